@@ -1,0 +1,83 @@
+use std::fmt;
+
+use uuid::Uuid;
+use wallet_domain::{Account, Kopecks, Timestamp};
+
+/// One value in a table. It keeps its type until it is written, so that each format can do it justice.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Cell {
+    #[default]
+    Empty,
+    Text(String),
+    Count(i64),
+    Money(Kopecks),
+    /// Shown as Moscow time.
+    Time(Timestamp),
+}
+
+/// A row of [`Cell`]s.
+#[macro_export]
+macro_rules! cells {
+    ($($value:expr),* $(,)?) => { vec![$($crate::Cell::from($value)),*] };
+}
+
+macro_rules! cell_from {
+    ($($source:ty => $convert:expr;)+) => {$(
+        impl From<$source> for Cell {
+            fn from(value: $source) -> Self {
+                $convert(value)
+            }
+        }
+    )+};
+}
+
+cell_from! {
+    String => Self::Text;
+    &str => |text: &str| Self::Text(text.into());
+    Uuid => |id: Uuid| Self::Text(id.to_string());
+    Account => |account: Account| Self::Text(account.to_string());
+    i64 => Self::Count;
+    Kopecks => Self::Money;
+    Timestamp => Self::Time;
+}
+
+impl<T: Into<Cell>> From<Option<T>> for Cell {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Empty, Into::into)
+    }
+}
+
+impl Cell {
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Count(_) | Self::Money(_))
+    }
+}
+
+/// For reading by eye: thousands are set apart by spaces.
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Empty => Ok(()),
+            Self::Text(text) => f.write_str(text),
+            Self::Count(count) => count.fmt(f),
+            Self::Money(money) => {
+                let mut text = money.to_string();
+                let first_digit = usize::from(money.0 < 0);
+                (first_digit + 1..text.len().saturating_sub(5)).rev().step_by(3).for_each(|at| text.insert(at, ' '));
+                f.write_str(&text)
+            }
+            Self::Time(time) => time.in_moscow().format("%Y-%m-%d %H:%M:%S").fmt(f),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thousands_are_set_apart() {
+        let shown = [5, 99_999, -99_999, 100_000, -12_345_678_901].map(|money| Cell::Money(Kopecks(money)).to_string());
+        assert_eq!(shown, ["0.05", "999.99", "-999.99", "1 000.00", "-123 456 789.01"]);
+    }
+}

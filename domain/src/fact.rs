@@ -1,0 +1,92 @@
+use std::{fmt, sync::Arc};
+
+use uuid::Uuid;
+
+use crate::{ID_NAMESPACE, Origin, Timestamp, Transaction, named_enum};
+
+named_enum! {
+    pub enum OperationKind {
+        CommissionCredit = "CommissionCredit",
+        PayoutDebit = "PayoutDebit",
+        ReferralCredit = "ReferralCredit",
+        Correction = "Correction",
+        Adjustment = "Adjustment",
+    }
+}
+
+/// The business key. The journal holds at most one fact for each, for ever.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key {
+    pub kind: OperationKind,
+    pub source: Uuid,
+}
+
+impl Key {
+    pub fn new(kind: OperationKind, source: Uuid) -> Self {
+        Self { kind, source }
+    }
+
+    pub fn fact_id(self) -> Uuid {
+        Uuid::new_v5(&ID_NAMESPACE, self.to_string().as_bytes())
+    }
+
+    /// The key of the one fact that may undo this one.
+    pub fn correction(self) -> Self {
+        Self::new(OperationKind::Correction, self.fact_id())
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.kind, self.source)
+    }
+}
+
+/// What a fact is about, besides its accounts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Concerns {
+    pub currency: Option<Uuid>,
+    pub agency: Option<Uuid>,
+    pub agent: Option<Uuid>,
+    pub accrual: Option<Uuid>,
+    pub referral: Option<Uuid>,
+    pub receipt: Option<Uuid>,
+    pub payout_order: Option<Uuid>,
+    /// The key whose place a manual adjustment takes. On that adjustment's correction, the key that is free again.
+    pub settles: Option<Key>,
+}
+
+/// A fact that has no place in the journal yet.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Draft {
+    pub key: Key,
+    pub occurred_at: Timestamp,
+    pub transaction: Transaction,
+    pub concerns: Concerns,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fact {
+    pub position: i64,
+    pub recorded_at: Timestamp,
+    pub key: Key,
+    pub occurred_at: Timestamp,
+    pub transaction: Transaction,
+    pub concerns: Concerns,
+    pub origin: Arc<Origin>,
+}
+
+impl Fact {
+    pub fn new(draft: Draft, origin: Arc<Origin>, position: i64, recorded_at: Timestamp) -> Self {
+        let Draft { key, occurred_at, transaction, concerns } = draft;
+        Self { position, recorded_at, key, occurred_at, transaction, concerns, origin }
+    }
+
+    pub fn id(&self) -> Uuid {
+        self.key.fact_id()
+    }
+
+    pub fn entry_id(fact_id: Uuid, account_id: Uuid) -> Uuid {
+        Uuid::new_v5(&fact_id, account_id.as_bytes())
+    }
+}

@@ -1,0 +1,79 @@
+use uuid::Uuid;
+
+use crate::{Account, Amount, Draft, Key, Kopecks, OperationKind, Refusal, Timestamp};
+
+/// A message, or one item of a payout order, after every check that needs only the message.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Operation {
+    /// A commission, a payout item, an approved referral or a manual adjustment.
+    Post(Draft),
+    /// A new split of a posted commission between its agency and its agent.
+    Resplit(Draft, Claim),
+    /// Mirrors a posted fact.
+    Reverse {
+        original: Key,
+        occurred_at: Timestamp,
+    },
+    /// Moves nothing, but must name the amount that was credited. Until then an unreadable amount does not matter.
+    ReferralPaid {
+        credit: Key,
+        amount: Result<Kopecks, Refusal>,
+    },
+    /// The key, where there is one, still makes this a duplicate of a posted fact.
+    Invalid {
+        key: Option<Key>,
+        refusal: Refusal,
+    },
+    Ignore,
+}
+
+/// What a re-split says about the commission that it amends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Claim {
+    pub accrual: Uuid,
+    pub agency: Uuid,
+    pub agent: Uuid,
+    pub total: Kopecks,
+    pub platform_share: Kopecks,
+}
+
+impl Claim {
+    pub fn commission(&self) -> Key {
+        Key::new(OperationKind::CommissionCredit, self.accrual)
+    }
+}
+
+/// What has to happen before a waiting operation can post.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Awaited {
+    Funds(Account, Amount),
+    Source(Key),
+}
+
+impl Operation {
+    /// The key that this would post.
+    pub fn key(&self) -> Option<Key> {
+        match self {
+            Self::Post(draft) | Self::Resplit(draft, _) => Some(draft.key),
+            Self::Reverse { original, .. } => Some(original.correction()),
+            Self::Invalid { key, .. } => *key,
+            Self::ReferralPaid { .. } | Self::Ignore => None,
+        }
+    }
+
+    /// The key of the earlier fact that this depends on.
+    pub fn source(&self) -> Option<Key> {
+        match self {
+            Self::Resplit(_, claim) => Some(claim.commission()),
+            Self::Reverse { original: key, .. } | Self::ReferralPaid { credit: key, .. } => Some(*key),
+            Self::Post(_) | Self::Invalid { .. } | Self::Ignore => None,
+        }
+    }
+
+    pub fn draft(&self) -> Option<&Draft> {
+        match self {
+            Self::Post(draft) | Self::Resplit(draft, _) => Some(draft),
+            Self::Reverse { .. } | Self::ReferralPaid { .. } | Self::Invalid { .. } | Self::Ignore => None,
+        }
+    }
+}

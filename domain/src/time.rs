@@ -1,0 +1,141 @@
+use std::{fmt, str::FromStr};
+
+use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, SecondsFormat, TimeZone, Utc};
+use chrono_tz::Europe::Moscow;
+
+/// An instant, to the microsecond: the finest that every store and format gives back unchanged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Timestamp(i64);
+
+/// A calendar day in Moscow, where finance closes its books.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Day(NaiveDate);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadTime {
+    #[error("is not an RFC 3339 time with an offset, such as 2026-03-31T12:00:00+03:00")]
+    NotATime,
+    #[error("is not a date such as 2026-03-31 or 31.03.2026")]
+    NotADate,
+    #[error("is neither an RFC 3339 time with an offset nor a date such as 2026-03-31 or 31.03.2026")]
+    Neither,
+    #[error("is before the year 2000")]
+    TooEarly,
+}
+
+impl Timestamp {
+    pub const EPOCH: Self = Self(0);
+
+    pub fn from_micros(micros: i64) -> Option<Self> {
+        DateTime::from_timestamp_micros(micros).map(|_| Self(micros))
+    }
+
+    pub fn micros(self) -> i64 {
+        self.0
+    }
+
+    pub fn utc(self) -> DateTime<Utc> {
+        DateTime::from_timestamp_micros(self.0).unwrap_or_default()
+    }
+
+    /// What a clock in Moscow showed.
+    pub fn in_moscow(self) -> NaiveDateTime {
+        self.utc().with_timezone(&Moscow).naive_local()
+    }
+
+    pub fn day(self) -> Day {
+        Day(self.in_moscow().date())
+    }
+
+    /// Reads a time, or a date as the instant that `edge` picks from that day.
+    pub fn parse_or_day(text: &str, edge: fn(Day) -> Self) -> Result<Self, BadTime> {
+        match DateTime::parse_from_rfc3339(text) {
+            Ok(time) => Ok(time.to_utc().into()),
+            Err(_) => text.parse().map(edge).map_err(|_| BadTime::Neither),
+        }
+    }
+}
+
+impl From<DateTime<Utc>> for Timestamp {
+    fn from(time: DateTime<Utc>) -> Self {
+        Self(time.timestamp_micros())
+    }
+}
+
+/// Reads the time of an event.
+impl FromStr for Timestamp {
+    type Err = BadTime;
+
+    fn from_str(text: &str) -> Result<Self, BadTime> {
+        let fraction = text.split_once('.').map_or("", |(_, rest)| rest);
+        if fraction.bytes().take_while(u8::is_ascii_digit).count() > 9 {
+            return Err(BadTime::NotATime);
+        }
+        let time = DateTime::parse_from_rfc3339(text).map_err(|_| BadTime::NotATime)?;
+        // An unset .NET time arrives as the year 1.
+        if time.year() < 2000 { Err(BadTime::TooEarly) } else { Ok(time.to_utc().into()) }
+    }
+}
+
+/// RFC 3339, in UTC.
+impl fmt::Display for Timestamp {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.utc().to_rfc3339_opts(SecondsFormat::Micros, true))
+    }
+}
+
+impl Day {
+    pub fn date(self) -> NaiveDate {
+        self.0
+    }
+
+    pub fn start(self) -> Timestamp {
+        let midnight = self.0.and_time(NaiveTime::MIN);
+        // Moscow's clocks last skipped a midnight in 1981.
+        Moscow.from_local_datetime(&midnight).earliest().map_or(midnight.and_utc(), |time| time.to_utc()).into()
+    }
+
+    /// The first instant that is no longer this day.
+    pub fn end(self) -> Timestamp {
+        Self(self.0.succ_opt().unwrap_or(self.0)).start()
+    }
+}
+
+impl FromStr for Day {
+    type Err = BadTime;
+
+    fn from_str(text: &str) -> Result<Self, BadTime> {
+        let date = ["%Y-%m-%d", "%d.%m.%Y"].into_iter().find_map(|format| NaiveDate::parse_from_str(text, format).ok());
+        // chrono would take `31.03.26` for a day in the year 26.
+        date.filter(|date| (1000..=9999).contains(&date.year())).map(Self).ok_or(BadTime::NotADate)
+    }
+}
+
+impl fmt::Display for Day {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_day_runs_between_moscow_midnights() {
+        let day: Day = "31.03.2026".parse().unwrap();
+        assert_eq!(day.start().to_string(), "2026-03-30T21:00:00.000000Z");
+        assert_eq!(day.end().to_string(), "2026-03-31T21:00:00.000000Z");
+        assert_eq!(day.end().day().to_string(), "2026-04-01");
+        assert_eq!("31.03.26".parse::<Day>(), Err(BadTime::NotADate));
+    }
+
+    #[test]
+    fn event_times_are_cut_to_microseconds() {
+        let read = |text: &str| text.parse::<Timestamp>().map(|time| time.to_string());
+        assert_eq!(read("2026-03-31T23:59:59.999999999+03:00").unwrap(), "2026-03-31T20:59:59.999999Z");
+        assert_eq!(read("2026-03-31T23:59:59.9999999999Z"), Err(BadTime::NotATime));
+        assert_eq!(read("2026-03-31T23:59:59"), Err(BadTime::NotATime));
+        assert_eq!(read("1999-12-31T23:59:59Z"), Err(BadTime::TooEarly));
+    }
+}

@@ -1,0 +1,248 @@
+//! Reads JSON field by field, with no tree in between.
+//!
+//! A field is only looked into when it is asked for, so one that is not needed cannot refuse a message, and a number
+//! keeps its digits. serde's own messages quote values, amounts among them, so none is passed on.
+
+use std::{borrow::Cow, fmt, str::FromStr};
+
+use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+use uuid::Uuid;
+use wallet_domain::{Code, Refusal, Timestamp, UnknownName};
+
+pub(crate) type Read<T> = Result<T, Refusal>;
+
+/// The deepest that is ever read: `Distributions[0].Amount.CurrencySnapshot.Code`.
+const PATH_STEPS_MAX: usize = 5;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Field<'a> {
+    raw: Raw<'a>,
+    path: Path,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Raw<'a> {
+    Absent,
+    Json(&'a str),
+    /// Given twice, with two values.
+    Ambiguous,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Path([Option<Step>; PATH_STEPS_MAX]);
+
+#[derive(Clone, Copy)]
+enum Step {
+    Name(&'static &'static str),
+    Index(usize),
+}
+
+impl<'a> Field<'a> {
+    pub fn root(json: &'a str) -> Self {
+        Self { raw: Raw::Json(json), path: Path::default() }
+    }
+
+    pub fn refuse(&self, code: Code, fault: impl fmt::Display) -> Refusal {
+        match self.path.0[0] {
+            Some(_) => code.at(self.path, fault),
+            None => code.because(format!("the message {fault}")),
+        }
+    }
+
+    pub fn malformed(&self, fault: impl fmt::Display) -> Refusal {
+        self.refuse(Code::Malformed, fault)
+    }
+
+    /// A null counts as absent.
+    pub fn is_absent(&self) -> bool {
+        matches!(self.raw, Raw::Absent | Raw::Json("null"))
+    }
+
+    pub fn given(self) -> Option<Self> {
+        (!self.is_absent()).then_some(self)
+    }
+
+    pub fn is_null(&self) -> bool {
+        self.raw == Raw::Json("null")
+    }
+
+    pub fn json(&self) -> Read<&'a str> {
+        match self.raw {
+            Raw::Absent | Raw::Json("null") => Err(self.malformed("is missing")),
+            Raw::Ambiguous => Err(self.malformed("is given twice, with different values")),
+            Raw::Json(json) => Ok(json),
+        }
+    }
+
+    /// The named fields of an object, in any letter case.
+    pub fn fields<const N: usize>(&self, names: &'static [&'static str; N]) -> Read<[Self; N]> {
+        let mut reader = serde_json::Deserializer::from_str(self.json()?);
+        let found = reader.deserialize_map(Members(names)).and_then(|found| reader.end().map(|()| found));
+        let found = found.map_err(|error| self.unreadable(&error, "an object"))?;
+        Ok(std::array::from_fn(|at| Self { raw: found[at], path: self.path.then(Step::Name(&names[at])) }))
+    }
+
+    /// The elements of a list, or `None` if there are more than `most`.
+    pub fn list(&self, most: usize) -> Read<Option<Vec<Self>>> {
+        let found = serde_json::Deserializer::from_str(self.json()?).deserialize_seq(Elements(most));
+        let element = |(at, json)| Self { raw: Raw::Json(json), path: self.path.then(Step::Index(at)) };
+        let found = found.map_err(|error| self.unreadable(&error, "a list"))?;
+        Ok(found.map(|elements| elements.into_iter().enumerate().map(element).collect()))
+    }
+
+    fn unreadable(&self, error: &serde_json::Error, expected: &str) -> Refusal {
+        if error.is_data() {
+            self.malformed(format_args!("is not {expected}"))
+        } else {
+            let fault = if error.is_eof() { "is cut short" } else { "is not JSON" };
+            self.malformed(format_args!("{fault} (line {}, column {})", error.line(), error.column()))
+        }
+    }
+
+    pub fn text(&self) -> Read<Cow<'a, str>> {
+        let json = self.json()?;
+        match json.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+            Some(plain) if !plain.contains('\\') => Ok(plain.into()),
+            _ => serde_json::from_str(json).map(Cow::Owned).map_err(|_| self.malformed("is not a string")),
+        }
+    }
+
+    /// A string's text, or any other value as it is written.
+    pub fn text_or_json(&self) -> Read<Cow<'a, str>> {
+        self.text().or_else(|_| self.json().map(Cow::Borrowed))
+    }
+
+    pub fn guid(&self) -> Read<Uuid> {
+        match Uuid::try_parse(&self.text()?) {
+            Ok(id) if id.is_nil() => Err(self.malformed("is the nil Guid")),
+            Ok(id) => Ok(id),
+            Err(_) => Err(self.malformed("is not a Guid")),
+        }
+    }
+
+    pub fn time(&self) -> Read<Timestamp> {
+        self.text()?.parse().map_err(|fault| self.malformed(fault))
+    }
+
+    pub fn choice<T: FromStr<Err = UnknownName>>(&self) -> Read<T> {
+        if self.json()?.starts_with(|first: char| first == '-' || first.is_ascii_digit()) {
+            return Err(self.refuse(Code::UnknownEnum, "is a number, not a name"));
+        }
+        let name = self.text()?;
+        name.parse().map_err(|unknown| {
+            // Only a word is repeated: anything else might be an amount.
+            let is_word = (1..=40).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_alphabetic());
+            self.refuse(Code::UnknownEnum, format_args!("is {}; {unknown}", if is_word { &name } else { "unknown" }))
+        })
+    }
+}
+
+impl Path {
+    fn then(mut self, step: Step) -> Self {
+        if let Some(free) = self.0.iter_mut().find(|step| step.is_none()) {
+            *free = Some(step);
+        }
+        self
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().flatten().enumerate().try_for_each(|(depth, step)| match step {
+            Step::Name(name) if depth == 0 => f.write_str(name),
+            Step::Name(name) => write!(f, ".{name}"),
+            Step::Index(index) => write!(f, "[{index}]"),
+        })
+    }
+}
+
+struct Members<const N: usize>(&'static [&'static str; N]);
+
+impl<'a, const N: usize> Visitor<'a> for Members<N> {
+    type Value = [Raw<'a>; N];
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let mut found = [Raw::Absent; N];
+        while let Some(place) = map.next_key_seed(PlaceAmong(self.0))? {
+            let Some(place) = place else {
+                map.next_value::<IgnoredAny>()?;
+                continue;
+            };
+            let value = Raw::Json(map.next_value::<&RawValue>()?.get());
+            found[place] = match found[place] {
+                Raw::Absent | Raw::Json("null") => value,
+                earlier if earlier == value || value == Raw::Json("null") => earlier,
+                Raw::Json(_) | Raw::Ambiguous => Raw::Ambiguous,
+            };
+        }
+        Ok(found)
+    }
+}
+
+struct PlaceAmong(&'static [&'static str]);
+
+impl<'a> DeserializeSeed<'a> for PlaceAmong {
+    type Value = Option<usize>;
+
+    fn deserialize<D: Deserializer<'a>>(self, reader: D) -> Result<Self::Value, D::Error> {
+        reader.deserialize_bytes(self)
+    }
+}
+
+impl Visitor<'_> for PlaceAmong {
+    type Value = Option<usize>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a field's name")
+    }
+
+    fn visit_bytes<E>(self, name: &[u8]) -> Result<Self::Value, E> {
+        Ok(self.0.iter().position(|wanted| wanted.as_bytes().eq_ignore_ascii_case(name)))
+    }
+}
+
+struct Elements(usize);
+
+impl<'a> Visitor<'a> for Elements {
+    type Value = Option<Vec<&'a str>>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+        let mut found = Vec::new();
+        while let Some(element) = list.next_element::<&RawValue>()? {
+            if found.len() == self.0 {
+                return IgnoredAny.visit_seq(list).map(|_| None);
+            }
+            found.push(element.get());
+        }
+        Ok(Some(found))
+    }
+}
+
+/// Whether arrays and objects nest deeper than `most`.
+pub(crate) fn nests_deeper_than(json: &str, most: usize) -> bool {
+    // Nearly every message has too few brackets to need the slower walk.
+    if json.bytes().filter(|byte| matches!(byte, b'[' | b'{')).count() <= most {
+        return false;
+    }
+    let (mut depth, mut in_string, mut bytes) = (0_usize, false, json.bytes());
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' if in_string => _ = bytes.next(),
+            b'"' => in_string = !in_string,
+            b'[' | b'{' if !in_string && depth == most => return true,
+            b'[' | b'{' if !in_string => depth += 1,
+            b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    false
+}

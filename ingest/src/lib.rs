@@ -1,0 +1,16 @@
+//! The way into the journal: messages become operations, and the writer turns each into a fact or a dead letter.
+//!
+//! A refusal is a result and travels in `Ok`. An `Err` means that no answer was reached and nothing was kept.
+
+pub mod file;
+mod intake;
+mod json;
+pub mod letters;
+mod message;
+mod topic;
+pub mod wire;
+mod writer;
+
+pub use message::{Delivery, Header, Item, Message};
+pub use topic::{Topic, TopicNames};
+pub use writer::{Outcome, Posted, Writer};

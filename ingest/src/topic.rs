@@ -1,0 +1,54 @@
+use std::sync::Arc;
+
+use wallet_domain::named_enum;
+
+named_enum! {
+    /// The topics of the rewards service, by the platform's names.
+    pub enum Topic {
+        Commissions = "pin.rewards.commission-money-received.v1",
+        Payouts = "pin.rewards.payout-order-status-changed.v1",
+        Referrals = "pin.rewards.referral-accruals.v1",
+        Adjustments = "pin.rewards.commission-distribution-adjusted.v1",
+    }
+}
+
+impl Topic {
+    pub fn short_name(self) -> &'static str {
+        match self {
+            Self::Commissions => "commissions",
+            Self::Payouts => "payouts",
+            Self::Referrals => "referrals",
+            Self::Adjustments => "adjustments",
+        }
+    }
+}
+
+/// What the topics are called on this broker, in the order of [`Topic::ALL`].
+#[derive(Clone, Debug)]
+pub struct TopicNames(pub [Arc<str>; 4]);
+
+impl Default for TopicNames {
+    fn default() -> Self {
+        Self(Topic::ALL.map(|topic| topic.name().into()))
+    }
+}
+
+impl TopicNames {
+    pub fn of(&self, topic: Topic) -> &Arc<str> {
+        &self.0[topic as usize]
+    }
+
+    /// By its name here or the platform's.
+    pub fn find(&self, name: &str) -> Option<Topic> {
+        Topic::ALL.into_iter().find(|topic| **self.of(*topic) == *name).or_else(|| name.parse().ok())
+    }
+
+    /// As a person may type it: by its short name too.
+    pub fn parse(&self, name: &str) -> Result<Topic, String> {
+        let short = Topic::ALL.into_iter().find(|topic| topic.short_name().eq_ignore_ascii_case(name));
+        self.find(name).or(short).ok_or_else(|| {
+            let names = Topic::ALL.map(Topic::short_name).join(", ");
+            format!("unknown topic {name:?}: give its full name, or one of {names}")
+        })
+    }
+}

@@ -1,0 +1,103 @@
+//! The one way into the journal: take its lock, decide a batch in memory, write it in bulk, commit.
+//!
+//! Nearly every fact touches `PlatformSettlement`, so row locks would put all writers in a line anyway, with one
+//! flush to disk each.
+
+mod desk;
+mod letter_set;
+mod loading;
+mod queues;
+mod report;
+
+use wallet_domain::{Booked, Code};
+use wallet_journal::{self as journal, Head, Result};
+use wallet_projections::Books;
+
+pub(crate) use self::desk::Desk;
+use self::queues::Queues;
+use crate::Delivery;
+
+pub struct Writer {
+    books: Books,
+    /// The only state kept between batches. A desk takes it, and only a commit gives it back.
+    queues: Queues,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Posted {
+        position: i64,
+    },
+    Duplicate,
+    Ignored,
+    Refused {
+        letter: i64,
+        code: Code,
+    },
+    /// A dismissed letter stands for it.
+    Suppressed {
+        letter: i64,
+    },
+}
+
+/// What one transaction did.
+#[derive(Debug, Default)]
+pub struct Posted {
+    /// With those that waiting letters became.
+    pub facts: Vec<Booked>,
+    /// One for each item delivered, in order.
+    pub outcomes: Vec<Outcome>,
+    pub closed_letters: Vec<i64>,
+}
+
+impl Writer {
+    pub fn new(books: Books) -> Self {
+        Self { books, queues: Queues::default() }
+    }
+
+    pub fn books(&self) -> &Books {
+        &self.books
+    }
+
+    /// Posts a batch in one transaction. After an error, post the same batch again: the keys make that safe.
+    pub async fn post(&mut self, batch: &[Delivery]) -> Result<Posted> {
+        let mut desk = self.open_desk().await?;
+        let outcomes = desk.deliver(batch.iter()).await?;
+        let posted = Posted { outcomes, ..self.commit(desk).await? };
+        report::outcomes(batch.iter(), &posted.outcomes);
+        Ok(posted)
+    }
+
+    /// Retries letters whose wait ended with no fact to wake them, because a rebuild corrected a balance.
+    pub async fn wake_overlooked(&mut self) -> Result<Posted> {
+        let mut desk = self.open_desk().await?;
+        desk.wake_overlooked().await?;
+        self.commit(desk).await
+    }
+
+    pub(crate) async fn open_desk<'m>(&mut self) -> Result<Desk<'m>> {
+        Desk::open(self.books.lock().await?, std::mem::take(&mut self.queues)).await
+    }
+
+    pub(crate) async fn commit(&mut self, desk: Desk<'_>) -> Result<Posted> {
+        let Desk { mut tx, chain, facts, letters, mut queues, .. } = desk;
+        let new_facts: Vec<_> = facts.iter().map(|booked| booked.fact.as_ref()).collect();
+        let head = journal::append(&mut tx, chain, &new_facts).await?.head;
+        self.books.project(&mut tx, &facts).await?;
+        let closed_letters = letters.save(&mut tx).await?;
+        queues.save(&mut tx).await?;
+        match tx.commit().await {
+            Ok(()) => self.queues = queues,
+            Err(_) if !facts.is_empty() && self.has_landed(head).await.unwrap_or(false) => {}
+            Err(error) => return Err(error),
+        }
+        report::facts(&facts);
+        Ok(Posted { facts, outcomes: Vec::new(), closed_letters })
+    }
+
+    /// A commit can succeed and its reply be lost. Posting again would be safe, but would not count these facts.
+    async fn has_landed(&self, head: Head) -> Result<bool> {
+        let last = journal::fact_at(&mut self.books.lock().await?, head.position).await?;
+        Ok(last.is_some_and(|record| record.hash == head.hash))
+    }
+}

@@ -1,0 +1,116 @@
+//! Appending facts and reading them back.
+
+use uuid::Uuid;
+use wallet_domain::{Fact, Key, Timestamp};
+
+use crate::{
+    Chain, Damage, Hash, Head, Record, Result, StoreError,
+    store::{Dialect, Row, Rows, Tx},
+    stored::{encode_fact, kind_number},
+    values,
+};
+
+/// Facts in one read of a scan: enough to hide the round trip, few enough to stay in the processor's cache.
+pub const PAGE_FACTS: i64 = 2_000;
+
+const COLUMNS: &str = "position, kind, source_id, hash, body";
+const SELECT: &str = "SELECT j.position, j.kind, j.source_id, j.hash, j.body FROM";
+
+/// Where the journal is said to end, without looking at it.
+pub async fn stated_head(tx: &mut Tx) -> Result<Head> {
+    let row = tx.fetch_one("SELECT head_position, head_hash FROM ledger", &[]).await?;
+    let position = row.get(0)?;
+    Ok(Head { position, hash: hash_in(&row, 1, position)? })
+}
+
+/// The end of the journal, checked against its last fact. Appending to a journal cut short would reuse its keys.
+pub async fn head(tx: &mut Tx) -> Result<Chain> {
+    let last = tx.fetch(&format!("{SELECT} journal j ORDER BY position DESC LIMIT 1"), &[], record).await?.pop();
+    let chain = last.map_or(Chain::START, |Record { fact, hash, .. }| Chain {
+        head: Head { position: fact.position, hash },
+        recorded_at: fact.recorded_at,
+    });
+    chain.check_end(stated_head(tx).await?)?;
+    Ok(chain)
+}
+
+/// Appends facts that continue `chain`. The caller holds the journal's lock.
+pub async fn append(tx: &mut Tx, mut chain: Chain, facts: &[&Fact]) -> Result<Chain> {
+    if facts.is_empty() {
+        return Ok(chain);
+    }
+    let mut linked = Vec::with_capacity(facts.len());
+    for fact in facts {
+        let body = encode_fact(fact);
+        linked.push((fact, chain.extend(fact, &body)?, body));
+    }
+    let rows = linked.iter().map(|(fact, hash, body)| {
+        values![fact.position, kind_number(fact.key.kind), fact.key.source, hash.0.as_slice(), body.as_slice()]
+    });
+    let rows = Rows::of(COLUMNS, rows);
+    tx.insert("journal", &rows).await?;
+    let Head { position, hash } = chain.head;
+    tx.execute("UPDATE ledger SET head_position = $1, head_hash = $2", &values![position, hash.0.as_slice()]).await?;
+    Ok(chain)
+}
+
+/// Up to `limit` facts after a position. One that cannot be read does not hide those before it.
+pub async fn read(tx: &mut Tx, after: i64, limit: i64) -> Result<Vec<Result<Record, Damage>>> {
+    let sql = format!("{SELECT} journal j WHERE position > $1 ORDER BY position LIMIT $2");
+    let read = |row: Row| match record(row) {
+        Err(StoreError::Damaged(damage)) => Ok(Err(damage)),
+        other => other.map(Ok),
+    };
+    tx.fetch(&sql, &values![after, limit], read).await
+}
+
+/// In no particular order.
+pub async fn records_at(tx: &mut Tx, positions: impl IntoIterator<Item = i64>) -> Result<Vec<Record>> {
+    let given = Rows::of("position", positions.into_iter().map(|position| values![position]));
+    tx.fetch_given(&given, &format!("{SELECT} given CROSS JOIN journal j WHERE j.position = given.position"), record)
+        .await
+}
+
+pub async fn fact_at(tx: &mut Tx, position: i64) -> Result<Option<Record>> {
+    Ok(records_at(tx, [position]).await?.pop())
+}
+
+pub async fn facts_by_key(tx: &mut Tx, keys: &[Key]) -> Result<Vec<Fact>> {
+    let given = Rows::of("source_id, kind", keys.iter().map(|key| values![key.source, kind_number(key.kind)]));
+    let sql =
+        format!("{SELECT} given CROSS JOIN journal j WHERE j.source_id = given.source_id AND j.kind = given.kind");
+    tx.fetch_given(&given, &sql, |row| Ok(record(row)?.fact)).await
+}
+
+/// Up to `limit` facts after a position whose bytes hold this id anywhere. It scans: no append pays for it.
+pub async fn records_mentioning(tx: &mut Tx, id: Uuid, after: i64, limit: i64) -> Result<Vec<Record>> {
+    let found = if tx.dialect() == Dialect::Sqlite { "instr(body, $1)" } else { "position($1 IN body)" };
+    let sql = format!("{SELECT} journal j WHERE {found} > 0 AND j.position > $2 ORDER BY j.position LIMIT $3");
+    tx.fetch(&sql, &values![id.as_bytes().as_slice(), after, limit], record).await
+}
+
+/// The position of the last fact recorded before `time`, found by bisection since recorded times never decrease.
+pub async fn position_before(tx: &mut Tx, time: Timestamp) -> Result<i64> {
+    let (mut before, mut not_before) = (0, stated_head(tx).await?.position + 1);
+    while not_before - before > 1 {
+        let middle = before.midpoint(not_before);
+        let record = fact_at(tx, middle).await?.ok_or_else(|| Damage::at(middle, "the fact is missing"))?;
+        *(if record.fact.recorded_at < time { &mut before } else { &mut not_before }) = middle;
+    }
+    Ok(before)
+}
+
+fn record(row: Row) -> Result<Record> {
+    let position = row.get(0)?;
+    let record = Record::decode(position, hash_in(&row, 3, position)?, row.get(4)?)?;
+    let key = record.fact.key;
+    if row.get(1).ok() != Some(kind_number(key.kind)) || row.get(2).ok() != Some(key.source) {
+        return Err(Damage::at(position, "its key columns differ from the key in its bytes").into());
+    }
+    Ok(record)
+}
+
+fn hash_in(row: &Row, index: usize, position: i64) -> Result<Hash> {
+    let bytes = row.get::<&[u8]>(index)?.try_into();
+    Ok(Hash(bytes.map_err(|_| Damage::at(position, "its hash is not 32 bytes long"))?))
+}

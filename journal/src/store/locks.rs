@@ -1,0 +1,107 @@
+//! The ways into a transaction, and the locks that each takes.
+
+use std::fs::{File, TryLockError};
+
+use sqlx::{AssertSqlSafe, PgConnection};
+
+use super::{Dialect, Store, Tx, connect::Pools, tx::Inner};
+use crate::{Result, StoreError};
+
+/// Advisory locks are per database, and one database may hold a wallet in each of several schemas.
+const JOURNAL_LOCK: &str = "1463897172, hashtext(current_schema())";
+const REBUILD_LOCK: &str = "1463897173, hashtext(current_schema())";
+
+/// Held for the length of a rebuild, and let go when dropped or when the process dies.
+pub enum RebuildLock {
+    File(File),
+    Session(PgConnection),
+}
+
+impl Store {
+    /// Takes the journal's lock, waiting its turn. Whatever is read afterwards stays true until the commit.
+    pub async fn lock(&self) -> Result<Tx> {
+        let mut tx = self.begin().await?;
+        if tx.dialect() == Dialect::Postgres {
+            tx.run(&format!("SELECT pg_advisory_xact_lock({JOURNAL_LOCK})")).await?;
+        }
+        Ok(tx)
+    }
+
+    /// For writes that need not wait for the journal's writers, where the store allows that.
+    pub async fn begin(&self) -> Result<Tx> {
+        Ok(Tx(match &self.pools {
+            Pools::Sqlite { writer, .. } => Inner::Sqlite(writer.begin_with("BEGIN IMMEDIATE").await?),
+            // Whatever the server's defaults: a snapshot older than the lock, or a commit that is not yet on disk,
+            // would double or lose money. Any setting stricter than `off` is the administrator's to choose.
+            Pools::Postgres(pool) => Inner::Postgres(
+                pool.begin_with(
+                    "BEGIN ISOLATION LEVEL READ COMMITTED;
+                     SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'",
+                )
+                .await?,
+            ),
+        }))
+    }
+
+    /// One consistent view, however long it is read and whatever is written meanwhile.
+    pub async fn snapshot(&self) -> Result<Tx> {
+        let mut tx = self.journal_snapshot().await?;
+        if tx.dialect() == Dialect::Postgres {
+            // A snapshot taken before a rebuild's swap would see the new table as empty, so the lock comes first.
+            tx.run("LOCK TABLE projections IN ACCESS SHARE MODE").await?;
+        }
+        Ok(tx)
+    }
+
+    /// A snapshot that holds up no rebuild, and so must read no live projection.
+    pub async fn journal_snapshot(&self) -> Result<Tx> {
+        Ok(Tx(match &self.pools {
+            Pools::Sqlite { readers, .. } => Inner::Sqlite(readers.begin().await?),
+            Pools::Postgres(pool) => {
+                Inner::Postgres(pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?)
+            }
+        }))
+    }
+
+    /// `None` if another rebuild is running.
+    pub async fn try_rebuild_lock(&self) -> Result<Option<RebuildLock>> {
+        match &self.pools {
+            Pools::Sqlite { path, .. } => {
+                let failed = |error| StoreError::Failed(format!("cannot lock {}-rebuild: {error}", path.display()));
+                let mut name = path.canonicalize().map_err(failed)?.into_os_string();
+                name.push("-rebuild");
+                let file = File::create(name).map_err(failed)?;
+                match file.try_lock() {
+                    Ok(()) => Ok(Some(RebuildLock::File(file))),
+                    Err(TryLockError::WouldBlock) => Ok(None),
+                    Err(TryLockError::Error(error)) => Err(failed(error)),
+                }
+            }
+            Pools::Postgres(pool) => {
+                let mut session = pool.acquire().await?.detach();
+                let attempt = AssertSqlSafe(format!("SELECT pg_try_advisory_lock({REBUILD_LOCK})"));
+                let locked: bool = sqlx::query_scalar(attempt).fetch_one(&mut session).await?;
+                Ok(locked.then_some(RebuildLock::Session(session)))
+            }
+        }
+    }
+}
+
+impl Tx {
+    /// Shuts out snapshot readers until the commit, so that tables can be swapped.
+    ///
+    /// A request that queues behind a long reader would hold up every later reader too, so this gives up quickly and
+    /// rolls back. Begin again later.
+    pub async fn exclude_readers(mut self, tables: &[&str]) -> Result<Option<Self>> {
+        let Inner::Postgres(tx) = &mut self.0 else { return Ok(Some(self)) };
+        let tables = [&["projections"], tables].concat().join(", ");
+        let lock = format!("SET LOCAL lock_timeout = '100ms'; LOCK TABLE {tables} IN ACCESS EXCLUSIVE MODE");
+        match sqlx::raw_sql(AssertSqlSafe(lock)).execute(&mut **tx).await {
+            Ok(_) => Ok(Some(self)),
+            Err(sqlx::Error::Database(error)) if error.code().as_deref() == Some("55P03") => {
+                self.rollback().await.map(|()| None)
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+}

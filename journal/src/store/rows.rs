@@ -1,0 +1,127 @@
+use sqlx::{Decode, Postgres, Row as _, Sqlite, Type, postgres::PgRow, sqlite::SqliteRow};
+use uuid::Uuid;
+use wallet_domain::{Kopecks, Timestamp};
+
+use super::on_either;
+use crate::{Result, StoreError};
+
+/// The four column types in use. A null keeps its type, which PostgreSQL needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Value<'a> {
+    Int(Option<i64>),
+    Uuid(Option<Uuid>),
+    Text(Option<&'a str>),
+    Bytes(Option<&'a [u8]>),
+}
+
+macro_rules! value_from {
+    ($($source:ty => $variant:ident, $convert:expr;)+) => {$(
+        impl<'a> From<Option<$source>> for Value<'a> {
+            fn from(value: Option<$source>) -> Self {
+                Self::$variant(value.map($convert))
+            }
+        }
+
+        impl<'a> From<$source> for Value<'a> {
+            fn from(value: $source) -> Self {
+                Some(value).into()
+            }
+        }
+    )+};
+}
+
+value_from! {
+    i64 => Int, |number| number;
+    Kopecks => Int, |kopecks| kopecks.0;
+    Timestamp => Int, Timestamp::micros;
+    Uuid => Uuid, |id| id;
+    &'a str => Text, |text| text;
+    &'a [u8] => Bytes, |bytes| bytes;
+}
+
+/// An array of [`Value`]s, for a query's arguments or a row.
+#[macro_export]
+macro_rules! values {
+    ($($value:expr),* $(,)?) => { [$($crate::store::Value::from($value)),*] };
+}
+
+/// Rows on their way to the store.
+#[derive(Clone, Debug)]
+pub struct Rows<'a> {
+    /// Names, separated by commas.
+    pub(super) columns: String,
+    pub(super) width: usize,
+    pub(super) values: Vec<Value<'a>>,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(columns: &str) -> Self {
+        Self { columns: columns.into(), width: columns.split(',').count(), values: Vec::new() }
+    }
+
+    pub fn of<R: AsRef<[Value<'a>]>>(columns: &str, rows: impl IntoIterator<Item = R>) -> Self {
+        let mut all = Self::new(columns);
+        rows.into_iter().for_each(|row| all.push(row.as_ref()));
+        all
+    }
+
+    pub fn push(&mut self, row: &[Value<'a>]) {
+        assert_eq!(row.len(), self.width, "a row for ({})", self.columns);
+        self.values.extend_from_slice(row);
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[Value<'a>]> {
+        self.values.chunks_exact(self.width)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+}
+
+/// A row that came from the store.
+pub enum Row {
+    Sqlite(SqliteRow),
+    Postgres(PgRow),
+}
+
+impl Row {
+    pub fn get<'r, T>(&'r self, index: usize) -> Result<T>
+    where
+        T: Decode<'r, Sqlite> + Type<Sqlite> + Decode<'r, Postgres> + Type<Postgres>,
+    {
+        Ok(on_either!(self, Row(row) => row.try_get(index))?)
+    }
+
+    /// Reads a column as the same type as `like`.
+    pub fn value(&self, index: usize, like: Value<'_>) -> Result<Value<'_>> {
+        Ok(match like {
+            Value::Int(_) => Value::Int(self.get(index)?),
+            Value::Uuid(_) => Value::Uuid(self.get(index)?),
+            Value::Text(_) => Value::Text(self.get(index)?),
+            Value::Bytes(_) => Value::Bytes(self.get(index)?),
+        })
+    }
+
+    pub fn kopecks(&self, index: usize) -> Result<Kopecks> {
+        self.get(index).map(Kopecks)
+    }
+
+    pub fn optional_time(&self, index: usize) -> Result<Option<Timestamp>> {
+        let read = |micros| Timestamp::from_micros(micros).ok_or_else(|| unreadable("a time out of range"));
+        self.get::<Option<i64>>(index)?.map(read).transpose()
+    }
+
+    pub fn time(&self, index: usize) -> Result<Timestamp> {
+        self.optional_time(index)?.ok_or_else(|| unreadable("a null time"))
+    }
+
+    /// Reads an enum that is stored by its name.
+    pub fn named<T: std::str::FromStr>(&self, index: usize) -> Result<T> {
+        self.get::<&str>(index)?.parse().map_err(|_| unreadable("a name that this program does not know"))
+    }
+}
+
+fn unreadable(what: &str) -> StoreError {
+    StoreError::Unreadable(what.into())
+}

@@ -1,0 +1,164 @@
+//! What a projection's table should hold, kept in memory that follows the number of accounts.
+
+use std::{fmt, hash::BuildHasher};
+
+use foldhash::{HashMap, quality::RandomState};
+use futures_util::TryStreamExt;
+use uuid::Uuid;
+use wallet_domain::Booked;
+use wallet_journal::{
+    Result, StoreError,
+    store::{Row, Tx, Value},
+};
+
+use crate::{
+    Projection,
+    fold::{Fold, row_key},
+};
+
+pub(crate) struct Expected {
+    pub projection: &'static Projection,
+    contents: Contents,
+}
+
+enum Contents {
+    /// Every row, where they merge and so are few.
+    Rows(Fold),
+    /// For each leading id, the sum of its rows' hashes. The hash is seeded afresh, so no edit can be made to fit it.
+    Digests(RandomState, HashMap<Uuid, u64>),
+}
+
+/// A place where a table is not what the journal gives.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WrongRow {
+    pub table: &'static str,
+    /// The id that leads the row's key, where that can be read.
+    pub id: Option<Uuid>,
+    pub fault: String,
+}
+
+impl Expected {
+    pub fn new(projection: &'static Projection) -> Self {
+        let contents = if projection.merges() {
+            Contents::Rows(Fold::new(projection))
+        } else {
+            Contents::Digests(RandomState::default(), HashMap::default())
+        };
+        Self { projection, contents }
+    }
+
+    pub fn add(&mut self, facts: &[Booked]) {
+        match &mut self.contents {
+            Contents::Rows(fold) => fold.add(facts),
+            Contents::Digests(hasher, digests) => {
+                let mut emit = |row: &[Value<'static>]| add_to_digest(digests, hasher, row, u64::wrapping_add);
+                facts.iter().for_each(|booked| (self.projection.fold)(booked, &mut emit));
+            }
+        }
+    }
+
+    /// Reads the whole of `table` and returns where it differs.
+    pub async fn compare(&self, tx: &mut Tx, table: &str) -> Result<Vec<WrongRow>> {
+        let projection = self.projection;
+        let wrong = |id, fault| WrongRow { table: projection.name, id, fault };
+        let mut found = Vec::new();
+        let mut stored = tx.stream(&format!("SELECT {} FROM {table}", projection.column_list()), &[]);
+        let misshapen = || wrong(None, "a row holds a value of the wrong shape".into());
+        match &self.contents {
+            Contents::Rows(fold) => {
+                let width = projection.key_width();
+                let describe = |row: &[Value<'_>]| format!("{:?}", row_key(row, width));
+                let mut unseen: HashMap<_, _> = fold.iter().map(|row| (describe(row), row)).collect();
+                while let Some(row) = stored.try_next().await? {
+                    let Some(row) = values_of(&row, projection)? else {
+                        found.push(misshapen());
+                        continue;
+                    };
+                    let fault = difference(projection, Some(&row), unseen.remove(&describe(&row)));
+                    found.extend(fault.map(|fault| wrong(leading_id(&row), fault)));
+                }
+                for row in unseen.into_values() {
+                    found.extend(difference(projection, None, Some(row)).map(|fault| wrong(leading_id(row), fault)));
+                }
+            }
+            Contents::Digests(hasher, digests) => {
+                let mut rest = digests.clone();
+                while let Some(row) = stored.try_next().await? {
+                    match values_of(&row, projection)? {
+                        Some(row) => add_to_digest(&mut rest, hasher, &row, u64::wrapping_sub),
+                        None => found.push(misshapen()),
+                    }
+                }
+                let differing = rest.into_iter().filter(|(_, rest)| *rest != 0);
+                found.extend(differing.map(|(id, _)| wrong(Some(id), "its rows differ from the journal's".into())));
+            }
+        }
+        found.sort_by_key(|wrong| wrong.id);
+        Ok(found)
+    }
+}
+
+fn add_to_digest(digests: &mut HashMap<Uuid, u64>, hasher: &RandomState, row: &[Value<'_>], add: fn(u64, u64) -> u64) {
+    let digest = digests.entry(leading_id(row).unwrap_or_default()).or_default();
+    *digest = add(*digest, hasher.hash_one(row));
+}
+
+pub(crate) fn leading_id(row: &[Value<'_>]) -> Option<Uuid> {
+    if let Value::Uuid(id) = row[0] { id } else { None }
+}
+
+/// `None` if a value is not of its column's type.
+pub(crate) fn values_of<'r>(row: &'r Row, projection: &Projection) -> Result<Option<Vec<Value<'r>>>> {
+    match projection.columns.iter().enumerate().map(|(index, column)| row.value(index, column.blank)).collect() {
+        Err(StoreError::Unreadable(_)) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// Says how two rows with one key differ, if they do.
+pub(crate) fn difference(
+    projection: &Projection,
+    stored: Option<&[Value<'_>]>,
+    replayed: Option<&[Value<'_>]>,
+) -> Option<String> {
+    let fault = match (stored, replayed) {
+        _ if stored == replayed => return None,
+        (Some(stored), Some(replayed)) => {
+            let columns = projection.columns.iter().zip(stored.iter().zip(replayed));
+            let differing = columns.filter(|(_, (stored, replayed))| stored != replayed);
+            let faults = differing.map(|(column, (stored, replayed))| {
+                format!("{} is {}, should be {}", column.name, Shown(*stored), Shown(*replayed))
+            });
+            faults.collect::<Vec<_>>().join("; ")
+        }
+        (None, _) => "the row is missing".into(),
+        (_, None) => "no fact gives this row".into(),
+    };
+    Some(match (projection.key_width(), stored.or(replayed)) {
+        (2, Some(row)) => format!("at {} {}, {fault}", projection.columns[1].name, Shown(row[1])),
+        _ => fault,
+    })
+}
+
+struct Shown<'a>(Value<'a>);
+
+impl fmt::Display for Shown<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Value::Int(Some(number)) => number.fmt(f),
+            Value::Uuid(Some(id)) => id.fmt(f),
+            Value::Text(Some(text)) => text.escape_debug().fmt(f),
+            Value::Bytes(Some(bytes)) => bytes.escape_ascii().fmt(f),
+            Value::Int(None) | Value::Uuid(None) | Value::Text(None) | Value::Bytes(None) => f.write_str("null"),
+        }
+    }
+}
+
+impl fmt::Display for WrongRow {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.id {
+            Some(id) => write!(f, "table {}, id {id}: {}", self.table, self.fault),
+            None => write!(f, "table {}: {}", self.table, self.fault),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Facts with the balance after each entry: the journal joined to its entries.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use uuid::Uuid;
+use wallet_domain::{Account, Booked, Key, Line, OperationKind};
+use wallet_journal::{self as journal, Hash, PAGE_FACTS, Record, Result, StoreError, store::Tx};
+
+use crate::tables::entries;
+
+#[derive(Clone, Debug)]
+pub struct Listed {
+    pub booked: Booked,
+    pub hash: Hash,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FactFilter {
+    pub kind: Option<OperationKind>,
+    pub source: Option<Uuid>,
+    pub account: Option<Account>,
+}
+
+pub struct FactPage {
+    /// May be empty before the end, when the filter matched nothing in this part of the journal.
+    pub facts: Vec<Listed>,
+    /// The position to go on after, or `None` at the end.
+    pub next: Option<i64>,
+}
+
+/// Looks at up to `limit` facts after a position, in order.
+pub async fn list_facts(tx: &mut Tx, filter: FactFilter, after: i64, limit: i64) -> Result<FactPage> {
+    let limit = limit.min(PAGE_FACTS);
+    let mut records = if let Some(source) = filter.source {
+        let facts = journal::facts_by_key(tx, &OperationKind::ALL.map(|kind| Key::new(kind, source))).await?;
+        let mut positions: Vec<_> = facts.iter().map(|fact| fact.position).filter(|at| *at > after).collect();
+        positions.sort_unstable();
+        journal::records_at(tx, (0..limit).zip(positions).map(|(_, position)| position)).await?
+    } else if let Some(account) = filter.account {
+        let positions = entries::positions_of(tx, account.id(), after, limit).await?;
+        journal::records_at(tx, positions).await?
+    } else {
+        journal::read(tx, after, limit).await?.into_iter().collect::<Result<_, _>>()?
+    };
+    records.sort_unstable_by_key(|record| record.fact.position);
+    let next = records.last().filter(|_| records.len() as i64 == limit).map(|record| record.fact.position);
+    records.retain(|Record { fact, .. }| {
+        filter.kind.is_none_or(|kind| kind == fact.key.kind)
+            && filter.account.is_none_or(|account| fact.transaction.change_of(account).0 != 0)
+    });
+    Ok(FactPage { facts: with_balances(tx, records, |_| true).await?, next })
+}
+
+/// Gives each record the lines of the accounts that `wanted` picks.
+pub async fn with_balances(
+    tx: &mut Tx,
+    records: Vec<Record>,
+    wanted: impl Fn(Account) -> bool + Send + Sync,
+) -> Result<Vec<Listed>> {
+    let mut ids = HashMap::default();
+    let mut keys = Vec::new();
+    for Record { fact, .. } in &records {
+        for entry in fact.transaction.entries().iter().filter(|entry| wanted(entry.account)) {
+            keys.push((*ids.entry(entry.account).or_insert_with(|| entry.account.id()), fact.position));
+        }
+    }
+    let balances = entries::balances_after(tx, keys).await?;
+    let list = |Record { fact, hash, .. }| {
+        let fact = Arc::new(fact);
+        let mut lines = Vec::new();
+        for &entry in fact.transaction.entries() {
+            let Some(&account_id) = ids.get(&entry.account) else { continue };
+            let missing = || StoreError::Unreadable(format!("no entry of {} at {}", entry.account, fact.position));
+            let balance_after = *balances.get(&(account_id, fact.position)).ok_or_else(missing)?;
+            lines.push(Line { entry, account_id, balance_after });
+        }
+        Ok(Listed { booked: Booked { fact, lines }, hash })
+    };
+    records.into_iter().map(list).collect()
+}

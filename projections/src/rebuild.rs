@@ -1,0 +1,225 @@
+//! Folds the journal into shadow tables while writers go on, then swaps them in.
+
+use std::time::{Duration, Instant};
+
+use wallet_journal::{
+    self as journal, Damage, StoreError, schema,
+    store::{RebuildLock, Tx},
+};
+
+use crate::{
+    Books, Progress, Projection, books::record_version, expected::Expected, fold::Fold, replay::Replay,
+    tables::balances::BALANCES, verify::compare_balances,
+};
+
+/// Facts in one transaction on the shadow tables. More is quicker on SQLite, and takes more memory.
+const STEP_FACTS: i64 = 50_000;
+/// Writers wait while this many are caught up at the swap. It must be above one batch of theirs.
+const LAST_CATCH_UP_FACTS: i64 = 30_000;
+/// Writers who outrun the rebuild this often are made to wait for it.
+const OUTRUN_ATTEMPTS_MAX: u32 = 20;
+/// Writers and readers have the store to themselves for this long between attempts to swap.
+const SWAP_RETRY_PAUSE: Duration = Duration::from_millis(900);
+
+#[derive(Debug)]
+pub struct Rebuilt {
+    pub projections: Vec<&'static str>,
+    pub facts: i64,
+    /// The longest that writers were held up by the swap.
+    pub pause: Duration,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum RebuildError {
+    #[error("another rebuild is running on this store")]
+    AlreadyRunning,
+    #[error("{0}; the projections are left as they were")]
+    Damaged(Damage),
+    #[error("the rebuilt table {0} is not what the journal gives; the projections are left as they were")]
+    WrongResult(&'static str),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+type Result<T> = std::result::Result<T, RebuildError>;
+
+/// Applies the SQL that the store lacks and rebuilds its outdated projections. Returns the schema version that it had.
+pub async fn migrate(books: &Books, progress: Progress<'_>) -> Result<(i64, Option<Rebuilt>)> {
+    let mut tx = books.store.lock().await?;
+    let before = schema::upgrade(&mut tx).await?;
+    let outdated = books.outdated(&mut tx).await?;
+    tx.commit().await?;
+    Ok((before, if outdated.is_empty() { None } else { Some(rebuild(books, &outdated, progress).await?) }))
+}
+
+pub async fn rebuild(books: &Books, projections: &[&'static Projection], progress: Progress<'_>) -> Result<Rebuilt> {
+    let _lock: RebuildLock = books.store.try_rebuild_lock().await?.ok_or(RebuildError::AlreadyRunning)?;
+    drop_shadows(books).await?;
+    let mut shadows = Shadows { books, projections, progress, replay: Replay::new() };
+    let result = shadows.build_and_swap().await;
+    if result.is_err() {
+        // If this fails too, the next rebuild does it.
+        drop_shadows(books).await.ok();
+    }
+    let names = projections.iter().map(|projection| projection.name).collect();
+    Ok(Rebuilt { pause: result?, projections: names, facts: shadows.replay.position() })
+}
+
+fn shadow(projection: &Projection) -> String {
+    format!("{}_shadow", projection.name)
+}
+
+async fn drop_shadows(books: &Books) -> journal::Result<()> {
+    let mut tx = books.store.begin().await?;
+    for projection in books.projections {
+        tx.run(&format!("DROP TABLE IF EXISTS {}", shadow(projection))).await?;
+    }
+    tx.commit().await
+}
+
+async fn apply(tx: &mut Tx, folds: Vec<Fold>) -> Result<()> {
+    for fold in folds {
+        fold.apply(tx, &shadow(fold.projection)).await?;
+    }
+    Ok(())
+}
+
+struct Shadows<'a> {
+    books: &'a Books,
+    projections: &'a [&'static Projection],
+    progress: Progress<'a>,
+    replay: Replay,
+}
+
+impl Shadows<'_> {
+    async fn build_and_swap(&mut self) -> Result<Duration> {
+        let expected = self.build().await?;
+        self.check(&expected).await?;
+        let (mut pause, mut outrun) = (Duration::ZERO, 0);
+        loop {
+            self.catch_up().await?;
+            let mut tx = self.books.store.lock().await?;
+            let locked = Instant::now();
+            let behind = journal::stated_head(&mut tx).await?.position - self.replay.position();
+            if behind > LAST_CATCH_UP_FACTS && outrun < OUTRUN_ATTEMPTS_MAX {
+                outrun += 1;
+                tx.rollback().await?;
+                continue;
+            }
+            let swapped = self.swap(tx).await?;
+            pause = pause.max(locked.elapsed());
+            if swapped {
+                return Ok(pause);
+            }
+            tracing::warn!("a long reader holds the tables; the swap will be tried again");
+            tokio::time::sleep(SWAP_RETRY_PAUSE).await;
+        }
+    }
+
+    /// Fills the tables up to the head as it is now. Rows that merge are written once, at the end.
+    async fn build(&mut self) -> Result<Vec<Expected>> {
+        let store = &self.books.store;
+        let mut tx = store.begin().await?;
+        let dialect = tx.dialect();
+        let definition = |projection: &Projection| projection.definition(&shadow(projection), dialect);
+        for projection in self.projections {
+            tx.run(&definition(projection).0).await?;
+        }
+        let head = journal::stated_head(&mut tx).await?.position;
+        tx.commit().await?;
+
+        let mut expected: Vec<_> = self.projections.iter().map(|projection| Expected::new(projection)).collect();
+        let mut folds = self.new_folds();
+        loop {
+            let mut snapshot = store.journal_snapshot().await?;
+            let more = self.read_step(&mut snapshot, &mut folds, &mut expected).await? && self.replay.position() < head;
+            drop(snapshot);
+            let mut tx = store.begin().await?;
+            for fold in folds.iter_mut().filter(|fold| !more || !fold.projection.merges()) {
+                let fold = std::mem::replace(fold, Fold::new(fold.projection));
+                tx.insert(&shadow(fold.projection), &fold.rows()).await?;
+            }
+            if more {
+                tx.commit().await?;
+                continue;
+            }
+            for finish in self.projections.iter().filter_map(|projection| definition(projection).1) {
+                tx.run(&finish).await?;
+            }
+            tx.commit().await?;
+            return Ok(expected);
+        }
+    }
+
+    async fn check(&self, expected: &[Expected]) -> Result<()> {
+        let mut tx = self.books.store.journal_snapshot().await?;
+        for expected in expected {
+            let (name, table) = (expected.projection.name, shadow(expected.projection));
+            if !expected.compare(&mut tx, &table).await?.is_empty()
+                || name == BALANCES.name && !compare_balances(&mut tx, &table, &self.replay).await?.is_empty()
+            {
+                return Err(RebuildError::WrongResult(name));
+            }
+        }
+        Ok(())
+    }
+
+    async fn catch_up(&mut self) -> Result<()> {
+        loop {
+            let mut folds = self.new_folds();
+            let more = self.read_step(&mut self.books.store.journal_snapshot().await?, &mut folds, &mut []).await?;
+            let mut tx = self.books.store.begin().await?;
+            apply(&mut tx, folds).await?;
+            tx.commit().await?;
+            if !more {
+                return Ok(());
+            }
+        }
+    }
+
+    /// `false` if readers could not be shut out in time. The journal's lock is let go either way.
+    async fn swap(&mut self, mut tx: Tx) -> Result<bool> {
+        let tables = tx.tables().await?;
+        let names = self.projections.iter().map(|projection| projection.name);
+        let live: Vec<_> = names.filter(|name| tables.iter().any(|table| table == name)).collect();
+        let Some(mut tx) = tx.exclude_readers(&live).await? else { return Ok(false) };
+        // A newer program may have migrated the store since this rebuild began.
+        schema::require_current(&mut tx).await?;
+        self.books.outdated(&mut tx).await?;
+        let mut more = true;
+        while more {
+            let mut folds = self.new_folds();
+            more = self.read_step(&mut tx, &mut folds, &mut []).await?;
+            apply(&mut tx, folds).await?;
+        }
+        for projection in self.projections {
+            let name = projection.name;
+            tx.run(&format!("DROP TABLE IF EXISTS {name}; ALTER TABLE {} RENAME TO {name}", shadow(projection)))
+                .await?;
+            record_version(&mut tx, projection).await?;
+        }
+        tx.commit().await?;
+        Ok(true)
+    }
+
+    /// Folds the next step's facts, and says whether there may be more.
+    async fn read_step(&mut self, tx: &mut Tx, folds: &mut [Fold], expected: &mut [Expected]) -> Result<bool> {
+        let head = journal::stated_head(tx).await?.position;
+        let end = self.replay.position() + STEP_FACTS;
+        while self.replay.position() < end {
+            let page = self.replay.next_page(tx).await?;
+            if let Some(damage) = self.replay.damage.take() {
+                return Err(RebuildError::Damaged(damage));
+            }
+            let Some(facts) = page else { return Ok(false) };
+            folds.iter_mut().for_each(|fold| fold.add(&facts));
+            expected.iter_mut().for_each(|expected| expected.add(&facts));
+            (self.progress)(self.replay.position(), head);
+        }
+        Ok(true)
+    }
+
+    fn new_folds(&self) -> Vec<Fold> {
+        self.projections.iter().map(|projection| Fold::new(projection)).collect()
+    }
+}

@@ -1,0 +1,46 @@
+use foldhash::HashMap;
+use uuid::Uuid;
+use wallet_domain::{Booked, Kopecks};
+use wallet_journal::{
+    Result,
+    store::{Row, Rows, Tx},
+    values,
+};
+
+use crate::{Column, Emit, Merge, Projection};
+
+pub const ENTRIES: Projection = Projection {
+    name: "entries",
+    version: 1,
+    columns: &[
+        Column::uuid("account_id", Merge::Key),
+        Column::int("position", Merge::Key),
+        // A credit above zero, a debit below.
+        Column::int("amount", Merge::Fixed),
+        Column::int("balance_after", Merge::Fixed),
+        Column::int("occurred_at", Merge::Fixed),
+    ],
+    check: None,
+    second_key: None,
+    fold,
+};
+
+fn fold(Booked { fact, lines }: &Booked, emit: Emit<'_>) {
+    for line in lines {
+        emit(&values![line.account_id, fact.position, line.entry.change(), line.balance_after, fact.occurred_at]);
+    }
+}
+
+/// The balance after each (account id, position).
+pub async fn balances_after(tx: &mut Tx, mut keys: Vec<(Uuid, i64)>) -> Result<HashMap<(Uuid, i64), Kopecks>> {
+    keys.sort_unstable();
+    let given = Rows::of("id, at", keys.into_iter().map(|(id, position)| values![id, position]));
+    let sql = "SELECT id, at, balance_after FROM given CROSS JOIN entries WHERE account_id = id AND position = at";
+    let read = |row: Row| Ok(((row.get(0)?, row.get(1)?), row.kopecks(2)?));
+    Ok(tx.fetch_given(&given, sql, read).await?.into_iter().collect())
+}
+
+pub async fn positions_of(tx: &mut Tx, account_id: Uuid, after: i64, limit: i64) -> Result<Vec<i64>> {
+    let sql = "SELECT position FROM entries WHERE account_id = $1 AND position > $2 ORDER BY position LIMIT $3";
+    tx.fetch(sql, &values![account_id, after, limit], |row| row.get(0)).await
+}

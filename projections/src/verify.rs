@@ -1,0 +1,154 @@
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
+use uuid::Uuid;
+use wallet_domain::{Account, Kopecks};
+use wallet_journal::{
+    self as journal, Damage, Head, Result,
+    store::{Row, Rows, Tx, Value},
+    values,
+};
+
+use crate::{
+    Progress, Projection, WrongRow,
+    expected::{Expected, difference, leading_id, values_of},
+    fold::Fold,
+    replay::Replay,
+    tables::balances::BALANCES,
+};
+
+/// Finding an account's first wrong entry takes a second replay, with a look-up per page and account.
+const LOCATED_ACCOUNTS_MAX: usize = 100;
+
+#[derive(Debug)]
+pub struct Verification {
+    pub head: Head,
+    pub accounts: usize,
+    pub damage: Option<Damage>,
+    pub wrong_balances: Vec<WrongBalance>,
+    pub wrong_rows: Vec<WrongRow>,
+}
+
+/// `None` where the table has no row, or the journal no entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct WrongBalance {
+    pub id: Uuid,
+    pub account: Option<Account>,
+    pub stored: Option<Kopecks>,
+    pub replayed: Option<Kopecks>,
+}
+
+impl Verification {
+    pub fn is_clean(&self) -> bool {
+        self.damage.is_none() && self.wrong_balances.is_empty() && self.wrong_rows.is_empty()
+    }
+}
+
+/// Replays the journal as `snapshot` sees it, and holds these projections against it. Writes nothing.
+pub async fn verify(
+    snapshot: &mut Tx,
+    projections: &[&'static Projection],
+    progress: Progress<'_>,
+) -> Result<Verification> {
+    let head = journal::stated_head(snapshot).await?;
+    let mut replay = Replay::new();
+    let mut expected: Vec<_> = projections.iter().map(|projection| Expected::new(projection)).collect();
+    while let Some(facts) = replay.next_page(snapshot).await? {
+        expected.iter_mut().for_each(|expected| expected.add(&facts));
+        progress(replay.position(), head.position);
+    }
+    replay.note(repeated_key(snapshot).await?.map_or(Ok(()), Err));
+
+    let tables = snapshot.tables().await?;
+    let (mut wrong_balances, mut wrong_rows) = (Vec::new(), Vec::new());
+    for expected in &expected {
+        let table = expected.projection.name;
+        if !tables.iter().any(|name| name == table) {
+            wrong_rows.push(WrongRow { table, id: None, fault: "the table is missing".into() });
+            continue;
+        }
+        let mut wrong = expected.compare(snapshot, table).await?;
+        if table == BALANCES.name {
+            wrong_balances = compare_balances(snapshot, table, &replay).await?;
+            let named: HashSet<_> = wrong_balances.iter().map(|wrong| Some(wrong.id)).collect();
+            wrong.retain(|row| !named.contains(&row.id));
+        } else if !expected.projection.merges() {
+            locate(snapshot, expected.projection, &mut wrong).await?;
+        }
+        wrong_rows.append(&mut wrong);
+    }
+    Ok(Verification { head, accounts: replay.turnover.len(), damage: replay.damage, wrong_balances, wrong_rows })
+}
+
+/// The unique index forbids this, but an index can be dropped.
+async fn repeated_key(tx: &mut Tx) -> Result<Option<Damage>> {
+    let repeated = "SELECT source_id, kind FROM journal GROUP BY source_id, kind HAVING count(*) > 1";
+    if !tx.exists(repeated, &[]).await? {
+        return Ok(None);
+    }
+    let sql = "SELECT min(position)
+               FROM (SELECT position, row_number() OVER (PARTITION BY source_id, kind ORDER BY position) AS nth
+                     FROM journal) numbered
+               WHERE nth > 1";
+    Ok(Some(Damage::at(tx.fetch_one(sql, &[]).await?.get(0)?, "an earlier fact has the same key")))
+}
+
+/// Holds every stored balance against Σ credits − Σ debits.
+pub(crate) async fn compare_balances(tx: &mut Tx, table: &str, replay: &Replay) -> Result<Vec<WrongBalance>> {
+    let read = |row: Row| Ok((row.get(0).unwrap_or_default(), row.kopecks(1)?));
+    let stored = tx.fetch(&format!("SELECT account_id, balance FROM {table}"), &[], read).await?;
+    let mut stored: HashMap<Uuid, Kopecks> = stored.into_iter().collect();
+    let mut wrong = Vec::new();
+    for (&account, (credits, debits)) in &replay.turnover {
+        let id = account.id();
+        let (stored, replayed) = (stored.remove(&id), i64::try_from(credits - debits).ok().map(Kopecks));
+        if stored != replayed {
+            wrong.push(WrongBalance { id, account: Some(account), stored, replayed });
+        }
+    }
+    let extra = |(id, balance)| WrongBalance { id, account: None, stored: Some(balance), replayed: None };
+    wrong.extend(stored.into_iter().map(extra));
+    wrong.sort_unstable_by_key(|wrong| (wrong.account, wrong.id));
+    Ok(wrong)
+}
+
+/// Replaces "its rows differ" with the first row that does.
+async fn locate(tx: &mut Tx, projection: &'static Projection, wrong: &mut [WrongRow]) -> Result<()> {
+    let pending = wrong.iter_mut().filter_map(|row| Some((row.id?, row))).take(LOCATED_ACCOUNTS_MAX);
+    let mut pending: HashMap<Uuid, &mut WrongRow> = pending.collect();
+    let (id, position) = (projection.columns[0].name, projection.columns[1].name);
+    let sql = format!(
+        "SELECT {} FROM given CROSS JOIN {} WHERE {id} = given_id AND {position} > given_after AND {position} <= given_to",
+        projection.column_list(),
+        projection.name
+    );
+    let (mut replay, mut after) = (Replay::new(), i64::MIN);
+    while !pending.is_empty() && after < i64::MAX {
+        let mut fold = Fold::new(projection);
+        let page = replay.next_page(tx).await?;
+        let to = page.map_or(i64::MAX, |facts| {
+            fold.add(&facts);
+            replay.position()
+        });
+        let given = Rows::of("given_id, given_after, given_to", pending.keys().map(|id| values![*id, after, to]));
+        let stored = tx.fetch_given(&given, &sql, Ok).await?;
+        let stored = stored.iter().filter_map(|row| values_of(row, projection).transpose());
+        let stored = stored.collect::<Result<Vec<_>>>()?;
+
+        type Pair<'a> = [Option<&'a [Value<'a>]>; 2];
+        let mut pairs: BTreeMap<_, Pair<'_>> = BTreeMap::new();
+        for (side, row) in stored.iter().map(|row| (0, row.as_slice())).chain(fold.iter().map(|row| (1, row))) {
+            pairs.entry((leading_id(row).unwrap_or_default(), row[1])).or_default()[side] = Some(row);
+        }
+        for ((id, _), [stored, replayed]) in pairs {
+            if pending.contains_key(&id)
+                && let Some(fault) = difference(projection, stored, replayed)
+                && let Some(row) = pending.remove(&id)
+            {
+                row.fault = fault;
+            }
+        }
+        after = to;
+    }
+    Ok(())
+}

@@ -1,0 +1,50 @@
+use anyhow::Result;
+use uuid::Uuid;
+use wallet_audit::{cells, views::BalanceView};
+use wallet_domain::{AccountKind, Timestamp};
+use wallet_projections::{BalanceFilter, Cutoff};
+
+use crate::{
+    context::Context,
+    options::{KnownAt, end_of},
+    table::Table,
+};
+
+#[derive(clap::Args, Default)]
+pub struct Args {
+    /// Count facts that occurred before this RFC 3339 time, or by the end of this day in Moscow
+    #[arg(long, value_name = "TIME", value_parser = end_of)]
+    as_of: Option<Timestamp>,
+    /// Count facts recorded before this time or by the end of this day, or up to this position
+    #[arg(long, value_name = "TIME|POSITION")]
+    known_at: Option<KnownAt>,
+    /// Only accounts of this kind, such as AgentCommission
+    #[arg(long)]
+    kind: Option<AccountKind>,
+    /// Only this user's or company's accounts
+    #[arg(long, value_name = "GUID")]
+    holder: Option<Uuid>,
+    /// At most this many accounts
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+}
+
+pub async fn run(args: Args, context: &mut Context) -> Result<()> {
+    let mut tx = context.snapshot().await?;
+    let mut cutoff = Cutoff { occurred_before: args.as_of, up_to_position: None };
+    if let Some(known_at) = args.known_at {
+        cutoff.up_to_position = Some(known_at.position(&mut tx).await?);
+    }
+    let balances =
+        wallet_projections::balances(&mut tx, BalanceFilter { kind: args.kind, holder: args.holder, cutoff }).await?;
+    drop(tx);
+    let (out, mut table) = (&mut context.out, Table::new(&["Account", "Holder", "Balance, ₽"]));
+    for row in balances.iter().take(args.limit.unwrap_or(usize::MAX)) {
+        if out.json {
+            out.json_line(&BalanceView::from(row))?;
+        } else {
+            table.row(out, cells![row.account.kind().name(), row.account.holder(), row.balance])?;
+        }
+    }
+    Ok(table.finish(out, "No accounts.")?)
+}

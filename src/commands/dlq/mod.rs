@@ -1,0 +1,83 @@
+mod change;
+mod read;
+mod selection;
+
+use anyhow::Result;
+use clap::Subcommand;
+use wallet_ingest::letters::{LetterFilter, State};
+
+pub use self::read::summary;
+use self::selection::{Filters, Selection};
+use crate::{context::Context, options::CurrencyOption};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Count the open letters by topic, code and field
+    Summary(Filters),
+    /// List the open letters, oldest first
+    List {
+        #[command(flatten)]
+        filters: Filters,
+        /// Letters in this state instead: resolved, settled or dismissed
+        #[arg(long, default_value = "open", hide_default_value = true)]
+        state: State,
+    },
+    /// Show one letter with its message
+    Show {
+        id: i64,
+        /// Print only the message, byte for byte
+        #[arg(long)]
+        raw: bool,
+    },
+    /// Read the letters' messages again, with today's settings, and post what now passes
+    Replay {
+        #[command(flatten)]
+        selection: Selection,
+        #[command(flatten)]
+        currency: CurrencyOption,
+    },
+    /// Close letters for good: what they stand for posts nothing if it arrives again
+    Dismiss {
+        #[command(flatten)]
+        selection: Selection,
+        /// Why, for the record
+        #[arg(long)]
+        reason: String,
+        /// Who decided [default: your login name]
+        #[arg(long, env = "WALLET_ACTOR")]
+        actor: Option<String>,
+        /// With filters, also dismiss waiting letters, which are usually good payouts
+        #[arg(long)]
+        include_waiting: bool,
+    },
+    /// Undo a dismissal, and retry the letters at once
+    Reopen {
+        #[command(flatten)]
+        selection: Selection,
+        #[command(flatten)]
+        currency: CurrencyOption,
+    },
+}
+
+pub async fn run(args: Args, context: &mut Context) -> Result<()> {
+    match args.action {
+        Action::Summary(filters) => summary(filters.filter(State::Open), context).await,
+        Action::List { filters, state } => read::list(&filters, state, context).await,
+        Action::Show { id, raw } => read::show(id, raw, context).await,
+        Action::Replay { selection, currency } => change::replay(&selection, currency.reader(), context).await,
+        Action::Dismiss { selection, reason, actor, include_waiting } => {
+            change::dismiss(&selection, actor, &reason, include_waiting, context).await
+        }
+        Action::Reopen { selection, currency } => change::reopen(&selection, currency.reader(), context).await,
+    }
+}
+
+pub fn open_letters() -> LetterFilter {
+    LetterFilter { state: Some(State::Open), ..LetterFilter::default() }
+}

@@ -1,0 +1,92 @@
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::{Path, PathBuf},
+};
+
+use anyhow::Result;
+use serde_json::json;
+use wallet_ingest::file::{self, FileError, Format, Input, Summary};
+
+use crate::{
+    context::Context,
+    options::{CurrencyOption, TopicOptions},
+    output::{Output, counted, note},
+    progress,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// JSON Lines of {"topic", "key", "headers", "payload"}, as `kcat -J` prints them; `*.json` may hold an array;
+    /// `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Each record is a bare payload of this topic: its full name, or commissions, payouts, referrals or adjustments
+    #[arg(long)]
+    topic: Option<String>,
+    #[command(flatten)]
+    currency: CurrencyOption,
+    #[command(flatten)]
+    topics: TopicOptions,
+}
+
+pub async fn run(args: Args, context: &mut Context) -> Result<()> {
+    let topic = args.topics.parse(args.topic.as_deref())?;
+    let format = Format { reader: args.currency.reader(), names: args.topics.names(), topic };
+    // A mistyped name is found before anything is posted, or a store made.
+    let sizes = args.files.iter().map(|path| size(path)).collect::<Result<Vec<_>, _>>()?;
+    let mut writer = context.writer().await?;
+
+    let bar = progress::bytes(sizes.into_iter().sum());
+    let (reading, reporting) = (bar.clone(), bar);
+    let inputs = args.files.into_iter().map(move |path| {
+        let Input { name, bytes } = open(&path)?;
+        Ok(Input { name, bytes: Box::new(reading.wrap_read(bytes)) })
+    });
+    let summary = file::ingest(&mut writer, inputs, format, move |skipped| reporting.suspend(|| note(skipped))).await?;
+    Ok(report(&mut context.out, summary)?)
+}
+
+pub fn open(path: &Path) -> Result<Input, FileError> {
+    let bytes: Box<dyn Read + Send> = match path.to_str() {
+        Some("-") => Box::new(io::stdin()),
+        _ => Box::new(File::open(path).map_err(|error| unreadable(path, error))?),
+    };
+    Ok(Input { name: path.to_string_lossy().into(), bytes })
+}
+
+/// `None` for a pipe.
+fn size(path: &Path) -> Result<Option<u64>, FileError> {
+    if path == Path::new("-") {
+        return Ok(None);
+    }
+    match path.metadata().map_err(|error| unreadable(path, error))? {
+        file if file.is_dir() => Err(unreadable(path, io::ErrorKind::IsADirectory.into())),
+        file => Ok(file.is_file().then_some(file.len())),
+    }
+}
+
+fn unreadable(path: &Path, error: io::Error) -> FileError {
+    FileError::Unreadable { name: path.to_string_lossy().into(), cause: error.to_string() }
+}
+
+pub fn report(out: &mut Output, summary: Summary) -> io::Result<()> {
+    let Summary { messages, posted, duplicates, ignored, dismissed, open_letters, skipped_lines } = summary;
+    out.needs_attention = open_letters > 0 || skipped_lines > 0;
+    let json = json!({
+        "messages": messages, "posted": posted, "duplicates": duplicates, "ignored": ignored,
+        "dismissed": dismissed, "openLetters": open_letters, "skippedLines": skipped_lines,
+    });
+    let details = [
+        (duplicates > 0, counted(duplicates, "duplicate")),
+        (ignored > 0, format!("{ignored} with nothing to post")),
+        (dismissed > 0, format!("{dismissed} dismissed earlier")),
+        (skipped_lines > 0, format!("{} skipped", counted(skipped_lines, "line"))),
+        (open_letters > 0, format!("{} (see `wallet dlq summary`)", counted(open_letters, "open dead letter"))),
+    ];
+    let details: String = details.iter().filter(|(shown, _)| *shown).map(|(_, words)| format!(", {words}")).collect();
+    out.result(
+        &json,
+        format_args!("Read {}: {} posted{details}.", counted(messages, "message"), counted(posted, "fact")),
+    )
+}

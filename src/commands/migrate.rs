@@ -1,0 +1,20 @@
+use anyhow::Result;
+use serde_json::json;
+use wallet_journal::{schema, store::Access};
+
+use crate::{context::Context, progress};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub async fn run(_: Args, context: &mut Context) -> Result<()> {
+    let books = context.books_of_any_version(Access::Write).await?;
+    let (before, rebuilt) = wallet_projections::migrate(&books, &progress::facts("Rebuilding")).await?;
+    let (out, version) = (&mut context.out, schema::VERSION);
+    if let Some(rebuilt) = rebuilt.as_ref().filter(|_| !out.json) {
+        super::rebuild::report(out, rebuilt)?;
+    }
+    let rebuilt = rebuilt.map(|rebuilt| rebuilt.projections).unwrap_or_default();
+    let json = json!({"schemaBefore": before, "schema": version, "rebuilt": rebuilt});
+    Ok(out.result(&json, format_args!("{} is up to date, at schema version {version}.", books.store))?)
+}

@@ -1,0 +1,58 @@
+mod balances;
+mod completions;
+mod demo;
+mod dlq;
+mod ingest;
+mod journal;
+mod migrate;
+mod notifications;
+mod rebuild;
+mod simulate;
+mod verify;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+use crate::context::Context;
+
+macro_rules! commands {
+    ($($(#[$help:meta])* $name:ident($module:ident),)+) => {
+        #[derive(Subcommand)]
+        pub enum Command {
+            $($(#[$help])* $name(Box<$module::Args>),)+
+        }
+
+        impl Command {
+            pub async fn run(self, context: &mut Context) -> Result<()> {
+                match self {
+                    $(Self::$name(args) => Box::pin($module::run(*args, context)).await,)+
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    /// Ingest a sample history into a scratch store, verify it and show the result
+    Demo(demo),
+    /// Post the messages in dumps of the rewards topics
+    Ingest(ingest),
+    /// Show what each account holds, now or at some time
+    Balances(balances),
+    /// List the facts
+    Journal(journal),
+    /// List what holders are told: one notification for each entry on their accounts
+    Notifications(notifications),
+    /// Look at dead letters, and replay, dismiss or reopen them
+    Dlq(dlq),
+    /// Replay the journal, and prove its hash chain and every balance
+    Verify(verify),
+    /// Fold the projections again from the journal, while writers go on
+    Rebuild(rebuild),
+    /// Set up an empty store, or bring one up to this program's version
+    Migrate(migrate),
+    /// Generate the events of a made-up rewards service
+    Simulate(simulate),
+    /// Print a shell's completion script
+    Completions(completions),
+}

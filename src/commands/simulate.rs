@@ -1,0 +1,74 @@
+use std::{
+    fs::File,
+    io::{BufWriter, Write},
+    path::PathBuf,
+};
+
+use anyhow::{Context as _, Result};
+use clap::{ValueEnum, value_parser};
+use wallet_fixtures::{Options, Order, Simulation};
+
+use crate::{
+    context::Context,
+    output::{counted, note},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many deals are closed
+    #[arg(long, value_name = "N", default_value_t = Options::default().deals)]
+    deals: u64,
+    /// How many agents close them, twenty to an agency
+    #[arg(long, value_name = "N", default_value_t = 50, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    agents: u32,
+    /// The same seed gives the same history
+    #[arg(long, value_name = "N", default_value_t = Options::default().seed)]
+    seed: u64,
+    /// Deliver the messages out of order
+    #[arg(long, value_name = "HOW", num_args = 0..=1, default_missing_value = "shuffled")]
+    disorder: Option<Disorder>,
+    /// Deliver this share of the messages twice
+    #[arg(long, value_name = "PERCENT", default_value_t = 0, value_parser = value_parser!(u32).range(..=100))]
+    #[arg(num_args = 0..=1, default_missing_value = "5")]
+    duplicates: u32,
+    /// Add this share of messages that must be refused
+    #[arg(long, value_name = "PERCENT", default_value_t = 0, value_parser = value_parser!(u32).range(..=100))]
+    #[arg(num_args = 0..=1, default_missing_value = "1")]
+    poison: u32,
+    /// Write to this file instead of standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Disorder {
+    Shuffled,
+    PayoutsFirst,
+}
+
+pub async fn run(args: Args, context: &mut Context) -> Result<()> {
+    let Args { deals, seed, duplicates, poison, .. } = args;
+    let order = match args.disorder {
+        None => Order::AsItHappened,
+        Some(Disorder::Shuffled) => Order::Shuffled,
+        Some(Disorder::PayoutsFirst) => Order::PayoutsFirst,
+    };
+    let mut simulation =
+        Simulation::new(Options { seed, deals, agents: args.agents as usize, order, duplicates, poison });
+    match &args.out {
+        Some(path) => {
+            let written = File::create(path).and_then(|file| write(&mut simulation, &mut BufWriter::new(file)));
+            written.with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        None => write(&mut simulation, context.out.raw())?,
+    }
+    let totals = simulation.totals();
+    let (facts, accounts) = (counted(totals.facts, "fact"), counted(totals.balances.len(), "account"));
+    note(format_args!("This history must give {facts}, {accounts} and {}.", counted(totals.poison, "dead letter")));
+    Ok(())
+}
+
+fn write(simulation: &mut Simulation, out: &mut impl Write) -> std::io::Result<()> {
+    simulation.try_for_each(|event| event.write_line(out))?;
+    out.flush()
+}

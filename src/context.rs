@@ -1,0 +1,45 @@
+use anyhow::Result;
+use wallet_ingest::Writer;
+use wallet_journal::store::{Access, Store, Tx};
+use wallet_projections::Books;
+
+use crate::output::Output;
+
+/// What every command is given: the store that the user named, and where results go.
+pub struct Context {
+    pub store_url: String,
+    pub out: Output,
+    opened: Vec<Store>,
+}
+
+impl Context {
+    pub fn new(store_url: String, out: Output) -> Self {
+        Self { store_url, out, opened: Vec::new() }
+    }
+
+    pub async fn books(&mut self, access: Access) -> Result<Books> {
+        let books = self.books_of_any_version(access).await?;
+        books.snapshot().await?;
+        Ok(books)
+    }
+
+    pub async fn books_of_any_version(&mut self, access: Access) -> Result<Books> {
+        let books = Books::connect(&self.store_url, access).await?;
+        self.opened.push(books.store.clone());
+        Ok(books)
+    }
+
+    pub async fn snapshot(&mut self) -> Result<Tx> {
+        Ok(self.books_of_any_version(Access::Read).await?.snapshot().await?)
+    }
+
+    pub async fn writer(&mut self) -> Result<Writer> {
+        Ok(Writer::new(self.books(Access::Write).await?))
+    }
+
+    pub async fn close(&mut self) {
+        for store in self.opened.drain(..) {
+            store.close().await;
+        }
+    }
+}
