@@ -1,1 +1,7 @@
+//! The one integration-test binary. Tests that need a server are ignored unless `scripts/test` runs them.
+#![allow(clippy::unwrap_used, reason = "a test's helpers may panic as the test itself does")]
 
+#[macro_use]
+mod support;
+
+mod ledger;

@@ -159,7 +159,7 @@ mod tests {
     use super::*;
     use crate::{Amount, Concerns, Timestamp, Transaction};
 
-    const ANNA: Account = Account::Agent(Uuid::from_u128(1));
+    const AGENT: Account = Account::Agent(Uuid::from_u128(1));
 
     fn transfer(debit: Account, credit: Account, rubles: &str) -> Operation {
         Operation::Post(Draft {
@@ -174,18 +174,18 @@ mod tests {
     fn a_balance_that_would_overflow_refuses_the_operation() {
         let mut ledger = Ledger::default();
         let nearly_full = Kopecks(i64::MAX - 100);
-        ledger.remember_balance(ANNA, ANNA.id(), nearly_full, nearly_full);
-        assert!(matches!(ledger.decide(&transfer(Account::Settlement, ANNA, "1.00")), Decision::Post(_)));
-        let refused = ledger.decide(&transfer(Account::Settlement, ANNA, "1.01"));
+        ledger.remember_balance(AGENT, AGENT.id(), nearly_full, nearly_full);
+        assert!(matches!(ledger.decide(&transfer(Account::Settlement, AGENT, "1.00")), Decision::Post(_)));
+        let refused = ledger.decide(&transfer(Account::Settlement, AGENT, "1.01"));
         assert!(matches!(refused, Decision::Refuse(Refusal { code: Code::InvalidAmount, .. })));
     }
 
     #[test]
     fn an_overstated_balance_covers_only_what_its_entries_do() {
         let mut ledger = Ledger::default();
-        ledger.remember_balance(ANNA, ANNA.id(), Kopecks(900), Kopecks(100));
-        assert!(matches!(ledger.decide(&transfer(ANNA, Account::Settlement, "1.00")), Decision::Post(_)));
-        let Decision::Wait(_, awaited) = ledger.decide(&transfer(ANNA, Account::Settlement, "1.01")) else { panic!() };
-        assert_eq!(awaited, Awaited::Funds(ANNA, Amount::new(Kopecks(101)).unwrap()));
+        ledger.remember_balance(AGENT, AGENT.id(), Kopecks(900), Kopecks(100));
+        assert!(matches!(ledger.decide(&transfer(AGENT, Account::Settlement, "1.00")), Decision::Post(_)));
+        let Decision::Wait(_, awaited) = ledger.decide(&transfer(AGENT, Account::Settlement, "1.01")) else { panic!() };
+        assert_eq!(awaited, Awaited::Funds(AGENT, Amount::new(Kopecks(101)).unwrap()));
     }
 }

@@ -1,5 +1,7 @@
 //! What a person can do with a letter.
 
+use std::collections::hash_map::Entry;
+
 use foldhash::HashMap;
 use wallet_journal::Result;
 
@@ -57,10 +59,10 @@ impl Writer {
                 while let Some(letter) = pending
                     .next_if(|next| weight < BATCH_WEIGHT_MAX || batch.deliveries.contains_key(&next.message_hash))
                 {
-                    if !batch.deliveries.contains_key(&letter.message_hash) {
+                    if let Entry::Vacant(unread) = batch.deliveries.entry(letter.message_hash) {
                         let delivery = reader.read(message_of(&mut snapshot, &letter).await?);
                         weight += delivery.weight();
-                        batch.deliveries.insert(letter.message_hash, delivery);
+                        unread.insert(delivery);
                     }
                     batch.letters.push(letter);
                 }

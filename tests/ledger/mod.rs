@@ -1,0 +1,11 @@
+//! From a file of events to verified balances.
+
+mod acceptance;
+mod command_line;
+mod files;
+mod format;
+mod guards;
+mod letters;
+mod messages;
+mod ordering;
+mod waiting;

@@ -1,0 +1,53 @@
+mod app;
+mod events;
+mod postgres;
+mod run;
+
+use std::time::{Duration, Instant};
+
+pub use app::*;
+pub use events::*;
+pub use run::*;
+
+/// Makes each scenario a test on SQLite and a test on PostgreSQL, each with a store of its own.
+macro_rules! on_both_stores {
+    ($(async fn $name:ident($app:ident) $body:block)+) => {$(
+        mod $name {
+            use super::*;
+
+            async fn scenario($app: &App) $body
+
+            #[tokio::test(flavor = "multi_thread")]
+            async fn sqlite() {
+                let app = App::on_sqlite();
+                scenario(&app).await;
+                app.audit().await;
+            }
+
+            #[tokio::test(flavor = "multi_thread")]
+            #[ignore = "needs PostgreSQL"]
+            async fn postgres() {
+                let app = App::on_postgres().await;
+                scenario(&app).await;
+                app.audit().await;
+            }
+        }
+    )+};
+}
+
+/// An inline snapshot that both stores must match.
+macro_rules! assert_shows {
+    ($value:expr, @$snapshot:literal) => {{
+        let value = $value;
+        insta::allow_duplicates! { insta::assert_snapshot!(value, @$snapshot); }
+    }};
+}
+
+/// Waits for something that another process does.
+pub async fn eventually(what: &str, mut happened: impl AsyncFnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(150);
+    while !happened().await {
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+}
