@@ -1,12 +1,30 @@
-use std::io::{self, IsTerminal};
+//! Logs go to standard error, at the level that `RUST_LOG` asks for.
 
-use tracing_subscriber::{EnvFilter, filter::filter_fn, prelude::*};
+use std::io::{self, BufWriter, IsTerminal};
 
-/// Logs go to standard error: warnings, or what `RUST_LOG` asks for.
-pub fn start() {
-    let level = EnvFilter::try_from_default_env().unwrap_or_else(|_| "warn".into());
-    // The driver's own logs quote connection parameters and the server's notices, whatever those hold.
-    let ours = filter_fn(|event| !event.target().starts_with("sqlx"));
-    let lines = tracing_subscriber::fmt::layer().with_writer(io::stderr).log_internal_errors(false);
-    tracing_subscriber::registry().with(level).with(ours).with(lines.with_ansi(io::stderr().is_terminal())).init();
+use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
+use tracing_subscriber::{EnvFilter, Layer, Registry, filter::filter_fn, fmt, prelude::*};
+
+/// Warnings, for a person to read.
+pub fn start_plain() {
+    start(
+        "warn",
+        fmt::layer().with_writer(io::stderr).log_internal_errors(false).with_ansi(io::stderr().is_terminal()),
+    );
+}
+
+/// Every operation, as JSON. Lines are written by another thread, which the guard waits for when it is dropped.
+pub fn start_json() -> WorkerGuard {
+    let queue = NonBlockingBuilder::default().lossy(false).buffered_lines_limit(16_384);
+    let (writer, guard) = queue.finish(BufWriter::with_capacity(64 << 10, io::stderr()));
+    start("warn,wallet=info", fmt::layer().json().flatten_event(true).with_target(false).with_writer(writer));
+    std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
+    guard
+}
+
+fn start(default_level: &str, lines: impl Layer<Registry> + Send + Sync) {
+    let level = EnvFilter::try_from_default_env().unwrap_or_else(|_| default_level.into());
+    // Libraries' own logs quote connection parameters, requests and a server's notices, whatever those hold.
+    let ours = filter_fn(|event| ["wallet", "opentelemetry"].iter().any(|name| event.target().starts_with(name)));
+    tracing_subscriber::registry().with(lines).with(level).with(ours).init();
 }

@@ -2,10 +2,12 @@
 
 mod commands;
 mod context;
+mod kafka_options;
 mod logging;
 mod options;
 mod output;
 mod progress;
+mod service;
 mod table;
 
 use std::{io, process::ExitCode};
@@ -38,7 +40,10 @@ struct Cli {
 
 fn main() -> ExitCode {
     let Cli { store, json, command } = Cli::parse();
-    logging::start();
+    let json_logs = command.is_service().then(logging::start_json);
+    if json_logs.is_none() {
+        logging::start_plain();
+    }
     let mut context = Context::new(store, Output::new(json));
     let result = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
         let result = runtime.block_on(async {
@@ -53,7 +58,10 @@ fn main() -> ExitCode {
     let flushed = context.out.flush();
     match result.and(flushed.map_err(Into::into)) {
         Err(error) if !is_broken_pipe(&error) => {
-            output::note(format_args!("error: {error:#}"));
+            match json_logs {
+                Some(_) if tracing::enabled!(tracing::Level::ERROR) => tracing::error!("{error:#}"),
+                _ => output::note(format_args!("error: {error:#}")),
+            }
             ExitCode::from(if is_damage(&error) { 1 } else { 2 })
         }
         _ => ExitCode::from(u8::from(context.out.needs_attention)),

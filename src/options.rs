@@ -51,6 +51,11 @@ pub fn end_of(text: &str) -> Result<Timestamp, BadTime> {
     Timestamp::parse_or_day(text, Day::end)
 }
 
+/// A time, or a date as the start of that day in Moscow.
+pub fn start_of(text: &str) -> Result<Timestamp, BadTime> {
+    Timestamp::parse_or_day(text, Day::start)
+}
+
 /// How much of the journal was there to be seen.
 #[derive(Clone, Copy)]
 pub enum KnownAt {

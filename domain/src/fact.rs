@@ -86,6 +86,11 @@ impl Fact {
         self.key.fact_id()
     }
 
+    /// How many of its entries are on holders' accounts, and so are notified.
+    pub fn holder_entries(&self) -> i64 {
+        self.transaction.entries().iter().map(|entry| i64::from(entry.account.holder().is_some())).sum()
+    }
+
     pub fn entry_id(fact_id: Uuid, account_id: Uuid) -> Uuid {
         Uuid::new_v5(&fact_id, account_id.as_bytes())
     }

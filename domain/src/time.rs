@@ -71,7 +71,8 @@ impl FromStr for Timestamp {
         if fraction.bytes().take_while(u8::is_ascii_digit).count() > 9 {
             return Err(BadTime::NotATime);
         }
-        let time = DateTime::parse_from_rfc3339(text).map_err(|_| BadTime::NotATime)?;
+        let time = DateTime::parse_from_rfc3339(text).ok().filter(|time| time.to_utc().year() <= 9999);
+        let time = time.ok_or(BadTime::NotATime)?;
         // An unset .NET time arrives as the year 1.
         if time.year() < 2000 { Err(BadTime::TooEarly) } else { Ok(time.to_utc().into()) }
     }
@@ -136,6 +137,7 @@ mod tests {
         assert_eq!(read("2026-03-31T23:59:59.999999999+03:00").unwrap(), "2026-03-31T20:59:59.999999Z");
         assert_eq!(read("2026-03-31T23:59:59.9999999999Z"), Err(BadTime::NotATime));
         assert_eq!(read("2026-03-31T23:59:59"), Err(BadTime::NotATime));
+        assert_eq!(read("9999-12-31T23:59:59-12:00"), Err(BadTime::NotATime));
         assert_eq!(read("1999-12-31T23:59:59Z"), Err(BadTime::TooEarly));
     }
 }

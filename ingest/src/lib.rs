@@ -5,10 +5,14 @@
 pub mod file;
 mod intake;
 mod json;
+pub mod kafka;
 pub mod letters;
 mod message;
+pub mod offsets;
+pub mod status;
 mod topic;
 pub mod wire;
+pub mod worker;
 mod writer;
 
 pub use message::{Delivery, Header, Item, Message};

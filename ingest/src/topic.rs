@@ -13,6 +13,16 @@ named_enum! {
 }
 
 impl Topic {
+    /// The platform's name for the group that reads it.
+    pub const fn group(self) -> &'static str {
+        match self {
+            Self::Commissions => "pin-wallet-rewards-money-received",
+            Self::Payouts => "pin-wallet-rewards-payout-orders",
+            Self::Referrals => "pin-wallet-rewards-referral-accruals",
+            Self::Adjustments => "pin-wallet-rewards-distribution-adjusted",
+        }
+    }
+
     pub fn short_name(self) -> &'static str {
         match self {
             Self::Commissions => "commissions",

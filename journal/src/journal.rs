@@ -50,7 +50,9 @@ pub async fn append(tx: &mut Tx, mut chain: Chain, facts: &[&Fact]) -> Result<Ch
     let rows = Rows::of(COLUMNS, rows);
     tx.insert("journal", &rows).await?;
     let Head { position, hash } = chain.head;
-    tx.execute("UPDATE ledger SET head_position = $1, head_hash = $2", &values![position, hash.0.as_slice()]).await?;
+    let holder_entries: i64 = facts.iter().map(|fact| fact.holder_entries()).sum();
+    let sql = "UPDATE ledger SET head_position = $1, head_hash = $2, holder_entries = holder_entries + $3";
+    tx.execute(sql, &values![position, hash.0.as_slice(), holder_entries]).await?;
     Ok(chain)
 }
 

@@ -3,10 +3,12 @@ CREATE TABLE ledger (
     schema_version  bigint NOT NULL,
     head_position   bigint NOT NULL,
     head_hash       bytea  NOT NULL,
+    -- Entries on holders' accounts so far. Each is a notification.
+    holder_entries  bigint NOT NULL,
     -- Changes with the waiting letters, so that a writer knows when its copy of the queues is stale.
     waiting_stamp   uuid
 );
-INSERT INTO ledger VALUES (0, 0, decode(repeat('00', 32), 'hex'), NULL);
+INSERT INTO ledger VALUES (0, 0, decode(repeat('00', 32), 'hex'), 0, NULL);
 
 CREATE TABLE journal (
     position  bigint PRIMARY KEY CHECK (position > 0),
@@ -71,6 +73,7 @@ CREATE TABLE dead_letters (
 CREATE INDEX dead_letters_by_subject ON dead_letters (subject);
 CREATE INDEX dead_letters_waiting ON dead_letters (waits_for, waits_amount) WHERE waits_for IS NOT NULL;
 CREATE INDEX dead_letters_open ON dead_letters (id) WHERE state = 'open';
+CREATE INDEX dead_letters_to_copy ON dead_letters (id) WHERE raised_at IS NOT NULL AND copied_at IS NULL;
 
 CREATE TABLE offsets (
     topic        text   NOT NULL,
@@ -81,16 +84,25 @@ CREATE TABLE offsets (
     -- The last record read, by which a recreated topic is recognised.
     last_offset  bigint,
     last_hash    bytea,
-    end_offset   bigint NOT NULL,
     -- Why reading has stopped until an operator says where to go on.
     fault        text,
     PRIMARY KEY (topic, partition)
 );
 
+-- Where a worker last saw each partition end, for those who have no broker to ask.
+CREATE TABLE partition_ends (
+    topic      text   NOT NULL,
+    partition  bigint NOT NULL,
+    end_offset bigint NOT NULL,
+    seen_at    bigint NOT NULL,
+    PRIMARY KEY (topic, partition)
+);
+
 -- One row: how far notifications are published, and which worker may go on.
 CREATE TABLE publisher (
-    position      bigint NOT NULL,
-    lease_holder  uuid,
-    lease_renewal bigint NOT NULL
+    position       bigint NOT NULL,
+    holder_entries bigint NOT NULL,
+    lease_holder   uuid,
+    lease_renewal  bigint NOT NULL
 );
-INSERT INTO publisher VALUES (0, NULL, 0);
+INSERT INTO publisher VALUES (0, 0, NULL, 0);

@@ -3,9 +3,10 @@ CREATE TABLE ledger (
     schema_version  INTEGER NOT NULL,
     head_position   INTEGER NOT NULL,
     head_hash       BLOB    NOT NULL,
+    holder_entries  INTEGER NOT NULL,
     waiting_stamp   BLOB
 ) STRICT;
-INSERT INTO ledger VALUES (0, 0, zeroblob(32), NULL);
+INSERT INTO ledger VALUES (0, 0, zeroblob(32), 0, NULL);
 
 CREATE TABLE journal (
     position  INTEGER PRIMARY KEY CHECK (position > 0),
@@ -70,6 +71,7 @@ CREATE TABLE dead_letters (
 CREATE INDEX dead_letters_by_subject ON dead_letters (subject);
 CREATE INDEX dead_letters_waiting ON dead_letters (waits_for, waits_amount) WHERE waits_for IS NOT NULL;
 CREATE INDEX dead_letters_open ON dead_letters (id) WHERE state = 'open';
+CREATE INDEX dead_letters_to_copy ON dead_letters (id) WHERE raised_at IS NOT NULL AND copied_at IS NULL;
 
 CREATE TABLE offsets (
     topic        TEXT    NOT NULL,
@@ -78,14 +80,22 @@ CREATE TABLE offsets (
     epoch        INTEGER NOT NULL,
     last_offset  INTEGER,
     last_hash    BLOB,
-    end_offset   INTEGER NOT NULL,
     fault        TEXT,
     PRIMARY KEY (topic, partition)
 ) STRICT;
 
-CREATE TABLE publisher (
-    position      INTEGER NOT NULL,
-    lease_holder  BLOB,
-    lease_renewal INTEGER NOT NULL
+CREATE TABLE partition_ends (
+    topic      TEXT    NOT NULL,
+    partition  INTEGER NOT NULL,
+    end_offset INTEGER NOT NULL,
+    seen_at    INTEGER NOT NULL,
+    PRIMARY KEY (topic, partition)
 ) STRICT;
-INSERT INTO publisher VALUES (0, NULL, 0);
+
+CREATE TABLE publisher (
+    position       INTEGER NOT NULL,
+    holder_entries INTEGER NOT NULL,
+    lease_holder   BLOB,
+    lease_renewal  INTEGER NOT NULL
+) STRICT;
+INSERT INTO publisher VALUES (0, 0, NULL, 0);

@@ -7,8 +7,11 @@ mod journal;
 mod migrate;
 mod notifications;
 mod rebuild;
+mod replay;
 mod simulate;
+mod status;
 mod verify;
+mod worker;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -32,11 +35,24 @@ macro_rules! commands {
     };
 }
 
+impl Command {
+    /// It keeps running, and a collector reads its logs.
+    pub fn is_service(&self) -> bool {
+        matches!(self, Self::Worker(_))
+    }
+}
+
 commands! {
     /// Ingest a sample history into a scratch store, verify it and show the result
     Demo(demo),
     /// Post the messages in dumps of the rewards topics
     Ingest(ingest),
+    /// Post the rewards topics from Kafka, publish notifications and raise dead letters
+    Worker(worker),
+    /// Show the head, the lag of each partition, unpublished notifications and open letters
+    Status(status),
+    /// Make the workers read the topics again from the start, an offset or a time
+    Replay(replay),
     /// Show what each account holds, now or at some time
     Balances(balances),
     /// List the facts

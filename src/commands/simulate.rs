@@ -7,9 +7,11 @@ use std::{
 use anyhow::{Context as _, Result};
 use clap::{ValueEnum, value_parser};
 use wallet_fixtures::{Options, Order, Simulation};
+use wallet_ingest::kafka::{Outgoing, Producer, Settings};
 
 use crate::{
     context::Context,
+    kafka_options::KafkaOptions,
     output::{counted, note},
 };
 
@@ -38,6 +40,11 @@ pub struct Args {
     /// Write to this file instead of standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Produce to WALLET_BROKERS instead, as --brokers does. This is made-up money: never point it at production
+    #[arg(long, conflicts_with = "out")]
+    to_kafka: bool,
+    #[command(flatten)]
+    kafka: KafkaOptions,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -55,7 +62,10 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     };
     let mut simulation =
         Simulation::new(Options { seed, deals, agents: args.agents as usize, order, duplicates, poison });
+    // Brokers that only the environment names may be production's.
+    let to_kafka = args.to_kafka || args.kafka.brokers.is_some() && std::env::var_os("WALLET_BROKERS").is_none();
     match &args.out {
+        None if to_kafka => produce(&mut simulation, &args.kafka.settings()?).await?,
         Some(path) => {
             let written = File::create(path).and_then(|file| write(&mut simulation, &mut BufWriter::new(file)));
             written.with_context(|| format!("cannot write {}", path.display()))?;
@@ -71,4 +81,27 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
 fn write(simulation: &mut Simulation, out: &mut impl Write) -> std::io::Result<()> {
     simulation.try_for_each(|event| event.write_line(out))?;
     out.flush()
+}
+
+async fn produce(simulation: &mut Simulation, kafka: &Settings) -> Result<()> {
+    /// Well within what the client will queue.
+    const IN_FLIGHT: usize = 10_000;
+    let producer = Producer::new(&kafka.connection, true)?;
+    loop {
+        let mut sent = Vec::new();
+        for event in simulation.by_ref().take(IN_FLIGHT) {
+            let (topic, key) = (kafka.topics.of(event.topic.parse()?), event.key.to_string());
+            let (key, value) = (Some(key.as_bytes()), Some(event.payload.as_bytes()));
+            sent.push((
+                topic,
+                producer.send(Outgoing { topic, key, value, headers: &[("ContractVersion", Some(b"1"))] }),
+            ));
+        }
+        if sent.is_empty() {
+            return Ok(());
+        }
+        for (topic, sent) in sent {
+            producer.confirm(topic, vec![sent], &Err).await?;
+        }
+    }
 }

@@ -74,6 +74,26 @@ on_both_stores! {
         assert!(app.letters().await.is_empty());
     }
 
+    async fn a_replay_never_strands_a_waiting_payout(app) {
+        app.write("payout.jsonl", lines_of([without_snapshot(payout(2, 70))]));
+        app.run("ingest payout.jsonl").await.exits(1);
+        app.run(&format!("ingest payout.jsonl --currency-id {RUB}")).await.exits(1);
+        app.run("dlq dismiss 1 --reason stale --actor operator").await.exits(0);
+        app.run(&format!("dlq replay 2 --currency-id {RUB}")).await.exits(1);
+        app.run("dlq replay 2").await.exits(1);
+        app.given([commission(1, [0, 0, 100])]).await;
+        assert!(app.balances().await.contains("AGENT 30.00"));
+    }
+
+    async fn only_a_later_message_of_the_same_meaning_counts_as_accepted(app) {
+        let paid = |items| order(9, items).moved("Paid", NOON);
+        let cancellation = edited(referral(5, 7, "Approved", "Cancelled"), r#""FromStatus":"Approved","#, "");
+        app.ingest([paid(&[(2, AGENT, 5)]), paid(&[(0, AGENT, 1)]), cancellation, edited(payout(3, 1), NOON, "")]).await.exits(1);
+        // The last one is on the same line of the same file as its letter.
+        app.given([commission(1, [0, 0, 9]), referral(5, 7, "Pending", "Approved"), commission(6, [0, 0, 1]), payout(3, 1)]).await;
+        assert_eq!(app.list("dlq list --accepted").await.iter().map(|letter| &letter["id"]).collect::<Vec<_>>(), [4]);
+    }
+
     async fn letters_whose_id_has_since_been_accepted_can_be_picked(app) {
         let unknown_kind = |event| edited(event, "AgencyCommission", "Bonus");
         app.ingest([commission(1, [0, 0, 9]), unknown_kind(payout(2, 1)), unknown_kind(payout(3, 1)), payout(2, 1)]).await.exits(1);

@@ -1,13 +1,19 @@
 mod app;
 mod events;
-mod postgres;
+mod kafka;
+pub mod postgres;
 mod run;
+mod server;
+mod service;
 
 use std::time::{Duration, Instant};
 
 pub use app::*;
 pub use events::*;
+pub use kafka::*;
 pub use run::*;
+pub use server::*;
+pub use service::*;
 
 /// Makes each scenario a test on SQLite and a test on PostgreSQL, each with a store of its own.
 macro_rules! on_both_stores {
@@ -35,6 +41,19 @@ macro_rules! on_both_stores {
     )+};
 }
 
+/// Tests on PostgreSQL, each with topics of its own on the shared broker.
+macro_rules! on_kafka {
+    ($(async fn $name:ident($app:ident, $kafka:ident) $body:block)+) => {$(
+        #[tokio::test(flavor = "multi_thread")]
+        #[ignore = "needs Kafka and PostgreSQL"]
+        async fn $name() {
+            let ($app, $kafka) = (&App::on_postgres().await, &Kafka::shared().await);
+            $body
+            $app.audit().await;
+        }
+    )+};
+}
+
 /// An inline snapshot that both stores must match.
 macro_rules! assert_shows {
     ($value:expr, @$snapshot:literal) => {{
@@ -45,7 +64,7 @@ macro_rules! assert_shows {
 
 /// Waits for something that another process does.
 pub async fn eventually(what: &str, mut happened: impl AsyncFnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(150);
+    let deadline = Instant::now() + Duration::from_secs(100);
     while !happened().await {
         assert!(Instant::now() < deadline, "gave up waiting until {what}");
         tokio::time::sleep(Duration::from_millis(100)).await;

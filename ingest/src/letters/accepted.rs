@@ -8,7 +8,7 @@ use wallet_journal::{self as journal, PAGE_FACTS, Result, store::Tx};
 
 use super::{
     Letter,
-    table::{COLUMNS, letter},
+    table::{COLUMNS, by_subjects, letter, message_of},
 };
 use crate::Topic;
 
@@ -25,14 +25,37 @@ pub(super) async fn letter_ids(tx: &mut Tx) -> Result<HashSet<i64>> {
     while let Some(position) = after.take() {
         for record in journal::read(tx, position, PAGE_FACTS).await? {
             let fact = record?.fact;
-            let letters = candidates.get(&message_id(&fact)).into_iter().flatten();
-            // An item that was refused is not made good by the rest of its own order.
-            let overtaken = letters.filter(|letter| letter.made_after < fact.position && letter.origin != fact.origin);
-            accepted.extend(overtaken.map(|letter| letter.id));
+            for letter in candidates.get(&message_id(&fact)).into_iter().flatten() {
+                if !accepted.contains(&letter.id) && overtakes(tx, &fact, letter).await? {
+                    accepted.insert(letter.id);
+                }
+            }
             after = Some(fact.position);
         }
     }
     Ok(accepted)
+}
+
+/// Whether a fact under the letter's id came from a later message that can stand in for the letter's.
+async fn overtakes(tx: &mut Tx, fact: &Fact, letter: &Letter) -> Result<bool> {
+    let is_from_its_own_order =
+        fact.origin == letter.origin && fact.recorded_at == letter.made_at && letter.item.is_some();
+    if fact.position <= letter.made_after || is_from_its_own_order {
+        return Ok(false);
+    }
+    let is_earlier_and_woken = |other: &Letter| {
+        other.operation.is_some()
+            && other.origin == fact.origin
+            && (other.id < letter.id || other.message_hash == letter.message_hash)
+    };
+    if by_subjects(tx, &[fact.key.source]).await?.iter().any(is_earlier_and_woken) {
+        return Ok(false);
+    }
+    // A referral has one id through all its moves, and its approval does not make good a refused cancellation.
+    Ok(fact.key.kind != OperationKind::ReferralCredit || {
+        let value = message_of(tx, letter).await?.value.unwrap_or_default();
+        !value.windows(6).any(|word| word.eq_ignore_ascii_case(b"cancel"))
+    })
 }
 
 fn message_id(fact: &Fact) -> (Topic, Option<uuid::Uuid>) {

@@ -141,7 +141,8 @@ pub(crate) async fn insert_messages(tx: &mut Tx, messages: &[&Message]) -> Resul
 
 pub async fn message_of(tx: &mut Tx, letter: &Letter) -> Result<Message> {
     let sql = "SELECT key, value, headers FROM refused_messages WHERE hash = $1";
-    let row = tx.fetch_one(sql, &values![letter.message_hash.as_slice()]).await?;
+    let row = tx.fetch_optional(sql, &values![letter.message_hash.as_slice()]).await?;
+    let row = row.ok_or_else(|| StoreError::Failed(format!("the message of letter {} has been deleted", letter.id)))?;
     let unreadable = |fault| StoreError::Unreadable(format!("headers of letter {}, of which {fault}", letter.id));
     Ok(Message {
         topic: letter.topic,

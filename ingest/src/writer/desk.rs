@@ -94,6 +94,15 @@ impl<'m> Desk<'m> {
             if !letter.can_be_retried() {
                 continue;
             }
+            // It passed once, so it is a setting that is wrong now. It must not stop a good payout from waiting.
+            if letter.operation.is_some()
+                && items.iter().all(|item| matches!(item.operation, Operation::Invalid { .. }))
+            {
+                let subject = letter.subject;
+                self.retry_stored(id, subject).await?;
+                self.wake().await?;
+                continue;
+            }
             if !is_own {
                 letter.close(State::Resolved);
             }
@@ -139,6 +148,7 @@ impl<'m> Desk<'m> {
             (None, Decision::Wait(refusal, awaited)) => self.refuse(delivery, item, refusal, Some(awaited), retried),
         };
         if let Some(id) = retried.filter(|id| !matches!(outcome, Outcome::Refused { letter, .. } if letter == *id))
+            && !matches!(outcome, Outcome::Suppressed { .. })
             && let Some(letter) = self.letters.edit(id).filter(|letter| letter.can_be_retried())
         {
             letter.close(State::Resolved);
@@ -152,9 +162,18 @@ impl<'m> Desk<'m> {
         if !subjects.into_iter().flatten().any(|subject| self.letters.any_about(subject)) {
             return None;
         }
-        let by_bytes = [item.index, None].map(|index| Fingerprint::of_bytes(&delivery.message, index));
-        let letters = Fingerprint::of_meaning(&item.operation).into_iter().chain(by_bytes);
-        letters.filter_map(|print| self.letters.find(print)).find(|l| l.state == State::Dismissed).map(|l| l.id)
+        let by_meaning = Fingerprint::of_meaning(&item.operation).and_then(|print| self.letters.find(print));
+        if by_meaning.is_some_and(Letter::is_open) {
+            return None;
+        }
+        let by_bytes =
+            [item.index, None].map(|index| self.letters.find(Fingerprint::of_bytes(&delivery.message, index)));
+        by_bytes
+            .into_iter()
+            .chain([by_meaning])
+            .flatten()
+            .find(|letter| letter.state == State::Dismissed)
+            .map(|letter| letter.id)
     }
 
     fn refuse(

@@ -7,7 +7,7 @@ mod desk;
 mod letter_set;
 mod loading;
 mod queues;
-mod report;
+pub(crate) mod report;
 
 use wallet_domain::{Booked, Code};
 use wallet_journal::{self as journal, Head, Result};

@@ -28,7 +28,10 @@ pub async fn list(filters: &Filters, state: State, context: &mut Context) -> Res
     let mut tx = context.snapshot().await?;
     let mut table = LetterTable::new();
     filters.each(&mut tx, state, |letter| table.row(&mut context.out, letter)).await?;
-    Ok(table.0.finish(&mut context.out, &format!("No {state} dead letters."))?)
+    Ok(table.0.finish(
+        &mut context.out,
+        &format!("No {state} dead letters{}.", if *filters == Filters::default() { "" } else { " match" }),
+    )?)
 }
 
 pub struct LetterTable(pub Table);

@@ -1,0 +1,3 @@
+//! The wallet over HTTP.
+
+pub mod probes;

@@ -1,0 +1,34 @@
+//! The JSON of the command line and the API. Fields may be added, but never renamed or removed.
+
+mod ledger;
+mod letters;
+mod status;
+mod verification;
+
+use serde::{Serialize, Serializer};
+use wallet_domain::{Kopecks, Timestamp};
+
+pub use self::{ledger::*, letters::*, status::*, verification::*};
+
+macro_rules! written_as_text {
+    ($(#[$meta:meta])* $name:ident($inner:ty)) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct $name(pub $inner);
+
+        impl Serialize for $name {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(&self.0)
+            }
+        }
+    };
+}
+
+written_as_text! {
+    /// Rubles with two decimals, as a string so that no reader takes it for a float.
+    Money(Kopecks)
+}
+written_as_text! {
+    /// RFC 3339, in UTC.
+    Time(Timestamp)
+}

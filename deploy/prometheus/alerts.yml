@@ -1,0 +1,48 @@
+# docs/runbook.md says what to do about each. Gauges come from the store, so every worker reports the same ones.
+groups:
+  - name: wallet
+    rules:
+      - alert: WalletWorkerDown
+        expr: absent(wallet_journal_position)
+        for: 2m
+        labels: { severity: page }
+        annotations: { summary: No worker is running }
+
+      - alert: WalletNotReady
+        expr: wallet_ready == 0
+        for: 2m
+        labels: { severity: page }
+        annotations: { summary: "{{ $labels.instance }} is not ready" }
+
+      - alert: WalletPartitionStopped
+        expr: max(wallet_partitions_stopped) > 0
+        labels: { severity: page }
+        annotations: { summary: A topic was made anew or lost unread messages }
+
+      - alert: WalletLagging
+        expr: max(wallet_consumer_lag_seconds) > 300
+        labels: { severity: page }
+        annotations: { summary: Messages have been unread for over 5 minutes }
+
+      - alert: WalletDeadLetters
+        expr: max by (code) (wallet_dead_letters_open{code!="WALLET_BALANCE_NEGATIVE_FORBIDDEN"}) > 0
+        labels: { severity: ticket }
+        annotations: { summary: "Open dead letters with {{ $labels.code }}" }
+
+      - alert: WalletDebitUncovered
+        expr: >
+          max(wallet_dead_letters_open{code="WALLET_BALANCE_NEGATIVE_FORBIDDEN"}) > 0
+          or sum(increase(wallet_debit_uncovered_total[15m])) > 0
+        labels: { severity: page }
+        annotations: { summary: Rewards took out money that the wallet does not hold }
+
+      - alert: WalletPublishErrors
+        expr: sum(increase(wallet_publish_errors_total[5m])) > 0
+        labels: { severity: ticket }
+        annotations: { summary: Notifications or dead-letter copies are delayed }
+
+      - alert: WalletNotificationsStuck
+        expr: max(wallet_notifications_unpublished) > 0 and sum(increase(wallet_notifications_published_total[5m])) == 0
+        for: 5m
+        labels: { severity: page }
+        annotations: { summary: Nobody is publishing notifications }

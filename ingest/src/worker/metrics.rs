@@ -1,0 +1,95 @@
+//! Every metric of the worker. They count and time things, and never carry an amount.
+
+use std::time::Duration;
+
+use metrics::{counter, describe_counter, describe_gauge, describe_histogram, gauge, histogram};
+use wallet_domain::{Code, OperationKind};
+
+use crate::{Delivery, Outcome, Posted, Topic, status::Status};
+
+const CONSUMED: &str = "wallet_messages_consumed_total";
+const RECORDED: &str = "wallet_transactions_recorded_total";
+const DUPLICATES: &str = "wallet_duplicates_total";
+const RAISED: &str = "wallet_dead_letters_total";
+const UNCOVERED: &str = "wallet_debit_uncovered_total";
+const PUBLISHED: &str = "wallet_notifications_published_total";
+const PUBLISH_ERRORS: &str = "wallet_publish_errors_total";
+const BUSINESS_LAG: &str = "wallet_business_lag_seconds";
+const OPEN_RAISED: &str = "wallet_dead_letters_open";
+const WAITING: &str = "wallet_dead_letters_waiting";
+const UNPUBLISHED: &str = "wallet_notifications_unpublished";
+const LAG: &str = "wallet_consumer_lag";
+const LAG_SECONDS: &str = "wallet_consumer_lag_seconds";
+const STOPPED: &str = "wallet_partitions_stopped";
+const POSITION: &str = "wallet_journal_position";
+
+/// Also starts each counter at zero: Prometheus cannot see the rise that brings a series into being.
+pub(super) fn describe() {
+    describe_counter!(CONSUMED, "Messages taken from Kafka and committed");
+    describe_counter!(RECORDED, "Facts that this worker appended");
+    describe_counter!(DUPLICATES, "Operations whose key was already posted");
+    describe_counter!(RAISED, "Dead letters that this worker raised");
+    describe_counter!(UNCOVERED, "Raised debits that no balance covers");
+    describe_counter!(PUBLISHED, "Notifications that Kafka acknowledged");
+    describe_counter!(PUBLISH_ERRORS, "Failed or stalled attempts to publish");
+    describe_histogram!(BUSINESS_LAG, "From when a fact occurred to when it was recorded");
+    describe_gauge!(OPEN_RAISED, "Raised dead letters that are still open");
+    describe_gauge!(WAITING, "Dead letters that wait for a credit or a fact");
+    describe_gauge!(UNPUBLISHED, "Notifications that are still to be published");
+    describe_gauge!(LAG, "Offsets that are still to be read");
+    describe_gauge!(LAG_SECONDS, "How long the oldest unread message has been known of");
+    describe_gauge!(STOPPED, "Partitions that wait for an operator");
+    describe_gauge!(POSITION, "The journal's last position");
+    for name in [CONSUMED, DUPLICATES] {
+        Topic::ALL.into_iter().for_each(|topic| counter!(name, "topic" => topic.short_name()).increment(0));
+    }
+    OperationKind::ALL.into_iter().for_each(|kind| counter!(RECORDED, "kind" => kind.name()).increment(0));
+    Code::ALL.into_iter().for_each(|code| counter!(RAISED, "code" => code.name()).increment(0));
+    [UNCOVERED, PUBLISHED, PUBLISH_ERRORS].into_iter().for_each(|name| counter!(name).increment(0));
+}
+
+pub(super) fn posted<'a>(batch: impl Iterator<Item = &'a Delivery>, posted: &Posted) {
+    let by_topic = |name| Topic::ALL.map(|topic| counter!(name, "topic" => topic.short_name()));
+    let (consumed, duplicates) = (by_topic(CONSUMED), by_topic(DUPLICATES));
+    let mut outcomes = posted.outcomes.iter();
+    for Delivery { message, items, .. } in batch {
+        consumed[message.topic as usize].increment(1);
+        let repeats = outcomes.by_ref().take(items.len()).filter(|outcome| **outcome == Outcome::Duplicate);
+        duplicates[message.topic as usize].increment(repeats.count() as u64);
+    }
+    let (recorded, lag) =
+        (OperationKind::ALL.map(|kind| counter!(RECORDED, "kind" => kind.name())), histogram!(BUSINESS_LAG));
+    for fact in posted.facts.iter().map(|booked| &booked.fact) {
+        recorded[fact.key.kind as usize].increment(1);
+        lag.record((fact.recorded_at.utc() - fact.occurred_at.utc()).to_std().unwrap_or_default());
+    }
+}
+
+pub(super) fn raised(code: Code) {
+    counter!(RAISED, "code" => code.name()).increment(1);
+    counter!(UNCOVERED).increment(u64::from(code == Code::Uncovered));
+}
+
+pub(super) fn published(notifications: usize) {
+    counter!(PUBLISHED).increment(notifications as u64);
+}
+
+pub(super) fn publish_error() {
+    counter!(PUBLISH_ERRORS).increment(1);
+}
+
+pub(super) fn status(status: &Status, behind: Duration) {
+    gauge!(POSITION).set(status.head.position as f64);
+    gauge!(UNPUBLISHED).set(status.unpublished as f64);
+    gauge!(LAG_SECONDS).set(behind);
+    gauge!(WAITING).set(status.letters.iter().map(|letters| letters.waiting).sum::<i64>() as f64);
+    gauge!(STOPPED).set(status.partitions.values().filter(|reading| reading.fault.is_some()).count() as f64);
+    for code in Code::ALL {
+        let raised = status.letters.iter().find(|letters| letters.code == code).map_or(0, |letters| letters.raised);
+        gauge!(OPEN_RAISED, "code" => code.name()).set(raised as f64);
+    }
+    for (partition, reading) in &status.partitions {
+        let lag = gauge!(LAG, "topic" => partition.topic.to_string(), "partition" => partition.number.to_string());
+        lag.set(reading.lag().unwrap_or(0) as f64);
+    }
+}

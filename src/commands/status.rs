@@ -1,0 +1,57 @@
+use anyhow::Result;
+use wallet_audit::{Cell, cells, views::StatusView};
+use wallet_ingest::{kafka::Probe, status::Status};
+
+use crate::{context::Context, kafka_options::KafkaOptions, table::Table};
+
+#[derive(clap::Args)]
+#[command(after_help = "Without --brokers, lag is counted to where a worker last saw each partition end.")]
+pub struct Args {
+    #[command(flatten)]
+    kafka: KafkaOptions,
+}
+
+pub async fn run(Args { kafka }: Args, context: &mut Context) -> Result<()> {
+    let mut status = Status::read(&mut context.snapshot().await?).await?;
+    let mut unseen = None;
+    if kafka.brokers.is_some() {
+        let settings = kafka.settings()?;
+        let probe = Probe::new(&settings)?;
+        unseen = settings.topics.0.iter().try_for_each(|topic| probe.extents(topic).map(|it| status.see(&it))).err();
+    }
+    let (view, out) = (StatusView::from(&status), &mut context.out);
+    let is_stopped = status.partitions.values().any(|reading| reading.fault.is_some());
+    out.needs_attention = is_stopped || view.raised_letters > 0 || status.ends_are_stale() || unseen.is_some();
+    unseen.inspect(|error| crate::output::note(error));
+    if out.json {
+        return Ok(out.json_line(&view)?);
+    }
+    out.line(format_args!("Head                       position {}, hash {}", status.head.position, status.head.hash))?;
+    out.line(format_args!("Unpublished notifications  {}", status.unpublished))?;
+    let StatusView { open_letters, waiting_letters, raised_letters, .. } = view;
+    out.line(format_args!(
+        "Open dead letters          {open_letters} ({raised_letters} raised, {waiting_letters} waiting)"
+    ))?;
+    out.line("")?;
+    let mut table = Table::new(&["Topic", "Partition", "Next offset", "Lag", "Stopped because"]);
+    for (partition, reading) in &status.partitions {
+        table.row(
+            out,
+            cells![
+                &*partition.topic,
+                i64::from(partition.number),
+                reading.next,
+                reading.lag(),
+                reading.fault.as_deref()
+            ],
+        )?;
+    }
+    table.finish(out, "No worker has read from Kafka into this store.")?;
+    if let Some(seen) = status.ends_seen_at.filter(|_| status.ends_are_stale()) {
+        out.line(format_args!(
+            "No worker has reported since {} Moscow time, so the lag may be larger.",
+            Cell::Time(seen)
+        ))?;
+    }
+    Ok(())
+}

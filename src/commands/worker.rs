@@ -1,0 +1,64 @@
+use std::{sync::Arc, time::Duration};
+
+use anyhow::Result;
+use wallet_domain::Timestamp;
+use wallet_ingest::{
+    kafka::NOTIFICATIONS_TOPIC,
+    worker::{Health, Publishing, Worker},
+};
+
+use crate::{
+    context::Context,
+    kafka_options::KafkaOptions,
+    options::{CurrencyOption, start_of},
+    service,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Serve /health/live, /health/ready, /health/startup and /metrics here, such as 0.0.0.0:9090
+    #[arg(long, value_name = "ADDR", env = "WALLET_WORKER_LISTEN")]
+    listen: Option<String>,
+    /// How long a letter may wait for its credit before it is raised; 0 raises it at once
+    #[arg(long, value_name = "SECONDS", env = "WALLET_WAIT_GRACE", default_value_t = 60)]
+    wait_grace: u32,
+    /// Rehearse: publish nothing, and read in groups of its own (--group-prefix, or else `rehearsal-`)
+    #[arg(long, env = "WALLET_NO_PUBLISH", value_parser = clap::builder::BoolishValueParser::new())]
+    no_publish: bool,
+    /// Tell holders nothing of facts that occurred before this time, or before this day in Moscow
+    #[arg(long, value_name = "TIME", env = "WALLET_NOTIFY_FROM", value_parser = start_of)]
+    notify_from: Option<Timestamp>,
+    #[arg(long, value_name = "NAME", env = "WALLET_NOTIFICATIONS_TOPIC", default_value = NOTIFICATIONS_TOPIC)]
+    notifications_topic: String,
+    #[command(flatten)]
+    currency: CurrencyOption,
+    #[command(flatten)]
+    kafka: KafkaOptions,
+}
+
+pub async fn run(mut args: Args, context: &mut Context) -> Result<()> {
+    // In the real groups, a rehearsal would take partitions away from the real workers.
+    if args.no_publish && args.kafka.group_prefix.as_deref().is_none_or(str::is_empty) {
+        args.kafka.group_prefix = Some("rehearsal-".into());
+    }
+    let (stop, spans) = (service::stop_signal()?, service::export_spans()?);
+    let worker = Worker {
+        store_url: context.store_url.clone(),
+        kafka: args.kafka.settings()?,
+        reader: args.currency.reader(),
+        grace: Duration::from_secs(args.wait_grace.into()),
+        publishing: (!args.no_publish)
+            .then_some(Publishing { topic: args.notifications_topic, notify_from: args.notify_from }),
+        exports_spans: spans.is_some(),
+    };
+    let health = Arc::new(Health::default());
+    if let Some(address) = args.listen {
+        let probes = wallet_api::probes::router(health.clone())?;
+        tokio::spawn(axum::serve(service::listen(&address).await?.0, probes).into_future());
+    }
+    let result = worker.run(health, stop).await;
+    if let Some(Err(error)) = spans.map(|spans| spans.shutdown()) {
+        tracing::warn!("the last spans were not exported: {error}");
+    }
+    Ok(result?)
+}

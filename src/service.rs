@@ -1,0 +1,46 @@
+//! What the commands that keep running share.
+
+use std::net::SocketAddr;
+
+use anyhow::{Context as _, Result};
+use opentelemetry_otlp::SpanExporter;
+use opentelemetry_sdk::{Resource, trace::SdkTracerProvider};
+use tokio::{
+    net::TcpListener,
+    signal::unix::{SignalKind, signal},
+};
+use tokio_util::sync::CancellationToken;
+
+/// Cancelled by SIGTERM or Ctrl-C.
+pub fn stop_signal() -> Result<CancellationToken> {
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let stop = CancellationToken::new();
+    let cancel = stop.clone();
+    tokio::spawn(async move {
+        tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
+        tracing::info!("stopping");
+        cancel.cancel();
+    });
+    Ok(stop)
+}
+
+pub async fn listen(address: &str) -> Result<(TcpListener, SocketAddr)> {
+    let listener = TcpListener::bind(address).await.with_context(|| format!("cannot listen on {address}"))?;
+    let address = listener.local_addr()?;
+    tracing::info!(%address, "listening");
+    Ok((listener, address))
+}
+
+/// Exports spans over OTLP, if OpenTelemetry's own variables say where to.
+pub fn export_spans() -> Result<Option<SdkTracerProvider>> {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if !is_set("OTEL_EXPORTER_OTLP_ENDPOINT") && !is_set("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT") {
+        return Ok(None);
+    }
+    let exporter = SpanExporter::builder().with_http().build().context("cannot export spans")?;
+    let resource = Resource::builder();
+    let resource = if is_set("OTEL_SERVICE_NAME") { resource } else { resource.with_service_name("wallet") };
+    let provider = SdkTracerProvider::builder().with_batch_exporter(exporter).with_resource(resource.build()).build();
+    opentelemetry::global::set_tracer_provider(provider.clone());
+    Ok(Some(provider))
+}

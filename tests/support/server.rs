@@ -1,0 +1,62 @@
+use std::{net::TcpListener, process::Command};
+
+use tempfile::TempDir;
+
+/// A PostgreSQL or Kafka server that one test may stop and start.
+pub struct Server {
+    kind: &'static str,
+    folder: TempDir,
+    pub port: u16,
+    pub controller_port: u16,
+    settings: Vec<(&'static str, String)>,
+}
+
+/// One below the range that outgoing connections take theirs from, so that it stays free while a server is down.
+pub fn free_port() -> u16 {
+    let candidates = std::iter::repeat_with(|| rand::random_range(20_000..32_000));
+    candidates.into_iter().find(|port| TcpListener::bind(("127.0.0.1", *port)).is_ok()).unwrap()
+}
+
+impl Server {
+    pub fn prepare(kind: &'static str) -> Self {
+        Self {
+            kind,
+            folder: TempDir::new().unwrap(),
+            port: free_port(),
+            controller_port: free_port(),
+            settings: Vec::new(),
+        }
+    }
+
+    pub fn start(kind: &'static str) -> Self {
+        let server = Self::prepare(kind);
+        server.order("start");
+        server
+    }
+
+    pub fn set(&mut self, name: &'static str, value: String) {
+        self.settings.push((name, value));
+    }
+
+    pub fn address(&self) -> String {
+        match self.kind {
+            "postgres" => format!("postgres://postgres@127.0.0.1:{}/postgres", self.port),
+            _ => format!("127.0.0.1:{}", self.port),
+        }
+    }
+
+    /// `start`, `stop` or `crash`.
+    pub fn order(&self, action: &str) {
+        let mut command = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/servers"));
+        command.args([action, self.kind]).env("WALLET_SERVERS_DIR", self.folder.path()).envs(self.settings.clone());
+        command.env("WALLET_POSTGRES_PORT", self.port.to_string()).env("WALLET_KAFKA_PORT", self.port.to_string());
+        let output = command.env("WALLET_KAFKA_CONTROLLER_PORT", self.controller_port.to_string()).output().unwrap();
+        assert!(output.status.success() || std::thread::panicking(), "{}", String::from_utf8_lossy(&output.stderr));
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.order("crash");
+    }
+}
