@@ -7,12 +7,14 @@ mod logging;
 mod options;
 mod output;
 mod progress;
+mod saved_file;
 mod service;
 mod table;
 
 use std::{io, process::ExitCode};
 
 use clap::Parser;
+use wallet_ingest::transfer::TransferError;
 use wallet_journal::StoreError;
 use wallet_projections::RebuildError;
 
@@ -70,9 +72,13 @@ fn main() -> ExitCode {
 
 /// The reader, such as `head`, has seen enough.
 fn is_broken_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>())
+        .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
 fn is_damage(error: &anyhow::Error) -> bool {
     matches!(error.downcast_ref(), Some(RebuildError::Damaged(_) | RebuildError::Store(StoreError::Damaged(_))))
+        || matches!(error.downcast_ref(), Some(TransferError::Store(StoreError::Damaged(_))))
 }

@@ -33,7 +33,7 @@ impl Output {
         if self.json { self.json_line(json) } else { self.line(words) }
     }
 
-    pub fn raw(&mut self) -> &mut impl Write {
+    pub fn raw(&mut self) -> &mut (dyn Write + Send) {
         &mut self.stdout
     }
 

@@ -4,5 +4,6 @@
 #[macro_use]
 mod support;
 
+mod history;
 mod kafka;
 mod ledger;

@@ -11,6 +11,7 @@ mod message;
 pub mod offsets;
 pub mod status;
 mod topic;
+pub mod transfer;
 pub mod wire;
 pub mod worker;
 mod writer;

@@ -5,6 +5,8 @@
 mod chain;
 mod error;
 mod journal;
+mod portable;
+mod scan;
 pub mod schema;
 pub mod store;
 pub mod stored;
@@ -14,6 +16,8 @@ pub use error::{Damage, Result, StoreError};
 pub use journal::{
     PAGE_FACTS, append, fact_at, facts_by_key, head, position_before, read, records_at, records_mentioning, stated_head,
 };
+pub use portable::PortableFact;
+pub use scan::Scan;
 
 use wallet_domain::Timestamp;
 

@@ -56,7 +56,7 @@ pub fn open(path: &Path) -> Result<Input, FileError> {
 }
 
 /// `None` for a pipe.
-fn size(path: &Path) -> Result<Option<u64>, FileError> {
+pub fn size(path: &Path) -> Result<Option<u64>, FileError> {
     if path == Path::new("-") {
         return Ok(None);
     }

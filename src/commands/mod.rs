@@ -55,7 +55,7 @@ commands! {
     Replay(replay),
     /// Show what each account holds, now or at some time
     Balances(balances),
-    /// List the facts
+    /// List the facts, or export and import them
     Journal(journal),
     /// List what holders are told: one notification for each entry on their accounts
     Notifications(notifications),

@@ -78,7 +78,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     Ok(())
 }
 
-fn write(simulation: &mut Simulation, out: &mut impl Write) -> std::io::Result<()> {
+fn write(simulation: &mut Simulation, out: &mut dyn Write) -> std::io::Result<()> {
     simulation.try_for_each(|event| event.write_line(out))?;
     out.flush()
 }

@@ -15,6 +15,8 @@ pub use run::*;
 pub use server::*;
 pub use service::*;
 
+pub const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures");
+
 /// Makes each scenario a test on SQLite and a test on PostgreSQL, each with a store of its own.
 macro_rules! on_both_stores {
     ($(async fn $name:ident($app:ident) $body:block)+) => {$(

@@ -1,5 +1,3 @@
-use std::io::Write;
-
 use anyhow::Result;
 use wallet_audit::{
     Cell, cells,

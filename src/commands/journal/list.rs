@@ -8,12 +8,6 @@ use wallet_projections::{FactFilter, Listed, list_facts};
 use crate::{context::Context, options::AccountName, table::Table};
 
 #[derive(clap::Args)]
-pub struct Args {
-    #[command(flatten)]
-    selection: Selection,
-}
-
-#[derive(clap::Args)]
 pub struct Selection {
     /// Only facts after this position
     #[arg(long, value_name = "POSITION", default_value_t = 0)]
@@ -57,7 +51,7 @@ impl Selection {
     }
 }
 
-pub async fn run(Args { selection }: Args, context: &mut Context) -> Result<()> {
+pub async fn run(selection: Selection, context: &mut Context) -> Result<()> {
     let mut tx = context.snapshot().await?;
     let (out, mut left) = (&mut context.out, selection.limit.unwrap_or(usize::MAX));
     let mut table =

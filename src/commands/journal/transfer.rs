@@ -1,0 +1,64 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use serde_json::json;
+use wallet_ingest::transfer::{self, Imported};
+use wallet_journal::store::Access;
+
+use crate::{
+    commands::ingest,
+    context::Context,
+    output::{counted, note},
+    progress,
+    saved_file::SavedFile,
+};
+
+#[derive(clap::Args)]
+pub struct ExportArgs {
+    /// Write to this file instead of standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Leave out dead letters, offsets and the publisher's cursor
+    #[arg(long)]
+    facts_only: bool,
+}
+
+#[derive(clap::Args)]
+pub struct ImportArgs {
+    /// What `wallet journal export` wrote; `-` is standard input
+    file: PathBuf,
+    /// Keep the store's own dead letters, offsets and cursor
+    #[arg(long)]
+    facts_only: bool,
+}
+
+pub async fn export(args: ExportArgs, context: &mut Context) -> Result<()> {
+    let mut tx = context.snapshot().await?;
+    let mut file = args.out.as_deref().map(SavedFile::create).transpose()?;
+    let out = file.as_mut().map_or(context.out.raw(), SavedFile::writer);
+    let head = transfer::export(&mut tx, !args.facts_only, out, &progress::facts("Exporting")).await?;
+    file.map(SavedFile::keep).transpose()?;
+    note(format_args!("Exported {}, ending in the hash {}.", counted(head.position, "fact"), head.hash));
+    Ok(())
+}
+
+pub async fn import(args: ImportArgs, context: &mut Context) -> Result<()> {
+    let (bar, copy) = (progress::bytes(ingest::size(&args.file)?), ingest::open(&args.file)?.bytes);
+    let imported =
+        transfer::import(&context.books(Access::Write).await?, bar.wrap_read(copy), !args.facts_only).await?;
+    drop(bar);
+    let Imported { facts, head, with_state } = imported;
+    if facts > 0 && !with_state {
+        note("Workers will tell holders of these facts, unless they are given --notify-from.");
+    }
+    let json =
+        json!({"imported": facts, "position": head.position, "hash": head.hash.to_string(), "withState": with_state});
+    let state = if with_state { ", with the dead letters, offsets and publisher's cursor" } else { "" };
+    let words = format!(
+        "Imported {}{state}. The journal ends at position {}, in {}.",
+        counted(facts, "fact"),
+        head.position,
+        head.hash
+    );
+    Ok(context.out.result(&json, words)?)
+}
