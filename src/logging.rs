@@ -24,6 +24,7 @@ pub fn start_json() -> WorkerGuard {
 
 fn start(default_level: &str, lines: impl Layer<Registry> + Send + Sync) {
     let level = EnvFilter::try_from_default_env().unwrap_or_else(|_| default_level.into());
+    let level = level.add_directive("wallet::export=info".parse().expect("it is a directive"));
     // Libraries' own logs quote connection parameters, requests and a server's notices, whatever those hold.
     let ours = filter_fn(|event| ["wallet", "opentelemetry"].iter().any(|name| event.target().starts_with(name)));
     tracing_subscriber::registry().with(lines).with(level).with(ours).init();

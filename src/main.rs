@@ -2,11 +2,13 @@
 
 mod commands;
 mod context;
+mod input;
 mod kafka_options;
 mod logging;
 mod options;
 mod output;
 mod progress;
+mod report;
 mod saved_file;
 mod service;
 mod table;

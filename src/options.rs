@@ -1,13 +1,10 @@
 //! Options that several commands share.
 
-use std::str::FromStr;
-
 use anyhow::{Context as _, Result, anyhow};
 use clap::Args;
 use uuid::Uuid;
-use wallet_domain::{Account, BadAccount, BadTime, Day, Timestamp};
+use wallet_domain::{BadTime, Day, Timestamp};
 use wallet_ingest::{Topic, TopicNames, wire::Reader};
-use wallet_journal::{self as journal, store::Tx};
 
 #[derive(Args)]
 pub struct CurrencyOption {
@@ -56,60 +53,15 @@ pub fn start_of(text: &str) -> Result<Timestamp, BadTime> {
     Timestamp::parse_or_day(text, Day::start)
 }
 
-/// How much of the journal was there to be seen.
-#[derive(Clone, Copy)]
-pub enum KnownAt {
-    Position(i64),
-    Time(Timestamp),
+#[derive(Args, Default)]
+pub struct ActorOption {
+    /// Who is doing this, for the record [default: your login name]
+    #[arg(long, value_name = "NAME", env = "WALLET_ACTOR")]
+    actor: Option<String>,
 }
 
-impl FromStr for KnownAt {
-    type Err = BadTime;
-
-    fn from_str(text: &str) -> Result<Self, BadTime> {
-        match text.parse() {
-            Ok(position @ 0..) => Ok(Self::Position(position)),
-            _ => end_of(text).map(Self::Time),
-        }
+impl ActorOption {
+    pub fn name(&self) -> Result<String> {
+        self.actor.clone().map_or_else(|| whoami::username().context("cannot tell who you are; give --actor"), Ok)
     }
-}
-
-impl KnownAt {
-    pub async fn position(self, tx: &mut Tx) -> Result<i64> {
-        match self {
-            Self::Position(position) => Ok(position),
-            Self::Time(time) => Ok(journal::position_before(tx, time).await?),
-        }
-    }
-}
-
-/// `KIND:HOLDER`, `KIND` alone for the system's two, or the account's id.
-#[derive(Clone, Copy)]
-pub enum AccountName {
-    Named(Account),
-    Id(Uuid),
-}
-
-impl FromStr for AccountName {
-    type Err = BadAccount;
-
-    fn from_str(text: &str) -> Result<Self, BadAccount> {
-        text.parse().map(Self::Id).or_else(|_| text.parse().map(Self::Named))
-    }
-}
-
-impl AccountName {
-    pub async fn resolve(self, tx: &mut Tx) -> Result<Account> {
-        match self {
-            Self::Named(account) => Ok(account),
-            Self::Id(id) => wallet_projections::account_by_id(tx, id)
-                .await?
-                .with_context(|| format!("no account has the id {id}; a holder's account is named KIND:HOLDER")),
-        }
-    }
-}
-
-/// Whoever is logged in, where no actor is named.
-pub fn actor(named: Option<String>) -> Result<String> {
-    named.map_or_else(|| whoami::username().context("cannot tell who you are; give --actor"), Ok)
 }

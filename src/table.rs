@@ -1,6 +1,6 @@
 use std::io;
 
-use wallet_audit::Cell;
+use wallet_audit::{Cell, Lang};
 
 use crate::output::{Output, printable};
 
@@ -12,6 +12,7 @@ pub struct Table {
     headings: Option<Vec<String>>,
     columns: Vec<Column>,
     held: Vec<Vec<String>>,
+    lang: Lang,
 }
 
 struct Column {
@@ -26,12 +27,17 @@ impl Table {
             headings: Some(headings.iter().map(ToString::to_string).collect()),
             columns: columns.collect(),
             held: Vec::new(),
+            lang: Lang::En,
         }
+    }
+
+    pub fn in_language(self, lang: Lang) -> Self {
+        Self { lang, ..self }
     }
 
     pub fn row(&mut self, out: &mut Output, cells: Vec<Cell>) -> io::Result<()> {
         let texts = cells.iter().zip(&mut self.columns).map(|(cell, column)| {
-            let text = printable(&cell.to_string()).into_owned();
+            let text = printable(&cell.shown(self.lang)).into_owned();
             column.width = column.width.max(text.chars().count());
             column.is_number |= cell.is_number();
             text

@@ -4,6 +4,7 @@
 #[macro_use]
 mod support;
 
+mod finance;
 mod history;
 mod kafka;
 mod ledger;

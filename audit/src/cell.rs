@@ -1,7 +1,10 @@
-use std::fmt;
-
 use uuid::Uuid;
-use wallet_domain::{Account, Kopecks, Timestamp};
+use wallet_domain::{Account, Day, Kopecks, Timestamp};
+
+use crate::{
+    Lang,
+    views::{Date, Money, Time},
+};
 
 /// One value in a table. It keeps its type until it is written, so that each format can do it justice.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -13,6 +16,7 @@ pub enum Cell {
     Money(Kopecks),
     /// Shown as Moscow time.
     Time(Timestamp),
+    Day(Day),
 }
 
 /// A row of [`Cell`]s.
@@ -39,6 +43,9 @@ cell_from! {
     i64 => Self::Count;
     Kopecks => Self::Money;
     Timestamp => Self::Time;
+    Money => |Money(money)| Self::Money(money);
+    Time => |Time(time)| Self::Time(time);
+    Date => |Date(day)| Self::Day(day);
 }
 
 impl<T: Into<Cell>> From<Option<T>> for Cell {
@@ -51,22 +58,21 @@ impl Cell {
     pub fn is_number(&self) -> bool {
         matches!(self, Self::Count(_) | Self::Money(_))
     }
-}
 
-/// For reading by eye: thousands are set apart by spaces.
-impl fmt::Display for Cell {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// For reading by eye: thousands are set apart by spaces.
+    pub fn shown(&self, lang: Lang) -> String {
         match self {
-            Self::Empty => Ok(()),
-            Self::Text(text) => f.write_str(text),
-            Self::Count(count) => count.fmt(f),
+            Self::Empty => String::new(),
+            Self::Text(text) => text.clone(),
+            Self::Count(count) => count.to_string(),
             Self::Money(money) => {
-                let mut text = money.to_string();
+                let mut text = money.to_string().replace('.', lang.pick(".", ","));
                 let first_digit = usize::from(money.0 < 0);
                 (first_digit + 1..text.len().saturating_sub(5)).rev().step_by(3).for_each(|at| text.insert(at, ' '));
-                f.write_str(&text)
+                text
             }
-            Self::Time(time) => time.in_moscow().format("%Y-%m-%d %H:%M:%S").fmt(f),
+            Self::Time(time) => time.in_moscow().format(lang.pick("%F %T", "%d.%m.%Y %T")).to_string(),
+            Self::Day(day) => day.date().format(lang.pick("%F", "%d.%m.%Y")).to_string(),
         }
     }
 }
@@ -77,7 +83,8 @@ mod tests {
 
     #[test]
     fn thousands_are_set_apart() {
-        let shown = [5, 99_999, -99_999, 100_000, -12_345_678_901].map(|money| Cell::Money(Kopecks(money)).to_string());
+        let shown =
+            [5, 99_999, -99_999, 100_000, -12_345_678_901].map(|money| Cell::Money(Kopecks(money)).shown(Lang::En));
         assert_eq!(shown, ["0.05", "999.99", "-999.99", "1 000.00", "-123 456 789.01"]);
     }
 }

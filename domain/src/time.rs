@@ -47,6 +47,21 @@ impl Timestamp {
         Day(self.in_moscow().date())
     }
 
+    /// Reads what a person types: RFC 3339, or a Moscow date with or without a time of day.
+    pub fn parse_typed(text: &str) -> Result<Self, BadTime> {
+        let Some((day, time)) = text.split_once(' ').filter(|_| DateTime::parse_from_rfc3339(text).is_err()) else {
+            return Self::parse_or_day(text, Day::start);
+        };
+        let time = time.trim();
+        let time = NaiveTime::parse_from_str(time, "%H:%M:%S").or_else(|_| NaiveTime::parse_from_str(time, "%H:%M"));
+        let local = day.parse::<Day>()?.0.and_time(time.map_err(|_| BadTime::Neither)?);
+        Moscow.from_local_datetime(&local).earliest().map(|time| time.to_utc().into()).ok_or(BadTime::Neither)
+    }
+
+    pub fn is_plausible(self) -> bool {
+        self.in_moscow().year() >= 2000 && self.utc().year() <= 9999
+    }
+
     /// Reads a time, or a date as the instant that `edge` picks from that day.
     pub fn parse_or_day(text: &str, edge: fn(Day) -> Self) -> Result<Self, BadTime> {
         match DateTime::parse_from_rfc3339(text) {

@@ -7,6 +7,7 @@ mod intake;
 mod json;
 pub mod kafka;
 pub mod letters;
+mod manual;
 mod message;
 pub mod offsets;
 pub mod status;
@@ -16,6 +17,7 @@ pub mod wire;
 pub mod worker;
 mod writer;
 
+pub use manual::{Adjusted, Adjustment, ManualError};
 pub use message::{Delivery, Header, Item, Message};
 pub use topic::{Topic, TopicNames};
 pub use writer::{Outcome, Posted, Writer};

@@ -2,7 +2,7 @@ use std::sync::{Arc, OnceLock};
 
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
-use wallet_domain::{Envelope, Operation, Origin, Place};
+use wallet_domain::{Envelope, Operation, Origin, Place, Timestamp};
 use wallet_journal::stored::to_bytes;
 
 use crate::Topic;
@@ -32,6 +32,7 @@ pub struct Delivery {
     /// The message's `AdjustmentId` or `Id`, if that can be read.
     pub id: Option<Uuid>,
     pub items: Vec<Item>,
+    pub(crate) stated_time: OnceLock<Option<Timestamp>>,
 }
 
 /// The whole message, or one item of a payout order.
@@ -43,6 +44,14 @@ pub struct Item {
     pub operation: Operation,
     /// The users and companies that it names, as far as they can be read.
     pub holders: Vec<Uuid>,
+}
+
+impl Delivery {
+    /// Also of an item that was refused, if its message's time can be read.
+    pub fn occurred_at(&self, item: &Item) -> Option<Timestamp> {
+        let drafted = item.operation.draft().map(|draft| draft.occurred_at);
+        drafted.or_else(|| *self.stated_time.get_or_init(|| crate::wire::stated_time(&self.message)))
+    }
 }
 
 impl Message {

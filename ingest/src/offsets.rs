@@ -68,3 +68,9 @@ pub(crate) async fn save(tx: &mut Tx, changed: &Bookmarks) -> Result<()> {
                    fault = excluded.fault";
     tx.upsert("offsets", &rows, replace).await
 }
+
+pub(crate) async fn forget(tx: &mut Tx, Partition { topic, number }: &Partition) -> Result<()> {
+    tx.execute("DELETE FROM offsets WHERE topic = $1 AND partition = $2", &values![&**topic, i64::from(*number)])
+        .await
+        .map(drop)
+}

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use wallet_domain::named_enum;
+use wallet_domain::{OperationKind, named_enum};
 
 named_enum! {
     /// The topics of the rewards service, by the platform's names.
@@ -13,6 +13,16 @@ named_enum! {
 }
 
 impl Topic {
+    /// The topic whose messages post facts of this kind.
+    pub fn of(kind: OperationKind) -> Self {
+        match kind {
+            OperationKind::CommissionCredit => Self::Commissions,
+            OperationKind::PayoutDebit => Self::Payouts,
+            OperationKind::ReferralCredit | OperationKind::Correction => Self::Referrals,
+            OperationKind::Adjustment => Self::Adjustments,
+        }
+    }
+
     /// The platform's name for the group that reads it.
     pub const fn group(self) -> &'static str {
         match self {

@@ -1,11 +1,10 @@
 //! Appending facts and reading them back.
 
-use uuid::Uuid;
 use wallet_domain::{Fact, Key, Timestamp};
 
 use crate::{
     Chain, Damage, Hash, Head, Record, Result, StoreError,
-    store::{Dialect, Row, Rows, Tx},
+    store::{Row, Rows, Tx},
     stored::{encode_fact, kind_number},
     values,
 };
@@ -82,13 +81,6 @@ pub async fn facts_by_key(tx: &mut Tx, keys: &[Key]) -> Result<Vec<Fact>> {
     let sql =
         format!("{SELECT} given CROSS JOIN journal j WHERE j.source_id = given.source_id AND j.kind = given.kind");
     tx.fetch_given(&given, &sql, |row| Ok(record(row)?.fact)).await
-}
-
-/// Up to `limit` facts after a position whose bytes hold this id anywhere. It scans: no append pays for it.
-pub async fn records_mentioning(tx: &mut Tx, id: Uuid, after: i64, limit: i64) -> Result<Vec<Record>> {
-    let found = if tx.dialect() == Dialect::Sqlite { "instr(body, $1)" } else { "position($1 IN body)" };
-    let sql = format!("{SELECT} journal j WHERE {found} > 0 AND j.position > $2 ORDER BY j.position LIMIT $3");
-    tx.fetch(&sql, &values![id.as_bytes().as_slice(), after, limit], record).await
 }
 
 /// The position of the last fact recorded before `time`, found by bisection since recorded times never decrease.

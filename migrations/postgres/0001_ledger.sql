@@ -56,6 +56,7 @@ CREATE TABLE dead_letters (
     operation      bytea,
     made_at        bigint NOT NULL,
     made_after     bigint NOT NULL,
+    occurred_at    bigint,
     code           text   NOT NULL,
     field          text,
     reason         text   NOT NULL,

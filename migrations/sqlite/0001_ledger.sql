@@ -55,6 +55,7 @@ CREATE TABLE dead_letters (
     operation      BLOB,
     made_at        INTEGER NOT NULL,
     made_after     INTEGER NOT NULL,
+    occurred_at    INTEGER,
     code           TEXT    NOT NULL,
     field          TEXT,
     reason         TEXT    NOT NULL,

@@ -1,23 +1,18 @@
 use anyhow::Result;
 use uuid::Uuid;
-use wallet_audit::{cells, views::BalanceView};
+use wallet_audit::{KnownAt, cells, views::BalanceView};
 use wallet_domain::{AccountKind, Timestamp};
 use wallet_projections::{BalanceFilter, Cutoff};
 
-use crate::{
-    context::Context,
-    options::{KnownAt, end_of},
-    table::Table,
-};
+use crate::{context::Context, options::end_of, report::KnownAtOption, table::Table};
 
 #[derive(clap::Args, Default)]
 pub struct Args {
     /// Count facts that occurred before this RFC 3339 time, or by the end of this day in Moscow
     #[arg(long, value_name = "TIME", value_parser = end_of)]
     as_of: Option<Timestamp>,
-    /// Count facts recorded before this time or by the end of this day, or up to this position
-    #[arg(long, value_name = "TIME|POSITION")]
-    known_at: Option<KnownAt>,
+    #[command(flatten)]
+    known: KnownAtOption,
     /// Only accounts of this kind, such as AgentCommission
     #[arg(long)]
     kind: Option<AccountKind>,
@@ -32,8 +27,8 @@ pub struct Args {
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let mut tx = context.snapshot().await?;
     let mut cutoff = Cutoff { occurred_before: args.as_of, up_to_position: None };
-    if let Some(known_at) = args.known_at {
-        cutoff.up_to_position = Some(known_at.position(&mut tx).await?);
+    if args.known.known_at.is_some() {
+        cutoff.up_to_position = Some(KnownAt::position(args.known.known_at, &mut tx).await?);
     }
     let balances =
         wallet_projections::balances(&mut tx, BalanceFilter { kind: args.kind, holder: args.holder, cutoff }).await?;

@@ -1,15 +1,12 @@
-use std::{
-    fs::File,
-    io::{self, Read},
-    path::{Path, PathBuf},
-};
+use std::{io, path::PathBuf};
 
 use anyhow::Result;
 use serde_json::json;
-use wallet_ingest::file::{self, FileError, Format, Input, Summary};
+use wallet_ingest::file::{self, Format, Input, Summary};
 
 use crate::{
     context::Context,
+    input::{open, size},
     options::{CurrencyOption, TopicOptions},
     output::{Output, counted, note},
     progress,
@@ -45,29 +42,6 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     });
     let summary = file::ingest(&mut writer, inputs, format, move |skipped| reporting.suspend(|| note(skipped))).await?;
     Ok(report(&mut context.out, summary)?)
-}
-
-pub fn open(path: &Path) -> Result<Input, FileError> {
-    let bytes: Box<dyn Read + Send> = match path.to_str() {
-        Some("-") => Box::new(io::stdin()),
-        _ => Box::new(File::open(path).map_err(|error| unreadable(path, error))?),
-    };
-    Ok(Input { name: path.to_string_lossy().into(), bytes })
-}
-
-/// `None` for a pipe.
-pub fn size(path: &Path) -> Result<Option<u64>, FileError> {
-    if path == Path::new("-") {
-        return Ok(None);
-    }
-    match path.metadata().map_err(|error| unreadable(path, error))? {
-        file if file.is_dir() => Err(unreadable(path, io::ErrorKind::IsADirectory.into())),
-        file => Ok(file.is_file().then_some(file.len())),
-    }
-}
-
-fn unreadable(path: &Path, error: io::Error) -> FileError {
-    FileError::Unreadable { name: path.to_string_lossy().into(), cause: error.to_string() }
 }
 
 pub fn report(out: &mut Output, summary: Summary) -> io::Result<()> {

@@ -1,15 +1,23 @@
+mod adjust;
 mod balances;
 mod completions;
 mod demo;
 mod dlq;
+mod explain;
+mod export;
 mod ingest;
 mod journal;
 mod migrate;
 mod notifications;
 mod rebuild;
+mod reconcile;
 mod replay;
+mod reverse;
+mod seal;
 mod simulate;
+mod statement;
 mod status;
+mod trial_balance;
 mod verify;
 mod worker;
 
@@ -61,6 +69,22 @@ commands! {
     Notifications(notifications),
     /// Look at dead letters, and replay, dismiss or reopen them
     Dlq(dlq),
+    /// Show each account's opening balance, turnover and closing balance for a period
+    TrialBalance(trial_balance),
+    /// Show one account's entries for a period, with a running balance
+    Statement(statement),
+    /// Say what came of any id
+    Explain(explain),
+    /// Compare the wallet with an outside register or a dump of the topics
+    Reconcile(reconcile),
+    /// Move money between two accounts by hand
+    Adjust(adjust),
+    /// Undo a manual adjustment
+    Reverse(reverse),
+    /// Write the journal's head and a period's totals to a file for the auditor
+    Seal(seal),
+    /// Write the journal for another accounting program
+    Export(export),
     /// Replay the journal, and prove its hash chain and every balance
     Verify(verify),
     /// Fold the projections again from the journal, while writers go on

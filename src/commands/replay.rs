@@ -45,12 +45,13 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         skip_unread: args.skip_unread,
     };
     let moves = rewind.apply(&context.books(Access::Write).await?, &Probe::new(&settings)?).await?;
-    let (out, mut table) = (&mut context.out, Table::new(&["Topic", "Partition", "Was at", "Reads from"]));
-    for Moved { partition, from, to } in moves {
+    let (out, mut table) =
+        (&mut context.out, Table::new(&["Topic", "Partition", "Was at", "Reads from", "Going on although"]));
+    for Moved { partition, from, to, fault } in moves {
         if out.json {
-            out.json_line(&json!({"topic": *partition.topic, "partition": partition.number, "from": from, "to": to}))?;
+            out.json_line(&json!({"topic": *partition.topic, "partition": partition.number, "from": from, "to": to, "overrides": fault}))?;
         } else {
-            table.row(out, cells![&*partition.topic, i64::from(partition.number), from, to])?;
+            table.row(out, cells![&*partition.topic, i64::from(partition.number), from, to, fault])?;
         }
     }
     Ok(table.finish(out, "")?)

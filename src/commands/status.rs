@@ -1,5 +1,5 @@
 use anyhow::Result;
-use wallet_audit::{Cell, cells, views::StatusView};
+use wallet_audit::{Cell, Lang, cells, views::StatusView};
 use wallet_ingest::{kafka::Probe, status::Status};
 
 use crate::{context::Context, kafka_options::KafkaOptions, table::Table};
@@ -50,7 +50,7 @@ pub async fn run(Args { kafka }: Args, context: &mut Context) -> Result<()> {
     if let Some(seen) = status.ends_seen_at.filter(|_| status.ends_are_stale()) {
         out.line(format_args!(
             "No worker has reported since {} Moscow time, so the lag may be larger.",
-            Cell::Time(seen)
+            Cell::Time(seen).shown(Lang::En)
         ))?;
     }
     Ok(())

@@ -1,7 +1,16 @@
-use std::io;
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
 
-use anyhow::Result;
-use wallet_audit::{Cell, cells, views::VerificationView};
+use anyhow::{Context as _, Result};
+use wallet_audit::{
+    Cell, cells,
+    report::Row,
+    seal::{Seal, SealCheck},
+    trial_balance::LateFact,
+    views::VerificationView,
+};
 use wallet_domain::Kopecks;
 use wallet_projections::{PROJECTIONS, Verification};
 
@@ -13,18 +22,53 @@ use crate::{
 };
 
 #[derive(clap::Args, Default)]
-pub struct Args {}
+pub struct Args {
+    /// Also check that this is the journal that was sealed, and list facts since dated into the sealed period
+    #[arg(long, value_name = "FILE")]
+    seal: Option<PathBuf>,
+}
 
-pub async fn run(_: Args, context: &mut Context) -> Result<()> {
+pub async fn run(args: Args, context: &mut Context) -> Result<()> {
+    let read_seal = |path: &Path| anyhow::Ok(Seal::parse(&std::fs::read_to_string(path)?)?);
+    let seal = args
+        .seal
+        .map(|path| read_seal(&path).with_context(|| format!("cannot read {}", path.display())))
+        .transpose()?;
     let mut tx = context.snapshot().await?;
     let all: Vec<_> = PROJECTIONS.iter().collect();
     let found = wallet_projections::verify(&mut tx, &all, &progress::facts("Verifying")).await?;
+    let sealed = match seal {
+        Some(seal) => Some(seal.check(&mut tx).await?),
+        None => None,
+    };
+
     let out = &mut context.out;
-    out.needs_attention = !found.is_clean();
+    out.needs_attention =
+        !found.is_clean() || sealed.as_ref().is_some_and(|it| it.fault.is_some() || !it.late_facts.is_empty());
     if out.json {
-        return Ok(out.json_line(&VerificationView::from(&found))?);
+        let mut json = serde_json::to_value(VerificationView::from(&found))?;
+        (json["ok"], json["seal"]) = ((!out.needs_attention).into(), serde_json::to_value(sealed)?);
+        return Ok(out.json_line(&json)?);
     }
-    print_faults(out, &found)?;
+    print_verdict(out, &found)?;
+    sealed.map_or(Ok(()), |sealed| print_seal(out, &sealed))
+}
+
+fn print_seal(out: &mut Output, SealCheck { fault, late_facts }: &SealCheck) -> Result<()> {
+    if let Some(fault) = fault {
+        return Ok(out.line(format_args!("The seal is broken: {fault}."))?);
+    }
+    out.line("The seal holds: every sealed fact is as it was.")?;
+    if !late_facts.is_empty() {
+        out.line(format_args!("Since then, {} dated into the sealed period:", counted(late_facts.len(), "fact")))?;
+    }
+    let mut table = Table::new(&LateFact::SECTION.columns.iter().map(|(_, heading)| heading.0).collect::<Vec<_>>());
+    late_facts.iter().try_for_each(|fact| table.row(out, fact.cells()))?;
+    Ok(table.finish(out, "Nothing has since been dated into the sealed period.")?)
+}
+
+fn print_verdict(out: &mut Output, found: &Verification) -> Result<()> {
+    print_faults(out, found)?;
     if found.is_clean() {
         let (facts, accounts) = (counted(found.head.position, "fact"), counted(found.accounts, "account"));
         out.line(format_args!("Verified {facts} and {accounts}: every balance equals Σ credits − Σ debits."))?;

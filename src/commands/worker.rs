@@ -22,7 +22,7 @@ pub struct Args {
     /// How long a letter may wait for its credit before it is raised; 0 raises it at once
     #[arg(long, value_name = "SECONDS", env = "WALLET_WAIT_GRACE", default_value_t = 60)]
     wait_grace: u32,
-    /// Rehearse: publish nothing, and read in groups of its own (--group-prefix, or else `rehearsal-`)
+    /// Rehearse: publish nothing, and read in groups of its own (`rehearsal-` follows any --group-prefix)
     #[arg(long, env = "WALLET_NO_PUBLISH", value_parser = clap::builder::BoolishValueParser::new())]
     no_publish: bool,
     /// Tell holders nothing of facts that occurred before this time, or before this day in Moscow
@@ -38,8 +38,8 @@ pub struct Args {
 
 pub async fn run(mut args: Args, context: &mut Context) -> Result<()> {
     // In the real groups, a rehearsal would take partitions away from the real workers.
-    if args.no_publish && args.kafka.group_prefix.as_deref().is_none_or(str::is_empty) {
-        args.kafka.group_prefix = Some("rehearsal-".into());
+    if args.no_publish {
+        args.kafka.group_prefix.get_or_insert_default().push_str("rehearsal-");
     }
     let (stop, spans) = (service::stop_signal()?, service::export_spans()?);
     let worker = Worker {

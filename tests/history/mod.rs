@@ -1,5 +1,6 @@
 //! History stays readable: through rebuilds, moves between stores and new versions.
 
+mod frozen;
 mod rebuild;
 mod snapshots;
 mod transfer;

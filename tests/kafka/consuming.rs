@@ -115,7 +115,7 @@ on_kafka! {
             offsets.elements().iter().map(|it| it.offset().to_raw().unwrap().max(0)).sum::<i64>()
         };
         let scratch = App::on_sqlite();
-        let mut rehearsal = kafka.worker(&scratch, &format!("--no-publish --group-prefix rehearsal-{}", kafka.prefix)).await;
+        let mut rehearsal = kafka.worker(&scratch, "--no-publish").await;
         eventually("it is rehearsed", async || rehearsal.logged("posted").len() + rehearsal.logged("dead-letter").len() == 3).await;
         rehearsal.stop().await;
         assert_eq!((kafka.notifications().len(), kafka.read(&format!("{COMMISSIONS}.dlq")).len(), committed()), (0, 0, 0));

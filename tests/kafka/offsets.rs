@@ -88,6 +88,16 @@ on_kafka! {
         kafka.run(app, "replay --topic commissions --from-offset 999").await.exits(2).says("has no offset 999");
     }
 
+    async fn a_replay_sees_what_no_worker_has_yet(app, kafka) {
+        read_thirty(app, kafka).await.stop().await;
+        kafka.delete(COMMISSIONS).await;
+        kafka.create(COMMISSIONS, 1).await;
+        kafka.produce(rubles(100..200)).await;
+        let moved = kafka.run(app, "replay --json --topic commissions --from-offset 2").await.exits(0).says("made anew").json();
+        assert_eq!(moved["to"], 0);
+        assert_eq!(app.number("SELECT count(*) FROM offsets").await, 10);
+    }
+
     async fn a_replay_skips_unread_messages_only_when_told_to(app, kafka) {
         kafka.produce(rubles(1..31)).await;
         let to = async |more: &str| {

@@ -89,11 +89,11 @@ on_kafka! {
         kafka.delete(NOTIFICATIONS).await;
         kafka.delete(&dlq).await;
         let (events, mut totals) = history(100);
-        kafka.produce(events.into_iter().chain([edited(commission(1, [0, 0, 1]), "RUB", "USD")])).await;
         totals.poison = 1;
         let worker = kafka.worker(app, "").await;
         worker.until_not_ready(NOTIFICATIONS).await;
         worker.until_not_ready(&dlq).await;
+        kafka.produce(events.into_iter().chain([edited(commission(1, [0, 0, 1]), "RUB", "USD")])).await;
         eventually("all is posted", async || worker.metric("wallet_transactions_recorded_total").await == totals.facts).await;
         kafka.create(NOTIFICATIONS, PARTITIONS).await;
         kafka.create(&dlq, 1).await;

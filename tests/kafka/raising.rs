@@ -1,5 +1,6 @@
 use std::time::Duration;
 
+use rdkafka::producer::Producer;
 use wallet_fixtures::events::{COMMISSIONS, PAYOUTS};
 
 use crate::support::*;
@@ -23,6 +24,20 @@ on_kafka! {
         assert_eq!(worker.metric("wallet_debit_uncovered_total").await, 1);
         assert_eq!(worker.logged("dead-letter").iter().map(|it| text(&it["source_id"])).collect::<Vec<_>>(), [id(1).to_string()]);
         app.run("status").await.exits(1).says("1 (1 raised, 1 waiting)");
+    }
+
+    async fn a_credit_behind_an_open_transaction_is_waited_for(app, kafka) {
+        let slow = kafka.producer(&[("transactional.id", &kafka.prefix)]);
+        slow.init_transactions(PATIENCE).unwrap();
+        slow.begin_transaction().unwrap();
+        kafka.produce_with(&slow, [commission(1, [0, 0, 5])]).await;
+        kafka.produce([payout(2, 5)]).await;
+        let worker = kafka.worker(app, "--wait-grace 1").await;
+        eventually("the payout waits", async || !worker.logged("failed").is_empty()).await;
+        tokio::time::sleep(Duration::from_secs(4)).await;
+        slow.commit_transaction(PATIENCE).unwrap();
+        kafka.until_caught_up(app).await;
+        assert!(app.letters().await.is_empty());
     }
 
     async fn a_waiting_letter_is_not_raised_within_its_grace(app, kafka) {

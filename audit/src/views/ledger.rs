@@ -1,11 +1,13 @@
 use serde::Serialize;
+use utoipa::ToSchema;
 use uuid::Uuid;
 use wallet_domain::{Booked, Fact, Line, Origin, Place};
+use wallet_ingest::Adjusted;
 use wallet_projections::{AccountBalance, Listed};
 
 use super::{Money, Time};
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct BalanceView {
     account_id: Uuid,
@@ -25,7 +27,7 @@ impl From<&AccountBalance> for BalanceView {
     }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct FactView {
     position: i64,
@@ -48,7 +50,7 @@ pub struct FactView {
     origin: OriginView,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct EntryView {
     id: Uuid,
@@ -100,7 +102,7 @@ impl From<&Listed> for FactView {
 }
 
 /// A topic with a partition and offset or a file and line, or else an actor and a reason.
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct OriginView {
     topic: Option<String>,
@@ -131,5 +133,23 @@ impl From<&Origin> for OriginView {
         let (topic, message_id, traceparent) =
             (Some(envelope.topic.to_string()), envelope.message_id, envelope.traceparent);
         Self { topic, message_id, traceparent, ..place }
+    }
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct AdjustedView {
+    /// The fact's id.
+    id: Uuid,
+    source_id: Uuid,
+    position: i64,
+    /// `false` if it had been posted before, or in a dry run.
+    posted: bool,
+    duplicate: bool,
+}
+
+impl AdjustedView {
+    pub fn new(&Adjusted { key, position, is_new }: &Adjusted, dry_run: bool) -> Self {
+        Self { id: key.fact_id(), source_id: key.source, position, posted: is_new && !dry_run, duplicate: !is_new }
     }
 }

@@ -1,4 +1,5 @@
 use serde::Serialize;
+use utoipa::ToSchema;
 use uuid::Uuid;
 use wallet_ingest::{
     Message,
@@ -7,7 +8,7 @@ use wallet_ingest::{
 
 use super::{OriginView, Time};
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct LetterView {
     id: i64,
@@ -52,7 +53,7 @@ impl From<&Letter> for LetterView {
     }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct LetterWithMessageView {
     #[serde(flatten)]
@@ -69,7 +70,7 @@ impl LetterWithMessageView {
     }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct LetterGroupView {
     topic: &'static str,

@@ -6,14 +6,14 @@ mod status;
 mod verification;
 
 use serde::{Serialize, Serializer};
-use wallet_domain::{Kopecks, Timestamp};
+use wallet_domain::{Day, Kopecks, Timestamp};
 
 pub use self::{ledger::*, letters::*, status::*, verification::*};
 
 macro_rules! written_as_text {
     ($(#[$meta:meta])* $name:ident($inner:ty)) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, utoipa::ToSchema)]
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub struct $name(pub $inner);
 
         impl Serialize for $name {
@@ -26,9 +26,17 @@ macro_rules! written_as_text {
 
 written_as_text! {
     /// Rubles with two decimals, as a string so that no reader takes it for a float.
+    #[derive(Default)]
+    #[schema(value_type = String, pattern = r"^-?\d+\.\d{2}$", example = "1234.50")]
     Money(Kopecks)
 }
 written_as_text! {
     /// RFC 3339, in UTC.
+    #[schema(value_type = String, format = DateTime)]
     Time(Timestamp)
+}
+written_as_text! {
+    /// A day in Moscow.
+    #[schema(value_type = String, format = Date)]
+    Date(Day)
 }

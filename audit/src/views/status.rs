@@ -1,9 +1,10 @@
 use serde::Serialize;
+use utoipa::ToSchema;
 use wallet_ingest::status::{OpenLetters, Status};
 
 use super::Time;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct StatusView {
     position: i64,
@@ -17,7 +18,7 @@ pub struct StatusView {
     lag_seen_at: Option<Time>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PartitionView {
     topic: String,

@@ -1,10 +1,11 @@
 use serde::Serialize;
+use utoipa::ToSchema;
 use uuid::Uuid;
 use wallet_projections::Verification;
 
 use super::Money;
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct VerificationView {
     ok: bool,
@@ -17,7 +18,7 @@ pub struct VerificationView {
     wrong_rows: Vec<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct WrongBalanceView {
     account_id: Uuid,

@@ -12,7 +12,7 @@ use rdkafka::{
 use super::{Error, Result};
 
 /// Nothing is lost or doubled only so long as these are the wallet's to set.
-const OWN_PROPERTIES: [&str; 16] = [
+const OWN_PROPERTIES: [&str; 15] = [
     "acks",
     "auto.offset.reset",
     "delivery.timeout.ms",
@@ -27,7 +27,6 @@ const OWN_PROPERTIES: [&str; 16] = [
     "message.timeout.ms",
     "partition.assignment.strategy",
     "request.required.acks",
-    "topic.auto.offset.reset",
     "transactional.id",
 ];
 
@@ -40,7 +39,11 @@ pub(super) type Properties<'a> = &'a [(&'a str, &'a str)];
 impl Connection {
     /// Takes librdkafka's properties.
     pub fn new(brokers: &str, mut properties: Vec<(String, String)>) -> Result<Self> {
-        if let Some((name, _)) = properties.iter().find(|(name, _)| OWN_PROPERTIES.contains(&name.as_str())) {
+        let is_ours = |(name, value): &&(String, String)| match name.trim_start_matches("topic.") {
+            "partitioner" => value == "random",
+            name => OWN_PROPERTIES.contains(&name),
+        };
+        if let Some((name, _)) = properties.iter().find(is_ours) {
             return Err(Error::Setting(format!("the wallet sets {name} itself")));
         }
         properties.insert(0, ("bootstrap.servers".into(), brokers.into()));

@@ -3,6 +3,7 @@
 //! A group only shares the partitions out. Its members fetch nothing, and a separate consumer reads from where the
 //! store says, so neither a slow store nor a rebalance can move an offset.
 
+mod auditor;
 mod client;
 mod member;
 mod probe;
@@ -14,15 +15,16 @@ use std::sync::Arc;
 
 use wallet_journal::StoreError;
 
+pub(crate) use self::{
+    auditor::Auditor,
+    member::Member,
+    reader::{Consumed, Feed, Grant, mark_of},
+};
 pub use self::{
     client::Connection,
     probe::{Extents, Probe},
     producer::{Outgoing, Producer, Sent},
     rewind::{Moved, Rewind, Target},
-};
-pub(crate) use self::{
-    member::Member,
-    reader::{Consumed, Feed, Grant, mark_of},
 };
 use crate::TopicNames;
 

@@ -9,6 +9,7 @@ use rdkafka::{
     Message as _, Offset, TopicPartitionList,
     consumer::{BaseConsumer, Consumer},
     error::{KafkaError, RDKafkaErrorCode},
+    metadata::Metadata,
 };
 use wallet_domain::Timestamp;
 
@@ -22,7 +23,7 @@ use crate::offsets::{Mark, Partition};
 /// Past this, a broker that does not answer is reported as down.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-/// The offsets that each partition still holds, up to its first open transaction.
+/// The offsets that each partition still holds.
 pub type Extents = BTreeMap<Partition, Range<i64>>;
 
 /// Asks the broker about topics and single records. Its calls block.
@@ -30,24 +31,19 @@ pub struct Probe(BaseConsumer<Trouble>);
 
 impl Probe {
     pub fn new(settings: &Settings) -> Result<Self> {
-        let properties =
-            [("queued.min.messages", "1"), ("fetch.wait.max.ms", "10"), ("max.partition.fetch.bytes", "65536")];
+        // Uncommitted, so that the ends count the messages that wait behind an open transaction.
+        let properties = [
+            ("isolation.level", "read_uncommitted"),
+            ("queued.min.messages", "1"),
+            ("fetch.wait.max.ms", "10"),
+            ("max.partition.fetch.bytes", "65536"),
+        ];
         settings.connection.consumer(&settings.groups[0], &properties, Trouble::default()).map(Self)
     }
 
     pub fn extents(&self, topic: &Arc<str>) -> Result<Extents> {
         let metadata = self.explained(self.0.fetch_metadata(Some(topic), PATIENCE))?;
-        let found = metadata.topics().first().ok_or_else(|| Error::Kafka(format!("no answer about {topic}")))?;
-        match found.error().map(RDKafkaErrorCode::from) {
-            None => {}
-            Some(RDKafkaErrorCode::UnknownTopicOrPartition) => {
-                return Err(Error::Refused(format!("Kafka has no topic {topic}")));
-            }
-            Some(code) => return Err(Error::Refused(format!("Kafka refuses the topic {topic}: {code}"))),
-        }
-        let partitions =
-            found.partitions().iter().map(|found| Partition { topic: Arc::clone(topic), number: found.id() });
-        let partitions: Vec<_> = partitions.collect();
+        let partitions = partitions_in(&metadata, topic)?;
         let mut extents = Extents::new();
         let (starts, ends) = (self.look_up(&partitions, Offset::Beginning)?, self.look_up(&partitions, Offset::End)?);
         for (partition, (start, end)) in partitions.into_iter().zip(starts.into_iter().zip(ends)) {
@@ -117,4 +113,17 @@ pub(super) fn list<'a>(offsets: impl IntoIterator<Item = (&'a Partition, Offset)
         list.add_partition_offset(&partition.topic, partition.number, offset)?;
     }
     Ok(list)
+}
+
+pub(super) fn partitions_in(metadata: &Metadata, topic: &Arc<str>) -> Result<Vec<Partition>> {
+    let found = metadata.topics().first().ok_or_else(|| Error::Kafka(format!("no answer about {topic}")))?;
+    match found.error().map(RDKafkaErrorCode::from) {
+        None => Ok(found
+            .partitions()
+            .iter()
+            .map(|found| Partition { topic: Arc::clone(topic), number: found.id() })
+            .collect()),
+        Some(RDKafkaErrorCode::UnknownTopicOrPartition) => Err(Error::Refused(format!("Kafka has no topic {topic}"))),
+        Some(code) => Err(Error::Refused(format!("Kafka refuses the topic {topic}: {code}"))),
+    }
 }

@@ -1,12 +1,12 @@
-use std::{pin::pin, time::Duration};
+use std::{pin::pin, sync::Arc, time::Duration};
 
 use rdkafka::{
     error::{KafkaError, RDKafkaErrorCode},
     message::{Header, OwnedHeaders},
-    producer::{DeliveryFuture, FutureProducer, FutureRecord},
+    producer::{DeliveryFuture, FutureProducer, FutureRecord, Producer as _},
 };
 
-use super::{Connection, Error, Result, client::Trouble};
+use super::{Connection, Error, Result, client::Trouble, probe::partitions_in};
 
 /// A broker that has acknowledged nothing for this long is reported, though the wait goes on.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -38,6 +38,16 @@ impl Producer {
         ];
         let trouble = Trouble::default();
         Ok(Self { client: connection.client(&properties, trouble.clone())?, trouble })
+    }
+
+    /// A broker that makes topics on first use makes this one now.
+    pub async fn find(&self, topic: &str) -> Result<()> {
+        let (client, trouble, topic) = (self.client.clone(), self.trouble.clone(), Arc::<str>::from(topic));
+        let look = move || {
+            let metadata = client.client().fetch_metadata(Some(&topic), PATIENCE);
+            partitions_in(&metadata.map_err(|error| trouble.explain(error))?, &topic).map(drop)
+        };
+        tokio::task::spawn_blocking(look).await.map_err(|error| Error::Kafka(error.to_string()))?
     }
 
     pub fn send(&self, Outgoing { topic, key, value, headers }: Outgoing<'_>) -> Sent {

@@ -1,11 +1,11 @@
 //! An operator's order to read from another place. Running workers follow it within a second or so.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use wallet_domain::Timestamp;
 use wallet_projections::Books;
 
-use super::{Error, Probe, Result};
+use super::{Auditor, Error, Probe, Result};
 use crate::offsets::{self, Bookmark, Bookmarks, Partition};
 
 #[derive(Clone, Copy, Debug)]
@@ -29,26 +29,25 @@ pub struct Moved {
     pub partition: Partition,
     pub from: Option<i64>,
     pub to: i64,
+    /// What had stopped the partition, or would have. The operator's order overrides it.
+    pub fault: Option<String>,
 }
 
 impl Rewind {
     pub async fn apply(&self, books: &Books, probe: &Probe) -> Result<Vec<Moved>> {
-        let mut targets = Vec::new();
+        let seen = offsets::load(&mut books.snapshot().await?).await?;
+        let (mut targets, mut gone) = (Vec::new(), Vec::new());
         for topic in &self.topics {
-            let extents = probe.extents(topic)?.into_iter();
-            for (partition, held) in extents.filter(|(it, _)| self.partition.is_none_or(|only| only == it.number)) {
-                let target = match self.target {
-                    Target::Start => held.start,
-                    Target::Time(time) => probe.offset_at(&partition, time)?.unwrap_or(held.end).min(held.end),
-                    Target::Offset(offset) if (held.start..=held.end).contains(&offset) => offset,
-                    Target::Offset(offset) => {
-                        let (start, end) = (held.start, held.end);
-                        return Err(Error::Refused(format!(
-                            "{partition} has no offset {offset}: it runs from {start} to {end}"
-                        )));
-                    }
-                };
-                targets.push((partition, held, target));
+            let extents = probe.extents(topic)?;
+            gone.extend(seen.keys().filter(|partition| partition.topic == *topic && !extents.contains_key(partition)));
+            let mut bookmarks = seen.clone();
+            extents.keys().for_each(|partition| _ = bookmarks.entry(partition.clone()).or_default());
+            let mut faults = Auditor::default().faults(probe, &bookmarks, &extents)?;
+            for (partition, held) in
+                extents.into_iter().filter(|(it, _)| self.partition.is_none_or(|only| only == it.number))
+            {
+                let target = self.target_in(probe, &partition, &held)?;
+                targets.push((faults.remove(&partition), partition, held.start, target));
             }
         }
         if targets.is_empty() {
@@ -58,21 +57,34 @@ impl Rewind {
         let mut tx = books.lock().await?;
         let stored = offsets::load(&mut tx).await?;
         let (mut changed, mut moves) = (Bookmarks::new(), Vec::new());
-        for (partition, held, target) in targets {
+        for (fault, partition, start, target) in targets {
             let old = stored.get(&partition);
-            let sound = old.filter(|old| old.fault.is_none() && old.next <= held.end);
-            let unread_from = sound.map_or(held.start, |old| old.next.max(held.start));
-            let next = if self.skip_unread { target } else { target.min(unread_from) };
-            // A bookmark that stays where it is has still to be held against its record.
+            let fault = old.and_then(|old| old.fault.clone()).or(fault);
+            let sound = old.filter(|_| fault.is_none());
+            let next = if self.skip_unread { target } else { target.min(sound.map_or(start, |old| old.next)) };
             let last = sound.filter(|old| old.next == next).and_then(|old| old.last.clone());
             changed.insert(
                 partition.clone(),
                 Bookmark { next, epoch: old.map_or(0, |old| old.epoch) + 1, last, fault: None },
             );
-            moves.push(Moved { partition, from: old.map(|old| old.next), to: next });
+            moves.push(Moved { partition, from: old.map(|old| old.next), to: next, fault });
         }
         offsets::save(&mut tx, &changed).await?;
+        for partition in gone {
+            offsets::forget(&mut tx, partition).await?;
+        }
         tx.commit().await?;
         Ok(moves)
+    }
+
+    fn target_in(&self, probe: &Probe, partition: &Partition, &Range { start, end }: &Range<i64>) -> Result<i64> {
+        match self.target {
+            Target::Start => Ok(start),
+            Target::Time(time) => Ok(probe.offset_at(partition, time)?.unwrap_or(end).min(end)),
+            Target::Offset(offset) if (start..=end).contains(&offset) => Ok(offset),
+            Target::Offset(offset) => {
+                Err(Error::Refused(format!("{partition} has no offset {offset}: it runs from {start} to {end}")))
+            }
+        }
     }
 }

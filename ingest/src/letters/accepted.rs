@@ -59,10 +59,5 @@ async fn overtakes(tx: &mut Tx, fact: &Fact, letter: &Letter) -> Result<bool> {
 }
 
 fn message_id(fact: &Fact) -> (Topic, Option<uuid::Uuid>) {
-    match fact.key.kind {
-        OperationKind::CommissionCredit => (Topic::Commissions, fact.concerns.accrual),
-        OperationKind::PayoutDebit => (Topic::Payouts, fact.concerns.payout_order),
-        OperationKind::ReferralCredit | OperationKind::Correction => (Topic::Referrals, fact.concerns.referral),
-        OperationKind::Adjustment => (Topic::Adjustments, Some(fact.key.source)),
-    }
+    (Topic::of(fact.key.kind), fact.concerns.payout_order.or(fact.concerns.referral).or(Some(fact.key.source)))
 }

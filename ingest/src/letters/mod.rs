@@ -10,7 +10,7 @@ pub(crate) mod table;
 use std::sync::Arc;
 
 use uuid::Uuid;
-use wallet_domain::{Awaited, Key, Operation, OperationKind, Origin, Refusal, Timestamp, named_enum};
+use wallet_domain::{Awaited, Draft, Key, Operation, OperationKind, Origin, Refusal, Timestamp, named_enum};
 
 pub(crate) use self::fingerprint::Fingerprint;
 pub use self::{
@@ -41,6 +41,8 @@ pub struct Letter {
     pub item: Option<i64>,
     pub origin: Arc<Origin>,
     pub made_at: Timestamp,
+    /// What its message says, if that can be read.
+    pub occurred_at: Option<Timestamp>,
     pub refusal: Refusal,
     pub state: State,
     /// It posted after it had been raised, perhaps on another deal's money, so a person must look.
@@ -51,11 +53,11 @@ pub struct Letter {
     pub(crate) subject: Uuid,
     pub(crate) key_kind: Option<OperationKind>,
     pub(crate) fingerprint: Fingerprint,
-    pub(crate) message_hash: [u8; 32],
+    pub message_hash: [u8; 32],
     /// Kept if it passed every check that needs only the message, so that a retry need not read the message again.
     pub(crate) operation: Option<Box<Operation>>,
     /// The journal's head when the letter was made.
-    pub(crate) made_after: i64,
+    pub made_after: i64,
     pub(crate) wait: Option<Wait>,
     pub(crate) copied_at: Option<Timestamp>,
 }
@@ -85,6 +87,11 @@ impl From<Awaited> for Wait {
 impl Letter {
     pub fn key(&self) -> Option<Key> {
         self.key_kind.map(|kind| Key::new(kind, self.subject))
+    }
+
+    /// What it would post.
+    pub fn draft(&self) -> Option<&Draft> {
+        self.operation.as_deref()?.draft()
     }
 
     pub fn is_open(&self) -> bool {

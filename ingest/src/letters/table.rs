@@ -26,7 +26,7 @@ pub(crate) const COLUMNS: &str = concat!(
     "id, ",
     standing!(),
     ", subject, key_kind, fingerprint, topic, source_id, holders, message_hash, item, origin, operation, made_at, \
-     made_after"
+     made_after, occurred_at"
 );
 
 pub(crate) fn letter(row: Row) -> Result<Letter> {
@@ -59,6 +59,7 @@ pub(crate) fn letter(row: Row) -> Result<Letter> {
         operation: operation.map(Box::new),
         made_at: row.time(23)?,
         made_after: row.get(24)?,
+        occurred_at: row.optional_time(25)?,
     })
 }
 
@@ -101,6 +102,7 @@ pub(crate) async fn insert(tx: &mut Tx, letters: &[&Letter]) -> Result<()> {
             operation.as_deref(),
             letter.made_at,
             letter.made_after,
+            letter.occurred_at,
         ];
         [id_and_standing(letter).as_slice(), &rest].concat()
     });

@@ -23,7 +23,7 @@ pub(super) const TABLES: [Table; 4] = [
     Table {
         name: "dead_letters",
         columns: [
-            "id key_kind item made_at made_after waits_amount posted_late raised_at copied_at dismissed_at",
+            "id key_kind item made_at made_after occurred_at waits_amount posted_late raised_at copied_at dismissed_at",
             "subject fingerprint source_id waits_for",
             "topic code field reason state dismissed_by dismissed_for",
             "holders message_hash origin operation",

@@ -7,10 +7,13 @@ mod payout;
 mod referral;
 mod shares;
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{
+    OnceLock,
+    atomic::{AtomicU64, Ordering},
+};
 
 use uuid::Uuid;
-use wallet_domain::{Account, Amount, Code, Key, Operation, Transaction};
+use wallet_domain::{Account, Amount, Code, Key, Operation, Timestamp, Transaction};
 
 use crate::{
     Delivery, Item, Message, Topic,
@@ -53,8 +56,13 @@ impl Reader {
         if versions.into_iter().flatten().any(|version| version != b"1") {
             warn_of_contract_version(&message);
         }
-        Delivery { message, id, items }
+        Delivery { message, id, items, stated_time: OnceLock::new() }
     }
+}
+
+pub(crate) fn stated_time(message: &Message) -> Option<Timestamp> {
+    let by_topic = root(message).ok()?.fields(&["MoneyReceivedAt", "PaidAt", "ChangedAt", "AdjustedAt"]).ok()?;
+    by_topic[message.topic as usize].time().ok()
 }
 
 fn root(message: &Message) -> Read<Field<'_>> {

@@ -15,7 +15,7 @@ use wallet_journal::{
 
 use super::{Check, Shift, lease};
 use crate::{
-    Message,
+    Message, Topic,
     kafka::{Error, Outgoing, Producer, Result, Sent},
     letters::{self, Letter},
 };
@@ -35,17 +35,20 @@ struct Copy {
 
 pub(super) async fn publish(shift: &Shift) -> Result<()> {
     let producer = Producer::new(&shift.worker.kafka.connection, false)?;
+    // One topic that is missing must not hold back the copies for the other three.
+    let mut failure = None;
+    for topic in Topic::ALL {
+        failure = failure.or(producer.find(&dlq_topic(shift, topic)).await.err());
+    }
     loop {
         let ready = ready(&mut shift.books.snapshot().await?).await?;
         let mut ready = ready.into_iter().peekable();
-        let mut failure = None;
         let mut refusing_topics = HashSet::default();
         while ready.peek().is_some() {
             let copies = read_step(shift, &mut ready).await?;
             let copies = copies.iter().filter(|copy| !refusing_topics.contains(&copy.topic));
             let sent: Vec<_> = copies.map(|copy| (copy, copy.send(&producer, true))).collect();
             let mut copied = Vec::new();
-            // One topic that is missing must not hold back the copies for the other three.
             for (copy, sent) in sent {
                 match copy.confirm(shift, &producer, sent).await {
                     Ok(()) => copied.extend(copy.letters.iter().map(|letter| letter.id)),
@@ -57,10 +60,14 @@ pub(super) async fn publish(shift: &Shift) -> Result<()> {
             }
             mark_copied(shift, &copied).await?;
         }
-        failure.map_or(Ok(()), Err)?;
+        failure.take().map_or(Ok(()), Err)?;
         shift.health.pass(Check::Copies);
         tokio::time::sleep(IDLE_PAUSE).await;
     }
+}
+
+fn dlq_topic(shift: &Shift, topic: Topic) -> String {
+    format!("{}.dlq", shift.worker.kafka.topics.of(topic))
 }
 
 /// The raised letters of each message that has no other letter still to be raised.
@@ -92,7 +99,7 @@ async fn read_step(shift: &Shift, ready: &mut impl Iterator<Item = Vec<i64>>) ->
         let Some(first) = letters.first() else { continue };
         let message = letters::message_of(&mut tx, first).await?;
         bytes += message.size();
-        copies.push(Copy { topic: format!("{}.dlq", shift.worker.kafka.topics.of(message.topic)), message, letters });
+        copies.push(Copy { topic: dlq_topic(shift, message.topic), message, letters });
     }
     Ok(copies)
 }

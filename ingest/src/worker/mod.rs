@@ -1,6 +1,5 @@
 //! The worker: several duties that run side by side, each trying again by itself when the store or Kafka fails.
 
-mod audit;
 mod copies;
 mod health;
 mod lease;
@@ -65,6 +64,10 @@ impl Worker {
     /// Runs until `stop`, or until something is wrong that no retry can mend.
     pub async fn run(self, health: Arc<Health>, stop: CancellationToken) -> Result<()> {
         metrics::describe();
+        if self.publishing.is_some() {
+            // A wrong setting must not wait to be found until this worker takes over.
+            kafka::Producer::new(&self.kafka.connection, true)?;
+        }
         let open = async || Ok(Books::open(&self.store_url, Access::Write).await?);
         let Some(books) = stop.run_until_cancelled(persist(&health, Check::Store, open)).await.transpose()? else {
             return Ok(());

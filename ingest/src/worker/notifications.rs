@@ -18,6 +18,7 @@ const STEP_FACTS: i64 = 5_000;
 
 pub(super) async fn publish(shift: &Shift, publishing: &Publishing, lease_holder: Uuid) -> Result<()> {
     let producer = Producer::new(&shift.worker.kafka.connection, true)?;
+    producer.find(&publishing.topic).await?;
     let keep_waiting = |delay| {
         lease::report(shift, Check::Notifications, delay);
         Ok(())

@@ -8,10 +8,10 @@ use std::{
 
 use wallet_journal::{self as journal, StoreError};
 
-use super::{Check, Shift, audit::Auditor, needs_a_person, progress::Letters};
+use super::{Check, Shift, needs_a_person, progress::Letters};
 use crate::{
     Topic,
-    kafka::{Error, Extents, Feed, Grant, Member, Probe, Result},
+    kafka::{Auditor, Error, Extents, Feed, Grant, Member, Probe, Result},
     offsets::{self, Bookmark, Bookmarks, Partition},
     status,
 };

@@ -56,6 +56,10 @@ impl<'m> Desk<'m> {
         self.now
     }
 
+    pub fn facts_posted(&self) -> usize {
+        self.facts.len()
+    }
+
     fn head_position(&self) -> i64 {
         self.chain.head.position + self.facts.len() as i64
     }
@@ -205,6 +209,7 @@ impl<'m> Desk<'m> {
                     item: item.index,
                     origin: Arc::clone(&message.origin),
                     made_at: self.now,
+                    occurred_at: delivery.occurred_at(item),
                     refusal: refusal.clone(),
                     state: State::Open,
                     posted_late: false,
@@ -244,6 +249,8 @@ impl<'m> Desk<'m> {
     /// Posts a draft that the ledger allowed, then every waiting letter that fits after it. Returns its position.
     pub async fn post(&mut self, draft: Draft, origin: &Arc<Origin>) -> Result<i64> {
         let (key, settles) = (draft.key, draft.concerns.settles);
+        // Before the fact is taken in, or the store's older word on the key would overrule it.
+        self.load_keys(settles.into_iter().collect()).await?;
         let position = self.record(draft, origin)?;
         if let Some(settled) = settles {
             self.follow_settlement(settled, key.kind == OperationKind::Correction).await?;
@@ -281,7 +288,6 @@ impl<'m> Desk<'m> {
 
     /// A manual adjustment closes the letters of the key that it settles, and its reversal opens them again.
     async fn follow_settlement(&mut self, key: Key, reversed: bool) -> Result<()> {
-        self.load_keys(vec![key]).await?;
         let (from, to) = if reversed { (State::Settled, State::Open) } else { (State::Open, State::Settled) };
         let mut ids: Vec<_> = self.letters.of_key(key).filter(|l| l.state == from).map(|letter| letter.id).collect();
         ids.sort_unstable();

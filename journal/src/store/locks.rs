@@ -8,8 +8,9 @@ use super::{Dialect, Store, Tx, connect::Pools, tx::Inner};
 use crate::{Result, StoreError};
 
 /// Advisory locks are per database, and one database may hold a wallet in each of several schemas.
-const JOURNAL_LOCK: &str = "1463897172, hashtext(current_schema())";
-const REBUILD_LOCK: &str = "1463897173, hashtext(current_schema())";
+const SCHEMA_KEY: &str = "hashtext(current_schema())";
+const JOURNAL_LOCK: i32 = 1_463_897_172;
+const REBUILD_LOCK: i32 = 1_463_897_173;
 
 /// Held for the length of a rebuild, and let go when dropped or when the process dies.
 pub enum RebuildLock {
@@ -17,14 +18,39 @@ pub enum RebuildLock {
     Session(PgConnection),
 }
 
+/// A waiting writer looks at the lock's holder this often.
+const LOCK_PATIENCE: &str = "5s";
+/// A transaction whose client has said nothing for this long is taken to be frozen, or cut off.
+const SILENCE_MAX: &str = "15s";
+
 impl Store {
     /// Takes the journal's lock, waiting its turn. Whatever is read afterwards stays true until the commit.
     pub async fn lock(&self) -> Result<Tx> {
-        let mut tx = self.begin().await?;
-        if tx.dialect() == Dialect::Postgres {
-            tx.run(&format!("SELECT pg_advisory_xact_lock({JOURNAL_LOCK})")).await?;
+        let take = format!(
+            "SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL lock_timeout = '{LOCK_PATIENCE}';
+             SELECT pg_advisory_xact_lock({JOURNAL_LOCK}, {SCHEMA_KEY}); SET LOCAL lock_timeout = 0"
+        );
+        loop {
+            if let Some(tx) = self.begin().await?.unless_lock_times_out(&take).await? {
+                return Ok(tx);
+            }
+            self.end_frozen_holder().await;
         }
-        Ok(tx)
+    }
+
+    /// No timeout of the server's own ends a session that is frozen in the middle of a COPY.
+    async fn end_frozen_holder(&self) {
+        let sql = format!(
+            "SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)
+             WHERE locktype = 'advisory' AND granted AND datname = current_database()
+                 AND classid = {JOURNAL_LOCK} AND objid = CAST({SCHEMA_KEY} AS oid)
+                 AND wait_event_type = 'Client' AND state_change < clock_timestamp() - interval '{SILENCE_MAX}'"
+        );
+        match async { self.journal_snapshot().await?.fetch_optional(&sql, &[]).await }.await {
+            Ok(None) => {}
+            Ok(Some(_)) => tracing::warn!("ended a writer that held the journal's lock in silence for {SILENCE_MAX}"),
+            Err(error) => tracing::warn!("cannot end a silent holder of the journal's lock: {error}"),
+        }
     }
 
     /// For writes that need not wait for the journal's writers, where the store allows that.
@@ -34,10 +60,10 @@ impl Store {
             // Whatever the server's defaults: a snapshot older than the lock, or a commit that is not yet on disk,
             // would double or lose money. Any setting stricter than `off` is the administrator's to choose.
             Pools::Postgres(pool) => Inner::Postgres(
-                pool.begin_with(
-                    "BEGIN ISOLATION LEVEL READ COMMITTED;
-                     SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'",
-                )
+                pool.begin_with(AssertSqlSafe(format!(
+                    "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '{SILENCE_MAX}';
+                     SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'"
+                )))
                 .await?,
             ),
         }))
@@ -79,7 +105,7 @@ impl Store {
             }
             Pools::Postgres(pool) => {
                 let mut session = pool.acquire().await?.detach();
-                let attempt = AssertSqlSafe(format!("SELECT pg_try_advisory_lock({REBUILD_LOCK})"));
+                let attempt = AssertSqlSafe(format!("SELECT pg_try_advisory_lock({REBUILD_LOCK}, {SCHEMA_KEY})"));
                 let locked: bool = sqlx::query_scalar(attempt).fetch_one(&mut session).await?;
                 Ok(locked.then_some(RebuildLock::Session(session)))
             }
@@ -92,10 +118,17 @@ impl Tx {
     ///
     /// A request that queues behind a long reader would hold up every later reader too, so this gives up quickly and
     /// rolls back. Begin again later.
-    pub async fn exclude_readers(mut self, tables: &[&str]) -> Result<Option<Self>> {
-        let Inner::Postgres(tx) = &mut self.0 else { return Ok(Some(self)) };
+    pub async fn exclude_readers(self, tables: &[&str]) -> Result<Option<Self>> {
         let tables = [&["projections"], tables].concat().join(", ");
-        let lock = format!("SET LOCAL lock_timeout = '100ms'; LOCK TABLE {tables} IN ACCESS EXCLUSIVE MODE");
+        self.unless_lock_times_out(&format!(
+            "SET LOCAL lock_timeout = '100ms'; LOCK TABLE {tables} IN ACCESS EXCLUSIVE MODE"
+        ))
+        .await
+    }
+
+    /// SQLite has one lock, which the transaction already holds.
+    async fn unless_lock_times_out(mut self, lock: &str) -> Result<Option<Self>> {
+        let Inner::Postgres(tx) = &mut self.0 else { return Ok(Some(self)) };
         match sqlx::raw_sql(AssertSqlSafe(lock)).execute(&mut **tx).await {
             Ok(_) => Ok(Some(self)),
             Err(sqlx::Error::Database(error)) if error.code().as_deref() == Some("55P03") => {

@@ -9,7 +9,6 @@ use wallet_ingest::{
 use super::{read::LetterTable, selection::Selection};
 use crate::{
     context::Context,
-    options,
     output::{counted, note},
 };
 
@@ -28,12 +27,12 @@ pub async fn reopen(selection: &Selection, reader: Reader, context: &mut Context
 
 pub async fn dismiss(
     selection: &Selection,
-    actor: Option<String>,
+    actor: &str,
     reason: &str,
     include_waiting: bool,
     context: &mut Context,
 ) -> Result<()> {
-    let by = Attribution::new(&options::actor(actor)?, reason).map_err(anyhow::Error::msg)?;
+    let by = Attribution::new(actor, reason).map_err(anyhow::Error::msg)?;
     let (waiting_too, mut spared) = (include_waiting || !selection.ids.is_empty(), 0);
     let is_wanted = |letter: &Letter| {
         let is_spared = letter.is_waiting() && !waiting_too;

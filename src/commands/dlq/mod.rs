@@ -8,7 +8,10 @@ use wallet_ingest::letters::{LetterFilter, State};
 
 pub use self::read::summary;
 use self::selection::{Filters, Selection};
-use crate::{context::Context, options::CurrencyOption};
+use crate::{
+    context::Context,
+    options::{ActorOption, CurrencyOption},
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -49,9 +52,8 @@ enum Action {
         /// Why, for the record
         #[arg(long)]
         reason: String,
-        /// Who decided [default: your login name]
-        #[arg(long, env = "WALLET_ACTOR")]
-        actor: Option<String>,
+        #[command(flatten)]
+        actor: ActorOption,
         /// With filters, also dismiss waiting letters, which are usually good payouts
         #[arg(long)]
         include_waiting: bool,
@@ -72,7 +74,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         Action::Show { id, raw } => read::show(id, raw, context).await,
         Action::Replay { selection, currency } => change::replay(&selection, currency.reader(), context).await,
         Action::Dismiss { selection, reason, actor, include_waiting } => {
-            change::dismiss(&selection, actor, &reason, include_waiting, context).await
+            change::dismiss(&selection, &actor.name()?, &reason, include_waiting, context).await
         }
         Action::Reopen { selection, currency } => change::reopen(&selection, currency.reader(), context).await,
     }

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use wallet_audit::{
-    Cell, cells,
+    Cell, Lang, cells,
     views::{LetterGroupView, LetterView, LetterWithMessageView},
 };
 use wallet_ingest::letters::{self, Letter, LetterFilter, State};
@@ -60,7 +60,7 @@ pub async fn show(id: i64, raw: bool, context: &mut Context) -> Result<()> {
     if out.json {
         return Ok(out.json_line(&LetterWithMessageView::new(&letter, &message))?);
     }
-    let time = |time| format!("{} Moscow time", Cell::Time(time));
+    let time = |time| format!("{} Moscow time", Cell::Time(time).shown(Lang::En));
     let holders = letter.holders.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
     let dismissal = letter.dismissal.as_ref();
     let facts = [

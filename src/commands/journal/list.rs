@@ -1,11 +1,11 @@
 use anyhow::Result;
 use uuid::Uuid;
-use wallet_audit::{Cell, cells, views::FactView};
+use wallet_audit::{AccountName, Cell, cells, views::FactView};
 use wallet_domain::{Booked, Direction, OperationKind};
 use wallet_journal::{PAGE_FACTS, store::Tx};
 use wallet_projections::{FactFilter, Listed, list_facts};
 
-use crate::{context::Context, options::AccountName, table::Table};
+use crate::{context::Context, table::Table};
 
 #[derive(clap::Args)]
 pub struct Selection {

@@ -6,8 +6,9 @@ use wallet_ingest::transfer::{self, Imported};
 use wallet_journal::store::Access;
 
 use crate::{
-    commands::ingest,
     context::Context,
+    input,
+    options::ActorOption,
     output::{counted, note},
     progress,
     saved_file::SavedFile,
@@ -21,6 +22,8 @@ pub struct ExportArgs {
     /// Leave out dead letters, offsets and the publisher's cursor
     #[arg(long)]
     facts_only: bool,
+    #[command(flatten)]
+    actor: ActorOption,
 }
 
 #[derive(clap::Args)]
@@ -35,6 +38,7 @@ pub struct ImportArgs {
 pub async fn export(args: ExportArgs, context: &mut Context) -> Result<()> {
     let mut tx = context.snapshot().await?;
     let mut file = args.out.as_deref().map(SavedFile::create).transpose()?;
+    wallet_audit::log_export(&args.actor.name()?, "a copy of the ledger");
     let out = file.as_mut().map_or(context.out.raw(), SavedFile::writer);
     let head = transfer::export(&mut tx, !args.facts_only, out, &progress::facts("Exporting")).await?;
     file.map(SavedFile::keep).transpose()?;
@@ -43,7 +47,7 @@ pub async fn export(args: ExportArgs, context: &mut Context) -> Result<()> {
 }
 
 pub async fn import(args: ImportArgs, context: &mut Context) -> Result<()> {
-    let (bar, copy) = (progress::bytes(ingest::size(&args.file)?), ingest::open(&args.file)?.bytes);
+    let (bar, copy) = (progress::bytes(input::size(&args.file)?), input::open(&args.file)?.bytes);
     let imported =
         transfer::import(&context.books(Access::Write).await?, bar.wrap_read(copy), !args.facts_only).await?;
     drop(bar);

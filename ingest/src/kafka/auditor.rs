@@ -10,7 +10,7 @@ use crate::{
 /// The client reads on into a topic that was made anew without a word, so the last record read proves nothing by
 /// itself. A record from before the previous audit does.
 #[derive(Default)]
-pub(super) struct Auditor {
+pub(crate) struct Auditor {
     trusted: BTreeMap<Partition, (i64, Mark)>,
 }
 
@@ -59,7 +59,10 @@ impl Auditor {
             }
         }
         for partition in [probe.strangers(earlier)?, probe.strangers(latest.clone())?].concat() {
-            faults.insert(partition, "it was made anew: a record that was read from it is no longer the same".into());
+            faults.insert(
+                partition,
+                "it was made anew or compacted: a record that was read from it is no longer the same".into(),
+            );
         }
         latest.retain(|partition, _| !faults.contains_key(partition));
         self.trusted.extend(

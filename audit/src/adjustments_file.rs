@@ -1,0 +1,86 @@
+//! Many manual adjustments, one to a row.
+
+use std::{fmt::Display, str::FromStr};
+
+use foldhash::HashMap;
+use uuid::Uuid;
+use wallet_domain::{Amount, Timestamp};
+use wallet_ingest::{Adjustment, letters::Attribution};
+use wallet_journal::store::Tx;
+
+use crate::{
+    AccountName, Error, Result,
+    sheet::{self, Column, Record, at_row, read_amount},
+};
+
+/// They are posted in one transaction, which holds up the workers.
+const ROWS_MAX: usize = 200_000;
+
+const COLUMNS: [Column<'static>; 9] = [
+    Column { names: &["Id", "Идентификатор", "Ид"], is_required: true },
+    Column { names: &["Debit", "Дебет", "Счёт дебета"], is_required: true },
+    Column { names: &["Credit", "Кредит", "Счёт кредита"], is_required: true },
+    Column { names: &["Amount", "Сумма"], is_required: true },
+    Column { names: &["Reason", "Основание", "Причина"], is_required: false },
+    Column { names: &["Actor", "Автор"], is_required: false },
+    Column { names: &["OccurredAt", "Date", "Дата"], is_required: false },
+    Column { names: &["Agency", "Агентство"], is_required: false },
+    Column { names: &["Settles", "Letter", "Номер сообщения"], is_required: false },
+];
+
+/// For rows that leave these empty.
+#[derive(Debug)]
+pub struct Defaults {
+    pub reason: Option<String>,
+    pub actor: String,
+    pub occurred_at: Option<Timestamp>,
+    pub agency: Option<Uuid>,
+}
+
+/// Each adjustment with the number of its row.
+pub async fn read(
+    tx: &mut Tx,
+    file: &[u8],
+    options: &sheet::Options,
+    defaults: &Defaults,
+) -> Result<Vec<(u64, Adjustment)>> {
+    let mut records = Vec::new();
+    sheet::read(file, options, &COLUMNS, |record| {
+        records.extend((record.has_guid || !record.is_labelled_total).then_some(record));
+        if records.len() > ROWS_MAX { Err(Error::Input(format!("it has more than {ROWS_MAX} rows"))) } else { Ok(()) }
+    })?;
+    let (mut rows, mut first_rows) = (Vec::new(), HashMap::default());
+    for Record { number, cells, .. } in records {
+        let adjustment = adjustment(tx, cells, defaults).await.map_err(|error| match error {
+            Error::Input(fault) | Error::NotFound(fault) => at_row(number, fault),
+            Error::Io(_) | Error::Store(_) => error,
+        })?;
+        if let Some(first) = first_rows.insert(adjustment.id, number) {
+            return Err(at_row(number, format!("row {first} has the same id")));
+        }
+        rows.push((number, adjustment));
+    }
+    if rows.is_empty() { Err(Error::Input("it has no rows under its header".into())) } else { Ok(rows) }
+}
+
+async fn adjustment(tx: &mut Tx, cells: [String; 9], defaults: &Defaults) -> Result<Adjustment> {
+    let [id, debit, credit, amount, reason, actor, occurred_at, agency, settles] = cells;
+    let given = |text: String| Some(text).filter(|text| !text.is_empty());
+    let amount = read_amount(&amount).and_then(|kopecks| Amount::new(kopecks).map_err(|fault| fault.to_string()));
+    let (actor, reason) = (given(actor).unwrap_or(defaults.actor.clone()), given(reason).or(defaults.reason.clone()));
+    let time = |text: String| Timestamp::parse_typed(&text).map_err(|fault| Error::Input(format!("the date {fault}")));
+    Ok(Adjustment {
+        id: parse("id", &id)?,
+        debit: parse::<AccountName>("debit", &debit)?.resolve(tx).await?,
+        credit: parse::<AccountName>("credit", &credit)?.resolve(tx).await?,
+        amount: amount.map_err(|fault| Error::Input(format!("the amount {fault}")))?,
+        by: Attribution::new(&actor, &reason.unwrap_or_default()).map_err(Error::Input)?,
+        occurred_at: given(occurred_at).map(time).transpose()?.or(defaults.occurred_at),
+        agency: given(agency).map(|text| parse("agency", &text)).transpose()?.or(defaults.agency),
+        settles: given(settles).map(|text| parse("letter", &text)).transpose()?,
+    })
+}
+
+fn parse<T: FromStr<Err: Display>>(column: &str, text: &str) -> Result<T> {
+    text.parse().map_err(|fault| Error::Input(format!("the {column} is wrong: {fault}")))
+}

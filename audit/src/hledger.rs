@@ -1,0 +1,23 @@
+//! The journal as plain-text accounting, where a debit is above zero and a credit below.
+
+use std::io::Write;
+
+use wallet_domain::Kopecks;
+use wallet_journal::{Record, Scan, store::Tx};
+
+use crate::Result;
+
+/// It holds no text that a person or a message gave, since a comment could change a posting's date.
+pub async fn export(tx: &mut Tx, out: &mut (dyn Write + Send)) -> Result<()> {
+    writeln!(out, "commodity 1000.00 RUB")?;
+    let mut scan = Scan::up_to(None);
+    while let Some(page) = scan.next_page(tx).await? {
+        for Record { fact, .. } in page {
+            writeln!(out, "\n{} ({}) {} {}", fact.occurred_at.day(), fact.position, fact.key.kind, fact.key.source)?;
+            for entry in fact.transaction.entries() {
+                writeln!(out, "    {}  {} RUB", entry.account, Kopecks(-entry.change().0))?;
+            }
+        }
+    }
+    Ok(())
+}

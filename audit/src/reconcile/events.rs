@@ -1,0 +1,132 @@
+//! A dump of the topics, compared operation by operation. A plain redelivery is no difference.
+
+use foldhash::{HashMap, HashSet};
+use uuid::Uuid;
+use wallet_domain::{Fact, Key, Kopecks, Operation, OperationKind, Transaction};
+use wallet_ingest::{Delivery, Topic};
+use wallet_journal::{Scan, store::Tx};
+
+use super::{Difference, Finding, Reconciliation, letters_about};
+use crate::{Lang, Period, Result};
+
+pub struct Dump {
+    period: Period,
+    topics: HashSet<Topic>,
+    keys: HashMap<Key, Claimed>,
+    /// The ids of messages that give no key, such as an order refused whole.
+    keyless: Vec<Uuid>,
+    /// Messages with no id that can be read.
+    pub unreadable: u64,
+}
+
+#[derive(Default)]
+struct Claimed {
+    order: usize,
+    shown_id: Option<Uuid>,
+    /// `None` for a cancellation, or a message that is refused.
+    transaction: Option<Transaction>,
+    is_contradicted: bool,
+    is_in_period: bool,
+    posted: Option<Posted>,
+}
+
+struct Posted {
+    amount: Kopecks,
+    agrees: bool,
+}
+
+impl Dump {
+    pub fn new(period: Period) -> Self {
+        Self { period, topics: HashSet::default(), keys: HashMap::default(), keyless: Vec::new(), unreadable: 0 }
+    }
+
+    pub fn add(&mut self, delivery: &Delivery) {
+        self.topics.insert(delivery.message.topic);
+        for item in &delivery.items {
+            let is_in_period = || delivery.occurred_at(item).is_none_or(|time| self.period.contains(time));
+            let Some(key) = item.operation.key() else {
+                match (&item.operation, item.source_id) {
+                    (Operation::Invalid { .. }, Some(id)) if is_in_period() => self.keyless.push(id),
+                    (Operation::Invalid { .. }, None) => self.unreadable += 1,
+                    _ => {}
+                }
+                continue;
+            };
+            let order = self.keys.len();
+            let claimed =
+                self.keys.entry(key).or_insert(Claimed { order, shown_id: item.source_id, ..Claimed::default() });
+            claimed.is_in_period |= is_in_period();
+            if let Some(draft) = item.operation.draft() {
+                claimed.is_contradicted |=
+                    *claimed.transaction.get_or_insert_with(|| draft.transaction.clone()) != draft.transaction;
+            }
+        }
+    }
+
+    pub async fn compare(mut self, tx: &mut Tx, lang: Lang) -> Result<Reconciliation> {
+        let (mut unlisted, mut keyless): (Vec<_>, HashSet<_>) = (Vec::new(), self.keyless.iter().copied().collect());
+        let mut scan = Scan::up_to(None);
+        while let Some(page) = scan.next_page(tx).await? {
+            for fact in page.iter().map(|record| &record.fact) {
+                for id in [Some(fact.key.source), fact.concerns.payout_order].iter().flatten() {
+                    keyless.remove(id);
+                }
+                unlisted.extend(self.take(fact, lang));
+            }
+        }
+
+        let mut claims: Vec<_> = self.keys.into_iter().filter(|(_, claimed)| claimed.is_in_period).collect();
+        claims.sort_unstable_by_key(|(_, claimed)| claimed.order);
+        let mut result = Reconciliation::default();
+        for (key, Claimed { shown_id, transaction, is_contradicted, posted, .. }) in claims {
+            let finding = match &posted {
+                _ if is_contradicted => Finding::RepeatedInFile,
+                None => Finding::MissingInWallet,
+                Some(posted) if !posted.agrees => Finding::AmountDiffers,
+                Some(_) => {
+                    result.matched += 1;
+                    continue;
+                }
+            };
+            let (file, wallet) = (transaction.map(|it| it.total()), posted.map(|it| it.amount));
+            let is_resplit = finding == Finding::AmountDiffers && file == wallet;
+            let note = is_resplit
+                .then(|| lang.pick("the same total, on other accounts", "та же сумма, но другие счета").into());
+            result.differences.push(Difference {
+                note,
+                ..Difference::new(shown_id.unwrap_or(key.source), finding, file, wallet, lang)
+            });
+        }
+        let refused = self.keyless.into_iter().filter(|id| keyless.contains(id));
+        result
+            .differences
+            .extend(refused.map(|id| Difference::new(id, Finding::MissingInWallet, None, None, lang)).chain(unlisted));
+
+        // A referral's approval and its cancellation have one id.
+        let mut told = HashSet::default();
+        result.differences.retain(|difference| told.insert(difference.id));
+        let letters = letters_about(tx, |id| told.contains(&id)).await?;
+        let with_letter = |difference: Difference| {
+            let letter = letters.get(&difference.id);
+            difference.with_letter(letter)
+        };
+        Ok(Reconciliation { differences: result.differences.into_iter().map(with_letter).collect(), ..result })
+    }
+
+    /// Returns a difference if the dump should have had the fact.
+    fn take(&mut self, fact: &Fact, lang: Lang) -> Option<Difference> {
+        let (amount, is_manual) = (fact.transaction.total(), fact.origin.envelope().is_none());
+        if let Some(claimed) = self.keys.get_mut(&fact.concerns.settles.unwrap_or(fact.key)) {
+            let agrees =
+                |claim: &Transaction| if is_manual { claim.total() == amount } else { *claim == fact.transaction };
+            let is_unsettled = is_manual && fact.key.kind == OperationKind::Correction;
+            claimed.posted =
+                (!is_unsettled).then(|| Posted { amount, agrees: claimed.transaction.as_ref().is_none_or(agrees) });
+            return None;
+        }
+        let id = fact.concerns.referral.unwrap_or(fact.key.source);
+        let is_expected =
+            !is_manual && self.topics.contains(&Topic::of(fact.key.kind)) && self.period.contains(fact.occurred_at);
+        is_expected.then(|| Difference::new(id, Finding::MissingInFile, None, Some(amount), lang))
+    }
+}

@@ -1,0 +1,108 @@
+//! Holds the wallet against an outside record, in both directions, exactly.
+
+mod events;
+mod register;
+mod sums;
+
+use foldhash::HashMap;
+use uuid::Uuid;
+use wallet_domain::{Kopecks, named_enum};
+use wallet_ingest::letters::{Letter, LetterFilter, Listing, State};
+use wallet_journal::store::Tx;
+
+pub use self::{
+    events::Dump,
+    register::{Headings, Register},
+};
+use crate::{
+    Lang, Result, Words,
+    report::{Sink, row, section},
+    views::Money,
+};
+
+named_enum! {
+    pub enum Finding {
+        AmountDiffers = "amount-differs",
+        MissingInWallet = "missing-in-wallet",
+        MissingInFile = "missing-in-file",
+        RepeatedInFile = "repeated-in-file",
+    }
+}
+
+row! {
+    Difference("difference", Words("Differences", "Расхождения")) {
+        id: Uuid = ("Id", "Идентификатор"),
+        words: &'static str = ("Result", "Результат"),
+        /// For an id that is repeated, the sum of its rows.
+        file_amount: Option<Money> = ("In the file, ₽", "В файле, ₽"),
+        wallet_amount: Option<Money> = ("In the wallet, ₽", "В кошельке, ₽"),
+        letter_id: Option<i64> = ("Dead letter", "Непроведённое сообщение"),
+        note: Option<String> = ("Note", "Примечание"),
+        result: &'static str,
+    }
+}
+
+row! {
+    Tally("tally", Words("Summary", "Сводка")) {
+        matched: i64 = ("Matched", "Совпало"),
+        amount_differs: i64 = ("Amount differs", "Сумма отличается"),
+        missing_in_wallet: i64 = ("Missing in the wallet", "Нет в кошельке"),
+        missing_in_file: i64 = ("Missing in the file", "Нет в файле"),
+        repeated_in_file: i64 = ("Repeated in the file", "Повтор в файле"),
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Reconciliation {
+    pub matched: i64,
+    /// The file's ids in its order, then those that it lacks.
+    pub differences: Vec<Difference>,
+}
+
+impl Reconciliation {
+    pub fn tally(&self) -> Tally {
+        let count = |finding: Finding| self.differences.iter().filter(|it| it.result == finding.name()).count() as i64;
+        let [amount_differs, missing_in_wallet, missing_in_file, repeated_in_file] = Finding::ALL.map(count);
+        Tally { matched: self.matched, amount_differs, missing_in_wallet, missing_in_file, repeated_in_file }
+    }
+
+    pub fn write(&self, sink: &mut dyn Sink) -> Result<()> {
+        section(sink, &self.differences)?;
+        section(sink, &[self.tally()])?;
+        sink.finish()
+    }
+}
+
+impl Difference {
+    fn new(id: Uuid, finding: Finding, file: Option<Kopecks>, wallet: Option<Kopecks>, lang: Lang) -> Self {
+        let words = lang.say(Tally::SECTION.columns[finding as usize + 1].1);
+        let (file_amount, wallet_amount) = (file.map(Money), wallet.map(Money));
+        Self { id, words, file_amount, wallet_amount, letter_id: None, note: None, result: finding.name() }
+    }
+
+    fn with_letter(self, letter: Option<&Letter>) -> Self {
+        let cause = letter.map(|letter| format!("{} ({})", letter.refusal.code, letter.standing()));
+        Self { letter_id: letter.map(|letter| letter.id), note: self.note.or(cause), ..self }
+    }
+}
+
+/// The oldest letter that is open, or else dismissed, for each wanted id that it names.
+async fn letters_about(tx: &mut Tx, is_wanted: impl Fn(Uuid) -> bool + Send + Sync) -> Result<HashMap<Uuid, Letter>> {
+    let mut found = HashMap::default();
+    for state in [State::Open, State::Dismissed] {
+        let mut listing = Listing::new(tx, LetterFilter { state: Some(state), ..LetterFilter::default() }, 0).await?;
+        while let Some(page) = listing.next_page(tx).await? {
+            for letter in page {
+                let groups = letter.draft().and_then(|draft| draft.concerns.receipt.or(draft.concerns.payout_order));
+                for id in [letter.source_id, letter.key().map(|key| key.source), groups]
+                    .into_iter()
+                    .flatten()
+                    .filter(|id| is_wanted(*id))
+                {
+                    found.entry(id).or_insert_with(|| letter.clone());
+                }
+            }
+        }
+    }
+    Ok(found)
+}

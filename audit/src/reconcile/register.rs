@@ -1,0 +1,137 @@
+//! A register: an id and an amount on each row.
+
+use foldhash::{HashMap, HashSet};
+use uuid::Uuid;
+use wallet_domain::Kopecks;
+use wallet_ingest::letters::Letter;
+use wallet_journal::store::Tx;
+
+use super::{
+    Difference, Finding, Reconciliation, letters_about,
+    sums::{Sort, sums},
+};
+use crate::{
+    Cell, Error, Lang, Period, Result, add,
+    sheet::{self, Column, Record, at_row, read_amount},
+};
+
+const ID_NAMES: &[&str] =
+    &["Id", "Идентификатор", "Ид", "Guid", "Source id", "Идентификатор операции", "Идентификатор начисления"];
+const AMOUNT_NAMES: &[&str] =
+    &["Amount", "Сумма", "Сумма операции", "Сумма платежа", "Сумма выплаты", "Сумма начисления"];
+
+/// The columns' headings, where they are not the usual ones.
+#[derive(Clone, Debug, Default)]
+pub struct Headings {
+    pub id: Option<String>,
+    pub amount: Option<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct Register {
+    ids: HashMap<Uuid, Listed>,
+    /// Rows with neither an id nor an amount, such as signatures.
+    pub passed_over: Vec<u64>,
+}
+
+#[derive(Debug)]
+struct Listed {
+    amount: Kopecks,
+    first_row: u64,
+    second_row: Option<u64>,
+}
+
+impl Register {
+    pub fn read(file: &[u8], options: &sheet::Options, headings: &Headings) -> Result<Self> {
+        let (id, amount) = (headings.id.as_deref().map(|name| [name]), headings.amount.as_deref().map(|name| [name]));
+        let names = [id.as_ref().map_or(ID_NAMES, |name| name), amount.as_ref().map_or(AMOUNT_NAMES, |name| name)];
+        let (mut register, mut total) = (Self::default(), Kopecks::ZERO);
+        sheet::read(file, options, &names.map(|names| Column { names, is_required: true }), |record| {
+            let Record { number, cells: [id, amount], is_labelled_total, has_guid } = record;
+            match Uuid::try_parse(&id) {
+                Ok(id) => {
+                    let amount = read_amount(&amount).map_err(|fault| at_row(number, format!("the amount {fault}")))?;
+                    let listed = register.ids.entry(id).or_insert(Listed {
+                        amount: Kopecks::ZERO,
+                        first_row: number,
+                        second_row: None,
+                    });
+                    listed.second_row = listed.second_row.or(Some(number).filter(|_| number != listed.first_row));
+                    add(&mut listed.amount, amount)?;
+                    add(&mut total, amount)?;
+                }
+                Err(_) if !has_guid && is_labelled_total => {}
+                Err(_) if !has_guid && id.is_empty() && register.ids.len() > 1 && read_amount(&amount) == Ok(total) => {
+                }
+                Err(_) if !has_guid && !amount.contains(|character: char| character.is_ascii_digit()) => {
+                    register.passed_over.push(number)
+                }
+                Err(_) => {
+                    return Err(at_row(number, if id.is_empty() { "the id is empty" } else { "the id is not a Guid" }));
+                }
+            }
+            Ok(())
+        })?;
+        if register.ids.is_empty() {
+            Err(Error::Input("it has no rows with an id under its header".into()))
+        } else {
+            Ok(register)
+        }
+    }
+
+    pub async fn compare(&self, tx: &mut Tx, period: Period, lang: Lang) -> Result<Reconciliation> {
+        let held = sums(tx, period, |_, id, _| self.ids.contains_key(&id)).await?;
+        let letters = letters_about(tx, |id| self.ids.contains_key(&id)).await?;
+        let (mut result, mut sorts) = (Reconciliation::default(), HashSet::default());
+        let mut in_order: Vec<_> = self.ids.iter().collect();
+        in_order.sort_unstable_by_key(|(_, listed)| listed.first_row);
+        for (&id, listed) in in_order {
+            // Rewards may use one Guid for two sorts of thing. The file means the one that agrees, if any does.
+            let found = Sort::ALL.into_iter().filter_map(|sort| Some((sort, *held.get(&(sort, id))?)));
+            let found = found.min_by_key(|(_, sum)| (sum.in_period != Some(listed.amount), sum.in_period.is_none()));
+            sorts.extend(found.map(|(sort, _)| sort).or_else(|| sort_in(letters.get(&id)?, id)));
+            let wallet = found.and_then(|(_, sum)| sum.in_period);
+            let (finding, note) = match (listed.second_row, wallet) {
+                (Some(second), _) => (
+                    Finding::RepeatedInFile,
+                    Some(format!("{} {}, {second}", lang.pick("rows", "строки"), listed.first_row)),
+                ),
+                (None, _) if wallet.unwrap_or_default() == listed.amount => {
+                    result.matched += 1;
+                    continue;
+                }
+                (None, Some(_)) => (Finding::AmountDiffers, None),
+                (None, None) => {
+                    let outside = lang.pick("posted outside the period, on", "проведено вне периода,");
+                    (
+                        Finding::MissingInWallet,
+                        found.map(|(_, sum)| format!("{outside} {}", Cell::Day(sum.first.1.day()).shown(lang))),
+                    )
+                }
+            };
+            let difference = Difference { note, ..Difference::new(id, finding, Some(listed.amount), wallet, lang) };
+            result.differences.push(difference.with_letter(letters.get(&id)));
+        }
+
+        let is_unlisted =
+            |sort, id, time| sorts.contains(&sort) && period.contains(time) && !self.ids.contains_key(&id);
+        let mut unlisted: Vec<_> = sums(tx, period, is_unlisted).await?.into_iter().collect();
+        unlisted.sort_unstable_by_key(|((sort, _), sum)| (sum.first.0, *sort));
+        let mut told = HashSet::default();
+        for ((_, id), sum) in unlisted {
+            if sum.in_period != Some(Kopecks::ZERO) && told.insert(id) {
+                result.differences.push(Difference::new(id, Finding::MissingInFile, None, sum.in_period, lang));
+            }
+        }
+        Ok(result)
+    }
+}
+
+fn sort_in(letter: &Letter, id: Uuid) -> Option<Sort> {
+    match (letter.key(), letter.draft()) {
+        (Some(key), _) if key.source == id => Sort::of_source(key.kind),
+        (_, Some(draft)) if draft.concerns.receipt == Some(id) => Some(Sort::Receipt),
+        (_, Some(draft)) if draft.concerns.payout_order == Some(id) => Some(Sort::Order),
+        _ => None,
+    }
+}

@@ -1,0 +1,54 @@
+use std::io::{self, Write};
+
+use super::{Row, Section, Sink};
+use crate::{Cell, Lang, Result};
+
+/// The first section starts on the first line. Each later one follows an empty line and its title.
+pub struct Csv<W: Write> {
+    out: csv::Writer<W>,
+    lang: Lang,
+    section: Option<Section>,
+}
+
+impl<W: Write> Csv<W> {
+    /// In Russian, as Russian Excel expects it: a byte-order mark, semicolons and decimal commas.
+    pub fn new(mut out: W, lang: Lang) -> io::Result<Self> {
+        out.write_all(lang.pick("", "\u{feff}").as_bytes())?;
+        let mut format = csv::WriterBuilder::new();
+        format.delimiter(lang.pick(b',', b';')).terminator(csv::Terminator::CRLF).flexible(true);
+        Ok(Self { out: format.from_writer(out), lang, section: None })
+    }
+
+    fn write(&mut self, fields: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Result<()> {
+        Ok(self.out.write_record(fields).map_err(io::Error::from)?)
+    }
+}
+
+fn field(cell: Cell, lang: Lang) -> String {
+    match cell {
+        // A spreadsheet would run it as a formula.
+        Cell::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{text}"),
+        Cell::Money(money) => money.to_string().replace('.', lang.pick(".", ",")),
+        Cell::Time(_) | Cell::Day(_) | Cell::Empty | Cell::Text(_) | Cell::Count(_) => cell.shown(lang),
+    }
+}
+
+impl<W: Write + Send> Sink for Csv<W> {
+    fn begin(&mut self, section: Section) -> Result<()> {
+        let lang = self.lang;
+        if self.section.replace(section).is_some() {
+            self.write(["", ""])?;
+            self.write([lang.say(section.title)])?;
+        }
+        self.write(section.columns.iter().map(|(_, heading)| lang.say(*heading)))
+    }
+
+    fn row(&mut self, row: &dyn Row) -> Result<()> {
+        let (lang, section) = (self.lang, self.section.unwrap_or(row.section()));
+        self.write(section.lay_out(row, lang).0.into_iter().map(|cell| field(cell, lang)))
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        Ok(self.out.flush()?)
+    }
+}

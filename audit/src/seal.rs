@@ -1,0 +1,114 @@
+//! A small file for the auditor to keep. A chain shows that a journal agrees with itself; a seal, that it is the same
+//! journal as before.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use wallet_domain::{Day, Kopecks};
+use wallet_journal::{self as journal, StoreError, store::Tx};
+
+use crate::{
+    Error, Period, Result, add,
+    trial_balance::{LateFact, TrialBalance},
+};
+
+const VERSION: u32 = 1;
+
+/// A released shape is never edited: add a version, and keep reading the old one.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Seal {
+    wallet_seal: u32,
+    from: Option<String>,
+    to: String,
+    sealed_at: String,
+    pub position: i64,
+    pub hash: String,
+    totals: Totals,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Totals {
+    facts: i64,
+    debits: String,
+    credits: String,
+    /// By account kind.
+    closing: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SealCheck {
+    /// How the journal differs from the one that was sealed.
+    pub fault: Option<String>,
+    /// Recorded after the seal, but dated on or before its last day.
+    pub late_facts: Vec<LateFact>,
+}
+
+impl Seal {
+    pub async fn make(tx: &mut Tx, from: Option<Day>, to: Day) -> Result<Self> {
+        let head = journal::stated_head(tx).await?.position;
+        // Looking for late facts reads to the very end, where the chain is held against the head.
+        let report = TrialBalance::read(tx, Period::new(from, Some(to))?, head, true).await?;
+        Ok(Self {
+            wallet_seal: VERSION,
+            from: from.map(|day| day.to_string()),
+            to: to.to_string(),
+            sealed_at: journal::now().to_string(),
+            position: head,
+            totals: Totals::of(&report)?,
+            hash: report.basis.hash,
+        })
+    }
+
+    pub fn parse(text: &str) -> Result<Self> {
+        let unreadable = |error: serde_json::Error| Error::Input(format!("it is not a seal (line {})", error.line()));
+        let seal: Self = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(unreadable)?;
+        if seal.wallet_seal != VERSION {
+            return Err(Error::Input("its format is newer than this program".into()));
+        }
+        seal.period().map(|_| seal)
+    }
+
+    fn period(&self) -> Result<Period> {
+        let day = |text: &String| text.parse().map_err(|fault| Error::Input(format!("a day in it {fault}")));
+        Period::new(self.from.as_ref().map(day).transpose()?, Some(day(&self.to)?))
+    }
+
+    pub async fn check(&self, tx: &mut Tx) -> Result<SealCheck> {
+        let (position, head) = (self.position, journal::stated_head(tx).await?.position);
+        let broken = |fault: String| Ok(SealCheck { fault: Some(fault), ..SealCheck::default() });
+        if head < position {
+            return broken(format!(
+                "the journal was cut short: it ends at position {head}, but was sealed at {position}"
+            ));
+        }
+        match TrialBalance::read(tx, self.period()?, position, true).await {
+            Err(Error::Store(StoreError::Damaged(damage))) => broken(damage.to_string()),
+            Err(error) => Err(error),
+            Ok(report) if report.basis.hash != self.hash => {
+                broken(format!("the journal was rewritten: position {position} no longer has the sealed hash"))
+            }
+            Ok(report) if Totals::of(&report)? != self.totals => {
+                broken("the seal's totals are not those of its facts".into())
+            }
+            Ok(report) => Ok(SealCheck { fault: None, late_facts: report.late_facts }),
+        }
+    }
+}
+
+impl Totals {
+    fn of(report: &TrialBalance) -> Result<Self> {
+        let mut closing = BTreeMap::<_, Kopecks>::new();
+        for account in &report.accounts {
+            add(closing.entry(account.account_kind).or_default(), account.closing.0)?;
+        }
+        Ok(Self {
+            facts: report.by_kind.iter().map(|kind| kind.facts).sum(),
+            debits: report.total.debits.0.to_string(),
+            credits: report.total.credits.0.to_string(),
+            closing: closing.into_iter().map(|(kind, sum)| (kind.into(), sum.to_string())).collect(),
+        })
+    }
+}

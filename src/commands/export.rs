@@ -1,0 +1,30 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use crate::{context::Context, options::ActorOption, saved_file::SavedFile};
+
+#[derive(clap::Args)]
+pub struct Args {
+    format: Format,
+    /// Write to this file instead of standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    actor: ActorOption,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// Plain-text accounting, with credits below zero
+    Hledger,
+}
+
+pub async fn run(Args { format: Format::Hledger, out, actor }: Args, context: &mut Context) -> Result<()> {
+    let mut tx = context.snapshot().await?;
+    let mut file = out.as_deref().map(SavedFile::create).transpose()?;
+    wallet_audit::log_export(&actor.name()?, "the journal for hledger");
+    wallet_audit::hledger::export(&mut tx, file.as_mut().map_or(context.out.raw(), SavedFile::writer)).await?;
+    file.map_or(Ok(()), SavedFile::keep)
+}

@@ -1,0 +1,81 @@
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result};
+use wallet_audit::reconcile::{Dump, Headings, Register};
+use wallet_ingest::file::Format;
+
+use crate::{
+    context::Context,
+    input::{self, SheetOptions},
+    options::{CurrencyOption, TopicOptions},
+    output::{counted, note},
+    report::{PeriodOptions, ReportOptions},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// CSV or XLSX, with an id and an amount on each row; `-` is standard input
+    file: PathBuf,
+    #[command(flatten)]
+    period: PeriodOptions,
+    /// The heading of the ids, if it is not Id or Идентификатор
+    #[arg(long, value_name = "HEADING")]
+    id_column: Option<String>,
+    /// The heading of the amounts, if it is not Amount or Сумма
+    #[arg(long, value_name = "HEADING")]
+    amount_column: Option<String>,
+    #[command(flatten)]
+    sheet: SheetOptions,
+    /// The file is a dump of the topics, as for `ingest`. Nothing is posted
+    #[arg(long, conflicts_with_all = ["id_column", "amount_column", "encoding", "sheet"])]
+    events: bool,
+    /// Each of the dump's records is a bare payload of this topic
+    #[arg(long, requires = "events")]
+    topic: Option<String>,
+    #[command(flatten)]
+    currency: CurrencyOption,
+    #[command(flatten)]
+    report: ReportOptions,
+    #[command(flatten)]
+    topics: TopicOptions,
+}
+
+pub async fn run(args: Args, context: &mut Context) -> Result<()> {
+    let (period, lang, name) = (args.period.period()?, args.report.lang, args.file.display().to_string());
+    let mut unread = 0;
+    let result = if args.events {
+        let format = Format {
+            reader: args.currency.reader(),
+            names: args.topics.names(),
+            topic: args.topics.parse(args.topic.as_deref())?,
+        };
+        let mut dump = Dump::new(period);
+        format.read(input::open(&args.file)?, |record| {
+            unread += record.map(|delivery| dump.add(&delivery)).map_err(note).map_or(1, |()| 0);
+            true
+        })?;
+        if dump.unreadable > 0 {
+            note(format_args!(
+                "{name}: {} could not be compared, for want of an id",
+                counted(dump.unreadable, "message")
+            ));
+        }
+        unread += dump.unreadable;
+        dump.compare(&mut context.snapshot().await?, lang).await?
+    } else {
+        let headings = Headings { id: args.id_column, amount: args.amount_column };
+        let register =
+            Register::read(&input::read_table(&args.file)?, &args.sheet.options(), &headings).context(name.clone())?;
+        register
+            .passed_over
+            .iter()
+            .for_each(|row| note(format_args!("{name}: row {row} has no id and no amount, and was passed over")));
+        register.compare(&mut context.snapshot().await?, period, lang).await?
+    };
+    let out = &mut context.out;
+    out.needs_attention = !result.differences.is_empty() || unread > 0;
+    if out.json && !args.report.is_to_file() {
+        return Ok(result.differences.iter().try_for_each(|difference| out.json_line(difference))?);
+    }
+    args.report.write(out, &format!("reconciliation with {name} {period}"), async |sink| result.write(sink)).await
+}

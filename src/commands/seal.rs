@@ -1,0 +1,37 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use wallet_audit::seal::Seal;
+use wallet_domain::Day;
+
+use crate::{context::Context, options::ActorOption, saved_file::SavedFile};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The last day of the period, in Moscow
+    #[arg(long, value_name = "DAY")]
+    to: Day,
+    /// Its first day [default: the start]
+    #[arg(long, value_name = "DAY")]
+    from: Option<Day>,
+    /// Write to this file instead of standard output
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    actor: ActorOption,
+}
+
+pub async fn run(args: Args, context: &mut Context) -> Result<()> {
+    let seal = Seal::make(&mut context.snapshot().await?, args.from, args.to).await?;
+    wallet_audit::log_export(&args.actor.name()?, &format!("seal to {} at position {}", args.to, seal.position));
+    let Some(path) = args.out else { return Ok(context.out.json_line(&seal)?) };
+    let mut file = SavedFile::create(&path)?;
+    writeln!(file.writer(), "{}", serde_json::to_string_pretty(&seal)?)?;
+    file.keep()?;
+    let words = format!(
+        "Sealed at position {}. Keep {} where the database's administrators cannot change it.",
+        seal.position,
+        path.display()
+    );
+    Ok(context.out.result(&seal, words)?)
+}

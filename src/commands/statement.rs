@@ -1,0 +1,31 @@
+use anyhow::Result;
+use wallet_audit::{
+    AccountName, KnownAt,
+    statement::{Scope, Statement},
+};
+
+use crate::{
+    context::Context,
+    report::{KnownAtOption, PeriodOptions, ReportOptions},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// KIND:HOLDER, KIND alone for the system's two, or the account's id
+    account: AccountName,
+    #[command(flatten)]
+    period: PeriodOptions,
+    #[command(flatten)]
+    known: KnownAtOption,
+    #[command(flatten)]
+    report: ReportOptions,
+}
+
+pub async fn run(args: Args, context: &mut Context) -> Result<()> {
+    let (period, tx) = (args.period.period()?, &mut context.snapshot().await?);
+    let (account, known) = (args.account.resolve_open(tx).await?, KnownAt::position(args.known.known_at, tx).await?);
+    let scope = Scope { account, period, known };
+    let statement = Statement::open(tx, scope, None, i64::MAX).await?;
+    let what = format!("statement of {account} {period}");
+    args.report.write(&mut context.out, &what, async |sink| statement.write(tx, scope, sink).await).await
+}

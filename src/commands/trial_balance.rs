@@ -1,0 +1,31 @@
+use anyhow::Result;
+use wallet_audit::{KnownAt, trial_balance::TrialBalance};
+
+use crate::{
+    context::Context,
+    report::{KnownAtOption, PeriodOptions, ReportOptions},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    period: PeriodOptions,
+    #[command(flatten)]
+    known: KnownAtOption,
+    /// Also list the facts that were recorded after --known-at and would change the figures
+    #[arg(long, requires = "known_at")]
+    late: bool,
+    #[command(flatten)]
+    report: ReportOptions,
+}
+
+pub async fn run(args: Args, context: &mut Context) -> Result<()> {
+    let (period, mut tx) = (args.period.period()?, context.snapshot().await?);
+    let known = KnownAt::position(args.known.known_at, &mut tx).await?;
+    let what = format!("trial balance {period}");
+    args.report
+        .write(&mut context.out, &what, async move |sink| {
+            TrialBalance::read(&mut tx, period, known, args.late).await?.write(sink)
+        })
+        .await
+}

@@ -1,0 +1,61 @@
+//! Files that the user names. `-` is standard input.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+};
+
+use encoding_rs::Encoding;
+use wallet_audit::sheet;
+use wallet_ingest::file::{FileError, Input};
+
+#[derive(clap::Args)]
+pub struct SheetOptions {
+    /// Of a CSV file, such as windows-1251 [default: UTF-8]
+    #[arg(long, value_parser = |name: &str| Encoding::for_label_no_replacement(name.as_bytes()).ok_or("unknown encoding"))]
+    encoding: Option<&'static Encoding>,
+    /// The sheet to read, where a workbook has several tables
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+}
+
+impl SheetOptions {
+    pub fn options(&self) -> sheet::Options {
+        sheet::Options { encoding: self.encoding, sheet: self.sheet.clone() }
+    }
+}
+
+/// A byte more than a table may have, at most, so that its reader can refuse it.
+pub fn read_table(path: &Path) -> Result<Vec<u8>, FileError> {
+    let mut bytes = Vec::new();
+    open(path)?
+        .bytes
+        .take(sheet::FILE_BYTES_MAX as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| unreadable(path, error))?;
+    Ok(bytes)
+}
+
+pub fn open(path: &Path) -> Result<Input, FileError> {
+    let bytes: Box<dyn Read + Send> = match path.to_str() {
+        Some("-") => Box::new(io::stdin()),
+        _ => Box::new(File::open(path).map_err(|error| unreadable(path, error))?),
+    };
+    Ok(Input { name: path.to_string_lossy().into(), bytes })
+}
+
+/// `None` for a pipe.
+pub fn size(path: &Path) -> Result<Option<u64>, FileError> {
+    if path == Path::new("-") {
+        return Ok(None);
+    }
+    match path.metadata().map_err(|error| unreadable(path, error))? {
+        file if file.is_dir() => Err(unreadable(path, io::ErrorKind::IsADirectory.into())),
+        file => Ok(file.is_file().then_some(file.len())),
+    }
+}
+
+fn unreadable(path: &Path, error: io::Error) -> FileError {
+    FileError::Unreadable { name: path.to_string_lossy().into(), cause: error.to_string() }
+}
