@@ -45,7 +45,7 @@ pub struct KnownAtOption {
 pub struct ReportOptions {
     /// Write to this .xlsx or .csv file
     #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
     /// The headings' language, en or ru. In Russian, CSV is written as Russian Excel reads it
     #[arg(long, env = "WALLET_LANG", default_value = "en")]
     pub lang: Lang,
@@ -54,10 +54,6 @@ pub struct ReportOptions {
 }
 
 impl ReportOptions {
-    pub fn is_to_file(&self) -> bool {
-        self.out.is_some()
-    }
-
     /// `what` names the report in the log of exports.
     pub async fn write<T>(
         &self,

@@ -1,5 +1,6 @@
 use std::{
-    io::{BufWriter, Write},
+    fs::File,
+    io::{BufWriter, Read, Write},
     path::{Path, PathBuf},
 };
 
@@ -16,6 +17,9 @@ impl SavedFile {
     pub fn create(path: &Path) -> Result<Self> {
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         ensure!(path.is_file() || !path.exists(), "cannot write {}: it is not a file", path.display());
+        let mut start = [0; 6];
+        File::open(&path).and_then(|mut file| file.read_exact(&mut start)).ok();
+        ensure!(&start != b"SQLite", "cannot write {}: it is a database", path.display());
         let draft =
             NamedTempFile::new_in(path.parent().unwrap_or(&path)).map_err(|error| std::io::Error::from(error.kind()));
         Ok(Self { draft: BufWriter::new(draft.with_context(|| format!("cannot write {}", path.display()))?), path })

@@ -10,7 +10,7 @@ use wallet_journal::store::Tx;
 
 use crate::{
     AccountName, Error, Result,
-    sheet::{self, Column, Record, at_row, read_amount},
+    sheet::{self, Column, Record, at_row, is_total_label, read_amount},
 };
 
 /// They are posted in one transaction, which holds up the workers.
@@ -23,10 +23,12 @@ const COLUMNS: [Column<'static>; 9] = [
     Column { names: &["Amount", "Сумма"], is_required: true },
     Column { names: &["Reason", "Основание", "Причина"], is_required: false },
     Column { names: &["Actor", "Автор"], is_required: false },
-    Column { names: &["OccurredAt", "Date", "Дата"], is_required: false },
+    Column { names: &["OccurredAt", "Date", "Дата", "Дата операции"], is_required: false },
     Column { names: &["Agency", "Агентство"], is_required: false },
     Column { names: &["Settles", "Letter", "Номер сообщения"], is_required: false },
 ];
+
+const REMARKS: [&str; 8] = ["№", "#", "№ п/п", "note", "notes", "comment", "примечание", "комментарий"];
 
 /// For rows that leave these empty.
 #[derive(Debug)]
@@ -45,10 +47,16 @@ pub async fn read(
     defaults: &Defaults,
 ) -> Result<Vec<(u64, Adjustment)>> {
     let mut records = Vec::new();
-    sheet::read(file, options, &COLUMNS, |record| {
-        records.extend((record.has_guid || !record.is_labelled_total).then_some(record));
+    let unknown = sheet::read(file, options, &COLUMNS, |record| {
+        let names_nothing = record.cells[..3].iter().all(|cell| cell.is_empty() || is_total_label(cell));
+        records.extend((!(record.is_labelled_total && names_nothing)).then_some(record));
         if records.len() > ROWS_MAX { Err(Error::Input(format!("it has more than {ROWS_MAX} rows"))) } else { Ok(()) }
     })?;
+    // A misspelled `Settles` or `Date` would post something else than was meant.
+    if let Some(heading) = unknown.iter().find(|heading| !REMARKS.contains(&heading.to_lowercase().as_str())) {
+        let known = COLUMNS.map(|column| column.names[0]).join(", ");
+        return Err(Error::Input(format!("the column {heading:?} is none of {known} or Note")));
+    }
     let (mut rows, mut first_rows) = (Vec::new(), HashMap::default());
     for Record { number, cells, .. } in records {
         let adjustment = adjustment(tx, cells, defaults).await.map_err(|error| match error {

@@ -86,6 +86,11 @@ impl Fact {
         self.key.fact_id()
     }
 
+    /// The key whose place it takes, with 1, or gives up, with −1.
+    pub fn settlement(&self) -> Option<(Key, i64)> {
+        self.concerns.settles.map(|key| (key, if self.key.kind == OperationKind::Correction { -1 } else { 1 }))
+    }
+
     /// How many of its entries are on holders' accounts, and so are notified.
     pub fn holder_entries(&self) -> i64 {
         self.transaction.entries().iter().map(|entry| i64::from(entry.account.holder().is_some())).sum()

@@ -1,18 +1,19 @@
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use uuid::Uuid;
 
 use crate::{
     Account, Awaited, BalanceOverflow, Balances, Booked, Claim, Code, Direction, Draft, Fact, Key, Kopecks, Operation,
-    OperationKind, Refusal,
+    Refusal,
 };
 
 /// As much of the ledger's state as some operations need. What it was not told about does not exist.
 #[derive(Debug, Default)]
 pub struct Ledger {
     facts: HashMap<Key, Arc<Fact>>,
-    settled: HashSet<Key>,
+    /// How many manual adjustments stand in each key's place.
+    settled: HashMap<Key, i64>,
     balances: Balances,
     /// By how much a damaged balance row exceeds its entries. That money does not exist, so it covers no debit.
     overstated: HashMap<Account, i64>,
@@ -33,8 +34,8 @@ impl Ledger {
         self.facts.insert(fact.key, fact);
     }
 
-    pub fn remember_settled(&mut self, key: Key) {
-        self.settled.insert(key);
+    pub fn remember_settled(&mut self, key: Key, adjustments: i64) {
+        self.settled.insert(key, adjustments);
     }
 
     pub fn remember_balance(&mut self, account: Account, id: Uuid, balance: Kopecks, entry_total: Kopecks) {
@@ -57,7 +58,7 @@ impl Ledger {
     }
 
     pub fn is_settled(&self, key: Key) -> bool {
-        self.settled.contains(&key)
+        self.settled.get(&key).is_some_and(|adjustments| *adjustments > 0)
     }
 
     /// The most that a debit may take from the account.
@@ -79,10 +80,14 @@ impl Ledger {
         match (operation, source) {
             (Operation::Invalid { refusal, .. }, _) => Decision::Refuse(refusal.clone()),
             (Operation::Post(draft), _) => self.post_if_covered(draft.clone()),
-            (Operation::Resplit(..) | Operation::Reverse { .. }, Some(Err(missing))) => Decision::Wait(
-                Code::SourceNotPosted.because(format!("it amends {missing}, which is not posted")),
-                Awaited::Source(missing),
-            ),
+            (Operation::Resplit(..) | Operation::Reverse { .. }, Some(Err(missing))) => {
+                let why =
+                    if self.is_settled(missing) { "was settled by hand, so this must be too" } else { "is not posted" };
+                Decision::Wait(
+                    Code::SourceNotPosted.because(format!("it amends {missing}, which {why}")),
+                    Awaited::Source(missing),
+                )
+            }
             (Operation::Resplit(draft, claim), Some(Ok(commission))) => match contradiction(claim, commission) {
                 Some(refusal) => Decision::Refuse(refusal),
                 None => self.post_if_covered(draft.clone()),
@@ -119,10 +124,8 @@ impl Ledger {
 
     /// Takes in a fact that [`decide`](Self::decide) allowed.
     pub fn record(&mut self, fact: Fact) -> Result<Booked, BalanceOverflow> {
-        match fact.concerns.settles {
-            Some(key) if fact.key.kind == OperationKind::Correction => _ = self.settled.remove(&key),
-            Some(key) => self.remember_settled(key),
-            None => {}
+        if let Some((key, change)) = fact.settlement() {
+            *self.settled.entry(key).or_default() += change;
         }
         let fact = Arc::new(fact);
         self.remember_fact(Arc::clone(&fact));
@@ -157,7 +160,7 @@ fn contradiction(claim: &Claim, commission: &Fact) -> Option<Refusal> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Amount, Concerns, Timestamp, Transaction};
+    use crate::{Amount, Concerns, OperationKind, Timestamp, Transaction};
 
     const AGENT: Account = Account::Agent(Uuid::from_u128(1));
 

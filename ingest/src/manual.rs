@@ -26,7 +26,7 @@ pub struct Adjustment {
     /// The default is now.
     pub occurred_at: Option<Timestamp>,
     pub agency: Option<Uuid>,
-    /// The letter whose place it takes.
+    /// The open letter whose place it takes, alone or with others that are posted together with it.
     pub settles: Option<i64>,
 }
 
@@ -142,8 +142,16 @@ impl Adjustment {
                 };
                 return wrong(format!("letter {id} cannot be settled: {remedy}"));
             }
-            concerns =
-                Concerns { settles: Some(settled), ..letter.draft().map(|draft| draft.concerns).unwrap_or_default() };
+            concerns = Concerns { settles: Some(settled), ..letters::concerns_of(&mut desk.tx, &letter).await? };
+            let opposes = |draft: &Draft| {
+                transaction
+                    .entries()
+                    .iter()
+                    .any(|it| draft.transaction.change_of(it.account).0.signum() == -it.change().0.signum())
+            };
+            if letter.draft().is_some_and(opposes) {
+                tracing::warn!("this moves money the other way than letter {id} would, and that letter will not post");
+            }
         }
         let concerns =
             Concerns { currency: concerns.currency.or(currency), agency: self.agency.or(concerns.agency), ..concerns };
@@ -152,15 +160,14 @@ impl Adjustment {
 
     async fn post(&self, desk: &mut Desk<'_>, draft: &Draft) -> Checked<Adjusted> {
         let conflict = |reason: String| Ok(Err(Code::DuplicateConflict.because(reason)));
-        let is_taken = |key: &Key| desk.ledger.is_settled(*key) || desk.ledger.fact(*key).is_some();
-        match (desk.ledger.fact(draft.key), draft.concerns.settles.filter(is_taken)) {
+        match (desk.ledger.fact(draft.key), draft.concerns.settles.filter(|key| desk.ledger.fact(*key).is_some())) {
             (Some(fact), _) if self.is_the_same_as(draft, fact) => {
                 Ok(Ok(Adjusted { key: fact.key, position: fact.position, is_new: false }))
             }
             (Some(fact), _) => {
                 conflict(format!("the id {} is posted at position {} with other content", self.id, fact.position))
             }
-            (None, Some(settled)) => conflict(format!("{settled} is already posted or settled")),
+            (None, Some(settled)) => conflict(format!("{settled} is already posted")),
             (None, None) => post(desk, &Operation::Post(draft.clone()), &self.by).await,
         }
     }

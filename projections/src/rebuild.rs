@@ -193,9 +193,7 @@ impl Shadows<'_> {
             apply(&mut tx, folds).await?;
         }
         for projection in self.projections {
-            let name = projection.name;
-            tx.run(&format!("DROP TABLE IF EXISTS {name}; ALTER TABLE {} RENAME TO {name}", shadow(projection)))
-                .await?;
+            tx.replace_table(projection.name, &shadow(projection)).await?;
             record_version(&mut tx, projection).await?;
         }
         tx.commit().await?;

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 use wallet_audit::reconcile::{Dump, Headings, Register};
 use wallet_ingest::file::Format;
 
@@ -42,6 +42,8 @@ pub struct Args {
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let (period, lang, name) = (args.period.period()?, args.report.lang, args.file.display().to_string());
+    let out = args.report.out.as_ref().and_then(|out| out.canonicalize().ok());
+    ensure!(out.is_none() || out != args.file.canonicalize().ok(), "--out would write over {name}");
     let mut unread = 0;
     let result = if args.events {
         let format = Format {
@@ -74,7 +76,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     };
     let out = &mut context.out;
     out.needs_attention = !result.differences.is_empty() || unread > 0;
-    if out.json && !args.report.is_to_file() {
+    if out.json && args.report.out.is_none() {
         return Ok(result.differences.iter().try_for_each(|difference| out.json_line(difference))?);
     }
     args.report.write(out, &format!("reconciliation with {name} {period}"), async |sink| result.write(sink)).await

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use wallet_audit::seal::Seal;
 use wallet_domain::Day;
 
@@ -22,6 +22,9 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
+    if let Some(path) = args.out.as_ref().filter(|path| path.metadata().is_ok_and(|file| file.len() > 0)) {
+        bail!("{} exists, and a seal is never written over", path.display());
+    }
     let seal = Seal::make(&mut context.snapshot().await?, args.from, args.to).await?;
     wallet_audit::log_export(&args.actor.name()?, &format!("seal to {} at position {}", args.to, seal.position));
     let Some(path) = args.out else { return Ok(context.out.json_line(&seal)?) };

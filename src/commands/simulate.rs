@@ -1,10 +1,6 @@
-use std::{
-    fs::File,
-    io::{BufWriter, Write},
-    path::PathBuf,
-};
+use std::{io::Write, path::PathBuf};
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use clap::{ValueEnum, value_parser};
 use wallet_fixtures::{Options, Order, Simulation};
 use wallet_ingest::kafka::{Outgoing, Producer, Settings};
@@ -13,6 +9,7 @@ use crate::{
     context::Context,
     kafka_options::KafkaOptions,
     output::{counted, note},
+    saved_file::SavedFile,
 };
 
 #[derive(clap::Args)]
@@ -67,8 +64,9 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     match &args.out {
         None if to_kafka => produce(&mut simulation, &args.kafka.settings()?).await?,
         Some(path) => {
-            let written = File::create(path).and_then(|file| write(&mut simulation, &mut BufWriter::new(file)));
-            written.with_context(|| format!("cannot write {}", path.display()))?;
+            let mut file = SavedFile::create(path)?;
+            write(&mut simulation, file.writer())?;
+            file.keep()?;
         }
         None => write(&mut simulation, context.out.raw())?,
     }

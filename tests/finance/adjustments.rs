@@ -53,6 +53,24 @@ on_both_stores! {
         assert!(app.balances().await.contains("AGENT 400.00"), "the letter is open again, and now covered");
     }
 
+    async fn a_letter_that_several_rows_settle_stays_settled_until_all_are_reversed(app) {
+        app.ingest([edited(commission(1, [3, 0, 7]), "RUB", "USD")]).await.exits(1);
+        let rows = format!("{};PlatformSettlement;PlatformRevenue;3;1\n{};PlatformSettlement;AgentCommission:{AGENT};7;1", id(8), id(9));
+        let post = "adjust --file fix.csv --reason 'it was rubles' --actor finance --occurred-at 16.03.2026";
+        app.write("fix.csv", format!("Id;Debit;Credit;Amount;Settle\n{rows}"));
+        app.run(post).await.exits(2).says(r#"the column "Settle" is none of"#);
+        app.write("fix.csv", format!("Id;Debit;Credit;Amount;Settles\n{rows}\nSum;PlatformSettlement;PlatformRevenue;1;"));
+        app.run(post).await.exits(2).says("row 4: the id is wrong");
+        app.write("fix.csv", format!("Id;Debit;Credit;Amount;Settles\n{rows}"));
+        app.run(post).await.exits(0);
+        app.run(&format!("trial-balance {MARCH}")).await.says(&RECEIPT.to_string());
+        app.run(&format!("trial-balance {MARCH} --known-at 0")).await.says("WALLET_CURRENCY_MISMATCH");
+        for (reversed, posted) in [(8, 0), (9, 1)] {
+            app.run(&format!("reverse {} --actor finance", id(reversed))).await.exits(0);
+            assert_eq!(app.ingest([commission(1, [3, 0, 7])]).await.json()["posted"], posted);
+        }
+    }
+
     async fn an_adjustment_is_reversed_once_and_never_backwards_in_time(app) {
         app.given([commission(1, [10, 20, 70]), accrual(1, [10, 20, 70]).resplit(id(2), shares([10, 30, 60]), NOON)]).await;
         let before = app.balances().await;

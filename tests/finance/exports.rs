@@ -49,6 +49,7 @@ async fn a_workbook_has_real_numbers_dates_and_text() {
     assert_eq!(manual[(1, 8)], "=1+1; \"итог\"");
     assert!(book.worksheet_formula("Manual adjustments").unwrap().is_empty());
 
+    app.run("export hledger --out wallet.db").await.exits(2).says("it is a database");
     app.run("trial-balance --out march.pdf").await.exits(2).says(".xlsx or .csv");
     assert!(!app.path("march.pdf").exists());
 }

@@ -110,6 +110,7 @@ async fn what_is_ambiguous_names_its_row_and_cause() {
         ("Id,Amount,Note\n#ab,1234,50,paid\n", "row 2: it has more fields than the header"),
         ("Id;Amount\n#ab;\n", "row 2: the amount is empty"),
         ("Id;Amount\n#ab;1\n#0;1\n", "row 3: the id is not a Guid"),
+        ("Client;Id;Amount\nTotal Realty;#0;1\n", "row 2: the id is not a Guid"),
         ("Id;Amount\n#ab;1\n;5\n", "row 3: the id is empty"),
         ("Id;Amount;Note\n#ab;1;\"paid\n#02;1;\n", "row 2: a quote is opened"),
         ("Id;Amount;Сумма\n#ab;1;1\n", "row 1: the columns \"Amount\" and \"Сумма\" mean the same"),

@@ -25,7 +25,7 @@ on_both_stores! {
         Total | 5 | 1 060.50
 
         By receipt
-        Receipt | Received (Moscow) | Commissions | Amount, ₽
+        Receipt | Received (Moscow) | Facts | Amount, ₽
         #e2 | 2026-03-01 00:00:00 | 2 | 1 010.00
         Total | 2 | 1 010.00
 

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use uuid::Uuid;
-use wallet_domain::{Fact, Key, Kopecks, Operation, OperationKind, Transaction};
+use wallet_domain::{Fact, Key, Kopecks, Operation, Transaction};
 use wallet_ingest::{Delivery, Topic};
 use wallet_journal::{Scan, store::Tx};
 
@@ -117,11 +117,14 @@ impl Dump {
     fn take(&mut self, fact: &Fact, lang: Lang) -> Option<Difference> {
         let (amount, is_manual) = (fact.transaction.total(), fact.origin.envelope().is_none());
         if let Some(claimed) = self.keys.get_mut(&fact.concerns.settles.unwrap_or(fact.key)) {
+            // Several manual adjustments may share a key's place, and then only their sum can be compared.
+            let (earlier, sign) =
+                (claimed.posted.take().map_or(0, |it| it.amount.0), fact.settlement().map_or(1, |it| it.1));
+            let amount = Kopecks(earlier + sign * amount.0);
             let agrees =
                 |claim: &Transaction| if is_manual { claim.total() == amount } else { *claim == fact.transaction };
-            let is_unsettled = is_manual && fact.key.kind == OperationKind::Correction;
             claimed.posted =
-                (!is_unsettled).then(|| Posted { amount, agrees: claimed.transaction.as_ref().is_none_or(agrees) });
+                (amount.0 != 0).then(|| Posted { amount, agrees: claimed.transaction.as_ref().is_none_or(agrees) });
             return None;
         }
         let id = fact.concerns.referral.unwrap_or(fact.key.source);

@@ -7,7 +7,7 @@ mod sums;
 use foldhash::HashMap;
 use uuid::Uuid;
 use wallet_domain::{Kopecks, named_enum};
-use wallet_ingest::letters::{Letter, LetterFilter, Listing, State};
+use wallet_ingest::letters::{Letter, LetterFilter, Listing, State, concerns_of};
 use wallet_journal::store::Tx;
 
 pub use self::{
@@ -88,13 +88,17 @@ impl Difference {
 
 /// The oldest letter that is open, or else dismissed, for each wanted id that it names.
 async fn letters_about(tx: &mut Tx, is_wanted: impl Fn(Uuid) -> bool + Send + Sync) -> Result<HashMap<Uuid, Letter>> {
-    let mut found = HashMap::default();
+    let (mut found, mut group) = (HashMap::default(), ([0; 32], None));
     for state in [State::Open, State::Dismissed] {
         let mut listing = Listing::new(tx, LetterFilter { state: Some(state), ..LetterFilter::default() }, 0).await?;
         while let Some(page) = listing.next_page(tx).await? {
             for letter in page {
-                let groups = letter.draft().and_then(|draft| draft.concerns.receipt.or(draft.concerns.payout_order));
-                for id in [letter.source_id, letter.key().map(|key| key.source), groups]
+                // The items of one order follow each other, and its message is read once.
+                if group.0 != letter.message_hash {
+                    let concerns = concerns_of(tx, &letter).await?;
+                    group = (letter.message_hash, concerns.receipt.or(concerns.payout_order));
+                }
+                for id in [letter.source_id, letter.key().map(|key| key.source), group.1]
                     .into_iter()
                     .flatten()
                     .filter(|id| is_wanted(*id))

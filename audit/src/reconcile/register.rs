@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use uuid::Uuid;
 use wallet_domain::Kopecks;
-use wallet_ingest::letters::Letter;
+use wallet_ingest::{Topic, letters::Letter};
 use wallet_journal::store::Tx;
 
 use super::{
@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Cell, Error, Lang, Period, Result, add,
-    sheet::{self, Column, Record, at_row, read_amount},
+    sheet::{self, Column, Record, at_row, is_total_label, read_amount},
 };
 
 const ID_NAMES: &[&str] =
@@ -60,7 +60,7 @@ impl Register {
                     add(&mut listed.amount, amount)?;
                     add(&mut total, amount)?;
                 }
-                Err(_) if !has_guid && is_labelled_total => {}
+                Err(_) if !has_guid && is_labelled_total && (id.is_empty() || is_total_label(&id)) => {}
                 Err(_) if !has_guid && id.is_empty() && register.ids.len() > 1 && read_amount(&amount) == Ok(total) => {
                 }
                 Err(_) if !has_guid && !amount.contains(|character: char| character.is_ascii_digit()) => {
@@ -128,10 +128,12 @@ impl Register {
 }
 
 fn sort_in(letter: &Letter, id: Uuid) -> Option<Sort> {
-    match (letter.key(), letter.draft()) {
-        (Some(key), _) if key.source == id => Sort::of_source(key.kind),
-        (_, Some(draft)) if draft.concerns.receipt == Some(id) => Some(Sort::Receipt),
-        (_, Some(draft)) if draft.concerns.payout_order == Some(id) => Some(Sort::Order),
-        _ => None,
+    match letter.topic {
+        Topic::Commissions if letter.source_id == Some(id) => Some(Sort::Accrual),
+        Topic::Commissions => Some(Sort::Receipt),
+        Topic::Payouts if letter.key().is_some_and(|key| key.source == id) => Some(Sort::Item),
+        Topic::Payouts => Some(Sort::Order),
+        Topic::Referrals => Some(Sort::Referral),
+        Topic::Adjustments => None,
     }
 }

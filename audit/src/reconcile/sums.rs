@@ -26,7 +26,7 @@ pub(super) struct Sum {
 impl Sort {
     pub const ALL: [Self; 5] = [Self::Accrual, Self::Referral, Self::Item, Self::Receipt, Self::Order];
 
-    pub fn of_source(kind: OperationKind) -> Option<Self> {
+    fn of_source(kind: OperationKind) -> Option<Self> {
         match kind {
             OperationKind::CommissionCredit => Some(Self::Accrual),
             OperationKind::ReferralCredit => Some(Self::Referral),

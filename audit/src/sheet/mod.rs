@@ -38,7 +38,7 @@ struct RawRow {
 pub(crate) struct Record<const N: usize> {
     pub number: u64,
     pub cells: [String; N],
-    /// A cell starts with a word such as "Total".
+    /// Its first cell starts with a word such as "Total".
     pub is_labelled_total: bool,
     /// Some cell, in any column, holds a Guid.
     pub has_guid: bool,
@@ -48,13 +48,20 @@ pub(crate) fn at_row(number: u64, fault: impl std::fmt::Display) -> Error {
     Error::Input(format!("row {number}: {fault}"))
 }
 
-/// Gives `each` every row under the header that is not empty.
+pub(crate) fn is_total_label(text: &str) -> bool {
+    let labels = ["итог", "итого", "всего", "общий итог", "total", "totals", "subtotal", "grand total", "sum"];
+    labels.iter().any(|label| {
+        text.to_lowercase().strip_prefix(label).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+    })
+}
+
+/// Gives `each` every row under the header that is not empty. Returns the headings that no column has.
 pub(crate) fn read<const N: usize>(
     file: &[u8],
     options: &Options,
     columns: &[Column<'_>; N],
     mut each: impl FnMut(Record<N>) -> Result<()>,
-) -> Result<()> {
+) -> Result<Vec<String>> {
     if file.len() > FILE_BYTES_MAX {
         return Err(Error::Input("the file is larger than 256 MiB".into()));
     }
@@ -91,11 +98,13 @@ pub(crate) fn read<const N: usize>(
             Some(header) => header.record(row, columns)?.map(&mut each).unwrap_or(Ok(()))?,
         }
         Ok(true)
-    })
+    })?;
+    Ok(header.map(|header| header.unknown).unwrap_or_default())
 }
 
 struct Header<const N: usize> {
     places: [Option<usize>; N],
+    unknown: Vec<String>,
     width: usize,
     comma_fields: Option<usize>,
 }
@@ -115,9 +124,12 @@ impl<const N: usize> Header<N> {
                 format!("the columns {first:?} and {second:?} mean the same; name one, or rename one"),
             ));
         }
+        let unknown =
+            row.cells.iter().map(|(_, text)| text.clone()).filter(|text| !columns.iter().any(|it| it.is_headed(text)));
         let width = row.cells.last().map_or(0, |(place, _)| place + 1);
         Ok(Some(Self {
             places: places.map(|places| places.first().map(|(place, _)| *place)),
+            unknown: unknown.collect(),
             width,
             comma_fields: row.comma_fields,
         }))
@@ -139,15 +151,10 @@ impl<const N: usize> Header<N> {
         if row.comma_fields.is_some() && row.cells.iter().any(is_stray) {
             return Err(at_row(row.number, "it has more fields than the header; put an amount with a comma in quotes"));
         }
-        let is_total = |text: &str| {
-            ["итог", "всего", "общий итог", "total", "subtotal", "grand total", "sum"]
-                .iter()
-                .any(|word| text.starts_with(word))
-        };
         Ok(Some(Record {
             number: row.number,
             cells,
-            is_labelled_total: row.cells.iter().any(|(_, text)| is_total(&text.to_lowercase())),
+            is_labelled_total: row.cells.first().is_some_and(|(_, text)| is_total_label(text)),
             has_guid: row.cells.iter().any(|(_, text)| uuid::Uuid::try_parse(text).is_ok()),
         }))
     }

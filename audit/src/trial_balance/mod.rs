@@ -4,10 +4,10 @@ mod rows;
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 use uuid::Uuid;
-use wallet_domain::{Account, Direction, Fact, Kopecks, OperationKind, Origin};
+use wallet_domain::{Account, Direction, Fact, Key, Kopecks, OperationKind, Origin};
 use wallet_ingest::letters::{Letter, LetterFilter, Listing, State};
 use wallet_journal::{self as journal, Hash, Scan, store::Tx};
 
@@ -27,7 +27,7 @@ pub struct TrialBalance {
     pub by_kind: Vec<KindTurnover>,
     pub by_receipt: Vec<ReceiptTurnover>,
     pub manual_adjustments: Vec<ManualFact>,
-    /// Those of the period that are open or dismissed today.
+    /// Those of the period whose money is not counted, each in the state that it has today.
     pub letters: Vec<UnpostedLetter>,
     /// Where asked for: facts that would change these figures, but were recorded after `basis.position`.
     pub late_facts: Vec<LateFact>,
@@ -39,6 +39,8 @@ struct Sums {
     kinds: BTreeMap<OperationKind, KindTurnover>,
     receipts: HashMap<Option<Uuid>, ReceiptTurnover>,
     manual: Vec<ManualFact>,
+    /// How many manual adjustments stand in each key's place, whenever they occurred.
+    settled: HashMap<Key, i64>,
 }
 
 impl TrialBalance {
@@ -47,6 +49,11 @@ impl TrialBalance {
         let (mut sums, mut late_facts) = (Sums::default(), Vec::new());
         let mut scan = Scan::up_to((!lists_late).then_some(known));
         while let Some(page) = scan.next_page(tx).await? {
+            for (key, change) in
+                page.iter().filter(|it| it.fact.position <= known).filter_map(|it| it.fact.settlement())
+            {
+                *sums.settled.entry(key).or_default() += change;
+            }
             for fact in page.iter().map(|record| &record.fact).filter(|fact| period.ends_after(fact.occurred_at)) {
                 if fact.position > known { late_facts.push(fact.into()) } else { sums.add(fact, period)? }
             }
@@ -70,7 +77,7 @@ impl TrialBalance {
             by_kind: sums.kinds.into_values().collect(),
             by_receipt,
             manual_adjustments: sums.manual,
-            letters: letters(tx, period, known).await?,
+            letters: letters(tx, period, known, &sums.settled).await?,
             late_facts,
         })
     }
@@ -117,14 +124,14 @@ impl Sums {
             self.kinds.entry(kind).or_insert(KindTurnover { kind: kind.name(), facts: 0, amount: Money::default() });
         by_kind.facts += 1;
         add(&mut by_kind.amount.0, amount)?;
-        if kind == OperationKind::CommissionCredit {
+        if fact.concerns.settles.unwrap_or(fact.key).kind == OperationKind::CommissionCredit {
             let receipt_id = fact.concerns.receipt;
             let unseen =
                 ReceiptTurnover { receipt_id, first_occurred_at: occurred_at, facts: 0, amount: Money::default() };
             let receipt = self.receipts.entry(receipt_id).or_insert(unseen);
             (receipt.facts, receipt.first_occurred_at.0) =
                 (receipt.facts + 1, receipt.first_occurred_at.0.min(fact.occurred_at));
-            add(&mut receipt.amount.0, amount)?;
+            add(&mut receipt.amount.0, Kopecks(amount.0 * fact.settlement().map_or(1, |(_, sign)| sign)))?;
         }
         if let (Origin::Manual { actor, reason }, [debit, credit]) = (&*fact.origin, fact.transaction.entries()) {
             self.manual.push(ManualFact {
@@ -143,16 +150,29 @@ impl Sums {
     }
 }
 
-/// A letter whose message gives no time belongs to the day on which it arrived.
-async fn letters(tx: &mut Tx, period: Period, known: i64) -> Result<Vec<UnpostedLetter>> {
+/// The letters whose money the report lacks. One whose message gives no time belongs to the day on which it arrived.
+async fn letters(tx: &mut Tx, period: Period, known: i64, settled: &HashMap<Key, i64>) -> Result<Vec<UnpostedLetter>> {
+    let is_of_the_past = known < journal::stated_head(tx).await?.position;
     let mut found = Vec::new();
-    for state in [State::Open, State::Dismissed] {
+    for state in State::ALL {
+        let is_unposted_today = matches!(state, State::Open | State::Dismissed);
+        if !is_unposted_today && !is_of_the_past {
+            continue;
+        }
         let mut listing = Listing::new(tx, LetterFilter { state: Some(state), ..LetterFilter::default() }, 0).await?;
-        while let Some(page) = listing.next_page(tx).await? {
-            let counts = |letter: &&Letter| {
+        while let Some(mut page) = listing.next_page(tx).await? {
+            page.retain(|letter| {
                 letter.made_after <= known && period.contains(letter.occurred_at.unwrap_or(letter.made_at))
-            };
-            found.extend(page.iter().filter(counts).map(UnpostedLetter::from));
+            });
+            if !is_unposted_today {
+                let posted =
+                    journal::facts_by_key(tx, &page.iter().filter_map(Letter::key).collect::<Vec<_>>()).await?;
+                let posted: HashSet<_> =
+                    posted.iter().filter(|fact| fact.position <= known).map(|fact| fact.key).collect();
+                let was_unposted = |key| !posted.contains(&key) && settled.get(&key).is_none_or(|count| *count == 0);
+                page.retain(|letter| letter.key().is_some_and(was_unposted));
+            }
+            found.extend(page.iter().map(UnpostedLetter::from));
         }
     }
     Ok(found)

@@ -41,7 +41,7 @@ row! {
         /// Null for the commissions that name none.
         receipt_id: Option<Uuid> = ("Receipt", "Поступление"),
         first_occurred_at: Time = ("Received (Moscow)", "Получено (МСК)"),
-        facts: i64 = ("Commissions", "Комиссий"),
+        facts: i64 = ("Facts", "Проводок"),
         amount: Money = ("Amount, ₽", "Сумма, ₽"),
     }
 }

@@ -16,7 +16,7 @@ pub(crate) use self::fingerprint::Fingerprint;
 pub use self::{
     actions::{Attribution, Retried},
     query::{Group, LetterFilter, Listing, by_ids, count_open, summary},
-    table::message_of,
+    table::{concerns_of, message_of},
 };
 use crate::Topic;
 

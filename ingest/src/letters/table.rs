@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use uuid::Uuid;
-use wallet_domain::Refusal;
+use wallet_domain::{Concerns, Refusal};
 use wallet_journal::{
     Result, StoreError,
     store::{Row, Rows, Tx},
@@ -154,4 +154,11 @@ pub async fn message_of(tx: &mut Tx, letter: &Letter) -> Result<Message> {
         origin: Arc::clone(&letter.origin),
         hash: letter.message_hash.into(),
     })
+}
+
+pub async fn concerns_of(tx: &mut Tx, letter: &Letter) -> Result<Concerns> {
+    match letter.draft() {
+        Some(draft) => Ok(draft.concerns),
+        None => Ok(crate::wire::stated_concerns(&message_of(tx, letter).await?)),
+    }
 }

@@ -44,7 +44,9 @@ pub async fn import(books: &Books, copy: impl Read, wants_state: bool) -> Result
         let table =
             TABLES.iter().find(|known| known.name == table).ok_or_else(|| lines.bad("names an unknown table"))?;
         if with_state {
-            step.add(&mut refill.tx, table, values, lines.line.len()).await?;
+            step.add(&mut refill.tx, table, values, lines.line.len())
+                .await
+                .map_err(|error| lines.unstorable(&error))?;
         }
         line = lines.next()?;
     }
@@ -59,7 +61,7 @@ pub async fn import(books: &Books, copy: impl Read, wants_state: bool) -> Result
     if lines.next()?.is_some() {
         return Err(lines.bad("comes after the copy's end"));
     }
-    step.write(&mut refill.tx).await?;
+    step.write(&mut refill.tx).await.map_err(|error| lines.unstorable(&error))?;
     if let Some((id, ..)) = own_letters.difference(&letters(&mut refill.tx).await?).min() {
         return Err(TransferError::Diverged(format!(
             "the copy lacks its letter {id}, or that letter's dismissal (see --facts-only)"
@@ -132,6 +134,10 @@ impl<R: BufRead> Lines<R> {
                 return serde_json::from_slice(&self.line).map_err(unreadable);
             }
         }
+    }
+
+    fn unstorable(&self, error: &StoreError) -> TransferError {
+        self.bad(format!("follows a row that cannot be stored, and may have been changed ({error})"))
     }
 
     fn bad(&self, fault: impl Into<String>) -> TransferError {

@@ -13,7 +13,7 @@ use std::sync::{
 };
 
 use uuid::Uuid;
-use wallet_domain::{Account, Amount, Code, Key, Operation, Timestamp, Transaction};
+use wallet_domain::{Account, Amount, Code, Concerns, Key, Operation, Timestamp, Transaction};
 
 use crate::{
     Delivery, Item, Message, Topic,
@@ -63,6 +63,13 @@ impl Reader {
 pub(crate) fn stated_time(message: &Message) -> Option<Timestamp> {
     let by_topic = root(message).ok()?.fields(&["MoneyReceivedAt", "PaidAt", "ChangedAt", "AdjustedAt"]).ok()?;
     by_topic[message.topic as usize].time().ok()
+}
+
+/// The receipt or payout order that a message names, however broken it is otherwise.
+pub(crate) fn stated_concerns(message: &Message) -> Concerns {
+    let ids = root(message).and_then(|root| root.fields(&["PlatformReceiptId", "Id"]));
+    let [receipt, id] = ids.map(|ids| ids.map(|id| id.guid().ok())).unwrap_or_default();
+    Concerns { receipt, payout_order: id.filter(|_| message.topic == Topic::Payouts), ..Concerns::default() }
 }
 
 fn root(message: &Message) -> Read<Field<'_>> {

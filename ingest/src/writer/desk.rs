@@ -6,8 +6,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use uuid::Uuid;
 use wallet_domain::{
-    Account, Awaited, Booked, Decision, Direction, Draft, Fact, Key, Ledger, Operation, OperationKind, Origin, Refusal,
-    Timestamp,
+    Account, Awaited, Booked, Decision, Direction, Draft, Fact, Key, Ledger, Operation, Origin, Refusal, Timestamp,
 };
 use wallet_journal::{self as journal, Chain, Result, StoreError, store::Tx};
 
@@ -248,12 +247,12 @@ impl<'m> Desk<'m> {
 
     /// Posts a draft that the ledger allowed, then every waiting letter that fits after it. Returns its position.
     pub async fn post(&mut self, draft: Draft, origin: &Arc<Origin>) -> Result<i64> {
-        let (key, settles) = (draft.key, draft.concerns.settles);
+        let settles = draft.concerns.settles;
         // Before the fact is taken in, or the store's older word on the key would overrule it.
         self.load_keys(settles.into_iter().collect()).await?;
         let position = self.record(draft, origin)?;
         if let Some(settled) = settles {
-            self.follow_settlement(settled, key.kind == OperationKind::Correction).await?;
+            self.follow_settlement(settled).await?;
         }
         self.wake().await?;
         Ok(position)
@@ -286,9 +285,10 @@ impl<'m> Desk<'m> {
         }
     }
 
-    /// A manual adjustment closes the letters of the key that it settles, and its reversal opens them again.
-    async fn follow_settlement(&mut self, key: Key, reversed: bool) -> Result<()> {
-        let (from, to) = if reversed { (State::Settled, State::Open) } else { (State::Open, State::Settled) };
+    /// Manual adjustments close the letters of the key that they settle. Reversing the last opens them again.
+    async fn follow_settlement(&mut self, key: Key) -> Result<()> {
+        let (from, to) =
+            if self.ledger.is_settled(key) { (State::Open, State::Settled) } else { (State::Settled, State::Open) };
         let mut ids: Vec<_> = self.letters.of_key(key).filter(|l| l.state == from).map(|letter| letter.id).collect();
         ids.sort_unstable();
         for id in &ids {

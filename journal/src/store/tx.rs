@@ -83,6 +83,22 @@ impl Tx {
         self.fetch(sql, &[], |row| row.get(0)).await
     }
 
+    /// Puts `new` in the place of `old`, if that exists, with its owner and grants.
+    pub async fn replace_table(&mut self, old: &str, new: &str) -> Result<()> {
+        if self.dialect() == Dialect::Postgres {
+            let statements = "SELECT format('ALTER TABLE %s OWNER TO %s', $2, CAST(relowner AS regrole))
+                              FROM pg_class WHERE oid = to_regclass($1)
+                              UNION ALL
+                              SELECT format('GRANT %s ON %s TO %s', privilege_type, $2,
+                                            CASE grantee WHEN 0 THEN 'PUBLIC' ELSE CAST(CAST(grantee AS regrole) AS text) END)
+                              FROM pg_class, aclexplode(relacl) WHERE oid = to_regclass($1)";
+            for statement in self.fetch(statements, &[old.into(), new.into()], |row| row.get::<String>(0)).await? {
+                self.run(&statement).await?;
+            }
+        }
+        self.run(&format!("DROP TABLE IF EXISTS {old}; ALTER TABLE {new} RENAME TO {old}")).await
+    }
+
     /// After an error the outcome is unknown: the transaction may have committed.
     pub async fn commit(self) -> Result<()> {
         Ok(on_either!(self.0, Inner(tx) => tx.commit().await)?)

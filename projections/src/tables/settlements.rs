@@ -1,4 +1,4 @@
-use wallet_domain::{Booked, Key, Ledger, OperationKind};
+use wallet_domain::{Booked, Key, Ledger};
 use wallet_journal::{
     Result,
     store::{Row, Rows, Tx},
@@ -14,8 +14,8 @@ pub const SETTLEMENTS: Projection = Projection {
     columns: &[
         Column::uuid("source_id", Merge::Key),
         Column::text("kind", Merge::Key),
-        // Null once that adjustment is reversed.
-        Column::int("settled_by", Merge::Latest).nullable(),
+        // Less those that were reversed.
+        Column::int("adjustments", Merge::Sum),
     ],
     check: None,
     second_key: None,
@@ -23,9 +23,8 @@ pub const SETTLEMENTS: Projection = Projection {
 };
 
 fn fold(Booked { fact, .. }: &Booked, emit: Emit<'_>) {
-    if let Some(key) = fact.concerns.settles {
-        let settled_by = (fact.key.kind != OperationKind::Correction).then_some(fact.position);
-        emit(&values![key.source, key.kind.name(), settled_by]);
+    if let Some((key, change)) = fact.settlement() {
+        emit(&values![key.source, key.kind.name(), change]);
     }
 }
 
@@ -33,15 +32,18 @@ fn fold(Booked { fact, .. }: &Booked, emit: Emit<'_>) {
 pub async fn load_settlements(tx: &mut Tx, ledger: &mut Ledger, keys: &[Key]) -> Result<()> {
     /// They are made by hand, so reading them all is nearly always quicker than looking up a batch of keys.
     const FEW: usize = 1_000;
-    let read = |row: Row| Ok(Key::new(row.named(1)?, row.get(0)?));
-    let all = format!("SELECT source_id, kind FROM settlements WHERE settled_by IS NOT NULL LIMIT {FEW}");
+    let read = |row: Row| Ok((Key::new(row.named(1)?, row.get(0)?), row.get(2)?));
+    let all = format!("SELECT source_id, kind, adjustments FROM settlements WHERE adjustments > 0 LIMIT {FEW}");
     let mut settled = tx.fetch(&all, &[], read).await?;
     if settled.len() == FEW {
         let given = Rows::of("id", keys.iter().map(|key| values![key.source]));
-        let sql = "SELECT id, kind FROM given CROSS JOIN settlements WHERE source_id = id AND settled_by IS NOT NULL";
+        let sql =
+            "SELECT id, kind, adjustments FROM given CROSS JOIN settlements WHERE source_id = id AND adjustments > 0";
         settled = tx.fetch_given(&given, sql, read).await?;
     }
-    let settled: foldhash::HashSet<Key> = settled.into_iter().collect();
-    keys.iter().filter(|key| settled.contains(key)).for_each(|key| ledger.remember_settled(*key));
+    let settled: foldhash::HashMap<Key, i64> = settled.into_iter().collect();
+    keys.iter()
+        .filter_map(|key| settled.get_key_value(key))
+        .for_each(|(key, count)| ledger.remember_settled(*key, *count));
     Ok(())
 }
