@@ -12,6 +12,7 @@ mod report;
 mod saved_file;
 mod service;
 mod table;
+mod token_options;
 
 use std::{io, process::ExitCode};
 

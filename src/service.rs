@@ -11,6 +11,9 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
+/// Loopback, so that nothing is exposed by accident.
+pub const DEFAULT_ADDRESS: &str = "127.0.0.1:8080";
+
 /// Cancelled by SIGTERM or Ctrl-C.
 pub fn stop_signal() -> Result<CancellationToken> {
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);

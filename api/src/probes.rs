@@ -8,6 +8,7 @@ use metrics_exporter_prometheus::{BuildError, Matcher, PrometheusBuilder, Promet
 use serde_json::json;
 
 const LAG_BUCKETS: [f64; 10] = [0.1, 0.5, 1.0, 5.0, 15.0, 60.0, 300.0, 1800.0, 21_600.0, 86_400.0];
+const REQUEST_BUCKETS: [f64; 8] = [0.005, 0.01, 0.03, 0.1, 0.3, 1.0, 10.0, 60.0];
 const UPKEEP_PERIOD: Duration = Duration::from_secs(5);
 
 /// What a process says of itself.
@@ -37,6 +38,7 @@ struct Probes {
 pub fn router(condition: Arc<dyn Condition>) -> Result<Router, BuildError> {
     let builder =
         PrometheusBuilder::new().set_buckets_for_metric(Matcher::Suffix("lag_seconds".into()), &LAG_BUCKETS)?;
+    let builder = builder.set_buckets_for_metric(Matcher::Suffix("request_seconds".into()), &REQUEST_BUCKETS)?;
     let metrics = builder.install_recorder()?;
     describe_gauge!("wallet_ready", "1 while /health/ready answers 200");
     let unscraped = metrics.clone();

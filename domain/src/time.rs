@@ -1,6 +1,6 @@
 use std::{fmt, str::FromStr};
 
-use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, SecondsFormat, TimeZone, Utc};
+use chrono::{DateTime, Datelike, Days, NaiveDate, NaiveDateTime, NaiveTime, SecondsFormat, TimeZone, Utc};
 use chrono_tz::Europe::Moscow;
 
 /// An instant, to the microsecond: the finest that every store and format gives back unchanged.
@@ -109,6 +109,21 @@ impl Day {
         let midnight = self.0.and_time(NaiveTime::MIN);
         // Moscow's clocks last skipped a midnight in 1981.
         Moscow.from_local_datetime(&midnight).earliest().map_or(midnight.and_utc(), |time| time.to_utc()).into()
+    }
+
+    pub fn days_back(self, days: u64) -> Self {
+        Self(self.0.checked_sub_days(Days::new(days)).unwrap_or(self.0))
+    }
+
+    /// The year times 12, plus the month from 0.
+    pub fn month_number(self) -> i64 {
+        i64::from(self.0.year()) * 12 + i64::from(self.0.month0())
+    }
+
+    /// The first and last day of the month with that number.
+    pub fn month(number: i64) -> Option<(Self, Self)> {
+        let first = NaiveDate::from_ymd_opt((number / 12).try_into().ok()?, (number % 12 + 1).try_into().ok()?, 1)?;
+        Some((Self(first), Self(first.with_day(first.num_days_in_month().into())?)))
     }
 
     /// The first instant that is no longer this day.

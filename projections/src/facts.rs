@@ -1,10 +1,10 @@
 //! Facts with the balance after each entry: the journal joined to its entries.
 
-use std::sync::Arc;
+use std::{cmp::Reverse, collections::BTreeSet, sync::Arc};
 
 use foldhash::HashMap;
 use uuid::Uuid;
-use wallet_domain::{Account, Booked, Key, Line, OperationKind};
+use wallet_domain::{Account, Booked, Fact, Key, Line, OperationKind};
 use wallet_journal::{self as journal, Hash, PAGE_FACTS, Record, Result, StoreError, store::Tx};
 
 use crate::tables::entries;
@@ -50,6 +50,43 @@ pub async fn list_facts(tx: &mut Tx, filter: FactFilter, after: i64, limit: i64)
             && filter.account.is_none_or(|account| fact.transaction.change_of(account).0 != 0)
     });
     Ok(FactPage { facts: with_balances(tx, records, |_| true).await?, next })
+}
+
+/// An entry without the other side of its fact.
+#[derive(Clone, Debug)]
+pub struct OwnEntry {
+    /// Its fact's position, and its account's place among those asked for.
+    pub place: [i64; 2],
+    pub fact: Arc<Fact>,
+    pub line: Line,
+}
+
+/// At least `limit` of these accounts' entries before a place, if there are so many, newest first.
+pub async fn latest_entries(
+    tx: &mut Tx,
+    accounts: &[Account],
+    before: Option<[i64; 2]>,
+    limit: i64,
+) -> Result<Vec<OwnEntry>> {
+    let before = before.unwrap_or([i64::MAX; 2]);
+    let mut positions = BTreeSet::new();
+    for account in accounts {
+        positions.extend(entries::positions_up_to(tx, account.id(), before[0], limit + 1).await?);
+    }
+    let records =
+        journal::records_at(tx, positions.into_iter().rev().zip(0..=limit).map(|(position, _)| position)).await?;
+    let mut found = Vec::new();
+    for Listed { booked: Booked { fact, lines }, .. } in with_balances(tx, records, |it| accounts.contains(&it)).await?
+    {
+        for (index, account) in (0..).zip(accounts) {
+            let own = |line: &Line| OwnEntry { place: [fact.position, index], fact: Arc::clone(&fact), line: *line };
+            found.extend(
+                lines.iter().find(|line| line.entry.account == *account).map(own).filter(|it| it.place < before),
+            );
+        }
+    }
+    found.sort_unstable_by_key(|entry| Reverse(entry.place));
+    Ok(found)
 }
 
 /// Gives each record the lines of the accounts that `wanted` picks.

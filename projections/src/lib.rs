@@ -15,13 +15,18 @@ mod verify;
 
 pub use books::Books;
 pub use expected::WrongRow;
-pub use facts::{FactFilter, FactPage, Listed, list_facts, with_balances};
+pub use facts::{FactFilter, FactPage, Listed, OwnEntry, latest_entries, list_facts, with_balances};
 pub use notification::Notification;
 pub use projection::{Column, Emit, Merge, Projection};
 pub use rebuild::{RebuildError, Rebuilt, migrate, rebuild};
 pub use tables::{
     PROJECTIONS,
-    balances::{AccountBalance, BalanceFilter, Cutoff, account_by_id, balances, balances_of, load_balances},
+    agency_agents::{AgentPart, agent_parts},
+    balances::{
+        AccountBalance, BalanceFilter, Cutoff, KindTotal, account_by_id, balances, balances_after_id, balances_of,
+        load_balances, totals_by_kind,
+    },
+    monthly_totals::{MonthTotal, last_months},
     settlements::load_settlements,
 };
 pub use verify::{Verification, WrongBalance, verify};

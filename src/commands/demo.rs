@@ -1,16 +1,32 @@
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Result, ensure};
-use wallet_ingest::file::{self, Format, Input};
+use serde_json::json;
+use uuid::Uuid;
+use wallet_api::{
+    Server,
+    auth::{Caller, Permission, Settings},
+};
+use wallet_ingest::{
+    file::{self, Format, Input},
+    wire::Reader,
+};
+use wallet_journal::store::Access;
 
 use super::{balances, dlq, ingest, verify};
-use crate::{context::Context, output::note};
+use crate::{context::Context, output::note, service};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Keep the store as this new SQLite file, to try other commands on
     #[arg(long, value_name = "FILE")]
     keep: Option<PathBuf>,
+    /// Then serve the console and the API on it
+    #[arg(long)]
+    serve: bool,
+    /// Where to serve them. Whoever can reach it can sign in
+    #[arg(long, value_name = "ADDR", default_value = service::DEFAULT_ADDRESS, requires = "serve")]
+    listen: String,
 }
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
@@ -22,6 +38,11 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
 
     let sample = Input { name: "demo.jsonl".into(), bytes: Box::new(wallet_fixtures::DEMO.as_bytes()) };
     let summary = file::ingest(&mut context.writer().await?, [Ok(sample)].into_iter(), Format::default(), note).await?;
+    if args.serve {
+        serve(&args.listen, context).await?;
+        context.close().await;
+        return Ok(());
+    }
     heading(context, "wallet ingest demo.jsonl")?;
     ingest::report(&mut context.out, summary)?;
     heading(context, "wallet balances")?;
@@ -34,11 +55,36 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         context.out.line("")?;
         context.out.line(match args.keep {
             Some(_) => format!("Go on with: wallet --store {} journal --limit 5", context.store_url),
-            None => "To keep this store and explore it: wallet demo --keep wallet.db".into(),
+            None => {
+                "Next: `wallet demo --serve` opens the console, and `wallet demo --keep wallet.db` keeps the store."
+                    .into()
+            }
         })?;
     }
     context.close().await;
     Ok(())
+}
+
+async fn serve(address: &str, context: &mut Context) -> Result<()> {
+    let tokens = Settings::with_secret("demo", "wallet", Uuid::new_v4().to_string());
+    let finance = Caller { subject: "demo".into(), company: None, permissions: Permission::ALL.into() };
+    let token = tokens.mint(&finance, Duration::from_hours(24))?;
+    let (stop, (listener, address)) = (service::stop_signal()?, service::listen(address).await?);
+    let (console, docs) = (format!("http://{address}/console"), format!("http://{address}/docs/"));
+    if context.out.json {
+        context.out.json_line(&json!({"console": console, "docs": docs, "token": token}))?;
+    } else {
+        let lines = [
+            format!("Console   {console}"),
+            format!("API docs  {docs}"),
+            format!("Token     {token}"),
+            "Ctrl-C stops it.".into(),
+        ];
+        lines.iter().try_for_each(|line| context.out.line(line))?;
+    }
+    context.out.flush()?;
+    let books = context.books(Access::Write).await?;
+    Ok(Server::new(tokens, Some(token))?.run(books, Reader::default(), listener, stop).await?)
 }
 
 fn heading(context: &mut Context, command: &str) -> Result<()> {

@@ -14,9 +14,11 @@ mod reconcile;
 mod replay;
 mod reverse;
 mod seal;
+mod serve;
 mod simulate;
 mod statement;
 mod status;
+mod token;
 mod trial_balance;
 mod verify;
 mod worker;
@@ -46,7 +48,7 @@ macro_rules! commands {
 impl Command {
     /// It keeps running, and a collector reads its logs.
     pub fn is_service(&self) -> bool {
-        matches!(self, Self::Worker(_))
+        matches!(self, Self::Worker(_) | Self::Serve(_))
     }
 }
 
@@ -57,6 +59,10 @@ commands! {
     Ingest(ingest),
     /// Post the rewards topics from Kafka, publish notifications and raise dead letters
     Worker(worker),
+    /// Serve the API, and the console for finance and operators
+    Serve(serve),
+    /// Make a token for development, signed with the shared secret
+    Token(token),
     /// Show the head, the lag of each partition, unpublished notifications and open letters
     Status(status),
     /// Make the workers read the topics again from the start, an offset or a time

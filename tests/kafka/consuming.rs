@@ -27,10 +27,10 @@ on_kafka! {
 
         // Held up at the entries, a writer has appended its facts and moved its offsets, but committed nothing.
         let mut gate = app.books().await.store.begin().await.unwrap();
-        gate.run("LOCK TABLE entries IN SHARE MODE").await.unwrap();
+        gate.run("SET LOCAL idle_in_transaction_session_timeout = 0; LOCK TABLE entries IN SHARE MODE").await.unwrap();
         [&second, &third].iter().for_each(|worker| worker.signal("STOP"));
         kafka.produce(parts.next().unwrap()).await;
-        eventually("one is in mid-batch", async || app.number("SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'").await > 0).await;
+        eventually("one is in mid-batch", async || app.waiting_for_locks().await > 0).await;
         first.signal("KILL");
         [&second, &third].iter().for_each(|worker| worker.signal("CONT"));
         gate.rollback().await.unwrap();

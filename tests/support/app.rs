@@ -167,6 +167,14 @@ impl App {
         eventually("the writers queue", async || !self.is_postgres() || self.number(waiting).await >= writers).await;
     }
 
+    /// How many of PostgreSQL's sessions wait for any lock.
+    pub async fn waiting_for_locks(&self) -> i64 {
+        self.number(
+            "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'",
+        )
+        .await
+    }
+
     /// For a test that leaves no sound store behind.
     pub fn skip_audit(&self) {
         self.skips_audit.store(true, Ordering::Relaxed);

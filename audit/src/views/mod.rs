@@ -1,5 +1,6 @@
 //! The JSON of the command line and the API. Fields may be added, but never renamed or removed.
 
+mod holders;
 mod ledger;
 mod letters;
 mod status;
@@ -8,7 +9,7 @@ mod verification;
 use serde::{Serialize, Serializer};
 use wallet_domain::{Day, Kopecks, Timestamp};
 
-pub use self::{ledger::*, letters::*, status::*, verification::*};
+pub use self::{holders::*, ledger::*, letters::*, status::*, verification::*};
 
 macro_rules! written_as_text {
     ($(#[$meta:meta])* $name:ident($inner:ty)) => {

@@ -41,7 +41,7 @@ pub struct Group {
     pub letters: i64,
     pub waiting: i64,
     pub first_id: i64,
-    pub first_reason: String,
+    pub last_id: i64,
     pub oldest: Timestamp,
     pub newest: Timestamp,
 }
@@ -76,8 +76,8 @@ impl Listing {
         self.after = page.last().filter(|_| page.len() as i64 == PAGE_LETTERS).map(|last| last.id);
         let field = filter.field.as_deref().map(without_indexes);
         page.retain(|letter| {
-            let own_field = || letter.refusal.field.as_deref().map(without_indexes);
-            field.as_ref().is_none_or(|field| own_field().is_some_and(|own| own.eq_ignore_ascii_case(field)))
+            let own_field = || without_indexes(letter.refusal.field.as_deref().unwrap_or_default());
+            field.as_ref().is_none_or(|field| own_field().eq_ignore_ascii_case(field))
                 && filter.holder.is_none_or(|holder| letter.holders.contains(&holder))
                 && (!filter.issues_only || letter.is_reconciliation_issue())
                 && self.accepted.as_ref().is_none_or(|accepted| accepted.contains(&letter.id))
@@ -105,13 +105,13 @@ pub async fn summary(tx: &mut Tx, filter: LetterFilter) -> Result<Vec<Group>> {
                 letters: 0,
                 waiting: 0,
                 first_id: id,
-                first_reason: refusal.reason,
+                last_id: id,
                 oldest: made_at,
                 newest: made_at,
             });
             group.letters += 1;
             group.waiting += i64::from(wait.is_some());
-            group.newest = made_at;
+            (group.last_id, group.newest) = (id, made_at);
         }
     }
     let mut groups: Vec<_> = groups.into_values().collect();

@@ -51,12 +51,14 @@ pub struct BalanceFilter {
     pub cutoff: Cutoff,
 }
 
+const SELECT: &str = "SELECT account_id, account_kind, holder_id, balance FROM balances";
+const MATCHES: &str = "($1 IS NULL OR account_kind = $1) AND ($2 IS NULL OR holder_id = $2)";
+
 /// Ordered by account. One with no entry that counts is left out.
 pub async fn balances(tx: &mut Tx, filter: BalanceFilter) -> Result<Vec<AccountBalance>> {
-    const MATCHES: &str = "($1 IS NULL OR account_kind = $1) AND ($2 IS NULL OR holder_id = $2)";
     let (kind, Cutoff { occurred_before, up_to_position }) = (filter.kind.map(AccountKind::name), filter.cutoff);
     let mut found = if filter.cutoff == Cutoff::default() {
-        let sql = format!("SELECT account_id, account_kind, holder_id, balance FROM balances WHERE {MATCHES}");
+        let sql = format!("{SELECT} WHERE {MATCHES}");
         tx.fetch(&sql, &values![kind, filter.holder], account_balance).await?
     } else {
         let sql = format!(
@@ -73,13 +75,40 @@ pub async fn balances(tx: &mut Tx, filter: BalanceFilter) -> Result<Vec<AccountB
     Ok(found)
 }
 
-const SELECT_GIVEN: &str = "SELECT b.account_id, account_kind, holder_id, balance
-                            FROM given CROSS JOIN balances b WHERE b.account_id = given.id";
+/// Up to `limit` accounts, in the order of their ids.
+pub async fn balances_after_id(
+    tx: &mut Tx,
+    kind: Option<AccountKind>,
+    holder: Option<Uuid>,
+    after: Uuid,
+    limit: i64,
+) -> Result<Vec<AccountBalance>> {
+    let sql = format!("{SELECT} WHERE {MATCHES} AND account_id > $3 ORDER BY account_id LIMIT $4");
+    tx.fetch(&sql, &values![kind.map(AccountKind::name), holder, after, limit], account_balance).await
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct KindTotal {
+    pub kind: AccountKind,
+    pub accounts: i64,
+    pub balance: Kopecks,
+}
+
+/// One for every kind.
+pub async fn totals_by_kind(tx: &mut Tx) -> Result<Vec<KindTotal>> {
+    let mut totals = AccountKind::ALL.map(|kind| KindTotal { kind, accounts: 0, balance: Kopecks::ZERO });
+    let sql = "SELECT account_kind, count(*), CAST(sum(balance) AS bigint) FROM balances GROUP BY account_kind";
+    for row in tx.fetch(sql, &[], Ok).await? {
+        let kind: AccountKind = row.named(0)?;
+        totals[kind as usize] = KindTotal { kind, accounts: row.get(1)?, balance: row.kopecks(2)? };
+    }
+    Ok(totals.into())
+}
 
 /// Those of the accounts that are open, in no particular order.
 pub async fn balances_of(tx: &mut Tx, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<AccountBalance>> {
     let given = Rows::of("id", ids.into_iter().map(|id| values![id]));
-    tx.fetch_given(&given, SELECT_GIVEN, account_balance).await
+    tx.fetch_given(&given, &format!("{SELECT} WHERE account_id IN (SELECT id FROM given)"), account_balance).await
 }
 
 pub async fn account_by_id(tx: &mut Tx, id: Uuid) -> Result<Option<Account>> {

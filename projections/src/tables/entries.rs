@@ -44,3 +44,9 @@ pub async fn positions_of(tx: &mut Tx, account_id: Uuid, after: i64, limit: i64)
     let sql = "SELECT position FROM entries WHERE account_id = $1 AND position > $2 ORDER BY position LIMIT $3";
     tx.fetch(sql, &values![account_id, after, limit], |row| row.get(0)).await
 }
+
+/// Newest first.
+pub async fn positions_up_to(tx: &mut Tx, account_id: Uuid, last: i64, limit: i64) -> Result<Vec<i64>> {
+    let sql = "SELECT position FROM entries WHERE account_id = $1 AND position <= $2 ORDER BY position DESC LIMIT $3";
+    tx.fetch(sql, &values![account_id, last, limit], |row| row.get(0)).await
+}

@@ -1,9 +1,17 @@
 //! One file for each projection: its table, its fold and its queries.
 
+pub mod agency_agents;
 pub mod balances;
 pub mod entries;
+pub mod monthly_totals;
 pub mod settlements;
 
 use crate::Projection;
 
-pub const PROJECTIONS: &[Projection] = &[balances::BALANCES, entries::ENTRIES, settlements::SETTLEMENTS];
+pub const PROJECTIONS: &[Projection] = &[
+    balances::BALANCES,
+    entries::ENTRIES,
+    settlements::SETTLEMENTS,
+    agency_agents::AGENCY_AGENTS,
+    monthly_totals::MONTHLY_TOTALS,
+];

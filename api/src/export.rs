@@ -1,0 +1,104 @@
+//! Reports as files to download.
+
+use axum::{
+    http::header,
+    response::{IntoResponse, Response},
+};
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+use wallet_audit::{
+    Lang, Period,
+    report::{Csv, Row, Section, Sink, Xlsx},
+};
+use wallet_journal::store::Tx;
+
+use crate::{
+    app::App,
+    auth::Caller,
+    extract::typed,
+    problem::{Problem, Result},
+};
+
+/// A download is made in memory. The command line has no such limits.
+pub const ROWS_MAX: usize = 100_000;
+const DAYS_MAX: i64 = 366;
+
+#[derive(Clone, Copy, Default, Deserialize, IntoParams)]
+#[serde(default)]
+#[into_params(parameter_in = Query)]
+pub struct ExportQuery {
+    #[param(inline, required = false)]
+    format: Format,
+    /// `en` or `ru`.
+    #[serde(deserialize_with = "typed")]
+    #[param(value_type = Option<String>, example = "ru")]
+    lang: Option<Lang>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum Format {
+    #[default]
+    Xlsx,
+    Csv,
+}
+
+impl ExportQuery {
+    /// `name` starts the file's name, and stands in the log of exports.
+    pub async fn download(
+        self,
+        app: &App,
+        caller: &Caller,
+        (name, period): (String, Period),
+        report: impl AsyncFnOnce(&mut Tx, &mut dyn Sink) -> Result<()> + Send + 'static,
+    ) -> Result<Response> {
+        let (from, to) = period.days();
+        let days = from.zip(to).filter(|(from, to)| (to.date() - from.date()).num_days() < DAYS_MAX);
+        let (from, to) =
+            days.ok_or_else(|| Problem::bad_request("an export needs `from` and `to`, at most a year apart"))?;
+        let lang = self.lang.unwrap_or_default();
+        let file = app.read_heavy(async move |tx| {
+            let mut file = Vec::new();
+            let sink: Box<dyn Sink> = match self.format {
+                Format::Xlsx => Box::new(Xlsx::new(&mut file, lang)),
+                Format::Csv => Box::new(Csv::new(&mut file, lang).map_err(Problem::internal)?),
+            };
+            report(tx, &mut Limited { sink, rows: 0 }).await?;
+            Ok(file)
+        });
+        let file = file.await?;
+        wallet_audit::log_export(&caller.subject, &format!("{name} {period}"));
+        let (extension, kind) = match self.format {
+            Format::Xlsx => ("xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+            Format::Csv => ("csv", "text/csv; charset=utf-8"),
+        };
+        let disposition = format!("attachment; filename=\"{}_{from}_{to}.{extension}\"", name.replace([' ', ':'], "-"));
+        Ok(([(header::CONTENT_TYPE, kind), (header::CONTENT_DISPOSITION, &disposition)], file).into_response())
+    }
+}
+
+pub fn check_rows(rows: usize) -> wallet_audit::Result<()> {
+    let advice = || format!("it has more than {ROWS_MAX} rows; choose a shorter period, or use the command line");
+    if rows > ROWS_MAX { Err(wallet_audit::Error::Input(advice())) } else { Ok(()) }
+}
+
+struct Limited<'a> {
+    sink: Box<dyn Sink + 'a>,
+    rows: usize,
+}
+
+impl Sink for Limited<'_> {
+    fn begin(&mut self, section: Section) -> wallet_audit::Result<()> {
+        self.sink.begin(section)
+    }
+
+    fn row(&mut self, row: &dyn Row) -> wallet_audit::Result<()> {
+        self.rows += 1;
+        check_rows(self.rows)?;
+        self.sink.row(row)
+    }
+
+    fn finish(&mut self) -> wallet_audit::Result<()> {
+        self.sink.finish()
+    }
+}

@@ -1,0 +1,77 @@
+use axum::{
+    Json,
+    extract::{Path, Query, State},
+};
+use serde::Deserialize;
+use utoipa::IntoParams;
+use uuid::Uuid;
+use wallet_audit::{AccountName, views::BalanceView};
+use wallet_domain::AccountKind;
+use wallet_projections::{AccountBalance, balances_after_id, balances_of};
+
+use crate::{
+    app::App,
+    extract::{Auditor, parse, typed},
+    paging::{Page, PageQuery},
+    problem::{Problem, Result},
+};
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, IntoParams)]
+#[serde(rename_all = "camelCase", default)]
+#[into_params(parameter_in = Query)]
+pub struct AccountQuery {
+    #[serde(deserialize_with = "typed")]
+    #[param(value_type = Option<String>, example = "AgentCommission")]
+    pub kind: Option<AccountKind>,
+    holder_id: Option<Uuid>,
+}
+
+#[derive(Deserialize, IntoParams)]
+pub struct AccountPath {
+    /// `KIND:HOLDER`, `KIND` alone for the system's two, or the account's id.
+    #[param(example = "PlatformRevenue")]
+    account: String,
+}
+
+impl AccountPath {
+    pub fn name(&self) -> Result<AccountName> {
+        parse("account", &self.account)
+    }
+}
+
+pub async fn page(app: &App, filter: AccountQuery, page: &PageQuery) -> Result<Page<AccountBalance>> {
+    let pager = page.of(&format!("accounts {:?} {:?}", filter.kind, filter.holder_id))?;
+    let ([after], wanted) = (pager.after.unwrap_or([Uuid::nil()]), pager.wanted());
+    let found = app
+        .read(async move |tx| Ok(balances_after_id(tx, filter.kind, filter.holder_id, after, wanted).await?))
+        .await?;
+    Ok(pager.page(found, |found| [found.id], |found| *found))
+}
+
+/// Every account, in the order of their ids
+#[utoipa::path(get, path = "/accounts", tag = "Audit", params(AccountQuery, PageQuery),
+    responses((status = 200, body = Page<BalanceView>)))]
+pub async fn list_accounts(
+    _: Auditor,
+    State(app): State<App>,
+    Query(filter): Query<AccountQuery>,
+    Query(query): Query<PageQuery>,
+) -> Result<Json<Page<BalanceView>>> {
+    let Page { items, next_cursor } = page(&app, filter, &query).await?;
+    Ok(Json(Page { items: items.iter().map(Into::into).collect(), next_cursor }))
+}
+
+pub async fn find(app: &App, name: AccountName) -> Result<AccountBalance> {
+    let found = app.read(async move |tx| {
+        let id = name.resolve(tx).await?.id();
+        Ok(balances_of(tx, [id]).await?.pop())
+    });
+    found.await?.ok_or_else(|| Problem::not_found("the account has no entries"))
+}
+
+/// One account
+#[utoipa::path(get, path = "/accounts/{account}", tag = "Audit", params(AccountPath),
+    responses((status = 200, body = BalanceView)))]
+pub async fn account(_: Auditor, State(app): State<App>, Path(path): Path<AccountPath>) -> Result<Json<BalanceView>> {
+    Ok(Json((&find(&app, path.name()?).await?).into()))
+}

@@ -1,0 +1,72 @@
+use axum::{
+    Json,
+    extract::{Path, Query, State},
+};
+use serde::Deserialize;
+use utoipa::IntoParams;
+use wallet_audit::views::{FactView, StatusView, VerificationView};
+use wallet_ingest::status::Status;
+use wallet_projections::{FactFilter, Listed, PROJECTIONS, Verification, list_facts, with_balances};
+
+use crate::{
+    app::App,
+    extract::Auditor,
+    paging::{Page, PageQuery},
+    problem::{Problem, Result},
+};
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct FeedQuery {
+    /// The last position that the reader has. Positions have no gaps and commit in order, so none is ever missed.
+    #[param(minimum = 0)]
+    after: Option<i64>,
+}
+
+/// The journal in order, as a feed to follow
+#[utoipa::path(get, path = "/facts", tag = "Audit", params(FeedQuery, PageQuery), responses((status = 200, body = Page<FactView>)))]
+pub async fn facts(
+    _: Auditor,
+    State(app): State<App>,
+    Query(feed): Query<FeedQuery>,
+    Query(page): Query<PageQuery>,
+) -> Result<Json<Page<FactView>>> {
+    let pager = page.of("facts")?;
+    let ([after], wanted) = (pager.after.unwrap_or([feed.after.unwrap_or(0)]), pager.wanted());
+    let found = app.read(async move |tx| Ok(list_facts(tx, FactFilter::default(), after, wanted).await?)).await?;
+    Ok(Json(pager.page(found.facts, |listed| [listed.booked.fact.position], |listed| listed.into())))
+}
+
+pub async fn find(app: &App, position: i64) -> Result<Listed> {
+    let found = app.read(async move |tx| {
+        let records = wallet_journal::records_at(tx, [position]).await?;
+        Ok(with_balances(tx, records, |_| true).await?.pop())
+    });
+    found.await?.ok_or_else(|| Problem::not_found(format!("there is no fact at position {position}")))
+}
+
+/// One fact, with its entries and origin
+#[utoipa::path(get, path = "/facts/{position}", tag = "Audit", params(("position" = i64, Path, example = 1)),
+    responses((status = 200, body = FactView)))]
+pub async fn fact(_: Auditor, State(app): State<App>, Path(position): Path<i64>) -> Result<Json<FactView>> {
+    Ok(Json((&find(&app, position).await?).into()))
+}
+
+/// The head, the lag, unpublished notifications and open letters
+#[utoipa::path(get, path = "/status", tag = "Audit", responses((status = 200, body = StatusView)))]
+pub async fn status(_: Auditor, State(app): State<App>) -> Result<Json<StatusView>> {
+    app.read(async |tx| Ok(Json((&Status::read(tx).await?).into()))).await
+}
+
+pub async fn verify(app: &App) -> Result<Verification> {
+    app.read_heavy(async |tx| {
+        Ok(wallet_projections::verify(tx, &PROJECTIONS.iter().collect::<Vec<_>>(), &|_, _| {}).await?)
+    })
+    .await
+}
+
+/// Replays the journal, and checks its hash chain and every balance
+#[utoipa::path(get, path = "/verification", tag = "Audit", responses((status = 200, body = VerificationView)))]
+pub async fn verification(_: Auditor, State(app): State<App>) -> Result<Json<VerificationView>> {
+    Ok(Json((&verify(&app).await?).into()))
+}

@@ -1,0 +1,77 @@
+//! The JSON API. Its OpenAPI document is made from the same declarations that route it.
+
+pub mod accounts;
+pub mod adjustments;
+mod holders;
+pub mod journal;
+pub mod letters;
+pub mod reports;
+
+use axum::Router;
+use utoipa::{
+    OpenApi,
+    openapi::{
+        ContentBuilder, Ref, ResponseBuilder,
+        security::{HttpAuthScheme, HttpBuilder, SecurityScheme},
+    },
+};
+use utoipa_axum::{router::OpenApiRouter, routes};
+use utoipa_swagger_ui::{Config, SwaggerUi};
+
+use crate::{app::App, problem::Problem};
+
+#[derive(OpenApi)]
+#[openapi(
+    info(title = "Wallet", description = "Balances of the PIN platform. Amounts are rubles, as strings with two decimals."),
+    components(schemas(Problem)),
+    security(("bearer" = [])),
+    tags(
+        (name = "Holders", description = "Needs wallet.view-own"),
+        (name = "Agencies", description = "Needs wallet.view-agency, and a company in the token"),
+        (name = "Audit", description = "Needs wallet.audit"),
+        (name = "Dead letters", description = "Needs wallet.audit to read, and wallet.dead-letters.manage to act"),
+        (name = "Adjustments", description = "Needs wallet.adjust"),
+    )
+)]
+struct Document;
+
+pub fn router() -> Router<App> {
+    let platform = OpenApiRouter::default()
+        .routes(routes!(accounts::list_accounts))
+        .routes(routes!(accounts::account))
+        .routes(routes!(reports::statement))
+        .routes(routes!(reports::export_statement))
+        .routes(routes!(reports::trial_balance))
+        .routes(routes!(reports::export_trial_balance))
+        .routes(routes!(journal::facts))
+        .routes(routes!(journal::fact))
+        .routes(routes!(journal::status))
+        .routes(routes!(journal::verification))
+        .routes(routes!(letters::list_letters))
+        .routes(routes!(letters::letter_summary))
+        .routes(routes!(letters::letter))
+        .routes(routes!(letters::replay_letter))
+        .routes(routes!(letters::dismiss_letter))
+        .routes(routes!(letters::reopen_letter))
+        .routes(routes!(adjustments::adjust))
+        .routes(routes!(adjustments::reverse));
+    let (router, mut document) = OpenApiRouter::with_openapi(Document::openapi())
+        .routes(routes!(holders::my_wallet))
+        .routes(routes!(holders::my_entries))
+        .routes(routes!(holders::agency_wallet))
+        .routes(routes!(holders::agency_entries))
+        .routes(routes!(holders::agent_balances))
+        .nest("/api/v1/platform/wallet", platform)
+        .split_for_parts();
+
+    let bearer = SecurityScheme::Http(HttpBuilder::new().scheme(HttpAuthScheme::Bearer).bearer_format("JWT").build());
+    document.components.get_or_insert_default().add_security_scheme("bearer", bearer);
+    document.info.license = None;
+    let problem = ContentBuilder::new().schema(Some(Ref::from_schema_name("Problem"))).build();
+    let problem = ResponseBuilder::new().description("An error").content("application/problem+json", problem).build();
+    for operation in document.paths.paths.values_mut().flat_map(|path| [&mut path.get, &mut path.post]).flatten() {
+        operation.responses.responses.insert("default".into(), problem.clone().into());
+    }
+    // By default the page would send the document's address to an outside validator.
+    router.merge(SwaggerUi::new("/docs").url("/openapi.json", document).config(Config::default().validator_url("none")))
+}

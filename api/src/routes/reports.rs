@@ -1,0 +1,127 @@
+use axum::{
+    Json,
+    extract::{Path, Query, State},
+    response::Response,
+};
+use serde::Serialize;
+use utoipa::ToSchema;
+use wallet_audit::{
+    KnownAt,
+    statement::{Scope, Statement, StatementEntry},
+    trial_balance::TrialBalance,
+    views::Money,
+};
+use wallet_domain::{Account, Timestamp};
+use wallet_journal::store::Tx;
+
+use super::accounts::{self, AccountPath};
+use crate::{
+    app::App,
+    export::{self, ExportQuery},
+    extract::{Auditor, PeriodQuery, Permitted},
+    paging::{Page, PageQuery},
+    problem::Result,
+};
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct StatementPage {
+    /// Before this page's first entry.
+    pub opening_balance: Money,
+    /// The last position that counts. Later pages keep to it, so their balances follow on.
+    known_at: i64,
+    pub items: Vec<StatementEntry>,
+    pub next_cursor: Option<String>,
+}
+
+pub async fn statement_page(
+    app: &App,
+    account: Account,
+    query: PeriodQuery,
+    page: &PageQuery,
+) -> Result<StatementPage> {
+    let period = query.period()?;
+    let pager = page.of(&format!("statement of {account} {period}"))?;
+    let work = async move |tx: &mut Tx| {
+        let known_at = pager.after.map(|[known, _, _]| KnownAt::Position(known)).or(query.known_at);
+        let known = KnownAt::position(known_at, tx).await?;
+        let after = pager.after.and_then(|[_, time, position]| Some((Timestamp::from_micros(time)?, position)));
+        let mut statement = Statement::open(tx, Scope { account, period, known }, after, pager.wanted()).await?;
+        let opening_balance = Money(statement.balance);
+        let key = |entry: &StatementEntry| [known, entry.occurred_at.0.micros(), entry.position];
+        let Page { items, next_cursor } = pager.page(statement.next_page(tx).await?, key, Clone::clone);
+        Ok(StatementPage { opening_balance, known_at: known, items, next_cursor })
+    };
+    // The system's accounts have an entry in nearly every fact.
+    if account.holder().is_some() { app.read(work).await } else { app.read_heavy(work).await }
+}
+
+/// An account's entries in the order in which they occurred, with a running balance
+#[utoipa::path(get, path = "/accounts/{account}/statement", tag = "Audit", params(AccountPath, PeriodQuery, PageQuery),
+    responses((status = 200, body = StatementPage)))]
+pub async fn statement(
+    _: Auditor,
+    State(app): State<App>,
+    Path(path): Path<AccountPath>,
+    Query(query): Query<PeriodQuery>,
+    Query(page): Query<PageQuery>,
+) -> Result<Json<StatementPage>> {
+    let account = accounts::find(&app, path.name()?).await?.account;
+    statement_page(&app, account, query, &page).await.map(Json)
+}
+
+/// A statement as a file, of up to a year and 100,000 rows
+#[utoipa::path(get, path = "/accounts/{account}/statement/export", tag = "Audit",
+    params(AccountPath, PeriodQuery, ExportQuery), responses((status = 200, description = "XLSX or CSV")))]
+pub async fn export_statement(
+    Permitted(caller): Auditor,
+    State(app): State<App>,
+    Path(path): Path<AccountPath>,
+    Query(query): Query<PeriodQuery>,
+    Query(export): Query<ExportQuery>,
+) -> Result<Response> {
+    let (account, period) = (accounts::find(&app, path.name()?).await?.account, query.period()?);
+    let download =
+        export.download(&app, &caller, (format!("statement of {account}"), period), async move |tx, sink| {
+            let scope = Scope { account, period, known: KnownAt::position(query.known_at, tx).await? };
+            let statement = Statement::open(tx, scope, None, export::ROWS_MAX as i64 + 1).await?;
+            export::check_rows(statement.entries_left())?;
+            Ok(statement.write(tx, scope, sink).await?)
+        });
+    download.await
+}
+
+pub async fn read_trial_balance(tx: &mut Tx, query: PeriodQuery) -> Result<TrialBalance> {
+    let known = KnownAt::position(query.known_at, tx).await?;
+    Ok(TrialBalance::read(tx, query.period()?, known, query.known_at.is_some()).await?)
+}
+
+/// The trial balance, of up to 100,000 rows. With `knownAt`, it lists the facts that came too late for it
+#[utoipa::path(get, path = "/trial-balance", tag = "Audit", params(PeriodQuery), responses((status = 200, body = TrialBalance)))]
+pub async fn trial_balance(
+    _: Auditor,
+    State(app): State<App>,
+    Query(query): Query<PeriodQuery>,
+) -> Result<Json<TrialBalance>> {
+    let report = app.read_heavy(async move |tx| read_trial_balance(tx, query).await).await?;
+    let TrialBalance { accounts, by_receipt, manual_adjustments, letters, late_facts, .. } = &report;
+    export::check_rows(
+        accounts.len() + by_receipt.len() + manual_adjustments.len() + letters.len() + late_facts.len(),
+    )?;
+    Ok(Json(report))
+}
+
+/// The trial balance as a file, of up to a year and 100,000 rows
+#[utoipa::path(get, path = "/trial-balance/export", tag = "Audit", params(PeriodQuery, ExportQuery),
+    responses((status = 200, description = "XLSX or CSV")))]
+pub async fn export_trial_balance(
+    Permitted(caller): Auditor,
+    State(app): State<App>,
+    Query(query): Query<PeriodQuery>,
+    Query(export): Query<ExportQuery>,
+) -> Result<Response> {
+    let what = ("trial balance".into(), query.period()?);
+    export
+        .download(&app, &caller, what, async move |tx, sink| Ok(read_trial_balance(tx, query).await?.write(sink)?))
+        .await
+}

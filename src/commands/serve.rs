@@ -1,0 +1,28 @@
+use anyhow::Result;
+use wallet_api::{Server, auth::Settings};
+use wallet_journal::store::Access;
+
+use crate::{context::Context, options::CurrencyOption, service, token_options::TokenOptions};
+
+/// HS256 is only as strong as its secret, which can be guessed offline from any one token.
+const SECRET_BYTES_ADVISED: usize = 32;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(long, value_name = "ADDR", env = "WALLET_LISTEN", default_value = service::DEFAULT_ADDRESS)]
+    listen: String,
+    #[command(flatten)]
+    currency: CurrencyOption,
+    #[command(flatten)]
+    tokens: TokenOptions,
+}
+
+pub async fn run(args: Args, context: &mut Context) -> Result<()> {
+    let tokens = Settings::from(args.tokens);
+    if tokens.secret.as_ref().is_some_and(|secret| secret.len() < SECRET_BYTES_ADVISED) {
+        tracing::warn!("WALLET_JWT_SECRET is shorter than {SECRET_BYTES_ADVISED} bytes");
+    }
+    let (server, stop) = (Server::new(tokens, None)?, service::stop_signal()?);
+    let books = wallet_projections::Books::open(&context.store_url, Access::Write).await?;
+    Ok(server.run(books, args.currency.reader(), service::listen(&args.listen).await?.0, stop).await?)
+}

@@ -1,0 +1,67 @@
+use super::*;
+
+#[tokio::test(flavor = "multi_thread")]
+async fn every_refusal_is_a_problem_the_frameworks_too() {
+    let app = App::on_sqlite();
+    app.given([commission(1, [1, 2, 7])]).await;
+    let (api, token) = (Api::start(&app).await, token(AGENT, AGENCY));
+    let export = "/accounts/PlatformRevenue/statement/export";
+    for (path, status) in [
+        ("/nowhere", 404),
+        ("/adjustments", 405),
+        ("/facts/first", 400),
+        ("/facts/2", 404),
+        ("/facts?limit=1001", 400),
+        ("/facts?limit=0", 400),
+        ("/facts?cursor=%00", 400),
+        ("/accounts/AgentCommission", 400),
+        ("/trial-balance?from=yesterday", 400),
+        (export, 400),
+        (&format!("{export}?from=2025-01-01&to=2026-01-02"), 400),
+        (&format!("{export}?from=2026-01-01&to=2026-12-31&format=csv"), 200),
+    ] {
+        assert_eq!(api.get(&format!("{PLATFORM}{path}"), &token).await.0, status, "{path}");
+    }
+    assert_eq!(api.0.logged("ExportSensitive")[0]["actor"], AGENT.to_string());
+    assert_eq!(api.post("/adjustments", json!({"reason": "x".repeat(70_000)})).await.0, 413);
+    assert_eq!(api.post("/adjustments", json!({"amount": 98765})).await.0, 422);
+    assert!(!api.0.log().contains("amount") && !api.0.log().contains(&token));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs PostgreSQL"]
+async fn slow_reports_starve_nobody_and_finish_before_a_shutdown() {
+    let app = App::on_postgres().await;
+    app.given([commission(1, [1, 2, 7])]).await;
+    let (mut api, token) = (Api::start(&app).await, token(AGENT, AGENCY));
+    let mut gate = app.books().await.store.begin().await.unwrap();
+    gate.run("SET LOCAL idle_in_transaction_session_timeout = 0; LOCK TABLE journal").await.unwrap();
+    let report = || tokio::spawn(answer(api.request(Method::GET, &format!("{PLATFORM}/verification"), &token)));
+    let held = [report(), report()];
+    eventually("both are held", async || app.waiting_for_locks().await == 2).await;
+    for turned_away in (0..20).map(|_| report()).collect::<Vec<_>>() {
+        api.ok("/api/v1/my/wallet", &token).await;
+        assert_eq!(turned_away.await.unwrap().0, 429);
+    }
+    api.0.signal("TERM");
+    eventually("it is stopping", async || !api.0.logged("stopping").is_empty()).await;
+    gate.rollback().await.unwrap();
+    for report in held {
+        assert_eq!(report.await.unwrap().1["ok"], true);
+    }
+    assert_eq!(api.0.exit_code().await, Some(0));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs PostgreSQL"]
+async fn a_store_that_is_down_is_a_503_until_it_is_back() {
+    let server = Server::start("postgres");
+    let app = App::on_server(server.address()).await;
+    let (api, token) = (Api::start(&app).await, token(AGENT, AGENCY));
+    server.order("stop");
+    assert_eq!(api.get("/api/v1/my/wallet", &token).await.0, 503);
+    api.0.until_not_ready("store").await;
+    server.order("start");
+    api.0.until_ready().await;
+    api.ok("/api/v1/my/wallet", &token).await;
+}
