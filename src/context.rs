@@ -3,18 +3,19 @@ use wallet_ingest::Writer;
 use wallet_journal::store::{Access, Store, Tx};
 use wallet_projections::Books;
 
-use crate::output::Output;
+use crate::{mirror::MirrorOptions, output::Output};
 
 /// What every command is given: the store that the user named, and where results go.
 pub struct Context {
     pub store_url: String,
+    pub mirror: MirrorOptions,
     pub out: Output,
     opened: Vec<Store>,
 }
 
 impl Context {
-    pub fn new(store_url: String, out: Output) -> Self {
-        Self { store_url, out, opened: Vec::new() }
+    pub fn new(store_url: String, mirror: MirrorOptions, out: Output) -> Self {
+        Self { store_url, mirror, out, opened: Vec::new() }
     }
 
     pub async fn books(&mut self, access: Access) -> Result<Books> {

@@ -5,6 +5,7 @@ mod context;
 mod input;
 mod kafka_options;
 mod logging;
+mod mirror;
 mod options;
 mod output;
 mod progress;
@@ -21,7 +22,7 @@ use wallet_ingest::transfer::TransferError;
 use wallet_journal::StoreError;
 use wallet_projections::RebuildError;
 
-use crate::{commands::Command, context::Context, output::Output};
+use crate::{commands::Command, context::Context, mirror::MirrorOptions, output::Output};
 
 // Reading and posting allocate on one thread and free on another, which the system's allocator is slow at.
 #[global_allocator]
@@ -39,17 +40,21 @@ struct Cli {
     /// Print one JSON object per line instead of a table
     #[arg(long, global = true, help_heading = "Common options")]
     json: bool,
+    #[command(flatten)]
+    mirror: MirrorOptions,
     #[command(subcommand)]
     command: Command,
 }
 
 fn main() -> ExitCode {
-    let Cli { store, json, command } = Cli::parse();
+    // The KurrentDB client turns on both of rustls's providers, and then neither is the default.
+    rustls::crypto::aws_lc_rs::default_provider().install_default().ok();
+    let Cli { store, json, mirror, command } = Cli::parse();
     let json_logs = command.is_service().then(logging::start_json);
     if json_logs.is_none() {
         logging::start_plain();
     }
-    let mut context = Context::new(store, Output::new(json));
+    let mut context = Context::new(store, mirror, Output::new(json));
     let result = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
         let result = runtime.block_on(async {
             let result = command.run(&mut context).await;

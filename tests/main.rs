@@ -9,3 +9,4 @@ mod finance;
 mod history;
 mod kafka;
 mod ledger;
+mod mirror;

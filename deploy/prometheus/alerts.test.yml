@@ -12,6 +12,8 @@ tests:
       - { series: wallet_publish_errors_total, values: 3x20 }
       - { series: wallet_notifications_unpublished, values: 2x20 }
       - { series: wallet_notifications_published_total, values: 0+10x20 }
+      - { series: wallet_mirror_lag, values: 0 5 0 1000-50x17 }
+      - { series: wallet_mirror_stopped, values: 0x20 }
     promql_expr_test:
       - { expr: 'count_over_time(ALERTS{alertstate="firing"}[20m])', eval_time: 20m, exp_samples: [] }
 
@@ -26,6 +28,8 @@ tests:
       - { series: wallet_publish_errors_total, values: 0+1x20 }
       - { series: wallet_notifications_unpublished, values: 2x20 }
       - { series: wallet_notifications_published_total, values: 7x20 }
+      - { series: wallet_mirror_lag, values: 4x20 }
+      - { series: wallet_mirror_stopped, values: 1x20 }
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
         eval_time: 20m
@@ -38,3 +42,5 @@ tests:
           - { labels: '{alertname="WalletDebitUncovered"}', value: 1 }
           - { labels: '{alertname="WalletPublishErrors"}', value: 1 }
           - { labels: '{alertname="WalletNotificationsStuck"}', value: 1 }
+          - { labels: '{alertname="WalletMirrorLagging"}', value: 1 }
+          - { labels: '{alertname="WalletMirrorStopped"}', value: 1 }

@@ -46,3 +46,14 @@ groups:
         for: 5m
         labels: { severity: page }
         annotations: { summary: Nobody is publishing notifications }
+
+      - alert: WalletMirrorLagging
+        expr: min(min_over_time(wallet_mirror_lag[5m])) > 0 and max(deriv(wallet_mirror_lag[5m])) >= 0
+        for: 5m
+        labels: { severity: ticket }
+        annotations: { summary: The KurrentDB mirror is behind and not catching up }
+
+      - alert: WalletMirrorStopped
+        expr: max(wallet_mirror_stopped) > 0
+        labels: { severity: page }
+        annotations: { summary: "The KurrentDB stream has diverged, or was truncated or deleted" }

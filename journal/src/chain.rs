@@ -34,6 +34,10 @@ pub struct Chain {
 impl Chain {
     pub const START: Self = Self { head: Head { position: 0, hash: Hash([0; 32]) }, recorded_at: Timestamp::EPOCH };
 
+    pub fn ending_in(Record { fact, hash, .. }: &Record) -> Self {
+        Self { head: Head { position: fact.position, hash: *hash }, recorded_at: fact.recorded_at }
+    }
+
     /// Adds a fact with these stored bytes, and returns its hash.
     pub fn extend(&mut self, fact: &Fact, body: &[u8]) -> Result<Hash, Damage> {
         let position = self.head.position + 1;

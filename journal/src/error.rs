@@ -51,11 +51,13 @@ impl From<Damage> for StoreError {
 
 impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> Self {
-        if let sqlx::Error::ColumnDecode { index, .. } = error {
-            Self::Unreadable(format!("a value of the wrong shape in column {index}"))
-        } else {
-            Self::Failed(message_of(&error))
-        }
+        Self::Failed(message_of(&error))
+    }
+}
+
+impl From<rusqlite::Error> for StoreError {
+    fn from(error: rusqlite::Error) -> Self {
+        Self::Failed(if let rusqlite::Error::SqlInputError { msg, .. } = error { msg } else { error.to_string() })
     }
 }
 

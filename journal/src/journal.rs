@@ -25,10 +25,7 @@ pub async fn stated_head(tx: &mut Tx) -> Result<Head> {
 /// The end of the journal, checked against its last fact. Appending to a journal cut short would reuse its keys.
 pub async fn head(tx: &mut Tx) -> Result<Chain> {
     let last = tx.fetch(&format!("{SELECT} journal j ORDER BY position DESC LIMIT 1"), &[], record).await?.pop();
-    let chain = last.map_or(Chain::START, |Record { fact, hash, .. }| Chain {
-        head: Head { position: fact.position, hash },
-        recorded_at: fact.recorded_at,
-    });
+    let chain = last.as_ref().map_or(Chain::START, Chain::ending_in);
     chain.check_end(stated_head(tx).await?)?;
     Ok(chain)
 }

@@ -5,6 +5,7 @@
 mod chain;
 mod error;
 mod journal;
+pub mod mirror;
 mod portable;
 mod scan;
 pub mod schema;

@@ -28,6 +28,16 @@ CREATE TRIGGER journal_is_append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON jou
     FOR EACH STATEMENT EXECUTE FUNCTION refuse_journal_change();
 ALTER TABLE journal ENABLE ALWAYS TRIGGER journal_is_append_only;
 
+-- Whoever may write to the schema's tables by default may only add to this one.
+DO $$
+DECLARE writer regrole;
+BEGIN
+    FOR writer IN SELECT DISTINCT grantee FROM pg_class, aclexplode(relacl)
+                  WHERE oid = CAST('journal' AS regclass) AND grantee NOT IN (0, relowner) LOOP
+        EXECUTE format('REVOKE UPDATE, DELETE, TRUNCATE, TRIGGER ON journal FROM %s', writer);
+    END LOOP;
+END $$;
+
 CREATE TABLE projections (
     name    text PRIMARY KEY,
     version bigint NOT NULL
@@ -107,3 +117,9 @@ CREATE TABLE publisher (
     lease_renewal  bigint NOT NULL
 );
 INSERT INTO publisher VALUES (0, 0, NULL, 0);
+
+-- How far each KurrentDB stream was last seen to reach. It is no cursor: it shows a stream that has shrunk.
+CREATE TABLE mirrors (
+    stream   text PRIMARY KEY,
+    position bigint NOT NULL
+);

@@ -100,3 +100,8 @@ CREATE TABLE publisher (
     lease_renewal  INTEGER NOT NULL
 ) STRICT;
 INSERT INTO publisher VALUES (0, 0, NULL, 0);
+
+CREATE TABLE mirrors (
+    stream   TEXT PRIMARY KEY,
+    position INTEGER NOT NULL
+) STRICT;

@@ -3,7 +3,6 @@
 use std::{fmt, hash::BuildHasher};
 
 use foldhash::{HashMap, quality::RandomState};
-use futures_util::TryStreamExt;
 use uuid::Uuid;
 use wallet_domain::Booked;
 use wallet_journal::{
@@ -62,33 +61,24 @@ impl Expected {
         let projection = self.projection;
         let wrong = |id, fault| WrongRow { table: projection.name, id, fault };
         let mut found = Vec::new();
-        let mut stored = tx.stream(&format!("SELECT {} FROM {table}", projection.column_list()), &[]);
-        let misshapen = || wrong(None, "a row holds a value of the wrong shape".into());
         match &self.contents {
             Contents::Rows(fold) => {
                 let width = projection.key_width();
-                let describe = |row: &[Value<'_>]| format!("{:?}", row_key(row, width));
-                let mut unseen: HashMap<_, _> = fold.iter().map(|row| (describe(row), row)).collect();
-                while let Some(row) = stored.try_next().await? {
-                    let Some(row) = values_of(&row, projection)? else {
-                        found.push(misshapen());
-                        continue;
-                    };
-                    let fault = difference(projection, Some(&row), unseen.remove(&describe(&row)));
-                    found.extend(fault.map(|fault| wrong(leading_id(&row), fault)));
-                }
+                let mut unseen: HashMap<_, _> = fold.iter().map(|row| (key_text(row, width), row)).collect();
+                let misshapen = read_rows(tx, projection, table, |row| {
+                    let fault = difference(projection, Some(row), unseen.remove(&key_text(row, width)));
+                    found.extend(fault.map(|fault| wrong(leading_id(row), fault)));
+                });
+                let misshapen = misshapen.await?;
+                found.extend(misshapen);
                 for row in unseen.into_values() {
                     found.extend(difference(projection, None, Some(row)).map(|fault| wrong(leading_id(row), fault)));
                 }
             }
             Contents::Digests(hasher, digests) => {
                 let mut rest = digests.clone();
-                while let Some(row) = stored.try_next().await? {
-                    match values_of(&row, projection)? {
-                        Some(row) => add_to_digest(&mut rest, hasher, &row, u64::wrapping_sub),
-                        None => found.push(misshapen()),
-                    }
-                }
+                let subtract = |row: &[Value<'_>]| add_to_digest(&mut rest, hasher, row, u64::wrapping_sub);
+                found.extend(read_rows(tx, projection, table, subtract).await?);
                 let differing = rest.into_iter().filter(|(_, rest)| *rest != 0);
                 found.extend(differing.map(|(id, _)| wrong(Some(id), "its rows differ from the journal's".into())));
             }
@@ -96,6 +86,28 @@ impl Expected {
         found.sort_by_key(|wrong| wrong.id);
         Ok(found)
     }
+}
+
+/// Passes on each row that has its columns' types, and reports any other.
+async fn read_rows(
+    tx: &mut Tx,
+    projection: &Projection,
+    table: &str,
+    mut each: impl FnMut(&[Value<'_>]),
+) -> Result<Option<WrongRow>> {
+    let mut is_misshapen = false;
+    let take = |row: Row| {
+        values_of(&row, projection).map_or_else(|| is_misshapen = true, |row| each(&row));
+        Ok::<_, StoreError>(())
+    };
+    tx.for_each(&format!("SELECT {} FROM {table}", projection.column_list()), &[], take).await?;
+    let fault = "a row holds a value of the wrong shape".into();
+    Ok(is_misshapen.then_some(WrongRow { table: projection.name, id: None, fault }))
+}
+
+/// A key that outlives the row that it was read from.
+fn key_text(row: &[Value<'_>], width: usize) -> String {
+    format!("{:?}", row_key(row, width))
 }
 
 fn add_to_digest(digests: &mut HashMap<Uuid, u64>, hasher: &RandomState, row: &[Value<'_>], add: fn(u64, u64) -> u64) {
@@ -108,11 +120,12 @@ pub(crate) fn leading_id(row: &[Value<'_>]) -> Option<Uuid> {
 }
 
 /// `None` if a value is not of its column's type.
-pub(crate) fn values_of<'r>(row: &'r Row, projection: &Projection) -> Result<Option<Vec<Value<'r>>>> {
-    match projection.columns.iter().enumerate().map(|(index, column)| row.value(index, column.blank)).collect() {
-        Err(StoreError::Unreadable(_)) => Ok(None),
-        other => other.map(Some),
+pub(crate) fn values_of<'r>(row: &'r Row, projection: &Projection) -> Option<Vec<Value<'r>>> {
+    let mut values = Vec::with_capacity(projection.columns.len());
+    for (index, column) in projection.columns.iter().enumerate() {
+        values.push(row.value(index, column.blank).ok()?);
     }
+    Some(values)
 }
 
 /// Says how two rows with one key differ, if they do.

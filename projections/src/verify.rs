@@ -132,8 +132,7 @@ async fn locate(tx: &mut Tx, projection: &'static Projection, wrong: &mut [Wrong
         });
         let given = Rows::of("given_id, given_after, given_to", pending.keys().map(|id| values![*id, after, to]));
         let stored = tx.fetch_given(&given, &sql, Ok).await?;
-        let stored = stored.iter().filter_map(|row| values_of(row, projection).transpose());
-        let stored = stored.collect::<Result<Vec<_>>>()?;
+        let stored: Vec<_> = stored.iter().filter_map(|row| values_of(row, projection)).collect();
 
         type Pair<'a> = [Option<&'a [Value<'a>]>; 2];
         let mut pairs: BTreeMap<_, Pair<'_>> = BTreeMap::new();

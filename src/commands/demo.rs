@@ -33,7 +33,8 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let path = args.keep.clone().unwrap_or_else(|| scratch.path().join("demo.db"));
     ensure!(!path.exists(), "{} exists; the demo writes only to a new store", path.display());
-    // Never the store that `--store` or the environment names: that one may be real.
+    // Never the stores that the options or the environment name: those may be real.
+    context.mirror.event_store = None;
     context.store_url = format!("sqlite://{}", path.display());
 
     let sample = Input { name: "demo.jsonl".into(), bytes: Box::new(wallet_fixtures::DEMO.as_bytes()) };
@@ -44,7 +45,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         return Ok(());
     }
     heading(context, "wallet ingest demo.jsonl")?;
-    ingest::report(&mut context.out, summary)?;
+    ingest::report(&mut context.out, summary, None)?;
     heading(context, "wallet balances")?;
     balances::run(balances::Args::default(), context).await?;
     heading(context, "wallet dlq summary")?;

@@ -3,10 +3,12 @@ use std::{io, path::PathBuf};
 use anyhow::Result;
 use serde_json::json;
 use wallet_ingest::file::{self, Format, Input, Summary};
+use wallet_journal::mirror::Standing;
 
 use crate::{
     context::Context,
     input::{open, size},
+    mirror,
     options::{CurrencyOption, TopicOptions},
     output::{Output, counted, note},
     progress,
@@ -32,6 +34,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let format = Format { reader: args.currency.reader(), names: args.topics.names(), topic };
     // A mistyped name is found before anything is posted, or a store made.
     let sizes = args.files.iter().map(|path| size(path)).collect::<Result<Vec<_>, _>>()?;
+    let stream = context.mirror.stream()?;
     let mut writer = context.writer().await?;
 
     let bar = progress::bytes(sizes.into_iter().sum());
@@ -41,16 +44,22 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         Ok(Input { name, bytes: Box::new(reading.wrap_read(bytes)) })
     });
     let summary = file::ingest(&mut writer, inputs, format, move |skipped| reporting.suspend(|| note(skipped))).await?;
-    Ok(report(&mut context.out, summary)?)
+    let mirrored = match stream {
+        Some(mut stream) => Some(mirror::catch_up(&mut stream, &writer.books().store).await?),
+        None => None,
+    };
+    Ok(report(&mut context.out, summary, mirrored)?)
 }
 
-pub fn report(out: &mut Output, summary: Summary) -> io::Result<()> {
+pub fn report(out: &mut Output, summary: Summary, mirrored: Option<Standing>) -> io::Result<()> {
     let Summary { messages, posted, duplicates, ignored, dismissed, open_letters, skipped_lines } = summary;
-    out.needs_attention = open_letters > 0 || skipped_lines > 0;
-    let json = json!({
+    out.needs_attention =
+        open_letters > 0 || skipped_lines > 0 || mirrored.as_ref().is_some_and(|it| it.fault.is_some());
+    let mut json = json!({
         "messages": messages, "posted": posted, "duplicates": duplicates, "ignored": ignored,
         "dismissed": dismissed, "openLetters": open_letters, "skippedLines": skipped_lines,
     });
+    mirrored.iter().for_each(|standing| json["eventStore"] = json!(standing));
     let details = [
         (duplicates > 0, counted(duplicates, "duplicate")),
         (ignored > 0, format!("{ignored} with nothing to post")),
@@ -62,5 +71,7 @@ pub fn report(out: &mut Output, summary: Summary) -> io::Result<()> {
     out.result(
         &json,
         format_args!("Read {}: {} posted{details}.", counted(messages, "message"), counted(posted, "fact")),
-    )
+    )?;
+    let shown = mirrored.filter(|_| !out.json);
+    shown.map_or(Ok(()), |standing| out.line(format_args!("Event store: {}.", mirror::in_words(&standing))))
 }

@@ -12,6 +12,10 @@ use wallet_audit::{
     views::VerificationView,
 };
 use wallet_domain::Kopecks;
+use wallet_journal::{
+    mirror::{self, MirrorError, Standing},
+    store::Access,
+};
 use wallet_projections::{PROJECTIONS, Verification};
 
 use crate::{
@@ -34,7 +38,15 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         .seal
         .map(|path| read_seal(&path).with_context(|| format!("cannot read {}", path.display())))
         .transpose()?;
-    let mut tx = context.snapshot().await?;
+    let books = context.books(Access::Read).await?;
+    let mirrored = match context.mirror.stream()? {
+        Some(mut stream) => match mirror::compare(&mut stream, &books.store, &progress::facts("Comparing")).await {
+            end @ (Ok(_) | Err(MirrorError::Unsound { .. })) => Some(Standing::new(&stream, &books.store, end).await?),
+            Err(error) => return Err(error.into()),
+        },
+        None => None,
+    };
+    let mut tx = books.snapshot().await?;
     let all: Vec<_> = PROJECTIONS.iter().collect();
     let found = wallet_projections::verify(&mut tx, &all, &progress::facts("Verifying")).await?;
     let sealed = match seal {
@@ -43,15 +55,26 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     };
 
     let out = &mut context.out;
-    out.needs_attention =
-        !found.is_clean() || sealed.as_ref().is_some_and(|it| it.fault.is_some() || !it.late_facts.is_empty());
+    out.needs_attention = !found.is_clean()
+        || sealed.as_ref().is_some_and(|it| it.fault.is_some() || !it.late_facts.is_empty())
+        || mirrored.as_ref().is_some_and(|it| it.fault.is_some());
     if out.json {
         let mut json = serde_json::to_value(VerificationView::from(&found))?;
         (json["ok"], json["seal"]) = ((!out.needs_attention).into(), serde_json::to_value(sealed)?);
+        mirrored.iter().for_each(|standing| json["eventStore"] = serde_json::json!(standing));
         return Ok(out.json_line(&json)?);
     }
     print_verdict(out, &found)?;
+    mirrored.map_or(Ok(()), |standing| print_mirror(out, standing))?;
     sealed.map_or(Ok(()), |sealed| print_seal(out, &sealed))
+}
+
+fn print_mirror(out: &mut Output, Standing { stream, position, lag, fault }: Standing) -> io::Result<()> {
+    let rest = if lag > 0 { format!("; the last {lag} are not mirrored yet") } else { String::new() };
+    out.line(match fault {
+        Some(fault) => format!("The event store does not bear the journal out: {fault}."),
+        None => format!("The stream {stream} holds the same {}{rest}.", counted(position, "fact")),
+    })
 }
 
 fn print_seal(out: &mut Output, SealCheck { fault, late_facts }: &SealCheck) -> Result<()> {

@@ -22,7 +22,7 @@ pub struct Args {
     /// How long a letter may wait for its credit before it is raised; 0 raises it at once
     #[arg(long, value_name = "SECONDS", env = "WALLET_WAIT_GRACE", default_value_t = 60)]
     wait_grace: u32,
-    /// Rehearse: publish nothing, and read in groups of its own (`rehearsal-` follows any --group-prefix)
+    /// Rehearse: publish and mirror nothing, and read in groups of its own (`rehearsal-` follows any --group-prefix)
     #[arg(long, env = "WALLET_NO_PUBLISH", value_parser = clap::builder::BoolishValueParser::new())]
     no_publish: bool,
     /// Tell holders nothing of facts that occurred before this time, or before this day in Moscow
@@ -41,6 +41,8 @@ pub async fn run(mut args: Args, context: &mut Context) -> Result<()> {
     if args.no_publish {
         args.kafka.group_prefix.get_or_insert_default().push_str("rehearsal-");
     }
+    // A rehearsal's facts would spoil the real stream for good.
+    let mirror = context.mirror.stream()?.filter(|_| !args.no_publish);
     let (stop, spans) = (service::stop_signal()?, service::export_spans()?);
     let worker = Worker {
         store_url: context.store_url.clone(),
@@ -56,7 +58,7 @@ pub async fn run(mut args: Args, context: &mut Context) -> Result<()> {
         let probes = wallet_api::probes::router(health.clone())?;
         tokio::spawn(axum::serve(service::listen(&address).await?.0, probes).into_future());
     }
-    let result = worker.run(health, stop).await;
+    let result = worker.run(mirror, health, stop).await;
     if let Some(Err(error)) = spans.map(|spans| spans.shutdown()) {
         tracing::warn!("the last spans were not exported: {error}");
     }

@@ -22,6 +22,7 @@ async fn every_refusal_is_a_problem_the_frameworks_too() {
     ] {
         assert_eq!(api.get(&format!("{PLATFORM}{path}"), &token).await.0, status, "{path}");
     }
+    eventually("the export is logged", async || !api.0.logged("ExportSensitive").is_empty()).await;
     assert_eq!(api.0.logged("ExportSensitive")[0]["actor"], AGENT.to_string());
     assert_eq!(api.post("/adjustments", json!({"reason": "x".repeat(70_000)})).await.0, 413);
     assert_eq!(api.post("/adjustments", json!({"amount": 98765})).await.0, 422);

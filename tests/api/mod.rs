@@ -16,29 +16,6 @@ use uuid::Uuid;
 
 use crate::support::*;
 
-const SECRET: &str = "a secret that is only ever used by tests";
-const PLATFORM: &str = "/api/v1/platform/wallet";
-const EVERYTHING: [&str; 5] =
-    ["wallet.view-own", "wallet.view-agency", "wallet.audit", "wallet.adjust", "wallet.dead-letters.manage"];
-
-fn with_tokens(mut command: Command) -> Command {
-    command.envs([("WALLET_JWT_SECRET", SECRET), ("WALLET_JWT_ISSUER", "identity"), ("WALLET_JWT_AUDIENCE", "wallet")]);
-    command
-}
-
-fn claims(user: Uuid, company: Uuid, permissions: &[&str]) -> Value {
-    let expiry = jsonwebtoken::get_current_timestamp() + 600;
-    json!({"iss": "identity", "aud": "wallet", "exp": expiry, "sub": user, "tenant_id": company, "permissions": permissions})
-}
-
-fn signed(claims: &Value) -> String {
-    jsonwebtoken::encode(&Header::default(), claims, &EncodingKey::from_secret(SECRET.as_bytes()).unwrap()).unwrap()
-}
-
-fn token(user: Uuid, company: Uuid) -> String {
-    signed(&claims(user, company, &EVERYTHING))
-}
-
 struct Api(Service);
 
 impl Api {

@@ -2,18 +2,22 @@ mod app;
 mod events;
 mod kafka;
 pub mod postgres;
+mod proxy;
 mod run;
 mod server;
 mod service;
+mod tokens;
 
 use std::time::{Duration, Instant};
 
 pub use app::*;
 pub use events::*;
 pub use kafka::*;
+pub use proxy::*;
 pub use run::*;
 pub use server::*;
 pub use service::*;
+pub use tokens::*;
 
 pub const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures");
 

@@ -1,6 +1,5 @@
 use std::io::{self, Write};
 
-use futures_util::TryStreamExt;
 use sha2::{Digest, Sha256};
 use wallet_journal::{self as journal, Head, Scan, store::Tx};
 use wallet_projections::Progress;
@@ -21,10 +20,11 @@ pub async fn export(snapshot: &mut Tx, with_state: bool, out: &mut dyn Write, pr
     }
     let mut state_hash = Sha256::new();
     for table in TABLES.iter().filter(|_| with_state) {
-        let mut rows = snapshot.stream(&format!("SELECT {} FROM {}", table.column_list(), table.name), &[]);
-        while let Some(row) = rows.try_next().await? {
+        let write_row = |row| -> Result<()> {
             state_hash.update(write(Line::Row { table: table.name.into(), values: table.values(&row)? })?);
-        }
+            Ok(())
+        };
+        snapshot.for_each(&format!("SELECT {} FROM {}", table.column_list(), table.name), &[], write_row).await?;
     }
     write(Line::End {
         position: head.position,

@@ -1,18 +1,16 @@
 //! A portable copy of a ledger, as JSON Lines: a header, the facts, the rows of its state, and a trailer.
 
 mod export;
+mod from_stream;
 mod import;
 mod refill;
 mod state;
 
 use serde::{Deserialize, Serialize};
-use wallet_journal::{Damage, PortableFact, StoreError};
+use wallet_journal::{Damage, PortableFact, StoreError, mirror::MirrorError};
 
-pub use self::{
-    export::export,
-    import::import,
-    refill::{Imported, Refill},
-};
+use self::refill::Refill;
+pub use self::{export::export, from_stream::import_stream, import::import, refill::Imported};
 
 const VERSION: u32 = 1;
 
@@ -44,10 +42,18 @@ pub enum TransferError {
     Broken(Damage),
     #[error("the store has diverged from the copy: {0}; nothing was imported")]
     Diverged(String),
+    #[error("{0}; nothing was imported")]
+    Stream(MirrorError),
     #[error("cannot read or write the copy")]
     Io(#[from] std::io::Error),
     #[error(transparent)]
     Store(#[from] StoreError),
+}
+
+impl From<MirrorError> for TransferError {
+    fn from(error: MirrorError) -> Self {
+        Self::Stream(error)
+    }
 }
 
 type Result<T, E = TransferError> = std::result::Result<T, E>;

@@ -6,7 +6,6 @@ use std::{
 };
 
 use foldhash::{HashMap, HashSet};
-use futures_util::TryStreamExt;
 use wallet_journal::{
     self as journal, StoreError,
     store::{Rows, Tx},
@@ -79,11 +78,8 @@ async fn ready(tx: &mut Tx) -> Result<Vec<Vec<i64>>, StoreError> {
         by_message.entry(hash).or_default().push(id);
     }
     if !by_message.is_empty() {
-        let mut unraised =
-            tx.stream("SELECT message_hash FROM dead_letters WHERE state = 'open' AND raised_at IS NULL", &[]);
-        while let Some(row) = unraised.try_next().await? {
-            by_message.remove(row.get::<&[u8]>(0)?);
-        }
+        let unraised = "SELECT message_hash FROM dead_letters WHERE state = 'open' AND raised_at IS NULL";
+        tx.for_each(unraised, &[], |row| row.get::<&[u8]>(0).map(|hash| _ = by_message.remove(hash))).await?;
     }
     Ok(by_message.into_values().map(|ids| (ids[0], ids)).collect::<BTreeMap<_, _>>().into_values().collect())
 }

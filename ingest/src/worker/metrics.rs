@@ -22,6 +22,8 @@ const LAG: &str = "wallet_consumer_lag";
 const LAG_SECONDS: &str = "wallet_consumer_lag_seconds";
 const STOPPED: &str = "wallet_partitions_stopped";
 const POSITION: &str = "wallet_journal_position";
+const MIRROR_LAG: &str = "wallet_mirror_lag";
+const MIRROR_STOPPED: &str = "wallet_mirror_stopped";
 
 /// Also starts each counter at zero: Prometheus cannot see the rise that brings a series into being.
 pub(super) fn describe() {
@@ -40,12 +42,16 @@ pub(super) fn describe() {
     describe_gauge!(LAG_SECONDS, "How long the oldest unread message has been known of");
     describe_gauge!(STOPPED, "Partitions that wait for an operator");
     describe_gauge!(POSITION, "The journal's last position");
+    describe_gauge!(MIRROR_LAG, "Facts that the KurrentDB stream is not known to hold");
+    describe_gauge!(MIRROR_STOPPED, "1 if the KurrentDB stream has diverged, or was truncated or deleted");
     for name in [CONSUMED, DUPLICATES] {
         Topic::ALL.into_iter().for_each(|topic| counter!(name, "topic" => topic.short_name()).increment(0));
     }
     OperationKind::ALL.into_iter().for_each(|kind| counter!(RECORDED, "kind" => kind.name()).increment(0));
     Code::ALL.into_iter().for_each(|code| counter!(RAISED, "code" => code.name()).increment(0));
     [UNCOVERED, PUBLISHED, PUBLISH_ERRORS].into_iter().for_each(|name| counter!(name).increment(0));
+    mirror_lag(0);
+    mirror_stopped(false);
 }
 
 pub(super) fn posted<'a>(batch: impl Iterator<Item = &'a Delivery>, posted: &Posted) {
@@ -76,6 +82,14 @@ pub(super) fn published(notifications: usize) {
 
 pub(super) fn publish_error() {
     counter!(PUBLISH_ERRORS).increment(1);
+}
+
+pub(super) fn mirror_lag(facts: i64) {
+    gauge!(MIRROR_LAG).set(facts as f64);
+}
+
+pub(super) fn mirror_stopped(is_stopped: bool) {
+    gauge!(MIRROR_STOPPED).set(u8::from(is_stopped));
 }
 
 pub(super) fn status(status: &Status, behind: Duration) {

@@ -4,6 +4,7 @@ mod copies;
 mod health;
 mod lease;
 mod metrics;
+mod mirroring;
 mod notifications;
 mod posting;
 mod progress;
@@ -17,7 +18,7 @@ use backon::{BackoffBuilder, ExponentialBuilder};
 use tokio::{runtime::Handle, sync::Notify, task::JoinSet};
 use tokio_util::sync::CancellationToken;
 use wallet_domain::Timestamp;
-use wallet_journal::{StoreError, store::Access};
+use wallet_journal::{StoreError, mirror::Stream, store::Access};
 use wallet_projections::Books;
 
 pub use self::health::Health;
@@ -62,7 +63,7 @@ struct Shift {
 
 impl Worker {
     /// Runs until `stop`, or until something is wrong that no retry can mend.
-    pub async fn run(self, health: Arc<Health>, stop: CancellationToken) -> Result<()> {
+    pub async fn run(self, mirror: Option<Stream>, health: Arc<Health>, stop: CancellationToken) -> Result<()> {
         metrics::describe();
         if self.publishing.is_some() {
             // A wrong setting must not wait to be found until this worker takes over.
@@ -80,6 +81,9 @@ impl Worker {
         shift.start(&mut duties, posting::run);
         shift.start(&mut duties, raising::run);
         shift.start(&mut duties, lease::run);
+        if let Some(stream) = mirror {
+            shift.start(&mut duties, async |shift| mirroring::run(shift, stream).await);
+        }
         let first = stop.run_until_cancelled(duties.join_next()).await.flatten();
         stop.cancel();
         let finish = async {

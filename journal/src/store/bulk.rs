@@ -1,11 +1,11 @@
 //! Many rows in few statements: arrays and COPY on PostgreSQL, multi-row VALUES on SQLite.
 
 use futures_util::TryStreamExt;
-use sqlx::{AssertSqlSafe, Postgres, postgres::PgArguments, query::Query};
+use sqlx::AssertSqlSafe;
 
 use super::{
     Row, Rows, Tx, Value,
-    tx::{Inner, query},
+    tx::{Inner, PgQuery},
 };
 use crate::{Result, StoreError};
 
@@ -18,11 +18,11 @@ impl Tx {
     /// Runs `sql` with `rows` as the table `given`, perhaps a part of them at a time.
     ///
     /// Write joins as `given CROSS JOIN table WHERE …`, which makes SQLite look each row up.
-    pub async fn fetch_given<T: Send>(
+    pub async fn fetch_given<T>(
         &mut self,
         rows: &Rows<'_>,
         sql: &str,
-        read: impl Fn(Row) -> Result<T> + Send,
+        read: impl Fn(Row) -> Result<T>,
     ) -> Result<Vec<T>> {
         self.with_rows(rows, |source| format!("WITH given ({}) AS ({source}) {sql}", rows.columns), read).await
     }
@@ -59,11 +59,11 @@ impl Tx {
         Ok(())
     }
 
-    async fn with_rows<T: Send>(
+    async fn with_rows<T>(
         &mut self,
         rows: &Rows<'_>,
-        statement: impl Fn(&str) -> String + Send,
-        read: impl Fn(Row) -> Result<T> + Send,
+        statement: impl Fn(&str) -> String,
+        read: impl Fn(Row) -> Result<T>,
     ) -> Result<Vec<T>> {
         let mut found = Vec::new();
         match &mut self.0 {
@@ -78,7 +78,7 @@ impl Tx {
                     found.push(read(Row::Postgres(row))?);
                 }
             }
-            Inner::Sqlite(tx) => {
+            Inner::Sqlite(session) => {
                 let tuple = format!("({})", vec!["?"; rows.width].join(","));
                 let mut rest = rows.values.as_slice();
                 while !rest.is_empty() {
@@ -86,10 +86,7 @@ impl Tx {
                     let count = SQLITE_ROWS_MAX.min(1 << (rest.len() / rows.width).ilog2());
                     let (part, later) = rest.split_at(count * rows.width);
                     let sql = statement(&format!("VALUES {}", vec![tuple.as_str(); count].join(",")));
-                    let mut stream = query!(sql, part).fetch(&mut **tx);
-                    while let Some(row) = stream.try_next().await? {
-                        found.push(read(Row::Sqlite(row))?);
-                    }
+                    session.query(&sql, part, |row| read(row).map(|it| found.push(it)))?;
                     rest = later;
                 }
             }
@@ -97,8 +94,6 @@ impl Tx {
         Ok(found)
     }
 }
-
-type PgQuery<'q> = Query<'q, Postgres, PgArguments>;
 
 fn bind_column<'q>(query: PgQuery<'q>, rows: &Rows<'_>, column: usize) -> PgQuery<'q> {
     macro_rules! array_of {

@@ -1,19 +1,16 @@
 use std::{fmt, path::PathBuf, sync::Arc, time::Duration};
 
-use backon::{ConstantBuilder, Retryable};
 use sqlx::{
-    ConnectOptions, Connection, PgPool, SqlitePool,
+    ConnectOptions, Connection, PgPool,
     postgres::{PgConnectOptions, PgPoolOptions},
-    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
 use url::Url;
 
+use super::sqlite;
 use crate::{Result, StoreError, error::message_of};
 
 /// Past this, a store that does not answer is reported as down.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
-/// SQLite's longest: a writer waits its turn rather than failing.
-const SQLITE_LOCK_WAIT: Duration = Duration::from_millis(i32::MAX as u64);
 const CONNECTIONS_MAX: u32 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,9 +37,8 @@ pub struct Store {
 pub(super) enum Pools {
     /// All writes share one connection, whose page cache would be thrown away whenever another one wrote.
     Sqlite {
-        writer: SqlitePool,
-        readers: SqlitePool,
-        path: PathBuf,
+        writer: Arc<sqlite::Pool>,
+        readers: Arc<sqlite::Pool>,
     },
     Postgres(PgPool),
 }
@@ -64,33 +60,11 @@ impl Store {
         }
         // An absolute path, so that SQLite cannot take it for `:memory:` or a `file:` URI.
         let path = std::path::absolute(path).map_err(|error| StoreError::Url(error.to_string()))?;
-        let common = SqliteConnectOptions::new()
-            .filename(&path)
-            .busy_timeout(SQLITE_LOCK_WAIT)
-            .statement_cache_capacity(256)
-            .row_buffer_size(4096)
-            .foreign_keys(false)
-            .disable_statement_logging();
-        let reading = common.clone().pragma("query_only", "on").pragma("cache_size", "-16384");
-        let writing = match access {
-            Access::Read => reading.clone(),
-            Access::Write => common
-                .create_if_missing(true)
-                .journal_mode(SqliteJournalMode::Wal)
-                .synchronous(SqliteSynchronous::Full)
-                .pragma("cache_size", "-65536")
-                .pragma("wal_autocheckpoint", "50000")
-                .pragma("journal_size_limit", "268435456"),
-        };
-        let pool = |size| SqlitePoolOptions::new().max_connections(size).acquire_timeout(SQLITE_LOCK_WAIT);
-        // The switch to WAL does not wait for a lock, so two first starts can trip over each other.
-        let writer = (|| pool(1).connect_with(writing.clone()))
-            .retry(ConstantBuilder::new().with_delay(Duration::from_millis(20)).with_max_times(250))
-            .when(|error| message_of(error) == "database is locked")
-            .await
-            .map_err(|error| unreachable(name, &error))?;
-        let readers = pool(CONNECTIONS_MAX).connect_lazy_with(reading);
-        Ok(Self { pools: Pools::Sqlite { writer, readers, path }, name: name.into() })
+        let writer = sqlite::Pool::new(&path, access, 1);
+        let opened = writer.begin("BEGIN").await;
+        opened.map_err(|error| StoreError::Unreachable { store: name.into(), cause: error.to_string() })?;
+        let readers = sqlite::Pool::new(&path, Access::Read, CONNECTIONS_MAX);
+        Ok(Self { pools: Pools::Sqlite { writer, readers }, name: name.into() })
     }
 
     async fn postgres(url: &str) -> Result<Self> {
@@ -118,7 +92,10 @@ impl Store {
         // The pool would retry in silence and then report only a timeout.
         let first = tokio::time::timeout(CONNECT_TIMEOUT, options.connect()).await;
         let first = first.unwrap_or_else(|elapsed| Err(sqlx::Error::Io(elapsed.into())));
-        first.map_err(|error| unreachable(&name, &error))?.close().await?;
+        first
+            .map_err(|error| StoreError::Unreachable { store: name.clone(), cause: message_of(&error) })?
+            .close()
+            .await?;
         let pool = PgPoolOptions::new().max_connections(CONNECTIONS_MAX).acquire_timeout(CONNECT_TIMEOUT);
         Ok(Self { pools: Pools::Postgres(pool.connect_lazy_with(options)), name: name.into() })
     }
@@ -126,17 +103,10 @@ impl Store {
     /// On SQLite, also folds the write-ahead log into the database file, so that a copy of the file is whole.
     pub async fn close(&self) {
         match &self.pools {
-            Pools::Sqlite { writer, readers, .. } => {
-                readers.close().await;
-                writer.close().await;
-            }
+            Pools::Sqlite { writer, readers } => [readers, writer].into_iter().for_each(|pool| pool.close()),
             Pools::Postgres(pool) => pool.close().await,
         }
     }
-}
-
-fn unreachable(store: &str, error: &sqlx::Error) -> StoreError {
-    StoreError::Unreachable { store: store.into(), cause: message_of(error) }
 }
 
 impl fmt::Display for Store {

@@ -56,7 +56,7 @@ impl Store {
     /// For writes that need not wait for the journal's writers, where the store allows that.
     pub async fn begin(&self) -> Result<Tx> {
         Ok(Tx(match &self.pools {
-            Pools::Sqlite { writer, .. } => Inner::Sqlite(writer.begin_with("BEGIN IMMEDIATE").await?),
+            Pools::Sqlite { writer, .. } => Inner::Sqlite(writer.begin("BEGIN IMMEDIATE").await?),
             // Whatever the server's defaults: a snapshot older than the lock, or a commit that is not yet on disk,
             // would double or lose money. Any setting stricter than `off` is the administrator's to choose.
             Pools::Postgres(pool) => Inner::Postgres(
@@ -82,7 +82,7 @@ impl Store {
     /// A snapshot that holds up no rebuild, and so must read no live projection.
     pub async fn journal_snapshot(&self) -> Result<Tx> {
         Ok(Tx(match &self.pools {
-            Pools::Sqlite { readers, .. } => Inner::Sqlite(readers.begin().await?),
+            Pools::Sqlite { readers, .. } => Inner::Sqlite(readers.begin("BEGIN").await?),
             Pools::Postgres(pool) => {
                 Inner::Postgres(pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?)
             }
@@ -92,7 +92,8 @@ impl Store {
     /// `None` if another rebuild is running.
     pub async fn try_rebuild_lock(&self) -> Result<Option<RebuildLock>> {
         match &self.pools {
-            Pools::Sqlite { path, .. } => {
+            Pools::Sqlite { writer, .. } => {
+                let path = &writer.path;
                 let failed = |error| StoreError::Failed(format!("cannot lock {}-rebuild: {error}", path.display()));
                 let mut name = path.canonicalize().map_err(failed)?.into_os_string();
                 name.push("-rebuild");

@@ -1,9 +1,7 @@
-use sqlx::{Decode, Postgres, Row as _, Sqlite, Type, postgres::PgRow, sqlite::SqliteRow};
+//! Values on their way to the store.
+
 use uuid::Uuid;
 use wallet_domain::{Kopecks, Timestamp};
-
-use super::on_either;
-use crate::{Result, StoreError};
 
 /// The four column types in use. A null keeps its type, which PostgreSQL needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -77,51 +75,4 @@ impl<'a> Rows<'a> {
     pub fn is_empty(&self) -> bool {
         self.values.is_empty()
     }
-}
-
-/// A row that came from the store.
-pub enum Row {
-    Sqlite(SqliteRow),
-    Postgres(PgRow),
-}
-
-impl Row {
-    pub fn get<'r, T>(&'r self, index: usize) -> Result<T>
-    where
-        T: Decode<'r, Sqlite> + Type<Sqlite> + Decode<'r, Postgres> + Type<Postgres>,
-    {
-        Ok(on_either!(self, Row(row) => row.try_get(index))?)
-    }
-
-    /// Reads a column as the same type as `like`.
-    pub fn value(&self, index: usize, like: Value<'_>) -> Result<Value<'_>> {
-        Ok(match like {
-            Value::Int(_) => Value::Int(self.get(index)?),
-            Value::Uuid(_) => Value::Uuid(self.get(index)?),
-            Value::Text(_) => Value::Text(self.get(index)?),
-            Value::Bytes(_) => Value::Bytes(self.get(index)?),
-        })
-    }
-
-    pub fn kopecks(&self, index: usize) -> Result<Kopecks> {
-        self.get(index).map(Kopecks)
-    }
-
-    pub fn optional_time(&self, index: usize) -> Result<Option<Timestamp>> {
-        let read = |micros| Timestamp::from_micros(micros).ok_or_else(|| unreadable("a time out of range"));
-        self.get::<Option<i64>>(index)?.map(read).transpose()
-    }
-
-    pub fn time(&self, index: usize) -> Result<Timestamp> {
-        self.optional_time(index)?.ok_or_else(|| unreadable("a null time"))
-    }
-
-    /// Reads an enum that is stored by its name.
-    pub fn named<T: std::str::FromStr>(&self, index: usize) -> Result<T> {
-        self.get::<&str>(index)?.parse().map_err(|_| unreadable("a name that this program does not know"))
-    }
-}
-
-fn unreadable(what: &str) -> StoreError {
-    StoreError::Unreadable(what.into())
 }

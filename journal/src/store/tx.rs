@@ -1,7 +1,8 @@
-use futures_util::{StreamExt, TryStreamExt, stream::BoxStream};
-use sqlx::{AssertSqlSafe, Postgres, Sqlite, Transaction};
+use futures_util::TryStreamExt;
+use sqlx::{AssertSqlSafe, Postgres, Transaction, postgres::PgArguments, query::Query};
+use tokio::task::yield_now;
 
-use super::{Dialect, Row, Value, on_either};
+use super::{Dialect, Row, Value, sqlite::Session};
 use crate::{Result, StoreError};
 
 /// A database transaction, rolled back unless committed.
@@ -10,21 +11,20 @@ use crate::{Result, StoreError};
 pub struct Tx(pub(super) Inner);
 
 pub(super) enum Inner {
-    Sqlite(Transaction<'static, Sqlite>),
+    Sqlite(Session),
     Postgres(Transaction<'static, Postgres>),
 }
 
-macro_rules! query {
-    ($sql:expr, $values:expr) => {
-        $values.iter().fold(sqlx::query(sqlx::AssertSqlSafe($sql)), |query, value| match *value {
-            Value::Int(value) => query.bind(value),
-            Value::Uuid(value) => query.bind(value),
-            Value::Text(value) => query.bind(value),
-            Value::Bytes(value) => query.bind(value),
-        })
-    };
+pub(super) type PgQuery<'q> = Query<'q, Postgres, PgArguments>;
+
+fn query<'q>(sql: &str, values: &[Value<'_>]) -> PgQuery<'q> {
+    values.iter().fold(sqlx::query(AssertSqlSafe(sql)), |query, value| match *value {
+        Value::Int(value) => query.bind(value),
+        Value::Uuid(value) => query.bind(value),
+        Value::Text(value) => query.bind(value),
+        Value::Bytes(value) => query.bind(value),
+    })
 }
-pub(super) use query;
 
 impl Tx {
     pub fn dialect(&self) -> Dialect {
@@ -36,33 +36,56 @@ impl Tx {
 
     /// Runs any number of statements that take no arguments.
     pub async fn run(&mut self, sql: &str) -> Result<()> {
-        on_either!(&mut self.0, Inner(tx) => _ = sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut **tx).await?);
-        Ok(())
+        match &mut self.0 {
+            Inner::Sqlite(session) => session.run(sql),
+            Inner::Postgres(tx) => Ok(sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut **tx).await.map(drop)?),
+        }
     }
 
     /// Returns the number of rows changed.
     pub async fn execute(&mut self, sql: &str, values: &[Value<'_>]) -> Result<u64> {
-        Ok(on_either!(&mut self.0, Inner(tx) => query!(sql, values).execute(&mut **tx).await?.rows_affected()))
-    }
-
-    pub fn stream<'t>(&'t mut self, sql: &str, values: &[Value<'_>]) -> BoxStream<'t, Result<Row>> {
         match &mut self.0 {
-            Inner::Sqlite(tx) => query!(sql, values).fetch(&mut **tx).map_ok(Row::Sqlite).err_into().boxed(),
-            Inner::Postgres(tx) => query!(sql, values).fetch(&mut **tx).map_ok(Row::Postgres).err_into().boxed(),
+            Inner::Sqlite(session) => session.query(sql, values, |_| Ok(())),
+            Inner::Postgres(tx) => Ok(query(sql, values).execute(&mut **tx).await?.rows_affected()),
         }
     }
 
-    pub async fn fetch<T: Send>(
+    /// Holds one row at a time, however many there are.
+    pub async fn for_each<E: From<StoreError>>(
         &mut self,
         sql: &str,
         values: &[Value<'_>],
-        read: impl Fn(Row) -> Result<T> + Send,
+        mut each: impl FnMut(Row) -> Result<(), E>,
+    ) -> Result<(), E> {
+        match &mut self.0 {
+            Inner::Sqlite(session) => {
+                // SQLite never waits, so this is where a time limit or a stop can take effect.
+                yield_now().await;
+                session.query(sql, values, each)?;
+            }
+            Inner::Postgres(tx) => {
+                let mut rows = query(sql, values).fetch(&mut **tx);
+                while let Some(row) = rows.try_next().await.map_err(StoreError::from)? {
+                    each(Row::Postgres(row))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub async fn fetch<T>(
+        &mut self,
+        sql: &str,
+        values: &[Value<'_>],
+        read: impl Fn(Row) -> Result<T>,
     ) -> Result<Vec<T>> {
-        self.stream(sql, values).map(move |row| read(row?)).try_collect().await
+        let mut found = Vec::new();
+        self.for_each(sql, values, |row| read(row).map(|it| found.push(it))).await?;
+        Ok(found)
     }
 
     pub async fn fetch_optional(&mut self, sql: &str, values: &[Value<'_>]) -> Result<Option<Row>> {
-        Ok(self.stream(sql, values).try_collect::<Vec<_>>().await?.pop())
+        Ok(self.fetch(sql, values, Ok).await?.pop())
     }
 
     pub async fn fetch_one(&mut self, sql: &str, values: &[Value<'_>]) -> Result<Row> {
@@ -101,10 +124,16 @@ impl Tx {
 
     /// After an error the outcome is unknown: the transaction may have committed.
     pub async fn commit(self) -> Result<()> {
-        Ok(on_either!(self.0, Inner(tx) => tx.commit().await)?)
+        match self.0 {
+            Inner::Sqlite(session) => session.run("COMMIT"),
+            Inner::Postgres(tx) => Ok(tx.commit().await?),
+        }
     }
 
     pub async fn rollback(self) -> Result<()> {
-        Ok(on_either!(self.0, Inner(tx) => tx.rollback().await)?)
+        match self.0 {
+            Inner::Sqlite(session) => session.run("ROLLBACK"),
+            Inner::Postgres(tx) => Ok(tx.rollback().await?),
+        }
     }
 }

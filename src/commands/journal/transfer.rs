@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use serde_json::json;
 use wallet_ingest::transfer::{self, Imported};
 use wallet_journal::store::Access;
@@ -28,8 +28,8 @@ pub struct ExportArgs {
 
 #[derive(clap::Args)]
 pub struct ImportArgs {
-    /// What `wallet journal export` wrote; `-` is standard input
-    file: PathBuf,
+    /// What `wallet journal export` wrote; `-` is standard input. Without it, the stream of --event-store is read
+    file: Option<PathBuf>,
     /// Keep the store's own dead letters, offsets and cursor
     #[arg(long)]
     facts_only: bool,
@@ -47,10 +47,17 @@ pub async fn export(args: ExportArgs, context: &mut Context) -> Result<()> {
 }
 
 pub async fn import(args: ImportArgs, context: &mut Context) -> Result<()> {
-    let (bar, copy) = (progress::bytes(input::size(&args.file)?), input::open(&args.file)?.bytes);
-    let imported =
-        transfer::import(&context.books(Access::Write).await?, bar.wrap_read(copy), !args.facts_only).await?;
-    drop(bar);
+    let imported = if let Some(file) = args.file {
+        let (bar, copy) = (progress::bytes(input::size(&file)?), input::open(&file)?.bytes);
+        transfer::import(&context.books(Access::Write).await?, bar.wrap_read(copy), !args.facts_only).await?
+    } else {
+        let mut stream = context.mirror.stream()?.context("name a file to import, or give --event-store")?;
+        let books = context.books(Access::Write).await?;
+        let imported = transfer::import_stream(&books, &mut stream, &progress::facts("Importing")).await?;
+        note("The stream holds no dead letters, dismissals, offsets or publisher's cursor.");
+        note("Workers will read the topics again, which makes the letters anew. Dismissals must be repeated by hand.");
+        imported
+    };
     let Imported { facts, head, with_state } = imported;
     if facts > 0 && !with_state {
         note("Workers will tell holders of these facts, unless they are given --notify-from.");

@@ -1,0 +1,74 @@
+//! The figures of `docs/performance.md`. Run it with `scripts/bench`, which starts the servers.
+#![allow(clippy::unwrap_used, clippy::float_arithmetic, reason = "it times the wallet, and moves no money")]
+
+#[path = "../tests/support/mod.rs"]
+#[allow(dead_code, unused_imports, unused_macros, reason = "the tests use the rest")]
+mod support;
+
+mod figures;
+mod kafka;
+mod measure;
+mod order;
+mod posting;
+mod reading;
+mod references;
+
+use clap::{Parser, ValueEnum};
+
+use crate::{figures::Figures, support::App};
+
+#[derive(Parser)]
+struct Cli {
+    /// The default is all of them
+    parts: Vec<Part>,
+    #[arg(long, default_value_t = 200_000)]
+    commissions: u32,
+    /// Each figure is the median of this many
+    #[arg(long, default_value_t = 3)]
+    runs: u32,
+    /// Only this store
+    #[arg(long, value_parser = ["sqlite", "postgres"])]
+    store: Option<String>,
+    /// `cargo bench` passes it
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    /// Ingest beside the references, then verify, rebuild and a redelivery
+    Posting,
+    /// Reports and the API
+    Reading,
+    /// Payouts ahead of their credits
+    Order,
+    /// A backlog through the worker, and one message on an idle one
+    Kafka,
+}
+
+#[tokio::main]
+async fn main() {
+    let Cli { parts, commissions, runs, store, .. } = Cli::parse();
+    let wants = |part| parts.is_empty() || parts.contains(&part);
+    let workload = measure::Workload::new(commissions);
+    for name in ["sqlite", "postgres"].into_iter().filter(|name| store.as_ref().is_none_or(|only| only == name)) {
+        let mut figures = Figures::default();
+        for _ in 0..runs {
+            let app = if name == "sqlite" { App::on_sqlite() } else { App::on_postgres().await };
+            let ingest = posting::ingest(&app, &workload, &mut figures).await;
+            if wants(Part::Posting) {
+                posting::run(&app, &workload, ingest, &mut figures).await;
+            }
+            if wants(Part::Reading) {
+                reading::run(&app, &mut figures).await;
+            }
+            if wants(Part::Order) {
+                order::run(&app, commissions, &mut figures).await;
+            }
+            if wants(Part::Kafka) {
+                kafka::run(&app.another().await, &workload, ingest, &mut figures).await;
+            }
+        }
+        println!("{name}, {commissions} commissions: the median of {runs}, with the least and the most\n{figures}");
+    }
+}

@@ -1,0 +1,34 @@
+//! Payouts that come before their credits wait as letters, which must cost the same for each however many there are.
+
+use wallet_fixtures::{Options, Order, Simulation};
+
+use crate::{
+    figures::Figures,
+    measure::{saved, timed_ingest},
+    support::{App, commission, payout},
+};
+
+pub async fn run(like: &App, commissions: u32, figures: &mut Figures) {
+    let mixed = async |deals: u32, order| {
+        let mut history = Simulation::new(Options { deals: deals.into(), agents: 2_000, order, ..Options::default() });
+        let ingest = timed_ingest(&like.another().await, &saved(history.by_ref())).await;
+        assert_eq!(ingest.run.json()["posted"], history.totals().facts);
+        ingest.seconds
+    };
+    let deals = commissions / 2;
+    let (in_order, payouts_first) = (mixed(deals, Order::AsItHappened).await, mixed(deals, Order::PayoutsFirst).await);
+    figures.note("payouts first / in order", in_order / payouts_first);
+    figures.note(
+        "payouts first, time for 4 times the history",
+        payouts_first / mixed(deals / 4, Order::PayoutsFirst).await,
+    );
+
+    let on_one_account = async |letters: u128| {
+        let (payouts, credits) =
+            ((1..=letters).map(|it| payout(it, 30)), (1..=letters).map(|it| commission(it, [1, 2, 30])));
+        timed_ingest(&like.another().await, &saved(payouts.chain(credits))).await.seconds
+    };
+    let (few, many) = (on_one_account(12_500).await, on_one_account(50_000).await);
+    figures.note("50,000 letters on one account, seconds", many);
+    figures.note("50,000 letters on one account, time / that of 12,500", many / few);
+}

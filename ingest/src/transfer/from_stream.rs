@@ -1,0 +1,19 @@
+use wallet_journal::mirror::{Fault, Stream};
+use wallet_projections::{Books, Progress};
+
+use super::{Imported, Refill, Result};
+
+/// Brings an empty or older store up to the end of its mirror, which holds only facts.
+pub async fn import_stream(books: &Books, stream: &mut Stream, progress: Progress<'_>) -> Result<Imported> {
+    let end = stream.last().await?.ok_or_else(|| stream.unsound(Fault::Absent))?.fact.position;
+    let mut refill = Refill::begin(books).await?;
+    while refill.copy.head.position < end {
+        for record in stream.read(refill.copy.head.position, end).await? {
+            refill.add(record).await?;
+        }
+        // A transaction that is silent for long is taken to be frozen.
+        refill.write().await?;
+        progress(refill.copy.head.position, end);
+    }
+    refill.commit().await
+}
