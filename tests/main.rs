@@ -5,7 +5,10 @@
 mod support;
 
 mod api;
+mod deploy;
+mod faults;
 mod finance;
+mod fuzz;
 mod history;
 mod kafka;
 mod ledger;

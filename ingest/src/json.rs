@@ -190,7 +190,7 @@ impl<'a> DeserializeSeed<'a> for PlaceAmong {
     type Value = Option<usize>;
 
     fn deserialize<D: Deserializer<'a>>(self, reader: D) -> Result<Self::Value, D::Error> {
-        reader.deserialize_bytes(self)
+        reader.deserialize_str(self)
     }
 }
 
@@ -201,8 +201,8 @@ impl Visitor<'_> for PlaceAmong {
         f.write_str("a field's name")
     }
 
-    fn visit_bytes<E>(self, name: &[u8]) -> Result<Self::Value, E> {
-        Ok(self.0.iter().position(|wanted| wanted.as_bytes().eq_ignore_ascii_case(name)))
+    fn visit_str<E>(self, name: &str) -> Result<Self::Value, E> {
+        Ok(self.0.iter().position(|wanted| wanted.eq_ignore_ascii_case(name)))
     }
 }
 

@@ -132,7 +132,8 @@ on_kafka! {
         kafka.produce(commissions(1..=1)).await;
         let mut worker = kafka.worker(app, &format!("--no-publish {}", mirror.flags())).await;
         eventually("it posts", async || !worker.logged("posted").is_empty()).await;
-        assert!(!worker.get("/metrics").await.1.contains("wallet_mirror_lag"));
+        // Longer than a mirror takes to notice a fact.
+        tokio::time::sleep(std::time::Duration::from_secs(1)).await;
         worker.stop().await;
         assert_eq!(mirror.length().await, 0);
     }

@@ -18,6 +18,8 @@ use super::{
     text,
 };
 
+const WALLET: &str = env!("CARGO_BIN_EXE_wallet");
+
 /// The real binary, with a folder and a store of its own.
 pub struct App {
     pub url: String,
@@ -61,7 +63,17 @@ impl App {
 
     /// Takes the arguments as a shell would split them.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_wallet"));
+        self.prepared(Command::new(WALLET), arguments)
+    }
+
+    /// `launcher` is shell text that the command line follows, such as `exec nice`.
+    pub fn command_under(&self, launcher: &str, arguments: &str) -> Command {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!(r#"{launcher} "$@""#), "sh", WALLET]);
+        self.prepared(shell, arguments)
+    }
+
+    fn prepared(&self, mut command: Command, arguments: &str) -> Command {
         command.args(shlex::split(arguments).unwrap()).current_dir(self.folder.path());
         command.env_clear().env("WALLET_STORE", &self.url).kill_on_drop(true);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());

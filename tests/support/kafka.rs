@@ -10,7 +10,7 @@ use rdkafka::{
     consumer::{BaseConsumer, Consumer},
     error::KafkaError,
     message::{Headers, OwnedMessage},
-    producer::{FutureProducer, FutureRecord},
+    producer::{DeliveryFuture, FutureProducer, FutureRecord},
 };
 use serde_json::Value;
 use tokio::process::Command;
@@ -95,13 +95,17 @@ impl Kafka {
     }
 
     pub async fn produce_with(&self, producer: &FutureProducer, events: impl IntoIterator<Item = Event>) {
+        for sent in self.send(producer, events) {
+            sent.await.unwrap().unwrap();
+        }
+    }
+
+    pub fn send(&self, producer: &FutureProducer, events: impl IntoIterator<Item = Event>) -> Vec<DeliveryFuture> {
         let send = |event: Event| {
             let (topic, key) = (self.name(event.topic), event.key.to_string());
             producer.send_result(FutureRecord::to(&topic).key(&key).payload(&event.payload)).unwrap()
         };
-        for sent in events.into_iter().map(send).collect::<Vec<_>>() {
-            sent.await.unwrap().unwrap();
-        }
+        events.into_iter().map(send).collect()
     }
 
     /// Everything that the topic holds now, in order within each partition.

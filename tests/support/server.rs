@@ -1,4 +1,4 @@
-use std::{net::TcpListener, process::Command};
+use std::{net::TcpListener, path::Path, process::Command};
 
 use tempfile::TempDir;
 
@@ -36,6 +36,10 @@ impl Server {
 
     pub fn set(&mut self, name: &'static str, value: String) {
         self.settings.push((name, value));
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
     }
 
     pub fn address(&self) -> String {

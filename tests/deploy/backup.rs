@@ -1,0 +1,39 @@
+use super::*;
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs Kafka and PostgreSQL"]
+async fn a_dump_taken_under_load_restores_and_the_workers_read_the_rest_again() {
+    let (deployment, kafka, (events, totals)) = (Deployment::new().await, Kafka::shared().await, history(600));
+    let (app, as_worker) = (&deployment.app, format!("--store '{}'", deployment.url("worker")));
+    let parts: Vec<_> = events.chunks(events.len().div_ceil(3)).map(<[_]>::to_vec).collect();
+    let mut worker = kafka.worker(app, &as_worker).await;
+    kafka.produce(parts[0].clone()).await;
+    kafka.until_caught_up(app).await;
+    let dump = format!("pg_dump --format custom --schema wallet --file wallet.dump '{}'", deployment.url("auditor"));
+    tokio::join!(kafka.produce(parts[1].clone()), deployment.shell(&dump));
+    kafka.produce(parts[2].clone()).await;
+    kafka.assert_totals(app, &totals).await;
+    worker.stop().await;
+
+    deployment.shell("psql $ADMIN -c 'DROP SCHEMA wallet CASCADE'").await;
+    deployment.shell("pg_restore --single-transaction --dbname $ADMIN wallet.dump").await;
+    let restored = deployment.run("auditor", "verify --json").await.exits(0).json()["position"].as_u64().unwrap();
+    assert!((1..totals.facts).contains(&restored));
+    postgres::execute(&deployment.url("migrator"), "DELETE FROM journal").await.unwrap_err();
+
+    let _worker = kafka.worker(app, &as_worker).await;
+    kafka.until_caught_up(app).await;
+    app.assert_totals(&totals).await;
+    let told: std::collections::HashSet<_> = kafka.notifications().iter().map(|it| text(&it["EntryId"])).collect();
+    assert_eq!(told.len() as u64, totals.holder_entries);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_copy_of_a_sqlite_store_in_use_is_whole() {
+    let (app, copy, (events, totals)) = (App::on_sqlite(), App::on_sqlite(), history(100));
+    let _in_use = app.books().await;
+    app.given(events).await;
+    let source = rusqlite::Connection::open(app.path("wallet.db")).unwrap();
+    source.execute("VACUUM INTO $1", [copy.path("wallet.db").to_str()]).unwrap();
+    copy.assert_totals(&totals).await;
+}

@@ -1,0 +1,146 @@
+//! Each fault strikes while two workers and two ingests post one slice of the history, and is then healed.
+
+use std::time::{Duration, Instant};
+
+use rand::{Rng, rngs::StdRng};
+use tokio::time::sleep;
+use wallet_fixtures::events::Event;
+
+use super::{
+    disks,
+    rig::{Ingest, Rig, ended},
+};
+use crate::support::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fault {
+    KillIngest,
+    KillWorker,
+    KillPublisher,
+    KillRebuild,
+    /// For longer than its group waits, so that it wakes with partitions that are another's.
+    FreezeWorker,
+    FullDisk,
+    ClockBack,
+    ReadOnly,
+    CrashPostgres,
+    CutConnections,
+    LoseCommitReply,
+    FreezeInCopy,
+}
+
+use Fault::*;
+
+impl Fault {
+    pub fn all_for(app: &App) -> Vec<Self> {
+        let own: &[_] = if app.is_postgres() {
+            &[CrashPostgres, CutConnections, LoseCommitReply, FreezeInCopy]
+        } else {
+            &[ReadOnly]
+        };
+        [&[KillIngest, KillWorker, KillPublisher, KillRebuild, FreezeWorker, FullDisk, ClockBack], own].concat()
+    }
+
+    /// Those that take long to heal come less often.
+    pub fn weight(self) -> u32 {
+        match self {
+            FreezeInCopy => 1,
+            FreezeWorker | CrashPostgres | ReadOnly | ClockBack => 8,
+            KillWorker | KillPublisher | KillRebuild | FullDisk => 15,
+            KillIngest | CutConnections | LoseCommitReply => 30,
+        }
+    }
+
+    /// Says whether it hit anything. Either way the whole slice has been handed in.
+    pub async fn strike(self, rig: &mut Rig, slice: &[Event], delay: Duration, random: &mut StdRng) -> bool {
+        // Most messages come by one way only, so that no second delivery hides a loss. The rest race each other.
+        let mut ways: [Vec<Event>; 4] = Default::default();
+        slice.iter().for_each(|event| ways[random.random_range(0..4)].push(event.clone()));
+        let [kafka, first, second] = [0, 1, 2].map(|way| [&ways[way][..], &ways[3]].concat());
+
+        if self == FreezeInCopy {
+            return freeze_in_copy(rig, first, [kafka, second].concat()).await;
+        }
+        if self == KillPublisher {
+            eventually("a worker publishes", async || rig.publisher().is_some()).await;
+        }
+        let mut rebuild = (self == KillRebuild || random.random_ratio(1, 20)).then(|| rig.spawn("exec", "rebuild"));
+        let (mut victim, bystander) = (rig.ingest(&self.launcher(rig, random), first), rig.ingest("exec", second));
+        rig.produce(kafka);
+        sleep(delay).await;
+
+        match self {
+            KillIngest => victim.child.start_kill().unwrap(),
+            KillWorker => rig.replace_worker(random.random_range(0..2)).await,
+            KillPublisher => rig.replace_worker(rig.publisher().unwrap_or_default()).await,
+            KillRebuild => {
+                sleep(delay * 4).await;
+                rebuild.as_mut().unwrap().start_kill().unwrap();
+            }
+            FreezeWorker => {
+                let worker = &rig.workers[random.random_range(0..2)];
+                worker.signal("STOP");
+                sleep(Duration::from_millis(random.random_range(1_200..2_500))).await;
+                worker.signal("CONT");
+            }
+            FullDisk if rig.app.is_postgres() => disks::fill_under_postgres(rig).await,
+            CrashPostgres => rig.crash_postgres(),
+            CutConnections => rig.proxy().cut(),
+            LoseCommitReply => {
+                let before = rig.proxy().lost_replies();
+                rig.proxy().lose_reply_to("COMMIT\0");
+                eventually("a reply is lost", async || rig.proxy().lost_replies() > before).await;
+            }
+            FullDisk | ReadOnly | ClockBack | FreezeInCopy => {}
+        }
+
+        let victim = rig.finish(victim).await;
+        rig.finish(bystander).await;
+        let is_rebuild_killed = match rebuild {
+            Some(rebuild) => ended(rebuild).await.code.is_none(),
+            None => false,
+        };
+        match self {
+            KillIngest => victim.code.is_none(),
+            KillRebuild => is_rebuild_killed,
+            FullDisk => rig.app.is_postgres() || victim.code == Some(2),
+            ReadOnly => victim.exits(2).stderr.contains("readonly"),
+            ClockBack => !victim.stderr.contains("cannot be preloaded"),
+            _ => true,
+        }
+    }
+
+    /// For the faults that a process is born with.
+    fn launcher(self, rig: &Rig, random: &mut StdRng) -> String {
+        match self {
+            FullDisk if !rig.app.is_postgres() => disks::nearly_full(&rig.app, random),
+            ReadOnly => disks::READ_ONLY.into(),
+            ClockBack => {
+                "LD_PRELOAD='/usr/$LIB/faketime/libfaketime.so.1' FAKETIME=-1d DONT_FAKE_MONOTONIC=1 exec".into()
+            }
+            _ => "exec".into(),
+        }
+    }
+}
+
+/// Freezes a writer where no timeout of the server's would free the journal's lock. The others must go on meanwhile.
+async fn freeze_in_copy(rig: &mut Rig, frozen: Vec<Event>, others: Vec<Event>) -> bool {
+    let copying = "SELECT count(*) FROM pg_stat_activity WHERE state = 'active' AND query LIKE 'COPY journal %'";
+    let mut barrier = rig.app.books().await.store.begin().await.unwrap();
+    barrier.run("LOCK TABLE journal IN SHARE MODE").await.unwrap();
+    let mut victim = rig.ingest("exec", frozen);
+    let has_ended = |victim: &mut Ingest| victim.child.try_wait().unwrap().is_some();
+    eventually("it starts to copy", async || has_ended(&mut victim) || rig.app.number(copying).await == 1).await;
+    let is_hit = !has_ended(&mut victim);
+    let order = |name| is_hit.then(|| signal(&victim.child, name));
+    order("STOP");
+    barrier.rollback().await.unwrap();
+
+    let since = Instant::now();
+    rig.produce(others);
+    rig.until_consumed().await;
+    println!("the workers went on {:.1?} after a writer froze", since.elapsed());
+    order("CONT");
+    rig.finish(victim).await;
+    is_hit
+}
