@@ -26,10 +26,12 @@ pub async fn run(app: &App, figures: &mut Figures) {
     let server = Service::start(app, with_tokens(app.command("serve"))).await;
     let mut ingest = app.command("ingest -").stdin(Stdio::piped()).spawn().unwrap();
     let mut input = ingest.stdin.take().unwrap();
-    let feeding =
-        tokio::spawn(
-            async move { while input.write_all(&lines_of((0..1_000).map(|_| new_commission()))).await.is_ok() {} },
-        );
+    let (stop, mut stopped) = tokio::sync::oneshot::channel();
+    let feeding = tokio::spawn(async move {
+        while stopped.try_recv().is_err() {
+            input.write_all(&lines_of((0..1_000).map(|_| new_commission()))).await.unwrap();
+        }
+    });
     let head = async || app.number("SELECT head_position FROM ledger").await;
     let before = head().await;
     crate::support::eventually("it posts", async || head().await > before).await;
@@ -54,7 +56,7 @@ pub async fn run(app: &App, figures: &mut Figures) {
         let waits = join_all([(); CLIENTS].map(|()| client())).await.concat();
         figures.note(format!("{route}, p95 ms"), percentile(&waits, 95));
     }
-    assert!(!feeding.is_finished(), "the ingest stopped");
-    feeding.abort();
+    stop.send(()).unwrap();
+    feeding.await.unwrap();
     assert!(ingest.wait().await.unwrap().success());
 }

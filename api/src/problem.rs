@@ -49,6 +49,10 @@ impl Problem {
         Self::new(StatusCode::SERVICE_UNAVAILABLE, detail)
     }
 
+    pub fn with_context(self, context: impl std::fmt::Display) -> Self {
+        Self { detail: format!("{context}: {}", self.detail), ..self }
+    }
+
     /// The cause goes to the log, and not to a caller who may be anyone.
     pub fn internal(cause: impl std::fmt::Display) -> Self {
         tracing::error!("{cause}");
@@ -74,9 +78,9 @@ impl IntoResponse for Problem {
 
 /// Gives the framework's own errors the same shape.
 pub async fn from_framework(response: Response) -> Response {
-    let is_html =
-        response.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"text/html"));
-    if response.status().as_u16() < 400 || is_html || response.extensions().get::<Problem>().is_some() {
+    let is_ours = |kind: &HeaderValue| kind.as_bytes().starts_with(b"text/html") || kind == "application/json";
+    let has_own_body = response.headers().get(header::CONTENT_TYPE).is_some_and(is_ours);
+    if response.status().as_u16() < 400 || has_own_body || response.extensions().get::<Problem>().is_some() {
         return response;
     }
     let (parts, body) = response.into_parts();

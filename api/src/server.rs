@@ -13,6 +13,13 @@ use axum::{
     http::{HeaderValue, header},
     middleware::{self, Next},
     response::{IntoResponse, Response},
+    serve::Listener,
+};
+use hyper::server::conn::http1;
+use hyper_util::{
+    rt::{TokioIo, TokioTimer},
+    server::graceful::GracefulShutdown,
+    service::TowerToHyperService,
 };
 use tokio::{
     net::TcpListener,
@@ -32,6 +39,7 @@ use crate::{
 };
 
 const BODY_BYTES_MAX: usize = 64 << 10;
+const HEAD_TIME_MAX: Duration = Duration::from_secs(30);
 const CHECK_PERIOD: Duration = Duration::from_secs(1);
 const SHUTDOWN_PATIENCE: Duration = Duration::from_secs(20);
 /// The pages have no scripts. Only the API's docs page has its own.
@@ -51,8 +59,6 @@ pub enum ServerError {
     Store(#[from] StoreError),
     #[error(transparent)]
     Metrics(#[from] metrics_exporter_prometheus::BuildError),
-    #[error(transparent)]
-    Io(#[from] std::io::Error),
 }
 
 impl Server {
@@ -92,12 +98,24 @@ impl Server {
             sleep(SHUTDOWN_PATIENCE).await;
         };
         tokio::select! {
-            served = axum::serve(listener, router).with_graceful_shutdown(stop.clone().cancelled_owned()) => Ok(served?),
+            () = serve(listener, router, &stop) => Ok(()),
             error = watch.keep() => Err(error.into()),
             () = refresh_keys => Ok(()),
             () = out_of_patience => Ok(()),
         }
     }
+}
+
+/// Unlike `axum::serve`, this closes a connection that sends no whole request head in time.
+async fn serve(mut listener: TcpListener, router: Router, stop: &CancellationToken) {
+    let (connections, mut http) = (GracefulShutdown::new(), http1::Builder::new());
+    http.timer(TokioTimer::new()).header_read_timeout(HEAD_TIME_MAX);
+    while let Some((socket, _)) = stop.run_until_cancelled(Listener::accept(&mut listener)).await {
+        let connection = http.serve_connection(TokioIo::new(socket), TowerToHyperService::new(router.clone()));
+        tokio::spawn(connections.watch(connection));
+    }
+    drop(listener);
+    connections.shutdown().await;
 }
 
 /// The log has the route's pattern, never its values.

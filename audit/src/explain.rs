@@ -90,14 +90,27 @@ struct Trail {
 
 impl Trail {
     fn follows(&mut self, fact: &Fact) -> bool {
-        let is_derived = self.id.get_version_num() == 5;
-        let is_named =
-            self.names(fact.key, &fact.concerns, fact.transaction.entries()) || is_derived && fact.id() == self.id;
+        let is_named = self.names(fact.key, &fact.concerns, fact.transaction.entries())
+            || self.is_message_of(&fact.origin)
+            || self.is_derived_from(fact);
         let found = is_named || self.amends(fact.key, &fact.concerns);
         if found {
             self.keys.extend([fact.key, fact.key.correction()]);
         }
         found
+    }
+
+    /// The id of the fact or of one of its entries. Each takes a hash to work out.
+    fn is_derived_from(&self, fact: &Fact) -> bool {
+        if self.id.get_version_num() != 5 || self.own_account.is_some() {
+            return false;
+        }
+        let (fact_id, entries) = (fact.id(), fact.transaction.entries());
+        fact_id == self.id || entries.iter().any(|entry| Fact::entry_id(fact_id, entry.account.id()) == self.id)
+    }
+
+    fn is_message_of(&self, origin: &Origin) -> bool {
+        origin.envelope().and_then(|envelope| envelope.message_id.as_ref()?.parse().ok()) == Some(self.id)
     }
 
     fn names(&self, key: Key, concerns: &Concerns, entries: &[Entry]) -> bool {
@@ -121,6 +134,7 @@ impl Trail {
             for letter in page {
                 let is_found = match letter.draft() {
                     _ if letter.source_id == Some(self.id) || letter.holders.contains(&self.id) => true,
+                    _ if self.is_message_of(&letter.origin) => true,
                     _ if letter.key().is_some_and(|key| self.keys.contains(&key)) => true,
                     Some(draft) => {
                         self.names(draft.key, &draft.concerns, draft.transaction.entries())

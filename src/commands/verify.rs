@@ -13,7 +13,7 @@ use wallet_audit::{
 };
 use wallet_domain::Kopecks;
 use wallet_journal::{
-    mirror::{self, MirrorError, Standing},
+    mirror::{self, Standing},
     store::Access,
 };
 use wallet_projections::{PROJECTIONS, Verification};
@@ -40,10 +40,10 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         .transpose()?;
     let books = context.books(Access::Read).await?;
     let mirrored = match context.mirror.stream()? {
-        Some(mut stream) => match mirror::compare(&mut stream, &books.store, &progress::facts("Comparing")).await {
-            end @ (Ok(_) | Err(MirrorError::Unsound { .. })) => Some(Standing::new(&stream, &books.store, end).await?),
-            Err(error) => return Err(error.into()),
-        },
+        Some(mut stream) => {
+            let end = mirror::compare(&mut stream, &books.store, &progress::facts("Comparing")).await;
+            Some(Standing::new(&stream, &books.store, end).await?)
+        }
         None => None,
     };
     let mut tx = books.snapshot().await?;
@@ -65,13 +65,20 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         return Ok(out.json_line(&json)?);
     }
     print_verdict(out, &found)?;
-    mirrored.map_or(Ok(()), |standing| print_mirror(out, standing))?;
+    mirrored.map_or(Ok(()), |standing| print_mirror(out, standing, &found))?;
     sealed.map_or(Ok(()), |sealed| print_seal(out, &sealed))
 }
 
-fn print_mirror(out: &mut Output, Standing { stream, position, lag, fault }: Standing) -> io::Result<()> {
+fn print_mirror(
+    out: &mut Output,
+    Standing { stream, position, lag, fault }: Standing,
+    found: &Verification,
+) -> io::Result<()> {
     let rest = if lag > 0 { format!("; the last {lag} are not mirrored yet") } else { String::new() };
     out.line(match fault {
+        Some(fault) if found.damage.is_some() => {
+            format!("The stream may be the sound copy, to refill an empty store from. As compared: {fault}.")
+        }
         Some(fault) => format!("The event store does not bear the journal out: {fault}."),
         None => format!("The stream {stream} holds the same {}{rest}.", counted(position, "fact")),
     })

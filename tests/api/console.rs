@@ -53,7 +53,7 @@ async fn finance_goes_through_the_demo() {
     browser.press("Replay").await;
     browser.sees("still cannot be posted").await;
     browser.screenshot("letter").await;
-    browser.fill("#adjust [name=amount]", "250 000,00").await;
+    browser.fill("#adjust [name=amount1]", "250 000,00").await;
     browser.fill("#adjust [name=reason]", "A zero too many").await;
     browser.press("Post").await;
     browser.sees("546 386.42").await;
@@ -61,10 +61,38 @@ async fn finance_goes_through_the_demo() {
     browser.press("Reverse").await;
     browser.sees("796 386.42").await;
 
+    // Finance's link to a letter leads there after signing in, and a commission is settled with all of its shares.
+    browser.press("Sign out").await;
+    browser.sees("Your platform token").await;
+    browser.client.goto(&format!("{}/letters/2", text(&started["console"]))).await.unwrap();
+    browser.press("Enter as finance").await;
+    browser.sees("A commission has three shares").await;
+    let form = browser.client.current_url().await.unwrap();
+    assert!(form.query().unwrap().starts_with("adjustment="));
+    for (field, text) in [("amount1", "10 000"), ("amount2", "20 000"), ("amount3", "30 000"), ("reason", "A typo")] {
+        browser.fill(&format!("#adjust [name={field}]"), text).await;
+    }
+    browser.screenshot("commission").await;
+    browser.press("Post").await;
+    browser.sees("In place of").await;
+    browser.fill("[name=q]", &format!("a0f69560-f97e-40c8-99cd-82563bbf83ae{ENTER}")).await;
+    for share in ["10 000.00", "20 000.00", "30 000.00"] {
+        browser.sees(share).await;
+    }
+
     browser.press("Русский").await;
     browser.press("Ведомость").await;
     browser.sees("Оборотно-сальдовая ведомость").await;
     browser.screenshot("trial-balance").await;
+    browser.client.set_window_size(390, 900).await.unwrap();
+    for page in ["", "/accounts", "/accounts/PlatformRevenue", "/facts/75", "/letters", "/letters/3", "/trial-balance"]
+    {
+        browser.client.goto(&format!("{}{page}", text(&started["console"]))).await.unwrap();
+        browser.screenshot(&format!("narrow{}", page.replace('/', "-"))).await;
+        let cut_off = "return [...document.querySelectorAll('.card, td')]
+                           .filter(it => it.getBoundingClientRect().right > innerWidth).length";
+        assert_eq!(browser.client.execute(cut_off, Vec::new()).await.unwrap(), 0, "{page}");
+    }
     browser.press("Выйти").await;
     browser.sees("Ваш токен платформы").await;
     browser.client.goto(&text(&started["docs"])).await.unwrap();
@@ -136,6 +164,7 @@ async fn the_console_has_the_apis_permissions_and_refuses_other_sites() {
     for elsewhere in ["http://other.example", "null", ""] {
         assert_eq!(status(Method::POST, "/console/letters/1", &EVERYTHING, elsewhere).await, 403);
     }
+    assert_eq!(status(Method::POST, "/console/letters/9", &EVERYTHING, here).await, 404);
     assert_eq!(status(Method::GET, "/api/v1/my/wallet", &EVERYTHING, here).await, 401);
     assert_eq!(app.letters().await.len(), 1);
     assert_eq!(status(Method::POST, "/console/letters/1", &EVERYTHING, here).await, 303);

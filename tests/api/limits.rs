@@ -66,3 +66,14 @@ async fn a_store_that_is_down_is_a_503_until_it_is_back() {
     api.0.until_ready().await;
     api.ok("/api/v1/my/wallet", &token).await;
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_request_that_never_ends_is_cut_off() {
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+    let app = App::on_sqlite();
+    let api = Api::start(&app).await;
+    let mut socket = tokio::net::TcpStream::connect(api.0.base.trim_start_matches("http://")).await.unwrap();
+    socket.write_all(b"GET /health/live HTTP/1.1\r\nHost: x\r\n").await.unwrap();
+    let closed = tokio::time::timeout(PATIENCE, socket.read_to_end(&mut Vec::new())).await.is_ok();
+    assert!(closed);
+}

@@ -45,13 +45,35 @@ on_both_stores! {
         assert_eq!([api.post("/adjustments", adjustment("70")).await.0, api.post("/adjustments", adjustment("70.00")).await.0], [201, 200]);
         assert_eq!(code(api.post("/adjustments", adjustment("71")).await), "409 WALLET_DUPLICATE_CONFLICT");
         assert_eq!(app.list("journal --kind Adjustment").await[0]["origin"]["actor"], id(0xf1).to_string());
-        assert_eq!(api.post(&format!("/adjustments/{}/reversal", id(9)), json!({"reason": "mistake"})).await.0, 201);
+        assert_eq!(api.post("/dead-letters/1/dismiss", json!({"reason": "too late"})).await.0, 409);
+        let (reversal, reason) = (format!("/adjustments/{}/reversal", id(9)), json!({"reason": "mistake"}));
+        assert_eq!(answer(api.request(Method::POST, &format!("{PLATFORM}{reversal}"), &only_adjusts).json(&reason)).await.0, 403);
+        assert_eq!(api.post(&reversal, reason).await.0, 201);
 
         assert_eq!(api.post("/dead-letters/2/dismiss", json!({"reason": " "})).await.0, 400);
         assert_eq!(api.post("/dead-letters/2/dismiss", json!({"reason": "paid"})).await.1["dismissedBy"], id(0xf1).to_string());
         assert_eq!(api.post("/dead-letters/2/reopen", Value::Null).await.1["state"], "open");
         assert_eq!(api.post("/dead-letters/1/replay", Value::Null).await.1["waiting"], true);
         assert_eq!(api.post("/dead-letters/3/replay", Value::Null).await.0, 404);
+    }
+
+    async fn a_batch_settles_a_commission_whole_and_for_its_agency(app) {
+        app.ingest([edited(commission(1, [10, 20, 70]), "100.00", "100.01")]).await.exits(1);
+        let (api, token) = (Api::start(app).await, token(AGENT, AGENCY));
+        let share = |number, credit: &str, amount| {
+            json!({"id": id(number), "debit": "PlatformSettlement", "credit": credit, "amount": amount, "reason": "a typo", "settles": 1})
+        };
+        let (platform, agent) = (share(7, "PlatformRevenue", "10"), share(8, &format!("AgentCommission:{AGENT}"), "70"));
+        let (status, problem) = api.post("/adjustments/batch", json!([platform, share(9, "PlatformSettlement", "20")])).await;
+        assert_eq!((status, text(&problem["detail"])), (422, "adjustment 2: it debits and credits the same account".into()));
+        assert!(app.list("journal").await.is_empty());
+        let agency = share(9, &format!("AgencyCommission:{AGENCY}"), "20");
+        assert_eq!(api.post("/adjustments/batch", json!([platform, agency, agent])).await.0, 200);
+        assert!(app.letters().await.is_empty());
+        assert_eq!(api.ok("/api/v1/agency/wallet/agent-balances", &token).await["items"][0]["earned"], "70.00");
+
+        let entry = text(&app.list("notifications").await[0]["EntryId"]);
+        assert_eq!(app.list(&format!("explain {entry}")).await[0]["position"], 2);
     }
 
     async fn the_api_answers_throughout_rebuilds(app) {

@@ -35,7 +35,7 @@ on_both_stores! {
         mirror.ingest(app, commissions(3..=5)).await.exits(1).says("3 facts posted").says("3 facts behind: the event store at");
         let status = mirror.run(app, "status --json").await.exits(1).json();
         assert_eq!([&status["position"], &status["eventStore"]["lag"]], [5, 3]);
-        mirror.run(app, "verify").await.exits(2).says("the event store at");
+        mirror.run(app, "verify").await.exits(1).says("Verified 5 facts").says("cannot connect");
         mirror.proxy.set_down(false);
         mirror.run(app, "verify").await.exits(0).says("the same 2 facts; the last 3 are not mirrored yet");
         mirror.ingest(app, []).await.exits(0);
@@ -93,9 +93,16 @@ async fn wrong_settings_are_refused_before_anything_is_posted() {
         let run = app.run(&format!("ingest - --event-store '{url}'")).await.exits(2).says("setting is wrong");
         assert!(!run.stderr.contains("hunter2") && !app.path("wallet.db").exists());
     }
-    mirror.run(&app, "demo").await.exits(1);
+    app.write("cut.pem", "-----BEGIN CERTIFICATE-----\nMIIB\n");
+    for file in ["cut.pem", "absent.pem"] {
+        app.run(&format!("ingest - --event-store 'kurrentdb://127.0.0.1:1?tlsCaFile={file}'"))
+            .await
+            .exits(2)
+            .says(file);
+    }
+    mirror.run(&app, "demo").await.exits(0);
     assert_eq!(mirror.length().await, 0);
-    let older_scheme = mirror.flags().replace("kurrentdb://", "esdb://");
+    let older_scheme = mirror.flags().replace("kurrentdb://", "esdb://").replace('?', "?defaultDeadline=-1&");
     app.run_with_input(&format!("{older_scheme} ingest -"), &lines_of(commissions(1..=1))).await.exits(0);
     mirror.assert_holds(&app).await;
 }

@@ -1,6 +1,7 @@
 //! The journal in KurrentDB. These run on a stand-in, or on the server that `WALLET_TEST_KURRENTDB` names.
 
 mod appending;
+mod connecting;
 mod protocol;
 mod reading;
 mod server_rules;

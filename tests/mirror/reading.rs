@@ -12,6 +12,7 @@ on_both_stores! {
         for store in [empty, older] {
             mirror.run(&store, "journal import").await.exits(0);
             assert_eq!(store.list("verify").await, app.list("verify").await);
+            assert_eq!(store.number("SELECT position FROM mirrors").await.unsigned_abs(), totals.facts);
             store.assert_totals(&totals).await;
             mirror.assert_holds(&store).await;
         }
@@ -52,6 +53,7 @@ async fn one_changed_event_in_the_middle_is_found_and_not_imported() {
         forged.run(&app, "verify").await.exits(1).says("diverged from the journal at position 2");
         forged.run(&empty, "journal import").await.exits(2).says("position 2").says("nothing was imported");
         assert!(empty.list("journal").await.is_empty());
+        forged.run(&empty, "journal import --up-to 1").await.exits(0).says("Imported 1 fact");
     }
     Mirror::new().await.run(&app, "verify").await.exits(1).says("does not exist");
 }

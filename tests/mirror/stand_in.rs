@@ -9,6 +9,7 @@ use axum::{
     Router,
     body::Body,
     extract::{Path, Request, State},
+    http::HeaderMap,
     response::Response,
     routing::post,
 };
@@ -30,9 +31,20 @@ struct Streams {
 
 /// Returns its URL. It runs until the test ends.
 pub async fn start() -> String {
+    start_refusing(|_| None).await
+}
+
+/// `refusal` sees each call to the `Streams` service first.
+pub async fn start_refusing(refusal: impl Fn(&HeaderMap) -> Option<Status> + Clone + Send + Sync + 'static) -> String {
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let url = format!("kurrentdb://{}?tls=false", listener.local_addr().unwrap());
-    let router = Router::new().route("/{service}/{method}", post(answer)).with_state(Arc::default());
+    let guarded = move |streams, path: Path<(String, String)>, request: Request| async move {
+        match path.0.0.ends_with(".Streams").then(|| refusal(request.headers())).flatten() {
+            Some(status) => status.into_http(),
+            None => answer(streams, path, request).await,
+        }
+    };
+    let router = Router::new().route("/{service}/{method}", post(guarded)).with_state(Arc::default());
     tokio::spawn(axum::serve(listener, router).into_future());
     url
 }
@@ -71,7 +83,7 @@ async fn answer(
 }
 
 /// RpcExceptions.cs
-fn exception(name: &str, mut status: Status) -> Box<Status> {
+pub fn exception(name: &str, mut status: Status) -> Box<Status> {
     status.metadata_mut().insert("exception", name.parse().unwrap());
     status.into()
 }

@@ -64,6 +64,11 @@ impl Proxy {
         *self.state.fatal_request.lock().unwrap() = Some(text);
     }
 
+    pub fn open_connections(&self) -> usize {
+        // One is this proxy's own, and one its listener's.
+        Arc::strong_count(&self.state) - 2
+    }
+
     pub fn lost_replies(&self) -> usize {
         self.state.lost_replies.load(SeqCst)
     }

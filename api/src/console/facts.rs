@@ -1,31 +1,22 @@
-//! Finding, reading and making facts.
+//! Finding and reading facts.
 
 use askama::Template;
 use axum::{
-    Extension, Form,
+    Extension,
     extract::{Path, Query, State},
     response::{IntoResponse, Redirect, Response},
 };
 use serde::Deserialize;
 use uuid::Uuid;
-use wallet_audit::{AccountName, explain, sheet::read_amount};
+use wallet_audit::{AccountName, explain};
 use wallet_domain::{Direction, Fact, Line, OperationKind, Origin};
-use wallet_ingest::Adjusted;
 use wallet_projections::Listed;
 
 use super::{
     frame::{Frame, render},
     table::Tables,
 };
-use crate::{
-    app::App,
-    extract::{Adjuster, Auditor, Permitted},
-    problem::{Problem, Result},
-    routes::{
-        adjustments::{NewAdjustment, Reversal},
-        journal,
-    },
-};
+use crate::{app::App, extract::Auditor, problem::Result, routes::journal};
 
 #[derive(Deserialize)]
 pub struct Search {
@@ -102,27 +93,4 @@ pub async fn show(
 ) -> Result<Response> {
     let Listed { booked, hash } = journal::find(&app, position).await?;
     render(FactPage { f, fact: &booked.fact, lines: &booked.lines, hash: hash.to_string() })
-}
-
-pub async fn adjust(
-    Permitted(caller): Adjuster,
-    State(app): State<App>,
-    Form(mut form): Form<NewAdjustment>,
-) -> Result<Redirect> {
-    form.amount =
-        read_amount(&form.amount).map_err(|fault| Problem::bad_request(format!("the amount {fault}")))?.to_string();
-    form.post(&app, &caller).await.map(to_its_fact)
-}
-
-pub async fn reverse(
-    Permitted(caller): Adjuster,
-    State(app): State<App>,
-    Path(id): Path<Uuid>,
-    Form(form): Form<Reversal>,
-) -> Result<Redirect> {
-    form.post(&app, &caller, id).await.map(to_its_fact)
-}
-
-fn to_its_fact(adjusted: Adjusted) -> Redirect {
-    Redirect::to(&format!("/console/facts/{}", adjusted.position))
 }

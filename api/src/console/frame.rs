@@ -67,10 +67,10 @@ impl Frame {
             .map(move |(link, name)| (link, name, path == link || link != "/console" && path.starts_with(link)))
     }
 
-    /// This page with another cursor.
-    pub fn next_page(&self, cursor: &str) -> String {
+    /// This page with another value for one parameter.
+    pub fn here_with(&self, name: &str, value: impl std::fmt::Display) -> String {
         let (path, query) = self.here.split_once('?').unwrap_or((&self.here, ""));
-        let kept = query.split('&').filter(|part| !part.is_empty() && !part.starts_with("cursor="));
-        format!("{path}?{}cursor={cursor}", kept.map(|part| format!("{part}&")).collect::<String>())
+        let kept = query.split('&').filter(|part| !part.is_empty() && part.split('=').next() != Some(name));
+        format!("{path}?{}{name}={value}", kept.map(|part| format!("{part}&")).collect::<String>())
     }
 }

@@ -2,14 +2,16 @@ use askama::Template;
 use axum::{
     Extension, Form,
     extract::{Path, Query, State},
-    response::{Redirect, Response},
+    response::{IntoResponse, Redirect, Response},
 };
 use serde::Deserialize;
 use uuid::Uuid;
-use wallet_domain::{Direction, Entry};
 use wallet_ingest::letters::{self, Group, Letter, LetterFilter};
 
-use super::frame::{Frame, render};
+use super::{
+    adjustments,
+    frame::{Frame, render},
+};
 use crate::{
     app::App,
     auth::Caller,
@@ -45,16 +47,13 @@ struct One {
     letter: Letter,
     message: Option<String>,
     is_cut: bool,
-    /// Chosen now, so that a form sent twice posts once.
-    adjustment_id: Uuid,
+    adjustment: Option<adjustments::Offer>,
 }
 
-impl One {
-    /// The account and amount that the letter has on one side, if it has just one.
-    fn side(&self, direction: Direction) -> Option<Entry> {
-        let entries = self.letter.draft()?.transaction.entries();
-        entries.iter().find(|entry| entry.direction == direction && entries.len() == 2).copied()
-    }
+#[derive(Deserialize)]
+pub struct Visit {
+    /// The id is in the address, so that a form sent twice posts once, also if its page was loaded again.
+    adjustment: Option<Uuid>,
 }
 
 #[derive(Deserialize)]
@@ -97,12 +96,18 @@ pub async fn show(
     Extension(f): Extension<Frame>,
     State(app): State<App>,
     Path(id): Path<i64>,
+    Query(visit): Query<Visit>,
 ) -> Result<Response> {
     let (letter, message) = api::find(&app, id).await?;
+    let adjustment = match visit.adjustment {
+        _ if !f.may_adjust() || !letter.is_open() => None,
+        Some(id) => Some(adjustments::Offer::new(&app, id, &letter).await?),
+        None => return Ok(Redirect::to(&f.here_with("adjustment", Uuid::new_v4())).into_response()),
+    };
     let is_cut = message.value.as_ref().is_some_and(|value| value.len() > SHOWN_MESSAGE_BYTES_MAX);
     let message =
         message.value.map(|value| String::from_utf8_lossy(&value[..value.len().min(SHOWN_MESSAGE_BYTES_MAX)]).into());
-    render(One { f, letter, message, is_cut, adjustment_id: Uuid::new_v4() })
+    render(One { f, letter, message, is_cut, adjustment })
 }
 
 pub async fn act_on_one(
@@ -111,7 +116,7 @@ pub async fn act_on_one(
     Path(id): Path<i64>,
     Form(order): Form<Order>,
 ) -> Result<Redirect> {
-    api::act(&app, &caller, vec![id], order.action(&caller, true)?).await?;
+    _ = api::act_on_one(&app, &caller, id, order.action(&caller, true)?).await?;
     Ok(Redirect::to(&format!("/console/letters/{id}?after={}", order.action)))
 }
 

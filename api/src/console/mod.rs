@@ -1,6 +1,7 @@
 //! Pages for finance and operators, rendered here, with no script and nothing from elsewhere.
 
 mod accounts;
+mod adjustments;
 mod chart;
 mod facts;
 mod frame;
@@ -42,11 +43,12 @@ pub fn router(app: &App) -> Router<App> {
         .route("/console/letters", get(letters::groups))
         .route("/console/letters/list", get(letters::list).post(letters::act_on_group))
         .route("/console/letters/{id}", get(letters::show).post(letters::act_on_one))
-        .route("/console/adjustments", post(facts::adjust))
-        .route("/console/adjustments/{id}/reversal", post(facts::reverse))
+        .route("/console/adjustments", post(adjustments::post))
+        .route("/console/adjustments/{id}/reversal", post(adjustments::reverse))
         .route(session::SIGN_IN, get(session::sign_in_form).post(session::sign_in))
         .route("/console/sign-out", post(session::sign_out))
         .route("/console/language", post(session::choose_language))
+        .route("/console/{*rest}", get(async || problem::Problem::not_found("there is no such page")))
         .route_layer(middleware::map_response(problem::from_framework))
         .route_layer(middleware::from_fn_with_state(app.clone(), session::gate))
         .route("/console/style.css", get(style))

@@ -93,7 +93,13 @@ pub async fn reconcile(
         (Headings { id: text("idColumn"), amount: text("amountColumn") }, query.period()?);
     let file = fields.remove("file").unwrap_or_default();
     app.read_heavy(async move |tx| {
-        let register = Register::read(&file, &options, &headings)?;
+        let register = Register::read(&file, &options, &headings).map_err(|error| {
+            let mut problem = Problem::from(error);
+            if problem.detail.contains(" --") {
+                problem.detail += " (on the form, under “Other headings, sheet or encoding”)";
+            }
+            problem
+        })?;
         let (result, mut tables) = (register.compare(tx, period, f.lang).await?, Tables::new(&f));
         result.write(&mut tables)?;
         render(ReconcilePage { f, query, outcome: Some((result.differences.len(), register.passed_over)), tables })

@@ -3,11 +3,12 @@
 use askama::Template;
 use axum::{
     Extension, Form,
-    extract::{Request, State},
+    extract::{Query, Request, State},
     http::{HeaderMap, StatusCode, header},
     middleware::Next,
     response::{IntoResponse, Redirect, Response},
 };
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
 use wallet_audit::Lang;
 
@@ -54,7 +55,7 @@ pub async fn gate(State(app): State<App>, mut request: Request, next: Next) -> R
     let response = if !request.method().is_safe() && !is_from_this_site(headers) {
         Problem::forbidden("the form was not sent from this site").into_response()
     } else if caller.is_none() && ![SIGN_IN, "/console/language"].contains(&request.uri().path()) {
-        Redirect::to(SIGN_IN).into_response()
+        Redirect::to(&format!("{SIGN_IN}?back={}", utf8_percent_encode(&f.here, NON_ALPHANUMERIC))).into_response()
     } else {
         caller.map(|caller| request.extensions_mut().insert(caller));
         request.extensions_mut().insert(f.clone());
@@ -97,9 +98,16 @@ pub struct SignIn {
     token: String,
 }
 
+#[derive(Deserialize)]
+pub struct Wanted {
+    #[serde(default)]
+    back: String,
+}
+
 pub async fn sign_in(
     Extension(f): Extension<Frame>,
     State(app): State<App>,
+    Query(wanted): Query<Wanted>,
     headers: HeaderMap,
     Form(form): Form<SignIn>,
 ) -> Response {
@@ -107,7 +115,7 @@ pub async fn sign_in(
     let verdict = app.verifier.verify(token).await.and_then(|caller| caller.require(Permission::Audit));
     let fault = match verdict {
         Ok(()) if token.len() <= TOKEN_BYTES_MAX => {
-            return with_cookie(&headers, &format!("{TOKEN_COOKIE}={token}"), "/console");
+            return with_cookie(&headers, &format!("{TOKEN_COOKIE}={token}"), page(&wanted.back));
         }
         Ok(()) => Problem::new(StatusCode::BAD_REQUEST, "the token is too long for a cookie"),
         Err(problem) => problem,
@@ -128,7 +136,12 @@ pub struct Choice {
 
 pub async fn choose_language(headers: HeaderMap, Form(choice): Form<Choice>) -> Result<Response> {
     let lang: Lang = parse("lang", &choice.lang)?;
-    let is_a_page = choice.back.starts_with("/console") && choice.back.bytes().all(|byte| byte.is_ascii_graphic());
-    let back = if is_a_page && !choice.back.starts_with("/console/adjustments") { &choice.back } else { "/console" };
-    Ok(with_cookie(&headers, &format!("{LANGUAGE_COOKIE}={lang}; Max-Age=31536000"), back))
+    Ok(with_cookie(&headers, &format!("{LANGUAGE_COOKIE}={lang}; Max-Age=31536000"), page(&choice.back)))
+}
+
+/// The address, if it is that of a page of the console.
+fn page(address: &str) -> &str {
+    let is_a_form = ["/console/adjustments", "/console/sign-out"].iter().any(|form| address.starts_with(form));
+    let is_ours = address.starts_with("/console") && address.bytes().all(|byte| byte.is_ascii_graphic());
+    if is_ours && !is_a_form { address } else { "/console" }
 }

@@ -7,8 +7,9 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 use wallet_audit::{AccountName, views::AdjustedView};
-use wallet_domain::{Amount, Timestamp};
-use wallet_ingest::{Adjusted, Adjustment};
+use wallet_domain::{Amount, Key, OperationKind, Timestamp};
+use wallet_ingest::{Adjusted, Adjustment, ManualError};
+use wallet_journal::facts_by_key;
 
 use super::letters::by;
 use crate::{
@@ -22,23 +23,23 @@ use crate::{
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct NewAdjustment {
     /// The caller chooses it. The same adjustment under it again does nothing.
-    id: Uuid,
+    pub id: Uuid,
     /// `KIND:HOLDER`, `KIND` alone for the system's two, or the account's id.
     #[schema(example = "PlatformSettlement")]
-    debit: String,
+    pub debit: String,
     #[schema(example = "PlatformRevenue")]
-    credit: String,
+    pub credit: String,
     #[schema(example = "10.00")]
     pub amount: String,
-    reason: String,
+    pub reason: String,
     /// An RFC 3339 time, or a day in Moscow. The default is now.
     #[schema(example = "2026-03-31")]
-    occurred_at: Option<String>,
+    pub occurred_at: Option<String>,
     /// The agency in whose part of the agent's balance it counts.
     #[serde(default, deserialize_with = "typed")]
-    agency_id: Option<Uuid>,
+    pub agency_id: Option<Uuid>,
     /// The dead letter whose place it takes. This also needs `wallet.dead-letters.manage`.
-    settles: Option<i64>,
+    pub settles: Option<i64>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -55,15 +56,15 @@ fn time(text: Option<String>) -> Result<Option<Timestamp>> {
 }
 
 impl NewAdjustment {
-    pub async fn post(self, app: &App, caller: &Caller) -> Result<Adjusted> {
+    async fn resolve(self, app: &App, caller: &Caller) -> Result<Adjustment> {
         self.settles.map(|_| caller.require(Permission::ManageLetters)).transpose()?;
         let (debit, credit): (AccountName, AccountName) =
             (parse("debit", &self.debit)?, parse("credit", &self.credit)?);
         let amount: Amount = parse("amount", &self.amount)?;
-        let (by, occurred_at, reader) = (by(caller, &self.reason)?, time(self.occurred_at)?, app.reader);
+        let (by, occurred_at) = (by(caller, &self.reason)?, time(self.occurred_at)?);
         let (debit, credit) =
             app.read(async move |tx| Ok((debit.resolve(tx).await?, credit.resolve(tx).await?))).await?;
-        let adjustment = Adjustment {
+        Ok(Adjustment {
             id: self.id,
             debit,
             credit,
@@ -72,14 +73,36 @@ impl NewAdjustment {
             occurred_at,
             agency: self.agency_id,
             settles: self.settles,
-        };
-        app.write(async move |writer| Ok(writer.adjust(&[adjustment], reader, false).await?.0[0])).await
+        })
     }
+}
+
+/// All of them or none.
+pub async fn post_all(app: &App, caller: &Caller, given: Vec<NewAdjustment>) -> Result<Vec<Adjusted>> {
+    let (reader, is_one, mut adjustments) = (app.reader, given.len() == 1, Vec::new());
+    let about = move |index: usize, problem: Problem| {
+        if is_one { problem } else { problem.with_context(format_args!("adjustment {}", index + 1)) }
+    };
+    for (index, adjustment) in given.into_iter().enumerate() {
+        adjustments.push(adjustment.resolve(app, caller).await.map_err(|problem| about(index, problem))?);
+    }
+    app.write(async move |writer| match writer.adjust(&adjustments, reader, false).await {
+        Err(error @ ManualError::Refused(index, _)) => Err(about(index, error.into())),
+        result => Ok(result?.0),
+    })
+    .await
 }
 
 impl Reversal {
     pub async fn post(self, app: &App, caller: &Caller, id: Uuid) -> Result<Adjusted> {
         let (by, occurred_at) = (by(caller, &self.reason)?, time(self.occurred_at)?);
+        let key = Key::new(OperationKind::Adjustment, id);
+        let original = app.read(async move |tx| Ok(facts_by_key(tx, &[key]).await?.pop())).await?;
+        // It would open the letter again.
+        original
+            .and_then(|fact| fact.concerns.settles)
+            .map(|_| caller.require(Permission::ManageLetters))
+            .transpose()?;
         app.write(async move |writer| Ok(writer.reverse(id, &by, occurred_at).await?)).await
     }
 }
@@ -97,10 +120,21 @@ pub async fn adjust(
     State(app): State<App>,
     Json(body): Json<NewAdjustment>,
 ) -> Result<(StatusCode, Json<AdjustedView>)> {
-    body.post(&app, &caller).await.map(answer)
+    Ok(answer(post_all(&app, &caller, vec![body]).await?[0]))
 }
 
-/// Undoes a manual adjustment, once
+/// Posts several adjustments, all or none. Together they may settle one letter, as a commission's three shares do
+#[utoipa::path(post, path = "/adjustments/batch", tag = "Adjustments", request_body = Vec<NewAdjustment>,
+    responses((status = 200, description = "Each is posted, now or before", body = Vec<AdjustedView>)))]
+pub async fn adjust_together(
+    Permitted(caller): Adjuster,
+    State(app): State<App>,
+    Json(body): Json<Vec<NewAdjustment>>,
+) -> Result<Json<Vec<AdjustedView>>> {
+    Ok(Json(post_all(&app, &caller, body).await?.iter().map(|adjusted| AdjustedView::new(adjusted, false)).collect()))
+}
+
+/// Undoes a manual adjustment, once. For one that settled a letter, this also needs `wallet.dead-letters.manage`
 #[utoipa::path(post, path = "/adjustments/{id}/reversal", tag = "Adjustments", params(("id" = Uuid, Path)),
     request_body = Reversal, responses(
     (status = 201, description = "Reversed", body = AdjustedView),

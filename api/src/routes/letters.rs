@@ -1,6 +1,7 @@
 use axum::{
     Json,
     extract::{Path, Query, State},
+    http::StatusCode,
 };
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
@@ -122,10 +123,15 @@ pub fn by(caller: &Caller, reason: &str) -> Result<Attribution> {
     Attribution::new(&caller.subject, reason).map_err(Problem::bad_request)
 }
 
-async fn act_on_one(app: &App, caller: &Caller, id: i64, action: Action) -> Result<Json<LetterView>> {
+pub async fn act_on_one(app: &App, caller: &Caller, id: i64, action: Action) -> Result<Json<LetterView>> {
     find(app, id).await?;
+    let is_dismissal = matches!(action, Action::Dismiss(..));
     act(app, caller, vec![id], action).await?;
-    Ok(Json((&find(app, id).await?.0).into()))
+    let (letter, _) = find(app, id).await?;
+    if is_dismissal && letter.state != letters::State::Dismissed {
+        return Err(Problem::new(StatusCode::CONFLICT, format!("letter {id} is {}, and stays so", letter.state)));
+    }
+    Ok(Json((&letter).into()))
 }
 
 /// Dead letters, oldest first

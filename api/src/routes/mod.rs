@@ -11,7 +11,8 @@ use axum::Router;
 use utoipa::{
     OpenApi,
     openapi::{
-        ContentBuilder, Ref, ResponseBuilder,
+        ContentBuilder, Ref, RefOr, Required, ResponseBuilder,
+        path::Operation,
         security::{HttpAuthScheme, HttpBuilder, SecurityScheme},
     },
 };
@@ -54,6 +55,7 @@ pub fn router() -> Router<App> {
         .routes(routes!(letters::dismiss_letter))
         .routes(routes!(letters::reopen_letter))
         .routes(routes!(adjustments::adjust))
+        .routes(routes!(adjustments::adjust_together))
         .routes(routes!(adjustments::reverse));
     let (router, mut document) = OpenApiRouter::with_openapi(Document::openapi())
         .routes(routes!(holders::my_wallet))
@@ -70,8 +72,29 @@ pub fn router() -> Router<App> {
     let problem = ContentBuilder::new().schema(Some(Ref::from_schema_name("Problem"))).build();
     let problem = ResponseBuilder::new().description("An error").content("application/problem+json", problem).build();
     for operation in document.paths.paths.values_mut().flat_map(|path| [&mut path.get, &mut path.post]).flatten() {
+        complete(operation);
         operation.responses.responses.insert("default".into(), problem.clone().into());
     }
     // By default the page would send the document's address to an outside validator.
     router.merge(SwaggerUi::new("/docs").url("/openapi.json", document).config(Config::default().validator_url("none")))
+}
+
+/// What the declarations do not say by themselves.
+fn complete(operation: &mut Operation) {
+    for response in operation.responses.responses.values_mut() {
+        if let RefOr::T(response) = response
+            && response.description.is_empty()
+        {
+            response.description = "OK".into();
+        }
+    }
+    let is_export = operation.operation_id.as_ref().is_some_and(|id| id.starts_with("export_"));
+    for parameter in operation.parameters.iter_mut().flatten() {
+        if let RefOr::T(parameter) = parameter
+            && is_export
+            && ["from", "to"].contains(&parameter.name.as_str())
+        {
+            parameter.required = Required::True;
+        }
+    }
 }

@@ -65,11 +65,12 @@ pub(crate) fn stated_time(message: &Message) -> Option<Timestamp> {
     by_topic[message.topic as usize].time().ok()
 }
 
-/// The receipt or payout order that a message names, however broken it is otherwise.
+/// The agency, receipt or payout order that a message names, however broken it is otherwise.
 pub(crate) fn stated_concerns(message: &Message) -> Concerns {
-    let ids = root(message).and_then(|root| root.fields(&["PlatformReceiptId", "Id"]));
-    let [receipt, id] = ids.map(|ids| ids.map(|id| id.guid().ok())).unwrap_or_default();
-    Concerns { receipt, payout_order: id.filter(|_| message.topic == Topic::Payouts), ..Concerns::default() }
+    let ids = root(message).and_then(|root| root.fields(&["TenantId", "PlatformReceiptId", "Id"]));
+    let [tenant, receipt, id] = ids.map(|ids| ids.map(|id| id.guid().ok())).unwrap_or_default();
+    let agency = tenant.filter(|_| message.topic != Topic::Referrals);
+    Concerns { agency, receipt, payout_order: id.filter(|_| message.topic == Topic::Payouts), ..Concerns::default() }
 }
 
 fn root(message: &Message) -> Read<Field<'_>> {

@@ -4,6 +4,7 @@
 //! a fact. A stream that is not a whole beginning of this journal is never appended to.
 
 mod event;
+mod server;
 mod stream;
 
 use serde::Serialize;
@@ -73,9 +74,7 @@ pub async fn advance(stream: &mut Stream, store: &Store) -> Result<i64> {
     }
     if end > reached {
         let mut tx = store.begin().await?;
-        let note = "INSERT INTO mirrors VALUES ($1, $2) ON CONFLICT (stream)
-                    DO UPDATE SET position = excluded.position WHERE excluded.position > mirrors.position";
-        tx.execute(note, &values![stream.name.as_str(), end]).await?;
+        note_reached(&mut tx, stream, end).await?;
         tx.commit().await?;
     }
     Ok(end)
@@ -103,6 +102,13 @@ async fn inspect(stream: &mut Stream, store: &Store) -> Result<(i64, Chain)> {
 
 fn another_fact(position: i64) -> Fault {
     Fault::Diverged(Damage::at(position, "it holds another fact there"))
+}
+
+/// So that it is noticed if the stream later shrinks.
+pub async fn note_reached(tx: &mut Tx, stream: &Stream, position: i64) -> Result<(), StoreError> {
+    let sql = "INSERT INTO mirrors VALUES ($1, $2) ON CONFLICT (stream)
+               DO UPDATE SET position = excluded.position WHERE excluded.position > mirrors.position";
+    tx.execute(sql, &values![stream.name.as_str(), position]).await.map(drop)
 }
 
 async fn reached(tx: &mut Tx, stream: &Stream) -> Result<i64, StoreError> {

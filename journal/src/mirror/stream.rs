@@ -1,37 +1,31 @@
 //! One stream of a KurrentDB server.
 
-use std::time::Duration;
-
 use kurrentdb::{
-    AppendToStreamOptions, Client, ClientSettings, Error, EventData, ReadStreamOptions, RecordedEvent, StreamPosition,
-    StreamState,
+    AppendToStreamOptions, Error, EventData, ReadStreamOptions, RecordedEvent, StreamPosition, StreamState,
 };
 
-use super::{Fault, MirrorError, Result, event};
+use super::{
+    Fault, MirrorError, Result, event,
+    server::{CALL_TIME_MAX, Server},
+};
 use crate::{PAGE_FACTS, Record};
 
 /// A quarter of the 1 MiB that servers allow by default.
 const APPEND_BYTES_MAX: usize = 256 << 10;
-const CALL_TIME_MAX: Duration = Duration::from_secs(10);
 /// With any of these in its metadata, a stream hides events or will come to.
 const TRUNCATING_SETTINGS: [&str; 3] = ["$tb", "$maxCount", "$maxAge"];
 
 pub struct Stream {
     pub name: String,
-    settings: ClientSettings,
-    client: Option<Client>,
+    server: Server,
 }
 
 impl Stream {
-    /// Connects when it is first used.
     pub fn new(url: &str, name: &str) -> Result<Self> {
         if name.is_empty() || name.starts_with('$') {
             return Err(MirrorError::Setting("the stream's name is empty or starts with $".into()));
         }
-        // The parser's own message may quote the password.
-        let expected = "its URL must be like kurrentdb://USER:PASSWORD@HOST:2113?tls=true, with valid parameters";
-        let settings = url.parse().map_err(|_| MirrorError::Setting(expected.into()))?;
-        Ok(Self { name: name.into(), settings, client: None })
+        Ok(Self { name: name.into(), server: Server::new(url)? })
     }
 
     /// The last fact, once it is known that none has been hidden or deleted. `None` if there is no such stream.
@@ -80,43 +74,38 @@ impl Stream {
         }
         let (after, count) = (records[0].fact.position - 1, events.len() as i64);
         let expected = after.unsigned_abs().checked_sub(1).map_or(StreamState::NoStream, StreamState::StreamRevision);
-        let (name, options) = (self.name.clone(), AppendToStreamOptions::default().stream_state(expected));
-        self.call(async |client| match client.append_to_stream(name, &options, events).await {
-            Err(Error::WrongExpectedVersion { .. }) => Ok(None),
-            answer => answer.map(|_| Some(after + count)),
-        })
-        .await
+        let options = AppendToStreamOptions::default().stream_state(expected).deadline(CALL_TIME_MAX);
+        let options = self.server.credentials.clone().into_iter().fold(options, AppendToStreamOptions::authenticated);
+        let (name, options, events) = (self.name.as_str(), &options, &events);
+        let appended = self.server.call(|client| async move {
+            match client.append_to_stream(name, options, events.clone()).await {
+                Err(Error::WrongExpectedVersion { .. }) => Ok(Ok(None)),
+                Err(Error::ResourceDeleted) => Ok(Err(Fault::Deleted)),
+                answer => answer.map(|_| Ok(Some(after + count))),
+            }
+        });
+        appended.await?.map_err(|fault| self.unsound(fault))
     }
 
     async fn events(&mut self, name: String, options: ReadStreamOptions) -> Result<Vec<RecordedEvent>> {
-        self.call(async |client| {
-            let (mut answers, mut events) = (client.read_stream(name, &options).await?, Vec::new());
-            loop {
-                match answers.next().await {
-                    Ok(None) | Err(Error::ResourceNotFound) => return Ok(events),
-                    answer => events.extend(answer?.and_then(|resolved| resolved.event)),
+        let options = self.server.credentials.clone().into_iter().fold(options, ReadStreamOptions::authenticated);
+        let (name, options) = (name.as_str(), &options.deadline(CALL_TIME_MAX));
+        let read = self.server.call(|client| async move {
+            let mut events = Vec::new();
+            let read_through = async {
+                let mut answers = client.read_stream(name, options).await?;
+                while let Some(resolved) = answers.next().await? {
+                    events.extend(resolved.event);
                 }
+                Ok(())
+            };
+            match read_through.await {
+                Ok(()) | Err(Error::ResourceNotFound) => Ok(Ok(events)),
+                Err(Error::ResourceDeleted) => Ok(Err(Fault::Deleted)),
+                Err(error) => Err(error),
             }
-        })
-        .await
-    }
-
-    /// A client that has failed to connect never dials again, so only one that worked is kept.
-    async fn call<T>(&mut self, call: impl AsyncFnOnce(&Client) -> Result<T, Error>) -> Result<T> {
-        let client = self.client.take().map_or_else(|| Client::new(self.settings.clone()), Ok);
-        let client = client.map_err(|error| MirrorError::Setting(error.to_string()))?;
-        let cause = match tokio::time::timeout(CALL_TIME_MAX, call(&client)).await {
-            Ok(Ok(answer)) => {
-                self.client = Some(client);
-                return Ok(answer);
-            }
-            Ok(Err(Error::ResourceDeleted)) => return Err(self.unsound(Fault::Deleted)),
-            Ok(Err(Error::AccessDenied)) => "it refuses this user".into(),
-            Ok(Err(error)) => error.to_string(),
-            Err(_) => "it does not answer".into(),
-        };
-        let hosts: Vec<_> = self.settings.hosts().iter().map(|it| format!("{}:{}", it.host, it.port)).collect();
-        Err(MirrorError::Down { hosts: hosts.join(","), cause })
+        });
+        read.await?.map_err(|fault| self.unsound(fault))
     }
 
     fn record(&self, event: &RecordedEvent) -> Result<Record> {

@@ -30,6 +30,9 @@ pub struct ExportArgs {
 pub struct ImportArgs {
     /// What `wallet journal export` wrote; `-` is standard input. Without it, the stream of --event-store is read
     file: Option<PathBuf>,
+    /// Read the stream only up to this position, as when what follows is not the wallet's
+    #[arg(long, value_name = "POSITION", conflicts_with = "file", value_parser = clap::value_parser!(i64).range(1..))]
+    up_to: Option<i64>,
     /// Keep the store's own dead letters, offsets and cursor
     #[arg(long)]
     facts_only: bool,
@@ -53,7 +56,7 @@ pub async fn import(args: ImportArgs, context: &mut Context) -> Result<()> {
     } else {
         let mut stream = context.mirror.stream()?.context("name a file to import, or give --event-store")?;
         let books = context.books(Access::Write).await?;
-        let imported = transfer::import_stream(&books, &mut stream, &progress::facts("Importing")).await?;
+        let imported = transfer::import_stream(&books, &mut stream, args.up_to, &progress::facts("Importing")).await?;
         note("The stream holds no dead letters, dismissals, offsets or publisher's cursor.");
         note("Workers will read the topics again, which makes the letters anew. Dismissals must be repeated by hand.");
         imported
