@@ -110,7 +110,8 @@ impl<'a> Field<'a> {
 
     /// A string's text, or any other value as it is written.
     pub fn text_or_json(&self) -> Read<Cow<'a, str>> {
-        self.text().or_else(|_| self.json().map(Cow::Borrowed))
+        let json = self.json()?;
+        Ok(json.starts_with('"').then(|| self.text().ok()).flatten().unwrap_or(json.into()))
     }
 
     pub fn guid(&self) -> Read<Uuid> {
@@ -230,7 +231,7 @@ impl<'a> Visitor<'a> for Elements {
 /// Whether arrays and objects nest deeper than `most`.
 pub(crate) fn nests_deeper_than(json: &str, most: usize) -> bool {
     // Nearly every message has too few brackets to need the slower walk.
-    if json.bytes().filter(|byte| matches!(byte, b'[' | b'{')).count() <= most {
+    if memchr::memchr2_iter(b'[', b'{', json.as_bytes()).nth(most).is_none() {
         return false;
     }
     let (mut depth, mut in_string, mut bytes) = (0_usize, false, json.bytes());

@@ -1,6 +1,6 @@
 //! Appending facts and reading them back.
 
-use wallet_domain::{Fact, Key, Timestamp};
+use wallet_domain::{Booked, Fact, Key, Timestamp};
 
 use crate::{
     Chain, Damage, Hash, Head, Record, Result, StoreError,
@@ -31,12 +31,12 @@ pub async fn head(tx: &mut Tx) -> Result<Chain> {
 }
 
 /// Appends facts that continue `chain`. The caller holds the journal's lock.
-pub async fn append(tx: &mut Tx, mut chain: Chain, facts: &[&Fact]) -> Result<Chain> {
+pub async fn append(tx: &mut Tx, mut chain: Chain, facts: &[Booked]) -> Result<Chain> {
     if facts.is_empty() {
         return Ok(chain);
     }
     let mut linked = Vec::with_capacity(facts.len());
-    for fact in facts {
+    for Booked { fact, .. } in facts {
         let body = encode_fact(fact);
         linked.push((fact, chain.extend(fact, &body)?, body));
     }
@@ -46,7 +46,7 @@ pub async fn append(tx: &mut Tx, mut chain: Chain, facts: &[&Fact]) -> Result<Ch
     let rows = Rows::of(COLUMNS, rows);
     tx.insert("journal", &rows).await?;
     let Head { position, hash } = chain.head;
-    let holder_entries: i64 = facts.iter().map(|fact| fact.holder_entries()).sum();
+    let holder_entries: i64 = facts.iter().map(|booked| booked.fact.holder_entries()).sum();
     let sql = "UPDATE ledger SET head_position = $1, head_hash = $2, holder_entries = holder_entries + $3";
     tx.execute(sql, &values![position, hash.0.as_slice(), holder_entries]).await?;
     Ok(chain)

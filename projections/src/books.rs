@@ -1,6 +1,9 @@
+use std::sync::Arc;
+
+use tokio::task::spawn_blocking;
 use wallet_domain::Booked;
 use wallet_journal::{
-    Result, StoreError, schema,
+    self as journal, Chain, Result, StoreError, schema,
     store::{Access, Store, Tx},
     values,
 };
@@ -77,14 +80,22 @@ impl Books {
         Ok(self.projections.iter().filter(|ours| !is_current(ours)).collect())
     }
 
-    /// Folds facts that the same transaction has just appended into every projection.
-    pub async fn project(&self, tx: &mut Tx, facts: &[Booked]) -> Result<()> {
-        for projection in self.projections {
+    /// Appends facts that continue `chain`, and folds them into every projection. The caller holds the journal's lock.
+    pub async fn append(&self, tx: &mut Tx, chain: Chain, facts: Arc<[Booked]>) -> Result<Chain> {
+        let (projections, to_fold) = (self.projections, Arc::clone(&facts));
+        let changes_of = move |projection| {
             let mut fold = Fold::new(projection);
-            fold.add(facts);
-            fold.apply(tx, projection.name).await?;
+            fold.add(&to_fold);
+            fold.rows()
+        };
+        // On another thread, while the store is busy with the journal's rows.
+        let folding = spawn_blocking(move || projections.iter().map(changes_of).collect::<Vec<_>>());
+        let chain = journal::append(tx, chain, &facts).await?;
+        let changes = folding.await.map_err(|error| StoreError::Failed(error.to_string()))?;
+        for (projection, rows) in projections.iter().zip(changes) {
+            projection.apply(tx, projection.name, &rows).await?;
         }
-        Ok(())
+        Ok(chain)
     }
 }
 

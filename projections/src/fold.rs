@@ -1,9 +1,6 @@
 use foldhash::HashMap;
 use wallet_domain::Booked;
-use wallet_journal::{
-    Result,
-    store::{Rows, Tx, Value},
-};
+use wallet_journal::store::{Rows, Value};
 
 use crate::{Merge, Projection};
 
@@ -52,14 +49,6 @@ impl Fold {
         let mut rows: Vec<_> = self.iter().map(|row| (leading(row), row)).collect();
         rows.sort_by_key(|(leading, _)| *leading);
         Rows::of(&self.projection.column_list(), rows.into_iter().map(|(_, row)| row))
-    }
-
-    pub async fn apply(&self, tx: &mut Tx, table: &str) -> Result<()> {
-        if self.projection.merges() {
-            tx.upsert(table, &self.rows(), &self.projection.on_conflict(table)).await
-        } else {
-            tx.insert(table, &self.rows()).await
-        }
     }
 }
 

@@ -1,5 +1,8 @@
 use wallet_domain::Booked;
-use wallet_journal::store::{Dialect, Value};
+use wallet_journal::{
+    Result,
+    store::{Dialect, Rows, Tx, Value},
+};
 
 pub type Emit<'a> = &'a mut dyn FnMut(&[Value<'static>]);
 
@@ -110,6 +113,15 @@ impl Projection {
                 let create = format!("CREATE TABLE {table} ({}) WITH (fillfactor = {fill})", list(parts));
                 (create, Some(format!("ALTER TABLE {table} {keys}")))
             }
+        }
+    }
+
+    /// Writes the rows of a fold.
+    pub(crate) async fn apply(&self, tx: &mut Tx, table: &str, rows: &Rows<'_>) -> Result<()> {
+        if self.merges() {
+            tx.upsert(table, rows, &self.on_conflict(table)).await
+        } else {
+            tx.insert(table, rows).await
         }
     }
 

@@ -79,7 +79,7 @@ async fn drop_shadows(books: &Books) -> journal::Result<()> {
 
 async fn apply(tx: &mut Tx, folds: Vec<Fold>) -> Result<()> {
     for fold in folds {
-        fold.apply(tx, &shadow(fold.projection)).await?;
+        fold.projection.apply(tx, &shadow(fold.projection), &fold.rows()).await?;
     }
     Ok(())
 }

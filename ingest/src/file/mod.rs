@@ -12,6 +12,9 @@ use wallet_journal::StoreError;
 
 use crate::{Delivery, Outcome, Posted, Topic, TopicNames, Writer, intake::Intake, letters, wire::Reader};
 
+/// A writer that keeps up with the parser would otherwise spend a whole core on batches of a few messages.
+const BATCH_PERIOD_MIN: Duration = Duration::from_millis(10);
+
 /// A file, named as its user knows it. One named `*.json` holds JSON values laid out in any way.
 pub struct Input {
     pub name: Arc<str>,
@@ -103,8 +106,10 @@ pub async fn ingest(
     let mut tally = Tally::default();
     tally.add(writer.wake_overlooked().await?);
     while let Some(batch) = intake.0.take().await {
+        let next_batch = tokio::time::sleep(BATCH_PERIOD_MIN);
         tally.summary.messages += batch.len() as u64;
         tally.add(post_patiently(writer, &batch).await?);
+        next_batch.await;
     }
     let skipped_lines = reading.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?;
     let open_letters = letters::count_open(&mut writer.books().snapshot().await?, tally.letters).await?;

@@ -78,9 +78,8 @@ impl<'a> Refill<'a> {
             }
             facts.push(booked);
         }
-        let appended: Vec<_> = facts.iter().map(|booked| booked.fact.as_ref()).collect();
-        self.stored = journal::append(&mut self.tx, self.stored, &appended).await?;
-        Ok(self.books.project(&mut self.tx, &facts).await?)
+        self.stored = self.books.append(&mut self.tx, self.stored, facts.into()).await?;
+        Ok(())
     }
 
     pub async fn commit(mut self) -> Result<Imported> {

@@ -9,6 +9,8 @@ mod loading;
 mod queues;
 pub(crate) mod report;
 
+use std::sync::Arc;
+
 use wallet_domain::{Booked, Code};
 use wallet_journal::{self as journal, Head, Result};
 use wallet_projections::Books;
@@ -44,7 +46,7 @@ pub enum Outcome {
 #[derive(Debug, Default)]
 pub struct Posted {
     /// With those that waiting letters became.
-    pub facts: Vec<Booked>,
+    pub facts: Arc<[Booked]>,
     /// One for each item delivered, in order.
     pub outcomes: Vec<Outcome>,
     pub closed_letters: Vec<i64>,
@@ -81,9 +83,8 @@ impl Writer {
 
     pub(crate) async fn commit(&mut self, desk: Desk<'_>) -> Result<Posted> {
         let Desk { mut tx, chain, facts, letters, mut queues, .. } = desk;
-        let new_facts: Vec<_> = facts.iter().map(|booked| booked.fact.as_ref()).collect();
-        let head = journal::append(&mut tx, chain, &new_facts).await?.head;
-        self.books.project(&mut tx, &facts).await?;
+        let facts = Arc::from(facts);
+        let head = self.books.append(&mut tx, chain, Arc::clone(&facts)).await?.head;
         let closed_letters = letters.save(&mut tx).await?;
         queues.save(&mut tx).await?;
         match tx.commit().await {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kurrentdb::{Client, ClientSettings, Credentials, Error};
-use percent_encoding::percent_decode_str;
+use percent_encoding::percent_decode;
 use rustls::pki_types::{CertificateDer, pem::PemObject};
 use tokio::{runtime, sync::oneshot, time::timeout};
 
@@ -31,8 +31,10 @@ impl Server {
         let expected = "its URL must be like kurrentdb://USER:PASSWORD@HOST:2113?tls=true, with valid parameters";
         let settings: ClientSettings = url.parse().map_err(|_| MirrorError::Setting(expected.into()))?;
         let credentials = settings.default_authenticated_user().as_ref().map(|given| {
+            // Serializing is the only way to read them.
             let given = serde_json::json!(given);
-            let decoded = |part| percent_decode_str(given[part].as_str().unwrap_or_default()).collect::<Vec<_>>();
+            let bytes = |part| serde_json::from_value::<Vec<u8>>(given[part].clone()).unwrap_or_default();
+            let decoded = |part| percent_decode(&bytes(part)).collect::<Vec<_>>();
             Credentials::new(decoded("login"), decoded("password"))
         });
         Ok(Self { link: Some(Link::new(&settings)?), settings, credentials })

@@ -58,8 +58,9 @@ impl<'a> Rows<'a> {
     }
 
     pub fn of<R: AsRef<[Value<'a>]>>(columns: &str, rows: impl IntoIterator<Item = R>) -> Self {
-        let mut all = Self::new(columns);
-        rows.into_iter().for_each(|row| all.push(row.as_ref()));
+        let (mut all, rows) = (Self::new(columns), rows.into_iter());
+        all.values.reserve(rows.size_hint().0 * all.width);
+        rows.for_each(|row| all.push(row.as_ref()));
         all
     }
 
