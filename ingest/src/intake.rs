@@ -7,16 +7,20 @@ use std::{
 
 use tokio::sync::Notify;
 
-use crate::Delivery;
+use crate::{Delivery, Message};
 
 /// A batch is whatever has queued up, to this weight: 20,000 operations, or 20 MB of larger messages.
 /// More would save little, and hold the journal's lock and more memory for longer.
 pub(crate) const BATCH_WEIGHT_MAX: usize = 20_000 * OPERATION_WEIGHT;
 const OPERATION_WEIGHT: usize = 1_024;
 
+pub(crate) fn weight(message: &Message, operations: usize) -> usize {
+    message.size().max(operations * OPERATION_WEIGHT)
+}
+
 impl Delivery {
     pub(crate) fn weight(&self) -> usize {
-        self.message.size().max(self.items.len() * OPERATION_WEIGHT)
+        weight(&self.message, self.items.len())
     }
 }
 
@@ -40,6 +44,10 @@ impl<T> Intake<T> {
 
     fn state(&self) -> MutexGuard<'_, State<T>> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn weight(&self) -> usize {
+        self.state().weight
     }
 
     /// Blocks while the queue is full, for at most `patience`. Says whether it is open and has room.
