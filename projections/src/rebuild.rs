@@ -98,7 +98,8 @@ impl Shadows<'_> {
         let (mut pause, mut outrun) = (Duration::ZERO, 0);
         loop {
             self.catch_up().await?;
-            let mut tx = self.books.store.lock().await?;
+            let tables = self.tables_to_lock().await?;
+            let mut tx = self.books.store.lock_to_swap(&tables).await?;
             let locked = Instant::now();
             let behind = journal::stated_head(&mut tx).await?.position - self.replay.position();
             if behind > LAST_CATCH_UP_FACTS && outrun < OUTRUN_ATTEMPTS_MAX {
@@ -106,7 +107,7 @@ impl Shadows<'_> {
                 tx.rollback().await?;
                 continue;
             }
-            let swapped = self.swap(tx).await?;
+            let swapped = self.swap(tx, &tables).await?;
             pause = pause.max(locked.elapsed());
             if swapped {
                 return Ok(pause);
@@ -177,12 +178,16 @@ impl Shadows<'_> {
         }
     }
 
+    /// First the one that every snapshot takes, then the live tables that exist, and their shadows.
+    async fn tables_to_lock(&self) -> Result<Vec<String>> {
+        let existing = self.books.store.journal_snapshot().await?.tables().await?;
+        let both = self.projections.iter().flat_map(|projection| [projection.name.into(), shadow(projection)]);
+        Ok(["projections".into()].into_iter().chain(both).filter(|name| existing.contains(name)).collect())
+    }
+
     /// `false` if readers could not be shut out in time. The journal's lock is let go either way.
-    async fn swap(&mut self, mut tx: Tx) -> Result<bool> {
-        let tables = tx.tables().await?;
-        let names = self.projections.iter().map(|projection| projection.name);
-        let live: Vec<_> = names.filter(|name| tables.iter().any(|table| table == name)).collect();
-        let Some(mut tx) = tx.exclude_readers(&live).await? else { return Ok(false) };
+    async fn swap(&mut self, tx: Tx, tables: &[String]) -> Result<bool> {
+        let Some(mut tx) = tx.exclude_readers(tables).await? else { return Ok(false) };
         // A newer program may have migrated the store since this rebuild began.
         schema::require_current(&mut tx).await?;
         self.books.outdated(&mut tx).await?;

@@ -67,18 +67,40 @@ async fn a_long_reader_delays_the_swap_and_nobody_else() {
     app.given([commission(1, [1, 2, 7])]).await;
     let mut reader = app.books().await.snapshot().await.unwrap();
     let mut rebuild = app.command("rebuild").stderr(std::fs::File::create(app.path("log")).unwrap()).spawn().unwrap();
-    eventually("it tries to swap", async || {
-        std::fs::read_to_string(app.path("log")).unwrap().contains("a long reader")
-    })
-    .await;
+    let attempts = || std::fs::read_to_string(app.path("log")).unwrap().matches("a long reader").count();
+    eventually("it tries to swap", async || attempts() > 0).await;
     let others = async {
         app.given([commission(2, [1, 2, 7])]).await;
         app.audit().await;
     };
     tokio::time::timeout(Duration::from_secs(60), others).await.unwrap();
     assert!(reader.exists("SELECT 1 FROM entries", &[]).await.unwrap());
+    // Someone who reads only a shadow table delays it as well.
+    let mut curious = app.books().await.store.journal_snapshot().await.unwrap();
+    assert!(curious.exists("SELECT 1 FROM entries_shadow", &[]).await.unwrap());
     reader.rollback().await.unwrap();
+    let so_far = attempts();
+    eventually("it tries twice more", async || attempts() > so_far + 1).await;
+    curious.rollback().await.unwrap();
     assert!(rebuild.wait().await.unwrap().success());
     assert!(app.balances().await.contains("AGENT 14.00"));
+    app.audit().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs PostgreSQL"]
+async fn autovacuum_gives_way_to_the_swap() {
+    let server = Server::start("postgres");
+    let app = &App::on_server(server.address()).await;
+    app.given(history(2_000).0).await;
+    app.sql("ALTER TABLE entries SET (autovacuum_vacuum_cost_delay = 100, autovacuum_vacuum_cost_limit = 1)").await;
+    for sql in ["ALTER SYSTEM SET autovacuum_naptime = 1", "SELECT pg_reload_conf()"] {
+        postgres::execute(&server.address(), sql).await.unwrap();
+    }
+    let crawling = "SELECT count(*) FROM pg_stat_progress_vacuum WHERE relid = to_regclass('entries')";
+    eventually("autovacuum starts", async || app.number(crawling).await == 1).await;
+    assert!(!app.run("rebuild").await.exits(0).stderr.contains("a long reader"));
+    let log = std::fs::read_to_string(server.folder().join("postgres/server.log")).unwrap();
+    assert!(log.contains("canceling autovacuum task"));
     app.audit().await;
 }

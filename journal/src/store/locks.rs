@@ -26,8 +26,18 @@ const SILENCE_MAX: &str = "15s";
 impl Store {
     /// Takes the journal's lock, waiting its turn. Whatever is read afterwards stays true until the commit.
     pub async fn lock(&self) -> Result<Tx> {
+        self.lock_after("").await
+    }
+
+    /// The journal's lock, with autovacuum kept off these tables. It gives way only to a request that has waited a
+    /// second, so that request comes first, while it holds up no writer and no reader.
+    pub async fn lock_to_swap(&self, tables: &[String]) -> Result<Tx> {
+        self.lock_after(&format!("LOCK TABLE {} IN SHARE UPDATE EXCLUSIVE MODE;", tables.join(", "))).await
+    }
+
+    async fn lock_after(&self, first: &str) -> Result<Tx> {
         let take = format!(
-            "SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL lock_timeout = '{LOCK_PATIENCE}';
+            "SET LOCAL idle_in_transaction_session_timeout = 0; SET LOCAL lock_timeout = '{LOCK_PATIENCE}'; {first}
              SELECT pg_advisory_xact_lock({JOURNAL_LOCK}, {SCHEMA_KEY}); SET LOCAL lock_timeout = 0"
         );
         loop {
@@ -119,10 +129,10 @@ impl Tx {
     ///
     /// A request that queues behind a long reader would hold up every later reader too, so this gives up quickly and
     /// rolls back. Begin again later.
-    pub async fn exclude_readers(self, tables: &[&str]) -> Result<Option<Self>> {
-        let tables = [&["projections"], tables].concat().join(", ");
+    pub async fn exclude_readers(self, tables: &[String]) -> Result<Option<Self>> {
+        let tables = tables.join(", ");
         self.unless_lock_times_out(&format!(
-            "SET LOCAL lock_timeout = '100ms'; LOCK TABLE {tables} IN ACCESS EXCLUSIVE MODE"
+            "SET LOCAL lock_timeout = '100ms'; LOCK TABLE {tables} IN ACCESS EXCLUSIVE MODE; SET LOCAL lock_timeout = 0"
         ))
         .await
     }
