@@ -47,6 +47,9 @@ pub fn saved(events: impl Iterator<Item = Event>) -> NamedTempFile {
 /// So that one measurement does not pay for what the one before it wrote.
 pub async fn settle(app: &App) {
     if app.is_postgres() {
+        let durable =
+            "SELECT count(*) FROM pg_settings WHERE name IN ('fsync', 'synchronous_commit') AND setting = 'on'";
+        assert_eq!(app.number(durable).await, 2, "commits must be flushed");
         crate::support::postgres::execute(&app.url, "CHECKPOINT").await.unwrap();
     }
     assert!(tokio::process::Command::new("sync").status().await.unwrap().success());

@@ -26,7 +26,9 @@ pub async fn run(like: &App, commissions: u32, figures: &mut Figures) {
     let on_one_account = async |letters: u128| {
         let (payouts, credits) =
             ((1..=letters).map(|it| payout(it, 30)), (1..=letters).map(|it| commission(it, [1, 2, 30])));
-        timed_ingest(&like.another().await, &saved(payouts.chain(credits))).await.seconds
+        let ingest = timed_ingest(&like.another().await, &saved(payouts.chain(credits))).await;
+        assert_eq!(ingest.run.json()["posted"], serde_json::json!(2 * letters));
+        ingest.seconds
     };
     let (few, many) = (on_one_account(12_500).await, on_one_account(50_000).await);
     figures.note("50,000 letters on one account, seconds", many);

@@ -57,6 +57,10 @@ impl From<sqlx::Error> for StoreError {
 
 impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
+        if error.sqlite_error_code() == Some(rusqlite::ErrorCode::ReadOnly) {
+            let needs = "the store's file, the -wal and -shm files beside it, and their folder must all be writable";
+            return Self::Failed(format!("{error}; {needs}"));
+        }
         Self::Failed(if let rusqlite::Error::SqlInputError { msg, .. } = error { msg } else { error.to_string() })
     }
 }

@@ -91,7 +91,7 @@ impl Books {
         // On another thread, while the store is busy with the journal's rows.
         let folding = spawn_blocking(move || projections.iter().map(changes_of).collect::<Vec<_>>());
         let chain = journal::append(tx, chain, &facts).await?;
-        let changes = folding.await.map_err(|error| StoreError::Failed(error.to_string()))?;
+        let changes = folding.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
         for (projection, rows) in projections.iter().zip(changes) {
             projection.apply(tx, projection.name, &rows).await?;
         }

@@ -53,11 +53,11 @@ pub async fn migrate(books: &Books, progress: Progress<'_>) -> Result<(i64, Opti
 }
 
 pub async fn rebuild(books: &Books, projections: &[&'static Projection], progress: Progress<'_>) -> Result<Rebuilt> {
-    let _lock: RebuildLock = books.store.try_rebuild_lock().await?.ok_or(RebuildError::AlreadyRunning)?;
+    let lock = books.store.try_rebuild_lock().await?.ok_or(RebuildError::AlreadyRunning)?;
     drop_shadows(books).await?;
-    let mut shadows = Shadows { books, projections, progress, replay: Replay::new() };
+    let mut shadows = Shadows { books, projections, progress, lock, replay: Replay::new() };
     let result = shadows.build_and_swap().await;
-    if result.is_err() {
+    if result.is_err() && shadows.lock.confirm().await.is_ok() {
         // If this fails too, the next rebuild does it.
         drop_shadows(books).await.ok();
     }
@@ -88,6 +88,7 @@ struct Shadows<'a> {
     books: &'a Books,
     projections: &'a [&'static Projection],
     progress: Progress<'a>,
+    lock: RebuildLock,
     replay: Replay,
 }
 
@@ -188,6 +189,7 @@ impl Shadows<'_> {
     /// `false` if readers could not be shut out in time. The journal's lock is let go either way.
     async fn swap(&mut self, tx: Tx, tables: &[String]) -> Result<bool> {
         let Some(mut tx) = tx.exclude_readers(tables).await? else { return Ok(false) };
+        self.lock.confirm().await?;
         // A newer program may have migrated the store since this rebuild began.
         schema::require_current(&mut tx).await?;
         self.books.outdated(&mut tx).await?;

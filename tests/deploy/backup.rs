@@ -20,6 +20,7 @@ async fn a_dump_taken_under_load_restores_and_the_workers_read_the_rest_again() 
     let restored = deployment.run("auditor", "verify --json").await.exits(0).json()["position"].as_u64().unwrap();
     assert!((1..totals.facts).contains(&restored));
     postgres::execute(&deployment.url("migrator"), "DELETE FROM journal").await.unwrap_err();
+    roles::assert_denied(&deployment, "worker", &["DELETE FROM journal", "TRUNCATE journal"]).await;
 
     let _worker = kafka.worker(app, &as_worker).await;
     kafka.until_caught_up(app).await;

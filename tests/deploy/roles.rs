@@ -3,7 +3,7 @@ use super::*;
 const ADJUST: &str = "adjust --id 00000000-0000-4000-8000-00000000ad01 --debit PlatformSettlement \
                       --credit PlatformRevenue --amount 1.00 --reason test --actor finance";
 
-async fn assert_denied(deployment: &Deployment, role: &str, statements: &[&str]) {
+pub async fn assert_denied(deployment: &Deployment, role: &str, statements: &[&str]) {
     for sql in statements {
         let error = postgres::execute(&deployment.url(role), sql).await.expect_err(sql);
         assert_eq!(error.as_database_error().unwrap().code().unwrap(), "42501", "{sql}: {error}");

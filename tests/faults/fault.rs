@@ -95,16 +95,21 @@ impl Fault {
         }
 
         let victim = rig.finish(victim).await;
-        rig.finish(bystander).await;
-        let is_rebuild_killed = match rebuild {
-            Some(rebuild) => ended(rebuild).await.code.is_none(),
-            None => false,
-        };
+        let hits_everyone =
+            rig.app.is_postgres() && matches!(self, FullDisk | CrashPostgres | CutConnections | LoseCommitReply);
+        let bystander = rig.finish(bystander).await;
+        assert!(hits_everyone || matches!(bystander.code, Some(0 | 1)), "{self:?}: {}", bystander.stderr);
+        let mut is_rebuild_killed = false;
+        if let Some(rebuild) = rebuild {
+            let Run { code, stderr, .. } = ended(rebuild).await;
+            is_rebuild_killed = self == KillRebuild && code.is_none();
+            assert!(hits_everyone || is_rebuild_killed || code == Some(0), "{self:?}: {stderr}");
+        }
         match self {
             KillIngest => victim.code.is_none(),
             KillRebuild => is_rebuild_killed,
             FullDisk => rig.app.is_postgres() || victim.code == Some(2),
-            ReadOnly => victim.exits(2).stderr.contains("readonly"),
+            ReadOnly => victim.exits(2).stderr.contains("must all be writable"),
             ClockBack => !victim.stderr.contains("cannot be preloaded"),
             _ => true,
         }

@@ -10,8 +10,16 @@ use wallet_fixtures::events::Event;
 use crate::support::*;
 
 /// Signs that the database had to stop what the wallet should not have tried. The totals may still come out right.
-const ALARMS: [&str; 7] =
-    ["panicked", "duplicate key", "UNIQUE", "violates", "CHECK constraint", "append-only", "damaged"];
+const ALARMS: [&str; 8] = [
+    "panicked",
+    "duplicate key",
+    "UNIQUE",
+    "violates",
+    "CHECK constraint",
+    "append-only",
+    "damaged",
+    "the journal gives",
+];
 /// No letter is raised for being late, and a dead worker's partitions move on quickly.
 const WORKER: &str = "worker --wait-grace 1000000 -X session.timeout.ms=1000 -X heartbeat.interval.ms=100";
 

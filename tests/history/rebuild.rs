@@ -104,3 +104,20 @@ async fn autovacuum_gives_way_to_the_swap() {
     assert!(log.contains("canceling autovacuum task"));
     app.audit().await;
 }
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs PostgreSQL"]
+async fn a_rebuild_that_lost_its_lock_swaps_nothing() {
+    let app = &App::on_postgres().await;
+    app.given([commission(1, [1, 2, 7])]).await;
+    let reader = app.books().await.snapshot().await.unwrap();
+    let rebuild = app.command("rebuild").spawn().unwrap();
+    eventually("it has begun", async || shadows(app).await > 0).await;
+    let cut = "SELECT count(pg_terminate_backend(pid, 10000)) FROM pg_stat_activity
+               WHERE datname = current_database() AND query LIKE 'SELECT pg_try_advisory_lock%'";
+    assert_eq!(app.number(cut).await, 1);
+    reader.rollback().await.unwrap();
+    Run::from(rebuild.wait_with_output().await.unwrap()).exits(2);
+    assert!(shadows(app).await > 0, "they may be another rebuild's by now");
+    app.audit().await;
+}

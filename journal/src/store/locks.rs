@@ -2,9 +2,9 @@
 
 use std::fs::{File, TryLockError};
 
-use sqlx::{AssertSqlSafe, PgConnection};
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
-use super::{Dialect, Store, Tx, connect::Pools, tx::Inner};
+use super::{Dialect, Row, Store, Tx, connect::Pools, tx::Inner};
 use crate::{Result, StoreError};
 
 /// Advisory locks are per database, and one database may hold a wallet in each of several schemas.
@@ -16,6 +16,16 @@ const REBUILD_LOCK: i32 = 1_463_897_173;
 pub enum RebuildLock {
     File(File),
     Session(PgConnection),
+}
+
+impl RebuildLock {
+    /// Fails if the lock went with its connection. Another rebuild may then have replaced the shadow tables.
+    pub async fn confirm(&mut self) -> Result<()> {
+        match self {
+            Self::File(_) => Ok(()),
+            Self::Session(session) => Ok(session.ping().await?),
+        }
+    }
 }
 
 /// A waiting writer looks at the lock's holder this often.
@@ -51,14 +61,22 @@ impl Store {
     /// No timeout of the server's own ends a session that is frozen in the middle of a COPY.
     async fn end_frozen_holder(&self) {
         let sql = format!(
-            "SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_stat_activity USING (pid)
+            "SELECT CAST(pid AS bigint), CASE
+                 WHEN wait_event_type = 'Client' AND state_change < clock_timestamp() - interval '{SILENCE_MAX}'
+                 THEN CAST(CAST(pg_terminate_backend(pid) AS int) AS bigint) END
+             FROM pg_locks JOIN pg_stat_activity USING (pid)
              WHERE locktype = 'advisory' AND granted AND datname = current_database()
-                 AND classid = {JOURNAL_LOCK} AND objid = CAST({SCHEMA_KEY} AS oid)
-                 AND wait_event_type = 'Client' AND state_change < clock_timestamp() - interval '{SILENCE_MAX}'"
+                 AND classid = {JOURNAL_LOCK} AND objid = CAST({SCHEMA_KEY} AS oid)"
         );
-        match async { self.journal_snapshot().await?.fetch_optional(&sql, &[]).await }.await {
-            Ok(None) => {}
-            Ok(Some(_)) => tracing::warn!("ended a writer that held the journal's lock in silence for {SILENCE_MAX}"),
+        let read = |row: Row| Ok((row.get::<i64>(0)?, row.get::<Option<i64>>(1)?.is_some()));
+        match async { self.journal_snapshot().await?.fetch(&sql, &[], read).await }.await.as_deref() {
+            Ok([]) => {}
+            Ok([(_, true), ..]) => {
+                tracing::warn!("ended a writer that held the journal's lock in silence for {SILENCE_MAX}")
+            }
+            Ok([(pid, false), ..]) => {
+                tracing::warn!("waiting for the journal's lock, which PostgreSQL's process {pid} holds")
+            }
             Err(error) => tracing::warn!("cannot end a silent holder of the journal's lock: {error}"),
         }
     }
