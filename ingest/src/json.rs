@@ -102,16 +102,13 @@ impl<'a> Field<'a> {
 
     pub fn text(&self) -> Read<Cow<'a, str>> {
         let json = self.json()?;
-        match json.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-            Some(plain) if !plain.contains('\\') => Ok(plain.into()),
-            _ => serde_json::from_str(json).map(Cow::Owned).map_err(|_| self.malformed("is not a string")),
-        }
+        unquoted(json).ok_or_else(|| self.malformed("is not a string"))
     }
 
     /// A string's text, or any other value as it is written.
     pub fn text_or_json(&self) -> Read<Cow<'a, str>> {
         let json = self.json()?;
-        Ok(json.starts_with('"').then(|| self.text().ok()).flatten().unwrap_or(json.into()))
+        Ok(unquoted(json).unwrap_or(json.into()))
     }
 
     pub fn guid(&self) -> Read<Uuid> {
@@ -137,6 +134,11 @@ impl<'a> Field<'a> {
             self.refuse(Code::UnknownEnum, format_args!("is {}; {unknown}", if is_word { &name } else { "unknown" }))
         })
     }
+}
+
+fn unquoted(json: &str) -> Option<Cow<'_, str>> {
+    let inside = json.strip_prefix('"')?.strip_suffix('"')?;
+    if inside.contains('\\') { serde_json::from_str(json).map(Cow::Owned).ok() } else { Some(inside.into()) }
 }
 
 impl Path {

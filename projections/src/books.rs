@@ -82,6 +82,9 @@ impl Books {
 
     /// Appends facts that continue `chain`, and folds them into every projection. The caller holds the journal's lock.
     pub async fn append(&self, tx: &mut Tx, chain: Chain, facts: Arc<[Booked]>) -> Result<Chain> {
+        if facts.is_empty() {
+            return Ok(chain);
+        }
         let (projections, to_fold) = (self.projections, Arc::clone(&facts));
         let changes_of = move |projection| {
             let mut fold = Fold::new(projection);

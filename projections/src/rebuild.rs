@@ -57,6 +57,7 @@ pub async fn rebuild(books: &Books, projections: &[&'static Projection], progres
     drop_shadows(books).await?;
     let mut shadows = Shadows { books, projections, progress, lock, replay: Replay::new() };
     let result = shadows.build_and_swap().await;
+    // Without the lock, the shadows may be another rebuild's by now.
     if result.is_err() && shadows.lock.confirm().await.is_ok() {
         // If this fails too, the next rebuild does it.
         drop_shadows(books).await.ok();

@@ -21,6 +21,7 @@ const LOCK_POLL_PERIOD: Duration = Duration::from_millis(2);
 /// A reader waits only while another process recovers the log, or folds it in on closing.
 const READER_PATIENCE: Duration = Duration::from_secs(60);
 const READING: &str = "PRAGMA query_only = on; PRAGMA cache_size = -16384";
+/// A larger cache would take an ingest past its 256 MiB of memory.
 const WRITING: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -32768;
                        PRAGMA wal_autocheckpoint = 50000; PRAGMA journal_size_limit = 268435456";
 
