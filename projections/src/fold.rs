@@ -52,7 +52,7 @@ impl Fold {
     }
 }
 
-/// The twin of [`Projection::on_conflict`].
+/// The twin of [`Projection::assignments`].
 fn merged(merge: Merge, old: Value<'static>, new: Value<'static>) -> Value<'static> {
     match (merge, old, new) {
         (Merge::Sum, Value::Int(Some(old)), Value::Int(Some(new))) => Value::Int(Some(old.saturating_add(new))),

@@ -118,15 +118,30 @@ impl Projection {
 
     /// Writes the rows of a fold.
     pub(crate) async fn apply(&self, tx: &mut Tx, table: &str, rows: &Rows<'_>) -> Result<()> {
-        if self.merges() {
-            tx.upsert(table, rows, &self.on_conflict(table)).await
-        } else {
-            tx.insert(table, rows).await
+        if !self.merges() {
+            return tx.insert(table, rows).await;
+        }
+        let (key, set) = (self.key_list(), self.assignments(table));
+        match tx.dialect() {
+            Dialect::Sqlite => tx.upsert(table, rows, &format!("ON CONFLICT ({key}) DO UPDATE SET {set}")).await,
+            // ON CONFLICT would first lock each row, against writers that the journal's lock has shut out already.
+            Dialect::Postgres => {
+                let of =
+                    |table: &str, columns: &[Column]| list(columns.iter().map(|it| format!("{table}.{}", it.name)));
+                let key = &self.columns[..self.key_width()];
+                let (stored, given, all) = (of(table, key), of("excluded", key), of("excluded", self.columns));
+                let merge = format!(
+                    "MERGE INTO {table} USING given excluded ON ({stored}) = ({given})
+                     WHEN MATCHED THEN UPDATE SET {set} WHEN NOT MATCHED THEN INSERT VALUES ({all})"
+                );
+                tx.execute_given(rows, &merge).await
+            }
         }
     }
 
-    pub(crate) fn on_conflict(&self, table: &str) -> String {
-        let assignments = self.columns.iter().filter_map(|Column { name, merge, .. }| {
+    /// Merges the new row, `excluded`, into the stored one.
+    pub(crate) fn assignments(&self, table: &str) -> String {
+        list(self.columns.iter().filter_map(|Column { name, merge, .. }| {
             let (old, new) = (format!("{table}.{name}"), format!("excluded.{name}"));
             match merge {
                 Merge::Key | Merge::Fixed => None,
@@ -136,8 +151,7 @@ impl Projection {
                     Some(format!("{name} = CASE WHEN {old} IS NULL OR {new} < {old} THEN {new} ELSE {old} END"))
                 }
             }
-        });
-        format!("ON CONFLICT ({}) DO UPDATE SET {}", self.key_list(), list(assignments))
+        }))
     }
 }
 

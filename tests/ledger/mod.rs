@@ -8,4 +8,5 @@ mod guards;
 mod letters;
 mod messages;
 mod ordering;
+mod plans;
 mod waiting;

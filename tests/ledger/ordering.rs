@@ -3,20 +3,13 @@
 use std::collections::BTreeSet;
 
 use rand::{Rng, SeedableRng, rngs::StdRng, seq::SliceRandom};
-use wallet_domain::Place;
 use wallet_fixtures::{
     Options,
     events::{COMMISSIONS, Event},
 };
-use wallet_ingest::{Delivery, Message, Outcome, Writer, wire::Reader};
+use wallet_ingest::{Outcome, Writer};
 
 use crate::support::*;
-
-fn delivery(event: &Event) -> Delivery {
-    let topic = (event.topic.parse().unwrap(), event.topic.into());
-    let place = Place::Kafka { partition: 0, offset: 0 };
-    Reader::default().read(Message::new(topic, place, None, Some(event.payload.clone().into()), Vec::new()))
-}
 
 /// Two writers take turns at random, so that neither can rely on what it remembers.
 async fn post_in_batches(app: &App, events: &[Event], batch_max: usize, random: &mut StdRng) -> Vec<Outcome> {

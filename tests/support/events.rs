@@ -1,10 +1,12 @@
 //! Short ways to write events. Amounts are whole rubles, and ids are small numbers.
 
 use uuid::Uuid;
+use wallet_domain::Place;
 use wallet_fixtures::{
     Options, Simulation, Totals,
     events::{Accrual, Event, PayoutOrder, Referral, Shares},
 };
+use wallet_ingest::{Delivery, Message, wire::Reader};
 
 pub const AGENT: Uuid = id(0xa1);
 pub const OTHER_AGENT: Uuid = id(0xa2);
@@ -70,4 +72,10 @@ pub fn simulated(options: Options) -> (Vec<Event>, Totals) {
 
 pub fn history(deals: u64) -> (Vec<Event>, Totals) {
     simulated(Options { deals, agents: 12, ..Options::default() })
+}
+
+pub fn delivery(event: &Event) -> Delivery {
+    let topic = (event.topic.parse().unwrap(), event.topic.into());
+    let place = Place::Kafka { partition: 0, offset: 0 };
+    Reader::default().read(Message::new(topic, place, None, Some(event.payload.clone().into()), Vec::new()))
 }

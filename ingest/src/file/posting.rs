@@ -67,7 +67,7 @@ pub async fn ingest(
 
     let intake = ClosesOnDrop(intake);
     let mut tally = Tally::default();
-    tally.add(writer.wake_overlooked().await?);
+    tally.add(&writer.wake_overlooked().await?);
     while let Some(batch) = intake.0.take().await {
         let parse = |queued| match queued {
             Queued::Parsed(delivery) => delivery,
@@ -75,7 +75,10 @@ pub async fn ingest(
         };
         let batch: Vec<_> = batch.into_iter().map(parse).collect();
         tally.summary.messages += batch.len() as u64;
-        tally.add(post_patiently(writer, &batch).await?);
+        let posted = post_patiently(writer, &batch).await?;
+        tally.add(&posted);
+        // Freeing a batch takes long enough for the store to stand idle.
+        tokio::task::spawn_blocking(move || drop((batch, posted)));
     }
     let skipped_lines = reading.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?;
     let open_letters = letters::count_open(&mut writer.books().snapshot().await?, tally.letters).await?;
@@ -117,9 +120,9 @@ struct Tally {
 }
 
 impl Tally {
-    fn add(&mut self, posted: Posted) {
+    fn add(&mut self, posted: &Posted) {
         self.summary.posted += posted.facts.len() as u64;
-        for outcome in posted.outcomes {
+        for &outcome in &posted.outcomes {
             match outcome {
                 Outcome::Posted { .. } => {}
                 Outcome::Duplicate => self.summary.duplicates += 1,

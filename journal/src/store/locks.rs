@@ -4,7 +4,7 @@ use std::fs::{File, TryLockError};
 
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
-use super::{Dialect, Row, Store, Tx, connect::Pools, tx::Inner};
+use super::{Dialect, Store, Tx, connect::Pools, tx::Inner};
 use crate::{Result, StoreError};
 
 /// Advisory locks are per database, and one database may hold a wallet in each of several schemas.
@@ -54,12 +54,14 @@ impl Store {
             if let Some(tx) = self.begin().await?.unless_lock_times_out(&take).await? {
                 return Ok(tx);
             }
-            self.end_frozen_holder().await;
+            if let Err(error) = self.report_or_end_holder().await {
+                tracing::warn!("cannot end a silent holder of the journal's lock: {error}");
+            }
         }
     }
 
     /// No timeout of the server's own ends a session that is frozen in the middle of a COPY.
-    async fn end_frozen_holder(&self) {
+    async fn report_or_end_holder(&self) -> Result<()> {
         let sql = format!(
             "SELECT CAST(pid AS bigint), CASE
                  WHEN wait_event_type = 'Client' AND state_change < clock_timestamp() - interval '{SILENCE_MAX}'
@@ -68,17 +70,12 @@ impl Store {
              WHERE locktype = 'advisory' AND granted AND datname = current_database()
                  AND classid = {JOURNAL_LOCK} AND objid = CAST({SCHEMA_KEY} AS oid)"
         );
-        let read = |row: Row| Ok((row.get::<i64>(0)?, row.get::<Option<i64>>(1)?.is_some()));
-        match async { self.journal_snapshot().await?.fetch(&sql, &[], read).await }.await.as_deref() {
-            Ok([]) => {}
-            Ok([(_, true), ..]) => {
-                tracing::warn!("ended a writer that held the journal's lock in silence for {SILENCE_MAX}")
-            }
-            Ok([(pid, false), ..]) => {
-                tracing::warn!("waiting for the journal's lock, which PostgreSQL's process {pid} holds")
-            }
-            Err(error) => tracing::warn!("cannot end a silent holder of the journal's lock: {error}"),
+        let Some(holder) = self.journal_snapshot().await?.fetch_optional(&sql, &[]).await? else { return Ok(()) };
+        match (holder.get::<i64>(0)?, holder.get::<Option<i64>>(1)?) {
+            (_, Some(_)) => tracing::warn!("ended a writer that held the journal's lock in silence for {SILENCE_MAX}"),
+            (pid, None) => tracing::warn!("waiting for the journal's lock, which PostgreSQL's process {pid} holds"),
         }
+        Ok(())
     }
 
     /// For writes that need not wait for the journal's writers, where the store allows that.
@@ -87,9 +84,11 @@ impl Store {
             Pools::Sqlite { writer, .. } => Inner::Sqlite(writer.begin("BEGIN IMMEDIATE").await?),
             // Whatever the server's defaults: a snapshot older than the lock, or a commit that is not yet on disk,
             // would double or lose money. Any setting stricter than `off` is the administrator's to choose.
+            // A plan made while a table was empty, earlier or in the statement that fills it, would scan it as it grows.
             Pools::Postgres(pool) => Inner::Postgres(
                 pool.begin_with(AssertSqlSafe(format!(
                     "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '{SILENCE_MAX}';
+                     DISCARD PLANS; SET LOCAL enable_seqscan = off;
                      SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'"
                 )))
                 .await?,

@@ -1,0 +1,32 @@
+//! A batch reads what it names, however large the tables have grown. Counted in rows, not in time.
+
+use wallet_fixtures::{Options, Order};
+use wallet_ingest::Writer;
+
+use crate::support::*;
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs PostgreSQL"]
+async fn tables_that_were_analysed_while_empty_are_not_scanned() {
+    let app = App::on_postgres().await;
+    let (events, totals) = simulated(Options { deals: 1_000, order: Order::PayoutsFirst, ..Options::default() });
+    let mut writer = Writer::new(app.books().await);
+    postgres::execute(&app.url, "VACUUM ANALYZE").await.unwrap();
+    for batch in events.chunks(50) {
+        writer.post(&batch.iter().map(delivery).collect::<Vec<_>>()).await.unwrap();
+    }
+    writer.books().store.close().await;
+
+    let statistic = async |what: &str, table: &str| {
+        app.number(&format!("SELECT {what} FROM pg_stat_user_tables WHERE relname = '{table}'")).await
+    };
+    let all_counted = async || statistic("n_tup_ins", "journal").await.cast_unsigned() == totals.facts;
+    eventually("the writer's statistics arrive", all_counted).await;
+    for table in ["journal", "dead_letters", "balances", "agency_agents"] {
+        // Building each index is one.
+        assert!(statistic("seq_scan", table).await <= 6, "{table} was scanned");
+        let most = format!("SELECT max(idx_tup_read) FROM pg_stat_user_indexes WHERE relname = '{table}'");
+        let (read, written) = (app.number(&most).await, statistic("n_tup_ins + n_tup_upd", table).await);
+        assert!(read < 3 * written, "{read} rows of one index of {table} were read, for {written} written");
+    }
+}
