@@ -52,7 +52,8 @@ CREATE TABLE refused_messages (
 );
 
 CREATE TABLE dead_letters (
-    id             bigint PRIMARY KEY,
+    -- With room for the second version of each row, which closing it adds.
+    id             bigint PRIMARY KEY WITH (fillfactor = 45),
     -- The source id of the key, else the message's own id, else the fingerprint: what a writer looks letters up by.
     subject        uuid   NOT NULL,
     key_kind       bigint,
@@ -81,8 +82,9 @@ CREATE TABLE dead_letters (
     dismissed_by   text,
     dismissed_for  text
 );
-CREATE INDEX dead_letters_by_subject ON dead_letters (subject);
+CREATE INDEX dead_letters_by_subject ON dead_letters USING hash (subject);
 CREATE INDEX dead_letters_waiting ON dead_letters (waits_for, waits_amount) WHERE waits_for IS NOT NULL;
+CREATE INDEX dead_letters_waiting_for_facts ON dead_letters (id) WHERE waits_amount = 0;
 CREATE INDEX dead_letters_open ON dead_letters (id) WHERE state = 'open';
 CREATE INDEX dead_letters_to_copy ON dead_letters (id) WHERE raised_at IS NOT NULL AND copied_at IS NULL;
 

@@ -59,7 +59,8 @@ CREATE TABLE dead_letters (
     code           TEXT    NOT NULL,
     field          TEXT,
     reason         TEXT    NOT NULL,
-    state          TEXT    NOT NULL CHECK (state IN ('open', 'resolved', 'settled', 'dismissed')),
+    -- With IN, SQLite would build the list anew for every row.
+    state          TEXT    NOT NULL CHECK (state = 'open' OR state = 'resolved' OR state = 'settled' OR state = 'dismissed'),
     waits_for      BLOB,
     waits_amount   INTEGER,
     posted_late    INTEGER NOT NULL,
@@ -71,6 +72,7 @@ CREATE TABLE dead_letters (
 ) STRICT;
 CREATE INDEX dead_letters_by_subject ON dead_letters (subject);
 CREATE INDEX dead_letters_waiting ON dead_letters (waits_for, waits_amount) WHERE waits_for IS NOT NULL;
+CREATE INDEX dead_letters_waiting_for_facts ON dead_letters (id) WHERE waits_amount = 0;
 CREATE INDEX dead_letters_open ON dead_letters (id) WHERE state = 'open';
 CREATE INDEX dead_letters_to_copy ON dead_letters (id) WHERE raised_at IS NOT NULL AND copied_at IS NULL;
 

@@ -117,6 +117,14 @@ pub(crate) async fn update_standing(tx: &mut Tx, letters: &[&Letter]) -> Result<
     tx.execute_given(&given, &sql).await
 }
 
+/// The usual end of a waiting letter, which is worth a narrower statement.
+pub(crate) async fn mark_resolved(tx: &mut Tx, letters: &[&Letter]) -> Result<()> {
+    let given = Rows::of("id", letters.iter().map(|letter| values![letter.id]));
+    let set = "state = 'resolved', waits_for = NULL, waits_amount = NULL";
+    let sql = format!("UPDATE {} dead_letters SET {set} FROM given WHERE dead_letters.id = given.id", tx.or_fail());
+    tx.execute_given(&given, &sql).await
+}
+
 pub(crate) async fn delete(tx: &mut Tx, ids: &[i64]) -> Result<()> {
     let given = Rows::of("id", ids.iter().map(|id| values![*id]));
     tx.execute_given(&given, "DELETE FROM dead_letters WHERE id IN (SELECT id FROM given)").await

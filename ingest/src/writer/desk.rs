@@ -13,7 +13,6 @@ use wallet_journal::{self as journal, Chain, Result, StoreError, store::Tx};
 use super::{
     Outcome,
     letter_set::LetterSet,
-    loading::source_wait,
     queues::{Queues, Waiter},
 };
 use crate::{
@@ -264,8 +263,8 @@ impl<'m> Desk<'m> {
         let booked = booked.map_err(|overflow| StoreError::Unreadable(overflow.to_string()))?;
         if !self.queues.is_idle() {
             let credits = booked.lines.iter().map(|line| line.entry).filter(|e| e.direction == Direction::Credit);
-            self.news
-                .extend(credits.map(|entry| News::Credited(entry.account)).chain(source_wait(key).map(News::Posted)));
+            self.news.extend(credits.map(|entry| News::Credited(entry.account)));
+            self.news.extend(self.queues.source_wait(key).map(News::Posted));
         }
         self.facts.push(booked);
         self.judge_as_duplicates(key);
@@ -278,9 +277,11 @@ impl<'m> Desk<'m> {
         for (id, decision) in open.map(|letter| (letter.id, decide(letter))).collect::<Vec<_>>() {
             if let Some(Decision::Refuse(conflict)) = decision {
                 self.restate(id, conflict, None);
+            } else if !self.letters.get(id).is_some_and(|letter| letter.is_waiting() && letter.raised_at.is_some()) {
+                self.letters.resolve(id);
             } else if let Some(letter) = self.letters.edit(id) {
-                letter.posted_late = letter.is_waiting() && letter.raised_at.is_some();
-                letter.close(if letter.posted_late { State::Open } else { State::Resolved });
+                letter.posted_late = true;
+                letter.close(State::Open);
             }
         }
     }
@@ -338,9 +339,7 @@ impl<'m> Desk<'m> {
             Some(Decision::Post(draft)) => _ = self.record(draft, &origin)?,
             Some(Decision::Refuse(refusal)) => self.restate(id, refusal, None),
             Some(Decision::Wait(refusal, awaited)) => self.restate(id, refusal, Some(awaited)),
-            Some(Decision::Duplicate | Decision::Ignore) => {
-                self.letters.edit(id).into_iter().for_each(|letter| letter.close(State::Resolved));
-            }
+            Some(Decision::Duplicate | Decision::Ignore) => self.letters.resolve(id),
             None => {}
         }
         Ok(())

@@ -7,14 +7,14 @@ use wallet_journal::{Result, store::Tx};
 
 use crate::{
     Message,
-    letters::{Fingerprint, Letter, table},
+    letters::{Fingerprint, Letter, State, table},
 };
 
 /// The letters that one transaction has read, changed or made.
 pub(super) struct LetterSet<'m> {
     last_stored_id: i64,
     last_id: i64,
-    letters: HashMap<i64, Letter>,
+    letters: HashMap<i64, Box<Letter>>,
     /// A subject is here once its letters have been read, even if it has none.
     by_subject: HashMap<Uuid, Vec<i64>>,
     by_fingerprint: HashMap<Fingerprint, i64>,
@@ -22,8 +22,10 @@ pub(super) struct LetterSet<'m> {
     messages: HashMap<[u8; 32], &'m Message>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// How much of a letter's row is out of date. Each takes in those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Write {
+    Resolved,
     Standing,
     Whole,
 }
@@ -50,11 +52,11 @@ impl<'m> LetterSet<'m> {
     fn index(&mut self, letter: Letter) {
         self.by_subject.entry(letter.subject).or_default().push(letter.id);
         self.by_fingerprint.insert(letter.fingerprint, letter.id);
-        self.letters.insert(letter.id, letter);
+        self.letters.insert(letter.id, Box::new(letter));
     }
 
     pub fn get(&self, id: i64) -> Option<&Letter> {
-        self.letters.get(&id)
+        self.letters.get(&id).map(Box::as_ref)
     }
 
     pub fn any_about(&self, subject: Uuid) -> bool {
@@ -71,8 +73,18 @@ impl<'m> LetterSet<'m> {
     }
 
     pub fn edit(&mut self, id: i64) -> Option<&mut Letter> {
+        self.mark(id, Write::Standing)
+    }
+
+    pub fn resolve(&mut self, id: i64) {
+        if let Some(letter) = self.mark(id, Write::Resolved) {
+            letter.close(State::Resolved);
+        }
+    }
+
+    fn mark(&mut self, id: i64, write: Write) -> Option<&mut Letter> {
         let letter = self.letters.get_mut(&id)?;
-        self.writes.entry(id).or_insert(Write::Standing);
+        self.writes.entry(id).and_modify(|earlier| *earlier = write.max(*earlier)).or_insert(write);
         Some(letter)
     }
 
@@ -98,12 +110,13 @@ impl<'m> LetterSet<'m> {
             let ids = self.writes.iter().filter(move |(_, write)| **write == how);
             ids.filter_map(|(id, _)| self.get(*id)).collect::<Vec<_>>()
         };
-        let (whole, standing) = (written(Write::Whole), written(Write::Standing));
+        let whole = written(Write::Whole);
         let replaced: Vec<_> = whole.iter().map(|letter| letter.id).filter(|id| *id <= self.last_stored_id).collect();
         table::delete(tx, &replaced).await?;
         table::insert(tx, &whole).await?;
         table::insert_messages(tx, &self.messages.values().copied().collect::<Vec<_>>()).await?;
-        table::update_standing(tx, &standing).await?;
-        Ok(whole.iter().chain(&standing).filter(|letter| !letter.is_open()).map(|letter| letter.id).collect())
+        table::update_standing(tx, &written(Write::Standing)).await?;
+        table::mark_resolved(tx, &written(Write::Resolved)).await?;
+        Ok(self.writes.keys().copied().filter(|id| self.get(*id).is_some_and(|letter| !letter.is_open())).collect())
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use uuid::Uuid;
-use wallet_domain::{Account, Entry, Key, Operation, OperationKind};
+use wallet_domain::{Account, Entry, Key, Operation};
 use wallet_journal::{self as journal, Result};
 use wallet_projections::{load_balances, load_settlements};
 
@@ -53,7 +53,7 @@ impl Desk<'_> {
             return Ok(());
         }
         let awaited = |operation: &&Operation| {
-            operation.key().filter(|key| self.ledger.fact(*key).is_none()).and_then(source_wait)
+            operation.key().filter(|key| self.ledger.fact(*key).is_none()).and_then(|key| self.queues.source_wait(key))
         };
         let sources: Vec<_> = operations.iter().map(awaited).collect();
         self.queues.load(&mut self.tx, sources.iter().flatten().copied()).await?;
@@ -92,10 +92,4 @@ impl Desk<'_> {
     pub(super) fn funds(&self, account: Account) -> Wait {
         Wait { on: self.ledger.account_id(account), amount: self.ledger.available(account).0 }
     }
-}
-
-/// What a letter that amends this key's fact waits for, if any can.
-pub(super) fn source_wait(key: Key) -> Option<Wait> {
-    let can_be_amended = matches!(key.kind, OperationKind::CommissionCredit | OperationKind::ReferralCredit);
-    can_be_amended.then(|| Wait { on: key.fact_id(), amount: 0 })
 }

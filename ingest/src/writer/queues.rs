@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 use uuid::Uuid;
+use wallet_domain::{Awaited, Key, OperationKind};
 use wallet_journal::{
     Result,
     store::{Row, Rows, Tx},
@@ -30,6 +31,9 @@ pub(super) struct Queues {
     stamp: Option<Uuid>,
     /// No letter in the store was waiting when the batch began.
     store_has_none: bool,
+    /// The same, of letters that wait for a fact. Few do, so most facts need not be looked for.
+    store_awaits_no_fact: bool,
+    batch_awaits_a_fact: bool,
     changed: bool,
 }
 
@@ -53,10 +57,12 @@ impl Queues {
         let stamp = tx.fetch_one("SELECT waiting_stamp FROM ledger", &[]).await?.get(0)?;
         let any = "SELECT 1 FROM dead_letters WHERE waits_for IS NOT NULL ORDER BY waits_for";
         self.store_has_none = !tx.exists(any, &[]).await?;
+        let any = "SELECT 1 FROM dead_letters WHERE waits_amount = 0 ORDER BY id";
+        self.store_awaits_no_fact = self.store_has_none || !tx.exists(any, &[]).await?;
         if self.store_has_none || stamp != self.stamp {
             self.queues.clear();
         }
-        (self.stamp, self.changed) = (stamp, false);
+        (self.stamp, self.changed, self.batch_awaits_a_fact) = (stamp, false, false);
         Ok(())
     }
 
@@ -75,6 +81,13 @@ impl Queues {
         self.store_has_none && self.queues.is_empty()
     }
 
+    /// What a letter that amends this key's fact waits for, if any may.
+    pub fn source_wait(&self, key: Key) -> Option<Wait> {
+        let can_be_amended = matches!(key.kind, OperationKind::CommissionCredit | OperationKind::ReferralCredit);
+        let any_waits = self.batch_awaits_a_fact || !self.store_awaits_no_fact;
+        (can_be_amended && any_waits).then(|| Awaited::Source(key).into())
+    }
+
     /// Reads the stored waiters that each of these sums could cover.
     pub async fn load(&mut self, tx: &mut Tx, limits: impl IntoIterator<Item = Wait>) -> Result<()> {
         if self.store_has_none {
@@ -82,14 +95,20 @@ impl Queues {
         }
         let mut ranges = Vec::new();
         for Wait { on, amount } in limits {
+            if amount == 0 && self.store_awaits_no_fact {
+                continue;
+            }
             let loaded = &mut self.queues.entry(on).or_default().loaded_up_to;
             if *loaded < Some(amount) {
-                ranges.push(values![on, loaded.replace(amount).unwrap_or(-1), amount]);
+                // At least double, or a balance that creeps up would ask the store at every credit.
+                let up_to = amount.max(loaded.unwrap_or(0).saturating_mul(2));
+                ranges.push(values![on, loaded.replace(up_to).unwrap_or(-1), up_to]);
             }
         }
         if ranges.is_empty() {
             return Ok(());
         }
+        ranges.sort_unstable();
         let given = Rows::of("awaited, above, up_to", ranges);
         let sql = "SELECT waits_for, id, waits_amount, subject FROM given CROSS JOIN dead_letters
                    WHERE waits_for = awaited AND waits_amount > above AND waits_amount <= up_to";
@@ -103,6 +122,7 @@ impl Queues {
 
     pub fn insert(&mut self, on: Uuid, waiter: Waiter) {
         self.changed = true;
+        self.batch_awaits_a_fact |= waiter.amount == 0;
         let loaded_up_to = self.store_has_none.then_some(i64::MAX);
         self.queues.entry(on).or_insert(Queue { loaded_up_to, blocks: Vec::new() }).insert(waiter);
     }

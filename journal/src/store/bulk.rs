@@ -33,10 +33,14 @@ impl Tx {
 
     /// Inserts rows that may be there already. `on_conflict` is the whole `ON CONFLICT` clause.
     pub async fn upsert(&mut self, table: &str, rows: &Rows<'_>, on_conflict: &str) -> Result<()> {
-        // The caller rolls back on any error, so SQLite need not keep what it takes to undo one statement.
-        let insert = if matches!(self.0, Inner::Sqlite(_)) { "INSERT OR FAIL" } else { "INSERT" };
-        let sql = |source: &str| format!("{insert} INTO {table} ({}) {source} {on_conflict}", rows.columns);
+        let or_fail = self.or_fail();
+        let sql = |source: &str| format!("INSERT {or_fail} INTO {table} ({}) {source} {on_conflict}", rows.columns);
         self.with_rows(rows, sql, |_| Ok(())).await.map(drop)
+    }
+
+    /// To follow INSERT or UPDATE. Any error rolls the transaction back, so SQLite need not be able to undo one statement.
+    pub fn or_fail(&self) -> &'static str {
+        if matches!(self.0, Inner::Sqlite(_)) { "OR FAIL" } else { "" }
     }
 
     pub async fn insert(&mut self, table: &str, rows: &Rows<'_>) -> Result<()> {
