@@ -12,6 +12,9 @@ use crate::{
 /// Facts in one read of a scan: enough to hide the round trip, few enough to stay in the processor's cache.
 pub const PAGE_FACTS: i64 = 2_000;
 
+/// Hashed while the store writes the part before.
+const APPEND_PART_FACTS: usize = 512;
+
 const COLUMNS: &str = "position, kind, source_id, hash, body";
 const SELECT: &str = "SELECT j.position, j.kind, j.source_id, j.hash, j.body FROM";
 
@@ -35,16 +38,20 @@ pub async fn append(tx: &mut Tx, mut chain: Chain, facts: &[Booked]) -> Result<C
     if facts.is_empty() {
         return Ok(chain);
     }
-    let mut linked = Vec::with_capacity(facts.len());
-    for Booked { fact, .. } in facts {
-        let body = encode_fact(fact);
-        linked.push((fact, chain.extend(fact, &body)?, body));
+    let mut insert = tx.start_insert("journal", COLUMNS).await?;
+    for part in facts.chunks(APPEND_PART_FACTS) {
+        let mut linked = Vec::with_capacity(part.len());
+        for Booked { fact, .. } in part {
+            let body = encode_fact(fact);
+            linked.push((fact, chain.extend(fact, &body)?, body));
+        }
+        let rows = linked.iter().map(|(fact, hash, body)| {
+            values![fact.position, kind_number(fact.key.kind), fact.key.source, hash.0.as_slice(), body.as_slice()]
+        });
+        let rows = Rows::of(COLUMNS, rows);
+        insert.add(&rows).await?;
     }
-    let rows = linked.iter().map(|(fact, hash, body)| {
-        values![fact.position, kind_number(fact.key.kind), fact.key.source, hash.0.as_slice(), body.as_slice()]
-    });
-    let rows = Rows::of(COLUMNS, rows);
-    tx.insert("journal", &rows).await?;
+    insert.finish().await?;
     let Head { position, hash } = chain.head;
     let holder_entries: i64 = facts.iter().map(|booked| booked.fact.holder_entries()).sum();
     let sql = "UPDATE ledger SET head_position = $1, head_hash = $2, holder_entries = holder_entries + $3";

@@ -1,7 +1,7 @@
 //! Many rows in few statements: arrays and COPY on PostgreSQL, multi-row VALUES on SQLite.
 
 use futures_util::TryStreamExt;
-use sqlx::AssertSqlSafe;
+use sqlx::{AssertSqlSafe, PgConnection, postgres::PgCopyIn};
 
 use super::{
     Row, Rows, Tx, Value,
@@ -11,7 +11,6 @@ use crate::{Result, StoreError};
 
 /// Rows in one SQLite statement. Larger ones take longer to prepare and run no faster.
 const SQLITE_ROWS_MAX: usize = 512;
-/// The server starts on one piece of a COPY while the next is encoded.
 const COPY_PIECE_BYTES: usize = 64 << 10;
 
 impl Tx {
@@ -44,23 +43,22 @@ impl Tx {
     }
 
     pub async fn insert(&mut self, table: &str, rows: &Rows<'_>) -> Result<()> {
-        let Inner::Postgres(tx) = &mut self.0 else { return self.upsert(table, rows, "").await };
         if rows.is_empty() {
             return Ok(());
         }
-        let mut copy = tx.copy_in_raw(&format!("COPY {table} ({}) FROM STDIN (FORMAT binary)", rows.columns)).await?;
-        let mut piece = b"PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0".to_vec();
-        for row in rows.iter() {
-            encode_copy_row(row, &mut piece).map_err(|_| StoreError::Failed("a row is too large to store".into()))?;
-            if piece.len() >= COPY_PIECE_BYTES {
-                copy.send(piece.as_slice()).await?;
-                piece.clear();
+        let mut insert = self.start_insert(table, &rows.columns).await?;
+        insert.add(rows).await?;
+        insert.finish().await
+    }
+
+    pub(crate) async fn start_insert<'t>(&'t mut self, table: &'t str, columns: &str) -> Result<Insert<'t>> {
+        match self {
+            Self(Inner::Sqlite(_)) => Ok(Insert::Sqlite { tx: self, table }),
+            Self(Inner::Postgres(tx)) => {
+                let copy = tx.copy_in_raw(&format!("COPY {table} ({columns}) FROM STDIN (FORMAT binary)")).await?;
+                Ok(Insert::Postgres { copy, piece: b"PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0".to_vec() })
             }
         }
-        piece.extend((-1_i16).to_be_bytes());
-        copy.send(piece).await?;
-        copy.finish().await?;
-        Ok(())
     }
 
     async fn with_rows<T>(
@@ -96,6 +94,38 @@ impl Tx {
             }
         }
         Ok(found)
+    }
+}
+
+/// Takes rows a part at a time, so that the server works on one part while the next is made.
+pub(crate) enum Insert<'t> {
+    Sqlite { tx: &'t mut Tx, table: &'t str },
+    Postgres { copy: PgCopyIn<&'t mut PgConnection>, piece: Vec<u8> },
+}
+
+impl Insert<'_> {
+    pub async fn add(&mut self, rows: &Rows<'_>) -> Result<()> {
+        let (copy, piece) = match self {
+            Self::Sqlite { tx, table } => return tx.upsert(table, rows, "").await,
+            Self::Postgres { copy, piece } => (copy, piece),
+        };
+        for row in rows.iter() {
+            encode_copy_row(row, piece).map_err(|_| StoreError::Failed("a row is too large to store".into()))?;
+            if piece.len() >= COPY_PIECE_BYTES {
+                copy.send(piece.as_slice()).await?;
+                piece.clear();
+            }
+        }
+        Ok(())
+    }
+
+    pub async fn finish(self) -> Result<()> {
+        if let Self::Postgres { mut copy, mut piece } = self {
+            piece.extend((-1_i16).to_be_bytes());
+            copy.send(piece).await?;
+            copy.finish().await?;
+        }
+        Ok(())
     }
 }
 
