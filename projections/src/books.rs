@@ -8,7 +8,10 @@ use wallet_journal::{
     values,
 };
 
-use crate::{PROJECTIONS, Projection, fold::Fold};
+use crate::{
+    PROJECTIONS, Projection,
+    fold::{Fold, finished},
+};
 
 /// A store, and the projections that this program keeps in it. Every transaction first checks that both agree.
 #[derive(Clone)]
@@ -94,8 +97,7 @@ impl Books {
         // On another thread, while the store is busy with the journal's rows.
         let folding = spawn_blocking(move || projections.iter().map(changes_of).collect::<Vec<_>>());
         let chain = journal::append(tx, chain, &facts).await?;
-        let changes = folding.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
-        for (projection, rows) in projections.iter().zip(changes) {
+        for (projection, rows) in projections.iter().zip(finished(folding).await) {
             projection.apply(tx, projection.name, &rows).await?;
         }
         Ok(chain)

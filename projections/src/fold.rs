@@ -1,4 +1,5 @@
 use foldhash::HashMap;
+use tokio::task::JoinHandle;
 use wallet_domain::Booked;
 use wallet_journal::store::{Rows, Value};
 
@@ -50,6 +51,11 @@ impl Fold {
         rows.sort_by_key(|(leading, _)| *leading);
         Rows::of(&self.projection.column_list(), rows.into_iter().map(|(_, row)| row))
     }
+}
+
+/// The result of folding on another thread, or its panic.
+pub(crate) async fn finished<T>(folding: JoinHandle<T>) -> T {
+    folding.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
 }
 
 /// The twin of [`Projection::assignments`].

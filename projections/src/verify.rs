@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
+use tokio::task::spawn_blocking;
 use uuid::Uuid;
 use wallet_domain::{Account, Kopecks};
 use wallet_journal::{
@@ -12,7 +13,7 @@ use wallet_journal::{
 use crate::{
     Progress, Projection, WrongRow,
     expected::{Expected, difference, leading_id, values_of},
-    fold::Fold,
+    fold::{Fold, finished},
     replay::Replay,
     tables::balances::BALANCES,
 };
@@ -52,11 +53,18 @@ pub async fn verify(
 ) -> Result<Verification> {
     let head = journal::stated_head(snapshot).await?;
     let mut replay = Replay::new();
-    let mut expected: Vec<_> = projections.iter().map(|projection| Expected::new(projection)).collect();
+    let expected: Vec<_> = projections.iter().map(|projection| Expected::new(projection)).collect();
+    // Each page is folded on another thread while the next is read.
+    let mut folding = spawn_blocking(|| expected);
     while let Some(facts) = replay.next_page(snapshot).await? {
-        expected.iter_mut().for_each(|expected| expected.add(&facts));
+        let mut expected = finished(folding).await;
+        folding = spawn_blocking(move || {
+            expected.iter_mut().for_each(|expected| expected.add(&facts));
+            expected
+        });
         progress(replay.position(), head.position);
     }
+    let expected = finished(folding).await;
     replay.note(repeated_key(snapshot).await?.map_or(Ok(()), Err));
 
     let tables = snapshot.tables().await?;
