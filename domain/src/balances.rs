@@ -33,6 +33,10 @@ impl Balances {
         self.0.get(&account).map(|(_, balance)| *balance)
     }
 
+    pub(crate) fn count(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn id(&self, account: Account) -> Uuid {
         self.0.get(&account).map_or_else(|| account.id(), |(id, _)| *id)
     }

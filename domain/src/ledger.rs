@@ -53,6 +53,16 @@ impl Ledger {
         self.balances.get(account).is_some()
     }
 
+    pub fn balances_known(&self) -> usize {
+        self.balances.count()
+    }
+
+    /// Forgets the facts, and which keys are settled.
+    #[must_use]
+    pub fn balances_only(self) -> Self {
+        Self { balances: self.balances, overstated: self.overstated, ..Self::default() }
+    }
+
     pub fn account_id(&self, account: Account) -> Uuid {
         self.balances.id(account)
     }

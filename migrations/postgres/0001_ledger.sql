@@ -5,8 +5,8 @@ CREATE TABLE ledger (
     head_hash       bytea  NOT NULL,
     -- Entries on holders' accounts so far. Each is a notification.
     holder_entries  bigint NOT NULL,
-    -- Changes with the waiting letters, so that a writer knows when its copy of the queues is stale.
-    waiting_stamp   uuid
+    -- Changes with the waiting letters and with a rebuild, so that a writer knows when what it remembers is stale.
+    writers_stamp   uuid
 );
 INSERT INTO ledger VALUES (0, 0, decode(repeat('00', 32), 'hex'), 0, NULL);
 

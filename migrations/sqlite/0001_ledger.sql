@@ -4,7 +4,7 @@ CREATE TABLE ledger (
     head_position   INTEGER NOT NULL,
     head_hash       BLOB    NOT NULL,
     holder_entries  INTEGER NOT NULL,
-    waiting_stamp   BLOB
+    writers_stamp   BLOB
 ) STRICT;
 INSERT INTO ledger VALUES (0, 0, zeroblob(32), 0, NULL);
 

@@ -1,6 +1,7 @@
 //! From a file of events to verified balances.
 
 mod acceptance;
+mod backlog;
 mod command_line;
 mod files;
 mod format;

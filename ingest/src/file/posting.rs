@@ -1,6 +1,9 @@
 //! From files to the writer.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, mpsc},
+    time::Duration,
+};
 
 use backon::{BackoffBuilder, ExponentialBuilder};
 use foldhash::HashSet;
@@ -40,11 +43,14 @@ pub async fn ingest(
 ) -> Result<Summary, FileError> {
     let (intake, reader) = (Arc::new(Intake::new()), format.reader);
     let queue = ClosesOnDrop(Arc::clone(&intake));
+    // The reader frees what it made: the store would stand idle while the writer did.
+    let (give_back, spent) = mpsc::channel();
     // Its own thread, so that parsing overlaps the commit before it.
     let reading = tokio::task::spawn_blocking(move || {
         let (queue, mut skipped_lines) = (queue, 0);
         for input in inputs {
             format.messages(input?, |record| {
+                spent.try_iter().for_each(drop);
                 match record {
                     // Only parsing tells how many operations a payout order is.
                     Ok(message) if message.topic != Topic::Payouts && queue.0.weight() < UNPARSED_WEIGHT_MAX => {
@@ -75,10 +81,8 @@ pub async fn ingest(
         };
         let batch: Vec<_> = batch.into_iter().map(parse).collect();
         tally.summary.messages += batch.len() as u64;
-        let posted = post_patiently(writer, &batch).await?;
-        tally.add(&posted);
-        // Freeing a batch takes long enough for the store to stand idle.
-        tokio::task::spawn_blocking(move || drop((batch, posted)));
+        tally.add(&post_patiently(writer, &batch).await?);
+        give_back.send(batch).ok();
     }
     let skipped_lines = reading.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?;
     let open_letters = letters::count_open(&mut writer.books().snapshot().await?, tally.letters).await?;

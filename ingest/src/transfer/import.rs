@@ -84,7 +84,7 @@ async fn clear_state(tx: &mut Tx) -> Result<HashSet<LetterMark>, StoreError> {
     for table in &TABLES {
         tx.run(&format!("DELETE FROM {}", table.name)).await?;
     }
-    tx.execute("UPDATE ledger SET waiting_stamp = $1", &values![Uuid::new_v4()]).await?;
+    tx.execute("UPDATE ledger SET writers_stamp = $1", &values![Uuid::new_v4()]).await?;
     Ok(had)
 }
 

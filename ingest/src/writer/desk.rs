@@ -11,7 +11,7 @@ use wallet_domain::{
 use wallet_journal::{self as journal, Chain, Result, StoreError, store::Tx};
 
 use super::{
-    Outcome,
+    Kept, Outcome,
     letter_set::LetterSet,
     queues::{Queues, Waiter},
 };
@@ -41,12 +41,14 @@ enum News {
 }
 
 impl<'m> Desk<'m> {
-    pub(super) async fn open(mut tx: Tx, mut queues: Queues) -> Result<Self> {
+    pub(super) async fn open(mut tx: Tx, Kept { mut queues, balances }: Kept) -> Result<Self> {
         let chain = journal::head(&mut tx).await?;
-        queues.refresh(&mut tx).await?;
+        let is_as_left = queues.refresh(&mut tx).await?;
+        let balances = balances.filter(|(head, _)| is_as_left && *head == chain.head);
+        let ledger = balances.map(|(_, ledger)| ledger).unwrap_or_default();
         let letters = LetterSet::open(&mut tx).await?;
         let now = journal::now().max(chain.recorded_at);
-        let (ledger, facts, loaded_keys, news) = Default::default();
+        let (facts, loaded_keys, news) = Default::default();
         Ok(Self { tx, ledger, chain, facts, letters, queues, loaded_keys, now, news })
     }
 

@@ -11,7 +11,7 @@ pub(crate) mod report;
 
 use std::sync::Arc;
 
-use wallet_domain::{Booked, Code};
+use wallet_domain::{Booked, Code, Ledger};
 use wallet_journal::{self as journal, Head, Result};
 use wallet_projections::Books;
 
@@ -19,10 +19,21 @@ pub(crate) use self::desk::Desk;
 use self::queues::Queues;
 use crate::Delivery;
 
+/// After a smaller batch there is no backlog, and time to read balances afresh.
+const BACKLOG_FACTS_MIN: usize = 1_000;
+const KEPT_BALANCES_MAX: usize = 100_000;
+
 pub struct Writer {
     books: Books,
-    /// The only state kept between batches. A desk takes it, and only a commit gives it back.
+    kept: Kept,
+}
+
+/// The only state kept between batches. A desk takes it, and only a commit gives it back.
+#[derive(Default)]
+struct Kept {
     queues: Queues,
+    /// Valid while the journal still ends at this head and the store's stamp is unchanged. A rebuild changes it.
+    balances: Option<(Head, Ledger)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +65,7 @@ pub struct Posted {
 
 impl Writer {
     pub fn new(books: Books) -> Self {
-        Self { books, queues: Queues::default() }
+        Self { books, kept: Kept::default() }
     }
 
     pub fn books(&self) -> &Books {
@@ -78,17 +89,19 @@ impl Writer {
     }
 
     pub(crate) async fn open_desk<'m>(&mut self) -> Result<Desk<'m>> {
-        Desk::open(self.books.lock().await?, std::mem::take(&mut self.queues)).await
+        Desk::open(self.books.lock().await?, std::mem::take(&mut self.kept)).await
     }
 
     pub(crate) async fn commit(&mut self, desk: Desk<'_>) -> Result<Posted> {
-        let Desk { mut tx, chain, facts, letters, mut queues, .. } = desk;
-        let facts = Arc::from(facts);
+        let Desk { mut tx, chain, ledger, facts, letters, mut queues, .. } = desk;
+        let facts: Arc<[Booked]> = facts.into();
         let head = self.books.append(&mut tx, chain, Arc::clone(&facts)).await?.head;
         let closed_letters = letters.save(&mut tx).await?;
         queues.save(&mut tx).await?;
+        let is_worth_keeping = facts.len() >= BACKLOG_FACTS_MIN && ledger.balances_known() <= KEPT_BALANCES_MAX;
+        let balances = is_worth_keeping.then(|| (head, ledger.balances_only()));
         match tx.commit().await {
-            Ok(()) => self.queues = queues,
+            Ok(()) => self.kept = Kept { queues, balances },
             Err(_) if !facts.is_empty() && self.has_landed(head).await.unwrap_or(false) => {}
             Err(error) => return Err(error),
         }

@@ -52,18 +52,19 @@ struct Block {
 }
 
 impl Queues {
-    /// Forgets everything if another writer has changed who waits.
-    pub async fn refresh(&mut self, tx: &mut Tx) -> Result<()> {
-        let stamp = tx.fetch_one("SELECT waiting_stamp FROM ledger", &[]).await?.get(0)?;
+    /// Forgets everything unless the store's stamp is as this writer left it, and says whether it is.
+    pub async fn refresh(&mut self, tx: &mut Tx) -> Result<bool> {
+        let stamp = tx.fetch_one("SELECT writers_stamp FROM ledger", &[]).await?.get(0)?;
         let any = "SELECT 1 FROM dead_letters WHERE waits_for IS NOT NULL ORDER BY waits_for";
         self.store_has_none = !tx.exists(any, &[]).await?;
         let any = "SELECT 1 FROM dead_letters WHERE waits_amount = 0 ORDER BY id";
         self.store_awaits_no_fact = self.store_has_none || !tx.exists(any, &[]).await?;
-        if self.store_has_none || stamp != self.stamp {
+        let is_as_left = stamp == self.stamp;
+        if self.store_has_none || !is_as_left {
             self.queues.clear();
         }
         (self.stamp, self.changed, self.batch_awaits_a_fact) = (stamp, false, false);
-        Ok(())
+        Ok(is_as_left)
     }
 
     pub async fn save(&mut self, tx: &mut Tx) -> Result<()> {
@@ -71,7 +72,7 @@ impl Queues {
             .retain(|_, queue| queue.blocks.iter().map(|block| block.waiters.len()).sum::<usize>() >= KEPT_WAITERS_MIN);
         if self.changed {
             self.stamp = Some(Uuid::new_v4());
-            tx.execute("UPDATE ledger SET waiting_stamp = $1", &values![self.stamp]).await?;
+            tx.execute("UPDATE ledger SET writers_stamp = $1", &values![self.stamp]).await?;
         }
         Ok(())
     }
