@@ -1,5 +1,6 @@
 //! Appending facts and reading them back.
 
+use uuid::Uuid;
 use wallet_domain::{Booked, Fact, Key, Timestamp};
 
 use crate::{
@@ -57,6 +58,13 @@ pub async fn append(tx: &mut Tx, mut chain: Chain, facts: &[Booked]) -> Result<C
     let sql = "UPDATE ledger SET head_position = $1, head_hash = $2, holder_entries = holder_entries + $3";
     tx.execute(sql, &values![position, hash.0.as_slice(), holder_entries]).await?;
     Ok(chain)
+}
+
+/// Tells every writer that what it remembers is stale, and returns the new stamp. The caller holds the journal's lock.
+pub async fn renew_stamp(tx: &mut Tx) -> Result<Uuid> {
+    let stamp = Uuid::new_v4();
+    tx.execute("UPDATE ledger SET writers_stamp = $1", &values![stamp]).await?;
+    Ok(stamp)
 }
 
 /// Up to `limit` facts after a position. One that cannot be read does not hide those before it.

@@ -14,7 +14,9 @@ pub mod stored;
 
 pub use chain::{Chain, Hash, Head, Record};
 pub use error::{Damage, Result, StoreError};
-pub use journal::{PAGE_FACTS, append, fact_at, facts_by_key, head, position_before, read, records_at, stated_head};
+pub use journal::{
+    PAGE_FACTS, append, fact_at, facts_by_key, head, position_before, read, records_at, renew_stamp, stated_head,
+};
 pub use portable::PortableFact;
 pub use scan::Scan;
 

@@ -2,11 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use uuid::Uuid;
 use wallet_journal::{
     self as journal, Damage, StoreError, schema,
     store::{RebuildLock, Tx},
-    values,
 };
 
 use crate::{
@@ -206,7 +204,7 @@ impl Shadows<'_> {
             tx.replace_table(projection.name, &shadow(projection)).await?;
             record_version(&mut tx, projection).await?;
         }
-        tx.execute("UPDATE ledger SET writers_stamp = $1", &values![Uuid::new_v4()]).await?;
+        journal::renew_stamp(&mut tx).await?;
         tx.commit().await?;
         Ok(true)
     }

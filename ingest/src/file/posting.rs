@@ -73,7 +73,7 @@ pub async fn ingest(
 
     let intake = ClosesOnDrop(intake);
     let mut tally = Tally::default();
-    tally.add(&writer.wake_overlooked().await?);
+    tally.add(writer.wake_overlooked().await?);
     while let Some(batch) = intake.0.take().await {
         let parse = |queued| match queued {
             Queued::Parsed(delivery) => delivery,
@@ -81,7 +81,7 @@ pub async fn ingest(
         };
         let batch: Vec<_> = batch.into_iter().map(parse).collect();
         tally.summary.messages += batch.len() as u64;
-        tally.add(&post_patiently(writer, &batch).await?);
+        tally.add(post_patiently(writer, &batch).await?);
         give_back.send(batch).ok();
     }
     let skipped_lines = reading.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?;
@@ -124,9 +124,9 @@ struct Tally {
 }
 
 impl Tally {
-    fn add(&mut self, posted: &Posted) {
+    fn add(&mut self, posted: Posted) {
         self.summary.posted += posted.facts.len() as u64;
-        for &outcome in &posted.outcomes {
+        for outcome in posted.outcomes {
             match outcome {
                 Outcome::Posted { .. } => {}
                 Outcome::Duplicate => self.summary.duplicates += 1,

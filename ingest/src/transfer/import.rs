@@ -2,11 +2,9 @@ use std::io::{BufRead, BufReader, Read};
 
 use foldhash::HashSet;
 use sha2::{Digest, Sha256};
-use uuid::Uuid;
 use wallet_journal::{
-    Head, Record, StoreError,
+    self as journal, Head, Record, StoreError,
     store::{Row, Tx},
-    values,
 };
 use wallet_projections::Books;
 
@@ -84,7 +82,7 @@ async fn clear_state(tx: &mut Tx) -> Result<HashSet<LetterMark>, StoreError> {
     for table in &TABLES {
         tx.run(&format!("DELETE FROM {}", table.name)).await?;
     }
-    tx.execute("UPDATE ledger SET writers_stamp = $1", &values![Uuid::new_v4()]).await?;
+    journal::renew_stamp(tx).await?;
     Ok(had)
 }
 

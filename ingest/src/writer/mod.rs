@@ -99,9 +99,8 @@ impl Writer {
         let closed_letters = letters.save(&mut tx).await?;
         queues.save(&mut tx).await?;
         let is_worth_keeping = facts.len() >= BACKLOG_FACTS_MIN && ledger.balances_known() <= KEPT_BALANCES_MAX;
-        let balances = is_worth_keeping.then(|| (head, ledger.balances_only()));
         match tx.commit().await {
-            Ok(()) => self.kept = Kept { queues, balances },
+            Ok(()) => self.kept = Kept { queues, balances: is_worth_keeping.then(|| (head, ledger.balances_only())) },
             Err(_) if !facts.is_empty() && self.has_landed(head).await.unwrap_or(false) => {}
             Err(error) => return Err(error),
         }

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use uuid::Uuid;
 use wallet_domain::{Awaited, Key, OperationKind};
 use wallet_journal::{
-    Result,
+    self as journal, Result,
     store::{Row, Rows, Tx},
     values,
 };
@@ -71,8 +71,7 @@ impl Queues {
         self.queues
             .retain(|_, queue| queue.blocks.iter().map(|block| block.waiters.len()).sum::<usize>() >= KEPT_WAITERS_MIN);
         if self.changed {
-            self.stamp = Some(Uuid::new_v4());
-            tx.execute("UPDATE ledger SET writers_stamp = $1", &values![self.stamp]).await?;
+            self.stamp = Some(journal::renew_stamp(tx).await?);
         }
         Ok(())
     }
