@@ -5,100 +5,119 @@ fn adjust(number: u128, debit: &str, credit: &str, rest: &str) -> String {
     format!("adjust --id {} --debit {debit} --credit {credit} --reason agreed --actor finance {rest}", id(number))
 }
 
-on_both_stores! {
-    async fn the_same_adjustment_posts_once_and_wakes_what_waits(app) {
-        app.ingest([payout(1, 7)]).await.exits(1);
-        let opening = adjust(0xad, "PlatformSettlement", "AGENT", "--amount 10.00");
-        app.run(&format!("{opening} --dry-run")).await.exits(0).says("Would post 1 adjustment and 1 operation");
-        assert!(app.facts().await.is_empty());
-        app.run(&opening).await.exits(0);
-        app.run(&opening).await.exits(0).says("1 posted before");
-        for other in [opening.replace("10.00", "10.01"), opening.replace("agreed", "else"), format!("{opening} --occurred-at 2026-01-01")] {
-            app.run(&other).await.exits(2).says("with other content");
-        }
-        assert!(app.balances().await.contains("AGENT 3.00") && app.letters().await.is_empty());
-        let origin = &app.list("journal").await[0]["origin"];
-        assert_eq!([&origin["actor"], &origin["reason"]], ["finance", "agreed"]);
+#[apply(on_both_stores!)]
+async fn the_same_adjustment_posts_once_and_wakes_what_waits(app: &App) {
+    app.ingest([payout(1, 7)]).await.exits(1);
+    let opening = adjust(0xad, "PlatformSettlement", "AGENT", "--amount 10.00");
+    app.run(&format!("{opening} --dry-run")).await.exits(0).says("Would post 1 adjustment and 1 operation");
+    assert!(app.facts().await.is_empty());
+    app.run(&opening).await.exits(0);
+    app.run(&opening).await.exits(0).says("1 posted before");
+    for other in [
+        opening.replace("10.00", "10.01"),
+        opening.replace("agreed", "else"),
+        format!("{opening} --occurred-at 2026-01-01"),
+    ] {
+        app.run(&other).await.exits(2).says("with other content");
     }
+    assert!(app.balances().await.contains("AGENT 3.00") && app.letters().await.is_empty());
+    let origin = &app.list("journal").await[0]["origin"];
+    assert_eq!([&origin["actor"], &origin["reason"]], ["finance", "agreed"]);
+}
 
-    async fn a_refused_adjustment_is_an_error_and_no_letter(app) {
-        app.ingest([commission(1, [0, 0, 5]), commission(1, [0, 0, 6]), edited(payout(2, 1), NOON, "")]).await.exits(1);
-        for (debit, rest, cause) in [
-            ("AGENT", "--amount 5.01", "does not cover"),
-            ("AGENT", "--amount 0", "is zero"),
-            ("AGENT", "--amount -1", "is negative"),
-            ("AGENT", "--amount 0.001", "fraction of a kopeck"),
-            ("PlatformRevenue", "--amount 1", "the same account"),
-            ("AGENT", "--amount 1 --occurred-at 1999-01-01", "years 2000"),
-            ("AGENT", "--amount 1 --settles 1", "its key is posted"),
-            ("AGENT", "--amount 1 --settles 2", "has no key"),
-            ("AGENT", "--amount 1 --settles 3", "no dead letter 3"),
-        ] {
-            app.run(&adjust(0xad, debit, "PlatformRevenue", rest)).await.exits(2).says(cause);
-        }
-        assert_eq!((app.list("journal").await.len(), app.letters().await.len()), (1, 2));
+#[apply(on_both_stores!)]
+async fn a_refused_adjustment_is_an_error_and_no_letter(app: &App) {
+    app.ingest([commission(1, [0, 0, 5]), commission(1, [0, 0, 6]), edited(payout(2, 1), NOON, "")]).await.exits(1);
+    for (debit, rest, cause) in [
+        ("AGENT", "--amount 5.01", "does not cover"),
+        ("AGENT", "--amount 0", "is zero"),
+        ("AGENT", "--amount -1", "is negative"),
+        ("AGENT", "--amount 0.001", "fraction of a kopeck"),
+        ("PlatformRevenue", "--amount 1", "the same account"),
+        ("AGENT", "--amount 1 --occurred-at 1999-01-01", "years 2000"),
+        ("AGENT", "--amount 1 --settles 1", "its key is posted"),
+        ("AGENT", "--amount 1 --settles 2", "has no key"),
+        ("AGENT", "--amount 1 --settles 3", "no dead letter 3"),
+    ] {
+        app.run(&adjust(0xad, debit, "PlatformRevenue", rest)).await.exits(2).says(cause);
     }
+    assert_eq!((app.list("journal").await.len(), app.letters().await.len()), (1, 2));
+}
 
-    async fn a_settled_letters_money_cannot_move_twice(app) {
-        app.ingest([commission(1, [0, 0, 100]), payout(2, 700)]).await.exits(1);
-        let settle = adjust(0xad, "AGENT", "PlatformSettlement", "--amount 70 --settles 1");
-        app.run(&settle).await.exits(0);
-        app.run(&settle).await.exits(0);
-        app.run(&adjust(0xae, "AGENT", "PlatformSettlement", "--amount 1 --settles 1")).await.exits(2);
-        app.run("rebuild").await.exits(0);
-        app.given([payout(2, 7), commission(3, [0, 0, 1_000]), payout(2, 700)]).await;
-        assert!(app.balances().await.contains("AGENT 1030.00"));
+#[apply(on_both_stores!)]
+async fn a_settled_letters_money_cannot_move_twice(app: &App) {
+    app.ingest([commission(1, [0, 0, 100]), payout(2, 700)]).await.exits(1);
+    let settle = adjust(0xad, "AGENT", "PlatformSettlement", "--amount 70 --settles 1");
+    app.run(&settle).await.exits(0);
+    app.run(&settle).await.exits(0);
+    app.run(&adjust(0xae, "AGENT", "PlatformSettlement", "--amount 1 --settles 1")).await.exits(2);
+    app.run("rebuild").await.exits(0);
+    app.given([payout(2, 7), commission(3, [0, 0, 1_000]), payout(2, 700)]).await;
+    assert!(app.balances().await.contains("AGENT 1030.00"));
 
-        app.run(&format!("reverse {} --actor finance", id(0xad))).await.exits(0);
-        assert!(app.balances().await.contains("AGENT 400.00"), "the letter is open again, and now covered");
+    app.run(&format!("reverse {} --actor finance", id(0xad))).await.exits(0);
+    assert!(app.balances().await.contains("AGENT 400.00"), "the letter is open again, and now covered");
+}
+
+#[apply(on_both_stores!)]
+async fn a_letter_that_several_rows_settle_stays_settled_until_all_are_reversed(app: &App) {
+    app.ingest([edited(commission(1, [3, 0, 7]), "RUB", "USD")]).await.exits(1);
+    let rows = format!(
+        "{};PlatformSettlement;PlatformRevenue;3;1\n{};PlatformSettlement;AgentCommission:{AGENT};7;1",
+        id(8),
+        id(9)
+    );
+    let post = "adjust --file fix.csv --reason 'it was rubles' --actor finance --occurred-at 16.03.2026";
+    app.write("fix.csv", format!("Id;Debit;Credit;Amount;Settle\n{rows}"));
+    app.run(post).await.exits(2).says(r#"the column "Settle" is none of"#);
+    app.write("fix.csv", format!("Id;Debit;Credit;Amount;Settles\n{rows}\nSum;PlatformSettlement;PlatformRevenue;1;"));
+    app.run(post).await.exits(2).says("row 4: the id is wrong");
+    app.write("fix.csv", format!("Id;Debit;Credit;Amount;Settles\n{rows}"));
+    app.run(post).await.exits(0);
+    app.run(&format!("trial-balance {MARCH}")).await.says(&RECEIPT.to_string());
+    app.run(&format!("trial-balance {MARCH} --known-at 0")).await.says("WALLET_CURRENCY_MISMATCH");
+    for (reversed, posted) in [(8, 0), (9, 1)] {
+        app.run(&format!("reverse {} --actor finance", id(reversed))).await.exits(0);
+        assert_eq!(app.ingest([commission(1, [3, 0, 7])]).await.json()["posted"], posted);
     }
+}
 
-    async fn a_letter_that_several_rows_settle_stays_settled_until_all_are_reversed(app) {
-        app.ingest([edited(commission(1, [3, 0, 7]), "RUB", "USD")]).await.exits(1);
-        let rows = format!("{};PlatformSettlement;PlatformRevenue;3;1\n{};PlatformSettlement;AgentCommission:{AGENT};7;1", id(8), id(9));
-        let post = "adjust --file fix.csv --reason 'it was rubles' --actor finance --occurred-at 16.03.2026";
-        app.write("fix.csv", format!("Id;Debit;Credit;Amount;Settle\n{rows}"));
-        app.run(post).await.exits(2).says(r#"the column "Settle" is none of"#);
-        app.write("fix.csv", format!("Id;Debit;Credit;Amount;Settles\n{rows}\nSum;PlatformSettlement;PlatformRevenue;1;"));
-        app.run(post).await.exits(2).says("row 4: the id is wrong");
-        app.write("fix.csv", format!("Id;Debit;Credit;Amount;Settles\n{rows}"));
-        app.run(post).await.exits(0);
-        app.run(&format!("trial-balance {MARCH}")).await.says(&RECEIPT.to_string());
-        app.run(&format!("trial-balance {MARCH} --known-at 0")).await.says("WALLET_CURRENCY_MISMATCH");
-        for (reversed, posted) in [(8, 0), (9, 1)] {
-            app.run(&format!("reverse {} --actor finance", id(reversed))).await.exits(0);
-            assert_eq!(app.ingest([commission(1, [3, 0, 7])]).await.json()["posted"], posted);
-        }
-    }
+#[apply(on_both_stores!)]
+async fn an_adjustment_is_reversed_once_and_never_backwards_in_time(app: &App) {
+    app.given([commission(1, [10, 20, 70]), accrual(1, [10, 20, 70]).resplit(id(2), shares([10, 30, 60]), NOON)]).await;
+    let before = app.balances().await;
+    app.run(&adjust(0xad, "AGENT", "PlatformRevenue", &format!("--amount 5 --occurred-at {NOON}"))).await.exits(0);
+    let reverse = format!("reverse {} --reason mistake --actor finance", id(0xad));
+    app.run(&format!("{reverse} --occurred-at 15.03.2026")).await.exits(2).says("cannot be dated before");
+    app.run(&format!("{reverse} --occurred-at 16.03.2026")).await.exits(0);
+    app.run(&reverse).await.exits(0).says("already reversed");
+    assert_eq!(app.balances().await, before);
+    assert_eq!(app.list("journal --kind Correction").await[0]["occurredAt"], "2026-03-16T09:00:00.000000Z");
+    app.run(&format!("reverse {} --actor finance", id(2))).await.exits(2).says("no manual adjustment");
+}
 
-    async fn an_adjustment_is_reversed_once_and_never_backwards_in_time(app) {
-        app.given([commission(1, [10, 20, 70]), accrual(1, [10, 20, 70]).resplit(id(2), shares([10, 30, 60]), NOON)]).await;
-        let before = app.balances().await;
-        app.run(&adjust(0xad, "AGENT", "PlatformRevenue", &format!("--amount 5 --occurred-at {NOON}"))).await.exits(0);
-        let reverse = format!("reverse {} --reason mistake --actor finance", id(0xad));
-        app.run(&format!("{reverse} --occurred-at 15.03.2026")).await.exits(2).says("cannot be dated before");
-        app.run(&format!("{reverse} --occurred-at 16.03.2026")).await.exits(0);
-        app.run(&reverse).await.exits(0).says("already reversed");
-        assert_eq!(app.balances().await, before);
-        assert_eq!(app.list("journal --kind Correction").await[0]["occurredAt"], "2026-03-16T09:00:00.000000Z");
-        app.run(&format!("reverse {} --actor finance", id(2))).await.exits(2).says("no manual adjustment");
-    }
-
-    async fn a_file_posts_all_of_its_rows_or_none(app) {
-        let file = |paid: &str| {
-            let agent = format!("AgentCommission:{AGENT}");
-            let rows = format!("{};PlatformSettlement;{agent};1 000,50;01.03.2026\n{};{agent};PlatformRevenue;{paid};02.03.2026 9:30", id(1), id(2));
-            app.write("opening.csv", format!("Входящие остатки\nИдентификатор;Дебет;Кредит;Сумма;Дата\n{rows}\nИтого;;;1;\n"));
-        };
-        let post = "adjust --file opening.csv --reason 'opening balances' --actor finance";
-        file("2 000");
-        app.run(post).await.exits(2).says("opening.csv: row 4: WALLET_BALANCE_NEGATIVE_FORBIDDEN");
-        file("1,000");
-        app.run(post).await.exits(2).says("row 4: the amount is ambiguous");
-        assert!(app.facts().await.is_empty());
-        file("0,5");
-        app.run(post).await.exits(0).says("Posted 2 adjustments.");
-        app.run(post).await.exits(0).says("2 posted before");
-        assert_eq!(app.list("balances --as-of 2026-03-02T06:30:01Z").await[0]["balance"], "1000.00");
-    }
+#[apply(on_both_stores!)]
+async fn a_file_posts_all_of_its_rows_or_none(app: &App) {
+    let file = |paid: &str| {
+        let agent = format!("AgentCommission:{AGENT}");
+        let rows = format!(
+            "{};PlatformSettlement;{agent};1 000,50;01.03.2026\n{};{agent};PlatformRevenue;{paid};02.03.2026 9:30",
+            id(1),
+            id(2)
+        );
+        app.write(
+            "opening.csv",
+            format!("Входящие остатки\nИдентификатор;Дебет;Кредит;Сумма;Дата\n{rows}\nИтого;;;1;\n"),
+        );
+    };
+    let post = "adjust --file opening.csv --reason 'opening balances' --actor finance";
+    file("2 000");
+    app.run(post).await.exits(2).says("opening.csv: row 4: WALLET_BALANCE_NEGATIVE_FORBIDDEN");
+    file("1,000");
+    app.run(post).await.exits(2).says("row 4: the amount is ambiguous");
+    assert!(app.facts().await.is_empty());
+    file("0,5");
+    app.run(post).await.exits(0).says("Posted 2 adjustments.");
+    app.run(post).await.exits(0).says("2 posted before");
+    assert_eq!(app.list("balances --as-of 2026-03-02T06:30:01Z").await[0]["balance"], "1000.00");
 }

@@ -16,54 +16,71 @@ async fn differences(app: &App, file: impl AsRef<[u8]>, flags: &str) -> Vec<Stri
     found
 }
 
-on_both_stores! {
-    async fn each_id_gets_one_result_in_both_directions(app) {
-        three_months(app).await;
-        app.ingest([edited(commission(8, [1, 1, 1]), "RUB", "USD")]).await.exits(1);
-        let file = with_ids("Id,Amount\n#01,100\n#02,1000.01\n#08,3\n#05,30\n#05,30\n");
-        assert_eq!(differences(app, file, "").await, [
+#[apply(on_both_stores!)]
+async fn each_id_gets_one_result_in_both_directions(app: &App) {
+    three_months(app).await;
+    app.ingest([edited(commission(8, [1, 1, 1]), "RUB", "USD")]).await.exits(1);
+    let file = with_ids("Id,Amount\n#01,100\n#02,1000.01\n#08,3\n#05,30\n#05,30\n");
+    assert_eq!(
+        differences(app, file, "").await,
+        [
             "#02 amount-differs 1000.01 1000.00",
             "#08 missing-in-wallet 3.00 null",
             "#05 repeated-in-file 60.00 30.00",
             "#06 missing-in-file null 20.00",
             "#03 missing-in-file null 10.00",
             "#04 missing-in-file null 5000.00",
-        ]);
-        app.run("reconcile register").await.exits(1).says("WALLET_CURRENCY_MISMATCH (open)");
-    }
+        ]
+    );
+    app.run("reconcile register").await.exits(1).says("WALLET_CURRENCY_MISMATCH (open)");
+}
 
-    async fn receipts_and_orders_are_sums_within_the_period(app) {
-        three_months(app).await;
-        assert!(differences(app, with_ids("Id,Amount\n#e2,1010\n#f1,50\n"), MARCH).await.is_empty());
-        assert_eq!(differences(app, with_ids("Id,Amount\n#e3,5000\n"), MARCH).await, [
-            "#e3 missing-in-wallet 5000.00 null",
-            "#e2 missing-in-file null 1010.00",
-        ]);
-        app.run(&format!("reconcile register {MARCH}")).await.says("posted outside the period, on 2026-04-01");
-    }
+#[apply(on_both_stores!)]
+async fn receipts_and_orders_are_sums_within_the_period(app: &App) {
+    three_months(app).await;
+    assert!(differences(app, with_ids("Id,Amount\n#e2,1010\n#f1,50\n"), MARCH).await.is_empty());
+    assert_eq!(
+        differences(app, with_ids("Id,Amount\n#e3,5000\n"), MARCH).await,
+        ["#e3 missing-in-wallet 5000.00 null", "#e2 missing-in-file null 1010.00",]
+    );
+    app.run(&format!("reconcile register {MARCH}")).await.says("posted outside the period, on 2026-04-01");
+}
 
-    async fn a_cancelled_referral_is_nothing_and_a_settled_item_is_there(app) {
-        let referrals = [referral(1, 5, "Pending", "Approved"), referral(1, 5, "Approved", "Cancelled"), referral(2, 7, "Pending", "Approved")];
-        app.ingest(referrals.into_iter().chain([payout(3, 7)])).await.exits(1);
-        let settle = format!("adjust --id {} --debit ReferralCommission:{AGENT} --credit PlatformSettlement", id(0xad));
-        app.run(&format!("{settle} --amount 7 --settles 1 --reason 'wrong kind' --actor finance")).await.exits(0);
-        assert!(differences(app, with_ids("Id,Amount\n#02,7\n#03,7\n"), "").await.is_empty());
-    }
+#[apply(on_both_stores!)]
+async fn a_cancelled_referral_is_nothing_and_a_settled_item_is_there(app: &App) {
+    let referrals = [
+        referral(1, 5, "Pending", "Approved"),
+        referral(1, 5, "Approved", "Cancelled"),
+        referral(2, 7, "Pending", "Approved"),
+    ];
+    app.ingest(referrals.into_iter().chain([payout(3, 7)])).await.exits(1);
+    let settle = format!("adjust --id {} --debit ReferralCommission:{AGENT} --credit PlatformSettlement", id(0xad));
+    app.run(&format!("{settle} --amount 7 --settles 1 --reason 'wrong kind' --actor finance")).await.exits(0);
+    assert!(differences(app, with_ids("Id,Amount\n#02,7\n#03,7\n"), "").await.is_empty());
+}
 
-    async fn a_dump_is_compared_and_not_posted(app) {
-        let (events, _) = history(80);
-        app.given(events.iter().cloned().chain([commission(1, [1, 2, 7]), commission(2, [1, 2, 7]), commission(3, [1, 2, 7])])).await;
-        let before = app.facts().await;
-        let others = [commission(1, [1, 3, 6]), commission(3, [1, 2, 7]), commission(3, [1, 2, 8]), payout(4, 1)];
-        let dump = lines_of([events.clone(), events, others.into()].concat());
-        assert_eq!(differences(app, dump, "--events").await, [
+#[apply(on_both_stores!)]
+async fn a_dump_is_compared_and_not_posted(app: &App) {
+    let (events, _) = history(80);
+    app.given(events.iter().cloned().chain([
+        commission(1, [1, 2, 7]),
+        commission(2, [1, 2, 7]),
+        commission(3, [1, 2, 7]),
+    ]))
+    .await;
+    let before = app.facts().await;
+    let others = [commission(1, [1, 3, 6]), commission(3, [1, 2, 7]), commission(3, [1, 2, 8]), payout(4, 1)];
+    let dump = lines_of([events.clone(), events, others.into()].concat());
+    assert_eq!(
+        differences(app, dump, "--events").await,
+        [
             "#01 amount-differs 10.00 10.00",
             "#03 repeated-in-file 10.00 10.00",
             "#04 missing-in-wallet 1.00 null",
             "#02 missing-in-file null 10.00",
-        ]);
-        assert_eq!(app.facts().await, before);
-    }
+        ]
+    );
+    assert_eq!(app.facts().await, before);
 }
 
 async fn two_commissions() -> App {

@@ -30,21 +30,20 @@ async fn holds_all_that_was_frozen(app: &App, folder: &Path) {
     app.audit().await;
 }
 
-on_both_stores! {
-    async fn every_frozen_store_and_export_opens(app) {
-        app.skip_audit();
-        for folder in formats() {
-            let frozen = app.another().await;
-            if frozen.is_postgres() {
-                frozen.sql(&std::fs::read_to_string(folder.join("postgres.sql")).unwrap()).await;
-            } else {
-                frozen.write("wallet.db", std::fs::read(folder.join("sqlite.db")).unwrap());
-            }
-            holds_all_that_was_frozen(&frozen, &folder).await;
-
-            let imported = app.another().await;
-            imported.run(&format!("journal import {}/export.jsonl", folder.display())).await.exits(0);
-            holds_all_that_was_frozen(&imported, &folder).await;
+#[apply(on_both_stores!)]
+async fn every_frozen_store_and_export_opens(app: &App) {
+    app.skip_audit();
+    for folder in formats() {
+        let frozen = app.another().await;
+        if frozen.is_postgres() {
+            frozen.sql(&std::fs::read_to_string(folder.join("postgres.sql")).unwrap()).await;
+        } else {
+            frozen.write("wallet.db", std::fs::read(folder.join("sqlite.db")).unwrap());
         }
+        holds_all_that_was_frozen(&frozen, &folder).await;
+
+        let imported = app.another().await;
+        imported.run(&format!("journal import {}/export.jsonl", folder.display())).await.exits(0);
+        holds_all_that_was_frozen(&imported, &folder).await;
     }
 }

@@ -7,57 +7,58 @@ async fn shadows(app: &App) -> usize {
     tables.iter().filter(|table| table.ends_with("_shadow")).count()
 }
 
-on_both_stores! {
-    async fn writers_readers_and_verify_go_on_through_rebuilds(app) {
-        let (events, totals) = history(2_500);
-        let (first, rest) = events.split_at(500);
-        app.given(first.to_vec()).await;
-        let accounts = app.list("balances").await.len();
-        let done = std::cell::Cell::new(false);
-        let writing = async {
-            for part in rest.chunks(250) {
-                app.given(part.to_vec()).await;
-            }
-            done.set(true);
-        };
-        let meanwhile = async |command: &str, rows: usize| {
-            while !done.get() {
-                assert!(app.list(command).await.len() >= rows);
-            }
-        };
-        tokio::join!(writing, meanwhile("rebuild", 1), meanwhile("verify", 1), meanwhile("balances", accounts));
-        app.assert_totals(&totals).await;
-    }
-
-    async fn a_rebuild_leaves_letters_offsets_and_the_cursor_alone(app) {
-        app.ingest([commission(1, [1, 2, 7]), payout(2, 900)]).await.exits(1);
-        app.sql("INSERT INTO offsets VALUES ('t', 0, 9, 1, NULL, NULL, NULL); UPDATE publisher SET position = 1").await;
-        let before = app.run("journal export").await.stdout;
-        assert_eq!(app.list("rebuild entries").await[0]["projections"], serde_json::json!(["entries"]));
-        app.run("rebuild").await.exits(0);
-        assert_eq!(app.run("journal export").await.stdout, before);
-    }
-
-    async fn a_second_rebuild_is_refused_and_a_killed_one_is_cleaned_up(app) {
-        app.given(history(8_000).0).await;
-        let before = app.balances().await;
-        // On PostgreSQL this reader holds the rebuild at its swap. On SQLite it is caught in its replay.
-        let reader = app.books().await.snapshot().await.unwrap();
-        let mut first = app.command("rebuild").spawn().unwrap();
-        let books = app.books().await;
-        while !books.snapshot().await.unwrap().tables().await.unwrap().contains(&"entries_shadow".into()) {
-            assert!(first.try_wait().unwrap().is_none());
+#[apply(on_both_stores!)]
+async fn writers_readers_and_verify_go_on_through_rebuilds(app: &App) {
+    let (events, totals) = history(2_500);
+    let (first, rest) = events.split_at(500);
+    app.given(first.to_vec()).await;
+    let accounts = app.list("balances").await.len();
+    let done = std::cell::Cell::new(false);
+    let writing = async {
+        for part in rest.chunks(250) {
+            app.given(part.to_vec()).await;
         }
-        signal(&first, "STOP");
-        app.run("rebuild").await.exits(2).says("another rebuild is running");
-        first.kill().await.unwrap();
-        reader.rollback().await.unwrap();
-        assert!(shadows(app).await > 0);
-        assert_eq!(app.balances().await, before);
-        app.audit().await;
-        app.run("rebuild").await.exits(0);
-        assert_eq!(shadows(app).await, 0);
+        done.set(true);
+    };
+    let meanwhile = async |command: &str, rows: usize| {
+        while !done.get() {
+            assert!(app.list(command).await.len() >= rows);
+        }
+    };
+    tokio::join!(writing, meanwhile("rebuild", 1), meanwhile("verify", 1), meanwhile("balances", accounts));
+    app.assert_totals(&totals).await;
+}
+
+#[apply(on_both_stores!)]
+async fn a_rebuild_leaves_letters_offsets_and_the_cursor_alone(app: &App) {
+    app.ingest([commission(1, [1, 2, 7]), payout(2, 900)]).await.exits(1);
+    app.sql("INSERT INTO offsets VALUES ('t', 0, 9, 1, NULL, NULL, NULL); UPDATE publisher SET position = 1").await;
+    let before = app.run("journal export").await.stdout;
+    assert_eq!(app.list("rebuild entries").await[0]["projections"], serde_json::json!(["entries"]));
+    app.run("rebuild").await.exits(0);
+    assert_eq!(app.run("journal export").await.stdout, before);
+}
+
+#[apply(on_both_stores!)]
+async fn a_second_rebuild_is_refused_and_a_killed_one_is_cleaned_up(app: &App) {
+    app.given(history(8_000).0).await;
+    let before = app.balances().await;
+    // On PostgreSQL this reader holds the rebuild at its swap. On SQLite it is caught in its replay.
+    let reader = app.books().await.snapshot().await.unwrap();
+    let mut first = app.command("rebuild").spawn().unwrap();
+    let books = app.books().await;
+    while !books.snapshot().await.unwrap().tables().await.unwrap().contains(&"entries_shadow".into()) {
+        assert!(first.try_wait().unwrap().is_none());
     }
+    signal(&first, "STOP");
+    app.run("rebuild").await.exits(2).says("another rebuild is running");
+    first.kill().await.unwrap();
+    reader.rollback().await.unwrap();
+    assert!(shadows(app).await > 0);
+    assert_eq!(app.balances().await, before);
+    app.audit().await;
+    app.run("rebuild").await.exits(0);
+    assert_eq!(shadows(app).await, 0);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -6,34 +6,35 @@ use wallet_fixtures::{Options, Order};
 
 use crate::support::*;
 
-on_both_stores! {
-    async fn every_history_replays_as_it_did(app) {
-        app.skip_audit();
-        let files: Vec<_> = Path::new(FIXTURES).join("histories").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
-        assert!(!files.is_empty());
-        for file in files {
-            let (app, name) = (app.another().await, file.file_name().unwrap().to_str().unwrap());
-            app.write(name, std::fs::read(&file).unwrap());
-            let mut shown = String::new();
-            for command in [&format!("ingest {name}"), "journal", "balances", "notifications", "dlq list"] {
-                let run = app.run(command).await;
-                shown += &format!("$ wallet {command}\n{}{}\n", run.stderr, run.stdout);
-            }
-            app.audit().await;
-            insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
-                insta::allow_duplicates! { insta::assert_snapshot!(name, shown); }
-            });
+#[apply(on_both_stores!)]
+async fn every_history_replays_as_it_did(app: &App) {
+    app.skip_audit();
+    let files: Vec<_> =
+        Path::new(FIXTURES).join("histories").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(!files.is_empty());
+    for file in files {
+        let (app, name) = (app.another().await, file.file_name().unwrap().to_str().unwrap());
+        app.write(name, std::fs::read(&file).unwrap());
+        let mut shown = String::new();
+        for command in [&format!("ingest {name}"), "journal", "balances", "notifications", "dlq list"] {
+            let run = app.run(command).await;
+            shown += &format!("$ wallet {command}\n{}{}\n", run.stderr, run.stdout);
         }
+        app.audit().await;
+        insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+            insta::allow_duplicates! { insta::assert_snapshot!(name, shown); }
+        });
     }
+}
 
-    async fn the_simulators_own_totals_hold_in_any_order(app) {
-        app.skip_audit();
-        for (seed, order) in [(1, Order::AsItHappened), (2, Order::Shuffled), (3, Order::PayoutsFirst)] {
-            let (events, totals) = simulated(Options { seed, order, deals: 1_500, agents: 60, duplicates: 5, poison: 1 });
-            let app = app.another().await;
-            app.ingest(events).await.exits(1);
-            app.assert_totals(&totals).await;
-        }
+#[apply(on_both_stores!)]
+async fn the_simulators_own_totals_hold_in_any_order(app: &App) {
+    app.skip_audit();
+    for (seed, order) in [(1, Order::AsItHappened), (2, Order::Shuffled), (3, Order::PayoutsFirst)] {
+        let (events, totals) = simulated(Options { seed, order, deals: 1_500, agents: 60, duplicates: 5, poison: 1 });
+        let app = app.another().await;
+        app.ingest(events).await.exits(1);
+        app.assert_totals(&totals).await;
     }
 }
 

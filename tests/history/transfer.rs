@@ -14,67 +14,75 @@ async fn with_letters(app: &App) {
     app.sql("INSERT INTO offsets VALUES ('t', 0, 9, 1, NULL, NULL, NULL); UPDATE publisher SET position = 3, holder_entries = 5").await;
 }
 
-on_both_stores! {
-    async fn a_ledger_moves_to_sqlite_and_back_unchanged(app) {
-        with_letters(app).await;
-        let (there, back) = (App::on_sqlite(), app.another().await);
-        import(&there, &export(app, "").await).await.exits(0);
-        there.run("journal export --out copy.jsonl").await.exits(0);
-        back.run(&format!("journal import {}", there.path("copy.jsonl").display())).await.exits(0);
-        for listing in ["journal", "balances", "dlq show 1", "dlq show 2", "status", "verify"] {
-            assert_eq!(back.list(listing).await, app.list(listing).await, "{listing}");
-        }
-        assert_eq!(back.ingest([commission(3, [0, 0, 100]), payout(2, 7)]).await.exits(0).json()["posted"], 2);
+#[apply(on_both_stores!)]
+async fn a_ledger_moves_to_sqlite_and_back_unchanged(app: &App) {
+    with_letters(app).await;
+    let (there, back) = (App::on_sqlite(), app.another().await);
+    import(&there, &export(app, "").await).await.exits(0);
+    there.run("journal export --out copy.jsonl").await.exits(0);
+    back.run(&format!("journal import {}", there.path("copy.jsonl").display())).await.exits(0);
+    for listing in ["journal", "balances", "dlq show 1", "dlq show 2", "status", "verify"] {
+        assert_eq!(back.list(listing).await, app.list(listing).await, "{listing}");
     }
+    assert_eq!(back.ingest([commission(3, [0, 0, 100]), payout(2, 7)]).await.exits(0).json()["posted"], 2);
+}
 
-    async fn an_older_store_is_brought_up_to_date_and_a_newer_one_left_alone(app) {
-        with_letters(app).await;
-        let (old_copy, other) = (export(app, "").await, app.another().await);
-        import(&other, &old_copy).await.exits(0);
-        app.given([commission(3, [0, 0, 100])]).await;
-        import(&other, &export(app, "").await).await.exits(0).says("Imported 2 facts, with");
-        import(&other, &old_copy).await.exits(0).says("Imported 0 facts.");
-        assert!(other.letters().await.is_empty());
-        assert_eq!(other.list("journal").await, app.list("journal").await);
-    }
+#[apply(on_both_stores!)]
+async fn an_older_store_is_brought_up_to_date_and_a_newer_one_left_alone(app: &App) {
+    with_letters(app).await;
+    let (old_copy, other) = (export(app, "").await, app.another().await);
+    import(&other, &old_copy).await.exits(0);
+    app.given([commission(3, [0, 0, 100])]).await;
+    import(&other, &export(app, "").await).await.exits(0).says("Imported 2 facts, with");
+    import(&other, &old_copy).await.exits(0).says("Imported 0 facts.");
+    assert!(other.letters().await.is_empty());
+    assert_eq!(other.list("journal").await, app.list("journal").await);
+}
 
-    async fn a_store_that_has_diverged_is_refused(app) {
-        app.given([commission(1, [1, 2, 7])]).await;
-        let other = app.another().await;
-        import(&other, &export(app, "").await).await.exits(0);
-        app.given([commission(2, [1, 2, 7])]).await;
-        other.ingest([payout(5, 900)]).await.exits(1);
-        import(&other, &export(app, "").await).await.exits(2).says("lacks its letter 1");
-        other.given([commission(3, [1, 2, 7])]).await;
-        import(&other, &export(app, "--facts-only").await).await.exits(2).says("another fact at position 2");
-    }
+#[apply(on_both_stores!)]
+async fn a_store_that_has_diverged_is_refused(app: &App) {
+    app.given([commission(1, [1, 2, 7])]).await;
+    let other = app.another().await;
+    import(&other, &export(app, "").await).await.exits(0);
+    app.given([commission(2, [1, 2, 7])]).await;
+    other.ingest([payout(5, 900)]).await.exits(1);
+    import(&other, &export(app, "").await).await.exits(2).says("lacks its letter 1");
+    other.given([commission(3, [1, 2, 7])]).await;
+    import(&other, &export(app, "--facts-only").await).await.exits(2).says("another fact at position 2");
+}
 
-    async fn a_broken_copy_imports_nothing(app) {
-        let source = App::on_sqlite();
-        source.ingest([commission(1, [0, 0, 7]), commission(2, [0, 0, 8]), commission(3, [0, 0, 9]), payout(4, 99)]).await.exits(1);
-        let copy = export(&source, "").await;
-        let without = |number: usize| copy.lines().enumerate().filter(|(at, _)| at + 1 != number).map(|(_, line)| format!("{line}\n")).collect();
-        for (broken, cause) in [
-            (copy.replace("\"8.00\"", "\"9.00\""), "position 2: its hash"),
-            (without(3), "position 2: the fact is missing"),
-            (without(4), "position 3: the fact is missing"),
-            (without(copy.lines().count()), "cut short"),
-            (copy.replace("\"open\"", "\"resolved\""), "was changed"),
-            (copy.repeat(2), "after the copy's end"),
-            (source.run("journal --json").await.stdout, "line 1 is not"),
-        ] {
-            import(app, &broken).await.exits(2).says(cause);
-            app.run("migrate").await.exits(0);
-            assert!(app.facts().await.is_empty() && app.letters().await.is_empty());
-        }
-        import(app, &format!("\u{feff}{}", copy.replace('\n', "\r\n\r\n"))).await.exits(0);
+#[apply(on_both_stores!)]
+async fn a_broken_copy_imports_nothing(app: &App) {
+    let source = App::on_sqlite();
+    source
+        .ingest([commission(1, [0, 0, 7]), commission(2, [0, 0, 8]), commission(3, [0, 0, 9]), payout(4, 99)])
+        .await
+        .exits(1);
+    let copy = export(&source, "").await;
+    let without = |number: usize| {
+        copy.lines().enumerate().filter(|(at, _)| at + 1 != number).map(|(_, line)| format!("{line}\n")).collect()
+    };
+    for (broken, cause) in [
+        (copy.replace("\"8.00\"", "\"9.00\""), "position 2: its hash"),
+        (without(3), "position 2: the fact is missing"),
+        (without(4), "position 3: the fact is missing"),
+        (without(copy.lines().count()), "cut short"),
+        (copy.replace("\"open\"", "\"resolved\""), "was changed"),
+        (copy.repeat(2), "after the copy's end"),
+        (source.run("journal --json").await.stdout, "line 1 is not"),
+    ] {
+        import(app, &broken).await.exits(2).says(cause);
+        app.run("migrate").await.exits(0);
+        assert!(app.facts().await.is_empty() && app.letters().await.is_empty());
     }
+    import(app, &format!("\u{feff}{}", copy.replace('\n', "\r\n\r\n"))).await.exits(0);
+}
 
-    async fn a_damaged_journal_is_not_exported(app) {
-        app.given([commission(1, [0, 0, 7]), commission(2, [0, 0, 8])]).await;
-        app.drop_journal_guards().await;
-        app.sql("DELETE FROM journal WHERE position = 1").await;
-        app.run("journal export --out copy.jsonl").await.exits(1).says("position 1");
-        assert!(!app.path("copy.jsonl").exists());
-    }
+#[apply(on_both_stores!)]
+async fn a_damaged_journal_is_not_exported(app: &App) {
+    app.given([commission(1, [0, 0, 7]), commission(2, [0, 0, 8])]).await;
+    app.drop_journal_guards().await;
+    app.sql("DELETE FROM journal WHERE position = 1").await;
+    app.run("journal export --out copy.jsonl").await.exits(1).says("position 1");
+    assert!(!app.path("copy.jsonl").exists());
 }

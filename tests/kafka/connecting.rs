@@ -6,20 +6,19 @@ use wallet_fixtures::events::REFERRALS;
 
 use crate::support::*;
 
-on_kafka! {
-    async fn a_missing_topic_is_named_and_the_others_are_read(app, kafka) {
-        kafka.delete(REFERRALS).await;
-        kafka.produce([commission(1, [0, 0, 1])]).await;
-        let worker = kafka.worker(app, "").await;
-        worker.until_not_ready(&format!("Kafka has no topic {}", kafka.name(REFERRALS))).await;
-        eventually("the commission posts", async || !worker.logged("posted").is_empty()).await;
-        assert_eq!(worker.get("/health/startup").await.0, 503);
-        kafka.create(REFERRALS, PARTITIONS).await;
-        kafka.produce([referral(2, 5, "Pending", "Approved")]).await;
-        kafka.until_caught_up(app).await;
-        worker.until_ready().await;
-        assert_eq!(worker.get("/health/startup").await.0, 200);
-    }
+#[apply(on_kafka!)]
+async fn a_missing_topic_is_named_and_the_others_are_read(app: &App, kafka: &Kafka) {
+    kafka.delete(REFERRALS).await;
+    kafka.produce([commission(1, [0, 0, 1])]).await;
+    let worker = kafka.worker(app, "").await;
+    worker.until_not_ready(&format!("Kafka has no topic {}", kafka.name(REFERRALS))).await;
+    eventually("the commission posts", async || !worker.logged("posted").is_empty()).await;
+    assert_eq!(worker.get("/health/startup").await.0, 503);
+    kafka.create(REFERRALS, PARTITIONS).await;
+    kafka.produce([referral(2, 5, "Pending", "Approved")]).await;
+    kafka.until_caught_up(app).await;
+    worker.until_ready().await;
+    assert_eq!(worker.get("/health/startup").await.0, 200);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -35,75 +35,86 @@ async fn recreate(kafka: &Kafka, events: Vec<Event>) {
     kafka.produce(events).await;
 }
 
-on_kafka! {
-    async fn a_topic_made_anew_and_shorter_is_an_alert(app, kafka) {
-        read_thirty(app, kafka).await.stop().await;
-        recreate(kafka, rubles(100..102)).await;
-        stops_then_goes_on_when_told(app, kafka, &kafka.worker(app, "").await, "made anew", "AGENT 32.00").await;
-    }
+#[apply(on_kafka!)]
+async fn a_topic_made_anew_and_shorter_is_an_alert(app: &App, kafka: &Kafka) {
+    read_thirty(app, kafka).await.stop().await;
+    recreate(kafka, rubles(100..102)).await;
+    stops_then_goes_on_when_told(app, kafka, &kafka.worker(app, "").await, "made anew", "AGENT 32.00").await;
+}
 
-    async fn a_topic_made_anew_and_longer_is_an_alert(app, kafka) {
-        read_thirty(app, kafka).await.stop().await;
-        recreate(kafka, rubles(100..200)).await;
-        stops_then_goes_on_when_told(app, kafka, &kafka.worker(app, "").await, "made anew", "AGENT 130.00").await;
-    }
+#[apply(on_kafka!)]
+async fn a_topic_made_anew_and_longer_is_an_alert(app: &App, kafka: &Kafka) {
+    read_thirty(app, kafka).await.stop().await;
+    recreate(kafka, rubles(100..200)).await;
+    stops_then_goes_on_when_told(app, kafka, &kafka.worker(app, "").await, "made anew", "AGENT 130.00").await;
+}
 
-    async fn a_topic_made_anew_under_a_running_worker_is_an_alert(app, kafka) {
-        let worker = read_thirty(app, kafka).await;
-        worker.signal("STOP");
-        recreate(kafka, rubles(100..200)).await;
-        worker.signal("CONT");
-        stops_then_goes_on_when_told(app, kafka, &worker, "made anew", "AGENT 130.00").await;
-    }
+#[apply(on_kafka!)]
+async fn a_topic_made_anew_under_a_running_worker_is_an_alert(app: &App, kafka: &Kafka) {
+    let worker = read_thirty(app, kafka).await;
+    worker.signal("STOP");
+    recreate(kafka, rubles(100..200)).await;
+    worker.signal("CONT");
+    stops_then_goes_on_when_told(app, kafka, &worker, "made anew", "AGENT 130.00").await;
+}
 
-    async fn retention_that_passes_the_offset_is_an_alert(app, kafka) {
-        read_thirty(app, kafka).await.stop().await;
-        kafka.produce(rubles(100..130)).await;
-        kafka.delete_all_records(COMMISSIONS).await;
-        kafka.produce(rubles(200..205)).await;
-        stops_then_goes_on_when_told(app, kafka, &kafka.worker(app, "").await, "deleted before", "AGENT 35.00").await;
-    }
+#[apply(on_kafka!)]
+async fn retention_that_passes_the_offset_is_an_alert(app: &App, kafka: &Kafka) {
+    read_thirty(app, kafka).await.stop().await;
+    kafka.produce(rubles(100..130)).await;
+    kafka.delete_all_records(COMMISSIONS).await;
+    kafka.produce(rubles(200..205)).await;
+    stops_then_goes_on_when_told(app, kafka, &kafka.worker(app, "").await, "deleted before", "AGENT 35.00").await;
+}
 
-    async fn a_first_start_on_a_topic_whose_beginning_is_gone_is_an_alert(app, kafka) {
-        kafka.produce(rubles(1..31)).await;
-        kafka.delete_all_records(COMMISSIONS).await;
-        kafka.produce(rubles(200..205)).await;
-        stops_then_goes_on_when_told(app, kafka, &kafka.worker(app, "").await, "deleted before", "AGENT 5.00").await;
-    }
+#[apply(on_kafka!)]
+async fn a_first_start_on_a_topic_whose_beginning_is_gone_is_an_alert(app: &App, kafka: &Kafka) {
+    kafka.produce(rubles(1..31)).await;
+    kafka.delete_all_records(COMMISSIONS).await;
+    kafka.produce(rubles(200..205)).await;
+    stops_then_goes_on_when_told(app, kafka, &kafka.worker(app, "").await, "deleted before", "AGENT 5.00").await;
+}
 
-    async fn a_replay_reads_again_and_posts_nothing(app, kafka) {
-        let worker = read_thirty(app, kafka).await;
-        let between = wallet_journal::now();
-        kafka.produce(rubles(31..36)).await;
-        let mut duplicates = 0;
-        for from in [format!("--from-time {between}"), "--topic commissions --partition 1 --from-offset 2".into(), "--from-start".into()] {
-            kafka.until_caught_up(app).await;
-            let moves = kafka.run(app, &format!("replay --json {from}")).await.exits(0).lines();
-            duplicates += moves.iter().map(|it| it["from"].as_u64().unwrap() - it["to"].as_u64().unwrap()).sum::<u64>();
-            assert!(duplicates == 5 || !from.contains("time"));
-            eventually("it is read again", async || worker.metric("wallet_duplicates_total").await == duplicates).await;
-        }
-        assert!(duplicates > 40);
-        assert_eq!(kafka.notifications().len(), 35);
-        kafka.run(app, "replay --topic commissions --from-offset 999").await.exits(2).says("has no offset 999");
+#[apply(on_kafka!)]
+async fn a_replay_reads_again_and_posts_nothing(app: &App, kafka: &Kafka) {
+    let worker = read_thirty(app, kafka).await;
+    let between = wallet_journal::now();
+    kafka.produce(rubles(31..36)).await;
+    let mut duplicates = 0;
+    for from in [
+        format!("--from-time {between}"),
+        "--topic commissions --partition 1 --from-offset 2".into(),
+        "--from-start".into(),
+    ] {
+        kafka.until_caught_up(app).await;
+        let moves = kafka.run(app, &format!("replay --json {from}")).await.exits(0).lines();
+        duplicates += moves.iter().map(|it| it["from"].as_u64().unwrap() - it["to"].as_u64().unwrap()).sum::<u64>();
+        assert!(duplicates == 5 || !from.contains("time"));
+        eventually("it is read again", async || worker.metric("wallet_duplicates_total").await == duplicates).await;
     }
+    assert!(duplicates > 40);
+    assert_eq!(kafka.notifications().len(), 35);
+    kafka.run(app, "replay --topic commissions --from-offset 999").await.exits(2).says("has no offset 999");
+}
 
-    async fn a_replay_sees_what_no_worker_has_yet(app, kafka) {
-        read_thirty(app, kafka).await.stop().await;
-        kafka.delete(COMMISSIONS).await;
-        kafka.create(COMMISSIONS, 1).await;
-        kafka.produce(rubles(100..200)).await;
-        let moved = kafka.run(app, "replay --json --topic commissions --from-offset 2").await.exits(0).says("made anew").json();
-        assert_eq!(moved["to"], 0);
-        assert_eq!(app.number("SELECT count(*) FROM offsets").await, 10);
-    }
+#[apply(on_kafka!)]
+async fn a_replay_sees_what_no_worker_has_yet(app: &App, kafka: &Kafka) {
+    read_thirty(app, kafka).await.stop().await;
+    kafka.delete(COMMISSIONS).await;
+    kafka.create(COMMISSIONS, 1).await;
+    kafka.produce(rubles(100..200)).await;
+    let moved =
+        kafka.run(app, "replay --json --topic commissions --from-offset 2").await.exits(0).says("made anew").json();
+    assert_eq!(moved["to"], 0);
+    assert_eq!(app.number("SELECT count(*) FROM offsets").await, 10);
+}
 
-    async fn a_replay_skips_unread_messages_only_when_told_to(app, kafka) {
-        kafka.produce(rubles(1..31)).await;
-        let to = async |more: &str| {
-            let replay = format!("replay --json --topic commissions --partition 0 --from-offset 3 {more}");
-            kafka.run(app, &replay).await.exits(0).json()["to"].clone()
-        };
-        assert_eq!([to("").await, to("--skip-unread").await], [0, 3]);
-    }
+#[apply(on_kafka!)]
+async fn a_replay_skips_unread_messages_only_when_told_to(app: &App, kafka: &Kafka) {
+    kafka.produce(rubles(1..31)).await;
+    let to = async |more: &str| {
+        let replay = format!("replay --json --topic commissions --partition 0 --from-offset 3 {more}");
+        kafka.run(app, &replay).await.exits(0).json()["to"].clone()
+    };
+    assert_eq!([to("").await, to("--skip-unread").await], [0, 3]);
 }

@@ -83,22 +83,22 @@ async fn a_database_restored_under_a_running_worker_reads_again_what_it_lost() {
     app.audit().await;
 }
 
-on_kafka! {
-    async fn missing_output_topics_delay_publishing_and_never_posting(app, kafka) {
-        let dlq = format!("{COMMISSIONS}.dlq");
-        kafka.delete(NOTIFICATIONS).await;
-        kafka.delete(&dlq).await;
-        let (events, mut totals) = history(100);
-        totals.poison = 1;
-        let worker = kafka.worker(app, "").await;
-        worker.until_not_ready(NOTIFICATIONS).await;
-        worker.until_not_ready(&dlq).await;
-        kafka.produce(events.into_iter().chain([edited(commission(1, [0, 0, 1]), "RUB", "USD")])).await;
-        eventually("all is posted", async || worker.metric("wallet_transactions_recorded_total").await == totals.facts).await;
-        kafka.create(NOTIFICATIONS, PARTITIONS).await;
-        kafka.create(&dlq, 1).await;
-        kafka.assert_totals(app, &totals).await;
-        worker.until_ready().await;
-        assert_eq!(kafka.read(&dlq).len(), 1);
-    }
+#[apply(on_kafka!)]
+async fn missing_output_topics_delay_publishing_and_never_posting(app: &App, kafka: &Kafka) {
+    let dlq = format!("{COMMISSIONS}.dlq");
+    kafka.delete(NOTIFICATIONS).await;
+    kafka.delete(&dlq).await;
+    let (events, mut totals) = history(100);
+    totals.poison = 1;
+    let worker = kafka.worker(app, "").await;
+    worker.until_not_ready(NOTIFICATIONS).await;
+    worker.until_not_ready(&dlq).await;
+    kafka.produce(events.into_iter().chain([edited(commission(1, [0, 0, 1]), "RUB", "USD")])).await;
+    eventually("all is posted", async || worker.metric("wallet_transactions_recorded_total").await == totals.facts)
+        .await;
+    kafka.create(NOTIFICATIONS, PARTITIONS).await;
+    kafka.create(&dlq, 1).await;
+    kafka.assert_totals(app, &totals).await;
+    worker.until_ready().await;
+    assert_eq!(kafka.read(&dlq).len(), 1);
 }

@@ -35,59 +35,60 @@ fn bad_messages() -> Vec<Event> {
     ]
 }
 
-on_both_stores! {
-    async fn each_refusal_names_its_cause_and_no_amount(app) {
-        let events = [commission(100, [10, 20, 70])].into_iter().chain(bad_messages());
-        app.write("in.jsonl", lines_of(events.chain([commission(101, [1_357, 2_468, 98_765]), payout(102, 987_650)])));
-        let run = Run::from(app.command("ingest --json in.jsonl").env("RUST_LOG", "trace").output().await.unwrap());
-        assert_eq!(run.json()["posted"], 2);
-        let letters = app.list("dlq list").await;
-        let reasons: String = letters.iter().map(|letter| format!("{}: {}\n", text(&letter["code"]), text(&letter["reason"]))).collect();
-        assert_shows!(named(&reasons), @"
-        WALLET_DISTRIBUTION_SUM_MISMATCH: Distributions does not add up to CommissionAmount
-        WALLET_INVALID_AMOUNT: Distributions[2].Amount.Value has a fraction of a kopeck
-        WALLET_INVALID_AMOUNT: Distributions[2].Amount.Value is negative
-        WALLET_INVALID_AMOUNT: Distributions[2].Amount.Value is above the limit of one trillion rubles
-        WALLET_MALFORMED_MESSAGE: Distributions[2].Amount.Value is not a number
-        WALLET_MALFORMED_MESSAGE: Distributions[2].Amount.Value is given twice, with different values
-        WALLET_UNKNOWN_ENUM: Distributions must have exactly one Platform, one Agency and one Agent row
-        WALLET_UNKNOWN_ENUM: Distributions[1].RecipientType is a number, not a name
-        WALLET_UNKNOWN_ENUM: Distributions[1].RecipientType is unknown; expected one of Platform, Agency, Agent
-        WALLET_MALFORMED_MESSAGE: MoneyReceivedAt is not an RFC 3339 time with an offset, such as 2026-03-31T12:00:00+03:00
-        WALLET_MALFORMED_MESSAGE: MoneyReceivedAt is before the year 2000
-        WALLET_MALFORMED_MESSAGE: TenantId is the nil Guid
-        WALLET_MALFORMED_MESSAGE: CommissionAmount is not an object
-        WALLET_MALFORMED_MESSAGE: the message nests deeper than 128 levels
-        WALLET_MALFORMED_MESSAGE: the message is larger than 16 MiB
-        WALLET_MALFORMED_MESSAGE: the message is a tombstone
-        WALLET_MALFORMED_MESSAGE: the message is not JSON (line 1, column 20)
-        WALLET_MALFORMED_MESSAGE: Items has more than 50000 items
-        WALLET_UNKNOWN_ENUM: Items is empty or missing in a paid order
-        WALLET_UNKNOWN_ENUM: ToStatus is Approved, which cannot follow Paid
-        WALLET_DISTRIBUTION_SUM_MISMATCH: Distributions has another Platform row than PreviousDistributions
-        WALLET_UNKNOWN_ENUM: Distributions names another agent than the posted commission
-        WALLET_BALANCE_NEGATIVE_FORBIDDEN: the balance of AgentCommission:AGENT does not cover the debit
-        ");
+#[apply(on_both_stores!)]
+async fn each_refusal_names_its_cause_and_no_amount(app: &App) {
+    let events = [commission(100, [10, 20, 70])].into_iter().chain(bad_messages());
+    app.write("in.jsonl", lines_of(events.chain([commission(101, [1_357, 2_468, 98_765]), payout(102, 987_650)])));
+    let run = Run::from(app.command("ingest --json in.jsonl").env("RUST_LOG", "trace").output().await.unwrap());
+    assert_eq!(run.json()["posted"], 2);
+    let letters = app.list("dlq list").await;
+    let reasons: String =
+        letters.iter().map(|letter| format!("{}: {}\n", text(&letter["code"]), text(&letter["reason"]))).collect();
+    assert_shows!(named(&reasons), @"
+    WALLET_DISTRIBUTION_SUM_MISMATCH: Distributions does not add up to CommissionAmount
+    WALLET_INVALID_AMOUNT: Distributions[2].Amount.Value has a fraction of a kopeck
+    WALLET_INVALID_AMOUNT: Distributions[2].Amount.Value is negative
+    WALLET_INVALID_AMOUNT: Distributions[2].Amount.Value is above the limit of one trillion rubles
+    WALLET_MALFORMED_MESSAGE: Distributions[2].Amount.Value is not a number
+    WALLET_MALFORMED_MESSAGE: Distributions[2].Amount.Value is given twice, with different values
+    WALLET_UNKNOWN_ENUM: Distributions must have exactly one Platform, one Agency and one Agent row
+    WALLET_UNKNOWN_ENUM: Distributions[1].RecipientType is a number, not a name
+    WALLET_UNKNOWN_ENUM: Distributions[1].RecipientType is unknown; expected one of Platform, Agency, Agent
+    WALLET_MALFORMED_MESSAGE: MoneyReceivedAt is not an RFC 3339 time with an offset, such as 2026-03-31T12:00:00+03:00
+    WALLET_MALFORMED_MESSAGE: MoneyReceivedAt is before the year 2000
+    WALLET_MALFORMED_MESSAGE: TenantId is the nil Guid
+    WALLET_MALFORMED_MESSAGE: CommissionAmount is not an object
+    WALLET_MALFORMED_MESSAGE: the message nests deeper than 128 levels
+    WALLET_MALFORMED_MESSAGE: the message is larger than 16 MiB
+    WALLET_MALFORMED_MESSAGE: the message is a tombstone
+    WALLET_MALFORMED_MESSAGE: the message is not JSON (line 1, column 20)
+    WALLET_MALFORMED_MESSAGE: Items has more than 50000 items
+    WALLET_UNKNOWN_ENUM: Items is empty or missing in a paid order
+    WALLET_UNKNOWN_ENUM: ToStatus is Approved, which cannot follow Paid
+    WALLET_DISTRIBUTION_SUM_MISMATCH: Distributions has another Platform row than PreviousDistributions
+    WALLET_UNKNOWN_ENUM: Distributions names another agent than the posted commission
+    WALLET_BALANCE_NEGATIVE_FORBIDDEN: the balance of AgentCommission:AGENT does not cover the debit
+    ");
 
-        assert!(run.stderr.contains("posted") && run.stderr.contains("failed"));
-        for line in run.stderr.lines() {
-            let (_time, rest) = line.split_once('Z').unwrap();
-            assert!(!rest.contains("98765") && !rest.contains("102590"), "{line}");
-        }
+    assert!(run.stderr.contains("posted") && run.stderr.contains("failed"));
+    for line in run.stderr.lines() {
+        let (_time, rest) = line.split_once('Z').unwrap();
+        assert!(!rest.contains("98765") && !rest.contains("102590"), "{line}");
     }
+}
 
-    async fn dotnet_spellings_mean_the_same(app) {
-        let event = commission(0xabc, [0, 0, 1_234]);
-        let respelled = [
-            edited(event.clone(), "1234.00", r#""1234.0000""#),
-            edited(event.clone(), "1234.00", "1.234e3"),
-            edited(event.clone(), "abc", "ABC"),
-            edited(edited(event.clone(), "\"Value", "\"value"), "\"Agent\"", "\"AGENT\""),
-            edited(event.clone(), "12:00:00+03:00", "09:00:00.000000999Z"),
-            edited(event.clone(), &RECEIPT.to_string(), "not needed"),
-            edited(event.clone(), "\"Id\"", r#""ContractVersion":2,"New":{"a":[]},"Id""#),
-        ];
-        let run = app.ingest(respelled.into_iter().chain([event])).await.exits(0).says("ContractVersion is not 1");
-        assert_eq!([&run.json()["posted"], &run.json()["duplicates"]], [1, 7]);
-    }
+#[apply(on_both_stores!)]
+async fn dotnet_spellings_mean_the_same(app: &App) {
+    let event = commission(0xabc, [0, 0, 1_234]);
+    let respelled = [
+        edited(event.clone(), "1234.00", r#""1234.0000""#),
+        edited(event.clone(), "1234.00", "1.234e3"),
+        edited(event.clone(), "abc", "ABC"),
+        edited(edited(event.clone(), "\"Value", "\"value"), "\"Agent\"", "\"AGENT\""),
+        edited(event.clone(), "12:00:00+03:00", "09:00:00.000000999Z"),
+        edited(event.clone(), &RECEIPT.to_string(), "not needed"),
+        edited(event.clone(), "\"Id\"", r#""ContractVersion":2,"New":{"a":[]},"Id""#),
+    ];
+    let run = app.ingest(respelled.into_iter().chain([event])).await.exits(0).says("ContractVersion is not 1");
+    assert_eq!([&run.json()["posted"], &run.json()["duplicates"]], [1, 7]);
 }

@@ -1,32 +1,32 @@
 use super::*;
 
-on_both_stores! {
-    async fn the_stream_refills_an_empty_or_older_store(app) {
-        let (mirror, (events, totals)) = (Mirror::new().await, history(1_200));
-        let (empty, older) = (app.another().await, app.another().await);
-        mirror.run(&empty, "journal import").await.exits(2).says("does not exist; nothing was imported");
-        mirror.ingest(app, events[..100].to_vec()).await.exits(0);
-        mirror.run(&older, "journal import").await.exits(0).says("no dead letters, dismissals");
-        mirror.ingest(app, events).await.exits(0);
-        mirror.run(&older, "status").await.exits(1).says("`wallet journal import` refills the store");
-        for store in [empty, older] {
-            mirror.run(&store, "journal import").await.exits(0);
-            assert_eq!(store.list("verify").await, app.list("verify").await);
-            assert_eq!(store.number("SELECT position FROM mirrors").await.unsigned_abs(), totals.facts);
-            store.assert_totals(&totals).await;
-            mirror.assert_holds(&store).await;
-        }
+#[apply(on_both_stores!)]
+async fn the_stream_refills_an_empty_or_older_store(app: &App) {
+    let (mirror, (events, totals)) = (Mirror::new().await, history(1_200));
+    let (empty, older) = (app.another().await, app.another().await);
+    mirror.run(&empty, "journal import").await.exits(2).says("does not exist; nothing was imported");
+    mirror.ingest(app, events[..100].to_vec()).await.exits(0);
+    mirror.run(&older, "journal import").await.exits(0).says("no dead letters, dismissals");
+    mirror.ingest(app, events).await.exits(0);
+    mirror.run(&older, "status").await.exits(1).says("`wallet journal import` refills the store");
+    for store in [empty, older] {
+        mirror.run(&store, "journal import").await.exits(0);
+        assert_eq!(store.list("verify").await, app.list("verify").await);
+        assert_eq!(store.number("SELECT position FROM mirrors").await.unsigned_abs(), totals.facts);
+        store.assert_totals(&totals).await;
+        mirror.assert_holds(&store).await;
     }
+}
 
-    async fn a_store_that_went_another_way_is_not_refilled(app) {
-        let mirror = Mirror::new().await;
-        mirror.ingest(&app.another().await, commissions(1..=3)).await.exits(0);
-        app.given(commissions(7..=7)).await;
-        mirror.run(app, "status").await.exits(1).says("diverged from the journal at position 1");
-        mirror.run(app, "journal import").await.exits(2).says("another fact at position 1; nothing was imported");
-        assert_eq!(app.list("journal").await.len(), 1);
-        app.run("journal import").await.exits(2).says("name a file to import, or give --event-store");
-    }
+#[apply(on_both_stores!)]
+async fn a_store_that_went_another_way_is_not_refilled(app: &App) {
+    let mirror = Mirror::new().await;
+    mirror.ingest(&app.another().await, commissions(1..=3)).await.exits(0);
+    app.given(commissions(7..=7)).await;
+    mirror.run(app, "status").await.exits(1).says("diverged from the journal at position 1");
+    mirror.run(app, "journal import").await.exits(2).says("another fact at position 1; nothing was imported");
+    assert_eq!(app.list("journal").await.len(), 1);
+    app.run("journal import").await.exits(2).says("name a file to import, or give --event-store");
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 pub use app::*;
 pub use events::*;
 pub use kafka::*;
+pub use macro_rules_attribute::apply;
 pub use proxy::*;
 pub use run::*;
 pub use seed::*;
@@ -23,13 +24,13 @@ pub use tokens::*;
 
 pub const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures");
 
-/// Makes each scenario a test on SQLite and a test on PostgreSQL, each with a store of its own.
+/// Makes a scenario a test on SQLite and a test on PostgreSQL, each with a store of its own.
 macro_rules! on_both_stores {
-    ($(async fn $name:ident($app:ident) $body:block)+) => {$(
+    (async fn $name:ident $($rest:tt)+) => {
         mod $name {
             use super::*;
 
-            async fn scenario($app: &App) $body
+            async fn scenario $($rest)+
 
             #[tokio::test(flavor = "multi_thread")]
             async fn sqlite() {
@@ -46,20 +47,22 @@ macro_rules! on_both_stores {
                 app.audit().await;
             }
         }
-    )+};
+    };
 }
 
-/// Tests on PostgreSQL, each with topics of its own on the shared broker.
+/// Makes a scenario a test on PostgreSQL, with topics of its own on the shared broker.
 macro_rules! on_kafka {
-    ($(async fn $name:ident($app:ident, $kafka:ident) $body:block)+) => {$(
+    (async fn $name:ident $($rest:tt)+) => {
         #[tokio::test(flavor = "multi_thread")]
         #[ignore = "needs Kafka and PostgreSQL"]
         async fn $name() {
-            let ($app, $kafka) = (&App::on_postgres().await, &Kafka::shared().await);
-            $body
-            $app.audit().await;
+            async fn scenario $($rest)+
+
+            let (app, kafka) = (App::on_postgres().await, Kafka::shared().await);
+            scenario(&app, &kafka).await;
+            app.audit().await;
         }
-    )+};
+    };
 }
 
 /// An inline snapshot that both stores must match.
