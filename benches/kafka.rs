@@ -1,6 +1,6 @@
 use std::time::{Duration, Instant};
 
-use wallet_journal::store::Store;
+use kernel_store::Store;
 
 use crate::{
     figures::{Figures, percentile},
@@ -44,8 +44,7 @@ pub async fn run(app: &App, workload: &Workload, ingest: f64, figures: &mut Figu
 
 async fn until_reaches(store: &Store, what: &str, position: i64, period: Duration) {
     let sql = format!("SELECT {what}");
-    while store.journal_snapshot().await.unwrap().fetch_one(&sql, &[]).await.unwrap().get::<i64>(0).unwrap() < position
-    {
+    while store.snapshot().await.unwrap().fetch_one(&sql, &[]).await.unwrap().get::<i64>(0).unwrap() < position {
         tokio::time::sleep(period).await;
     }
 }

@@ -3,12 +3,9 @@
 use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
+use kernel_store::{Access, Rows, Store, values};
 use sqlx::{Connection, PgConnection};
 use uuid::Uuid;
-use wallet_journal::{
-    store::{Access, Rows, Store},
-    values,
-};
 
 use crate::{
     measure::{AGENTS, settle},
@@ -17,8 +14,10 @@ use crate::{
 
 const FACTS_PER_COMMIT: usize = 4_000;
 const BULK_TABLES: &str = "
-    CREATE TABLE facts (position bigint PRIMARY KEY, kind bigint, source uuid, hash bytea, body bytea, UNIQUE (kind, source));
-    CREATE TABLE lines (account bigint, position bigint, amount bigint, balance bigint, PRIMARY KEY (account, position))";
+    CREATE TABLE facts (position bigint PRIMARY KEY, kind bigint, source uuid, hash bytea, body bytea,
+                        UNIQUE (kind, source));
+    CREATE TABLE lines (account bigint, position bigint, amount bigint, balance bigint,
+                        PRIMARY KEY (account, position))";
 
 struct Finished {
     position: i64,

@@ -1,6 +1,6 @@
 use anyhow::Result;
-use wallet_ingest::Writer;
-use wallet_journal::store::{Access, Store, Tx};
+use kernel_store::{Access, Snapshot, Store};
+use wallet_posting::Writer;
 use wallet_projections::Books;
 
 use crate::{mirror::MirrorOptions, output::Output};
@@ -30,7 +30,7 @@ impl Context {
         Ok(books)
     }
 
-    pub async fn snapshot(&mut self) -> Result<Tx> {
+    pub async fn snapshot(&mut self) -> Result<Snapshot> {
         Ok(self.books_of_any_version(Access::Read).await?.snapshot().await?)
     }
 

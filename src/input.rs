@@ -7,17 +7,21 @@ use std::{
 };
 
 use encoding_rs::Encoding;
-use wallet_audit::sheet;
+use kernel_sheets::sheet;
 use wallet_ingest::file::{FileError, Input};
 
 #[derive(clap::Args)]
 pub struct SheetOptions {
     /// Of a CSV file, such as windows-1251 [default: UTF-8]
-    #[arg(long, value_parser = |name: &str| Encoding::for_label_no_replacement(name.as_bytes()).ok_or("unknown encoding"))]
+    #[arg(long, value_parser = encoding)]
     encoding: Option<&'static Encoding>,
     /// The sheet to read, where a workbook has several tables
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
+}
+
+fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(name.as_bytes()).ok_or("unknown encoding")
 }
 
 impl SheetOptions {

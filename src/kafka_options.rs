@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
 use clap::Args;
-use wallet_ingest::{
-    Topic,
-    kafka::{Connection, Settings},
-};
+use kernel_kafka::Connection;
+use wallet_api::SERVICE;
+use wallet_events::Topic;
+use wallet_ingest::worker::KafkaSettings;
 
 use crate::options::TopicOptions;
 
@@ -57,20 +57,20 @@ pub struct KafkaOptions {
     payouts_group: String,
     #[arg(long, value_name = "NAME", env = "WALLET_REFERRALS_GROUP", default_value = Topic::Referrals.group())]
     referrals_group: String,
-    #[arg(long, value_name = "NAME", env = "WALLET_ADJUSTMENTS_GROUP", default_value = Topic::Adjustments.group())]
+    #[arg(long, value_name = "NAME", env = "WALLET_ADJUSTMENTS_GROUP", default_value = Topic::Resplits.group())]
     adjustments_group: String,
     #[command(flatten)]
     pub topics: TopicOptions,
 }
 
 impl KafkaOptions {
-    pub fn settings(&self) -> Result<Settings> {
+    pub fn settings(&self) -> Result<KafkaSettings> {
         let brokers = self.brokers.as_deref().filter(|brokers| !brokers.trim().is_empty());
         let brokers = brokers.context("say where Kafka is, with --brokers or WALLET_BROKERS")?;
         let groups = [&self.commissions_group, &self.payouts_group, &self.referrals_group, &self.adjustments_group];
         let prefix = self.group_prefix.as_deref().unwrap_or_default();
-        Ok(Settings {
-            connection: Connection::new(brokers, self.properties()?)?,
+        Ok(KafkaSettings {
+            connection: Connection::new(SERVICE, brokers, self.properties()?)?,
             topics: self.topics.names(),
             groups: groups.map(|group| format!("{prefix}{group}").into()),
         })

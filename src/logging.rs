@@ -23,9 +23,14 @@ pub fn start_json() -> WorkerGuard {
 }
 
 fn start(default_level: &str, lines: impl Layer<Registry> + Send + Sync) {
-    let level = EnvFilter::try_from_default_env().unwrap_or_else(|_| default_level.into());
+    let asked = std::env::var("RUST_LOG").ok().filter(|asked| EnvFilter::try_new(asked).is_ok());
+    let asked = asked.as_deref().unwrap_or(default_level);
+    // The kernel's crates are part of the wallet, so its level is theirs too.
+    let of_kernel = asked.split(',').filter_map(|part| Some(format!(",kernel={}", part.strip_prefix("wallet=")?)));
+    let level = EnvFilter::new(asked.to_owned() + &of_kernel.collect::<String>());
     let level = level.add_directive("wallet::export=info".parse().expect("it is a directive"));
     // Libraries' own logs quote connection parameters, requests and a server's notices, whatever those hold.
-    let ours = filter_fn(|event| ["wallet", "opentelemetry"].iter().any(|name| event.target().starts_with(name)));
+    const OURS: [&str; 3] = ["wallet", "kernel", "opentelemetry"];
+    let ours = filter_fn(|event| OURS.iter().any(|name| event.target().starts_with(name)));
     tracing_subscriber::registry().with(lines).with(level).with(ours).init();
 }

@@ -18,8 +18,8 @@ mod token_options;
 use std::{io, process::ExitCode};
 
 use clap::Parser;
-use wallet_ingest::transfer::TransferError;
-use wallet_journal::StoreError;
+use kernel_store::StoreError;
+use wallet_posting::transfer::TransferError;
 use wallet_projections::RebuildError;
 
 use crate::{commands::Command, context::Context, mirror::MirrorOptions, output::Output};
@@ -68,9 +68,14 @@ fn main() -> ExitCode {
     let flushed = context.out.flush();
     match result.and(flushed.map_err(Into::into)) {
         Err(error) if !is_broken_pipe(&error) => {
+            let advice = if matches!(error.downcast_ref(), Some(StoreError::Unreadable(_))) {
+                "; run `wallet verify`"
+            } else {
+                ""
+            };
             match json_logs {
-                Some(_) if tracing::enabled!(tracing::Level::ERROR) => tracing::error!("{error:#}"),
-                _ => output::note(format_args!("error: {error:#}")),
+                Some(_) if tracing::enabled!(tracing::Level::ERROR) => tracing::error!("{error:#}{advice}"),
+                _ => output::note(format_args!("error: {error:#}{advice}")),
             }
             ExitCode::from(if is_damage(&error) { 1 } else { 2 })
         }

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use kernel_store::Store;
 use wallet_journal::{
     self as journal,
-    mirror::{self, MirrorError, Standing, Stream},
-    store::Store,
+    mirror::{self, Lag, MirrorError, Stream},
 };
 
 use crate::{output::counted, progress};
@@ -34,8 +34,8 @@ impl MirrorOptions {
 }
 
 /// Up to the journal's head as it is now.
-pub async fn catch_up(stream: &mut Stream, store: &Store) -> Result<Standing> {
-    let head = journal::stated_head(&mut store.journal_snapshot().await?).await?.position;
+pub async fn catch_up(stream: &mut Stream, store: &Store) -> Result<Lag> {
+    let head = journal::stated_head(&mut store.snapshot().await?).await?.position;
     let (progress, mut reached, mut retries) = (progress::facts("Mirroring"), 0, 0);
     loop {
         match mirror::advance(stream, store).await {
@@ -45,13 +45,13 @@ pub async fn catch_up(stream: &mut Stream, store: &Store) -> Result<Standing> {
                 retries += 1;
                 tokio::time::sleep(RETRY_PAUSE).await;
             }
-            end => return Ok(Standing::new(stream, store, end).await?),
+            end => return Ok(Lag::new(stream, store, end).await?),
         }
         progress(reached, head);
     }
 }
 
-pub fn in_words(Standing { stream, position, lag, fault }: &Standing) -> String {
+pub fn in_words(Lag { stream, position, lag, fault }: &Lag) -> String {
     let behind = format!("{} behind", counted(*lag, "fact"));
     match fault {
         Some(fault) => format!("{behind}: {fault}"),

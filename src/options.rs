@@ -3,8 +3,9 @@
 use anyhow::{Context as _, Result, anyhow};
 use clap::Args;
 use uuid::Uuid;
-use wallet_domain::{BadTime, Day, Timestamp};
-use wallet_ingest::{Topic, TopicNames, wire::Reader};
+use wallet_domain::{BadTime, Day, Timestamp, rules::Currency};
+use wallet_events::{Topic, TopicNames};
+use wallet_posting::Reader;
 
 #[derive(Args)]
 pub struct CurrencyOption {
@@ -15,7 +16,7 @@ pub struct CurrencyOption {
 
 impl CurrencyOption {
     pub fn reader(&self) -> Reader {
-        Reader { currency_id: self.currency_id }
+        Reader { currency: Currency { id: self.currency_id } }
     }
 }
 
@@ -28,7 +29,7 @@ pub struct TopicOptions {
     payouts_topic: String,
     #[arg(long, value_name = "NAME", env = "WALLET_REFERRALS_TOPIC", default_value = Topic::Referrals.name())]
     referrals_topic: String,
-    #[arg(long, value_name = "NAME", env = "WALLET_ADJUSTMENTS_TOPIC", default_value = Topic::Adjustments.name())]
+    #[arg(long, value_name = "NAME", env = "WALLET_ADJUSTMENTS_TOPIC", default_value = Topic::Resplits.name())]
     adjustments_topic: String,
 }
 

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use wallet_audit::{
-    KnownAt, Lang, Period,
+use kernel_sheets::{
+    Lang,
     report::{Csv, Row, Section, Sink, Xlsx},
 };
+use wallet_audit::{KnownAt, Period};
 use wallet_domain::Day;
 
 use crate::{
@@ -84,7 +85,7 @@ struct Screen<'a> {
 }
 
 impl Sink for Screen<'_> {
-    fn begin(&mut self, section: Section) -> wallet_audit::Result<()> {
+    fn begin(&mut self, section: Section) -> kernel_sheets::Result<()> {
         if self.out.json {
             return Ok(());
         }
@@ -98,7 +99,7 @@ impl Sink for Screen<'_> {
         Ok(())
     }
 
-    fn row(&mut self, row: &dyn Row) -> wallet_audit::Result<()> {
+    fn row(&mut self, row: &dyn Row) -> kernel_sheets::Result<()> {
         if let Some((section, table)) = &mut self.table {
             return Ok(table.row(self.out, section.lay_out(row, self.lang).0)?);
         }
@@ -107,7 +108,7 @@ impl Sink for Screen<'_> {
         Ok(self.out.json_line(&json)?)
     }
 
-    fn finish(&mut self) -> wallet_audit::Result<()> {
+    fn finish(&mut self) -> kernel_sheets::Result<()> {
         Ok(self.table.take().map_or(Ok(()), |(_, table)| table.finish(self.out, ""))?)
     }
 }

@@ -1,6 +1,6 @@
 use std::io;
 
-use wallet_audit::{Cell, Lang};
+use kernel_sheets::{Cell, Lang};
 
 use crate::output::{Output, printable};
 

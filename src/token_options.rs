@@ -1,5 +1,5 @@
 use clap::{Args, builder::NonEmptyStringValueParser};
-use wallet_api::auth::Settings;
+use kernel_http::tokens::Settings;
 
 #[derive(Args)]
 #[command(next_help_heading = "Tokens")]
@@ -27,6 +27,7 @@ pub struct TokenOptions {
 impl From<TokenOptions> for Settings {
     fn from(options: TokenOptions) -> Self {
         Self {
+            service: wallet_api::SERVICE,
             issuer: options.jwt_issuer,
             audience: options.jwt_audience,
             secret: options.jwt_secret.filter(|secret| !secret.is_empty()),

@@ -1,21 +1,19 @@
-//! What handlers share, and the three lanes that their work runs in.
+//! What handlers share, and the limits on their three kinds of work.
 
 use std::{sync::Arc, time::Duration};
 
 use axum::http::StatusCode;
+use kernel_http::{problem::Problem, tokens::Verifier};
+use kernel_store::Snapshot;
 use tokio::{
     runtime::Handle,
     sync::{Mutex, Semaphore},
     time::timeout,
 };
-use wallet_ingest::{Writer, wire::Reader};
-use wallet_journal::store::Tx;
+use wallet_posting::{Reader, Writer};
 use wallet_projections::Books;
 
-use crate::{
-    auth::Verifier,
-    problem::{Problem, Result},
-};
+use crate::error::Result;
 
 const READ_TIME_MAX: Duration = Duration::from_secs(10);
 const WRITE_TIME_MAX: Duration = Duration::from_secs(60);
@@ -44,7 +42,7 @@ impl App {
 
     pub async fn read<T: Send + 'static>(
         &self,
-        work: impl AsyncFnOnce(&mut Tx) -> Result<T> + Send + 'static,
+        work: impl AsyncFnOnce(&mut Snapshot) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let books = self.books.clone();
         apart(READ_TIME_MAX, async move || work(&mut books.snapshot().await?).await).await
@@ -52,10 +50,12 @@ impl App {
 
     pub async fn read_heavy<T: Send + 'static>(
         &self,
-        work: impl AsyncFnOnce(&mut Tx) -> Result<T> + Send + 'static,
+        work: impl AsyncFnOnce(&mut Snapshot) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let Ok(Ok(turn)) = timeout(HEAVY_QUEUE_TIME, Arc::clone(&self.heavy).acquire_owned()).await else {
-            return Err(Problem::new(StatusCode::TOO_MANY_REQUESTS, "other reports are being made; try again shortly"));
+            return Err(
+                Problem::new(StatusCode::TOO_MANY_REQUESTS, "other reports are being made; try again shortly").into()
+            );
         };
         let books = self.books.clone();
         apart(HEAVY_TIME_MAX, async move || {
@@ -72,7 +72,7 @@ impl App {
         work: impl AsyncFnOnce(&mut Writer) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let mut writer =
-            timeout(WRITE_TIME_MAX, Arc::clone(&self.writer).lock_owned()).await.map_err(|_| too_slow())?;
+            timeout(WRITE_TIME_MAX, Arc::clone(&self.writer).lock_owned()).await.map_err(|_| Problem::too_slow())?;
         apart(WRITE_TIME_MAX, async move || work(&mut writer).await).await
     }
 }
@@ -83,9 +83,5 @@ async fn apart<T: Send + 'static>(
     work: impl AsyncFnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {
     let finished = tokio::task::spawn_blocking(move || Handle::current().block_on(timeout(limit, work()))).await;
-    finished.map_err(Problem::internal)?.map_err(|_| too_slow())?
-}
-
-pub fn too_slow() -> Problem {
-    Problem::unavailable("it took too long; the same request is safe to repeat")
+    finished.map_err(Problem::internal)?.map_err(|_| Problem::too_slow())?
 }

@@ -4,20 +4,17 @@ use axum::{
     http::header,
     response::{IntoResponse, Response},
 };
-use serde::Deserialize;
-use utoipa::{IntoParams, ToSchema};
-use wallet_audit::{
-    Lang, Period,
+use kernel_http::{problem::Problem, tokens::Caller};
+use kernel_sheets::{
+    Lang,
     report::{Csv, Row, Section, Sink, Xlsx},
 };
-use wallet_journal::store::Tx;
+use kernel_store::Snapshot;
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+use wallet_audit::Period;
 
-use crate::{
-    app::App,
-    auth::Caller,
-    extract::typed,
-    problem::{Problem, Result},
-};
+use crate::{app::App, error::Result, extract::typed};
 
 /// A download is made in memory. The command line has no such limits.
 pub const ROWS_MAX: usize = 100_000;
@@ -50,7 +47,7 @@ impl ExportQuery {
         app: &App,
         caller: &Caller,
         (name, period): (String, Period),
-        report: impl AsyncFnOnce(&mut Tx, &mut dyn Sink) -> Result<()> + Send + 'static,
+        report: impl AsyncFnOnce(&mut Snapshot, &mut dyn Sink) -> Result<()> + Send + 'static,
     ) -> Result<Response> {
         let (from, to) = period.days();
         let days = from.zip(to).filter(|(from, to)| (to.date() - from.date()).num_days() < DAYS_MAX);
@@ -77,9 +74,9 @@ impl ExportQuery {
     }
 }
 
-pub fn check_rows(rows: usize) -> wallet_audit::Result<()> {
+pub fn check_rows(rows: usize) -> kernel_sheets::Result<()> {
     let advice = || format!("it has more than {ROWS_MAX} rows; choose a shorter period, or use the command line");
-    if rows > ROWS_MAX { Err(wallet_audit::Error::Input(advice())) } else { Ok(()) }
+    if rows > ROWS_MAX { Err(kernel_sheets::Error::Input(advice())) } else { Ok(()) }
 }
 
 struct Limited<'a> {
@@ -88,17 +85,17 @@ struct Limited<'a> {
 }
 
 impl Sink for Limited<'_> {
-    fn begin(&mut self, section: Section) -> wallet_audit::Result<()> {
+    fn begin(&mut self, section: Section) -> kernel_sheets::Result<()> {
         self.sink.begin(section)
     }
 
-    fn row(&mut self, row: &dyn Row) -> wallet_audit::Result<()> {
+    fn row(&mut self, row: &dyn Row) -> kernel_sheets::Result<()> {
         self.rows += 1;
         check_rows(self.rows)?;
         self.sink.row(row)
     }
 
-    fn finish(&mut self) -> wallet_audit::Result<()> {
+    fn finish(&mut self) -> kernel_sheets::Result<()> {
         self.sink.finish()
     }
 }

@@ -6,15 +6,16 @@ use axum::{
     extract::FromRequestParts,
     http::{header, request::Parts},
 };
+use kernel_http::{problem::Problem, tokens::Caller};
 use serde::{Deserialize, Deserializer};
 use utoipa::IntoParams;
 use wallet_audit::{KnownAt, Period};
 use wallet_domain::Day;
 
 use crate::{
+    Permission,
     app::App,
-    auth::{Caller, Permission, unauthorized},
-    problem::{Problem, Result},
+    error::{Error, Result},
 };
 
 /// A caller who has the permission. It comes first among a handler's arguments, so nothing else is looked at before it.
@@ -27,15 +28,20 @@ pub type Adjuster = Permitted<{ Permission::Adjust as usize }>;
 pub type LetterManager = Permitted<{ Permission::ManageLetters as usize }>;
 
 impl<const PERMISSION: usize> FromRequestParts<App> for Permitted<PERMISSION> {
-    type Rejection = Problem;
+    type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
         // Only the console's own gate puts a caller there. The API never reads its cookie.
         let caller = match parts.extensions.get::<Caller>() {
             Some(signed_in) => signed_in.clone(),
-            None => app.verifier.verify(bearer(parts).ok_or_else(|| unauthorized("there is no bearer token"))?).await?,
+            None => {
+                app.verifier
+                    .verify(bearer(parts).ok_or_else(|| Problem::unauthorized("there is no bearer token"))?)
+                    .await?
+            }
         };
-        caller.require(Permission::ALL[PERMISSION]).map(|()| Self(caller))
+        caller.require(Permission::ALL[PERMISSION])?;
+        Ok(Self(caller))
     }
 }
 
@@ -56,7 +62,7 @@ pub fn typed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(reader: D) -> 
 }
 
 pub fn parse<T: FromStr<Err: Display>>(what: &str, text: &str) -> Result<T> {
-    text.trim().parse().map_err(|fault| Problem::bad_request(format!("{what}: {fault}")))
+    Ok(text.trim().parse().map_err(|fault| Problem::bad_request(format!("{what}: {fault}")))?)
 }
 
 #[derive(Clone, Copy, Default, Deserialize, IntoParams)]

@@ -1,16 +1,17 @@
-//! The wallet over HTTP: the API, the console and the probes.
+//! The wallet over HTTP: the API and the console.
 //!
 //! Handlers parse, make one call and render. Who is asking comes from the token and from nowhere else.
 
 mod app;
-pub mod auth;
 mod console;
+mod error;
 mod export;
 mod extract;
-mod paging;
-pub mod probes;
-mod problem;
+mod permission;
 mod routes;
 mod server;
+pub mod views;
 
+pub use error::SERVICE;
+pub use permission::Permission;
 pub use server::{Server, ServerError};

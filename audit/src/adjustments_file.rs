@@ -3,15 +3,12 @@
 use std::{fmt::Display, str::FromStr};
 
 use foldhash::HashMap;
+use kernel_sheets::sheet::{self, Column, Record, at_row, is_total_label, read_amount};
+use kernel_store::Snapshot;
 use uuid::Uuid;
-use wallet_domain::{Amount, Timestamp};
-use wallet_ingest::{Adjustment, letters::Attribution};
-use wallet_journal::store::Tx;
+use wallet_domain::{Amount, Attribution, Timestamp, rules::adjustment::Adjustment};
 
-use crate::{
-    AccountName, Error, Result,
-    sheet::{self, Column, Record, at_row, is_total_label, read_amount},
-};
+use crate::{AccountName, Error, Result};
 
 /// They are posted in one transaction, which holds up the workers.
 const ROWS_MAX: usize = 200_000;
@@ -41,7 +38,7 @@ pub struct Defaults {
 
 /// Each adjustment with the number of its row.
 pub async fn read(
-    tx: &mut Tx,
+    tx: &mut Snapshot,
     file: &[u8],
     options: &sheet::Options,
     defaults: &Defaults,
@@ -50,7 +47,11 @@ pub async fn read(
     let unknown = sheet::read(file, options, &COLUMNS, |record| {
         let names_nothing = record.cells[..3].iter().all(|cell| cell.is_empty() || is_total_label(cell));
         records.extend((!(record.is_labelled_total && names_nothing)).then_some(record));
-        if records.len() > ROWS_MAX { Err(Error::Input(format!("it has more than {ROWS_MAX} rows"))) } else { Ok(()) }
+        if records.len() > ROWS_MAX {
+            Err(kernel_sheets::Error::Input(format!("it has more than {ROWS_MAX} rows")))
+        } else {
+            Ok(())
+        }
     })?;
     // A misspelled `Settles` or `Date` would post something else than was meant.
     if let Some(heading) = unknown.iter().find(|heading| !REMARKS.contains(&heading.to_lowercase().as_str())) {
@@ -60,18 +61,18 @@ pub async fn read(
     let (mut rows, mut first_rows) = (Vec::new(), HashMap::default());
     for Record { number, cells, .. } in records {
         let adjustment = adjustment(tx, cells, defaults).await.map_err(|error| match error {
-            Error::Input(fault) | Error::NotFound(fault) => at_row(number, fault),
+            Error::Input(fault) | Error::NotFound(fault) => at_row(number, fault).into(),
             Error::Io(_) | Error::Store(_) => error,
         })?;
         if let Some(first) = first_rows.insert(adjustment.id, number) {
-            return Err(at_row(number, format!("row {first} has the same id")));
+            return Err(at_row(number, format!("row {first} has the same id")).into());
         }
         rows.push((number, adjustment));
     }
     if rows.is_empty() { Err(Error::Input("it has no rows under its header".into())) } else { Ok(rows) }
 }
 
-async fn adjustment(tx: &mut Tx, cells: [String; 9], defaults: &Defaults) -> Result<Adjustment> {
+async fn adjustment(tx: &mut Snapshot, cells: [String; 9], defaults: &Defaults) -> Result<Adjustment> {
     let [id, debit, credit, amount, reason, actor, occurred_at, agency, settles] = cells;
     let given = |text: String| Some(text).filter(|text| !text.is_empty());
     let amount = read_amount(&amount).and_then(|kopecks| Amount::new(kopecks).map_err(|fault| fault.to_string()));

@@ -1,19 +1,21 @@
 //! What came of an id, whatever it is the id of. It scans the journal, so that no append pays for an index.
 
 use foldhash::{HashMap, HashSet};
+use kernel_sheets::{
+    Cell, Lang, Words,
+    report::{Sink, section},
+    row,
+};
+use kernel_store::Snapshot;
 use uuid::Uuid;
-use wallet_domain::{Account, Concerns, Entry, Fact, Key, OperationKind, Origin};
-use wallet_ingest::{
+use wallet_domain::{Account, Concerns, Entry, Fact, Key, OperationKind, Origin, letter};
+use wallet_journal::Scan;
+use wallet_posting::{
+    Reader,
     letters::{self, Letter, LetterFilter, Listing},
-    wire::Reader,
 };
-use wallet_journal::{Scan, store::Tx};
 
-use crate::{
-    Cell, Lang, Result, Words,
-    report::{Sink, row, section},
-    views::{Money, Time},
-};
+use crate::{Money, Result, Time};
 
 row! {
     HeldAccount("account", Words("Accounts", "Счета")) {
@@ -48,7 +50,7 @@ row! {
 }
 
 /// Says whether anything came of the id.
-pub async fn explain(tx: &mut Tx, id: Uuid, lang: Lang, sink: &mut dyn Sink) -> Result<bool> {
+pub async fn explain(tx: &mut Snapshot, id: Uuid, lang: Lang, sink: &mut dyn Sink) -> Result<bool> {
     let accounts = accounts(tx, id).await?;
     let held = accounts.iter().map(|it| HeldAccount {
         account: it.account.to_string(),
@@ -74,7 +76,7 @@ pub async fn explain(tx: &mut Tx, id: Uuid, lang: Lang, sink: &mut dyn Sink) -> 
 }
 
 /// The account with this id, or the accounts of this holder.
-pub async fn accounts(tx: &mut Tx, id: Uuid) -> Result<Vec<wallet_projections::AccountBalance>> {
+pub async fn accounts(tx: &mut Snapshot, id: Uuid) -> Result<Vec<wallet_projections::AccountBalance>> {
     let held = [Account::Agent(id), Account::Referral(id), Account::Agency(id)].map(Account::id);
     let mut found = wallet_projections::balances_of(tx, held.into_iter().chain([id])).await?;
     found.sort_unstable_by_key(|found| found.account);
@@ -127,7 +129,7 @@ impl Trail {
         !self.keys.is_empty() && [Some(key), commission].iter().flatten().any(|key| self.keys.contains(key))
     }
 
-    async fn letters(&self, tx: &mut Tx) -> Result<Vec<Letter>> {
+    async fn letters(&self, tx: &mut Snapshot) -> Result<Vec<Letter>> {
         let mut listing = Listing::new(tx, LetterFilter::default(), 0).await?;
         let (mut found, mut mentions) = (Vec::new(), HashMap::default());
         while let Some(page) = listing.next_page(tx).await? {
@@ -152,7 +154,7 @@ impl Trail {
     }
 
     /// A message too broken to give an operation can still hold the id. Another item's id says nothing of this item.
-    async fn is_in_message(&self, tx: &mut Tx, letter: &Letter) -> Result<bool> {
+    async fn is_in_message(&self, tx: &mut Snapshot, letter: &Letter) -> Result<bool> {
         let message = letters::message_of(tx, letter).await?;
         let text = String::from_utf8_lossy(message.value.as_deref().unwrap_or_default()).to_ascii_lowercase();
         Ok(text.contains(&self.id.to_string())
@@ -162,7 +164,7 @@ impl Trail {
 
 impl ToldFact {
     fn new(fact: &Fact, lang: Lang) -> Self {
-        let (source, concerns, is_manual) = (fact.key.source, &fact.concerns, fact.origin.envelope().is_none());
+        let (source, concerns, is_manual) = (fact.key.source, &fact.concerns, fact.is_manual());
         let of = |words, id: Option<Uuid>| id.map(|id| format!(" {} {id}", lang.say(words))).unwrap_or_default();
         let what = match fact.key.kind {
             OperationKind::CommissionCredit => {
@@ -225,17 +227,17 @@ impl ToldFact {
 
 impl ToldLetter {
     fn new(letter: &Letter, lang: Lang) -> Self {
-        let dismissal = letter.dismissal.as_ref().filter(|_| letter.state == letters::State::Dismissed);
+        let dismissal = letter.status.dismissal().filter(|_| letter.status.state() == letter::State::Dismissed);
         let dismissed = dismissal
             .map(|it| format!(" {} {}: {}", lang.pick("Dismissed by", "Отклонил(а)"), it.by.actor, it.by.reason));
         Self {
             id: letter.id,
-            state: letter.standing(),
-            code: letter.refusal.code.name(),
+            state: letter.status.name(),
+            code: letter.refusal().code.name(),
             words: format!(
                 "{}: {}.{}",
                 lang.pick("Refused", "Не проведено"),
-                letter.refusal.reason,
+                letter.refusal().reason,
                 dismissed.unwrap_or_default()
             ),
             origin: origin(&letter.origin, lang),

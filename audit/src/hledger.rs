@@ -2,13 +2,14 @@
 
 use std::io::Write;
 
+use kernel_store::Snapshot;
 use wallet_domain::Kopecks;
-use wallet_journal::{Record, Scan, store::Tx};
+use wallet_journal::{Record, Scan};
 
 use crate::Result;
 
 /// It holds no text that a person or a message gave, since a comment could change a posting's date.
-pub async fn export(tx: &mut Tx, out: &mut (dyn Write + Send)) -> Result<()> {
+pub async fn export(tx: &mut Snapshot, out: &mut (dyn Write + Send)) -> Result<()> {
     writeln!(out, "commodity 1000.00 RUB")?;
     let mut scan = Scan::up_to(None);
     while let Some(page) = scan.next_page(tx).await? {

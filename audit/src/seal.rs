@@ -3,12 +3,14 @@
 
 use std::collections::BTreeMap;
 
+use kernel_store::{Snapshot, StoreError};
 use serde::{Deserialize, Serialize};
 use wallet_domain::{Day, Kopecks};
-use wallet_journal::{self as journal, StoreError, store::Tx};
+use wallet_journal as journal;
 
 use crate::{
-    Error, Period, Result, add,
+    Error, Period, Result,
+    error::add,
     trial_balance::{LateFact, TrialBalance},
 };
 
@@ -47,7 +49,7 @@ pub struct SealCheck {
 }
 
 impl Seal {
-    pub async fn make(tx: &mut Tx, from: Option<Day>, to: Day) -> Result<Self> {
+    pub async fn make(tx: &mut Snapshot, from: Option<Day>, to: Day) -> Result<Self> {
         let head = journal::stated_head(tx).await?.position;
         // Looking for late facts reads to the very end, where the chain is held against the head.
         let report = TrialBalance::read(tx, Period::new(from, Some(to))?, head, true).await?;
@@ -55,7 +57,7 @@ impl Seal {
             wallet_seal: VERSION,
             from: from.map(|day| day.to_string()),
             to: to.to_string(),
-            sealed_at: journal::now().to_string(),
+            sealed_at: kernel_values::now().to_string(),
             position: head,
             totals: Totals::of(&report)?,
             hash: report.basis.hash,
@@ -76,7 +78,7 @@ impl Seal {
         Period::new(self.from.as_ref().map(day).transpose()?, Some(day(&self.to)?))
     }
 
-    pub async fn check(&self, tx: &mut Tx) -> Result<SealCheck> {
+    pub async fn check(&self, tx: &mut Snapshot) -> Result<SealCheck> {
         let (position, head) = (self.position, journal::stated_head(tx).await?.position);
         let broken = |fault: String| Ok(SealCheck { fault: Some(fault), ..SealCheck::default() });
         if head < position {

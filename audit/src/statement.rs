@@ -1,15 +1,12 @@
 //! One account's entries in the order in which they occurred, with a running balance.
 
+use kernel_sheets::{Words, report::Sink, row};
+use kernel_store::{Snapshot, values};
 use uuid::Uuid;
 use wallet_domain::{Account, Direction, Fact, Kopecks, Origin, Timestamp};
-use wallet_journal::{self as journal, PAGE_FACTS, store::Tx, values};
+use wallet_journal::{self as journal, PAGE_FACTS};
 
-use crate::{
-    Period, Result, Words, add,
-    report::{Sink, row},
-    trial_balance::Basis,
-    views::{Money, Time},
-};
+use crate::{Money, Period, Result, Time, error::add, trial_balance::Basis};
 
 row! {
     StatementEntry("entry", Words("Statement", "Выписка")) {
@@ -37,7 +34,7 @@ row! {
 }
 
 row! {
-    Closing("total", crate::report::TOTAL) {
+    Closing("total", kernel_sheets::report::TOTAL) {
         debit: Money = ("Debit, ₽", "Дебет, ₽"),
         credit: Money = ("Credit, ₽", "Кредит, ₽"),
         balance: Money = ("Balance, ₽", "Остаток, ₽"),
@@ -62,7 +59,7 @@ pub struct Statement {
 
 impl Statement {
     /// Up to `limit` entries, after the one that occurred at that time and position.
-    pub async fn open(tx: &mut Tx, scope: Scope, after: Option<(Timestamp, i64)>, limit: i64) -> Result<Self> {
+    pub async fn open(tx: &mut Snapshot, scope: Scope, after: Option<(Timestamp, i64)>, limit: i64) -> Result<Self> {
         let (start, end) = scope.period.micros();
         let (time, position) = after
             .map(|(time, position)| (time.micros(), position))
@@ -87,7 +84,7 @@ impl Statement {
     }
 
     /// Empty at the end.
-    pub async fn next_page(&mut self, tx: &mut Tx) -> Result<Vec<StatementEntry>> {
+    pub async fn next_page(&mut self, tx: &mut Snapshot) -> Result<Vec<StatementEntry>> {
         let positions: Vec<_> = (0..PAGE_FACTS).map_while(|_| self.positions.next()).collect();
         let mut records = journal::records_at(tx, positions).await?;
         records.sort_unstable_by_key(|record| (record.fact.occurred_at, record.fact.position));
@@ -114,7 +111,7 @@ impl Statement {
         })
     }
 
-    pub async fn write(mut self, tx: &mut Tx, scope: Scope, sink: &mut dyn Sink) -> Result<()> {
+    pub async fn write(mut self, tx: &mut Snapshot, scope: Scope, sink: &mut dyn Sink) -> Result<()> {
         sink.begin(StatementEntry::SECTION)?;
         sink.row(&Opening { balance: Money(self.balance) })?;
         let (mut debits, mut credits) = (Kopecks::ZERO, Kopecks::ZERO);
@@ -127,7 +124,7 @@ impl Statement {
         sink.row(&Closing { debit: Money(debits), credit: Money(credits), balance: Money(self.balance) })?;
         let basis =
             Basis { account: Some(scope.account.to_string()), ..Basis::read(tx, scope.period, scope.known).await? };
-        crate::report::section(sink, &[basis])?;
-        sink.finish()
+        kernel_sheets::report::section(sink, &[basis])?;
+        Ok(sink.finish()?)
     }
 }

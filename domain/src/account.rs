@@ -19,8 +19,9 @@ pub enum Account {
     Agent(Uuid),
     Referral(Uuid),
     Agency(Uuid),
-    Revenue,
-    Settlement,
+    PlatformRevenue,
+    /// The other side of money that comes in or is paid out. Its balance is minus what the platform holds.
+    PlatformSettlement,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -41,8 +42,8 @@ impl Account {
             AccountKind::AgentCommission => held().map(Self::Agent),
             AccountKind::ReferralCommission => held().map(Self::Referral),
             AccountKind::AgencyCommission => held().map(Self::Agency),
-            AccountKind::PlatformRevenue => system(Self::Revenue),
-            AccountKind::PlatformSettlement => system(Self::Settlement),
+            AccountKind::PlatformRevenue => system(Self::PlatformRevenue),
+            AccountKind::PlatformSettlement => system(Self::PlatformSettlement),
         }
     }
 
@@ -51,20 +52,20 @@ impl Account {
             Self::Agent(_) => AccountKind::AgentCommission,
             Self::Referral(_) => AccountKind::ReferralCommission,
             Self::Agency(_) => AccountKind::AgencyCommission,
-            Self::Revenue => AccountKind::PlatformRevenue,
-            Self::Settlement => AccountKind::PlatformSettlement,
+            Self::PlatformRevenue => AccountKind::PlatformRevenue,
+            Self::PlatformSettlement => AccountKind::PlatformSettlement,
         }
     }
 
     pub fn holder(self) -> Option<Uuid> {
         match self {
             Self::Agent(holder) | Self::Referral(holder) | Self::Agency(holder) => Some(holder),
-            Self::Revenue | Self::Settlement => None,
+            Self::PlatformRevenue | Self::PlatformSettlement => None,
         }
     }
 
     pub fn may_be_negative(self) -> bool {
-        self == Self::Settlement
+        self == Self::PlatformSettlement
     }
 
     pub fn id(self) -> Uuid {

@@ -86,6 +86,15 @@ impl Fact {
         self.key.fact_id()
     }
 
+    /// The operation that reports count it under: the one whose place it takes or gives up, or else its own.
+    pub fn counts_as(&self) -> Key {
+        self.concerns.settles.unwrap_or(self.key)
+    }
+
+    pub fn is_manual(&self) -> bool {
+        self.origin.envelope().is_none()
+    }
+
     /// The key whose place it takes, with 1, or gives up, with −1.
     pub fn settlement(&self) -> Option<(Key, i64)> {
         self.concerns.settles.map(|key| (key, if self.key.kind == OperationKind::Correction { -1 } else { 1 }))

@@ -3,10 +3,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use uuid::Uuid;
 
-use crate::{
-    Account, Awaited, BalanceOverflow, Balances, Booked, Claim, Code, Direction, Draft, Fact, Key, Kopecks, Operation,
-    Refusal,
-};
+use crate::{Account, Awaited, BalanceOverflow, Balances, Booked, Code, Direction, Draft, Fact, Key, Kopecks, Refusal};
 
 /// As much of the ledger's state as some operations need. What it was not told about does not exist.
 #[derive(Debug, Default)]
@@ -77,47 +74,16 @@ impl Ledger {
         Kopecks(balance.0.saturating_sub(self.overstated.get(&account).copied().unwrap_or(0)))
     }
 
-    pub fn decide(&self, operation: &Operation) -> Decision {
-        if let Some(key) = operation.key() {
-            if self.is_settled(key) {
-                return Decision::Duplicate;
-            }
-            if let Some(posted) = self.fact(key) {
-                return repeat(posted, operation);
-            }
-        }
-        let source = operation.source().map(|key| self.fact(key).ok_or(key));
-        match (operation, source) {
-            (Operation::Invalid { refusal, .. }, _) => Decision::Refuse(refusal.clone()),
-            (Operation::Post(draft), _) => self.post_if_covered(draft.clone()),
-            (Operation::Resplit(..) | Operation::Reverse { .. }, Some(Err(missing))) => {
-                let why =
-                    if self.is_settled(missing) { "was settled by hand, so this must be too" } else { "is not posted" };
-                Decision::Wait(
-                    Code::SourceNotPosted.because(format!("it amends {missing}, which {why}")),
-                    Awaited::Source(missing),
-                )
-            }
-            (Operation::Resplit(draft, claim), Some(Ok(commission))) => match contradiction(claim, commission) {
-                Some(refusal) => Decision::Refuse(refusal),
-                None => self.post_if_covered(draft.clone()),
-            },
-            (Operation::Reverse { occurred_at, .. }, Some(Ok(original))) => self.post_if_covered(Draft {
-                key: original.key.correction(),
-                occurred_at: *occurred_at,
-                transaction: original.transaction.mirrored(),
-                concerns: original.concerns,
-            }),
-            (Operation::ReferralPaid { amount, .. }, Some(Ok(credit))) => match amount {
-                Ok(paid) if *paid == credit.transaction.total() => Decision::Ignore,
-                Ok(_) => Decision::Refuse(Code::ReferralDrift.at("Amount", "differs from what was credited")),
-                Err(refusal) => Decision::Refuse(refusal.clone()),
-            },
-            (_, None | Some(_)) => Decision::Ignore,
-        }
+    /// An amendment is decided against the fact that it amends, and waits until that is posted.
+    pub(crate) fn with_source(&self, key: Key, decide: impl FnOnce(&Fact) -> Decision) -> Decision {
+        self.fact(key).map(decide).unwrap_or_else(|| {
+            let why = if self.is_settled(key) { "was settled by hand, so this must be too" } else { "is not posted" };
+            Decision::Wait(Code::SourceNotPosted.because(format!("it amends {key}, which {why}")), Awaited::Source(key))
+        })
     }
 
-    fn post_if_covered(&self, draft: Draft) -> Decision {
+    /// No holder's balance ever goes below zero: a debit that is not covered waits for a credit.
+    pub(crate) fn post_if_covered(&self, draft: Draft) -> Decision {
         for entry in draft.transaction.entries() {
             let account = entry.account;
             let needs_cover = entry.direction == Direction::Debit && !account.may_be_negative();
@@ -132,7 +98,7 @@ impl Ledger {
         Decision::Post(draft)
     }
 
-    /// Takes in a fact that [`decide`](Self::decide) allowed.
+    /// Takes in a fact that [`decide`](crate::rules::decide) allowed.
     pub fn record(&mut self, fact: Fact) -> Result<Booked, BalanceOverflow> {
         if let Some((key, change)) = fact.settlement() {
             *self.settled.entry(key).or_default() += change;
@@ -143,30 +109,6 @@ impl Ledger {
     }
 }
 
-fn repeat(posted: &Fact, operation: &Operation) -> Decision {
-    if operation.draft().is_none_or(|draft| draft.transaction == posted.transaction) {
-        return Decision::Duplicate;
-    }
-    let Fact { key, position, .. } = posted;
-    let reason = format!("{key} is posted at position {position} with other accounts or amounts");
-    Decision::Refuse(Code::DuplicateConflict.because(reason))
-}
-
-fn contradiction(claim: &Claim, commission: &Fact) -> Option<Refusal> {
-    let (code, field, fault) = if commission.concerns.agent != Some(claim.agent) {
-        (Code::UnknownEnum, "Distributions", "names another agent than the posted commission")
-    } else if commission.concerns.agency != Some(claim.agency) {
-        (Code::UnknownEnum, "TenantId", "is another agency than the posted commission's")
-    } else if commission.transaction.total() != claim.total {
-        (Code::SumMismatch, "Distributions", "adds up to another total than the posted commission")
-    } else if commission.transaction.change_of(Account::Revenue) != claim.platform_share {
-        (Code::SumMismatch, "Distributions", "has another Platform row than the posted commission")
-    } else {
-        return None;
-    };
-    Some(code.at(field, fault))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -174,13 +116,13 @@ mod tests {
 
     const AGENT: Account = Account::Agent(Uuid::from_u128(1));
 
-    fn transfer(debit: Account, credit: Account, rubles: &str) -> Operation {
-        Operation::Post(Draft {
+    fn transfer(debit: Account, credit: Account, rubles: &str) -> Draft {
+        Draft {
             key: Key::new(OperationKind::Adjustment, Uuid::max()),
             occurred_at: Timestamp::EPOCH,
             transaction: Transaction::transfer(debit, credit, rubles.parse().unwrap()).unwrap(),
             concerns: Concerns::default(),
-        })
+        }
     }
 
     #[test]
@@ -188,8 +130,11 @@ mod tests {
         let mut ledger = Ledger::default();
         let nearly_full = Kopecks(i64::MAX - 100);
         ledger.remember_balance(AGENT, AGENT.id(), nearly_full, nearly_full);
-        assert!(matches!(ledger.decide(&transfer(Account::Settlement, AGENT, "1.00")), Decision::Post(_)));
-        let refused = ledger.decide(&transfer(Account::Settlement, AGENT, "1.01"));
+        assert!(matches!(
+            ledger.post_if_covered(transfer(Account::PlatformSettlement, AGENT, "1.00")),
+            Decision::Post(_)
+        ));
+        let refused = ledger.post_if_covered(transfer(Account::PlatformSettlement, AGENT, "1.01"));
         assert!(matches!(refused, Decision::Refuse(Refusal { code: Code::InvalidAmount, .. })));
     }
 
@@ -197,8 +142,14 @@ mod tests {
     fn an_overstated_balance_covers_only_what_its_entries_do() {
         let mut ledger = Ledger::default();
         ledger.remember_balance(AGENT, AGENT.id(), Kopecks(900), Kopecks(100));
-        assert!(matches!(ledger.decide(&transfer(AGENT, Account::Settlement, "1.00")), Decision::Post(_)));
-        let Decision::Wait(_, awaited) = ledger.decide(&transfer(AGENT, Account::Settlement, "1.01")) else { panic!() };
+        assert!(matches!(
+            ledger.post_if_covered(transfer(AGENT, Account::PlatformSettlement, "1.00")),
+            Decision::Post(_)
+        ));
+        let Decision::Wait(_, awaited) = ledger.post_if_covered(transfer(AGENT, Account::PlatformSettlement, "1.01"))
+        else {
+            panic!()
+        };
         assert_eq!(awaited, Awaited::Funds(AGENT, Amount::new(Kopecks(101)).unwrap()));
     }
 }

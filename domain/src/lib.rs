@@ -1,29 +1,27 @@
-//! The wallet's rules: money, accounts, facts, what to do with an operation, and how facts fold into balances.
+//! The wallet's rules: what each operation posts ([`rules`]), what becomes of one that is refused ([`letter`]), and how
+//! facts fold into balances.
 //!
-//! Nothing here does I/O, reads a clock or knows a wire or stored format, so a replay always reaches the same result.
+//! Nothing here does I/O, reads a clock or knows a wire or stored format, so one input always gives one result.
 
 mod account;
 mod balances;
 mod fact;
 mod ledger;
-mod money;
-mod named;
+pub mod letter;
 mod operation;
 mod origin;
 mod refusal;
-mod time;
+pub mod rules;
 mod transaction;
 
 pub use account::{Account, AccountKind, BadAccount};
 pub use balances::{BalanceOverflow, Balances, Booked, Line};
 pub use fact::{Concerns, Draft, Fact, Key, OperationKind};
+pub use kernel_values::{Amount, BadAmount, BadTime, Day, Kopecks, Timestamp, UnknownName, named_enum};
 pub use ledger::{Decision, Ledger};
-pub use money::{Amount, BadAmount, Kopecks};
-pub use named::UnknownName;
-pub use operation::{Awaited, Claim, Operation};
-pub use origin::{Envelope, Origin, Place};
-pub use refusal::{Code, Refusal};
-pub use time::{BadTime, Day, Timestamp};
+pub use operation::{Awaited, Claim, Item, Operation};
+pub use origin::{Attribution, Envelope, Origin, Place};
+pub use refusal::{Code, FieldPath, Refusal, Stated};
 pub use transaction::{BadTransaction, Direction, Entry, Transaction};
 
 /// The UUIDv5 namespace of account and fact ids. Changing it would rename everything ever published.

@@ -1,6 +1,6 @@
 use uuid::Uuid;
 
-use crate::{Account, Amount, Draft, Key, Kopecks, OperationKind, Refusal, Timestamp};
+use crate::{Account, Amount, Draft, Key, Kopecks, OperationKind, Refusal, Stated, Timestamp};
 
 /// A message, or one item of a payout order, after every check that needs only the message.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub enum Operation {
     /// Moves nothing, but must name the amount that was credited. Until then an unreadable amount does not matter.
     ReferralPaid {
         credit: Key,
-        amount: Result<Kopecks, Refusal>,
+        amount: Stated<Kopecks>,
     },
     /// The key, where there is one, still makes this a duplicate of a posted fact.
     Invalid {
@@ -25,6 +25,38 @@ pub enum Operation {
         refusal: Refusal,
     },
     Ignore,
+}
+
+/// An operation, with what tells it apart from the others of its message.
+#[derive(Debug)]
+pub struct Item {
+    /// Its place in a payout order.
+    pub index: Option<i64>,
+    /// The item's id, else the message's.
+    pub source_id: Option<Uuid>,
+    pub operation: Operation,
+    /// The users and companies that it names, as far as they can be read.
+    pub holders: Vec<Uuid>,
+}
+
+impl Item {
+    /// `named` finds the holders of an operation that has no accounts to tell them by.
+    pub fn new(
+        source_id: Option<Uuid>,
+        key: Option<Key>,
+        checked: Result<Operation, Refusal>,
+        named: impl FnOnce() -> Vec<Uuid>,
+    ) -> Self {
+        let operation = checked.unwrap_or_else(|refusal| Operation::Invalid { key, refusal });
+        let holders = match operation.draft() {
+            Some(draft) => {
+                let entries = draft.transaction.entries().iter().filter_map(|entry| entry.account.holder());
+                entries.chain(draft.concerns.agency).chain(draft.concerns.agent).collect()
+            }
+            None => named(),
+        };
+        Self { index: None, source_id, operation, holders }
+    }
 }
 
 /// What a re-split says about the commission that it amends.

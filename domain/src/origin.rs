@@ -22,6 +22,35 @@ pub enum Place {
     File { name: Arc<str>, line: u64 },
 }
 
+const ATTRIBUTION_CHARS_MAX: usize = 1_000;
+
+/// Who did something by hand, and why.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Attribution {
+    pub actor: String,
+    pub reason: String,
+}
+
+impl Attribution {
+    pub fn new(actor: &str, reason: &str) -> Result<Self, String> {
+        let checked = |what: &str, text: &str| match text.trim() {
+            "" => Err(format!("the {what} is empty")),
+            text if text.contains('\0') => Err(format!("the {what} holds a NUL character")),
+            text if text.chars().count() > ATTRIBUTION_CHARS_MAX => {
+                Err(format!("the {what} is longer than {ATTRIBUTION_CHARS_MAX} characters"))
+            }
+            text => Ok(text.to_owned()),
+        };
+        Ok(Self { actor: checked("actor", actor)?, reason: checked("reason", reason)? })
+    }
+}
+
+impl From<&Attribution> for Origin {
+    fn from(Attribution { actor, reason }: &Attribution) -> Self {
+        Self::Manual { actor: actor.clone(), reason: reason.clone() }
+    }
+}
+
 impl Origin {
     pub fn envelope(&self) -> Option<&Envelope> {
         match self {

@@ -1,3 +1,5 @@
+use std::fmt;
+
 use crate::named_enum;
 
 named_enum! {
@@ -25,7 +27,7 @@ impl Code {
     }
 
     /// A refusal of one field: `fault` continues a sentence that starts with the field's path.
-    pub fn at(self, path: impl ToString, fault: impl std::fmt::Display) -> Refusal {
+    pub fn at(self, path: impl ToString, fault: impl fmt::Display) -> Refusal {
         let path = path.to_string();
         Refusal { code: self, reason: format!("{path} {fault}"), field: Some(path) }
     }
@@ -38,4 +40,62 @@ pub struct Refusal {
     pub code: Code,
     pub field: Option<String>,
     pub reason: String,
+}
+
+impl From<&Refusal> for Refusal {
+    fn from(refusal: &Self) -> Self {
+        refusal.clone()
+    }
+}
+
+/// A field of a message: its value, or why it cannot be read.
+///
+/// A rule asks only for the fields that its outcome needs, so a fault in any other refuses nothing.
+pub type Stated<T> = Result<T, Refusal>;
+
+/// Where in a message a field is. The deepest that is ever read is `Distributions[0].Amount.CurrencySnapshot.Code`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FieldPath([Option<Step>; 5]);
+
+#[derive(Clone, Copy, Debug)]
+enum Step {
+    /// A thin reference, since every field that is read carries a path.
+    Name(&'static &'static str),
+    Index(usize),
+}
+
+impl FieldPath {
+    #[must_use]
+    pub fn field(self, name: &'static &'static str) -> Self {
+        self.then(Step::Name(name))
+    }
+
+    #[must_use]
+    pub fn element(self, index: usize) -> Self {
+        self.then(Step::Index(index))
+    }
+
+    fn then(mut self, step: Step) -> Self {
+        if let Some(free) = self.0.iter_mut().find(|step| step.is_none()) {
+            *free = Some(step);
+        }
+        self
+    }
+
+    pub fn refuse(self, code: Code, fault: impl fmt::Display) -> Refusal {
+        match self.0[0] {
+            Some(_) => code.at(self, fault),
+            None => code.because(format!("the message {fault}")),
+        }
+    }
+}
+
+impl fmt::Display for FieldPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().flatten().enumerate().try_for_each(|(depth, step)| match step {
+            Step::Name(name) if depth == 0 => f.write_str(name),
+            Step::Name(name) => write!(f, ".{name}"),
+            Step::Index(index) => write!(f, "[{index}]"),
+        })
+    }
 }

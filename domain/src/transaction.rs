@@ -1,4 +1,4 @@
-use crate::{Account, Amount, BadAmount, Kopecks, named_enum};
+use crate::{Account, Amount, BadAmount, Code, Kopecks, Refusal, named_enum};
 
 named_enum! {
     pub enum Direction {
@@ -39,6 +39,12 @@ pub enum BadTransaction {
     Unbalanced,
     #[error("it names one account twice")]
     RepeatedAccount,
+}
+
+impl From<BadTransaction> for Refusal {
+    fn from(fault: BadTransaction) -> Self {
+        Code::Malformed.because(fault.to_string())
+    }
 }
 
 impl Transaction {
@@ -85,11 +91,14 @@ mod tests {
     fn only_a_balanced_transaction_on_distinct_accounts_exists() {
         let entry = |account, change| Entry::changing(account, Kopecks(change)).unwrap();
         let new = |entries: &[Entry]| Transaction::new(entries.to_vec()).map(|transaction| transaction.total());
-        assert_eq!(new(&[entry(Account::Settlement, -5), entry(Account::Revenue, 5)]), Ok(Kopecks(5)));
-        assert_eq!(new(&[entry(Account::Settlement, -5), entry(Account::Revenue, 4)]), Err(BadTransaction::Unbalanced));
+        assert_eq!(new(&[entry(Account::PlatformSettlement, -5), entry(Account::PlatformRevenue, 5)]), Ok(Kopecks(5)));
+        assert_eq!(
+            new(&[entry(Account::PlatformSettlement, -5), entry(Account::PlatformRevenue, 4)]),
+            Err(BadTransaction::Unbalanced)
+        );
         assert_eq!(new(&[]), Err(BadTransaction::Unbalanced));
         assert_eq!(
-            new(&[entry(Account::Revenue, -5), entry(Account::Revenue, 5)]),
+            new(&[entry(Account::PlatformRevenue, -5), entry(Account::PlatformRevenue, 5)]),
             Err(BadTransaction::RepeatedAccount)
         );
     }

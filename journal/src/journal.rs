@@ -1,14 +1,16 @@
 //! Appending facts and reading them back.
 
+use kernel_store::{Lock, Locked, Result, Row, Rows, Snapshot, values};
 use uuid::Uuid;
 use wallet_domain::{Booked, Fact, Key, Timestamp};
 
 use crate::{
-    Chain, Damage, Hash, Head, Record, Result, StoreError,
-    store::{Row, Rows, Tx},
+    Chain, Damage, Hash, Head, Record,
     stored::{encode_fact, kind_number},
-    values,
 };
+
+/// Every writer takes it before it reads what it will decide by.
+pub const LOCK: Lock = Lock { key: 1_463_897_172, name: "journal" };
 
 /// Facts in one read of a scan: enough to hide the round trip, few enough to stay in the processor's cache.
 pub const PAGE_FACTS: i64 = 2_000;
@@ -20,22 +22,22 @@ const COLUMNS: &str = "position, kind, source_id, hash, body";
 const SELECT: &str = "SELECT j.position, j.kind, j.source_id, j.hash, j.body FROM";
 
 /// Where the journal is said to end, without looking at it.
-pub async fn stated_head(tx: &mut Tx) -> Result<Head> {
+pub async fn stated_head(tx: &mut Snapshot) -> Result<Head> {
     let row = tx.fetch_one("SELECT head_position, head_hash FROM ledger", &[]).await?;
     let position = row.get(0)?;
-    Ok(Head { position, hash: hash_in(&row, 1, position)? })
+    Ok(Head { position, hash: hash_in(row.get(1)?, position)? })
 }
 
 /// The end of the journal, checked against its last fact. Appending to a journal cut short would reuse its keys.
-pub async fn head(tx: &mut Tx) -> Result<Chain> {
+pub async fn head(tx: &mut Snapshot) -> Result<Chain> {
     let last = tx.fetch(&format!("{SELECT} journal j ORDER BY position DESC LIMIT 1"), &[], record).await?.pop();
     let chain = last.as_ref().map_or(Chain::START, Chain::ending_in);
     chain.check_end(stated_head(tx).await?)?;
     Ok(chain)
 }
 
-/// Appends facts that continue `chain`. The caller holds the journal's lock.
-pub async fn append(tx: &mut Tx, mut chain: Chain, facts: &[Booked]) -> Result<Chain> {
+/// Appends facts that continue `chain`.
+pub async fn append(tx: &mut Locked, mut chain: Chain, facts: &[Booked]) -> Result<Chain> {
     if facts.is_empty() {
         return Ok(chain);
     }
@@ -60,35 +62,36 @@ pub async fn append(tx: &mut Tx, mut chain: Chain, facts: &[Booked]) -> Result<C
     Ok(chain)
 }
 
-/// Tells every writer that what it remembers is stale, and returns the new stamp. The caller holds the journal's lock.
-pub async fn renew_stamp(tx: &mut Tx) -> Result<Uuid> {
+/// A writer that finds it changed knows that what it remembers is stale.
+pub async fn stamp(tx: &mut Snapshot) -> Result<Option<Uuid>> {
+    tx.fetch_one("SELECT writers_stamp FROM ledger", &[]).await?.get(0)
+}
+
+/// Tells every writer that what it remembers is stale, and returns the new stamp.
+pub async fn renew_stamp(tx: &mut Locked) -> Result<Uuid> {
     let stamp = Uuid::new_v4();
     tx.execute("UPDATE ledger SET writers_stamp = $1", &values![stamp]).await?;
     Ok(stamp)
 }
 
 /// Up to `limit` facts after a position. One that cannot be read does not hide those before it.
-pub async fn read(tx: &mut Tx, after: i64, limit: i64) -> Result<Vec<Result<Record, Damage>>> {
+pub async fn read(tx: &mut Snapshot, after: i64, limit: i64) -> Result<Vec<Result<Record, Damage>>> {
     let sql = format!("{SELECT} journal j WHERE position > $1 ORDER BY position LIMIT $2");
-    let read = |row: Row| match record(row) {
-        Err(StoreError::Damaged(damage)) => Ok(Err(damage)),
-        other => other.map(Ok),
-    };
-    tx.fetch(&sql, &values![after, limit], read).await
+    tx.fetch(&sql, &values![after, limit], record_or_damage).await
 }
 
 /// In no particular order.
-pub async fn records_at(tx: &mut Tx, positions: impl IntoIterator<Item = i64>) -> Result<Vec<Record>> {
+pub async fn records_at(tx: &mut Snapshot, positions: impl IntoIterator<Item = i64>) -> Result<Vec<Record>> {
     let given = Rows::of("position", positions.into_iter().map(|position| values![position]));
     tx.fetch_given(&given, &format!("{SELECT} given CROSS JOIN journal j WHERE j.position = given.position"), record)
         .await
 }
 
-pub async fn fact_at(tx: &mut Tx, position: i64) -> Result<Option<Record>> {
+pub async fn fact_at(tx: &mut Snapshot, position: i64) -> Result<Option<Record>> {
     Ok(records_at(tx, [position]).await?.pop())
 }
 
-pub async fn facts_by_key(tx: &mut Tx, keys: &[Key]) -> Result<Vec<Fact>> {
+pub async fn facts_by_key(tx: &mut Snapshot, keys: &[Key]) -> Result<Vec<Fact>> {
     let given = Rows::of("source_id, kind", keys.iter().map(|key| values![key.source, kind_number(key.kind)]));
     let sql =
         format!("{SELECT} given CROSS JOIN journal j WHERE j.source_id = given.source_id AND j.kind = given.kind");
@@ -96,7 +99,7 @@ pub async fn facts_by_key(tx: &mut Tx, keys: &[Key]) -> Result<Vec<Fact>> {
 }
 
 /// The position of the last fact recorded before `time`, found by bisection since recorded times never decrease.
-pub async fn position_before(tx: &mut Tx, time: Timestamp) -> Result<i64> {
+pub async fn position_before(tx: &mut Snapshot, time: Timestamp) -> Result<i64> {
     let (mut before, mut not_before) = (0, stated_head(tx).await?.position + 1);
     while not_before - before > 1 {
         let middle = before.midpoint(not_before);
@@ -107,16 +110,21 @@ pub async fn position_before(tx: &mut Tx, time: Timestamp) -> Result<i64> {
 }
 
 fn record(row: Row) -> Result<Record> {
-    let position = row.get(0)?;
-    let record = Record::decode(position, hash_in(&row, 3, position)?, row.get(4)?)?;
-    let key = record.fact.key;
-    if row.get(1).ok() != Some(kind_number(key.kind)) || row.get(2).ok() != Some(key.source) {
-        return Err(Damage::at(position, "its key columns differ from the key in its bytes").into());
-    }
-    Ok(record)
+    Ok(record_or_damage(row)??)
 }
 
-fn hash_in(row: &Row, index: usize, position: i64) -> Result<Hash> {
-    let bytes = row.get::<&[u8]>(index)?.try_into();
-    Ok(Hash(bytes.map_err(|_| Damage::at(position, "its hash is not 32 bytes long"))?))
+fn record_or_damage(row: Row) -> Result<Result<Record, Damage>> {
+    let (position, hash, body) = (row.get(0)?, row.get(3)?, row.get(4)?);
+    let record = hash_in(hash, position).and_then(|hash| Record::decode(position, hash, body));
+    Ok(record.and_then(|record| {
+        let key = record.fact.key;
+        if row.get(1).ok() != Some(kind_number(key.kind)) || row.get(2).ok() != Some(key.source) {
+            return Err(Damage::at(position, "its key columns differ from the key in its bytes"));
+        }
+        Ok(record)
+    }))
+}
+
+fn hash_in(bytes: &[u8], position: i64) -> Result<Hash, Damage> {
+    bytes.try_into().map(Hash).map_err(|_| Damage::at(position, "its hash is not 32 bytes long"))
 }

@@ -1,4 +1,6 @@
-use crate::{Chain, PAGE_FACTS, Record, Result, read, stated_head, store::Tx};
+use kernel_store::{Result, Snapshot};
+
+use crate::{Chain, PAGE_FACTS, Record, read, stated_head};
 
 /// Reads the journal from its start, and fails at the first fact that is not what was written.
 pub struct Scan {
@@ -16,7 +18,7 @@ impl Scan {
         self.chain
     }
 
-    pub async fn next_page(&mut self, tx: &mut Tx) -> Result<Option<Vec<Record>>> {
+    pub async fn next_page(&mut self, tx: &mut Snapshot) -> Result<Option<Vec<Record>>> {
         let after = self.chain.head.position;
         let limit = self.end.map_or(PAGE_FACTS, |end| PAGE_FACTS.min(end - after));
         if limit <= 0 {

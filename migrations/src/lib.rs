@@ -1,21 +1,22 @@
 //! The SQL of everything that a rebuild leaves alone. Projections own their tables' definitions.
 //!
-//! A released migration is never edited: add another to the end of [`MIGRATIONS`].
+//! A released migration is never edited: add another to the end of the list.
 
-/// One step of the schema, in both dialects.
-pub struct Migration {
-    pub sqlite: &'static str,
-    pub postgres: &'static str,
-}
+use kernel_store::{Migration, Schema};
 
+/// The checksum is what `cat sqlite/FILE postgres/FILE | sha256sum` prints.
 macro_rules! migration {
-    ($file:literal) => {
+    ($file:literal, $checksum:literal) => {
         Migration {
             sqlite: include_str!(concat!("../sqlite/", $file)),
             postgres: include_str!(concat!("../postgres/", $file)),
+            checksum: $checksum,
         }
     };
 }
 
-/// A store's schema version is the number of these that it has had.
-pub const MIGRATIONS: &[Migration] = &[migration!("0001_ledger.sql")];
+pub const SCHEMA: Schema = Schema {
+    program: "wallet",
+    table: "ledger",
+    migrations: &[migration!("0001_ledger.sql", "a8b99ec5bb1d3e9c4c159da15d2b7983e394a7f1160c8430ffd4ded87a498fad")],
+};

@@ -1,12 +1,10 @@
-use std::sync::Arc;
+use std::{fmt::Display, sync::Arc};
 
-use tokio::task::spawn_blocking;
+use kernel_store::{Access, Database, Locked, Result, Rows, Snapshot, Store, StoreError, values};
+use tokio::task::{JoinHandle, spawn_blocking};
 use wallet_domain::Booked;
-use wallet_journal::{
-    self as journal, Chain, Result, StoreError, schema,
-    store::{Access, Store, Tx},
-    values,
-};
+use wallet_journal as journal;
+use wallet_migrations::SCHEMA;
 
 use crate::{
     PROJECTIONS, Projection,
@@ -29,22 +27,30 @@ impl Books {
 
     /// Opens a store whatever its versions. One that is empty is set up for a writer, and an error for a reader.
     pub async fn connect(url: &str, access: Access) -> Result<Self> {
-        let books = Self { store: Store::connect(url, access).await?, projections: PROJECTIONS };
-        let exists = schema::exists(&mut books.store.journal_snapshot().await?).await?;
+        let empty = |store: &dyn Display| {
+            StoreError::Empty(format!(
+                "there is no wallet in {store}; `wallet migrate`, `ingest` or `worker` sets one up"
+            ))
+        };
+        let books = match Store::connect(url, access).await {
+            Err(StoreError::Empty(_)) => return Err(empty(&url)),
+            store => Self { store: store?, projections: PROJECTIONS },
+        };
+        let exists = SCHEMA.exists(&mut books.store.snapshot().await?).await?;
         match access {
             _ if exists => {}
-            Access::Read => return Err(StoreError::Empty(books.store.to_string())),
+            Access::Read => return Err(empty(&books.store)),
             Access::Write => books.set_up().await?,
         }
         Ok(books)
     }
 
     async fn set_up(&self) -> Result<()> {
-        let mut tx = self.store.lock().await?;
-        if schema::exists(&mut tx).await? {
+        let mut tx = self.store.lock(journal::LOCK).await?;
+        if SCHEMA.exists(&mut tx).await? {
             return Ok(());
         }
-        schema::upgrade(&mut tx).await?;
+        SCHEMA.upgrade(&mut tx).await?;
         for projection in self.projections {
             let (create, finish) = projection.definition(projection.name, tx.dialect());
             tx.run(&format!("{create}; {}", finish.unwrap_or_default())).await?;
@@ -54,57 +60,78 @@ impl Books {
     }
 
     /// Takes the journal's lock.
-    pub async fn lock(&self) -> Result<Tx> {
-        self.checked(self.store.lock().await?).await
+    pub async fn lock(&self) -> Result<Locked> {
+        let mut tx = self.store.lock(journal::LOCK).await?;
+        self.require_current(&mut tx).await.map(|()| tx)
     }
 
-    pub async fn snapshot(&self) -> Result<Tx> {
-        self.checked(self.store.snapshot().await?).await
+    /// It holds up a rebuild's swap. The store's own snapshot does not, and so must read no live projection.
+    pub async fn snapshot(&self) -> Result<Snapshot> {
+        let mut tx = self.store.snapshot_holding("projections").await?;
+        self.require_current(&mut tx).await.map(|()| tx)
     }
 
-    async fn checked(&self, mut tx: Tx) -> Result<Tx> {
-        schema::require_current(&mut tx).await?;
-        match self.outdated(&mut tx).await?.first() {
-            Some(projection) => Err(StoreError::Outdated(format!("projection `{}`", projection.name))),
-            None => Ok(tx),
-        }
+    async fn require_current(&self, tx: &mut Snapshot) -> Result<()> {
+        SCHEMA.require_current(tx).await?;
+        let Some(Projection { name, .. }) = self.outdated(tx).await?.first().copied() else { return Ok(()) };
+        Err(StoreError::Outdated { what: format!("projection `{name}`"), program: SCHEMA.program })
     }
 
     /// Those that the store has in an older version or not at all. One that is newer is an error.
-    pub(crate) async fn outdated(&self, tx: &mut Tx) -> Result<Vec<&'static Projection>> {
+    pub(crate) async fn outdated(&self, tx: &mut Snapshot) -> Result<Vec<&'static Projection>> {
         let stored: Vec<(String, i64)> =
             tx.fetch("SELECT name, version FROM projections", &[], |row| Ok((row.get(0)?, row.get(1)?))).await?;
         for (name, version) in &stored {
             if !self.projections.iter().any(|ours| ours.name == name && ours.version >= *version) {
-                return Err(StoreError::Newer(format!("projection `{name}` (version {version})")));
+                return Err(StoreError::Newer {
+                    what: format!("projection `{name}` (version {version})"),
+                    program: SCHEMA.program,
+                });
             }
         }
         let is_current = |ours: &Projection| stored.iter().any(|(name, v)| ours.name == name && ours.version == *v);
         Ok(self.projections.iter().filter(|ours| !is_current(ours)).collect())
     }
 
-    /// Appends facts that continue `chain`, and folds them into every projection. The caller holds the journal's lock.
-    pub async fn append(&self, tx: &mut Tx, chain: Chain, facts: Arc<[Booked]>) -> Result<Chain> {
-        if facts.is_empty() {
-            return Ok(chain);
-        }
-        let (projections, to_fold) = (self.projections, Arc::clone(&facts));
+    /// Starts on another thread, so that the store can write the journal's rows meanwhile.
+    pub fn fold(&self, facts: Arc<[Booked]>) -> Folding {
         let changes_of = move |projection| {
             let mut fold = Fold::new(projection);
-            fold.add(&to_fold);
-            fold.rows()
+            fold.add(&facts);
+            (projection, fold.rows())
         };
-        // On another thread, while the store is busy with the journal's rows.
-        let folding = spawn_blocking(move || projections.iter().map(changes_of).collect::<Vec<_>>());
-        let chain = journal::append(tx, chain, &facts).await?;
-        for (projection, rows) in projections.iter().zip(finished(folding).await) {
-            projection.apply(tx, projection.name, &rows).await?;
-        }
-        Ok(chain)
+        let projections = self.projections;
+        Folding(spawn_blocking(move || projections.iter().map(changes_of).collect()))
     }
 }
 
-pub(crate) async fn record_version(tx: &mut Tx, projection: &Projection) -> Result<()> {
+impl Database for Books {
+    fn store(&self) -> &Store {
+        &self.store
+    }
+
+    async fn snapshot(&self) -> Result<Snapshot> {
+        self.snapshot().await
+    }
+
+    async fn lock(&self) -> Result<Locked> {
+        self.lock().await
+    }
+}
+
+/// What new facts do to every projection.
+pub struct Folding(JoinHandle<Vec<(&'static Projection, Rows<'static>)>>);
+
+impl Folding {
+    pub async fn apply(self, tx: &mut Locked) -> Result<()> {
+        for (projection, rows) in finished(self.0).await {
+            projection.apply(tx, projection.name, &rows).await?;
+        }
+        Ok(())
+    }
+}
+
+pub(crate) async fn record_version(tx: &mut Locked, projection: &Projection) -> Result<()> {
     let sql = "INSERT INTO projections VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET version = excluded.version";
     tx.execute(sql, &values![projection.name, projection.version]).await.map(drop)
 }

@@ -3,17 +3,11 @@
 use std::{fmt, hash::BuildHasher};
 
 use foldhash::{HashMap, quality::RandomState};
+use kernel_store::{Result, Row, Snapshot, StoreError, Value};
 use uuid::Uuid;
 use wallet_domain::Booked;
-use wallet_journal::{
-    Result, StoreError,
-    store::{Row, Tx, Value},
-};
 
-use crate::{
-    Projection,
-    fold::{Fold, row_key},
-};
+use crate::{Projection, fold::Fold};
 
 pub(crate) struct Expected {
     pub projection: &'static Projection,
@@ -57,7 +51,7 @@ impl Expected {
     }
 
     /// Reads the whole of `table` and returns where it differs.
-    pub async fn compare(&self, tx: &mut Tx, table: &str) -> Result<Vec<WrongRow>> {
+    pub async fn compare(&self, tx: &mut Snapshot, table: &str) -> Result<Vec<WrongRow>> {
         let projection = self.projection;
         let wrong = |id, fault| WrongRow { table: projection.name, id, fault };
         let mut found = Vec::new();
@@ -90,7 +84,7 @@ impl Expected {
 
 /// Passes on each row that has its columns' types, and reports any other.
 async fn read_rows(
-    tx: &mut Tx,
+    tx: &mut Snapshot,
     projection: &Projection,
     table: &str,
     mut each: impl FnMut(&[Value<'_>]),
@@ -107,7 +101,7 @@ async fn read_rows(
 
 /// A key that outlives the row that it was read from.
 fn key_text(row: &[Value<'_>], width: usize) -> String {
-    format!("{:?}", row_key(row, width))
+    format!("{:?}", &row[..width])
 }
 
 fn add_to_digest(digests: &mut HashMap<Uuid, u64>, hasher: &RandomState, row: &[Value<'_>], add: fn(u64, u64) -> u64) {
@@ -132,25 +126,24 @@ pub(crate) fn values_of<'r>(row: &'r Row, projection: &Projection) -> Option<Vec
 pub(crate) fn difference(
     projection: &Projection,
     stored: Option<&[Value<'_>]>,
-    replayed: Option<&[Value<'_>]>,
+    expected: Option<&[Value<'_>]>,
 ) -> Option<String> {
-    let fault = match (stored, replayed) {
-        _ if stored == replayed => return None,
-        (Some(stored), Some(replayed)) => {
-            let columns = projection.columns.iter().zip(stored.iter().zip(replayed));
-            let differing = columns.filter(|(_, (stored, replayed))| stored != replayed);
-            let faults = differing.map(|(column, (stored, replayed))| {
-                format!("{} is {}, should be {}", column.name, Shown(*stored), Shown(*replayed))
+    let fault = match (stored, expected) {
+        _ if stored == expected => return None,
+        (Some(stored), Some(expected)) => {
+            let columns = projection.columns.iter().zip(stored.iter().zip(expected));
+            let differing = columns.filter(|(_, (stored, expected))| stored != expected);
+            let faults = differing.map(|(column, (stored, expected))| {
+                format!("{} is {}, should be {}", column.name, Shown(*stored), Shown(*expected))
             });
             faults.collect::<Vec<_>>().join("; ")
         }
         (None, _) => "the row is missing".into(),
         (_, None) => "no fact gives this row".into(),
     };
-    Some(match (projection.key_width(), stored.or(replayed)) {
-        (2, Some(row)) => format!("at {} {}, {fault}", projection.columns[1].name, Shown(row[1])),
-        _ => fault,
-    })
+    // The first column of the key is told apart, as the row's id.
+    let key = projection.columns.iter().zip(stored.or(expected)?).take(projection.key_width()).skip(1);
+    Some(key.map(|(column, value)| format!("at {} {}, ", column.name, Shown(*value))).collect::<String>() + &fault)
 }
 
 struct Shown<'a>(Value<'a>);

@@ -6,17 +6,15 @@ mod books;
 mod expected;
 mod facts;
 mod fold;
-mod notification;
 mod projection;
 mod rebuild;
-mod replay;
+mod refold;
 mod tables;
 mod verify;
 
-pub use books::Books;
+pub use books::{Books, Folding};
 pub use expected::WrongRow;
 pub use facts::{FactFilter, FactPage, Listed, OwnEntry, latest_entries, list_facts, with_balances};
-pub use notification::Notification;
 pub use projection::{Column, Emit, Merge, Projection};
 pub use rebuild::{RebuildError, Rebuilt, migrate, rebuild};
 pub use tables::{

@@ -1,8 +1,5 @@
+use kernel_store::{Dialect, Result, Rows, Tx, Value};
 use wallet_domain::Booked;
-use wallet_journal::{
-    Result,
-    store::{Dialect, Rows, Tx, Value},
-};
 
 pub type Emit<'a> = &'a mut dyn FnMut(&[Value<'static>]);
 
@@ -15,7 +12,7 @@ pub struct Projection {
     pub name: &'static str,
     /// Raise it with any change to the fold or the table.
     pub version: i64,
-    /// The key's one or two columns come first.
+    /// The key's columns come first.
     pub columns: &'static [Column],
     pub check: Option<&'static str>,
     /// The key's columns in another order, where a query needs that.
@@ -82,6 +79,14 @@ impl Projection {
         self.columns.iter().any(|column| !matches!(column.merge, Merge::Key | Merge::Fixed))
     }
 
+    /// Whether the declaration has the shape that folding and verifying count on.
+    pub(crate) fn is_well_formed(&self) -> bool {
+        let (key, rest) = self.columns.split_at(self.key_width());
+        let types: Vec<_> = key.iter().map(|column| column.blank).collect();
+        let key_fits = if self.merges() { !key.is_empty() } else { types == [Value::Uuid(None), Value::Int(None)] };
+        key_fits && rest.iter().all(|column| column.merge != Merge::Key)
+    }
+
     pub(crate) fn column_list(&self) -> String {
         list(self.columns.iter().map(|column| column.name))
     }
@@ -99,6 +104,7 @@ impl Projection {
     ///
     /// Nothing in them but the table has a name, so a table can be renamed and another made in its place.
     pub(crate) fn definition(&self, table: &str, dialect: Dialect) -> (String, Option<String>) {
+        assert!(self.is_well_formed(), "the key of the projection {} is misdeclared", self.name);
         let columns = self.columns.iter().map(|column| column.definition(dialect));
         let parts = columns.chain(self.check.map(|check| format!("CHECK ({check})")));
         match dialect {

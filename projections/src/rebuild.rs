@@ -2,16 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use wallet_journal::{
-    self as journal, Damage, StoreError, schema,
-    store::{RebuildLock, Tx},
-};
+use kernel_store::{HeldLock, Lock, Locked, Snapshot, StoreError, Tx};
+use wallet_journal::{self as journal, Damage};
+use wallet_migrations::SCHEMA;
 
 use crate::{
-    Books, Progress, Projection, books::record_version, expected::Expected, fold::Fold, replay::Replay,
+    Books, Progress, Projection, books::record_version, expected::Expected, fold::Fold, refold::Refold,
     tables::balances::BALANCES, verify::compare_balances,
 };
 
+const REBUILD_LOCK: Lock = Lock { key: 1_463_897_173, name: "rebuild" };
 /// Facts in one transaction on the shadow tables. More is quicker on SQLite, and takes more memory.
 const STEP_FACTS: i64 = 50_000;
 /// Writers wait while this many are caught up at the swap. It must be above one batch of theirs.
@@ -45,17 +45,17 @@ type Result<T> = std::result::Result<T, RebuildError>;
 
 /// Applies the SQL that the store lacks and rebuilds its outdated projections. Returns the schema version that it had.
 pub async fn migrate(books: &Books, progress: Progress<'_>) -> Result<(i64, Option<Rebuilt>)> {
-    let mut tx = books.store.lock().await?;
-    let before = schema::upgrade(&mut tx).await?;
+    let mut tx = books.store.lock(journal::LOCK).await?;
+    let before = SCHEMA.upgrade(&mut tx).await?;
     let outdated = books.outdated(&mut tx).await?;
     tx.commit().await?;
     Ok((before, if outdated.is_empty() { None } else { Some(rebuild(books, &outdated, progress).await?) }))
 }
 
 pub async fn rebuild(books: &Books, projections: &[&'static Projection], progress: Progress<'_>) -> Result<Rebuilt> {
-    let lock = books.store.try_rebuild_lock().await?.ok_or(RebuildError::AlreadyRunning)?;
+    let lock = books.store.try_hold(REBUILD_LOCK).await?.ok_or(RebuildError::AlreadyRunning)?;
     drop_shadows(books).await?;
-    let mut shadows = Shadows { books, projections, progress, lock, replay: Replay::new() };
+    let mut shadows = Shadows { books, projections, progress, lock, refold: Refold::new() };
     let result = shadows.build_and_swap().await;
     // Without the lock, the shadows may be another rebuild's by now.
     if result.is_err() && shadows.lock.confirm().await.is_ok() {
@@ -63,14 +63,14 @@ pub async fn rebuild(books: &Books, projections: &[&'static Projection], progres
         drop_shadows(books).await.ok();
     }
     let names = projections.iter().map(|projection| projection.name).collect();
-    Ok(Rebuilt { pause: result?, projections: names, facts: shadows.replay.position() })
+    Ok(Rebuilt { pause: result?, projections: names, facts: shadows.refold.position() })
 }
 
 fn shadow(projection: &Projection) -> String {
     format!("{}_shadow", projection.name)
 }
 
-async fn drop_shadows(books: &Books) -> journal::Result<()> {
+async fn drop_shadows(books: &Books) -> kernel_store::Result<()> {
     let mut tx = books.store.begin().await?;
     for projection in books.projections {
         tx.run(&format!("DROP TABLE IF EXISTS {}", shadow(projection))).await?;
@@ -89,8 +89,8 @@ struct Shadows<'a> {
     books: &'a Books,
     projections: &'a [&'static Projection],
     progress: Progress<'a>,
-    lock: RebuildLock,
-    replay: Replay,
+    lock: HeldLock,
+    refold: Refold,
 }
 
 impl Shadows<'_> {
@@ -101,9 +101,9 @@ impl Shadows<'_> {
         loop {
             self.catch_up().await?;
             let tables = self.tables_to_lock().await?;
-            let mut tx = self.books.store.lock_to_swap(&tables).await?;
+            let mut tx = self.books.store.lock_to_swap(journal::LOCK, &tables).await?;
             let locked = Instant::now();
-            let behind = journal::stated_head(&mut tx).await?.position - self.replay.position();
+            let behind = journal::stated_head(&mut tx).await?.position - self.refold.position();
             if behind > LAST_CATCH_UP_FACTS && outrun < OUTRUN_ATTEMPTS_MAX {
                 outrun += 1;
                 tx.rollback().await?;
@@ -134,8 +134,8 @@ impl Shadows<'_> {
         let mut expected: Vec<_> = self.projections.iter().map(|projection| Expected::new(projection)).collect();
         let mut folds = self.new_folds();
         loop {
-            let mut snapshot = store.journal_snapshot().await?;
-            let more = self.read_step(&mut snapshot, &mut folds, &mut expected).await? && self.replay.position() < head;
+            let mut snapshot = store.snapshot().await?;
+            let more = self.read_step(&mut snapshot, &mut folds, &mut expected).await? && self.refold.position() < head;
             drop(snapshot);
             let mut tx = store.begin().await?;
             for fold in folds.iter_mut().filter(|fold| !more || !fold.projection.merges()) {
@@ -155,11 +155,11 @@ impl Shadows<'_> {
     }
 
     async fn check(&self, expected: &[Expected]) -> Result<()> {
-        let mut tx = self.books.store.journal_snapshot().await?;
+        let mut tx = self.books.store.snapshot().await?;
         for expected in expected {
             let (name, table) = (expected.projection.name, shadow(expected.projection));
             if !expected.compare(&mut tx, &table).await?.is_empty()
-                || name == BALANCES.name && !compare_balances(&mut tx, &table, &self.replay).await?.is_empty()
+                || name == BALANCES.name && !compare_balances(&mut tx, &table, &self.refold).await?.is_empty()
             {
                 return Err(RebuildError::WrongResult(name));
             }
@@ -170,7 +170,7 @@ impl Shadows<'_> {
     async fn catch_up(&mut self) -> Result<()> {
         loop {
             let mut folds = self.new_folds();
-            let more = self.read_step(&mut self.books.store.journal_snapshot().await?, &mut folds, &mut []).await?;
+            let more = self.read_step(&mut self.books.store.snapshot().await?, &mut folds, &mut []).await?;
             let mut tx = self.books.store.begin().await?;
             apply(&mut tx, folds).await?;
             tx.commit().await?;
@@ -182,17 +182,17 @@ impl Shadows<'_> {
 
     /// First the one that every snapshot takes, then the live tables that exist, and their shadows.
     async fn tables_to_lock(&self) -> Result<Vec<String>> {
-        let existing = self.books.store.journal_snapshot().await?.tables().await?;
+        let existing = self.books.store.snapshot().await?.tables().await?;
         let both = self.projections.iter().flat_map(|projection| [projection.name.into(), shadow(projection)]);
         Ok(["projections".into()].into_iter().chain(both).filter(|name| existing.contains(name)).collect())
     }
 
     /// `false` if readers could not be shut out in time. The journal's lock is let go either way.
-    async fn swap(&mut self, tx: Tx, tables: &[String]) -> Result<bool> {
+    async fn swap(&mut self, tx: Locked, tables: &[String]) -> Result<bool> {
         let Some(mut tx) = tx.exclude_readers(tables).await? else { return Ok(false) };
         self.lock.confirm().await?;
         // A newer program may have migrated the store since this rebuild began.
-        schema::require_current(&mut tx).await?;
+        SCHEMA.require_current(&mut tx).await?;
         self.books.outdated(&mut tx).await?;
         let mut more = true;
         while more {
@@ -210,18 +210,18 @@ impl Shadows<'_> {
     }
 
     /// Folds the next step's facts, and says whether there may be more.
-    async fn read_step(&mut self, tx: &mut Tx, folds: &mut [Fold], expected: &mut [Expected]) -> Result<bool> {
+    async fn read_step(&mut self, tx: &mut Snapshot, folds: &mut [Fold], expected: &mut [Expected]) -> Result<bool> {
         let head = journal::stated_head(tx).await?.position;
-        let end = self.replay.position() + STEP_FACTS;
-        while self.replay.position() < end {
-            let page = self.replay.next_page(tx).await?;
-            if let Some(damage) = self.replay.damage.take() {
+        let end = self.refold.position() + STEP_FACTS;
+        while self.refold.position() < end {
+            let page = self.refold.next_page(tx).await?;
+            if let Some(damage) = self.refold.damage.take() {
                 return Err(RebuildError::Damaged(damage));
             }
             let Some(facts) = page else { return Ok(false) };
             folds.iter_mut().for_each(|fold| fold.add(&facts));
             expected.iter_mut().for_each(|expected| expected.add(&facts));
-            (self.progress)(self.replay.position(), head);
+            (self.progress)(self.refold.position(), head);
         }
         Ok(true)
     }

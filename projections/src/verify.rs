@@ -1,24 +1,21 @@
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
+use kernel_store::{Result, Row, Rows, Snapshot, Value, values};
 use tokio::task::spawn_blocking;
 use uuid::Uuid;
 use wallet_domain::{Account, Kopecks};
-use wallet_journal::{
-    self as journal, Damage, Head, Result,
-    store::{Row, Rows, Tx, Value},
-    values,
-};
+use wallet_journal::{self as journal, Damage, Head};
 
 use crate::{
     Progress, Projection, WrongRow,
     expected::{Expected, difference, leading_id, values_of},
     fold::{Fold, finished},
-    replay::Replay,
+    refold::Refold,
     tables::balances::BALANCES,
 };
 
-/// Finding an account's first wrong entry takes a second replay, with a look-up per page and account.
+/// Finding an account's first wrong entry takes a second reading, with a look-up per page and account.
 const LOCATED_ACCOUNTS_MAX: usize = 100;
 
 #[derive(Debug)]
@@ -36,7 +33,7 @@ pub struct WrongBalance {
     pub id: Uuid,
     pub account: Option<Account>,
     pub stored: Option<Kopecks>,
-    pub replayed: Option<Kopecks>,
+    pub expected: Option<Kopecks>,
 }
 
 impl Verification {
@@ -45,27 +42,27 @@ impl Verification {
     }
 }
 
-/// Replays the journal as `snapshot` sees it, and holds these projections against it. Writes nothing.
+/// Folds the journal again as `snapshot` sees it, and holds these projections against it. Writes nothing.
 pub async fn verify(
-    snapshot: &mut Tx,
+    snapshot: &mut Snapshot,
     projections: &[&'static Projection],
     progress: Progress<'_>,
 ) -> Result<Verification> {
     let head = journal::stated_head(snapshot).await?;
-    let mut replay = Replay::new();
+    let mut refold = Refold::new();
     let expected: Vec<_> = projections.iter().map(|projection| Expected::new(projection)).collect();
     // Each page is folded on another thread while the next is read.
     let mut folding = spawn_blocking(|| expected);
-    while let Some(facts) = replay.next_page(snapshot).await? {
+    while let Some(facts) = refold.next_page(snapshot).await? {
         let mut expected = finished(folding).await;
         folding = spawn_blocking(move || {
             expected.iter_mut().for_each(|expected| expected.add(&facts));
             expected
         });
-        progress(replay.position(), head.position);
+        progress(refold.position(), head.position);
     }
     let expected = finished(folding).await;
-    replay.note(repeated_key(snapshot).await?.map_or(Ok(()), Err));
+    refold.note(repeated_key(snapshot).await?.map_or(Ok(()), Err));
 
     let tables = snapshot.tables().await?;
     let (mut wrong_balances, mut wrong_rows) = (Vec::new(), Vec::new());
@@ -77,7 +74,7 @@ pub async fn verify(
         }
         let mut wrong = expected.compare(snapshot, table).await?;
         if table == BALANCES.name {
-            wrong_balances = compare_balances(snapshot, table, &replay).await?;
+            wrong_balances = compare_balances(snapshot, table, &refold).await?;
             let named: HashSet<_> = wrong_balances.iter().map(|wrong| Some(wrong.id)).collect();
             wrong.retain(|row| !named.contains(&row.id));
         } else if !expected.projection.merges() {
@@ -85,11 +82,11 @@ pub async fn verify(
         }
         wrong_rows.append(&mut wrong);
     }
-    Ok(Verification { head, accounts: replay.turnover.len(), damage: replay.damage, wrong_balances, wrong_rows })
+    Ok(Verification { head, accounts: refold.turnover.len(), damage: refold.damage, wrong_balances, wrong_rows })
 }
 
 /// The unique index forbids this, but an index can be dropped.
-async fn repeated_key(tx: &mut Tx) -> Result<Option<Damage>> {
+async fn repeated_key(tx: &mut Snapshot) -> Result<Option<Damage>> {
     let repeated = "SELECT source_id, kind FROM journal GROUP BY source_id, kind HAVING count(*) > 1";
     if !tx.exists(repeated, &[]).await? {
         return Ok(None);
@@ -102,41 +99,42 @@ async fn repeated_key(tx: &mut Tx) -> Result<Option<Damage>> {
 }
 
 /// Holds every stored balance against Σ credits − Σ debits.
-pub(crate) async fn compare_balances(tx: &mut Tx, table: &str, replay: &Replay) -> Result<Vec<WrongBalance>> {
+pub(crate) async fn compare_balances(tx: &mut Snapshot, table: &str, refold: &Refold) -> Result<Vec<WrongBalance>> {
     let read = |row: Row| Ok((row.get(0).unwrap_or_default(), row.kopecks(1)?));
     let stored = tx.fetch(&format!("SELECT account_id, balance FROM {table}"), &[], read).await?;
     let mut stored: HashMap<Uuid, Kopecks> = stored.into_iter().collect();
     let mut wrong = Vec::new();
-    for (&account, (credits, debits)) in &replay.turnover {
+    for (&account, (credits, debits)) in &refold.turnover {
         let id = account.id();
-        let (stored, replayed) = (stored.remove(&id), i64::try_from(credits - debits).ok().map(Kopecks));
-        if stored != replayed {
-            wrong.push(WrongBalance { id, account: Some(account), stored, replayed });
+        let (stored, expected) = (stored.remove(&id), i64::try_from(credits - debits).ok().map(Kopecks));
+        if stored != expected {
+            wrong.push(WrongBalance { id, account: Some(account), stored, expected });
         }
     }
-    let extra = |(id, balance)| WrongBalance { id, account: None, stored: Some(balance), replayed: None };
+    let extra = |(id, balance)| WrongBalance { id, account: None, stored: Some(balance), expected: None };
     wrong.extend(stored.into_iter().map(extra));
     wrong.sort_unstable_by_key(|wrong| (wrong.account, wrong.id));
     Ok(wrong)
 }
 
 /// Replaces "its rows differ" with the first row that does.
-async fn locate(tx: &mut Tx, projection: &'static Projection, wrong: &mut [WrongRow]) -> Result<()> {
+async fn locate(tx: &mut Snapshot, projection: &'static Projection, wrong: &mut [WrongRow]) -> Result<()> {
     let pending = wrong.iter_mut().filter_map(|row| Some((row.id?, row))).take(LOCATED_ACCOUNTS_MAX);
     let mut pending: HashMap<Uuid, &mut WrongRow> = pending.collect();
     let (id, position) = (projection.columns[0].name, projection.columns[1].name);
     let sql = format!(
-        "SELECT {} FROM given CROSS JOIN {} WHERE {id} = given_id AND {position} > given_after AND {position} <= given_to",
+        "SELECT {} FROM given CROSS JOIN {}
+         WHERE {id} = given_id AND {position} > given_after AND {position} <= given_to",
         projection.column_list(),
         projection.name
     );
-    let (mut replay, mut after) = (Replay::new(), i64::MIN);
+    let (mut refold, mut after) = (Refold::new(), i64::MIN);
     while !pending.is_empty() && after < i64::MAX {
         let mut fold = Fold::new(projection);
-        let page = replay.next_page(tx).await?;
+        let page = refold.next_page(tx).await?;
         let to = page.map_or(i64::MAX, |facts| {
             fold.add(&facts);
-            replay.position()
+            refold.position()
         });
         let given = Rows::of("given_id, given_after, given_to", pending.keys().map(|id| values![*id, after, to]));
         let stored = tx.fetch_given(&given, &sql, Ok).await?;
@@ -147,9 +145,9 @@ async fn locate(tx: &mut Tx, projection: &'static Projection, wrong: &mut [Wrong
         for (side, row) in stored.iter().map(|row| (0, row.as_slice())).chain(fold.iter().map(|row| (1, row))) {
             pairs.entry((leading_id(row).unwrap_or_default(), row[1])).or_default()[side] = Some(row);
         }
-        for ((id, _), [stored, replayed]) in pairs {
+        for ((id, _), [stored, expected]) in pairs {
             if pending.contains_key(&id)
-                && let Some(fault) = difference(projection, stored, replayed)
+                && let Some(fault) = difference(projection, stored, expected)
                 && let Some(row) = pending.remove(&id)
             {
                 row.fault = fault;

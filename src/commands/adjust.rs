@@ -1,15 +1,15 @@
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, anyhow, bail};
+use kernel_sheets::sheet::read_amount;
 use uuid::Uuid;
+use wallet_api::views::AdjustedView;
 use wallet_audit::{
     AccountName,
     adjustments_file::{self, Defaults},
-    sheet::read_amount,
-    views::AdjustedView,
 };
-use wallet_domain::{Amount, Timestamp};
-use wallet_ingest::{Adjustment, ManualError, letters::Attribution};
+use wallet_domain::{Amount, Attribution, Timestamp, rules::adjustment::Adjustment};
+use wallet_posting::ManualError;
 
 use crate::{
     context::Context,

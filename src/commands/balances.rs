@@ -1,6 +1,8 @@
 use anyhow::Result;
+use kernel_sheets::cells;
 use uuid::Uuid;
-use wallet_audit::{KnownAt, cells, views::BalanceView};
+use wallet_api::views::BalanceView;
+use wallet_audit::KnownAt;
 use wallet_domain::{AccountKind, Timestamp};
 use wallet_projections::{BalanceFilter, Cutoff};
 

@@ -1,17 +1,13 @@
 use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Result, ensure};
+use kernel_http::tokens::{Caller, Settings};
+use kernel_store::Access;
 use serde_json::json;
 use uuid::Uuid;
-use wallet_api::{
-    Server,
-    auth::{Caller, Permission, Settings},
-};
-use wallet_ingest::{
-    file::{self, Format, Input},
-    wire::Reader,
-};
-use wallet_journal::store::Access;
+use wallet_api::{Permission, SERVICE, Server};
+use wallet_ingest::file::{self, Format, Input};
+use wallet_posting::Reader;
 
 use super::{balances, dlq, ingest, verify};
 use crate::{context::Context, output::note, service};
@@ -67,8 +63,9 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
 }
 
 async fn serve(address: &str, context: &mut Context) -> Result<()> {
-    let tokens = Settings::with_secret("demo", "wallet", Uuid::new_v4().to_string());
-    let finance = Caller { subject: "demo".into(), company: None, permissions: Permission::ALL.into() };
+    let tokens = Settings::with_secret(SERVICE, "demo", "wallet", Uuid::new_v4().to_string());
+    let permissions = Permission::ALL.map(|permission| permission.to_string()).into();
+    let finance = Caller { subject: "demo".into(), company: None, permissions };
     let token = tokens.mint(&finance, Duration::from_hours(24))?;
     let (stop, (listener, address)) = (service::stop_signal()?, service::listen(address).await?);
     let (console, docs) = (format!("http://{address}/console"), format!("http://{address}/docs/"));

@@ -17,7 +17,7 @@ pub async fn run(Args { id, report }: Args, context: &mut Context) -> Result<()>
     let what = format!("explanation of {id}");
     let explained = report.write(&mut context.out, &what, async |sink| {
         let found = wallet_audit::explain::explain(&mut tx, id, report.lang, sink).await?;
-        sink.finish().map(|()| found)
+        Ok(sink.finish().map(|()| found)?)
     });
     if explained.await? {
         return Ok(());

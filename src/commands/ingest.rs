@@ -3,7 +3,7 @@ use std::{io, path::PathBuf};
 use anyhow::Result;
 use serde_json::json;
 use wallet_ingest::file::{self, Format, Input, Summary};
-use wallet_journal::mirror::Standing;
+use wallet_journal::mirror::Lag;
 
 use crate::{
     context::Context,
@@ -51,7 +51,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     Ok(report(&mut context.out, summary, mirrored)?)
 }
 
-pub fn report(out: &mut Output, summary: Summary, mirrored: Option<Standing>) -> io::Result<()> {
+pub fn report(out: &mut Output, summary: Summary, mirrored: Option<Lag>) -> io::Result<()> {
     let Summary { messages, posted, duplicates, ignored, dismissed, open_letters, skipped_lines } = summary;
     out.needs_attention =
         open_letters > 0 || skipped_lines > 0 || mirrored.as_ref().is_some_and(|it| it.fault.is_some());
@@ -59,7 +59,7 @@ pub fn report(out: &mut Output, summary: Summary, mirrored: Option<Standing>) ->
         "messages": messages, "posted": posted, "duplicates": duplicates, "ignored": ignored,
         "dismissed": dismissed, "openLetters": open_letters, "skippedLines": skipped_lines,
     });
-    mirrored.iter().for_each(|standing| json["eventStore"] = json!(standing));
+    mirrored.iter().for_each(|lag| json["eventStore"] = json!(lag));
     let details = [
         (duplicates > 0, counted(duplicates, "duplicate")),
         (ignored > 0, format!("{ignored} with nothing to post")),
@@ -73,5 +73,5 @@ pub fn report(out: &mut Output, summary: Summary, mirrored: Option<Standing>) ->
         format_args!("Read {}: {} posted{details}.", counted(messages, "message"), counted(posted, "fact")),
     )?;
     let shown = mirrored.filter(|_| !out.json);
-    shown.map_or(Ok(()), |standing| out.line(format_args!("Event store: {}.", mirror::in_words(&standing))))
+    shown.map_or(Ok(()), |lag| out.line(format_args!("Event store: {}.", mirror::in_words(&lag))))
 }

@@ -11,8 +11,8 @@ mod migrate;
 mod notifications;
 mod rebuild;
 mod reconcile;
-mod replay;
 mod reverse;
+mod rewind;
 mod seal;
 mod serve;
 mod simulate;
@@ -66,7 +66,8 @@ commands! {
     /// Show the head, the lag of each partition, unpublished notifications and open letters
     Status(status),
     /// Make the workers read the topics again from the start, an offset or a time
-    Replay(replay),
+    #[command(name = "replay")]
+    Rewind(rewind),
     /// Show what each account holds, now or at some time
     Balances(balances),
     /// List the facts, or export and import them

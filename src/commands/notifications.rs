@@ -1,6 +1,7 @@
 use anyhow::Result;
-use wallet_audit::cells;
-use wallet_projections::{Listed, Notification};
+use kernel_sheets::cells;
+use wallet_events::Notification;
+use wallet_projections::Listed;
 
 use super::journal::Selection;
 use crate::{context::Context, table::Table};
@@ -27,7 +28,14 @@ pub async fn run(Args { selection }: Args, context: &mut Context) -> Result<()> 
                 let kind = fact.key.kind.name();
                 table.row(
                     out,
-                    cells![fact.position, fact.occurred_at, kind, entry.account, entry.change(), line.balance_after],
+                    cells![
+                        fact.position,
+                        fact.occurred_at,
+                        kind,
+                        entry.account.to_string(),
+                        entry.change(),
+                        line.balance_after
+                    ],
                 )?;
             }
             left -= 1;

@@ -2,9 +2,9 @@ use std::io;
 
 use anyhow::Result;
 use clap::builder::PossibleValuesParser;
+use kernel_store::Access;
 use serde_json::json;
-use wallet_audit::views::VerificationView;
-use wallet_journal::store::Access;
+use wallet_api::views::VerificationView;
 use wallet_projections::{PROJECTIONS, Rebuilt};
 
 use super::verify::print_faults;

@@ -1,8 +1,7 @@
 use anyhow::Result;
 use uuid::Uuid;
-use wallet_audit::views::AdjustedView;
-use wallet_domain::Timestamp;
-use wallet_ingest::letters::Attribution;
+use wallet_api::views::AdjustedView;
+use wallet_domain::{Attribution, Timestamp};
 
 use crate::{context::Context, options::ActorOption};
 

@@ -1,6 +1,7 @@
 use anyhow::Result;
-use wallet_api::{Server, auth::Settings};
-use wallet_journal::store::Access;
+use kernel_http::tokens::Settings;
+use kernel_store::Access;
+use wallet_api::Server;
 
 use crate::{context::Context, options::CurrencyOption, service, token_options::TokenOptions};
 

@@ -2,8 +2,9 @@ use std::{io::Write, path::PathBuf};
 
 use anyhow::Result;
 use clap::{ValueEnum, value_parser};
+use kernel_kafka::{Outgoing, Producer};
 use wallet_fixtures::{Options, Order, Simulation};
-use wallet_ingest::kafka::{Outgoing, Producer, Settings};
+use wallet_ingest::worker::KafkaSettings;
 
 use crate::{
     context::Context,
@@ -81,7 +82,7 @@ fn write(simulation: &mut Simulation, out: &mut dyn Write) -> std::io::Result<()
     out.flush()
 }
 
-async fn produce(simulation: &mut Simulation, kafka: &Settings) -> Result<()> {
+async fn produce(simulation: &mut Simulation, kafka: &KafkaSettings) -> Result<()> {
     /// Well within what the client will queue.
     const IN_FLIGHT: usize = 10_000;
     let producer = Producer::new(&kafka.connection, true)?;

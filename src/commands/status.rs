@@ -1,8 +1,10 @@
 use anyhow::Result;
+use kernel_sheets::{Cell, Lang, cells};
+use kernel_store::Access;
 use serde_json::json;
-use wallet_audit::{Cell, Lang, cells, views::StatusView};
-use wallet_ingest::{kafka::Probe, status::Status};
-use wallet_journal::{mirror::Standing, store::Access};
+use wallet_api::views::StatusView;
+use wallet_journal::mirror::Lag;
+use wallet_posting::status::Status;
 
 use crate::{context::Context, kafka_options::KafkaOptions, mirror, table::Table};
 
@@ -17,29 +19,29 @@ pub async fn run(Args { kafka }: Args, context: &mut Context) -> Result<()> {
     let books = context.books(Access::Read).await?;
     let mut status = Status::read(&mut books.snapshot().await?).await?;
     let mirrored = match context.mirror.stream()? {
-        Some(mut stream) => Some(Standing::look(&mut stream, &books.store).await?),
+        Some(mut stream) => Some(Lag::look(&mut stream, &books.store).await?),
         None => None,
     };
     let mut unseen = None;
     if kafka.brokers.is_some() {
         let settings = kafka.settings()?;
-        let probe = Probe::new(&settings)?;
+        let probe = settings.probe()?;
         unseen = settings.topics.0.iter().try_for_each(|topic| probe.extents(topic).map(|it| status.see(&it))).err();
     }
     let (view, out) = (StatusView::from(&status), &mut context.out);
     let is_stopped = status.partitions.values().any(|reading| reading.fault.is_some())
-        || mirrored.as_ref().is_some_and(|standing| standing.fault.is_some());
+        || mirrored.as_ref().is_some_and(|lag| lag.fault.is_some());
     out.needs_attention = is_stopped || view.raised_letters > 0 || status.ends_are_stale() || unseen.is_some();
     unseen.inspect(|error| crate::output::note(error));
     if out.json {
         let mut json = json!(view);
-        mirrored.iter().for_each(|standing| json["eventStore"] = json!(standing));
+        mirrored.iter().for_each(|lag| json["eventStore"] = json!(lag));
         return Ok(out.json_line(&json)?);
     }
     out.line(format_args!("Head                       position {}, hash {}", status.head.position, status.head.hash))?;
     out.line(format_args!("Unpublished notifications  {}", status.unpublished))?;
-    if let Some(standing) = &mirrored {
-        out.line(format_args!("Event store                {}", mirror::in_words(standing)))?;
+    if let Some(lag) = &mirrored {
+        out.line(format_args!("Event store                {}", mirror::in_words(lag)))?;
     }
     let StatusView { open_letters, waiting_letters, raised_letters, .. } = view;
     out.line(format_args!(

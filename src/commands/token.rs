@@ -1,9 +1,10 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use kernel_http::tokens::{Caller, Settings};
 use serde_json::json;
 use uuid::Uuid;
-use wallet_api::auth::{Caller, Permission, Settings};
+use wallet_api::Permission;
 
 use crate::{context::Context, token_options::TokenOptions};
 
@@ -27,7 +28,8 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
-    let caller = Caller { subject: args.sub, company: args.tenant, permissions: args.permission };
+    let permissions = args.permission.iter().map(Permission::to_string).collect();
+    let caller = Caller { subject: args.sub, company: args.tenant, permissions };
     let token = Settings::from(args.tokens).mint(&caller, Duration::from_mins(args.minutes.into()))?;
     Ok(context.out.result(&json!({"token": token}), &token)?)
 }

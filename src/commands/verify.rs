@@ -4,18 +4,15 @@ use std::{
 };
 
 use anyhow::{Context as _, Result};
+use kernel_sheets::{Cell, cells, report::Row};
+use kernel_store::Access;
+use wallet_api::views::VerificationView;
 use wallet_audit::{
-    Cell, cells,
-    report::Row,
     seal::{Seal, SealCheck},
     trial_balance::LateFact,
-    views::VerificationView,
 };
 use wallet_domain::Kopecks;
-use wallet_journal::{
-    mirror::{self, Standing},
-    store::Access,
-};
+use wallet_journal::mirror::{self, Lag};
 use wallet_projections::{PROJECTIONS, Verification};
 
 use crate::{
@@ -42,7 +39,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let mirrored = match context.mirror.stream()? {
         Some(mut stream) => {
             let end = mirror::compare(&mut stream, &books.store, &progress::facts("Comparing")).await;
-            Some(Standing::new(&stream, &books.store, end).await?)
+            Some(Lag::new(&stream, &books.store, end).await?)
         }
         None => None,
     };
@@ -61,19 +58,15 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     if out.json {
         let mut json = serde_json::to_value(VerificationView::from(&found))?;
         (json["ok"], json["seal"]) = ((!out.needs_attention).into(), serde_json::to_value(sealed)?);
-        mirrored.iter().for_each(|standing| json["eventStore"] = serde_json::json!(standing));
+        mirrored.iter().for_each(|lag| json["eventStore"] = serde_json::json!(lag));
         return Ok(out.json_line(&json)?);
     }
     print_verdict(out, &found)?;
-    mirrored.map_or(Ok(()), |standing| print_mirror(out, standing, &found))?;
+    mirrored.map_or(Ok(()), |lag| print_mirror(out, lag, &found))?;
     sealed.map_or(Ok(()), |sealed| print_seal(out, &sealed))
 }
 
-fn print_mirror(
-    out: &mut Output,
-    Standing { stream, position, lag, fault }: Standing,
-    found: &Verification,
-) -> io::Result<()> {
+fn print_mirror(out: &mut Output, Lag { stream, position, lag, fault }: Lag, found: &Verification) -> io::Result<()> {
     let rest = if lag > 0 { format!("; the last {lag} are not mirrored yet") } else { String::new() };
     out.line(match fault {
         Some(fault) if found.damage.is_some() => {
@@ -118,8 +111,8 @@ pub fn print_faults(out: &mut Output, found: &Verification) -> io::Result<()> {
         let mut table = Table::new(&["Wrong balance of", "Stored, ₽", "Replayed, ₽"]);
         for wrong in &found.wrong_balances {
             let money = |money: Option<Kopecks>| money.map_or("none".into(), Cell::from);
-            let account = wrong.account.map_or(Cell::from(wrong.id), Cell::from);
-            table.row(out, cells![account, money(wrong.stored), money(wrong.replayed)])?;
+            let account = wrong.account.map_or(wrong.id.to_string(), |account| account.to_string());
+            table.row(out, cells![account, money(wrong.stored), money(wrong.expected)])?;
         }
         table.finish(out, "")?;
     }

@@ -1,11 +1,12 @@
 use std::{sync::Arc, time::Duration};
 
 use anyhow::Result;
+use kernel_http::probes::{self, Condition};
+use kernel_kafka::health::Health;
+use wallet_api::SERVICE;
 use wallet_domain::Timestamp;
-use wallet_ingest::{
-    kafka::NOTIFICATIONS_TOPIC,
-    worker::{Health, Publishing, Worker},
-};
+use wallet_events::NOTIFICATIONS_TOPIC;
+use wallet_ingest::worker::{Publishing, Worker};
 
 use crate::{
     context::Context,
@@ -55,7 +56,9 @@ pub async fn run(mut args: Args, context: &mut Context) -> Result<()> {
     };
     let health = Arc::new(Health::default());
     if let Some(address) = args.listen {
-        let probes = wallet_api::probes::router(health.clone())?;
+        let health = Arc::clone(&health);
+        let condition = move || Condition { has_started: health.has_started(), problems: health.problems() };
+        let probes = probes::router(SERVICE, condition)?;
         tokio::spawn(axum::serve(service::listen(&address).await?.0, probes).into_future());
     }
     let result = worker.run(mirror, health, stop).await;

@@ -40,7 +40,10 @@ async fn pages_add_up_to_what_the_command_line_prints(app: &App) {
 async fn adjustments_and_letters_are_handled_in_the_tokens_name(app: &App) {
     app.ingest([commission(1, [0, 0, 100]), payout(2, 700), payout(3, 800)]).await.exits(1);
     let api = Api::start(app).await;
-    let adjustment = |amount: &str| json!({"id": id(9), "debit": format!("AgentCommission:{AGENT}"), "credit": "PlatformSettlement", "amount": amount, "reason": "agreed", "settles": 1});
+    let adjustment = |amount: &str| {
+        json!({"id": id(9), "debit": format!("AgentCommission:{AGENT}"), "credit": "PlatformSettlement",
+               "amount": amount, "reason": "agreed", "settles": 1})
+    };
     let code = |(status, body): (u16, Value)| format!("{status} {}", text(&body["code"]));
     assert_eq!(code(api.post("/adjustments", adjustment("700.00")).await), "422 WALLET_BALANCE_NEGATIVE_FORBIDDEN");
     assert_eq!(api.post("/adjustments", adjustment("0.001")).await.0, 400);
@@ -79,7 +82,10 @@ async fn adjustments_and_letters_are_handled_in_the_tokens_name(app: &App) {
 async fn a_batch_settles_a_commission_whole_and_for_its_agency(app: &App) {
     app.ingest([edited(commission(1, [10, 20, 70]), "100.00", "100.01")]).await.exits(1);
     let (api, token) = (Api::start(app).await, token(AGENT, AGENCY));
-    let share = |number, credit: &str, amount| json!({"id": id(number), "debit": "PlatformSettlement", "credit": credit, "amount": amount, "reason": "a typo", "settles": 1});
+    let share = |number, credit: &str, amount| {
+        json!({"id": id(number), "debit": "PlatformSettlement", "credit": credit, "amount": amount,
+               "reason": "a typo", "settles": 1})
+    };
     let (platform, agent) = (share(7, "PlatformRevenue", "10"), share(8, &format!("AgentCommission:{AGENT}"), "70"));
     let (status, problem) =
         api.post("/adjustments/batch", json!([platform, share(9, "PlatformSettlement", "20")])).await;

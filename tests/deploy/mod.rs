@@ -29,7 +29,8 @@ impl Deployment {
                  psql $ADMIN -v ON_ERROR_STOP=1 -c 'ALTER SYSTEM SET ssl = on' -f ",
                 env!("CARGO_MANIFEST_DIR"),
                 "/deploy/postgres/roles.sql
-                 for role in migrator worker auditor; do psql $ADMIN -c \"ALTER ROLE wallet_$role PASSWORD 'hunter2'\"; done"
+                 for role in migrator worker auditor; do
+                     psql $ADMIN -c \"ALTER ROLE wallet_$role PASSWORD 'hunter2'\"; done"
             ))
             .await;
         ["stop", "start"].into_iter().for_each(|action| deployment.server.order(action));

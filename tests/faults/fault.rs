@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use Fault::*;
 use rand::{Rng, rngs::StdRng};
 use tokio::time::sleep;
 use wallet_fixtures::events::Event;
@@ -28,8 +29,6 @@ pub enum Fault {
     LoseCommitReply,
     FreezeInCopy,
 }
-
-use Fault::*;
 
 impl Fault {
     pub fn all_for(app: &App) -> Vec<Self> {

@@ -66,7 +66,7 @@ async fn a_report_can_be_made_again_after_late_facts_and_they_can_be_listed(app:
     three_months(app).await;
     let reports = [format!("trial-balance {MARCH}"), format!("statement PlatformSettlement {MARCH}")];
     let sent = [app.list(&reports[0]).await, app.list(&reports[1]).await];
-    let sent_at = wallet_journal::now();
+    let sent_at = kernel_values::now();
     let on = |number, time| accrual(number, [0, 0, 1]).received(RECEIPT, time);
     app.given([on(21, NOON), on(22, "2026-01-01T12:00:00Z"), on(23, "2026-04-01T12:00:00Z")]).await;
     for (report, sent) in reports.iter().zip(sent) {

@@ -2,7 +2,8 @@ use std::collections::HashSet;
 
 use serde_json::value::RawValue;
 use wallet_domain::{Amount, Operation, Place};
-use wallet_ingest::{Delivery, Message, wire::Reader};
+use wallet_events::Message;
+use wallet_posting::{Delivery, Reader};
 
 use super::*;
 

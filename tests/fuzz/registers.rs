@@ -1,7 +1,8 @@
 use std::io::{Cursor, Read, Write};
 
+use kernel_sheets::sheet::read_amount;
 use rust_xlsxwriter::Workbook;
-use wallet_audit::{reconcile::Register, sheet::read_amount};
+use wallet_audit::reconcile::Register;
 use wallet_domain::Amount;
 use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 

@@ -53,7 +53,7 @@ async fn a_second_rebuild_is_refused_and_a_killed_one_is_cleaned_up(app: &App) {
     signal(&first, "STOP");
     app.run("rebuild").await.exits(2).says("another rebuild is running");
     first.kill().await.unwrap();
-    reader.rollback().await.unwrap();
+    reader.close().await.unwrap();
     assert!(shadows(app).await > 0);
     assert_eq!(app.balances().await, before);
     app.audit().await;
@@ -77,12 +77,12 @@ async fn a_long_reader_delays_the_swap_and_nobody_else() {
     tokio::time::timeout(Duration::from_secs(60), others).await.unwrap();
     assert!(reader.exists("SELECT 1 FROM entries", &[]).await.unwrap());
     // Someone who reads only a shadow table delays it as well.
-    let mut curious = app.books().await.store.journal_snapshot().await.unwrap();
+    let mut curious = app.books().await.store.snapshot().await.unwrap();
     assert!(curious.exists("SELECT 1 FROM entries_shadow", &[]).await.unwrap());
-    reader.rollback().await.unwrap();
+    reader.close().await.unwrap();
     let so_far = attempts();
     eventually("it tries twice more", async || attempts() > so_far + 1).await;
-    curious.rollback().await.unwrap();
+    curious.close().await.unwrap();
     assert!(rebuild.wait().await.unwrap().success());
     assert!(app.balances().await.contains("AGENT 14.00"));
     app.audit().await;
@@ -117,7 +117,7 @@ async fn a_rebuild_that_lost_its_lock_swaps_nothing() {
     let cut = "SELECT count(pg_terminate_backend(pid, 10000)) FROM pg_stat_activity
                WHERE datname = current_database() AND query LIKE 'SELECT pg_try_advisory_lock%'";
     assert_eq!(app.number(cut).await, 1);
-    reader.rollback().await.unwrap();
+    reader.close().await.unwrap();
     Run::from(rebuild.wait_with_output().await.unwrap()).exits(2);
     assert!(shadows(app).await > 0, "they may be another rebuild's by now");
     app.audit().await;

@@ -1,3 +1,6 @@
+use wallet_posting::transfer::COPIED;
+use wallet_projections::PROJECTIONS;
+
 use crate::support::*;
 
 async fn export(app: &App, flags: &str) -> String {
@@ -11,7 +14,8 @@ async fn import(app: &App, copy: &str) -> Run {
 async fn with_letters(app: &App) {
     app.ingest(history(60).0.into_iter().chain([payout(1, 5), payout(2, 7)])).await.exits(1);
     app.run("dlq dismiss 2 --reason 'выплачено вручную' --actor finance").await.exits(0);
-    app.sql("INSERT INTO offsets VALUES ('t', 0, 9, 1, NULL, NULL, NULL); UPDATE publisher SET position = 3, holder_entries = 5").await;
+    app.sql("INSERT INTO offsets VALUES ('t', 0, 9, 1, NULL, NULL, NULL)").await;
+    app.sql("UPDATE publisher SET position = 3, holder_entries = 5").await;
 }
 
 #[apply(on_both_stores!)]
@@ -85,4 +89,19 @@ async fn a_damaged_journal_is_not_exported(app: &App) {
     app.sql("DELETE FROM journal WHERE position = 1").await;
     app.run("journal export --out copy.jsonl").await.exits(1).says("position 1");
     assert!(!app.path("copy.jsonl").exists());
+}
+
+#[apply(on_both_stores!)]
+async fn a_copy_carries_every_table_and_column_that_no_fold_gives_back(app: &App) {
+    with_letters(app).await;
+    // Of one machine's worker or mirror, or else folded from the facts.
+    let left_out = ["journal", "ledger", "partition_ends", "projections", "mirrors"];
+    let folded = PROJECTIONS.iter().map(|projection| projection.name);
+    let known: Vec<_> = COPIED.into_iter().chain(left_out).chain(folded).collect();
+    let mut tables = app.books().await.snapshot().await.unwrap().tables().await.unwrap();
+    tables.retain(|table| !known.contains(&table.as_str()));
+    assert_eq!(tables, [""; 0]);
+
+    app.sql("ALTER TABLE offsets ADD COLUMN added TEXT; UPDATE offsets SET added = 'carried'").await;
+    assert!(export(app, "").await.contains(r#""added":"carried""#));
 }

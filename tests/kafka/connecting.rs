@@ -55,7 +55,9 @@ async fn tls_and_scram_work_and_say_what_is_wrong() {
         format!("listeners={listeners},SASL_SSL://127.0.0.1:{port}"),
         format!("ssl.keystore.type=PEM\nssl.keystore.location={}", app.path("broker.pem").display()),
         "sasl.enabled.mechanisms=SCRAM-SHA-512".into(),
-        "listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config=org.apache.kafka.common.security.scram.ScramLoginModule required;".into(),
+        "listener.name.sasl_ssl.scram-sha-512.sasl.jaas.config=\
+         org.apache.kafka.common.security.scram.ScramLoginModule required;"
+            .into(),
     ];
     server.set("WALLET_KAFKA_SETTINGS", settings.join("\n"));
     server.set("WALLET_KAFKA_FORMAT_ARGS", "--add-scram SCRAM-SHA-512=[name=wallet,password=hunter2]".into());

@@ -78,7 +78,7 @@ async fn a_first_start_on_a_topic_whose_beginning_is_gone_is_an_alert(app: &App,
 #[apply(on_kafka!)]
 async fn a_replay_reads_again_and_posts_nothing(app: &App, kafka: &Kafka) {
     let worker = read_thirty(app, kafka).await;
-    let between = wallet_journal::now();
+    let between = kernel_values::now();
     kafka.produce(rubles(31..36)).await;
     let mut duplicates = 0;
     for from in [

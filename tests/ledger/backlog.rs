@@ -1,6 +1,6 @@
 //! A writer with a backlog remembers balances between batches, and must notice when they stop being true.
 
-use wallet_ingest::{Outcome, Writer};
+use wallet_posting::{Outcome, Writer};
 
 use crate::support::*;
 

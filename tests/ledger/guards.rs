@@ -52,7 +52,7 @@ async fn verify_finds_an_amount_changed_on_both_sides_of_a_fact(app: &App) {
         let at = body.windows(8).position(|bytes| bytes == paid.to_le_bytes()).unwrap();
         body[at..at + 8].copy_from_slice(&forged.to_le_bytes());
     }
-    tx.execute("UPDATE journal SET body = $1 WHERE position = 3", &wallet_journal::values![body.as_slice()])
+    tx.execute("UPDATE journal SET body = $1 WHERE position = 3", &kernel_store::values![body.as_slice()])
         .await
         .unwrap();
     tx.commit().await.unwrap();

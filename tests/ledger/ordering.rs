@@ -7,7 +7,7 @@ use wallet_fixtures::{
     Options,
     events::{COMMISSIONS, Event},
 };
-use wallet_ingest::{Outcome, Writer};
+use wallet_posting::{Outcome, Writer};
 
 use crate::support::*;
 

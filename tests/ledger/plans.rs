@@ -1,7 +1,7 @@
 //! A batch reads what it names, however large the tables have grown. Counted in rows, not in time.
 
 use wallet_fixtures::{Options, Order};
-use wallet_ingest::Writer;
+use wallet_posting::Writer;
 
 use crate::support::*;
 

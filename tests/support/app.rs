@@ -5,11 +5,11 @@ use std::{
     sync::atomic::{AtomicBool, Ordering},
 };
 
+use kernel_store::{Access, Store};
 use serde_json::Value;
 use tempfile::TempDir;
 use tokio::{io::AsyncWriteExt, process::Command};
 use wallet_fixtures::{Totals, events::Event};
-use wallet_journal::store::{Access, Store};
 use wallet_projections::Books;
 
 use super::{
@@ -146,7 +146,7 @@ impl App {
         Books::open(&self.url, Access::Write).await.unwrap()
     }
 
-    pub async fn try_sql(&self, sql: &str) -> wallet_journal::Result<()> {
+    pub async fn try_sql(&self, sql: &str) -> kernel_store::Result<()> {
         let mut tx = Store::connect(&self.url, Access::Write).await?.begin().await?;
         tx.run(sql).await?;
         tx.commit().await
@@ -157,7 +157,7 @@ impl App {
     }
 
     pub async fn number(&self, sql: &str) -> i64 {
-        let mut tx = Store::connect(&self.url, Access::Read).await.unwrap().journal_snapshot().await.unwrap();
+        let mut tx = Store::connect(&self.url, Access::Read).await.unwrap().snapshot().await.unwrap();
         tx.fetch_one(sql, &[]).await.unwrap().get(0).unwrap()
     }
 
@@ -167,7 +167,8 @@ impl App {
         self.sql(if self.is_postgres() {
             "DROP TRIGGER journal_is_append_only ON journal"
         } else {
-            "DROP TRIGGER journal_refuses_update; DROP TRIGGER journal_refuses_delete; DROP TRIGGER journal_refuses_replace"
+            "DROP TRIGGER journal_refuses_update; DROP TRIGGER journal_refuses_delete;
+             DROP TRIGGER journal_refuses_replace"
         })
         .await;
     }

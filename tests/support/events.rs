@@ -2,11 +2,12 @@
 
 use uuid::Uuid;
 use wallet_domain::Place;
+use wallet_events::Message;
 use wallet_fixtures::{
     Options, Simulation, Totals,
     events::{Accrual, Event, PayoutOrder, Referral, Shares},
 };
-use wallet_ingest::{Delivery, Message, wire::Reader};
+use wallet_posting::{Delivery, Reader};
 
 pub const AGENT: Uuid = id(0xa1);
 pub const OTHER_AGENT: Uuid = id(0xa2);

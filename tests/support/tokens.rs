@@ -15,7 +15,8 @@ pub fn with_tokens(mut command: Command) -> Command {
 
 pub fn claims(user: Uuid, company: Uuid, permissions: &[&str]) -> Value {
     let expiry = jsonwebtoken::get_current_timestamp() + 600;
-    json!({"iss": "identity", "aud": "wallet", "exp": expiry, "sub": user, "tenant_id": company, "permissions": permissions})
+    json!({"iss": "identity", "aud": "wallet", "exp": expiry, "sub": user, "tenant_id": company,
+           "permissions": permissions})
 }
 
 pub fn signed(claims: &Value) -> String {

@@ -4,10 +4,9 @@ use axum::{
     extract::{Path, Query, State},
     response::Response,
 };
-use wallet_audit::{
-    report::Sink,
-    statement::{Opening, StatementEntry},
-};
+use kernel_http::paging::{Page, PageQuery};
+use kernel_sheets::report::Sink;
+use wallet_audit::statement::{Opening, StatementEntry};
 use wallet_domain::AccountKind;
 use wallet_projections::AccountBalance;
 
@@ -17,9 +16,8 @@ use super::{
 };
 use crate::{
     app::App,
+    error::Result,
     extract::{Auditor, PeriodQuery},
-    paging::{Page, PageQuery},
-    problem::Result,
     routes::{
         accounts::{self, AccountPath, AccountQuery},
         reports::statement_page,
@@ -64,7 +62,7 @@ pub async fn statement(
 ) -> Result<Response> {
     let found = accounts::find(&app, path.name()?).await?;
     // The year up to today, which is also the most that can be downloaded.
-    let to = *query.to.get_or_insert(wallet_journal::now().day());
+    let to = *query.to.get_or_insert(kernel_values::now().day());
     query.from.get_or_insert(to.days_back(364));
     let page = statement_page(&app, found.account, query, &page).await?;
     let mut tables = Tables::new(&f);

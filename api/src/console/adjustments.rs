@@ -7,18 +7,19 @@ use axum::{
     extract::{Path, State},
     response::Redirect,
 };
+use kernel_http::problem::Problem;
+use kernel_sheets::sheet::read_amount;
 use uuid::Uuid;
-use wallet_audit::sheet::read_amount;
 use wallet_domain::{Account, Direction, Key, Kopecks, OperationKind};
-use wallet_ingest::{
+use wallet_posting::{
     Adjusted,
     letters::{self, Letter},
 };
 
 use crate::{
     app::App,
+    error::Result,
     extract::{Adjuster, Permitted, parse},
-    problem::{Problem, Result},
     routes::adjustments::{NewAdjustment, Reversal, post_all},
 };
 
@@ -38,12 +39,12 @@ impl Offer {
         let copy = letter.clone();
         let agency = app.read(async move |tx| Ok(letters::concerns_of(tx, &copy).await?.agency)).await?;
         let is_commission = |key: Key| key.kind == OperationKind::CommissionCredit;
-        let rows = if letter.can_be_retried() && letter.key().is_some_and(is_commission) {
+        let rows = if letter.status.can_be_retried() && letter.key().is_some_and(is_commission) {
             let others: Vec<_> = letter.holders.iter().filter(|holder| Some(**holder) != agency).collect();
             let agent =
                 if let ([agent], Some(_)) = (&others[..], agency) { Some(Account::Agent(**agent)) } else { None };
-            [Some(Account::Revenue), agency.map(Account::Agency), agent]
-                .map(|it| [Some(Account::Settlement), it])
+            [Some(Account::PlatformRevenue), agency.map(Account::Agency), agent]
+                .map(|it| [Some(Account::PlatformSettlement), it])
                 .into()
         } else {
             let transfer = letter.draft().map(|draft| draft.transaction.entries()).filter(|entries| entries.len() == 2);
@@ -84,7 +85,7 @@ pub async fn post(
         .await?
         .pop()
         .map(to_its_fact)
-        .ok_or_else(|| Problem::bad_request("every amount is zero"))
+        .ok_or_else(|| Problem::bad_request("every amount is zero").into())
 }
 
 pub async fn reverse(

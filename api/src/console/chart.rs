@@ -1,6 +1,6 @@
 //! The geometry of the overview's bar chart, in the SVG's own units.
 
-use wallet_audit::Lang;
+use kernel_sheets::Lang;
 use wallet_domain::Kopecks;
 use wallet_projections::MonthTotal;
 

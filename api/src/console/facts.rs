@@ -16,7 +16,7 @@ use super::{
     frame::{Frame, render},
     table::Tables,
 };
-use crate::{app::App, extract::Auditor, problem::Result, routes::journal};
+use crate::{app::App, error::Result, extract::Auditor, routes::journal};
 
 #[derive(Deserialize)]
 pub struct Search {
@@ -59,7 +59,7 @@ impl FactPage<'_> {
     }
 
     fn can_be_reversed(&self) -> bool {
-        self.f.may_adjust() && self.fact.key.kind == OperationKind::Adjustment && self.fact.origin.envelope().is_none()
+        self.f.may_adjust() && self.fact.key.kind == OperationKind::Adjustment && self.fact.is_manual()
     }
 }
 

@@ -1,13 +1,11 @@
 use askama::Template;
 use axum::response::{Html, IntoResponse, Response};
-use wallet_audit::{Cell, Lang, Words};
+use kernel_http::{problem::Problem, tokens::Caller};
+use kernel_sheets::{Cell, Lang, Words};
 use wallet_domain::Day;
 
 use super::vocabulary;
-use crate::{
-    auth::{Caller, Permission},
-    problem::{Problem, Result},
-};
+use crate::{Permission, error::Result};
 
 /// What every page knows of its reader.
 #[derive(Clone)]

@@ -4,9 +4,15 @@ use axum::{
     extract::{Path, Query, State},
     response::{IntoResponse, Redirect, Response},
 };
+use kernel_http::{
+    paging::{Page, PageQuery},
+    problem::Problem,
+    tokens::Caller,
+};
 use serde::Deserialize;
 use uuid::Uuid;
-use wallet_ingest::letters::{self, Group, Letter, LetterFilter};
+use wallet_domain::letter;
+use wallet_posting::letters::{self, Group, Letter, LetterFilter};
 
 use super::{
     adjustments,
@@ -14,10 +20,8 @@ use super::{
 };
 use crate::{
     app::App,
-    auth::Caller,
+    error::Result,
     extract::{Auditor, LetterManager, Permitted},
-    paging::{Page, PageQuery},
-    problem::{Problem, Result},
     routes::letters::{self as api, Action, LetterQuery},
 };
 
@@ -71,7 +75,7 @@ impl Order {
             "replay" => Ok(Action::Replay),
             "reopen" => Ok(Action::Reopen),
             "dismiss" => Ok(Action::Dismiss(api::by(caller, &self.reason)?, is_named)),
-            _ => Err(Problem::bad_request("there is no such action")),
+            _ => Err(Problem::bad_request("there is no such action").into()),
         }
     }
 }
@@ -100,7 +104,7 @@ pub async fn show(
 ) -> Result<Response> {
     let (letter, message) = api::find(&app, id).await?;
     let adjustment = match visit.adjustment {
-        _ if !f.may_adjust() || !letter.is_open() => None,
+        _ if !f.may_adjust() || !letter.status.is_open() => None,
         Some(id) => Some(adjustments::Offer::new(&app, id, &letter).await?),
         None => return Ok(Redirect::to(&f.here_with("adjustment", Uuid::new_v4())).into_response()),
     };

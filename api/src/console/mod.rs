@@ -20,8 +20,9 @@ use axum::{
     response::Redirect,
     routing::{get, post},
 };
+use kernel_http::problem::{self, Problem};
 
-use crate::{app::App, problem, routes};
+use crate::{SERVICE, app::App, error::Error, routes};
 
 const UPLOAD_BYTES_MAX: usize = 16 << 20;
 
@@ -48,8 +49,8 @@ pub fn router(app: &App) -> Router<App> {
         .route(session::SIGN_IN, get(session::sign_in_form).post(session::sign_in))
         .route("/console/sign-out", post(session::sign_out))
         .route("/console/language", post(session::choose_language))
-        .route("/console/{*rest}", get(async || problem::Problem::not_found("there is no such page")))
-        .route_layer(middleware::map_response(problem::from_framework))
+        .route("/console/{*rest}", get(async || Error(Problem::not_found("there is no such page"))))
+        .route_layer(middleware::map_response_with_state(SERVICE, problem::from_framework))
         .route_layer(middleware::from_fn_with_state(app.clone(), session::gate))
         .route("/console/style.css", get(style))
         .route("/console/", get(async || Redirect::to("/console")))

@@ -1,8 +1,7 @@
 use askama::Template;
 use axum::{Extension, extract::State, response::Response};
-use wallet_audit::views::StatusView;
-use wallet_domain::AccountKind;
-use wallet_ingest::{
+use wallet_domain::{AccountKind, letter};
+use wallet_posting::{
     letters::{self, Group, LetterFilter},
     status::Status,
 };
@@ -12,7 +11,7 @@ use super::{
     chart::{self, Chart},
     frame::{Frame, render},
 };
-use crate::{app::App, extract::Auditor, problem::Result, routes::journal};
+use crate::{app::App, error::Result, extract::Auditor, routes::journal, views::StatusView};
 
 #[derive(Template)]
 #[template(path = "overview.html")]
@@ -51,7 +50,7 @@ async fn page(f: Frame, app: &App, verification: Option<Verification>) -> Result
         let mut owed = totals_by_kind(tx).await?;
         owed.retain(|total| total.kind != AccountKind::PlatformSettlement);
         let chart = Chart::of(&last_months(tx, chart::MONTHS).await?, f.lang);
-        let filter = LetterFilter { state: Some(letters::State::Open), issues_only: true, ..LetterFilter::default() };
+        let filter = LetterFilter { state: Some(letter::State::Open), issues_only: true, ..LetterFilter::default() };
         let (issues, status) = (letters::summary(tx, filter).await?, Status::read(tx).await?);
         render(Overview { f, owed, chart, counts: (&status).into(), status, issues, verification })
     })

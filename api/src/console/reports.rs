@@ -7,10 +7,11 @@ use axum::{
     http::StatusCode,
     response::Response,
 };
+use kernel_http::problem::Problem;
+use kernel_sheets::sheet;
 use wallet_audit::{
     Period,
     reconcile::{Headings, Register},
-    sheet,
 };
 use wallet_domain::Day;
 
@@ -20,8 +21,8 @@ use super::{
 };
 use crate::{
     app::App,
+    error::{Error, Result},
     extract::{Auditor, PeriodQuery, parse},
-    problem::{Problem, Result},
     routes::reports::read_trial_balance,
 };
 
@@ -94,7 +95,7 @@ pub async fn reconcile(
     let file = fields.remove("file").unwrap_or_default();
     app.read_heavy(async move |tx| {
         let register = Register::read(&file, &options, &headings).map_err(|error| {
-            let mut problem = Problem::from(error);
+            let Error(mut problem) = error.into();
             if problem.detail.contains(" --") {
                 problem.detail += " (on the form, under “Other headings, sheet or encoding”)";
             }

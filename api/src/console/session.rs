@@ -8,17 +8,13 @@ use axum::{
     middleware::Next,
     response::{IntoResponse, Redirect, Response},
 };
+use kernel_http::problem::Problem;
+use kernel_sheets::Lang;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
-use wallet_audit::Lang;
 
 use super::frame::{Frame, render};
-use crate::{
-    app::App,
-    auth::Permission,
-    extract::parse,
-    problem::{Problem, Result},
-};
+use crate::{Permission, SERVICE, app::App, error::Result, extract::parse};
 
 pub const SIGN_IN: &str = "/console/sign-in";
 const TOKEN_COOKIE: &str = "wallet_token";
@@ -53,7 +49,7 @@ pub async fn gate(State(app): State<App>, mut request: Request, next: Next) -> R
     let f = Frame { lang, caller: caller.clone(), here };
 
     let response = if !request.method().is_safe() && !is_from_this_site(headers) {
-        Problem::forbidden("the form was not sent from this site").into_response()
+        Problem::forbidden("the form was not sent from this site").response(SERVICE)
     } else if caller.is_none() && ![SIGN_IN, "/console/language"].contains(&request.uri().path()) {
         Redirect::to(&format!("{SIGN_IN}?back={}", utf8_percent_encode(&f.here, NON_ALPHANUMERIC))).into_response()
     } else {

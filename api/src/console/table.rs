@@ -1,10 +1,10 @@
 //! Reports as HTML tables, whose ids lead on to what they stand for.
 
-use uuid::Uuid;
-use wallet_audit::{
+use kernel_sheets::{
     Cell, Result,
     report::{Row, Section, Sink},
 };
+use uuid::Uuid;
 
 use super::frame::Frame;
 

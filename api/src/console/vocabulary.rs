@@ -1,6 +1,6 @@
 //! The wallet's identifiers in plain words.
 
-use wallet_audit::Words;
+use kernel_sheets::Words;
 use wallet_domain::Code;
 
 pub fn name(identifier: &str) -> Option<Words> {

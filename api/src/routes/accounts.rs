@@ -2,18 +2,22 @@ use axum::{
     Json,
     extract::{Path, Query, State},
 };
+use kernel_http::{
+    paging::{Page, PageQuery},
+    problem::Problem,
+};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use uuid::Uuid;
-use wallet_audit::{AccountName, views::BalanceView};
+use wallet_audit::AccountName;
 use wallet_domain::AccountKind;
 use wallet_projections::{AccountBalance, balances_after_id, balances_of};
 
 use crate::{
     app::App,
+    error::Result,
     extract::{Auditor, parse, typed},
-    paging::{Page, PageQuery},
-    problem::{Problem, Result},
+    views::BalanceView,
 };
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, IntoParams)]
@@ -66,7 +70,7 @@ pub async fn find(app: &App, name: AccountName) -> Result<AccountBalance> {
         let id = name.resolve(tx).await?.id();
         Ok(balances_of(tx, [id]).await?.pop())
     });
-    found.await?.ok_or_else(|| Problem::not_found("the account has no entries"))
+    found.await?.ok_or_else(|| Problem::not_found("the account has no entries").into())
 }
 
 /// One account

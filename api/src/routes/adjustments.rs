@@ -3,20 +3,22 @@ use axum::{
     extract::{Path, State},
     http::StatusCode,
 };
+use kernel_http::{problem::Problem, tokens::Caller};
 use serde::Deserialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
-use wallet_audit::{AccountName, views::AdjustedView};
-use wallet_domain::{Amount, Key, OperationKind, Timestamp};
-use wallet_ingest::{Adjusted, Adjustment, ManualError};
+use wallet_audit::AccountName;
+use wallet_domain::{Amount, Key, OperationKind, Timestamp, rules::adjustment::Adjustment};
 use wallet_journal::facts_by_key;
+use wallet_posting::{Adjusted, ManualError};
 
 use super::letters::by;
 use crate::{
+    Permission,
     app::App,
-    auth::{Caller, Permission},
+    error::{Error, Result},
     extract::{Adjuster, Permitted, parse, typed},
-    problem::{Problem, Result},
+    views::AdjustedView,
 };
 
 #[derive(Deserialize, ToSchema)]
@@ -52,7 +54,7 @@ pub struct Reversal {
 
 fn time(text: Option<String>) -> Result<Option<Timestamp>> {
     let time = text.filter(|text| !text.is_empty()).map(|text| Timestamp::parse_typed(&text)).transpose();
-    time.map_err(|fault| Problem::bad_request(format!("occurredAt {fault}")))
+    Ok(time.map_err(|fault| Problem::bad_request(format!("occurredAt {fault}")))?)
 }
 
 impl NewAdjustment {
@@ -80,8 +82,8 @@ impl NewAdjustment {
 /// All of them or none.
 pub async fn post_all(app: &App, caller: &Caller, given: Vec<NewAdjustment>) -> Result<Vec<Adjusted>> {
     let (reader, is_one, mut adjustments) = (app.reader, given.len() == 1, Vec::new());
-    let about = move |index: usize, problem: Problem| {
-        if is_one { problem } else { problem.with_context(format_args!("adjustment {}", index + 1)) }
+    let about = move |index: usize, Error(problem)| {
+        Error(if is_one { problem } else { problem.with_context(format_args!("adjustment {}", index + 1)) })
     };
     for (index, adjustment) in given.into_iter().enumerate() {
         adjustments.push(adjustment.resolve(app, caller).await.map_err(|problem| about(index, problem))?);

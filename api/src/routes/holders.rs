@@ -4,18 +4,18 @@ use axum::{
     Json,
     extract::{Query, State},
 };
+use kernel_http::paging::{Page, PageQuery};
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
-use wallet_audit::views::{AgentBalanceView, BalanceView, OwnEntryView};
 use wallet_domain::Account;
 use wallet_projections::{agent_parts, balances_of, latest_entries};
 
 use crate::{
     app::App,
+    error::Result,
     extract::{Agency, Holder, Permitted},
-    paging::{Page, PageQuery},
-    problem::Result,
+    views::{AgentBalanceView, BalanceView, OwnEntryView},
 };
 
 #[derive(Serialize, ToSchema)]

@@ -2,17 +2,20 @@ use axum::{
     Json,
     extract::{Path, Query, State},
 };
+use kernel_http::{
+    paging::{Page, PageQuery},
+    problem::Problem,
+};
 use serde::Deserialize;
 use utoipa::IntoParams;
-use wallet_audit::views::{FactView, StatusView, VerificationView};
-use wallet_ingest::status::Status;
+use wallet_posting::status::Status;
 use wallet_projections::{FactFilter, Listed, PROJECTIONS, Verification, list_facts, with_balances};
 
 use crate::{
     app::App,
+    error::Result,
     extract::Auditor,
-    paging::{Page, PageQuery},
-    problem::{Problem, Result},
+    views::{FactView, StatusView, VerificationView},
 };
 
 #[derive(Deserialize, IntoParams)]
@@ -24,7 +27,8 @@ pub struct FeedQuery {
 }
 
 /// The journal in order, as a feed to follow
-#[utoipa::path(get, path = "/facts", tag = "Audit", params(FeedQuery, PageQuery), responses((status = 200, body = Page<FactView>)))]
+#[utoipa::path(get, path = "/facts", tag = "Audit", params(FeedQuery, PageQuery),
+    responses((status = 200, body = Page<FactView>)))]
 pub async fn facts(
     _: Auditor,
     State(app): State<App>,
@@ -42,7 +46,7 @@ pub async fn find(app: &App, position: i64) -> Result<Listed> {
         let records = wallet_journal::records_at(tx, [position]).await?;
         Ok(with_balances(tx, records, |_| true).await?.pop())
     });
-    found.await?.ok_or_else(|| Problem::not_found(format!("there is no fact at position {position}")))
+    found.await?.ok_or_else(|| Problem::not_found(format!("there is no fact at position {position}")).into())
 }
 
 /// One fact, with its entries and origin

@@ -3,23 +3,24 @@ use axum::{
     extract::{Path, Query, State},
     http::StatusCode,
 };
+use kernel_http::{
+    paging::{Page, PageQuery},
+    problem::Problem,
+    tokens::Caller,
+};
+use kernel_store::Snapshot;
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
-use wallet_audit::views::{LetterGroupView, LetterView, LetterWithMessageView};
-use wallet_domain::Code;
-use wallet_ingest::{
-    Message, TopicNames,
-    letters::{self, Attribution, Letter, LetterFilter, Listing},
-};
-use wallet_journal::store::Tx;
+use wallet_domain::{Attribution, Code, letter};
+use wallet_events::{Message, TopicNames};
+use wallet_posting::letters::{self, Letter, LetterFilter, Listing};
 
 use crate::{
     app::App,
-    auth::Caller,
+    error::Result,
     extract::{Auditor, LetterManager, Permitted, typed},
-    paging::{Page, PageQuery},
-    problem::{Problem, Result},
+    views::{LetterGroupView, LetterView, LetterWithMessageView},
 };
 
 #[derive(Clone, Debug, Default, Deserialize, IntoParams)]
@@ -29,7 +30,7 @@ pub struct LetterQuery {
     /// `open`, which is the default, `resolved`, `settled` or `dismissed`.
     #[serde(deserialize_with = "typed")]
     #[param(value_type = Option<String>, example = "open")]
-    state: Option<letters::State>,
+    state: Option<letter::State>,
     /// Its full name, or `commissions`, `payouts`, `referrals` or `adjustments`.
     #[param(example = "payouts")]
     topic: Option<String>,
@@ -59,7 +60,7 @@ pub enum Action {
 impl LetterQuery {
     pub fn filter(&self) -> Result<LetterFilter> {
         Ok(LetterFilter {
-            state: Some(self.state.unwrap_or(letters::State::Open)),
+            state: Some(self.state.unwrap_or(letter::State::Open)),
             topic: self
                 .topic
                 .as_deref()
@@ -77,7 +78,7 @@ impl LetterQuery {
 }
 
 /// At least `wanted` letters after one, if there are so many, oldest first.
-pub async fn gather(tx: &mut Tx, filter: LetterFilter, after: i64, wanted: i64) -> Result<Vec<Letter>> {
+pub async fn gather(tx: &mut Snapshot, filter: LetterFilter, after: i64, wanted: i64) -> Result<Vec<Letter>> {
     let (mut listing, mut found) = (Listing::new(tx, filter, after).await?, Vec::new());
     while (found.len() as i64) < wanted
         && let Some(page) = listing.next_page(tx).await?
@@ -120,7 +121,7 @@ pub async fn act(app: &App, caller: &Caller, ids: Vec<i64>, action: Action) -> R
 }
 
 pub fn by(caller: &Caller, reason: &str) -> Result<Attribution> {
-    Attribution::new(&caller.subject, reason).map_err(Problem::bad_request)
+    Ok(Attribution::new(&caller.subject, reason).map_err(Problem::bad_request)?)
 }
 
 pub async fn act_on_one(app: &App, caller: &Caller, id: i64, action: Action) -> Result<Json<LetterView>> {
@@ -128,8 +129,12 @@ pub async fn act_on_one(app: &App, caller: &Caller, id: i64, action: Action) -> 
     let is_dismissal = matches!(action, Action::Dismiss(..));
     act(app, caller, vec![id], action).await?;
     let (letter, _) = find(app, id).await?;
-    if is_dismissal && letter.state != letters::State::Dismissed {
-        return Err(Problem::new(StatusCode::CONFLICT, format!("letter {id} is {}, and stays so", letter.state)));
+    if is_dismissal && letter.status.state() != letter::State::Dismissed {
+        return Err(Problem::new(
+            StatusCode::CONFLICT,
+            format!("letter {id} is {}, and stays so", letter.status.state()),
+        )
+        .into());
     }
     Ok(Json((&letter).into()))
 }

@@ -8,6 +8,7 @@ pub mod letters;
 pub mod reports;
 
 use axum::Router;
+use kernel_http::problem::Problem;
 use utoipa::{
     OpenApi,
     openapi::{
@@ -19,11 +20,14 @@ use utoipa::{
 use utoipa_axum::{router::OpenApiRouter, routes};
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
-use crate::{app::App, problem::Problem};
+use crate::app::App;
 
 #[derive(OpenApi)]
 #[openapi(
-    info(title = "Wallet", description = "Balances of the PIN platform. Amounts are rubles, as strings with two decimals."),
+    info(
+        title = "Wallet",
+        description = "Balances of the PIN platform. Amounts are rubles, as strings with two decimals."
+    ),
     components(schemas(Problem)),
     security(("bearer" = [])),
     tags(

@@ -3,24 +3,23 @@ use axum::{
     extract::{Path, Query, State},
     response::Response,
 };
+use kernel_http::paging::{Page, PageQuery};
+use kernel_store::Snapshot;
 use serde::Serialize;
 use utoipa::ToSchema;
 use wallet_audit::{
-    KnownAt,
+    KnownAt, Money,
     statement::{Scope, Statement, StatementEntry},
     trial_balance::TrialBalance,
-    views::Money,
 };
 use wallet_domain::{Account, Timestamp};
-use wallet_journal::store::Tx;
 
 use super::accounts::{self, AccountPath};
 use crate::{
     app::App,
+    error::Result,
     export::{self, ExportQuery},
     extract::{Auditor, PeriodQuery, Permitted},
-    paging::{Page, PageQuery},
-    problem::Result,
 };
 
 #[derive(Serialize, ToSchema)]
@@ -42,7 +41,7 @@ pub async fn statement_page(
 ) -> Result<StatementPage> {
     let period = query.period()?;
     let pager = page.of(&format!("statement of {account} {period}"))?;
-    let work = async move |tx: &mut Tx| {
+    let work = async move |tx: &mut Snapshot| {
         let known_at = pager.after.map(|[known, _, _]| KnownAt::Position(known)).or(query.known_at);
         let known = KnownAt::position(known_at, tx).await?;
         let after = pager.after.and_then(|[_, time, position]| Some((Timestamp::from_micros(time)?, position)));
@@ -91,13 +90,14 @@ pub async fn export_statement(
     download.await
 }
 
-pub async fn read_trial_balance(tx: &mut Tx, query: PeriodQuery) -> Result<TrialBalance> {
+pub async fn read_trial_balance(tx: &mut Snapshot, query: PeriodQuery) -> Result<TrialBalance> {
     let known = KnownAt::position(query.known_at, tx).await?;
     Ok(TrialBalance::read(tx, query.period()?, known, query.known_at.is_some()).await?)
 }
 
 /// The trial balance, of up to 100,000 rows. With `knownAt`, it lists the facts that came too late for it
-#[utoipa::path(get, path = "/trial-balance", tag = "Audit", params(PeriodQuery), responses((status = 200, body = TrialBalance)))]
+#[utoipa::path(get, path = "/trial-balance", tag = "Audit", params(PeriodQuery),
+    responses((status = 200, body = TrialBalance)))]
 pub async fn trial_balance(
     _: Auditor,
     State(app): State<App>,

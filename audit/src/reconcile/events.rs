@@ -1,13 +1,16 @@
 //! A dump of the topics, compared operation by operation. A plain redelivery is no difference.
 
 use foldhash::{HashMap, HashSet};
+use kernel_sheets::Lang;
+use kernel_store::Snapshot;
 use uuid::Uuid;
 use wallet_domain::{Fact, Key, Kopecks, Operation, Transaction};
-use wallet_ingest::{Delivery, Topic};
-use wallet_journal::{Scan, store::Tx};
+use wallet_events::Topic;
+use wallet_journal::Scan;
+use wallet_posting::Delivery;
 
 use super::{Difference, Finding, Reconciliation, letters_about};
-use crate::{Lang, Period, Result};
+use crate::{Period, Result};
 
 pub struct Dump {
     period: Period,
@@ -43,7 +46,7 @@ impl Dump {
     pub fn add(&mut self, delivery: &Delivery) {
         self.topics.insert(delivery.message.topic);
         for item in &delivery.items {
-            let is_in_period = || delivery.occurred_at(item).is_none_or(|time| self.period.contains(time));
+            let is_in_period = || delivery.occurred_at.is_none_or(|time| self.period.contains(time));
             let Some(key) = item.operation.key() else {
                 match (&item.operation, item.source_id) {
                     (Operation::Invalid { .. }, Some(id)) if is_in_period() => self.keyless.push(id),
@@ -63,7 +66,7 @@ impl Dump {
         }
     }
 
-    pub async fn compare(mut self, tx: &mut Tx, lang: Lang) -> Result<Reconciliation> {
+    pub async fn compare(mut self, tx: &mut Snapshot, lang: Lang) -> Result<Reconciliation> {
         let (mut unlisted, mut keyless): (Vec<_>, HashSet<_>) = (Vec::new(), self.keyless.iter().copied().collect());
         let mut scan = Scan::up_to(None);
         while let Some(page) = scan.next_page(tx).await? {
@@ -115,8 +118,8 @@ impl Dump {
 
     /// Returns a difference if the dump should have had the fact.
     fn take(&mut self, fact: &Fact, lang: Lang) -> Option<Difference> {
-        let (amount, is_manual) = (fact.transaction.total(), fact.origin.envelope().is_none());
-        if let Some(claimed) = self.keys.get_mut(&fact.concerns.settles.unwrap_or(fact.key)) {
+        let (amount, is_manual) = (fact.transaction.total(), fact.is_manual());
+        if let Some(claimed) = self.keys.get_mut(&fact.counts_as()) {
             // Several manual adjustments may share a key's place, and then only their sum can be compared.
             let (earlier, sign) =
                 (claimed.posted.take().map_or(0, |it| it.amount.0), fact.settlement().map_or(1, |it| it.1));

@@ -5,20 +5,21 @@ mod register;
 mod sums;
 
 use foldhash::HashMap;
+use kernel_sheets::{
+    Lang, Words,
+    report::{Sink, section},
+    row,
+};
+use kernel_store::Snapshot;
 use uuid::Uuid;
-use wallet_domain::{Kopecks, named_enum};
-use wallet_ingest::letters::{Letter, LetterFilter, Listing, State, concerns_of};
-use wallet_journal::store::Tx;
+use wallet_domain::{Kopecks, letter::State, named_enum};
+use wallet_posting::letters::{Letter, LetterFilter, Listing, concerns_of};
 
 pub use self::{
     events::Dump,
     register::{Headings, Register},
 };
-use crate::{
-    Lang, Result, Words,
-    report::{Sink, row, section},
-    views::Money,
-};
+use crate::{Money, Result};
 
 named_enum! {
     pub enum Finding {
@@ -69,7 +70,7 @@ impl Reconciliation {
     pub fn write(&self, sink: &mut dyn Sink) -> Result<()> {
         section(sink, &self.differences)?;
         section(sink, &[self.tally()])?;
-        sink.finish()
+        Ok(sink.finish()?)
     }
 }
 
@@ -81,13 +82,16 @@ impl Difference {
     }
 
     fn with_letter(self, letter: Option<&Letter>) -> Self {
-        let cause = letter.map(|letter| format!("{} ({})", letter.refusal.code, letter.standing()));
+        let cause = letter.map(|letter| format!("{} ({})", letter.refusal().code, letter.status.name()));
         Self { letter_id: letter.map(|letter| letter.id), note: self.note.or(cause), ..self }
     }
 }
 
 /// The oldest letter that is open, or else dismissed, for each wanted id that it names.
-async fn letters_about(tx: &mut Tx, is_wanted: impl Fn(Uuid) -> bool + Send + Sync) -> Result<HashMap<Uuid, Letter>> {
+async fn letters_about(
+    tx: &mut Snapshot,
+    is_wanted: impl Fn(Uuid) -> bool + Send + Sync,
+) -> Result<HashMap<Uuid, Letter>> {
     let (mut found, mut group) = (HashMap::default(), ([0; 32], None));
     for state in [State::Open, State::Dismissed] {
         let mut listing = Listing::new(tx, LetterFilter { state: Some(state), ..LetterFilter::default() }, 0).await?;

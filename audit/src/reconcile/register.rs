@@ -1,19 +1,21 @@
 //! A register: an id and an amount on each row.
 
 use foldhash::{HashMap, HashSet};
+use kernel_sheets::{
+    Cell, Lang,
+    sheet::{self, Column, Record, at_row, is_total_label, read_amount},
+};
+use kernel_store::Snapshot;
 use uuid::Uuid;
 use wallet_domain::Kopecks;
-use wallet_ingest::{Topic, letters::Letter};
-use wallet_journal::store::Tx;
+use wallet_events::Topic;
+use wallet_posting::letters::Letter;
 
 use super::{
     Difference, Finding, Reconciliation, letters_about,
     sums::{Sort, sums},
 };
-use crate::{
-    Cell, Error, Lang, Period, Result, add,
-    sheet::{self, Column, Record, at_row, is_total_label, read_amount},
-};
+use crate::{Error, Period, Result, error::add};
 
 const ID_NAMES: &[&str] =
     &["Id", "Идентификатор", "Ид", "Guid", "Source id", "Идентификатор операции", "Идентификатор начисления"];
@@ -57,8 +59,9 @@ impl Register {
                         second_row: None,
                     });
                     listed.second_row = listed.second_row.or(Some(number).filter(|_| number != listed.first_row));
-                    add(&mut listed.amount, amount)?;
-                    add(&mut total, amount)?;
+                    for sum in [&mut listed.amount, &mut total] {
+                        add(sum, amount).map_err(|fault| at_row(number, fault))?;
+                    }
                 }
                 Err(_) if !has_guid && is_labelled_total && (id.is_empty() || is_total_label(&id)) => {}
                 Err(_) if !has_guid && id.is_empty() && register.ids.len() > 1 && read_amount(&amount) == Ok(total) => {
@@ -79,7 +82,7 @@ impl Register {
         }
     }
 
-    pub async fn compare(&self, tx: &mut Tx, period: Period, lang: Lang) -> Result<Reconciliation> {
+    pub async fn compare(&self, tx: &mut Snapshot, period: Period, lang: Lang) -> Result<Reconciliation> {
         let held = sums(tx, period, |_, id, _| self.ids.contains_key(&id)).await?;
         let letters = letters_about(tx, |id| self.ids.contains_key(&id)).await?;
         let (mut result, mut sorts) = (Reconciliation::default(), HashSet::default());
@@ -134,6 +137,6 @@ fn sort_in(letter: &Letter, id: Uuid) -> Option<Sort> {
         Topic::Payouts if letter.key().is_some_and(|key| key.source == id) => Some(Sort::Item),
         Topic::Payouts => Some(Sort::Order),
         Topic::Referrals => Some(Sort::Referral),
-        Topic::Adjustments => None,
+        Topic::Resplits => None,
     }
 }

@@ -1,11 +1,12 @@
 //! What the wallet holds under each sort of id that a register may list.
 
 use foldhash::HashMap;
+use kernel_store::Snapshot;
 use uuid::Uuid;
 use wallet_domain::{Fact, Kopecks, OperationKind, Timestamp};
-use wallet_journal::{Scan, store::Tx};
+use wallet_journal::Scan;
 
-use crate::{Period, Result, add};
+use crate::{Period, Result, error::add};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Sort {
@@ -38,7 +39,7 @@ impl Sort {
 
 /// A correction counts against what it undoes, and a manual adjustment for the key that it settles.
 fn ids(fact: &Fact) -> impl Iterator<Item = (Sort, Uuid)> {
-    let (concerns, key) = (&fact.concerns, fact.concerns.settles.unwrap_or(fact.key));
+    let (concerns, key) = (&fact.concerns, fact.counts_as());
     let own = Sort::of_source(key.kind).map(|sort| (sort, key.source));
     let own =
         own.or(concerns.referral.filter(|_| key.kind == OperationKind::Correction).map(|id| (Sort::Referral, id)));
@@ -47,7 +48,7 @@ fn ids(fact: &Fact) -> impl Iterator<Item = (Sort, Uuid)> {
 }
 
 pub(super) async fn sums(
-    tx: &mut Tx,
+    tx: &mut Snapshot,
     period: Period,
     is_wanted: impl Fn(Sort, Uuid, Timestamp) -> bool + Send + Sync,
 ) -> Result<HashMap<(Sort, Uuid), Sum>> {

@@ -5,18 +5,16 @@ mod rows;
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
+use kernel_sheets::report::{Sink, section};
+use kernel_store::Snapshot;
 use serde::Serialize;
 use uuid::Uuid;
-use wallet_domain::{Account, Direction, Fact, Key, Kopecks, OperationKind, Origin};
-use wallet_ingest::letters::{Letter, LetterFilter, Listing, State};
-use wallet_journal::{self as journal, Hash, Scan, store::Tx};
+use wallet_domain::{Account, Direction, Fact, Key, Kopecks, OperationKind, Origin, letter::State};
+use wallet_journal::{self as journal, Hash, Scan};
+use wallet_posting::letters::{Letter, LetterFilter, Listing};
 
 pub use self::rows::*;
-use crate::{
-    Period, Result, add,
-    report::{Sink, section},
-    views::{Date, Money, Time},
-};
+use crate::{Date, Money, Period, Result, Time, error::add};
 
 #[derive(Debug, Serialize, utoipa::ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -45,7 +43,7 @@ struct Sums {
 
 impl TrialBalance {
     /// Counts the facts up to the position `known`.
-    pub async fn read(tx: &mut Tx, period: Period, known: i64, lists_late: bool) -> Result<Self> {
+    pub async fn read(tx: &mut Snapshot, period: Period, known: i64, lists_late: bool) -> Result<Self> {
         let (mut sums, mut late_facts) = (Sums::default(), Vec::new());
         let mut scan = Scan::up_to((!lists_late).then_some(known));
         while let Some(page) = scan.next_page(tx).await? {
@@ -94,14 +92,14 @@ impl TrialBalance {
         section(sink, &self.letters)?;
         section(sink, &self.late_facts)?;
         section(sink, std::slice::from_ref(&self.basis))?;
-        sink.finish()
+        Ok(sink.finish()?)
     }
 }
 
 /// No part of the turnover can overflow once the whole has not.
 fn subtotal(sink: &mut dyn Sink, parts: impl Iterator<Item = (i64, Money)>) -> Result<()> {
     let sums = parts.map(|(facts, amount)| (facts, amount.0.0)).reduce(|a, b| (a.0 + b.0, a.1 + b.1));
-    sums.map_or(Ok(()), |(facts, kopecks)| sink.row(&Subtotal { facts, amount: Money(Kopecks(kopecks)) }))
+    Ok(sums.map_or(Ok(()), |(facts, kopecks)| sink.row(&Subtotal { facts, amount: Money(Kopecks(kopecks)) }))?)
 }
 
 impl Sums {
@@ -124,7 +122,7 @@ impl Sums {
             self.kinds.entry(kind).or_insert(KindTurnover { kind: kind.name(), facts: 0, amount: Money::default() });
         by_kind.facts += 1;
         add(&mut by_kind.amount.0, amount)?;
-        if fact.concerns.settles.unwrap_or(fact.key).kind == OperationKind::CommissionCredit {
+        if fact.counts_as().kind == OperationKind::CommissionCredit {
             let receipt_id = fact.concerns.receipt;
             let unseen =
                 ReceiptTurnover { receipt_id, first_occurred_at: occurred_at, facts: 0, amount: Money::default() };
@@ -151,7 +149,12 @@ impl Sums {
 }
 
 /// The letters whose money the report lacks. One whose message gives no time belongs to the day on which it arrived.
-async fn letters(tx: &mut Tx, period: Period, known: i64, settled: &HashMap<Key, i64>) -> Result<Vec<UnpostedLetter>> {
+async fn letters(
+    tx: &mut Snapshot,
+    period: Period,
+    known: i64,
+    settled: &HashMap<Key, i64>,
+) -> Result<Vec<UnpostedLetter>> {
     let is_of_the_past = known < journal::stated_head(tx).await?.position;
     let mut found = Vec::new();
     for state in State::ALL {
@@ -180,12 +183,12 @@ async fn letters(tx: &mut Tx, period: Period, known: i64, settled: &HashMap<Key,
 
 impl From<&Letter> for UnpostedLetter {
     fn from(letter: &Letter) -> Self {
-        let dismissal = letter.dismissal.clone().filter(|_| letter.state == State::Dismissed);
-        let (dismissed_by, dismissed_for) = dismissal.map(|it| (it.by.actor, it.by.reason)).unzip();
+        let dismissal = letter.status.dismissal().filter(|_| letter.status.state() == State::Dismissed);
+        let (dismissed_by, dismissed_for) = dismissal.cloned().map(|it| (it.by.actor, it.by.reason)).unzip();
         Self {
             id: letter.id,
-            state: letter.standing(),
-            code: letter.refusal.code.name(),
+            state: letter.status.name(),
+            code: letter.refusal().code.name(),
             source_id: letter.source_id,
             occurred_at: letter.occurred_at.map(Time),
             amount: letter.draft().map(|draft| Money(draft.transaction.total())),
@@ -209,7 +212,7 @@ impl From<&Fact> for LateFact {
 }
 
 impl Basis {
-    pub(crate) async fn read(tx: &mut Tx, period: Period, position: i64) -> Result<Self> {
+    pub(crate) async fn read(tx: &mut Snapshot, period: Period, position: i64) -> Result<Self> {
         let hash = journal::fact_at(tx, position).await?.map_or(Hash::default(), |record| record.hash);
         let (from, to) = period.days();
         Ok(Self { from: from.map(Date), to: to.map(Date), position, hash: hash.to_string(), account: None })

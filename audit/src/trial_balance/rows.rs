@@ -1,10 +1,7 @@
+use kernel_sheets::{Words, report::TOTAL, row};
 use uuid::Uuid;
 
-use crate::{
-    Words,
-    report::{TOTAL, row},
-    views::{Date, Money, Time},
-};
+use crate::{Date, Money, Time};
 
 row! {
     AccountTurnover("account", Words("Trial balance", "Оборотно-сальдовая ведомость")) {

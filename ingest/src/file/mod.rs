@@ -6,11 +6,12 @@ mod split;
 
 use std::{io::Read, sync::Arc};
 
+use kernel_store::StoreError;
 use wallet_domain::Place;
-use wallet_journal::StoreError;
+use wallet_events::{Message, Topic, TopicNames};
+use wallet_posting::{Delivery, Reader};
 
 pub use self::posting::{Summary, ingest};
-use crate::{Delivery, Message, Topic, TopicNames, wire::Reader};
 
 /// A file, named as its user knows it. One named `*.json` holds JSON values laid out in any way.
 pub struct Input {

@@ -7,14 +7,12 @@ use std::{
 
 use backon::{BackoffBuilder, ExponentialBuilder};
 use foldhash::HashSet;
-use wallet_journal::StoreError;
+use kernel_kafka::Intake;
+use kernel_store::StoreError;
+use wallet_events::{Message, Topic};
+use wallet_posting::{BATCH_WEIGHT_MAX, Delivery, Outcome, Posted, Writer, letters, weight};
 
 use super::{FileError, Format, Input, Skipped};
-use crate::{
-    Delivery, Message, Outcome, Posted, Topic, Writer,
-    intake::{BATCH_WEIGHT_MAX, Intake, weight},
-    letters,
-};
 
 /// The start of each batch is left for the writer to parse. That is little of a full batch, and most of a small one,
 /// so a writer that has time to spare shares the work.
@@ -41,7 +39,7 @@ pub async fn ingest(
     format: Format,
     mut on_skip: impl FnMut(Skipped) + Send + 'static,
 ) -> Result<Summary, FileError> {
-    let (intake, reader) = (Arc::new(Intake::new()), format.reader);
+    let (intake, reader) = (Arc::new(Intake::new(BATCH_WEIGHT_MAX)), format.reader);
     let queue = ClosesOnDrop(Arc::clone(&intake));
     // The reader frees what it made: the store would stand idle while the writer did.
     let (give_back, spent) = mpsc::channel();

@@ -6,9 +6,9 @@ use serde::{Deserialize, de::IgnoredAny};
 use serde_bytes::ByteBuf;
 use serde_json::value::RawValue;
 use wallet_domain::{Place, Refusal};
+use wallet_events::{Header, Message, json::Field};
 
 use super::Format;
-use crate::{Header, Message, json::Field};
 
 /// Kafka's default limit for a whole message. Headers decide nothing, so larger or unreadable ones are left out.
 const HEADERS_BYTES_MAX: usize = 1 << 20;

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use metrics::{counter, describe_counter, describe_gauge, describe_histogram, gauge, histogram};
 use wallet_domain::{Code, OperationKind};
-
-use crate::{Delivery, Outcome, Posted, Topic, status::Status};
+use wallet_events::Topic;
+use wallet_posting::{Delivery, Outcome, Posted, status::Status};
 
 const CONSUMED: &str = "wallet_messages_consumed_total";
 const RECORDED: &str = "wallet_transactions_recorded_total";

@@ -2,14 +2,15 @@
 
 use std::time::{Duration, Instant};
 
+use kernel_kafka::Result;
+use kernel_store::StoreError;
 use tokio::time::sleep;
 use wallet_journal::{
-    self as journal, StoreError,
-    mirror::{self, MirrorError, Standing, Stream},
+    self as journal,
+    mirror::{self, Lag, MirrorError, Stream},
 };
 
-use super::{Shift, metrics};
-use crate::kafka::Result;
+use super::{Context, metrics};
 
 /// How soon new facts are noticed.
 const IDLE_PAUSE: Duration = Duration::from_millis(250);
@@ -17,8 +18,8 @@ const IDLE_PAUSE: Duration = Duration::from_millis(250);
 const LOOK_PERIOD: Duration = Duration::from_secs(2);
 
 /// Its faults are no part of readiness: a worker without its mirror posts as well as ever.
-pub(super) async fn run(shift: &Shift, mut stream: Stream) -> Result<()> {
-    let (store, mut known_fault) = (&shift.books.store, None);
+pub(super) async fn run(context: &Context, mut stream: Stream) -> Result<()> {
+    let (store, mut known_fault) = (&context.books.store, None);
     let work = async {
         loop {
             let end = mirror::advance(&mut stream, store).await;
@@ -26,7 +27,7 @@ pub(super) async fn run(shift: &Shift, mut stream: Stream) -> Result<()> {
             if matches!(end, Ok(_) | Err(MirrorError::Unsound { .. })) {
                 metrics::mirror_stopped(end.is_err());
             }
-            let Ok(Standing { position, lag, fault, .. }) = Standing::new(&stream, store, end).await else {
+            let Ok(Lag { position, lag, fault, .. }) = Lag::new(&stream, store, end).await else {
                 sleep(LOOK_PERIOD).await;
                 continue;
             };
@@ -38,15 +39,16 @@ pub(super) async fn run(shift: &Shift, mut stream: Stream) -> Result<()> {
             }
             known_fault = fault;
             let looked = Instant::now();
-            while looked.elapsed() < LOOK_PERIOD && (known_fault.is_some() || head(shift).await.ok() <= Some(position))
+            while looked.elapsed() < LOOK_PERIOD
+                && (known_fault.is_some() || head(context).await.ok() <= Some(position))
             {
                 sleep(IDLE_PAUSE).await;
             }
         }
     };
-    shift.until_stopped(work).await
+    context.until_stopped(work).await
 }
 
-async fn head(shift: &Shift) -> Result<i64, StoreError> {
-    Ok(journal::stated_head(&mut shift.books.store.journal_snapshot().await?).await?.position)
+async fn head(context: &Context) -> Result<i64, StoreError> {
+    Ok(journal::stated_head(&mut context.books.store.snapshot().await?).await?.position)
 }

@@ -2,58 +2,59 @@
 
 use std::time::Duration;
 
-use tokio::time::timeout;
-use uuid::Uuid;
+use kernel_kafka::{Outbox, Outgoing, Producer, Result, Sent, health::Check};
+use kernel_store::{Snapshot, StoreError, Tx, values};
+use tokio::{sync::Notify, time::timeout};
 use wallet_domain::{Booked, Fact};
-use wallet_journal::{self as journal, StoreError, values};
-use wallet_projections::{Listed, Notification, with_balances};
+use wallet_events::Notification;
+use wallet_journal as journal;
+use wallet_projections::{Listed, with_balances};
 
-use super::{Check, Publishing, Shift, lease, metrics};
-use crate::kafka::{Outgoing, Producer, Result, Sent};
+use super::{Publishing, metrics};
 
 /// How soon the facts of other processes are noticed.
 const IDLE_PAUSE: Duration = Duration::from_millis(250);
 /// Facts published before the cursor moves, and so the most that a crash repeats.
 const STEP_FACTS: i64 = 5_000;
 
-pub(super) async fn publish(shift: &Shift, publishing: &Publishing, lease_holder: Uuid) -> Result<()> {
-    let producer = Producer::new(&shift.worker.kafka.connection, true)?;
-    producer.find(&publishing.topic).await?;
-    let keep_waiting = |delay| {
-        lease::report(shift, Check::Notifications, delay);
-        Ok(())
-    };
-    loop {
-        let mut tx = shift.books.snapshot().await?;
-        let cursor: i64 = tx.fetch_one("SELECT position FROM publisher", &[]).await?.get(0)?;
-        let records = journal::read(&mut tx, cursor, STEP_FACTS).await?;
+pub(super) const CHECK: Check = "notifications";
+
+pub(super) struct Notifications<'a> {
+    pub publishing: &'a Publishing,
+    pub posted: &'a Notify,
+}
+
+pub(super) struct Page {
+    facts: Vec<Listed>,
+    /// With those of the facts that are passed over.
+    holder_entries: i64,
+}
+
+impl Outbox for Notifications<'_> {
+    type Page = Page;
+
+    async fn read(&self, tx: &mut Snapshot, after: i64) -> Result<Option<(Page, i64)>> {
+        let records = journal::read(tx, after, STEP_FACTS).await?;
         let mut records = records.into_iter().collect::<Result<Vec<_>, _>>().map_err(StoreError::from)?;
-        let Some(last) = records.last().map(|record| record.fact.position) else {
-            drop(tx);
-            shift.health.pass(Check::Notifications);
-            timeout(IDLE_PAUSE, shift.posted.notified()).await.ok();
-            continue;
-        };
-        let holder_entries: i64 = records.iter().map(|record| record.fact.holder_entries()).sum();
-        records.retain(|record| Some(record.fact.occurred_at) >= publishing.notify_from);
-        let facts = with_balances(&mut tx, records, |account| account.holder().is_some()).await?;
-        drop(tx);
+        let Some(last) = records.last().map(|record| record.fact.position) else { return Ok(None) };
+        let holder_entries = records.iter().map(|record| record.fact.holder_entries()).sum();
+        records.retain(|record| Some(record.fact.occurred_at) >= self.publishing.notify_from);
+        let facts = with_balances(tx, records, |account| account.holder().is_some()).await?;
+        Ok(Some((Page { facts, holder_entries }, last)))
+    }
 
-        let sent = facts.iter().flat_map(|Listed { booked, .. }| send(&producer, &publishing.topic, booked));
-        let sent: Vec<_> = sent.collect();
-        let count = sent.len();
-        producer.confirm(&publishing.topic, sent, &keep_waiting).await?;
-        metrics::published(count);
+    fn send(&self, producer: &Producer, page: &Page) -> Vec<Sent> {
+        page.facts.iter().flat_map(|listed| send(producer, &self.publishing.topic, &listed.booked)).collect()
+    }
 
-        let mut tx = shift.books.store.begin().await?;
-        let advance = "UPDATE publisher SET position = $1, holder_entries = holder_entries + $2
-                       WHERE position = $3 AND lease_holder = $4";
-        let moved = tx.execute(advance, &values![last, holder_entries, cursor, lease_holder]).await?;
-        tx.commit().await?;
-        shift.health.pass(Check::Notifications);
-        if moved == 0 {
-            return Ok(());
-        }
+    async fn passed(&self, tx: &mut Tx, page: &Page, messages: usize) -> Result<()> {
+        metrics::published(messages);
+        tx.execute("UPDATE publisher SET holder_entries = holder_entries + $1", &values![page.holder_entries]).await?;
+        Ok(())
+    }
+
+    async fn wait(&self) {
+        timeout(IDLE_PAUSE, self.posted.notified()).await.ok();
     }
 }
 

@@ -11,8 +11,7 @@ use opentelemetry::{
 use opentelemetry_sdk::propagation::TraceContextPropagator;
 use uuid::Uuid;
 use wallet_domain::Origin;
-
-use crate::{Delivery, Outcome, Posted};
+use wallet_posting::{Delivery, Outcome, Posted};
 
 pub(super) fn export<'a>(batch: impl Iterator<Item = (&'a Delivery, SystemTime)>, posted: &Posted) {
     let items = batch.flat_map(|(delivery, at)| delivery.items.iter().map(move |item| (delivery, item, at)));

@@ -1,12 +1,8 @@
 use std::collections::BTreeMap;
 
+use kernel_store::{Result, Row, Rows, Snapshot, values};
 use uuid::Uuid;
 use wallet_domain::{Account, Booked, Kopecks, OperationKind};
-use wallet_journal::{
-    Result,
-    store::{Row, Rows, Tx},
-    values,
-};
 
 use crate::{Column, Emit, Merge, Projection};
 
@@ -28,7 +24,7 @@ pub const AGENCY_AGENTS: Projection = Projection {
 };
 
 fn fold(Booked { fact, lines }: &Booked, emit: Emit<'_>) {
-    let is_payout = fact.concerns.settles.unwrap_or(fact.key).kind == OperationKind::PayoutDebit;
+    let is_payout = fact.counts_as().kind == OperationKind::PayoutDebit;
     let undoes = fact.key.kind == OperationKind::Correction;
     for entry in lines.iter().map(|line| line.entry) {
         let (Account::Agent(agent), change) = (entry.account, entry.change().0) else { continue };
@@ -52,7 +48,7 @@ pub struct AgentPart {
 }
 
 /// The agency's part of up to `limit` agents' accounts, in the order of their ids.
-pub async fn agent_parts(tx: &mut Tx, agency: Uuid, after: Uuid, limit: i64) -> Result<Vec<AgentPart>> {
+pub async fn agent_parts(tx: &mut Snapshot, agency: Uuid, after: Uuid, limit: i64) -> Result<Vec<AgentPart>> {
     let page = "SELECT agent_id FROM agency_agents WHERE agency_id = $1 AND agent_id > $2 ORDER BY agent_id LIMIT $3";
     let agents = tx.fetch(page, &values![agency, after, limit], |row| Ok(values![row.get::<Uuid>(0)?])).await?;
     let sql =

@@ -1,10 +1,6 @@
+use kernel_store::{Result, Row, Rows, Snapshot, StoreError, values};
 use uuid::Uuid;
 use wallet_domain::{Account, AccountKind, Booked, Kopecks, Ledger, Line, Timestamp};
-use wallet_journal::{
-    Result, StoreError,
-    store::{Row, Rows, Tx},
-    values,
-};
 
 use crate::{Column, Emit, Merge, Projection};
 
@@ -55,7 +51,7 @@ const SELECT: &str = "SELECT account_id, account_kind, holder_id, balance FROM b
 const MATCHES: &str = "($1 IS NULL OR account_kind = $1) AND ($2 IS NULL OR holder_id = $2)";
 
 /// Ordered by account. One with no entry that counts is left out.
-pub async fn balances(tx: &mut Tx, filter: BalanceFilter) -> Result<Vec<AccountBalance>> {
+pub async fn balances(tx: &mut Snapshot, filter: BalanceFilter) -> Result<Vec<AccountBalance>> {
     let (kind, Cutoff { occurred_before, up_to_position }) = (filter.kind.map(AccountKind::name), filter.cutoff);
     let mut found = if filter.cutoff == Cutoff::default() {
         let sql = format!("{SELECT} WHERE {MATCHES}");
@@ -77,7 +73,7 @@ pub async fn balances(tx: &mut Tx, filter: BalanceFilter) -> Result<Vec<AccountB
 
 /// Up to `limit` accounts, in the order of their ids.
 pub async fn balances_after_id(
-    tx: &mut Tx,
+    tx: &mut Snapshot,
     kind: Option<AccountKind>,
     holder: Option<Uuid>,
     after: Uuid,
@@ -95,7 +91,7 @@ pub struct KindTotal {
 }
 
 /// One for every kind.
-pub async fn totals_by_kind(tx: &mut Tx) -> Result<Vec<KindTotal>> {
+pub async fn totals_by_kind(tx: &mut Snapshot) -> Result<Vec<KindTotal>> {
     let mut totals = AccountKind::ALL.map(|kind| KindTotal { kind, accounts: 0, balance: Kopecks::ZERO });
     let sql = "SELECT account_kind, count(*), CAST(sum(balance) AS bigint) FROM balances GROUP BY account_kind";
     for row in tx.fetch(sql, &[], Ok).await? {
@@ -106,18 +102,18 @@ pub async fn totals_by_kind(tx: &mut Tx) -> Result<Vec<KindTotal>> {
 }
 
 /// Those of the accounts that are open, in no particular order.
-pub async fn balances_of(tx: &mut Tx, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<AccountBalance>> {
+pub async fn balances_of(tx: &mut Snapshot, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<AccountBalance>> {
     let given = Rows::of("id", ids.into_iter().map(|id| values![id]));
     tx.fetch_given(&given, &format!("{SELECT} WHERE account_id IN (SELECT id FROM given)"), account_balance).await
 }
 
-pub async fn account_by_id(tx: &mut Tx, id: Uuid) -> Result<Option<Account>> {
+pub async fn account_by_id(tx: &mut Snapshot, id: Uuid) -> Result<Option<Account>> {
     Ok(balances_of(tx, [id]).await?.pop().map(|found| found.account))
 }
 
 /// Tells the ledger the balance of each account: zero for one that is not open yet.
 pub async fn load_balances(
-    tx: &mut Tx,
+    tx: &mut Snapshot,
     ledger: &mut Ledger,
     accounts: impl IntoIterator<Item = Account>,
 ) -> Result<()> {

@@ -1,11 +1,7 @@
 use foldhash::HashMap;
+use kernel_store::{Result, Row, Rows, Snapshot, values};
 use uuid::Uuid;
 use wallet_domain::{Booked, Kopecks};
-use wallet_journal::{
-    Result,
-    store::{Row, Rows, Tx},
-    values,
-};
 
 use crate::{Column, Emit, Merge, Projection};
 
@@ -32,7 +28,7 @@ fn fold(Booked { fact, lines }: &Booked, emit: Emit<'_>) {
 }
 
 /// The balance after each (account id, position).
-pub async fn balances_after(tx: &mut Tx, mut keys: Vec<(Uuid, i64)>) -> Result<HashMap<(Uuid, i64), Kopecks>> {
+pub async fn balances_after(tx: &mut Snapshot, mut keys: Vec<(Uuid, i64)>) -> Result<HashMap<(Uuid, i64), Kopecks>> {
     keys.sort_unstable();
     let given = Rows::of("id, at", keys.into_iter().map(|(id, position)| values![id, position]));
     let sql = "SELECT id, at, balance_after FROM given CROSS JOIN entries WHERE account_id = id AND position = at";
@@ -40,13 +36,13 @@ pub async fn balances_after(tx: &mut Tx, mut keys: Vec<(Uuid, i64)>) -> Result<H
     Ok(tx.fetch_given(&given, sql, read).await?.into_iter().collect())
 }
 
-pub async fn positions_of(tx: &mut Tx, account_id: Uuid, after: i64, limit: i64) -> Result<Vec<i64>> {
+pub async fn positions_of(tx: &mut Snapshot, account_id: Uuid, after: i64, limit: i64) -> Result<Vec<i64>> {
     let sql = "SELECT position FROM entries WHERE account_id = $1 AND position > $2 ORDER BY position LIMIT $3";
     tx.fetch(sql, &values![account_id, after, limit], |row| row.get(0)).await
 }
 
 /// Newest first.
-pub async fn positions_up_to(tx: &mut Tx, account_id: Uuid, last: i64, limit: i64) -> Result<Vec<i64>> {
+pub async fn positions_up_to(tx: &mut Snapshot, account_id: Uuid, last: i64, limit: i64) -> Result<Vec<i64>> {
     let sql = "SELECT position FROM entries WHERE account_id = $1 AND position <= $2 ORDER BY position DESC LIMIT $3";
     tx.fetch(sql, &values![account_id, last, limit], |row| row.get(0)).await
 }

@@ -1,5 +1,5 @@
+use kernel_store::{Result, Snapshot, values};
 use wallet_domain::{Booked, Kopecks, OperationKind};
-use wallet_journal::{Result, store::Tx, values};
 
 use crate::{Column, Emit, Merge, Projection};
 
@@ -32,7 +32,7 @@ pub struct MonthTotal {
 }
 
 /// The last months that have any, oldest first.
-pub async fn last_months(tx: &mut Tx, count: i64) -> Result<Vec<MonthTotal>> {
+pub async fn last_months(tx: &mut Snapshot, count: i64) -> Result<Vec<MonthTotal>> {
     let sql = "SELECT month, credited, paid FROM monthly_totals ORDER BY month DESC LIMIT $1";
     let mut months = tx
         .fetch(sql, &values![count], |row| {

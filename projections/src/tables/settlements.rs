@@ -1,9 +1,5 @@
+use kernel_store::{Result, Row, Rows, Snapshot, values};
 use wallet_domain::{Booked, Key, Ledger};
-use wallet_journal::{
-    Result,
-    store::{Row, Rows, Tx},
-    values,
-};
 
 use crate::{Column, Emit, Merge, Projection};
 
@@ -29,7 +25,7 @@ fn fold(Booked { fact, .. }: &Booked, emit: Emit<'_>) {
 }
 
 /// Tells the ledger which of the keys are settled.
-pub async fn load_settlements(tx: &mut Tx, ledger: &mut Ledger, keys: &[Key]) -> Result<()> {
+pub async fn load_settlements(tx: &mut Snapshot, ledger: &mut Ledger, keys: &[Key]) -> Result<()> {
     /// They are made by hand, so reading them all is nearly always quicker than looking up a batch of keys.
     const FEW: usize = 1_000;
     let read = |row: Row| Ok((Key::new(row.named(1)?, row.get(0)?), row.get(2)?));

@@ -1,9 +1,9 @@
 use anyhow::Result;
 use serde_json::json;
-use wallet_ingest::{
-    Writer,
-    letters::{self, Attribution, Letter, State},
-    wire::Reader,
+use wallet_domain::{Attribution, letter::State};
+use wallet_posting::{
+    Reader, Writer,
+    letters::{self, Letter},
 };
 
 use super::{read::LetterTable, selection::Selection};
@@ -35,7 +35,7 @@ pub async fn dismiss(
     let by = Attribution::new(actor, reason).map_err(anyhow::Error::msg)?;
     let (waiting_too, mut spared) = (include_waiting || !selection.ids.is_empty(), 0);
     let is_wanted = |letter: &Letter| {
-        let is_spared = letter.is_waiting() && !waiting_too;
+        let is_spared = letter.status.is_waiting() && !waiting_too;
         spared += u64::from(is_spared);
         !is_spared
     };
@@ -59,8 +59,8 @@ async fn choose(
     let mut tx = context.snapshot().await?;
     let (mut ids, mut table) = (Vec::new(), LetterTable::new());
     let take = |letter: &Letter| {
-        if letter.state != state {
-            note(format_args!("Letter {} is {}, so it stays as it is.", letter.id, letter.state));
+        if letter.status.state() != state {
+            note(format_args!("Letter {} is {}, so it stays as it is.", letter.id, letter.status.state()));
         } else if is_wanted(letter) {
             ids.push(letter.id);
             if selection.dry_run {

@@ -4,7 +4,8 @@ mod selection;
 
 use anyhow::Result;
 use clap::Subcommand;
-use wallet_ingest::letters::{LetterFilter, State};
+use wallet_domain::letter::State;
+use wallet_posting::letters::LetterFilter;
 
 pub use self::read::summary;
 use self::selection::{Filters, Selection};

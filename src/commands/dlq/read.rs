@@ -1,9 +1,8 @@
 use anyhow::Result;
-use wallet_audit::{
-    Cell, Lang, cells,
-    views::{LetterGroupView, LetterView, LetterWithMessageView},
-};
-use wallet_ingest::letters::{self, Letter, LetterFilter, State};
+use kernel_sheets::{Cell, Lang, cells};
+use wallet_api::views::{LetterGroupView, LetterView, LetterWithMessageView};
+use wallet_domain::letter::State;
+use wallet_posting::letters::{self, Letter, LetterFilter};
 
 use super::selection::{Filters, named};
 use crate::{context::Context, output::Output, table::Table};
@@ -44,8 +43,8 @@ impl LetterTable {
             return Ok(out.json_line(&LetterView::from(letter))?);
         }
         let (topic, code, reason) =
-            (letter.topic.short_name(), letter.refusal.code.name(), letter.refusal.reason.as_str());
-        Ok(self.0.row(out, cells![letter.id, letter.standing(), topic, code, letter.source_id, reason])?)
+            (letter.topic.short_name(), letter.refusal().code.name(), letter.refusal().reason.as_str());
+        Ok(self.0.row(out, cells![letter.id, letter.status.name(), topic, code, letter.source_id, reason])?)
     }
 }
 
@@ -62,16 +61,16 @@ pub async fn show(id: i64, raw: bool, context: &mut Context) -> Result<()> {
     }
     let time = |time| format!("{} Moscow time", Cell::Time(time).shown(Lang::En));
     let holders = letter.holders.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
-    let dismissal = letter.dismissal.as_ref();
+    let dismissal = letter.status.dismissal();
     let facts = [
-        ("Letter", Some(format!("{id}, {}", letter.standing()))),
-        ("Code", Some(letter.refusal.code.to_string())),
-        ("Reason", Some(letter.refusal.reason.clone())),
+        ("Letter", Some(format!("{id}, {}", letter.status.name()))),
+        ("Code", Some(letter.refusal().code.to_string())),
+        ("Reason", Some(letter.refusal().reason.clone())),
         ("Source id", letter.source_id.map(|id| id.to_string())),
         ("Holders", Some(holders).filter(|holders| !holders.is_empty())),
         ("From", Some(letter.origin.to_string())),
         ("Made", Some(time(letter.made_at))),
-        ("Raised", letter.raised_at.map(time)),
+        ("Raised", letter.status.raised_at().map(time)),
         ("Dismissed", dismissal.map(|it| format!("{} by {}: {}", time(it.at), it.by.actor, it.by.reason))),
     ];
     for (name, value) in facts.into_iter().filter_map(|(name, value)| Some((name, value?))) {

@@ -1,11 +1,9 @@
 use anyhow::{Result, bail};
+use kernel_store::Snapshot;
 use uuid::Uuid;
-use wallet_domain::Code;
-use wallet_ingest::{
-    Topic, TopicNames,
-    letters::{self, Letter, LetterFilter, Listing, State},
-};
-use wallet_journal::store::Tx;
+use wallet_domain::{Code, letter::State};
+use wallet_events::{Topic, TopicNames};
+use wallet_posting::letters::{self, Letter, LetterFilter, Listing};
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Filters")]
@@ -43,7 +41,12 @@ impl Filters {
         LetterFilter { state: Some(state), topic, code, field, holder, source, accepted, issues_only: self.issues }
     }
 
-    pub async fn each(&self, tx: &mut Tx, state: State, mut each: impl FnMut(&Letter) -> Result<()>) -> Result<()> {
+    pub async fn each(
+        &self,
+        tx: &mut Snapshot,
+        state: State,
+        mut each: impl FnMut(&Letter) -> Result<()>,
+    ) -> Result<()> {
         let mut listing = Listing::new(tx, self.filter(state), 0).await?;
         let mut left = self.limit.unwrap_or(usize::MAX);
         while left > 0
@@ -73,7 +76,7 @@ pub struct Selection {
 
 impl Selection {
     /// Goes through the letters named, whatever their state, or else those in `state` that the filters pick.
-    pub async fn each(&self, tx: &mut Tx, state: State, each: impl FnMut(&Letter) -> Result<()>) -> Result<()> {
+    pub async fn each(&self, tx: &mut Snapshot, state: State, each: impl FnMut(&Letter) -> Result<()>) -> Result<()> {
         match (self.ids.is_empty(), self.all || self.filters != Filters::default()) {
             (true, true) => self.filters.each(tx, state, each).await,
             (true, false) => bail!("say which letters: give their numbers, a filter, or --all"),
@@ -83,7 +86,7 @@ impl Selection {
     }
 }
 
-pub async fn named(tx: &mut Tx, ids: &[i64]) -> Result<Vec<Letter>> {
+pub async fn named(tx: &mut Snapshot, ids: &[i64]) -> Result<Vec<Letter>> {
     let found = letters::by_ids(tx, ids).await?;
     match ids.iter().find(|id| found.binary_search_by_key(*id, |letter| letter.id).is_err()) {
         Some(missing) => bail!("there is no dead letter {missing}"),

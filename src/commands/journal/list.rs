@@ -1,8 +1,11 @@
 use anyhow::Result;
+use kernel_sheets::{Cell, cells};
+use kernel_store::Snapshot;
 use uuid::Uuid;
-use wallet_audit::{AccountName, Cell, cells, views::FactView};
+use wallet_api::views::FactView;
+use wallet_audit::AccountName;
 use wallet_domain::{Booked, Direction, OperationKind};
-use wallet_journal::{PAGE_FACTS, store::Tx};
+use wallet_journal::PAGE_FACTS;
 use wallet_projections::{FactFilter, Listed, list_facts};
 
 use crate::{context::Context, table::Table};
@@ -27,7 +30,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub async fn filter(&self, tx: &mut Tx) -> Result<FactFilter> {
+    pub async fn filter(&self, tx: &mut Snapshot) -> Result<FactFilter> {
         let mut filter = FactFilter { kind: self.kind, source: self.source, account: None };
         if let Some(name) = self.account {
             filter.account = Some(name.resolve(tx).await?);
@@ -36,7 +39,7 @@ impl Selection {
     }
 
     /// Goes through the facts until `each` returns `false`.
-    pub async fn each(&self, tx: &mut Tx, mut each: impl FnMut(&Listed) -> Result<bool>) -> Result<()> {
+    pub async fn each(&self, tx: &mut Snapshot, mut each: impl FnMut(&Listed) -> Result<bool>) -> Result<()> {
         let (filter, mut next) = (self.filter(tx).await?, Some(self.after).filter(|_| self.limit != Some(0)));
         while let Some(after) = next {
             let page = list_facts(tx, filter, after, PAGE_FACTS).await?;

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
+use kernel_store::Access;
 use serde_json::json;
-use wallet_ingest::transfer::{self, Imported};
-use wallet_journal::store::Access;
+use wallet_posting::transfer::{self, Imported};
 
 use crate::{
     context::Context,

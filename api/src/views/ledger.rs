@@ -1,0 +1,154 @@
+use serde::Serialize;
+use utoipa::ToSchema;
+use uuid::Uuid;
+use wallet_audit::{Money, Time};
+use wallet_domain::{Booked, Fact, Line, Origin, Place};
+use wallet_posting::Adjusted;
+use wallet_projections::{AccountBalance, Listed};
+
+#[derive(Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct BalanceView {
+    account_id: Uuid,
+    account_kind: &'static str,
+    holder_id: Option<Uuid>,
+    balance: Money,
+}
+
+impl From<&AccountBalance> for BalanceView {
+    fn from(&AccountBalance { id, account, balance }: &AccountBalance) -> Self {
+        Self {
+            account_id: id,
+            account_kind: account.kind().name(),
+            holder_id: account.holder(),
+            balance: Money(balance),
+        }
+    }
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct FactView {
+    position: i64,
+    id: Uuid,
+    kind: &'static str,
+    source_id: Uuid,
+    occurred_at: Time,
+    recorded_at: Time,
+    hash: String,
+    entries: Vec<EntryView>,
+    currency_id: Option<Uuid>,
+    agency_id: Option<Uuid>,
+    agent_user_id: Option<Uuid>,
+    accrual_id: Option<Uuid>,
+    referral_id: Option<Uuid>,
+    receipt_id: Option<Uuid>,
+    payout_order_id: Option<Uuid>,
+    /// `KIND:SOURCE` of the key whose place a manual adjustment takes, or which its correction frees.
+    settles: Option<String>,
+    origin: OriginView,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct EntryView {
+    id: Uuid,
+    account_id: Uuid,
+    account_kind: &'static str,
+    holder_id: Option<Uuid>,
+    direction: &'static str,
+    amount: Money,
+    balance_after: Money,
+}
+
+impl EntryView {
+    pub fn new(fact_id: Uuid, &Line { entry, account_id, balance_after }: &Line) -> Self {
+        Self {
+            id: Fact::entry_id(fact_id, account_id),
+            account_id,
+            account_kind: entry.account.kind().name(),
+            holder_id: entry.account.holder(),
+            direction: entry.direction.name(),
+            amount: Money(entry.amount.kopecks()),
+            balance_after: Money(balance_after),
+        }
+    }
+}
+
+impl From<&Listed> for FactView {
+    fn from(Listed { booked: Booked { fact, lines }, hash }: &Listed) -> Self {
+        let (id, concerns) = (fact.id(), &fact.concerns);
+        Self {
+            position: fact.position,
+            id,
+            kind: fact.key.kind.name(),
+            source_id: fact.key.source,
+            occurred_at: Time(fact.occurred_at),
+            recorded_at: Time(fact.recorded_at),
+            hash: hash.to_string(),
+            entries: lines.iter().map(|line| EntryView::new(id, line)).collect(),
+            currency_id: concerns.currency,
+            agency_id: concerns.agency,
+            agent_user_id: concerns.agent,
+            accrual_id: concerns.accrual,
+            referral_id: concerns.referral,
+            receipt_id: concerns.receipt,
+            payout_order_id: concerns.payout_order,
+            settles: concerns.settles.map(|key| key.to_string()),
+            origin: fact.origin.as_ref().into(),
+        }
+    }
+}
+
+/// A topic with a partition and offset or a file and line, or else an actor and a reason.
+#[derive(Debug, Default, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct OriginView {
+    topic: Option<String>,
+    partition: Option<i32>,
+    offset: Option<i64>,
+    file: Option<String>,
+    line: Option<u64>,
+    message_id: Option<String>,
+    traceparent: Option<String>,
+    actor: Option<String>,
+    reason: Option<String>,
+}
+
+impl From<&Origin> for OriginView {
+    fn from(origin: &Origin) -> Self {
+        let envelope = match origin.clone() {
+            Origin::Message(envelope) => envelope,
+            Origin::Manual { actor, reason } => {
+                return Self { actor: Some(actor), reason: Some(reason), ..Self::default() };
+            }
+        };
+        let place = match envelope.place {
+            Place::Kafka { partition, offset } => {
+                Self { partition: Some(partition), offset: Some(offset), ..Self::default() }
+            }
+            Place::File { name, line } => Self { file: Some(name.to_string()), line: Some(line), ..Self::default() },
+        };
+        let (topic, message_id, traceparent) =
+            (Some(envelope.topic.to_string()), envelope.message_id, envelope.traceparent);
+        Self { topic, message_id, traceparent, ..place }
+    }
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct AdjustedView {
+    /// The fact's id.
+    id: Uuid,
+    source_id: Uuid,
+    position: i64,
+    /// `false` if it had been posted before, or in a dry run.
+    posted: bool,
+    duplicate: bool,
+}
+
+impl AdjustedView {
+    pub fn new(&Adjusted { key, position, is_new }: &Adjusted, dry_run: bool) -> Self {
+        Self { id: key.fact_id(), source_id: key.source, position, posted: is_new && !dry_run, duplicate: !is_new }
+    }
+}

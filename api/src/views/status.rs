@@ -1,0 +1,51 @@
+use serde::Serialize;
+use utoipa::ToSchema;
+use wallet_audit::Time;
+use wallet_posting::{letters::OpenLetters, status::Status};
+
+#[derive(Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct StatusView {
+    position: i64,
+    hash: String,
+    unpublished_notifications: i64,
+    pub open_letters: i64,
+    pub waiting_letters: i64,
+    pub raised_letters: i64,
+    partitions: Vec<PartitionView>,
+    /// When the ends that the lag is counted to were looked at.
+    lag_seen_at: Option<Time>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PartitionView {
+    topic: String,
+    partition: i32,
+    next_offset: i64,
+    lag: Option<i64>,
+    stopped_because: Option<String>,
+}
+
+impl From<&Status> for StatusView {
+    fn from(status: &Status) -> Self {
+        let letters = |count: fn(&OpenLetters) -> i64| status.letters.iter().map(count).sum();
+        let partitions = status.partitions.iter().map(|(partition, reading)| PartitionView {
+            topic: partition.topic.to_string(),
+            partition: partition.number,
+            next_offset: reading.next,
+            lag: reading.lag(),
+            stopped_because: reading.fault.clone(),
+        });
+        Self {
+            position: status.head.position,
+            hash: status.head.hash.to_string(),
+            unpublished_notifications: status.unpublished,
+            open_letters: letters(|letters| letters.open),
+            waiting_letters: letters(|letters| letters.waiting),
+            raised_letters: letters(|letters| letters.raised),
+            partitions: partitions.collect(),
+            lag_seen_at: status.ends_seen_at.map(Time),
+        }
+    }
+}

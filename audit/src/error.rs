@@ -1,0 +1,31 @@
+use kernel_store::StoreError;
+use wallet_domain::Kopecks;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// What was asked for, or the file that was given, is wrong. It never quotes an amount.
+    #[error("{0}")]
+    Input(String),
+    #[error("{0}")]
+    NotFound(String),
+    #[error("cannot write the report")]
+    Io(#[from] std::io::Error),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl From<kernel_sheets::Error> for Error {
+    fn from(error: kernel_sheets::Error) -> Self {
+        match error {
+            kernel_sheets::Error::Input(fault) => Self::Input(fault),
+            kernel_sheets::Error::Io(cause) => Self::Io(cause),
+        }
+    }
+}
+
+pub(crate) fn add(sum: &mut Kopecks, more: Kopecks) -> Result<()> {
+    *sum = sum.checked_add(more).ok_or_else(|| Error::Input("a total is too large to hold".into()))?;
+    Ok(())
+}

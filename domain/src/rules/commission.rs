@@ -1,0 +1,96 @@
+//! The platform has received a deal's commission.
+//!
+//! Debit `PlatformSettlement` with the whole. Credit the platform, the agency and the agent with their shares.
+
+use uuid::Uuid;
+
+use super::{Currency, Distribution, Money};
+use crate::{
+    Account, Code, Concerns, Draft, Entry, Item, Key, Kopecks, Operation, OperationKind, Refusal, Stated, Timestamp,
+    Transaction,
+};
+
+#[derive(Clone, Debug)]
+pub struct Commission {
+    /// Of the accrual.
+    pub id: Stated<Uuid>,
+    pub agency: Stated<Uuid>,
+    pub receipt: Option<Uuid>,
+    pub received_at: Stated<Timestamp>,
+    pub amount: Stated<Money>,
+    pub distribution: Distribution,
+}
+
+fn key(accrual: Uuid) -> Key {
+    Key::new(OperationKind::CommissionCredit, accrual)
+}
+
+impl Commission {
+    pub(super) fn item(&self, currency: Currency) -> Item {
+        let id = self.id.clone().ok();
+        Item::new(id, id.map(key), self.operation(currency), || self.distribution.holders(&self.agency))
+    }
+
+    fn operation(&self, currency: Currency) -> Result<Operation, Refusal> {
+        let shares = self.distribution.shares()?;
+        let money = self.amount.as_ref()?;
+        let total = money.value.clone()?;
+        if shares.total() != total {
+            return Err(self.distribution.at.refuse(Code::SumMismatch, "does not add up to CommissionAmount"));
+        }
+        if total == Kopecks::ZERO {
+            return Ok(Operation::Ignore);
+        }
+        let currency = currency.of(money, shares.money)?;
+        let (accrual, agency) = (self.id.clone()?, self.agency.clone()?);
+        let changes = [
+            (Account::PlatformSettlement, Kopecks(-total.0)),
+            (Account::PlatformRevenue, shares.platform),
+            (Account::Agency(agency), shares.agency),
+            (Account::Agent(shares.agent_id), shares.agent),
+        ];
+        // A share of zero is no amount, and so makes no entry.
+        let entries = changes.into_iter().filter_map(|(account, change)| Entry::changing(account, change).ok());
+        Ok(Operation::Post(Draft {
+            key: key(accrual),
+            occurred_at: self.received_at.clone()?,
+            transaction: Transaction::new(entries.collect())?,
+            concerns: Concerns {
+                currency: Some(currency),
+                agency: Some(agency),
+                agent: Some(shares.agent_id),
+                accrual: Some(accrual),
+                receipt: self.receipt,
+                ..Concerns::default()
+            },
+        }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Ledger, rules::examples::*};
+
+    #[test]
+    fn what_a_commission_posts() {
+        let usual = || deal(1000, [100, 300, 600]);
+        let without_a_row = |mut deal: Commission| {
+            deal.distribution.rows.as_mut().unwrap().pop();
+            deal
+        };
+        for (commission, expected) in [
+            (usual(), "Dr settlement 1000, Cr revenue 100, Cr agency 300, Cr agent 600"),
+            (deal(1000, [100, 900, 0]), "Dr settlement 1000, Cr revenue 100, Cr agency 900"),
+            (deal(0, [0, 0, 0]), "ignored"),
+            (Commission { received_at: unreadable(), ..deal(0, [0, 0, 0]) }, "ignored"),
+            (deal(1001, [100, 300, 600]), "WALLET_DISTRIBUTION_SUM_MISMATCH"),
+            (without_a_row(deal(400, [100, 300, 0])), "WALLET_UNKNOWN_ENUM"),
+            (Commission { amount: Ok(dollars(1000)), ..usual() }, "WALLET_CURRENCY_MISMATCH"),
+            (Commission { amount: Ok(dollars(999)), ..usual() }, "WALLET_DISTRIBUTION_SUM_MISMATCH"),
+            (Commission { agency: unreadable(), ..deal(700, [100, 0, 600]) }, "WALLET_MALFORMED_MESSAGE"),
+        ] {
+            assert_eq!(outcome(&Ledger::default(), commission), expected);
+        }
+    }
+}

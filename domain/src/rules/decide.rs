@@ -1,0 +1,48 @@
+use super::{referral, resplit, reversal};
+use crate::{Code, Decision, Fact, Ledger, Operation};
+
+/// A key is posted once, for ever. Whatever comes under it again moves nothing.
+pub fn decide(ledger: &Ledger, operation: &Operation) -> Decision {
+    if let Some(key) = operation.key() {
+        if ledger.is_settled(key) {
+            return Decision::Duplicate;
+        }
+        if let Some(posted) = ledger.fact(key) {
+            return repeat(posted, operation);
+        }
+    }
+    match operation {
+        Operation::Post(draft) => ledger.post_if_covered(draft.clone()),
+        Operation::Resplit(draft, claim) => resplit::decide(ledger, draft, claim),
+        Operation::Reverse { original, occurred_at } => reversal::decide(ledger, *original, *occurred_at),
+        Operation::ReferralPaid { credit, amount } => referral::decide_paid(ledger, *credit, amount),
+        Operation::Invalid { refusal, .. } => Decision::Refuse(refusal.clone()),
+        Operation::Ignore => Decision::Ignore,
+    }
+}
+
+fn repeat(posted: &Fact, operation: &Operation) -> Decision {
+    if operation.draft().is_none_or(|draft| draft.transaction == posted.transaction) {
+        return Decision::Duplicate;
+    }
+    let Fact { key, position, .. } = posted;
+    let reason = format!("{key} is posted at position {position} with other accounts or amounts");
+    Decision::Refuse(Code::DuplicateConflict.because(reason))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::examples::*;
+
+    #[test]
+    fn a_posted_key_moves_nothing_again() {
+        let ledger = after([deal(1000, [100, 300, 600])]);
+        for (again, expected) in [
+            (deal(1000, [100, 300, 600]), "duplicate"),
+            (deal(1000, [100, 200, 700]), "WALLET_DUPLICATE_CONFLICT"),
+            (deal(999, [100, 300, 600]), "duplicate"),
+        ] {
+            assert_eq!(outcome(&ledger, again), expected);
+        }
+    }
+}

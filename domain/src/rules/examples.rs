@@ -1,0 +1,160 @@
+//! Short ways to write a rule's input and its result, for the tables of tests. Amounts are whole rubles.
+
+use std::sync::Arc;
+
+use uuid::Uuid;
+
+use super::{
+    Currency, CurrencyCode, Distribution, Money, Recipient, ShareRow,
+    adjustment::{Adjustment, Manual, NamedLetter},
+    commission::Commission,
+    decide,
+    payout::{self, Order, OrderItem},
+    referral::{self, Referral},
+    resplit::Resplit,
+};
+use crate::{
+    Account, Amount, Attribution, Code, Decision, Direction, Draft, Entry, Envelope, Fact, FieldPath, Kopecks, Ledger,
+    Origin, Place, Refusal, Stated, Timestamp,
+};
+
+pub use super::Event;
+
+pub const RUB: Uuid = Uuid::from_u128(0x643);
+pub const AGENT: Uuid = Uuid::from_u128(0xa1);
+pub const AGENCY: Uuid = Uuid::from_u128(0xc1);
+pub const DEAL: Uuid = Uuid::from_u128(0xd1);
+
+macro_rules! into_event {
+    ($($input:ty => $variant:ident),+) => {$(
+        impl From<$input> for Event {
+            fn from(input: $input) -> Self {
+                Self::$variant(input)
+            }
+        }
+    )+};
+}
+
+into_event!(Commission => Commission, Order => Payout, Referral => Referral, Resplit => Resplit);
+
+pub fn noon() -> Timestamp {
+    "2026-03-16T12:00:00+03:00".parse().unwrap()
+}
+
+pub fn unreadable<T>() -> Stated<T> {
+    Err(Code::Malformed.because("is missing"))
+}
+
+pub fn rubles(whole: i64) -> Money {
+    let value = Ok(Kopecks(whole * 100));
+    Money { at: FieldPath::default(), value, currency_id: Ok(RUB), code: Ok(CurrencyCode::Rub) }
+}
+
+pub fn dollars(whole: i64) -> Money {
+    Money { code: Ok(CurrencyCode::Other), ..rubles(whole) }
+}
+
+/// The platform's, the agency's and the agent's.
+fn split(shares: [i64; 3]) -> Distribution {
+    let row = |(recipient, share)| {
+        let user = (recipient == Recipient::Agent).then_some(Ok(AGENT));
+        Ok(ShareRow { recipient: Ok(recipient), user, amount: Ok(rubles(share)) })
+    };
+    Distribution { at: FieldPath::default(), rows: Ok(Recipient::ALL.into_iter().zip(shares).map(row).collect()) }
+}
+
+pub fn deal(total: i64, shares: [i64; 3]) -> Commission {
+    let (amount, distribution) = (Ok(rubles(total)), split(shares));
+    Commission { id: Ok(DEAL), agency: Ok(AGENCY), receipt: None, received_at: Ok(noon()), amount, distribution }
+}
+
+pub fn resplit(previous: [i64; 3], current: [i64; 3]) -> Resplit {
+    let (id, previous, current) = (Ok(Uuid::from_u128(0xe1)), split(previous), split(current));
+    Resplit { id, accrual: Ok(DEAL), agency: Ok(AGENCY), adjusted_at: Ok(noon()), previous, current }
+}
+
+/// A paid order whose items are all the agent's.
+pub fn order(amounts: &[i64]) -> Order {
+    let item = |(id, amount): (u128, &i64)| {
+        Ok(OrderItem { id: Ok(Uuid::from_u128(id)), recipient: Ok(AGENT), amount: Ok(rubles(*amount)) })
+    };
+    Order {
+        id: Some(Uuid::from_u128(0xf0)),
+        agency: None,
+        status: Ok(payout::Status::Paid),
+        kind: Ok(payout::Kind::AgencyCommission),
+        paid_at: Ok(noon()),
+        items: Ok((0xf1..).zip(amounts).map(item).collect()),
+    }
+}
+
+pub fn referral(amount: i64, from: Option<referral::Status>, to: referral::Status) -> Referral {
+    let (id, amount, from) = (Ok(Uuid::from_u128(0xb1)), Ok(rubles(amount)), from.map_or(unreadable(), Ok));
+    Referral { id, partner: Ok(AGENT), amount, from, to: Some(Ok(to)), changed_at: Ok(noon()) }
+}
+
+pub fn adjustment(debit: Account, credit: Account, whole: i64) -> Adjustment {
+    let (amount, by) = (Amount::new(Kopecks(whole * 100)).unwrap(), Attribution::new("finance", "a test").unwrap());
+    Adjustment { id: Uuid::from_u128(0xad), debit, credit, amount, by, occurred_at: None, agency: None, settles: None }
+}
+
+/// The ledger once these events have posted.
+pub fn after(events: impl IntoIterator<Item = impl Into<Event>>) -> Ledger {
+    let place = Place::Kafka { partition: 0, offset: 0 };
+    let origin = Origin::Message(Envelope { topic: "".into(), place, message_id: None, traceparent: None });
+    let mut ledger = Ledger::default();
+    for item in events.into_iter().flat_map(|event| event.into().items(Currency::default())) {
+        let Decision::Post(draft) = decide(&ledger, &item.operation) else { panic!("{item:?} does not post") };
+        record(&mut ledger, draft, origin.clone());
+    }
+    ledger
+}
+
+pub fn decide_by_hand(ledger: &Ledger, it: &Adjustment, letter: Option<&NamedLetter>) -> Result<Manual, Refusal> {
+    it.decide(ledger, &it.draft(ledger, letter, None, noon())?)
+}
+
+pub fn post_by_hand(ledger: &mut Ledger, decided: Result<Manual, Refusal>, by: &Attribution) {
+    let Ok(Manual::Post(draft)) = decided else { panic!("{decided:?} does not post") };
+    record(ledger, draft, by.into());
+}
+
+fn record(ledger: &mut Ledger, draft: Draft, origin: Origin) {
+    ledger.record(Fact::new(draft, Arc::new(origin), 1, noon())).unwrap();
+}
+
+/// Of each of the event's operations, taken by itself.
+pub fn outcome(ledger: &Ledger, event: impl Into<Event>) -> String {
+    let told = |decision| match decision {
+        Decision::Post(draft) => entries(&draft),
+        Decision::Duplicate => "duplicate".into(),
+        Decision::Ignore => "ignored".into(),
+        Decision::Refuse(refusal) => refusal.code.to_string(),
+        Decision::Wait(refusal, _) => format!("waits: {}", refusal.code),
+    };
+    let items = event.into().items(Currency::default());
+    items.iter().map(|item| told(decide(ledger, &item.operation))).collect::<Vec<_>>().join("; ")
+}
+
+pub fn manual_outcome(decided: Result<Manual, Refusal>) -> String {
+    match decided {
+        Ok(Manual::Post(draft)) => entries(&draft),
+        Ok(Manual::PostedBefore { .. }) => "posted before".into(),
+        Err(refusal) => refusal.code.to_string(),
+    }
+}
+
+fn entries(draft: &Draft) -> String {
+    let told = |entry: &Entry| {
+        let account = match entry.account {
+            Account::Agent(_) => "agent",
+            Account::Referral(_) => "partner",
+            Account::Agency(_) => "agency",
+            Account::PlatformRevenue => "revenue",
+            Account::PlatformSettlement => "settlement",
+        };
+        let side = if entry.direction == Direction::Debit { "Dr" } else { "Cr" };
+        format!("{side} {account} {}", entry.amount.to_string().trim_end_matches(".00"))
+    };
+    draft.transaction.entries().iter().map(told).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,33 @@
+//! What each operation posts. One file for each, from its typed input to a decision.
+//!
+//! | Operation | Debit | Credit |
+//! |---|---|---|
+//! | [`commission`] | `PlatformSettlement` | `PlatformRevenue`, the agency and the agent, each with its share |
+//! | [`payout`] | the agent, or the partner's referral account | `PlatformSettlement` |
+//! | [`referral`] | `PlatformSettlement` | the partner's referral account |
+//! | [`resplit`] | whichever of agency and agent loses | the other |
+//! | [`adjustment`] | as a person says | as a person says |
+//! | [`reversal`] | what the original credited | what it debited |
+//!
+//! A rule works in two steps. First, every check that needs only the message gives an [`Operation`](crate::Operation).
+//! Then [`decide`] holds that against the ledger.
+
+pub mod adjustment;
+pub mod commission;
+mod decide;
+mod event;
+#[cfg(test)]
+mod examples;
+mod money;
+pub mod payout;
+pub mod referral;
+pub mod resplit;
+pub mod reversal;
+mod shares;
+
+pub use self::{
+    decide::decide,
+    event::Event,
+    money::{Currency, CurrencyCode, Money},
+    shares::{Distribution, Recipient, ShareRow},
+};

@@ -1,0 +1,136 @@
+//! A payout order has been paid.
+//!
+//! Each item is an operation of its own: debit its recipient, credit `PlatformSettlement`.
+
+use uuid::Uuid;
+
+use super::{Currency, Money};
+use crate::{
+    Account, Code, Concerns, Draft, Item, Key, Operation, OperationKind, Refusal, Stated, Timestamp, Transaction,
+    named_enum,
+};
+
+named_enum! {
+    pub enum Status {
+        PendingPayment = "PendingPayment",
+        Paid = "Paid",
+        Rejected = "Rejected",
+    }
+}
+
+named_enum! {
+    pub enum Kind {
+        AgencyCommission = "AgencyCommission",
+        ReferralReward = "ReferralReward",
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Order {
+    pub id: Option<Uuid>,
+    pub agency: Option<Uuid>,
+    pub status: Stated<Status>,
+    pub kind: Stated<Kind>,
+    pub paid_at: Stated<Timestamp>,
+    pub items: Stated<Vec<Stated<OrderItem>>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct OrderItem {
+    pub id: Stated<Uuid>,
+    pub recipient: Stated<Uuid>,
+    pub amount: Stated<Money>,
+}
+
+fn key(item: Uuid) -> Key {
+    Key::new(OperationKind::PayoutDebit, item)
+}
+
+impl Kind {
+    fn account_of(self, recipient: Uuid) -> Account {
+        match self {
+            // The agency pays its agents, so it is their balance that goes down.
+            Self::AgencyCommission => Account::Agent(recipient),
+            Self::ReferralReward => Account::Referral(recipient),
+        }
+    }
+}
+
+impl Order {
+    /// A fault in what the items share refuses the whole order, once.
+    pub(super) fn items(&self, currency: Currency) -> Vec<Item> {
+        self.paid_items(currency).unwrap_or_else(|refusal| {
+            let recipients = self.items.iter().flatten().flatten().filter_map(|item| item.recipient.clone().ok());
+            vec![Item::new(self.id, None, Err(refusal), || recipients.chain(self.agency).collect())]
+        })
+    }
+
+    fn paid_items(&self, currency: Currency) -> Result<Vec<Item>, Refusal> {
+        if self.status.clone()? != Status::Paid {
+            return Ok(vec![Item::new(self.id, None, Ok(Operation::Ignore), Vec::new)]);
+        }
+        let (kind, listed) = (self.kind.clone()?, self.items.as_ref()?);
+        if listed.is_empty() {
+            return Err(Code::UnknownEnum.at("Items", "is empty or missing in a paid order"));
+        }
+        let paid_at = self.paid_at.clone()?;
+        let item = |listed: &Stated<OrderItem>| match listed {
+            Err(refusal) => Item::new(self.id, None, Err(refusal.clone()), Vec::new),
+            Ok(item) => {
+                let (id, named) =
+                    (item.id.clone().ok(), || item.recipient.iter().copied().chain(self.agency).collect());
+                Item::new(id.or(self.id), id.map(key), self.debit(item, kind, paid_at, currency), named)
+            }
+        };
+        Ok((0..).zip(listed).map(|(index, listed)| Item { index: Some(index), ..item(listed) }).collect())
+    }
+
+    fn debit(
+        &self,
+        item: &OrderItem,
+        kind: Kind,
+        paid_at: Timestamp,
+        currency: Currency,
+    ) -> Result<Operation, Refusal> {
+        let money = item.amount.as_ref()?;
+        let (currency, amount, recipient) = (currency.of(money, [])?, money.amount()?, item.recipient.clone()?);
+        Ok(Operation::Post(Draft {
+            key: key(item.id.clone()?),
+            occurred_at: paid_at,
+            transaction: Transaction::transfer(kind.account_of(recipient), Account::PlatformSettlement, amount)?,
+            concerns: Concerns {
+                currency: Some(currency),
+                agency: self.agency,
+                agent: (kind == Kind::AgencyCommission).then_some(recipient),
+                payout_order: self.id,
+                ..Concerns::default()
+            },
+        }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::{
+        examples::*,
+        referral::Status::{Approved, Pending},
+    };
+
+    #[test]
+    fn what_a_payout_order_posts() {
+        let ledger = after([deal(1000, [100, 300, 600]).into(), Event::from(referral(50, Some(Pending), Approved))]);
+        for (order, expected) in [
+            (order(&[600]), "Dr agent 600, Cr settlement 600"),
+            (Order { kind: Ok(Kind::ReferralReward), ..order(&[50]) }, "Dr partner 50, Cr settlement 50"),
+            (order(&[601]), "waits: WALLET_BALANCE_NEGATIVE_FORBIDDEN"),
+            (order(&[0, 5]), "WALLET_INVALID_AMOUNT; Dr agent 5, Cr settlement 5"),
+            (order(&[]), "WALLET_UNKNOWN_ENUM"),
+            (Order { paid_at: unreadable(), ..order(&[1, 2]) }, "WALLET_MALFORMED_MESSAGE"),
+            (Order { status: Ok(Status::Rejected), paid_at: unreadable(), ..order(&[1, 2]) }, "ignored"),
+            (Order { status: Ok(Status::PendingPayment), ..order(&[1]) }, "ignored"),
+        ] {
+            assert_eq!(outcome(&ledger, order), expected);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! A posted fact is undone, once, by a `Correction` with its entries mirrored.
+//!
+//! Rewards does it by cancelling an approved referral, and a person by reversing a manual adjustment.
+
+use uuid::Uuid;
+
+use super::adjustment::Manual;
+use crate::{Code, Decision, Draft, Key, Ledger, OperationKind, Refusal, Timestamp};
+
+pub(super) fn decide(ledger: &Ledger, original: Key, occurred_at: Timestamp) -> Decision {
+    ledger.with_source(original, |fact| {
+        let transaction = fact.transaction.mirrored();
+        ledger.post_if_covered(Draft { key: original.correction(), occurred_at, transaction, concerns: fact.concerns })
+    })
+}
+
+/// Undoes the manual adjustment with this id. A time earlier on the adjustment's own day means the adjustment's time.
+pub fn by_hand(ledger: &Ledger, id: Uuid, occurred_at: Option<Timestamp>, now: Timestamp) -> Result<Manual, Refusal> {
+    let original = Key::new(OperationKind::Adjustment, id);
+    let Some(posted) = ledger.fact(original).filter(|fact| fact.is_manual()) else {
+        return Err(Code::SourceNotPosted.because(format!("no manual adjustment has the id {id}")));
+    };
+    if let Some(reversal) = ledger.fact(original.correction()) {
+        return Ok(Manual::posted_before(reversal));
+    }
+    if occurred_at.is_some_and(|time| time.day() < posted.occurred_at.day()) {
+        let reason = format!("a reversal cannot be dated before its adjustment, of {}", posted.occurred_at.day());
+        return Err(Code::Malformed.because(reason));
+    }
+    decide(ledger, original, occurred_at.unwrap_or(now).max(posted.occurred_at)).try_into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Account, rules::examples::*};
+
+    #[test]
+    fn a_manual_adjustment_is_reversed_once_and_never_before_its_day() {
+        let mut ledger = after([deal(1000, [100, 300, 600])]);
+        let bonus = adjustment(Account::PlatformRevenue, Account::Agent(AGENT), 40);
+        let decided = decide_by_hand(&ledger, &bonus, None);
+        post_by_hand(&mut ledger, decided, &bonus.by);
+        let on = |day: &str| Some(day.parse::<crate::Day>().unwrap().start());
+        for (id, day, expected) in [
+            (bonus.id, None, "Dr agent 40, Cr revenue 40"),
+            (bonus.id, on("16.03.2026"), "Dr agent 40, Cr revenue 40"),
+            (bonus.id, on("15.03.2026"), "WALLET_MALFORMED_MESSAGE"),
+            (DEAL, None, "WALLET_SOURCE_NOT_POSTED"),
+        ] {
+            assert_eq!(manual_outcome(by_hand(&ledger, id, day, noon())), expected);
+        }
+        let reversal = by_hand(&ledger, bonus.id, None, noon());
+        post_by_hand(&mut ledger, reversal, &bonus.by);
+        assert_eq!(manual_outcome(by_hand(&ledger, bonus.id, None, noon())), "posted before");
+    }
+}

@@ -1,0 +1,71 @@
+//! How a commission is split: exactly one row each for the platform, the agency and the agent.
+
+use uuid::Uuid;
+
+use super::Money;
+use crate::{Code, FieldPath, Kopecks, Refusal, Stated, named_enum};
+
+named_enum! {
+    pub enum Recipient {
+        Platform = "Platform",
+        Agency = "Agency",
+        Agent = "Agent",
+    }
+}
+
+/// The rows as a message lists them.
+#[derive(Clone, Debug)]
+pub struct Distribution {
+    pub at: FieldPath,
+    pub rows: Stated<Vec<Stated<ShareRow>>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ShareRow {
+    pub recipient: Stated<Recipient>,
+    pub user: Option<Stated<Uuid>>,
+    pub amount: Stated<Money>,
+}
+
+pub(super) struct Shares<'a> {
+    pub agent_id: Uuid,
+    pub platform: Kopecks,
+    pub agency: Kopecks,
+    pub agent: Kopecks,
+    pub money: [&'a Money; 3],
+}
+
+impl Distribution {
+    pub(super) fn shares(&self) -> Result<Shares<'_>, Refusal> {
+        let wrong =
+            || self.at.refuse(Code::UnknownEnum, "must have exactly one Platform, one Agency and one Agent row");
+        let (listed, mut rows) = (self.rows.as_ref()?, [None; 3]);
+        if listed.len() != rows.len() {
+            return Err(wrong());
+        }
+        for (index, row) in listed.iter().enumerate() {
+            let row = row.as_ref()?;
+            rows[row.recipient.clone()? as usize] = Some((index, row));
+        }
+        let [Some((_, platform)), Some((_, agency)), Some((index, agent))] = rows else { return Err(wrong()) };
+        let Some(user) = &agent.user else {
+            let at = self.at.element(index).field(&"RecipientUserId");
+            return Err(at.refuse(Code::UnknownEnum, "is missing from the Agent row"));
+        };
+        let money = [platform.amount.as_ref()?, agency.amount.as_ref()?, agent.amount.as_ref()?];
+        let (platform, agency, agent) = (money[0].value.clone()?, money[1].value.clone()?, money[2].value.clone()?);
+        Ok(Shares { agent_id: user.clone()?, platform, agency, agent, money })
+    }
+
+    /// Whoever its rows seem to name, and the agency.
+    pub(super) fn holders(&self, agency: &Stated<Uuid>) -> Vec<Uuid> {
+        let users = self.rows.iter().flatten().flatten().filter_map(|row| row.user.as_ref());
+        users.chain([agency]).flatten().copied().collect()
+    }
+}
+
+impl Shares<'_> {
+    pub fn total(&self) -> Kopecks {
+        Kopecks(self.platform.0 + self.agency.0 + self.agent.0)
+    }
+}

@@ -1,0 +1,177 @@
+//! From a message's bytes to what it states, field by field.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use wallet_domain::{
+    BadAmount, Code, Kopecks, Stated,
+    rules::{
+        CurrencyCode, Distribution, Event, Money, ShareRow,
+        commission::Commission,
+        payout::{Order, OrderItem},
+        referral::{self, Referral},
+        resplit::Resplit,
+    },
+};
+
+use crate::{
+    Message, Topic,
+    json::{Field, nests_deeper_than},
+};
+
+const MESSAGE_BYTES_MAX: usize = 16 << 20;
+const ITEMS_MAX: usize = 50_000;
+/// Twice what .NET will write by default.
+const NESTING_MAX: usize = 128;
+
+/// With the field `ContractVersion`.
+type Decoded<'a> = Stated<(Event, Field<'a>)>;
+
+/// Fails only if the message is no JSON object at all.
+pub fn decode(message: &Message) -> Stated<Event> {
+    let decoded = root(message).and_then(match message.topic {
+        Topic::Commissions => commission,
+        Topic::Payouts => order,
+        Topic::Referrals => referral,
+        Topic::Resplits => resplit,
+    });
+    let in_payload = decoded.as_ref().ok().and_then(|(_, version)| version.given()?.text_or_json().ok());
+    let versions = [message.header("ContractVersion"), in_payload.as_deref().map(str::as_bytes)];
+    if versions.into_iter().flatten().any(|version| version != b"1") {
+        warn_of_contract_version(message);
+    }
+    decoded.map(|(event, _)| event)
+}
+
+fn commission(message: Field<'_>) -> Decoded<'_> {
+    let [id, tenant, receipt, received_at, amount, distributions, version] = message.fields(&[
+        "Id",
+        "TenantId",
+        "PlatformReceiptId",
+        "MoneyReceivedAt",
+        "CommissionAmount",
+        "Distributions",
+        "ContractVersion",
+    ])?;
+    let commission = Commission {
+        id: id.guid(),
+        agency: tenant.guid(),
+        receipt: receipt.guid().ok(),
+        received_at: received_at.time(),
+        amount: money(amount),
+        distribution: distribution(distributions),
+    };
+    Ok((Event::Commission(commission), version))
+}
+
+fn order(message: Field<'_>) -> Decoded<'_> {
+    let [id, kind, status, paid_at, items, tenant, version] =
+        message.fields(&["Id", "Kind", "ToStatus", "PaidAt", "Items", "TenantId", "ContractVersion"])?;
+    let item = |item: Field<'_>| {
+        let [id, recipient, amount] = item.fields(&["PayoutOrderItemId", "RecipientUserId", "Amount"])?;
+        Ok(OrderItem { id: id.guid(), recipient: recipient.guid(), amount: money(amount) })
+    };
+    let listed = || items.list(ITEMS_MAX)?.ok_or_else(|| items.malformed(format!("has more than {ITEMS_MAX} items")));
+    let order = Order {
+        id: id.guid().ok(),
+        agency: tenant.guid().ok(),
+        status: status.choice(),
+        kind: kind.choice(),
+        paid_at: paid_at.time(),
+        items: if items.is_absent() { Ok(Vec::new()) } else { listed().map(|it| it.into_iter().map(item).collect()) },
+    };
+    Ok((Event::Payout(order), version))
+}
+
+fn referral(message: Field<'_>) -> Decoded<'_> {
+    let [id, partner, amount, status, from, to, changed_at, version] = message.fields(&[
+        "Id",
+        "PartnerUserId",
+        "Amount",
+        "Status",
+        "FromStatus",
+        "ToStatus",
+        "ChangedAt",
+        "ContractVersion",
+    ])?;
+    let is_created_event = to.is_absent() && status.choice() == Ok(referral::Status::Pending);
+    let referral = Referral {
+        id: id.guid(),
+        partner: partner.guid(),
+        amount: money(amount),
+        from: from.choice(),
+        to: (!is_created_event).then(|| to.choice()),
+        changed_at: changed_at.time(),
+    };
+    Ok((Event::Referral(referral), version))
+}
+
+fn resplit(message: Field<'_>) -> Decoded<'_> {
+    let [accrual, id, tenant, adjusted_at, previous, current, version] = message.fields(&[
+        "Id",
+        "AdjustmentId",
+        "TenantId",
+        "AdjustedAt",
+        "PreviousDistributions",
+        "Distributions",
+        "ContractVersion",
+    ])?;
+    let resplit = Resplit {
+        id: id.guid(),
+        accrual: accrual.guid(),
+        agency: tenant.guid(),
+        adjusted_at: adjusted_at.time(),
+        previous: distribution(previous),
+        current: distribution(current),
+    };
+    Ok((Event::Resplit(resplit), version))
+}
+
+/// A list past the limit is read as empty, which is as wrong.
+fn distribution(list: Field<'_>) -> Distribution {
+    let row = |row: Field<'_>| {
+        let [recipient, user, amount] = row.fields(&["RecipientType", "RecipientUserId", "Amount"])?;
+        Ok(ShareRow { recipient: recipient.choice(), user: user.given().map(|it| it.guid()), amount: money(amount) })
+    };
+    let rows = list.list(ITEMS_MAX).map(|rows| rows.unwrap_or_default().into_iter().map(row).collect());
+    Distribution { at: list.path(), rows }
+}
+
+/// `{"Value": 1234.50, "CurrencyId": "…", "CurrencySnapshot": {"Code": "RUB"}}`
+fn money(field: Field<'_>) -> Stated<Money> {
+    let [value, currency_id, snapshot] = field.fields(&["Value", "CurrencyId", "CurrencySnapshot"])?;
+    Ok(Money { at: field.path(), value: kopecks(value), currency_id: currency_id.guid(), code: code(snapshot) })
+}
+
+fn kopecks(value: Field<'_>) -> Stated<Kopecks> {
+    let code = |fault| if fault == BadAmount::NotANumber { Code::Malformed } else { Code::InvalidAmount };
+    Kopecks::parse_rubles(&value.text_or_json()?).map_err(|fault| value.refuse(code(fault), fault))
+}
+
+fn code(snapshot: Field<'_>) -> Stated<CurrencyCode> {
+    let Some(snapshot) = snapshot.given() else { return Ok(CurrencyCode::NoSnapshot) };
+    let Some(code) = snapshot.fields(&["Code"])?[0].given() else { return Ok(CurrencyCode::NoCode) };
+    Ok(if code.text()?.eq_ignore_ascii_case("RUB") { CurrencyCode::Rub } else { CurrencyCode::Other })
+}
+
+fn root(message: &Message) -> Stated<Field<'_>> {
+    let malformed = |fault: &str| Code::Malformed.because(format!("the message {fault}"));
+    let value = message.value.as_deref().ok_or_else(|| malformed("is a tombstone"))?;
+    if value.len() > MESSAGE_BYTES_MAX {
+        return Err(malformed("is larger than 16 MiB"));
+    }
+    let json = str::from_utf8(value).map_err(|_| malformed("is not UTF-8 text"))?;
+    if nests_deeper_than(json, NESTING_MAX) {
+        return Err(malformed(&format!("nests deeper than {NESTING_MAX} levels")));
+    }
+    // .NET's stream writers begin with a byte-order mark unless told not to.
+    Ok(Field::root(json.trim_start_matches('\u{feff}')))
+}
+
+/// Once a producer has moved on, every message has the new version: the 1st, 2nd, 4th, 8th… is logged.
+fn warn_of_contract_version(message: &Message) {
+    static SEEN: [AtomicU64; 4] = [const { AtomicU64::new(0) }; 4];
+    let so_far = SEEN[message.topic as usize].fetch_add(1, Ordering::Relaxed) + 1;
+    if so_far.is_power_of_two() {
+        tracing::warn!(origin = %message.origin, so_far, "ContractVersion is not 1; the message is read as version 1");
+    }
+}

@@ -1,0 +1,219 @@
+//! Reads JSON field by field, with no tree in between.
+//!
+//! Each field is read by itself, so a fault in one does not hide the others, and a number
+//! keeps its digits. serde's own messages quote values, amounts among them, so none is passed on.
+
+use std::{borrow::Cow, fmt, str::FromStr};
+
+use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+use uuid::Uuid;
+use wallet_domain::{Code, FieldPath, Refusal, Stated, Timestamp, UnknownName};
+
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    raw: Raw<'a>,
+    path: FieldPath,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Raw<'a> {
+    Absent,
+    Json(&'a str),
+    /// Given twice, with two values.
+    Ambiguous,
+}
+
+impl<'a> Field<'a> {
+    pub fn root(json: &'a str) -> Self {
+        Self { raw: Raw::Json(json), path: FieldPath::default() }
+    }
+
+    pub fn path(&self) -> FieldPath {
+        self.path
+    }
+
+    pub fn refuse(&self, code: Code, fault: impl fmt::Display) -> Refusal {
+        self.path.refuse(code, fault)
+    }
+
+    pub fn malformed(&self, fault: impl fmt::Display) -> Refusal {
+        self.refuse(Code::Malformed, fault)
+    }
+
+    /// A null counts as absent.
+    pub fn is_absent(&self) -> bool {
+        matches!(self.raw, Raw::Absent | Raw::Json("null"))
+    }
+
+    pub fn given(self) -> Option<Self> {
+        (!self.is_absent()).then_some(self)
+    }
+
+    pub fn is_null(&self) -> bool {
+        self.raw == Raw::Json("null")
+    }
+
+    pub fn json(&self) -> Stated<&'a str> {
+        match self.raw {
+            Raw::Absent | Raw::Json("null") => Err(self.malformed("is missing")),
+            Raw::Ambiguous => Err(self.malformed("is given twice, with different values")),
+            Raw::Json(json) => Ok(json),
+        }
+    }
+
+    /// The named fields of an object, in any letter case.
+    pub fn fields<const N: usize>(&self, names: &'static [&'static str; N]) -> Stated<[Self; N]> {
+        let mut reader = serde_json::Deserializer::from_str(self.json()?);
+        let found = reader.deserialize_map(Members(names)).and_then(|found| reader.end().map(|()| found));
+        let found = found.map_err(|error| self.unreadable(&error, "an object"))?;
+        Ok(std::array::from_fn(|at| Self { raw: found[at], path: self.path.field(&names[at]) }))
+    }
+
+    /// The elements of a list, or `None` if there are more than `most`.
+    pub fn list(&self, most: usize) -> Stated<Option<Vec<Self>>> {
+        let found = serde_json::Deserializer::from_str(self.json()?).deserialize_seq(Elements(most));
+        let element = |(at, json)| Self { raw: Raw::Json(json), path: self.path.element(at) };
+        let found = found.map_err(|error| self.unreadable(&error, "a list"))?;
+        Ok(found.map(|elements| elements.into_iter().enumerate().map(element).collect()))
+    }
+
+    fn unreadable(&self, error: &serde_json::Error, expected: &str) -> Refusal {
+        if error.is_data() {
+            self.malformed(format_args!("is not {expected}"))
+        } else {
+            let fault = if error.is_eof() { "is cut short" } else { "is not JSON" };
+            self.malformed(format_args!("{fault} (line {}, column {})", error.line(), error.column()))
+        }
+    }
+
+    pub fn text(&self) -> Stated<Cow<'a, str>> {
+        let json = self.json()?;
+        unquoted(json).ok_or_else(|| self.malformed("is not a string"))
+    }
+
+    /// A string's text, or any other value as it is written.
+    pub fn text_or_json(&self) -> Stated<Cow<'a, str>> {
+        let json = self.json()?;
+        Ok(unquoted(json).unwrap_or(json.into()))
+    }
+
+    pub fn guid(&self) -> Stated<Uuid> {
+        match Uuid::try_parse(&self.text()?) {
+            Ok(id) if id.is_nil() => Err(self.malformed("is the nil Guid")),
+            Ok(id) => Ok(id),
+            Err(_) => Err(self.malformed("is not a Guid")),
+        }
+    }
+
+    pub fn time(&self) -> Stated<Timestamp> {
+        self.text()?.parse().map_err(|fault| self.malformed(fault))
+    }
+
+    pub fn choice<T: FromStr<Err = UnknownName>>(&self) -> Stated<T> {
+        if self.json()?.starts_with(|first: char| first == '-' || first.is_ascii_digit()) {
+            return Err(self.refuse(Code::UnknownEnum, "is a number, not a name"));
+        }
+        let name = self.text()?;
+        name.parse().map_err(|unknown| {
+            // Only a word is repeated: anything else might be an amount.
+            let is_word = (1..=40).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_alphabetic());
+            self.refuse(Code::UnknownEnum, format_args!("is {}; {unknown}", if is_word { &name } else { "unknown" }))
+        })
+    }
+}
+
+fn unquoted(json: &str) -> Option<Cow<'_, str>> {
+    let inside = json.strip_prefix('"')?.strip_suffix('"')?;
+    if inside.contains('\\') { serde_json::from_str(json).map(Cow::Owned).ok() } else { Some(inside.into()) }
+}
+
+struct Members<const N: usize>(&'static [&'static str; N]);
+
+impl<'a, const N: usize> Visitor<'a> for Members<N> {
+    type Value = [Raw<'a>; N];
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let mut found = [Raw::Absent; N];
+        while let Some(place) = map.next_key_seed(PlaceAmong(self.0))? {
+            let Some(place) = place else {
+                map.next_value::<IgnoredAny>()?;
+                continue;
+            };
+            let value = Raw::Json(map.next_value::<&RawValue>()?.get());
+            found[place] = match found[place] {
+                Raw::Absent | Raw::Json("null") => value,
+                earlier if earlier == value || value == Raw::Json("null") => earlier,
+                Raw::Json(_) | Raw::Ambiguous => Raw::Ambiguous,
+            };
+        }
+        Ok(found)
+    }
+}
+
+struct PlaceAmong(&'static [&'static str]);
+
+impl<'a> DeserializeSeed<'a> for PlaceAmong {
+    type Value = Option<usize>;
+
+    fn deserialize<D: Deserializer<'a>>(self, reader: D) -> Result<Self::Value, D::Error> {
+        reader.deserialize_str(self)
+    }
+}
+
+impl Visitor<'_> for PlaceAmong {
+    type Value = Option<usize>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a field's name")
+    }
+
+    fn visit_str<E>(self, name: &str) -> Result<Self::Value, E> {
+        Ok(self.0.iter().position(|wanted| wanted.eq_ignore_ascii_case(name)))
+    }
+}
+
+struct Elements(usize);
+
+impl<'a> Visitor<'a> for Elements {
+    type Value = Option<Vec<&'a str>>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+        let mut found = Vec::new();
+        while let Some(element) = list.next_element::<&RawValue>()? {
+            if found.len() == self.0 {
+                return IgnoredAny.visit_seq(list).map(|_| None);
+            }
+            found.push(element.get());
+        }
+        Ok(Some(found))
+    }
+}
+
+/// Whether arrays and objects nest deeper than `most`.
+pub(crate) fn nests_deeper_than(json: &str, most: usize) -> bool {
+    // Nearly every message has too few brackets to need the slower walk.
+    if memchr::memchr2_iter(b'[', b'{', json.as_bytes()).nth(most).is_none() {
+        return false;
+    }
+    let (mut depth, mut in_string, mut bytes) = (0_usize, false, json.bytes());
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' if in_string => _ = bytes.next(),
+            b'"' => in_string = !in_string,
+            b'[' | b'{' if !in_string && depth == most => return true,
+            b'[' | b'{' if !in_string => depth += 1,
+            b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    false
+}

@@ -1,0 +1,75 @@
+use std::sync::{Arc, OnceLock};
+
+use sha2::{Digest, Sha256};
+use wallet_domain::{Envelope, Origin, Place};
+
+use crate::Topic;
+
+/// A header's value is copied into every fact of its message, so a longer one is cut there.
+const KEPT_HEADER_BYTES_MAX: usize = 256;
+
+/// A name and a value, neither of which need be text.
+pub type Header = (Vec<u8>, Option<Vec<u8>>);
+
+/// A message exactly as it arrived.
+#[derive(Debug)]
+pub struct Message {
+    pub topic: Topic,
+    pub key: Option<Vec<u8>>,
+    /// `None` for a tombstone.
+    pub value: Option<Vec<u8>>,
+    pub headers: Vec<Header>,
+    pub origin: Arc<Origin>,
+    hash: OnceLock<[u8; 32]>,
+}
+
+impl Message {
+    pub fn new(
+        (topic, topic_name): (Topic, Arc<str>),
+        place: Place,
+        key: Option<Vec<u8>>,
+        value: Option<Vec<u8>>,
+        headers: Vec<Header>,
+    ) -> Self {
+        let text = |name| {
+            let value = header(&headers, name)?;
+            Some(String::from_utf8_lossy(&value[..value.len().min(KEPT_HEADER_BYTES_MAX)]).into_owned())
+        };
+        let envelope =
+            Envelope { topic: topic_name, place, message_id: text("MessageId"), traceparent: text("traceparent") };
+        Self::kept(topic, Arc::new(Origin::Message(envelope)), key, value, headers)
+    }
+
+    /// One that arrived earlier, and was kept.
+    pub fn kept(
+        topic: Topic,
+        origin: Arc<Origin>,
+        key: Option<Vec<u8>>,
+        value: Option<Vec<u8>>,
+        headers: Vec<Header>,
+    ) -> Self {
+        Self { topic, key, value, headers, origin, hash: OnceLock::new() }
+    }
+
+    pub fn header(&self, name: &str) -> Option<&[u8]> {
+        header(&self.headers, name)
+    }
+
+    /// Of its topic, key and value. Headers change from one delivery to the next.
+    pub fn hash(&self) -> [u8; 32] {
+        let parts = (self.topic.name(), &self.key, &self.value);
+        *self
+            .hash
+            .get_or_init(|| Sha256::digest(borsh::to_vec(&parts).expect("no source gives a message of 4 GiB")).into())
+    }
+
+    pub fn size(&self) -> usize {
+        let size = |bytes: &Option<Vec<u8>>| bytes.as_ref().map_or(0, Vec::len);
+        let headers = self.headers.iter().map(|(name, value)| size_of::<Header>() + name.len() + size(value));
+        size(&self.key) + size(&self.value) + headers.sum::<usize>()
+    }
+}
+
+fn header<'a>(headers: &'a [Header], wanted: &str) -> Option<&'a [u8]> {
+    headers.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(wanted.as_bytes()))?.1.as_deref()
+}

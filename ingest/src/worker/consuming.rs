@@ -1,0 +1,31 @@
+//! Reads the four topics into the intake.
+
+use std::sync::Arc;
+
+use kernel_kafka::{Consumer, Record, Result, Source};
+use kernel_store::Snapshot;
+use wallet_domain::Place;
+use wallet_events::{Message, Topic};
+use wallet_posting::letters::{self, alerts::Overdue};
+
+use super::{Worker, context::Context};
+
+pub(super) async fn run(Context { worker, books, health, intake, progress, stop, .. }: &Context) -> Result<()> {
+    let Worker { kafka, reader, .. } = worker;
+    let source = |topic: Topic| {
+        let (name, reader) = (Arc::clone(kafka.topics.of(topic)), *reader);
+        let decode = move |Record { partition, offset, key, value, headers }| {
+            let place = Place::Kafka { partition, offset };
+            let delivery = reader.read(Message::new((topic, Arc::clone(&name)), place, key, value, headers));
+            let weight = delivery.weight();
+            (delivery, weight)
+        };
+        let (topic, group) = (Arc::clone(kafka.topics.of(topic)), Arc::clone(&kafka.groups[topic as usize]));
+        Source { topic, group, decode: Box::new(decode) }
+    };
+    let letters_so_far = async |tx: &mut Snapshot| {
+        Ok(Overdue { last_id: letters::last_id(tx).await?, made_by_micros: kernel_values::now().micros() })
+    };
+    let consumer = Consumer { database: books, connection: &kafka.connection, health, progress };
+    consumer.run(Topic::ALL.map(source).into(), intake, letters_so_far, stop).await
+}

@@ -1,0 +1,29 @@
+use std::sync::Arc;
+
+use kernel_kafka::{Intake, Progress, Result, Step, health::Health};
+use tokio::sync::Notify;
+use tokio_util::sync::CancellationToken;
+use wallet_posting::{Delivery, letters::alerts::Overdue};
+use wallet_projections::Books;
+
+use super::Worker;
+
+/// What the worker's tasks share.
+pub(super) struct Context {
+    pub worker: Worker,
+    pub books: Books,
+    pub health: Arc<Health>,
+    pub intake: Arc<Intake<Step<Delivery>>>,
+    /// Its milestones are the letters that had been made by each moment.
+    pub progress: Progress<Overdue>,
+    /// Saves the publisher its wait for the next look at the journal.
+    pub posted: Notify,
+    pub stop: CancellationToken,
+}
+
+impl Context {
+    /// Runs work that is safe to break off at any point, until the worker stops.
+    pub async fn until_stopped(&self, work: impl Future<Output = Result<()>>) -> Result<()> {
+        self.stop.run_until_cancelled(work).await.unwrap_or(Ok(()))
+    }
+}

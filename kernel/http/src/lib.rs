@@ -1,0 +1,7 @@
+//! What every service's HTTP API has in common.
+
+pub mod paging;
+pub mod probes;
+pub mod problem;
+pub mod server;
+pub mod tokens;

@@ -1,0 +1,95 @@
+//! The serving loop, with the limits, headers and log that every route has.
+
+use std::time::{Duration, Instant};
+
+use axum::{
+    Router,
+    extract::{DefaultBodyLimit, MatchedPath, Request, State},
+    http::{HeaderValue, header},
+    middleware::{self, Next},
+    response::Response,
+    serve::Listener,
+};
+use hyper::server::conn::http1;
+use hyper_util::{
+    rt::{TokioIo, TokioTimer},
+    server::graceful::GracefulShutdown,
+    service::TowerToHyperService,
+};
+use tokio::{
+    net::TcpListener,
+    time::{sleep, timeout},
+};
+use tokio_util::sync::CancellationToken;
+
+use crate::problem::{self, Problem};
+
+const BODY_BYTES_MAX: usize = 64 << 10;
+const HEAD_TIME_MAX: Duration = Duration::from_secs(30);
+const SHUTDOWN_PATIENCE: Duration = Duration::from_secs(20);
+/// The pages have no scripts. Only the API's docs page has its own.
+const PAGE_POLICY: &str = "default-src 'none'; style-src 'self'; img-src 'self' data:; form-action 'self'; \
+                           frame-ancestors 'none'; base-uri 'none'";
+const DOCS_POLICY: &str =
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'";
+
+#[derive(Clone, Copy)]
+pub struct Server {
+    pub service: &'static str,
+    /// No request is answered later than this.
+    pub request_time_max: Duration,
+}
+
+impl Server {
+    /// Runs until `stop`, and then lets requests finish.
+    pub async fn run(self, listener: TcpListener, router: Router, stop: &CancellationToken) {
+        let router = router
+            .layer(DefaultBodyLimit::max(BODY_BYTES_MAX))
+            .layer(tower_http::catch_panic::CatchPanicLayer::new())
+            .layer(middleware::map_response_with_state(self.service, problem::from_framework))
+            .layer(middleware::from_fn_with_state(self, around));
+        let out_of_patience = async {
+            stop.cancelled().await;
+            sleep(SHUTDOWN_PATIENCE).await;
+        };
+        tokio::select! {
+            () = serve(listener, router, stop) => {}
+            () = out_of_patience => {}
+        }
+    }
+}
+
+/// Unlike `axum::serve`, this closes a connection that sends no whole request head in time.
+async fn serve(mut listener: TcpListener, router: Router, stop: &CancellationToken) {
+    let (connections, mut http) = (GracefulShutdown::new(), http1::Builder::new());
+    http.timer(TokioTimer::new()).header_read_timeout(HEAD_TIME_MAX);
+    while let Some((socket, _)) = stop.run_until_cancelled(Listener::accept(&mut listener)).await {
+        let connection = http.serve_connection(TokioIo::new(socket), TowerToHyperService::new(router.clone()));
+        tokio::spawn(connections.watch(connection));
+    }
+    drop(listener);
+    connections.shutdown().await;
+}
+
+/// The log has the route's pattern, never its values.
+async fn around(State(Server { service, request_time_max }): State<Server>, request: Request, next: Next) -> Response {
+    let route = request.extensions().get::<MatchedPath>().map_or("other", MatchedPath::as_str).to_owned();
+    let (method, started) = (request.method().clone(), Instant::now());
+    let answer = timeout(request_time_max, next.run(request)).await;
+    let mut response = answer.unwrap_or_else(|_| Problem::too_slow().response(service));
+    for (name, value) in [
+        (header::CACHE_CONTROL, "no-store"),
+        (header::CONTENT_SECURITY_POLICY, if route.starts_with("/docs") { DOCS_POLICY } else { PAGE_POLICY }),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "same-origin"),
+    ] {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    if !route.starts_with("/health") && route != "/metrics" {
+        let (status, took) = (response.status().as_u16(), started.elapsed());
+        tracing::info!(%method, route, status, ms = u64::try_from(took.as_millis()).ok(), "answered");
+        let name = format!("{service}_http_request_seconds");
+        metrics::histogram!(name, "route" => route, "status" => status.to_string()).record(took);
+    }
+    response
+}

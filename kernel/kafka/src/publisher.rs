@@ -1,0 +1,116 @@
+//! Publishing what the store holds past a cursor, at least once and in order, by whichever worker has the lease.
+
+use std::time::Duration;
+
+use kernel_store::{Database, Snapshot, Tx, values};
+use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
+
+use crate::{
+    Connection, Error, Producer, Result, Sent,
+    health::{Check, Health, LEASE},
+    lease::Lease,
+};
+
+const RETRY_PAUSE: Duration = Duration::from_secs(2);
+
+/// What is to be published, in the order of its positions.
+pub trait Outbox {
+    type Page;
+
+    /// What follows a position, with the last position in it. `None` if nothing does.
+    fn read(&self, tx: &mut Snapshot, after: i64) -> impl Future<Output = Result<Option<(Self::Page, i64)>>>;
+    fn send(&self, producer: &Producer, page: &Self::Page) -> Vec<Sent>;
+    /// Runs in the transaction that moves the cursor past a page, all of whose messages Kafka has.
+    fn passed(&self, tx: &mut Tx, page: &Self::Page, messages: usize) -> impl Future<Output = Result<()>>;
+    /// Returns when it is worth looking again.
+    fn wait(&self) -> impl Future<Output = ()>;
+}
+
+pub struct Publisher<'a, D> {
+    lease: Lease<'a, D>,
+    connection: &'a Connection,
+    health: &'a Health,
+    /// Told of each attempt that failed or stalled.
+    on_error: fn(),
+}
+
+impl<'a, D: Database> Publisher<'a, D> {
+    pub fn new(database: &'a D, connection: &'a Connection, health: &'a Health, on_error: fn()) -> Self {
+        Self { lease: Lease { database, holder: Uuid::new_v4() }, connection, health, on_error }
+    }
+
+    /// Runs `work` whenever this worker has the lease, until `stop`. Its `checks` pass while another worker has it.
+    pub async fn lead(&self, checks: &[Check], work: impl AsyncFn() -> Error, stop: &CancellationToken) -> Result<()> {
+        let terms = async {
+            loop {
+                self.health.retry(LEASE, async || Ok(self.lease.acquire(self.health).await?)).await?;
+                tracing::info!("publishing");
+                tokio::select! {
+                    () = self.lease.keep() => tracing::warn!("no longer publishing: the lease was not renewed"),
+                    error = work() => return Err(error),
+                }
+                checks.iter().for_each(|check| self.health.pass(check));
+            }
+        };
+        let result = stop.run_until_cancelled(terms).await;
+        self.lease.release().await;
+        result.unwrap_or(Ok(()))
+    }
+
+    /// After an error, starts again from what the store says has been published. Returns one that needs a person.
+    pub async fn restarting(&self, check: Check, publish: impl AsyncFn() -> Result<()>) -> Error {
+        loop {
+            match publish().await {
+                Err(error) if error.needs_a_person() => return error,
+                Err(error) => self.report(check, error),
+                Ok(()) => {}
+            }
+            sleep(RETRY_PAUSE).await;
+        }
+    }
+
+    /// What to do when the broker is slow to answer: say so, and go on waiting.
+    pub fn keep_waiting(&self, check: Check) -> impl Fn(Error) -> Result<()> {
+        move |delay| {
+            self.report(check, delay);
+            Ok(())
+        }
+    }
+
+    fn report(&self, check: Check, error: Error) {
+        (self.on_error)();
+        self.health.fail(check, error);
+    }
+
+    /// Returns when the cursor is no longer this worker's to move.
+    pub async fn publish(&self, check: Check, topic: &str, outbox: &impl Outbox) -> Result<()> {
+        let Lease { database, holder } = self.lease;
+        let producer = Producer::new(self.connection, true)?;
+        producer.find(topic).await?;
+        loop {
+            let mut tx = database.snapshot().await?;
+            let cursor: i64 = tx.fetch_one("SELECT position FROM publisher", &[]).await?.get(0)?;
+            let next = outbox.read(&mut tx, cursor).await?;
+            drop(tx);
+            let Some((page, last)) = next else {
+                self.health.pass(check);
+                outbox.wait().await;
+                continue;
+            };
+            let sent = outbox.send(&producer, &page);
+            let messages = sent.len();
+            producer.confirm(topic, sent, &self.keep_waiting(check)).await?;
+
+            let mut tx = database.store().begin().await?;
+            let advance = "UPDATE publisher SET position = $1 WHERE position = $2 AND lease_holder = $3";
+            if tx.execute(advance, &values![last, cursor, holder]).await? == 0 {
+                return Ok(());
+            }
+            outbox.passed(&mut tx, &page, messages).await?;
+            tx.commit().await?;
+            self.health.pass(check);
+        }
+    }
+}

@@ -1,0 +1,10 @@
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// What was asked for, or the file that was given, is wrong. It never quotes an amount.
+    #[error("{0}")]
+    Input(String),
+    #[error("cannot write the report")]
+    Io(#[from] std::io::Error),
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;

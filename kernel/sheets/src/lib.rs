@@ -1,0 +1,11 @@
+//! Tables in and out: reading them as people save them, and writing reports in English or Russian.
+
+mod cell;
+mod error;
+pub mod report;
+pub mod sheet;
+mod words;
+
+pub use cell::Cell;
+pub use error::{Error, Result};
+pub use words::{Lang, Words};

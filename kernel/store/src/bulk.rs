@@ -1,0 +1,166 @@
+//! Many rows in few statements: arrays and COPY on PostgreSQL, multi-row VALUES on SQLite.
+
+use futures_util::TryStreamExt;
+use sqlx::{AssertSqlSafe, PgConnection, postgres::PgCopyIn};
+
+use crate::{
+    Failure, Result, Row, Rows, Snapshot, StoreError, Tx, Value,
+    tx::{Inner, PgQuery},
+};
+
+/// Rows in one SQLite statement. Larger ones take longer to prepare and run no faster.
+const SQLITE_ROWS_MAX: usize = 512;
+const COPY_PIECE_BYTES: usize = 64 << 10;
+
+impl Snapshot {
+    /// Runs `sql` with `rows` as the table `given`, perhaps a part of them at a time.
+    ///
+    /// Write joins as `given CROSS JOIN table WHERE …`, which makes SQLite look each row up.
+    pub async fn fetch_given<T>(
+        &mut self,
+        rows: &Rows<'_>,
+        sql: &str,
+        read: impl Fn(Row) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        self.with_rows(rows, |source| format!("WITH given ({}) AS ({source}) {sql}", rows.columns), read).await
+    }
+
+    async fn with_rows<T>(
+        &mut self,
+        rows: &Rows<'_>,
+        statement: impl Fn(&str) -> String,
+        read: impl Fn(Row) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut found = Vec::new();
+        match &mut self.0 {
+            _ if rows.is_empty() => {}
+            Inner::Postgres(tx) => {
+                let arrays: Vec<_> = (1..=rows.width).map(|number| format!("${number}")).collect();
+                let sql = statement(&format!("SELECT * FROM unnest({})", arrays.join(", ")));
+                let query =
+                    (0..rows.width).fold(sqlx::query(AssertSqlSafe(sql)), |query, c| bind_column(query, rows, c));
+                let mut stream = query.fetch(&mut **tx);
+                while let Some(row) = stream.try_next().await? {
+                    found.push(read(Row::Postgres(row))?);
+                }
+            }
+            Inner::Sqlite(session) => {
+                let tuple = format!("({})", vec!["?"; rows.width].join(","));
+                let mut rest = rows.values.as_slice();
+                while !rest.is_empty() {
+                    // Powers of two keep the number of prepared statements small.
+                    let count = SQLITE_ROWS_MAX.min(1 << (rest.len() / rows.width).ilog2());
+                    let (part, later) = rest.split_at(count * rows.width);
+                    let sql = statement(&format!("VALUES {}", vec![tuple.as_str(); count].join(",")));
+                    session.query(&sql, part, |row| read(row).map(|it| found.push(it)))?;
+                    rest = later;
+                }
+            }
+        }
+        Ok(found)
+    }
+}
+
+impl Tx {
+    pub async fn execute_given(&mut self, rows: &Rows<'_>, sql: &str) -> Result<()> {
+        self.fetch_given(rows, sql, |_| Ok(())).await.map(drop)
+    }
+
+    /// Inserts rows that may be there already. `on_conflict` is the whole `ON CONFLICT` clause.
+    pub async fn upsert(&mut self, table: &str, rows: &Rows<'_>, on_conflict: &str) -> Result<()> {
+        let or_fail = self.or_fail();
+        let sql = |source: &str| format!("INSERT {or_fail} INTO {table} ({}) {source} {on_conflict}", rows.columns);
+        self.with_rows(rows, sql, |_| Ok(())).await.map(drop)
+    }
+
+    /// To follow INSERT or UPDATE. Any error rolls the transaction back, so SQLite need not undo one statement.
+    pub fn or_fail(&self) -> &'static str {
+        if matches!(self.0.0, Inner::Sqlite(_)) { "OR FAIL" } else { "" }
+    }
+
+    pub async fn insert(&mut self, table: &str, rows: &Rows<'_>) -> Result<()> {
+        if rows.is_empty() {
+            return Ok(());
+        }
+        let mut insert = self.start_insert(table, &rows.columns).await?;
+        insert.add(rows).await?;
+        insert.finish().await
+    }
+
+    pub async fn start_insert<'t>(&'t mut self, table: &'t str, columns: &str) -> Result<Insert<'t>> {
+        match self {
+            Self(Snapshot(Inner::Sqlite(_))) => Ok(Insert::Sqlite { tx: self, table }),
+            Self(Snapshot(Inner::Postgres(tx))) => {
+                let copy = tx.copy_in_raw(&format!("COPY {table} ({columns}) FROM STDIN (FORMAT binary)")).await?;
+                Ok(Insert::Postgres { copy, piece: b"PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0".to_vec() })
+            }
+        }
+    }
+}
+
+/// Takes rows a part at a time, so that the server works on one part while the next is made.
+pub enum Insert<'t> {
+    Sqlite { tx: &'t mut Tx, table: &'t str },
+    Postgres { copy: PgCopyIn<&'t mut PgConnection>, piece: Vec<u8> },
+}
+
+impl Insert<'_> {
+    pub async fn add(&mut self, rows: &Rows<'_>) -> Result<()> {
+        let (copy, piece) = match self {
+            Self::Sqlite { tx, table } => return tx.upsert(table, rows, "").await,
+            Self::Postgres { copy, piece } => (copy, piece),
+        };
+        for row in rows.iter() {
+            let too_large = |_| StoreError::Failed(Failure::Statement, "a row is too large to store".into());
+            encode_copy_row(row, piece).map_err(too_large)?;
+            if piece.len() >= COPY_PIECE_BYTES {
+                copy.send(piece.as_slice()).await?;
+                piece.clear();
+            }
+        }
+        Ok(())
+    }
+
+    pub async fn finish(self) -> Result<()> {
+        if let Self::Postgres { mut copy, mut piece } = self {
+            piece.extend((-1_i16).to_be_bytes());
+            copy.send(piece).await?;
+            copy.finish().await?;
+        }
+        Ok(())
+    }
+}
+
+fn bind_column<'q>(query: PgQuery<'q>, rows: &Rows<'_>, column: usize) -> PgQuery<'q> {
+    macro_rules! array_of {
+        ($variant:ident) => {{
+            let cell = |row: &[_]| if let Value::$variant(cell) = row[column] { cell } else { None };
+            query.bind(rows.iter().map(cell).collect::<Vec<_>>())
+        }};
+    }
+    match rows.values[column] {
+        Value::Int(_) => array_of!(Int),
+        Value::Uuid(_) => array_of!(Uuid),
+        Value::Text(_) => array_of!(Text),
+        Value::Bytes(_) => array_of!(Bytes),
+    }
+}
+
+fn encode_copy_row(row: &[Value<'_>], out: &mut Vec<u8>) -> Result<(), std::num::TryFromIntError> {
+    out.extend(i16::try_from(row.len())?.to_be_bytes());
+    for value in row {
+        let bytes: &[u8] = match value {
+            Value::Int(Some(number)) => &number.to_be_bytes(),
+            Value::Uuid(Some(id)) => id.as_bytes(),
+            Value::Text(Some(text)) => text.as_bytes(),
+            Value::Bytes(Some(bytes)) => bytes,
+            Value::Int(None) | Value::Uuid(None) | Value::Text(None) | Value::Bytes(None) => {
+                out.extend((-1_i32).to_be_bytes());
+                continue;
+            }
+        };
+        out.extend(i32::try_from(bytes.len())?.to_be_bytes());
+        out.extend_from_slice(bytes);
+    }
+    Ok(())
+}

@@ -1,0 +1,94 @@
+use rusqlite::ErrorCode;
+
+pub type Result<T, E = StoreError> = std::result::Result<T, E>;
+
+/// No answer was reached. What was being written must come again.
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("the store's URL is wrong: {0}")]
+    Url(String),
+    #[error("cannot open the store {store}: {cause}")]
+    Unreachable { store: String, cause: String },
+    #[error("{0}")]
+    Empty(String),
+    #[error("the store's {what} is older than this program's; run `{program} migrate`")]
+    Outdated { what: String, program: &'static str },
+    #[error("the store's {what} is newer than this program; deploy the current version of {program}")]
+    Newer { what: String, program: &'static str },
+    #[error("migration {0} is not the one that was released: its checksum differs")]
+    EditedMigration(i64),
+    /// What must never change has changed. The service says what.
+    #[error("{0}")]
+    Damaged(Box<dyn std::error::Error + Send + Sync>),
+    #[error("the store holds {0}")]
+    Unreadable(String),
+    /// Only the message is kept: the database's details quote rows, and so amounts.
+    #[error("the store failed: {1}")]
+    Failed(Failure, String),
+}
+
+/// Why the database did not carry out a statement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    /// The connection, the server or its disk gave out.
+    Outage,
+    LockTimeout,
+    /// This role, or this copy of the database, may not do that.
+    Denied,
+    /// A key, a check or a trigger refused the rows.
+    Constraint,
+    /// The statement names what is not there, or gives a value that its column cannot hold.
+    Statement,
+}
+
+impl StoreError {
+    /// Whether trying again can help without a person or another program version.
+    pub fn is_outage(&self) -> bool {
+        matches!(self, Self::Unreachable { .. } | Self::Failed(..))
+    }
+
+    /// Whether a service that meets it should stop, since going on could only do harm or nothing.
+    pub fn is_fatal(&self) -> bool {
+        matches!(self, Self::Url(_) | Self::Outdated { .. } | Self::Newer { .. } | Self::Damaged(_))
+    }
+}
+
+impl From<sqlx::Error> for StoreError {
+    fn from(error: sqlx::Error) -> Self {
+        let state = error.as_database_error().and_then(|error| error.code()).unwrap_or_default();
+        Self::Failed(failure_of(&state), message_of(&error))
+    }
+}
+
+/// By PostgreSQL's SQLSTATE, whose first two characters are its class.
+fn failure_of(state: &str) -> Failure {
+    match (state, state.get(..2)) {
+        ("55P03", _) => Failure::LockTimeout,
+        ("42501" | "25006", _) => Failure::Denied,
+        (_, Some("23" | "P0")) => Failure::Constraint,
+        (_, Some("22" | "42" | "54")) => Failure::Statement,
+        _ => Failure::Outage,
+    }
+}
+
+impl From<rusqlite::Error> for StoreError {
+    fn from(error: rusqlite::Error) -> Self {
+        if let rusqlite::Error::SqlInputError { msg, .. } = error {
+            return Self::Failed(Failure::Statement, msg);
+        }
+        match error.sqlite_error_code() {
+            Some(ErrorCode::ReadOnly) => {
+                let needs =
+                    "the store's file, the -wal and -shm files beside it, and their folder must all be writable";
+                Self::Failed(Failure::Denied, format!("{error}; {needs}"))
+            }
+            Some(ErrorCode::ConstraintViolation) => Self::Failed(Failure::Constraint, error.to_string()),
+            Some(ErrorCode::TooBig | ErrorCode::TypeMismatch) => Self::Failed(Failure::Statement, error.to_string()),
+            _ => Self::Failed(Failure::Outage, error.to_string()),
+        }
+    }
+}
+
+pub(crate) fn message_of(error: &sqlx::Error) -> String {
+    error.as_database_error().map_or_else(|| error.to_string(), |error| error.message().to_owned())
+}

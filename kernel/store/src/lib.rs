@@ -1,0 +1,36 @@
+//! One interface to SQLite and PostgreSQL, so that each query is written once.
+//!
+//! A [`Snapshot`] only reads. A [`Tx`] also writes. A [`Locked`] transaction has also shut the other writers out.
+
+mod bulk;
+mod catalog;
+mod connect;
+mod error;
+mod locks;
+pub mod offsets;
+mod row;
+mod rows;
+mod schema;
+mod sqlite;
+mod tx;
+
+pub use connect::Store;
+pub use error::{Failure, Result, StoreError};
+pub use locks::{Database, HeldLock, Lock};
+pub use row::Row;
+pub use rows::{Rows, Value};
+pub use schema::{Migration, Schema};
+pub use tx::{Locked, Snapshot, Tx};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    /// Also creates a SQLite file that is not there.
+    Write,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Sqlite,
+    Postgres,
+}

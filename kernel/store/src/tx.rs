@@ -1,0 +1,159 @@
+use std::ops::{Deref, DerefMut};
+
+use futures_util::TryStreamExt;
+use sqlx::{AssertSqlSafe, Postgres, Transaction, postgres::PgArguments, query::Query};
+use tokio::task::yield_now;
+
+use crate::{Dialect, Result, Row, StoreError, Value, sqlite::Session};
+
+/// A transaction that can only read.
+///
+/// SQL is the program's own text with `$1` placeholders; anything from outside goes in as a [`Value`].
+pub struct Snapshot(pub(crate) Inner);
+
+/// A transaction that may write, rolled back unless committed.
+pub struct Tx(pub(crate) Snapshot);
+
+/// A transaction that holds a [`Lock`](crate::Lock). What that lock guards stays as it was read, until the commit.
+pub struct Locked(pub(crate) Tx);
+
+macro_rules! can_do_all_that {
+    ($($wider:ty => $narrower:ty),+) => {$(
+        impl Deref for $wider {
+            type Target = $narrower;
+
+            fn deref(&self) -> &$narrower {
+                &self.0
+            }
+        }
+
+        impl DerefMut for $wider {
+            fn deref_mut(&mut self) -> &mut $narrower {
+                &mut self.0
+            }
+        }
+    )+};
+}
+
+can_do_all_that!(Locked => Tx, Tx => Snapshot);
+
+pub(crate) enum Inner {
+    Sqlite(Session),
+    Postgres(Transaction<'static, Postgres>),
+}
+
+pub(crate) type PgQuery<'q> = Query<'q, Postgres, PgArguments>;
+
+fn query<'q>(sql: &str, values: &[Value<'_>]) -> PgQuery<'q> {
+    values.iter().fold(sqlx::query(AssertSqlSafe(sql)), |query, value| match *value {
+        Value::Int(value) => query.bind(value),
+        Value::Uuid(value) => query.bind(value),
+        Value::Text(value) => query.bind(value),
+        Value::Bytes(value) => query.bind(value),
+    })
+}
+
+impl Snapshot {
+    pub fn dialect(&self) -> Dialect {
+        match self.0 {
+            Inner::Sqlite(_) => Dialect::Sqlite,
+            Inner::Postgres(_) => Dialect::Postgres,
+        }
+    }
+
+    /// Holds one row at a time, however many there are.
+    pub async fn for_each<E: From<StoreError>>(
+        &mut self,
+        sql: &str,
+        values: &[Value<'_>],
+        mut each: impl FnMut(Row) -> Result<(), E>,
+    ) -> Result<(), E> {
+        match &mut self.0 {
+            Inner::Sqlite(session) => {
+                // SQLite never waits, so this is where a time limit or a stop can take effect.
+                yield_now().await;
+                session.query(sql, values, each)?;
+            }
+            Inner::Postgres(tx) => {
+                let mut rows = query(sql, values).fetch(&mut **tx);
+                while let Some(row) = rows.try_next().await.map_err(StoreError::from)? {
+                    each(Row::Postgres(row))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub async fn fetch<T>(
+        &mut self,
+        sql: &str,
+        values: &[Value<'_>],
+        read: impl Fn(Row) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut found = Vec::new();
+        self.for_each(sql, values, |row| read(row).map(|it| found.push(it))).await?;
+        Ok(found)
+    }
+
+    pub async fn fetch_optional(&mut self, sql: &str, values: &[Value<'_>]) -> Result<Option<Row>> {
+        Ok(self.fetch(sql, values, Ok).await?.pop())
+    }
+
+    pub async fn fetch_one(&mut self, sql: &str, values: &[Value<'_>]) -> Result<Row> {
+        let row = self.fetch_optional(sql, values).await?;
+        row.ok_or_else(|| StoreError::Unreadable(format!("no row for `{sql}`")))
+    }
+
+    pub async fn exists(&mut self, sql: &str, values: &[Value<'_>]) -> Result<bool> {
+        Ok(self.fetch_optional(&format!("{sql} LIMIT 1"), values).await?.is_some())
+    }
+
+    /// Lets go of the connection now, and says if that failed.
+    pub async fn close(self) -> Result<()> {
+        match self.0 {
+            Inner::Sqlite(session) => session.run("ROLLBACK"),
+            Inner::Postgres(tx) => Ok(tx.rollback().await?),
+        }
+    }
+}
+
+impl Tx {
+    /// Runs any number of statements that take no arguments.
+    pub async fn run(&mut self, sql: &str) -> Result<()> {
+        match &mut self.0.0 {
+            Inner::Sqlite(session) => session.run(sql),
+            Inner::Postgres(tx) => Ok(sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut **tx).await.map(drop)?),
+        }
+    }
+
+    /// Returns the number of rows changed.
+    pub async fn execute(&mut self, sql: &str, values: &[Value<'_>]) -> Result<u64> {
+        match &mut self.0.0 {
+            Inner::Sqlite(session) => session.query(sql, values, |_| Ok(())),
+            Inner::Postgres(tx) => Ok(query(sql, values).execute(&mut **tx).await?.rows_affected()),
+        }
+    }
+
+    /// After an error the outcome is unknown: the transaction may have committed.
+    pub async fn commit(self) -> Result<()> {
+        match self.0.0 {
+            Inner::Sqlite(session) => session.run("COMMIT"),
+            Inner::Postgres(tx) => Ok(tx.commit().await?),
+        }
+    }
+
+    pub async fn rollback(self) -> Result<()> {
+        self.0.close().await
+    }
+}
+
+impl Locked {
+    /// After an error the outcome is unknown: the transaction may have committed.
+    pub async fn commit(self) -> Result<()> {
+        self.0.commit().await
+    }
+
+    pub async fn rollback(self) -> Result<()> {
+        self.0.rollback().await
+    }
+}

@@ -1,0 +1,139 @@
+//! What becomes of each operation that arrives: a fact, a dead letter, or nothing.
+
+use std::sync::Arc;
+
+use kernel_store::Result;
+use uuid::Uuid;
+use wallet_domain::{
+    Awaited, Decision, Item, Operation, Refusal,
+    letter::{State, Status},
+    rules,
+};
+
+use super::Batch;
+use crate::{
+    Delivery, Outcome,
+    letters::{Fingerprint, Letter},
+};
+
+impl<'m> Batch<'m> {
+    pub async fn deliver(&mut self, deliveries: &[&'m Delivery]) -> Result<Vec<Outcome>> {
+        let items = deliveries.iter().flat_map(|delivery| delivery.items.iter().map(move |item| (*delivery, item)));
+        let items: Vec<_> = items.collect();
+        self.prepare(&items).await?;
+        let mut outcomes = Vec::with_capacity(items.len());
+        for (delivery, item) in items {
+            outcomes.push(self.judge(delivery, item, None).await?);
+        }
+        Ok(outcomes)
+    }
+
+    pub(super) async fn prepare(&mut self, items: &[(&Delivery, &Item)]) -> Result<()> {
+        let live = || items.iter().filter(|(_, item)| item.operation != Operation::Ignore);
+        let subjects = live().flat_map(|(delivery, item)| [Some(subject(delivery, item)), delivery.id]);
+        self.letters.load(&mut self.tx, subjects.flatten().collect()).await?;
+        let operations: Vec<_> = live().map(|(_, item)| &item.operation).collect();
+        self.load(&operations).await?;
+        self.load_waiters(&operations).await
+    }
+
+    /// `replayed` is the item's own letter, where a person has asked for it to be read again.
+    pub(super) async fn judge(
+        &mut self,
+        delivery: &'m Delivery,
+        item: &Item,
+        replayed: Option<i64>,
+    ) -> Result<Outcome> {
+        if matches!(item.operation, Operation::Reverse { .. }) {
+            // Its accounts are its source's, which may have been posted only just now.
+            self.load(&[&item.operation]).await?;
+        }
+        let dismissed = self.dismissed_for(delivery, item);
+        let outcome = match (dismissed, rules::decide(&self.ledger, &item.operation)) {
+            (_, Decision::Duplicate) => Outcome::Duplicate,
+            (_, Decision::Ignore) => Outcome::Ignored,
+            (Some(letter), _) => Outcome::Suppressed { letter },
+            (None, Decision::Post(draft)) => {
+                Outcome::Posted { position: self.post(draft, &delivery.message.origin).await? }
+            }
+            (None, Decision::Refuse(refusal)) => self.refuse(delivery, item, refusal, None, replayed),
+            (None, Decision::Wait(refusal, awaited)) => self.refuse(delivery, item, refusal, Some(awaited), replayed),
+        };
+        if let Some(id) = replayed.filter(|id| !matches!(outcome, Outcome::Refused { letter, .. } if letter == *id))
+            && !matches!(outcome, Outcome::Suppressed { .. })
+        {
+            self.letters.change(id, Status::resolve);
+        }
+        Ok(outcome)
+    }
+
+    /// A letter may stand for an operation by its meaning, by its bytes, or by those of its whole message.
+    fn dismissed_for(&self, delivery: &Delivery, item: &Item) -> Option<i64> {
+        let subjects = [Some(subject(delivery, item)), delivery.id];
+        if !subjects.into_iter().flatten().any(|subject| self.letters.any_about(subject)) {
+            return None;
+        }
+        let by_meaning = Fingerprint::of_meaning(&item.operation).and_then(|print| self.letters.find(print));
+        if by_meaning.is_some_and(|letter| letter.status.is_open()) {
+            return None;
+        }
+        let by_bytes =
+            [item.index, None].map(|index| self.letters.find(Fingerprint::of_bytes(&delivery.message, index)));
+        let mut standing_for_it = by_bytes.into_iter().chain([by_meaning]).flatten();
+        standing_for_it.find(|letter| letter.status.state() == State::Dismissed).map(|letter| letter.id)
+    }
+
+    fn refuse(
+        &mut self,
+        delivery: &'m Delivery,
+        item: &Item,
+        refusal: Refusal,
+        awaited: Option<Awaited>,
+        replayed: Option<i64>,
+    ) -> Outcome {
+        let (message, code) = (&delivery.message, refusal.code);
+        let meaning = Fingerprint::of_meaning(&item.operation);
+        let fingerprint = meaning.unwrap_or_else(|| Fingerprint::of_bytes(message, item.index));
+        let id = match self.letters.find(fingerprint).map(|letter| (letter.id, letter.status.is_open())) {
+            Some((id, true)) => id,
+            closed => {
+                // A replayed letter that now fails another check keeps its number, but is a new refusal.
+                let id = closed.map(|(id, _)| id).or(replayed).unwrap_or_else(|| self.letters.next_id());
+                let key = item.operation.key();
+                let mut holders = item.holders.clone();
+                holders.sort_unstable();
+                holders.dedup();
+                let letter = Letter {
+                    id,
+                    status: match self.letters.get(id) {
+                        Some(old) => old.status.renewed(refusal.clone()),
+                        None => Status::new(refusal.clone()),
+                    },
+                    topic: message.topic,
+                    source_id: item.source_id,
+                    holders,
+                    item: item.index,
+                    origin: Arc::clone(&message.origin),
+                    made_at: self.now,
+                    made_after: self.head_position(),
+                    occurred_at: delivery.occurred_at,
+                    message_hash: message.hash(),
+                    subject: subject(delivery, item),
+                    key_kind: key.map(|key| key.kind),
+                    fingerprint,
+                    operation: meaning.and(key).map(|_| Box::new(item.operation.clone())),
+                };
+                self.letters.put(letter, message);
+                id
+            }
+        };
+        self.refuse_again(id, refusal, awaited);
+        Outcome::Refused { letter: id, code }
+    }
+}
+
+/// What a letter about this item would be filed under.
+fn subject(delivery: &Delivery, item: &Item) -> Uuid {
+    let id = item.operation.key().map(|key| key.source).or(item.source_id);
+    id.unwrap_or_else(|| Fingerprint::of_bytes(&delivery.message, item.index).0)
+}

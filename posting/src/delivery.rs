@@ -1,0 +1,47 @@
+//! A message with the operations that it asks for.
+
+use uuid::Uuid;
+use wallet_domain::{Item, Timestamp, rules::Currency};
+use wallet_events::Message;
+
+/// A batch is whatever has queued up, to this weight: 20,000 operations, or 20 MB of larger messages.
+/// More would save little, and hold the journal's lock and more memory for longer.
+pub const BATCH_WEIGHT_MAX: usize = 20_000 * OPERATION_WEIGHT;
+const OPERATION_WEIGHT: usize = 1_024;
+
+/// Decodes a message and applies its rule, with every check that needs only the message.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Reader {
+    pub currency: Currency,
+}
+
+#[derive(Debug)]
+pub struct Delivery {
+    pub message: Message,
+    /// The message's `AdjustmentId` or `Id`, if that can be read.
+    pub id: Option<Uuid>,
+    /// Also of a message that is refused, if its time can be read.
+    pub occurred_at: Option<Timestamp>,
+    pub items: Vec<Item>,
+}
+
+impl Reader {
+    pub fn read(self, message: Message) -> Delivery {
+        let (id, occurred_at, items) = match wallet_events::decode(&message) {
+            Ok(event) => (event.id(), event.occurred_at(), event.items(self.currency)),
+            Err(refusal) => (None, None, vec![Item::new(None, None, Err(refusal), Vec::new)]),
+        };
+        Delivery { message, id, occurred_at, items }
+    }
+}
+
+impl Delivery {
+    pub fn weight(&self) -> usize {
+        weight(&self.message, self.items.len())
+    }
+}
+
+/// How much of a batch a message takes up.
+pub fn weight(message: &Message, operations: usize) -> usize {
+    message.size().max(operations * OPERATION_WEIGHT)
+}

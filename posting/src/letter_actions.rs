@@ -1,0 +1,68 @@
+//! What a person can do with a letter.
+
+use std::collections::hash_map::Entry;
+
+use foldhash::HashMap;
+use kernel_store::Result;
+use wallet_domain::{
+    Attribution,
+    letter::{Dismissal, State},
+};
+
+use crate::{
+    BATCH_WEIGHT_MAX, Reader, Writer,
+    letters::{by_ids, message_of},
+};
+
+/// Letters handled in one transaction.
+const STEP_LETTERS: usize = 5_000;
+
+impl Writer {
+    /// Reads each open letter's message again, with today's settings, and judges it afresh.
+    pub async fn replay(&mut self, ids: &[i64], reader: Reader) -> Result<()> {
+        self.replay_from(ids, reader, State::Open).await
+    }
+
+    /// Opens dismissed letters again, and retries them at once.
+    pub async fn reopen(&mut self, ids: &[i64], reader: Reader) -> Result<()> {
+        self.replay_from(ids, reader, State::Dismissed).await
+    }
+
+    async fn replay_from(&mut self, ids: &[i64], reader: Reader, expected: State) -> Result<()> {
+        for ids in ids.chunks(STEP_LETTERS) {
+            let mut pending = by_ids(&mut self.books().snapshot().await?, ids).await?.into_iter().peekable();
+            while pending.peek().is_some() {
+                let mut snapshot = self.books().snapshot().await?;
+                let (mut letters, mut deliveries, mut weight) = (Vec::new(), HashMap::default(), 0);
+                while let Some(letter) =
+                    pending.next_if(|next| weight < BATCH_WEIGHT_MAX || deliveries.contains_key(&next.message_hash))
+                {
+                    if let Entry::Vacant(unread) = deliveries.entry(letter.message_hash) {
+                        let delivery = reader.read(message_of(&mut snapshot, &letter).await?);
+                        weight += delivery.weight();
+                        unread.insert(delivery);
+                    }
+                    letters.push(letter);
+                }
+                drop(snapshot);
+                let mut batch = self.begin().await?;
+                batch.replay(&letters, &deliveries, expected).await?;
+                self.commit(batch).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Closes those of the letters that are open. A waiting letter is a good payout, so it is spared unless asked for.
+    pub async fn dismiss(&mut self, ids: &[i64], by: &Attribution, waiting_too: bool) -> Result<()> {
+        for ids in ids.chunks(STEP_LETTERS) {
+            let mut batch = self.begin().await?;
+            let dismissal = Dismissal { at: batch.now, by: by.clone() };
+            batch
+                .change_letters(ids, |status| (waiting_too || !status.is_waiting()) && status.dismiss(&dismissal))
+                .await?;
+            self.commit(batch).await?;
+        }
+        Ok(())
+    }
+}

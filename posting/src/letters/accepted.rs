@@ -1,0 +1,64 @@
+//! Letters that a corrected message has overtaken.
+//!
+//! One with a key resolves itself when the key is posted. One without stays open, and only its id ties it to the fact.
+
+use foldhash::{HashMap, HashSet};
+use kernel_store::{Result, Snapshot};
+use wallet_domain::{Fact, OperationKind};
+use wallet_events::Topic;
+use wallet_journal::{self as journal, PAGE_FACTS};
+
+use super::{
+    Letter,
+    table::{COLUMNS, by_subjects, letter, message_of},
+};
+
+pub(super) async fn letter_ids(tx: &mut Snapshot) -> Result<HashSet<i64>> {
+    let sql = format!("SELECT {COLUMNS} FROM dead_letters WHERE key_kind IS NULL AND source_id IS NOT NULL");
+    let mut candidates: HashMap<_, Vec<Letter>> = HashMap::default();
+    for letter in tx.fetch(&sql, &[], letter).await? {
+        if !letter.refusal().code.is_disagreement() {
+            candidates.entry((letter.topic, letter.source_id)).or_default().push(letter);
+        }
+    }
+    let mut accepted = HashSet::default();
+    let mut after = candidates.values().flatten().map(|letter| letter.made_after).min();
+    while let Some(position) = after.take() {
+        for record in journal::read(tx, position, PAGE_FACTS).await? {
+            let fact = record?.fact;
+            for letter in candidates.get(&message_id(&fact)).into_iter().flatten() {
+                if !accepted.contains(&letter.id) && overtakes(tx, &fact, letter).await? {
+                    accepted.insert(letter.id);
+                }
+            }
+            after = Some(fact.position);
+        }
+    }
+    Ok(accepted)
+}
+
+/// Whether a fact under the letter's id came from a later message that can stand in for the letter's.
+async fn overtakes(tx: &mut Snapshot, fact: &Fact, letter: &Letter) -> Result<bool> {
+    let is_from_its_own_order =
+        fact.origin == letter.origin && fact.recorded_at == letter.made_at && letter.item.is_some();
+    if fact.position <= letter.made_after || is_from_its_own_order {
+        return Ok(false);
+    }
+    let is_earlier_and_woken = |other: &Letter| {
+        other.operation.is_some()
+            && other.origin == fact.origin
+            && (other.id < letter.id || other.message_hash == letter.message_hash)
+    };
+    if by_subjects(tx, &[fact.key.source]).await?.iter().any(is_earlier_and_woken) {
+        return Ok(false);
+    }
+    // A referral has one id through all its moves, and its approval does not make good a refused cancellation.
+    Ok(fact.key.kind != OperationKind::ReferralCredit || {
+        let value = message_of(tx, letter).await?.value.unwrap_or_default();
+        !value.windows(6).any(|word| word.eq_ignore_ascii_case(b"cancel"))
+    })
+}
+
+fn message_id(fact: &Fact) -> (Topic, Option<uuid::Uuid>) {
+    (Topic::of(fact.key.kind), fact.concerns.payout_order.or(fact.concerns.referral).or(Some(fact.key.source)))
+}

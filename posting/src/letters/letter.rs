@@ -1,0 +1,54 @@
+use std::sync::Arc;
+
+use uuid::Uuid;
+use wallet_domain::{Draft, Item, Key, Operation, OperationKind, Origin, Refusal, Timestamp, letter::Status};
+use wallet_events::Topic;
+
+use super::Fingerprint;
+use crate::Delivery;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Letter {
+    /// Letters are numbered in the order in which they were made.
+    pub id: i64,
+    pub status: Status,
+    pub topic: Topic,
+    pub source_id: Option<Uuid>,
+    pub holders: Vec<Uuid>,
+    /// The item's place in its payout order.
+    pub item: Option<i64>,
+    pub origin: Arc<Origin>,
+    pub made_at: Timestamp,
+    /// The journal's head when the letter was made.
+    pub made_after: i64,
+    /// What its message says, if that can be read.
+    pub occurred_at: Option<Timestamp>,
+    pub message_hash: [u8; 32],
+    /// What it is looked up by: its key's source, or else the best id that there is.
+    pub(crate) subject: Uuid,
+    pub(crate) key_kind: Option<OperationKind>,
+    pub(crate) fingerprint: Fingerprint,
+    /// Kept if it passed every check that needs only the message, so that a retry need not read the message again.
+    pub(crate) operation: Option<Box<Operation>>,
+}
+
+impl Letter {
+    pub fn key(&self) -> Option<Key> {
+        self.key_kind.map(|kind| Key::new(kind, self.subject))
+    }
+
+    /// What it would post.
+    pub fn draft(&self) -> Option<&Draft> {
+        self.operation.as_deref()?.draft()
+    }
+
+    pub fn refusal(&self) -> &Refusal {
+        self.status.refusal()
+    }
+
+    /// Its own operation among those of its message, as that reads today.
+    pub(crate) fn item_in<'a>(&self, delivery: &'a Delivery) -> Option<&'a Item> {
+        let place = self.item.and_then(|index| usize::try_from(index).ok()).unwrap_or(0);
+        delivery.items.get(place).filter(|item| item.index == self.item)
+    }
+}

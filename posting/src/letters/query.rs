@@ -1,0 +1,156 @@
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
+use kernel_store::{Result, Row, Rows, Snapshot, values};
+use uuid::Uuid;
+use wallet_domain::{Code, Timestamp, letter::State};
+use wallet_events::Topic;
+
+use super::{
+    Letter, accepted,
+    table::{COLUMNS, letter},
+};
+
+const PAGE_LETTERS: i64 = 2_000;
+
+#[derive(Clone, Debug, Default)]
+pub struct LetterFilter {
+    /// `None` for letters in any state.
+    pub state: Option<State>,
+    pub topic: Option<Topic>,
+    pub code: Option<Code>,
+    /// A field's path, with or without the numbers in its brackets.
+    pub field: Option<String>,
+    pub holder: Option<Uuid>,
+    pub source: Option<Uuid>,
+    /// Only those whose id a later message has been posted under.
+    pub accepted: bool,
+    pub issues_only: bool,
+}
+
+/// Letters of one cause.
+#[derive(Clone, Debug)]
+pub struct Group {
+    pub topic: Topic,
+    pub code: Code,
+    pub field: Option<String>,
+    pub letters: i64,
+    pub waiting: i64,
+    pub first_id: i64,
+    pub last_id: i64,
+    pub oldest: Timestamp,
+    pub newest: Timestamp,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct OpenLetters {
+    pub code: Code,
+    pub open: i64,
+    pub waiting: i64,
+    pub raised: i64,
+}
+
+/// Goes through the letters that a filter picks, oldest first.
+pub struct Listing {
+    filter: LetterFilter,
+    accepted: Option<HashSet<i64>>,
+    after: Option<i64>,
+}
+
+impl Listing {
+    pub async fn new(tx: &mut Snapshot, filter: LetterFilter, after: i64) -> Result<Self> {
+        let accepted = if filter.accepted { Some(accepted::letter_ids(tx).await?) } else { None };
+        Ok(Self { filter, accepted, after: Some(after) })
+    }
+
+    /// `None` at the end. A page before the end may be empty.
+    pub async fn next_page(&mut self, tx: &mut Snapshot) -> Result<Option<Vec<Letter>>> {
+        let Some(after) = self.after else { return Ok(None) };
+        let filter = &self.filter;
+        // The state is spelled out so that the index of open letters is used.
+        let state = filter.state.map(|state| format!("state = '{state}' AND")).unwrap_or_default();
+        let sql = format!(
+            "SELECT {COLUMNS} FROM dead_letters
+             WHERE {state} id > $1 AND ($2 IS NULL OR topic = $2) AND ($3 IS NULL OR code = $3)
+                 AND ($4 IS NULL OR source_id = $4)
+             ORDER BY id LIMIT {PAGE_LETTERS}"
+        );
+        let arguments = values![after, filter.topic.map(Topic::name), filter.code.map(Code::name), filter.source];
+        let mut page = tx.fetch(&sql, &arguments, letter).await?;
+        self.after = page.last().filter(|_| page.len() as i64 == PAGE_LETTERS).map(|last| last.id);
+        let field = filter.field.as_deref().map(without_indexes);
+        page.retain(|letter| {
+            let own_field = || without_indexes(letter.refusal().field.as_deref().unwrap_or_default());
+            field.as_ref().is_none_or(|field| own_field().eq_ignore_ascii_case(field))
+                && filter.holder.is_none_or(|holder| letter.holders.contains(&holder))
+                && (!filter.issues_only || letter.status.is_reconciliation_issue())
+                && self.accepted.as_ref().is_none_or(|accepted| accepted.contains(&letter.id))
+        });
+        Ok(Some(page))
+    }
+}
+
+/// `Items[7].Amount` and `Items[8].Amount` have one cause.
+fn without_indexes(path: &str) -> String {
+    path.replace(|character: char| character.is_ascii_digit(), "")
+}
+
+/// The largest group first.
+pub async fn summary(tx: &mut Snapshot, filter: LetterFilter) -> Result<Vec<Group>> {
+    let mut groups = BTreeMap::new();
+    let mut listing = Listing::new(tx, filter, 0).await?;
+    while let Some(page) = listing.next_page(tx).await? {
+        for Letter { id, topic, status, made_at, .. } in page {
+            let refusal = status.refusal();
+            let (code, field) = (refusal.code, refusal.field.as_deref().map(without_indexes));
+            let group = groups.entry((topic, code, field.clone())).or_insert(Group {
+                topic,
+                code,
+                field,
+                letters: 0,
+                waiting: 0,
+                first_id: id,
+                last_id: id,
+                oldest: made_at,
+                newest: made_at,
+            });
+            group.letters += 1;
+            group.waiting += i64::from(status.is_waiting());
+            (group.last_id, group.newest) = (id, made_at);
+        }
+    }
+    let mut groups: Vec<_> = groups.into_values().collect();
+    groups.sort_by_key(|group| -group.letters);
+    Ok(groups)
+}
+
+/// Oldest first, without those that do not exist.
+pub async fn by_ids(tx: &mut Snapshot, ids: &[i64]) -> Result<Vec<Letter>> {
+    let given = Rows::of("wanted", ids.iter().map(|id| values![*id]));
+    let sql = format!("SELECT {COLUMNS} FROM given CROSS JOIN dead_letters WHERE id = wanted");
+    let mut letters = tx.fetch_given(&given, &sql, letter).await?;
+    letters.sort_unstable_by_key(|letter| letter.id);
+    letters.dedup_by_key(|letter| letter.id);
+    Ok(letters)
+}
+
+/// How many of these letters are open.
+pub async fn count_open(tx: &mut Snapshot, ids: impl IntoIterator<Item = i64>) -> Result<i64> {
+    let given = Rows::of("wanted", ids.into_iter().map(|id| values![id]));
+    let sql = "SELECT count(*) FROM given CROSS JOIN dead_letters WHERE id = wanted AND state = 'open'";
+    Ok(tx.fetch_given(&given, sql, |row| row.get::<i64>(0)).await?.into_iter().sum())
+}
+
+pub async fn open_by_code(tx: &mut Snapshot) -> Result<Vec<OpenLetters>> {
+    let sql = "SELECT code, count(*), count(waits_for), count(raised_at) FROM dead_letters
+               WHERE state = 'open' GROUP BY code ORDER BY code";
+    let read = |row: Row| {
+        Ok(OpenLetters { code: row.named(0)?, open: row.get(1)?, waiting: row.get(2)?, raised: row.get(3)? })
+    };
+    tx.fetch(sql, &[], read).await
+}
+
+/// Zero if there is no letter.
+pub async fn last_id(tx: &mut Snapshot) -> Result<i64> {
+    tx.fetch_one("SELECT coalesce(max(id), 0) FROM dead_letters", &[]).await?.get(0)
+}

@@ -1,0 +1,20 @@
+//! The one way into the journal: the writer turns each operation into a fact or a dead letter.
+//!
+//! A refusal is a result and travels in `Ok`. An `Err` means that no answer was reached and nothing was kept.
+
+mod append;
+mod batch;
+mod delivery;
+mod letter_actions;
+pub mod letters;
+mod log;
+mod manual;
+mod outcome;
+pub mod status;
+pub mod transfer;
+mod writer;
+
+pub use delivery::{BATCH_WEIGHT_MAX, Delivery, Reader, weight};
+pub use manual::{Adjusted, ManualError};
+pub use outcome::{Outcome, Posted};
+pub use writer::Writer;

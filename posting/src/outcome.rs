@@ -1,0 +1,30 @@
+use std::sync::Arc;
+
+use wallet_domain::{Booked, Code};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Posted {
+        position: i64,
+    },
+    Duplicate,
+    Ignored,
+    Refused {
+        letter: i64,
+        code: Code,
+    },
+    /// A dismissed letter stands for it.
+    Suppressed {
+        letter: i64,
+    },
+}
+
+/// What one transaction did.
+#[derive(Debug, Default)]
+pub struct Posted {
+    /// With those that waiting letters became.
+    pub facts: Arc<[Booked]>,
+    /// One for each item delivered, in order.
+    pub outcomes: Vec<Outcome>,
+    pub closed_letters: Vec<i64>,
+}

@@ -1,0 +1,26 @@
+use serde::{Deserialize, Serialize};
+use wallet_journal::PortableFact;
+
+use super::state::Values;
+
+pub(super) const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub(super) enum Line {
+    WalletJournal {
+        version: u32,
+        with_state: bool,
+    },
+    Fact(Box<PortableFact>),
+    Row {
+        table: String,
+        values: Values,
+    },
+    /// A copy cut short has none.
+    End {
+        position: i64,
+        hash: String,
+        state_hash: String,
+    },
+}

@@ -1,0 +1,96 @@
+use foldhash::HashSet;
+use kernel_store::Locked;
+use wallet_domain::Ledger;
+use wallet_journal::{self as journal, Chain, Damage, Head, Record};
+use wallet_projections::{Books, load_balances};
+
+use super::{TransferError, error::Result};
+use crate::append::append;
+
+const STEP_FACTS: usize = 20_000;
+
+/// Continues a store's journal from a copy that starts at position 1. It is one transaction: all or nothing.
+pub struct Refill<'a> {
+    books: &'a Books,
+    pub(super) tx: Locked,
+    before: Head,
+    stored: Chain,
+    /// How far the copy has been checked.
+    pub(super) copy: Chain,
+    held: Vec<Record>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Imported {
+    pub facts: i64,
+    pub head: Head,
+    pub with_state: bool,
+}
+
+impl<'a> Refill<'a> {
+    pub async fn begin(books: &'a Books) -> Result<Self> {
+        let mut tx = books.lock().await?;
+        let stored = journal::head(&mut tx).await?;
+        Ok(Self { books, tx, before: stored.head, stored, copy: Chain::START, held: Vec::new() })
+    }
+
+    pub async fn add(&mut self, record: Record) -> Result<()> {
+        self.copy.check(&record).map_err(TransferError::Broken)?;
+        self.held.push(record);
+        if self.held.len() == STEP_FACTS { self.write().await } else { Ok(()) }
+    }
+
+    /// The store has facts that the copy has not.
+    pub(super) fn is_ahead(&self) -> bool {
+        self.before.position > self.copy.head.position
+    }
+
+    pub(super) async fn write(&mut self) -> Result<()> {
+        let mut known = std::mem::take(&mut self.held);
+        let new = known.split_off(known.partition_point(|record| record.fact.position <= self.before.position));
+        if let Some(first) = known.first() {
+            let stored = journal::read(&mut self.tx, first.fact.position - 1, known.len() as i64).await?;
+            let differs = |at: &usize| stored.get(*at).and_then(|it| it.as_ref().ok()) != Some(&known[*at]);
+            if let Some(at) = (0..known.len()).find(differs) {
+                return Err(TransferError::Diverged(format!(
+                    "it has another fact at position {}",
+                    known[at].fact.position
+                )));
+            }
+        }
+
+        let keys: Vec<_> = new.iter().map(|record| record.fact.key).collect();
+        let mut used: HashSet<_> =
+            journal::facts_by_key(&mut self.tx, &keys).await?.iter().map(|fact| fact.key).collect();
+        let accounts: HashSet<_> =
+            new.iter().flat_map(|it| it.fact.transaction.entries()).map(|entry| entry.account).collect();
+        let (mut ledger, mut facts) = (Ledger::default(), Vec::new());
+        load_balances(&mut self.tx, &mut ledger, accounts).await?;
+        for Record { fact, .. } in new {
+            let position = fact.position;
+            let broken = |fault: String| TransferError::Broken(Damage::at(position, fault));
+            if !used.insert(fact.key) {
+                return Err(broken("an earlier fact has the same key".into()));
+            }
+            let booked = ledger.record(fact).map_err(|overflow| broken(overflow.to_string()))?;
+            if let Some(line) =
+                booked.lines.iter().find(|it| it.balance_after.0 < 0 && !it.entry.account.may_be_negative())
+            {
+                return Err(broken(format!("it overdraws {}", line.entry.account)));
+            }
+            facts.push(booked);
+        }
+        self.stored = append(self.books, &mut self.tx, self.stored, facts.into()).await?;
+        Ok(())
+    }
+
+    pub async fn commit(mut self) -> Result<Imported> {
+        self.write().await?;
+        self.tx.commit().await?;
+        Ok(Imported {
+            facts: self.stored.head.position - self.before.position,
+            head: self.stored.head,
+            with_state: false,
+        })
+    }
+}
