@@ -68,14 +68,9 @@ fn main() -> ExitCode {
     let flushed = context.out.flush();
     match result.and(flushed.map_err(Into::into)) {
         Err(error) if !is_broken_pipe(&error) => {
-            let advice = if matches!(error.downcast_ref(), Some(StoreError::Unreadable(_))) {
-                "; run `wallet verify`"
-            } else {
-                ""
-            };
             match json_logs {
-                Some(_) if tracing::enabled!(tracing::Level::ERROR) => tracing::error!("{error:#}{advice}"),
-                _ => output::note(format_args!("error: {error:#}{advice}")),
+                Some(_) if tracing::enabled!(tracing::Level::ERROR) => tracing::error!("{error:#}"),
+                _ => output::note(format_args!("error: {error:#}")),
             }
             ExitCode::from(if is_damage(&error) { 1 } else { 2 })
         }

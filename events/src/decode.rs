@@ -28,12 +28,21 @@ type Decoded<'a> = Stated<(Event, Field<'a>)>;
 
 /// Fails only if the message is no JSON object at all.
 pub fn decode(message: &Message) -> Stated<Event> {
-    let decoded = root(message).and_then(match message.topic {
+    with_version(message).map(|(event, _)| event)
+}
+
+fn with_version(message: &Message) -> Decoded<'_> {
+    root(message).and_then(match message.topic {
         Topic::Commissions => commission,
         Topic::Payouts => order,
         Topic::Referrals => referral,
         Topic::Resplits => resplit,
-    });
+    })
+}
+
+/// Also warns of a contract version that is not known.
+pub fn decode_on_arrival(message: &Message) -> Stated<Event> {
+    let decoded = with_version(message);
     let in_payload = decoded.as_ref().ok().and_then(|(_, version)| version.given()?.text_or_json().ok());
     let versions = [message.header("ContractVersion"), in_payload.as_deref().map(str::as_bytes)];
     if versions.into_iter().flatten().any(|version| version != b"1") {
@@ -169,7 +178,7 @@ fn root(message: &Message) -> Stated<Field<'_>> {
 
 /// Once a producer has moved on, every message has the new version: the 1st, 2nd, 4th, 8th… is logged.
 fn warn_of_contract_version(message: &Message) {
-    static SEEN: [AtomicU64; 4] = [const { AtomicU64::new(0) }; 4];
+    static SEEN: [AtomicU64; Topic::ALL.len()] = [const { AtomicU64::new(0) }; Topic::ALL.len()];
     let so_far = SEEN[message.topic as usize].fetch_add(1, Ordering::Relaxed) + 1;
     if so_far.is_power_of_two() {
         tracing::warn!(origin = %message.origin, so_far, "ContractVersion is not 1; the message is read as version 1");

@@ -8,7 +8,7 @@ mod message;
 mod notification;
 mod topic;
 
-pub use decode::decode;
+pub use decode::{decode, decode_on_arrival};
 pub use message::{Header, Message};
 pub use notification::Notification;
 pub use topic::{NOTIFICATIONS_TOPIC, Topic, TopicNames};

@@ -47,7 +47,7 @@ impl Topic {
 
 /// What the topics are called on this broker, in the order of [`Topic::ALL`].
 #[derive(Clone, Debug)]
-pub struct TopicNames(pub [Arc<str>; 4]);
+pub struct TopicNames(pub [Arc<str>; Topic::ALL.len()]);
 
 impl Default for TopicNames {
     fn default() -> Self {

@@ -27,7 +27,7 @@ pub struct Delivery {
 
 impl Reader {
     pub fn read(self, message: Message) -> Delivery {
-        let (id, occurred_at, items) = match wallet_events::decode(&message) {
+        let (id, occurred_at, items) = match wallet_events::decode_on_arrival(&message) {
             Ok(event) => (event.id(), event.occurred_at(), event.items(self.currency)),
             Err(refusal) => (None, None, vec![Item::new(None, None, Err(refusal), Vec::new)]),
         };

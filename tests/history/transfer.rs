@@ -1,4 +1,4 @@
-use wallet_posting::transfer::COPIED;
+use wallet_posting::transfer::{COPIED, GUID_COLUMNS};
 use wallet_projections::PROJECTIONS;
 
 use crate::support::*;
@@ -101,6 +101,13 @@ async fn a_copy_carries_every_table_and_column_that_no_fold_gives_back(app: &App
     let mut tables = app.books().await.snapshot().await.unwrap().tables().await.unwrap();
     tables.retain(|table| !known.contains(&table.as_str()));
     assert_eq!(tables, [""; 0]);
+
+    // Only PostgreSQL's catalogue tells a Guid from other bytes.
+    for table in COPIED {
+        let mut columns = app.books().await.snapshot().await.unwrap().columns(table).await.unwrap();
+        columns.retain(|(name, blank)| *blank == kernel_store::Value::Uuid(None) && name != "lease_holder");
+        assert!(columns.iter().all(|(name, _)| GUID_COLUMNS.contains(&name.as_str())), "{columns:?}");
+    }
 
     app.sql("ALTER TABLE offsets ADD COLUMN added TEXT; UPDATE offsets SET added = 'carried'").await;
     assert!(export(app, "").await.contains(r#""added":"carried""#));

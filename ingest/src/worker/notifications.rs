@@ -47,8 +47,11 @@ impl Outbox for Notifications<'_> {
         page.facts.iter().flat_map(|listed| send(producer, &self.publishing.topic, &listed.booked)).collect()
     }
 
-    async fn passed(&self, tx: &mut Tx, page: &Page, messages: usize) -> Result<()> {
+    fn confirmed(&self, messages: usize) {
         metrics::published(messages);
+    }
+
+    async fn passed(&self, tx: &mut Tx, page: &Page) -> Result<()> {
         tx.execute("UPDATE publisher SET holder_entries = holder_entries + $1", &values![page.holder_entries]).await?;
         Ok(())
     }

@@ -27,7 +27,7 @@ pub struct KafkaSettings {
     pub connection: Connection,
     pub topics: TopicNames,
     /// In the order of [`Topic::ALL`](wallet_events::Topic::ALL).
-    pub groups: [Arc<str>; 4],
+    pub groups: [Arc<str>; wallet_events::Topic::ALL.len()],
 }
 
 impl KafkaSettings {

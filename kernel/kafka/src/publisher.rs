@@ -22,8 +22,10 @@ pub trait Outbox {
     /// What follows a position, with the last position in it. `None` if nothing does.
     fn read(&self, tx: &mut Snapshot, after: i64) -> impl Future<Output = Result<Option<(Self::Page, i64)>>>;
     fn send(&self, producer: &Producer, page: &Self::Page) -> Vec<Sent>;
+    /// Kafka has taken this many messages.
+    fn confirmed(&self, messages: usize);
     /// Runs in the transaction that moves the cursor past a page, all of whose messages Kafka has.
-    fn passed(&self, tx: &mut Tx, page: &Self::Page, messages: usize) -> impl Future<Output = Result<()>>;
+    fn passed(&self, tx: &mut Tx, page: &Self::Page) -> impl Future<Output = Result<()>>;
     /// Returns when it is worth looking again.
     fn wait(&self) -> impl Future<Output = ()>;
 }
@@ -102,13 +104,14 @@ impl<'a, D: Database> Publisher<'a, D> {
             let sent = outbox.send(&producer, &page);
             let messages = sent.len();
             producer.confirm(topic, sent, &self.keep_waiting(check)).await?;
+            outbox.confirmed(messages);
 
             let mut tx = database.store().begin().await?;
             let advance = "UPDATE publisher SET position = $1 WHERE position = $2 AND lease_holder = $3";
             if tx.execute(advance, &values![last, cursor, holder]).await? == 0 {
                 return Ok(());
             }
-            outbox.passed(&mut tx, &page, messages).await?;
+            outbox.passed(&mut tx, &page).await?;
             tx.commit().await?;
             self.health.pass(check);
         }

@@ -20,7 +20,7 @@ pub enum StoreError {
     /// What must never change has changed. The service says what.
     #[error("{0}")]
     Damaged(Box<dyn std::error::Error + Send + Sync>),
-    #[error("the store holds {0}")]
+    #[error("the store holds {0}; run `verify`")]
     Unreadable(String),
     /// Only the message is kept: the database's details quote rows, and so amounts.
     #[error("the store failed: {1}")]
@@ -49,7 +49,10 @@ impl StoreError {
 
     /// Whether a service that meets it should stop, since going on could only do harm or nothing.
     pub fn is_fatal(&self) -> bool {
-        matches!(self, Self::Url(_) | Self::Outdated { .. } | Self::Newer { .. } | Self::Damaged(_))
+        matches!(
+            self,
+            Self::Url(_) | Self::Outdated { .. } | Self::Newer { .. } | Self::EditedMigration(_) | Self::Damaged(_)
+        )
     }
 }
 

@@ -9,5 +9,10 @@ mod refill;
 mod state;
 
 pub use self::{
-    error::TransferError, export::export, from_stream::import_stream, import::import, refill::Imported, state::COPIED,
+    error::TransferError,
+    export::export,
+    from_stream::import_stream,
+    import::import,
+    refill::Imported,
+    state::{COPIED, GUID_COLUMNS},
 };

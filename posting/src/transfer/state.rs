@@ -14,7 +14,7 @@ pub const COPIED: [&str; 4] = ["refused_messages", "dead_letters", "offsets", "p
 /// Which worker publishes is no part of a ledger.
 const COLUMN_LEFT_OUT: &str = "lease_holder";
 /// SQLite keeps a Guid as bytes, and a copy must read the same from either store.
-const GUID_COLUMNS: [&str; 4] = ["subject", "fingerprint", "source_id", "waits_for"];
+pub const GUID_COLUMNS: [&str; 4] = ["subject", "fingerprint", "source_id", "waits_for"];
 
 pub(super) struct Table {
     pub name: &'static str,
