@@ -1,6 +1,7 @@
 use anyhow::Result;
-use kernel_store::{Access, Snapshot, Store};
-use wallet_posting::Writer;
+use kernel_store::{Access, Failure, Snapshot, Store, StoreError};
+use wallet_domain::{ActionKind, Attribution};
+use wallet_posting::{Writer, log_export};
 use wallet_projections::Books;
 
 use crate::{mirror::MirrorOptions, output::Output};
@@ -36,6 +37,21 @@ impl Context {
 
     pub async fn writer(&mut self) -> Result<Writer> {
         Ok(Writer::new(self.books(Access::Write).await?))
+    }
+
+    /// Records an export or a seal, before any of it is written out.
+    pub async fn record_export(&mut self, kind: ActionKind, by: &Attribution) -> Result<()> {
+        match Books::connect(&self.store_url, Access::Write).await {
+            Ok(books) => {
+                self.opened.push(books.store.clone());
+                Ok(Writer::new(books).record_export(kind, by).await?)
+            }
+            // It has just been opened for reading, so this is a SQLite file that cannot be written.
+            Err(StoreError::Unreachable { cause, .. }) if self.store_url.starts_with("sqlite:") => {
+                Ok(log_export(by, Err(StoreError::Failed(Failure::Denied, cause)))?)
+            }
+            Err(error) => Err(error.into()),
+        }
     }
 
     pub async fn close(&mut self) {

@@ -1,14 +1,17 @@
 //! Files that the user names. `-` is standard input.
 
 use std::{
+    fmt::Display,
     fs::File,
     io::{self, Read},
     path::Path,
 };
 
 use encoding_rs::Encoding;
-use kernel_sheets::sheet;
+use kernel_sheets::sheet::{self, Reading};
 use wallet_ingest::file::{FileError, Input};
+
+use crate::output::{counted, note};
 
 #[derive(clap::Args)]
 pub struct SheetOptions {
@@ -39,6 +42,17 @@ pub fn read_table(path: &Path) -> Result<Vec<u8>, FileError> {
         .read_to_end(&mut bytes)
         .map_err(|error| unreadable(path, error))?;
     Ok(bytes)
+}
+
+/// Says which sheet was read, and which of its rows were hidden.
+pub fn tell_of(name: impl Display, Reading { sheet, hidden_rows, .. }: &Reading) {
+    sheet.iter().for_each(|sheet| note(format_args!("{name}: read the sheet {sheet:?}")));
+    if let Some(first) = hidden_rows.first() {
+        note(format_args!(
+            "{name}: also read {}, the first of them row {first}",
+            counted(hidden_rows.len(), "hidden row")
+        ));
+    }
 }
 
 pub fn open(path: &Path) -> Result<Input, FileError> {

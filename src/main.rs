@@ -5,6 +5,7 @@ mod context;
 mod input;
 mod kafka_options;
 mod logging;
+mod manual;
 mod mirror;
 mod options;
 mod output;

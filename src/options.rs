@@ -3,7 +3,7 @@
 use anyhow::{Context as _, Result, anyhow};
 use clap::Args;
 use uuid::Uuid;
-use wallet_domain::{BadTime, Day, Timestamp, rules::Currency};
+use wallet_domain::{Attribution, BadTime, Day, Timestamp, rules::Currency};
 use wallet_events::{Topic, TopicNames};
 use wallet_posting::Reader;
 
@@ -64,5 +64,9 @@ pub struct ActorOption {
 impl ActorOption {
     pub fn name(&self) -> Result<String> {
         self.actor.clone().map_or_else(|| whoami::username().context("cannot tell who you are; give --actor"), Ok)
+    }
+
+    pub fn because(&self, reason: &str) -> Result<Attribution> {
+        Attribution::new(&self.name()?, reason).map_err(anyhow::Error::msg)
     }
 }

@@ -9,9 +9,10 @@ use kernel_sheets::{
     report::{Csv, Row, Section, Sink, Xlsx},
 };
 use wallet_audit::{KnownAt, Period};
-use wallet_domain::Day;
+use wallet_domain::{ActionKind, Day};
 
 use crate::{
+    context::Context,
     options::ActorOption,
     output::{Output, note},
     saved_file::SavedFile,
@@ -58,21 +59,21 @@ impl ReportOptions {
     /// `what` names the report in the log of exports.
     pub async fn write<T>(
         &self,
-        out: &mut Output,
+        context: &mut Context,
         what: &str,
         report: impl AsyncFnOnce(&mut dyn Sink) -> wallet_audit::Result<T>,
     ) -> Result<T> {
         let Some(path) = &self.out else {
-            return Ok(report(&mut Screen { out, lang: self.lang, table: None }).await?);
+            return Ok(report(&mut Screen { out: &mut context.out, lang: self.lang, table: None }).await?);
         };
-        let (actor, mut file) = (self.actor.name()?, SavedFile::create(path)?);
+        let (by, mut file) = (self.actor.because(what)?, SavedFile::create(path)?);
         let result = match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
             Some("xlsx") => report(&mut Xlsx::new(file.writer(), self.lang)).await?,
             Some("csv") => report(&mut Csv::new(file.writer(), self.lang)?).await?,
             _ => bail!("--out takes a name that ends in .xlsx or .csv"),
         };
+        context.record_export(ActionKind::Export, &by).await?;
         file.keep()?;
-        wallet_audit::log_export(&actor, what);
         note(format_args!("Wrote {}.", path.display()));
         Ok(result)
     }

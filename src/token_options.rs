@@ -1,3 +1,4 @@
+use anyhow::{Context as _, Result};
 use clap::{Args, builder::NonEmptyStringValueParser};
 use kernel_http::tokens::Settings;
 
@@ -12,10 +13,10 @@ pub struct TokenOptions {
     jwt_secret: Option<String>,
     /// The `iss` that every token must have
     #[arg(long, value_name = "TEXT", env = "WALLET_JWT_ISSUER", value_parser = NonEmptyStringValueParser::new())]
-    jwt_issuer: String,
+    jwt_issuer: Option<String>,
     /// The `aud` that every token must have
     #[arg(long, value_name = "TEXT", env = "WALLET_JWT_AUDIENCE", value_parser = NonEmptyStringValueParser::new())]
-    jwt_audience: String,
+    jwt_audience: Option<String>,
     #[arg(long, value_name = "NAME", env = "WALLET_JWT_USER_CLAIM", default_value = "sub")]
     jwt_user_claim: String,
     #[arg(long, value_name = "NAME", env = "WALLET_JWT_COMPANY_CLAIM", default_value = "tenant_id")]
@@ -24,17 +25,19 @@ pub struct TokenOptions {
     jwt_permissions_claim: String,
 }
 
-impl From<TokenOptions> for Settings {
-    fn from(options: TokenOptions) -> Self {
-        Self {
+impl TryFrom<TokenOptions> for Settings {
+    type Error = anyhow::Error;
+
+    fn try_from(options: TokenOptions) -> Result<Self> {
+        Ok(Self {
             service: wallet_api::SERVICE,
-            issuer: options.jwt_issuer,
-            audience: options.jwt_audience,
+            issuer: options.jwt_issuer.context("tokens need --jwt-issuer (WALLET_JWT_ISSUER)")?,
+            audience: options.jwt_audience.context("tokens need --jwt-audience (WALLET_JWT_AUDIENCE)")?,
             secret: options.jwt_secret.filter(|secret| !secret.is_empty()),
             jwks_url: options.jwt_jwks_url.filter(|url| !url.is_empty()),
             user_claim: options.jwt_user_claim,
             company_claim: options.jwt_company_claim,
             permissions_claim: options.jwt_permissions_claim,
-        }
+        })
     }
 }

@@ -7,7 +7,7 @@ use kernel_http::{problem::Problem, tokens::Verifier};
 use kernel_store::Snapshot;
 use tokio::{
     runtime::Handle,
-    sync::{Mutex, Semaphore},
+    sync::{Mutex, OwnedSemaphorePermit, Semaphore},
     time::timeout,
 };
 use wallet_posting::{Reader, Writer};
@@ -20,6 +20,8 @@ const WRITE_TIME_MAX: Duration = Duration::from_secs(60);
 pub const HEAVY_TIME_MAX: Duration = Duration::from_secs(300);
 /// Scans of the whole journal that may run at once. They leave the other connections to holders.
 const HEAVY_AT_ONCE: usize = 2;
+/// Files that may be arriving or in memory at once.
+const UPLOADS_AT_ONCE: usize = 2;
 const HEAVY_QUEUE_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
@@ -31,13 +33,23 @@ pub struct App {
     pub demo_token: Option<Arc<str>>,
     writer: Arc<Mutex<Writer>>,
     heavy: Arc<Semaphore>,
+    uploads: Arc<Semaphore>,
 }
 
 impl App {
     pub fn new(books: Books, reader: Reader, verifier: Verifier, demo_token: Option<String>) -> Self {
         let (writer, heavy) =
             (Arc::new(Mutex::new(Writer::new(books.clone()))), Arc::new(Semaphore::new(HEAVY_AT_ONCE)));
-        Self { books, reader, verifier: Arc::new(verifier), demo_token: demo_token.map(Into::into), writer, heavy }
+        let uploads = Arc::new(Semaphore::new(UPLOADS_AT_ONCE));
+        Self {
+            books,
+            reader,
+            verifier: Arc::new(verifier),
+            demo_token: demo_token.map(Into::into),
+            writer,
+            heavy,
+            uploads,
+        }
     }
 
     pub async fn read<T: Send + 'static>(
@@ -52,11 +64,7 @@ impl App {
         &self,
         work: impl AsyncFnOnce(&mut Snapshot) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let Ok(Ok(turn)) = timeout(HEAVY_QUEUE_TIME, Arc::clone(&self.heavy).acquire_owned()).await else {
-            return Err(
-                Problem::new(StatusCode::TOO_MANY_REQUESTS, "other reports are being made; try again shortly").into()
-            );
-        };
+        let turn = turn(&self.heavy, "other reports are being made; try again shortly").await?;
         let books = self.books.clone();
         apart(HEAVY_TIME_MAX, async move || {
             // Held until the work ends, also if its caller has gone.
@@ -64,6 +72,11 @@ impl App {
             work(&mut books.snapshot().await?).await
         })
         .await
+    }
+
+    /// To be taken before a file is read from its request, and held until the file is dropped.
+    pub async fn upload_turn(&self) -> Result<OwnedSemaphorePermit> {
+        turn(&self.uploads, "other files are being read; try again shortly").await
     }
 
     /// One at a time, so that those who wait for the journal's lock hold no connections.
@@ -75,6 +88,11 @@ impl App {
             timeout(WRITE_TIME_MAX, Arc::clone(&self.writer).lock_owned()).await.map_err(|_| Problem::too_slow())?;
         apart(WRITE_TIME_MAX, async move || work(&mut writer).await).await
     }
+}
+
+async fn turn(turns: &Arc<Semaphore>, busy: &str) -> Result<OwnedSemaphorePermit> {
+    let turn = timeout(HEAVY_QUEUE_TIME, Arc::clone(turns).acquire_owned()).await.ok().and_then(Result::ok);
+    Ok(turn.ok_or_else(|| Problem::new(StatusCode::TOO_MANY_REQUESTS, busy))?)
 }
 
 /// On a thread of its own, so that a report that keeps a processor busy holds up no other request.

@@ -53,6 +53,9 @@ fn of_audit(error: wallet_audit::Error) -> Problem {
 fn of_manual(error: ManualError) -> Problem {
     let refusal = match error {
         ManualError::Refused(_, refusal) => refusal,
+        ManualError::Forbidden(..) | ManualError::NeedsToken => return Problem::forbidden(error),
+        ManualError::NoRequest(_) => return Problem::not_found(error),
+        ManualError::Decided(_) => return Problem::new(StatusCode::CONFLICT, error),
         ManualError::Store(error) => return error.into(),
     };
     let statuses = [(Code::DuplicateConflict, StatusCode::CONFLICT), (Code::SourceNotPosted, StatusCode::NOT_FOUND)];

@@ -13,8 +13,13 @@ use kernel_store::Snapshot;
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use wallet_audit::Period;
+use wallet_domain::ActionKind;
 
-use crate::{app::App, error::Result, extract::typed};
+use crate::{
+    app::App,
+    error::Result,
+    extract::{by, typed},
+};
 
 /// A download is made in memory. The command line has no such limits.
 pub const ROWS_MAX: usize = 100_000;
@@ -64,7 +69,8 @@ impl ExportQuery {
             Ok(file)
         });
         let file = file.await?;
-        wallet_audit::log_export(&caller.subject, &format!("{name} {period}"));
+        let by = by(caller, &format!("{name} {period}"))?;
+        app.write(async move |writer| Ok(writer.record_export(ActionKind::Export, &by).await?)).await?;
         let (extension, kind) = match self.format {
             Format::Xlsx => ("xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
             Format::Csv => ("csv", "text/csv; charset=utf-8"),

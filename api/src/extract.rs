@@ -3,14 +3,17 @@
 use std::{fmt::Display, str::FromStr};
 
 use axum::{
-    extract::FromRequestParts,
+    Json,
+    body::Bytes,
+    extract::{FromRequest, FromRequestParts, Request},
     http::{header, request::Parts},
+    response::{IntoResponse, Response},
 };
-use kernel_http::{problem::Problem, tokens::Caller};
+use kernel_http::{problem::Problem, server::log_user, tokens::Caller};
 use serde::{Deserialize, Deserializer};
-use utoipa::IntoParams;
+use utoipa::{IntoParams, ToSchema};
 use wallet_audit::{KnownAt, Period};
-use wallet_domain::Day;
+use wallet_domain::{Attribution, Day};
 
 use crate::{
     Permission,
@@ -25,24 +28,41 @@ pub type Holder = Permitted<{ Permission::ViewOwn as usize }>;
 pub type Agency = Permitted<{ Permission::ViewAgency as usize }>;
 pub type Auditor = Permitted<{ Permission::Audit as usize }>;
 pub type Adjuster = Permitted<{ Permission::Adjust as usize }>;
+pub type Approver = Permitted<{ Permission::Approve as usize }>;
 pub type LetterManager = Permitted<{ Permission::ManageLetters as usize }>;
 
 impl<const PERMISSION: usize> FromRequestParts<App> for Permitted<PERMISSION> {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        // Only the console's own gate puts a caller there. The API never reads its cookie.
-        let caller = match parts.extensions.get::<Caller>() {
-            Some(signed_in) => signed_in.clone(),
-            None => {
-                app.verifier
-                    .verify(bearer(parts).ok_or_else(|| Problem::unauthorized("there is no bearer token"))?)
-                    .await?
-            }
-        };
+        let caller = caller(parts, app).await?;
         caller.require(Permission::ALL[PERMISSION])?;
         Ok(Self(caller))
     }
+}
+
+/// A caller who may read requests for approval: an approver, or an auditor.
+pub struct Reviewer;
+
+impl FromRequestParts<App> for Reviewer {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        let caller = caller(parts, app).await?;
+        Ok(caller.require(Permission::Audit).or_else(|_| caller.require(Permission::Approve)).map(|()| Self)?)
+    }
+}
+
+async fn caller(parts: &Parts, app: &App) -> Result<Caller> {
+    // Only the console's own gate puts a caller there. The API never reads its cookie.
+    let caller = match parts.extensions.get::<Caller>() {
+        Some(signed_in) => signed_in.clone(),
+        None => {
+            app.verifier.verify(bearer(parts).ok_or_else(|| Problem::unauthorized("there is no bearer token"))?).await?
+        }
+    };
+    log_user(&parts.extensions, &caller.subject);
+    Ok(caller)
 }
 
 fn bearer(parts: &Parts) -> Option<&str> {
@@ -59,6 +79,33 @@ pub fn typed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(reader: D) -> 
         .map(str::parse)
         .transpose()
         .map_err(serde::de::Error::custom)
+}
+
+/// A body that may be left out, whatever its content type says.
+#[derive(Default, Deserialize, ToSchema)]
+pub struct Reason {
+    /// Why, for the log of actions.
+    pub reason: Option<String>,
+}
+
+impl<S: Send + Sync> FromRequest<S> for Reason {
+    type Rejection = Response;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, Response> {
+        let body = Bytes::from_request(request, state).await.map_err(IntoResponse::into_response)?;
+        let given = if body.is_empty() { Ok(Json(None)) } else { Json::<Option<Self>>::from_bytes(&body) };
+        Ok(given.map_err(IntoResponse::into_response)?.0.unwrap_or_default())
+    }
+}
+
+impl Reason {
+    pub fn or(&self, caller: &Caller, default: &str) -> Result<Attribution> {
+        by(caller, self.reason.as_deref().filter(|reason| !reason.trim().is_empty()).unwrap_or(default))
+    }
+}
+
+pub fn by(caller: &Caller, reason: &str) -> Result<Attribution> {
+    Ok(Attribution::new(&caller.subject, reason).map_err(Problem::bad_request)?)
 }
 
 pub fn parse<T: FromStr<Err: Display>>(what: &str, text: &str) -> Result<T> {

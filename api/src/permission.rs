@@ -6,6 +6,7 @@ named_enum! {
         ViewAgency = "wallet.view-agency",
         Audit = "wallet.audit",
         Adjust = "wallet.adjust",
+        Approve = "wallet.approve",
         ManageLetters = "wallet.dead-letters.manage",
     }
 }

@@ -3,10 +3,13 @@
 use std::{fmt::Display, str::FromStr};
 
 use foldhash::HashMap;
-use kernel_sheets::sheet::{self, Column, Record, at_row, is_total_label, read_amount};
+use kernel_sheets::sheet::{self, Column, Hidden, Reading, Record, Totals, at_row, is_total_label, read_amount};
 use kernel_store::Snapshot;
 use uuid::Uuid;
-use wallet_domain::{Amount, Attribution, Timestamp, rules::adjustment::Adjustment};
+use wallet_domain::{
+    Amount, Attribution, Timestamp,
+    rules::{adjustment::Adjustment, approval::is_same_person},
+};
 
 use crate::{AccountName, Error, Result};
 
@@ -32,8 +35,12 @@ const REMARKS: [&str; 8] = ["№", "#", "№ п/п", "note", "notes", "comment",
 pub struct Defaults {
     pub reason: Option<String>,
     pub actor: String,
+    /// A token names the actor, so no row may name another.
+    pub is_actor_proven: bool,
     pub occurred_at: Option<Timestamp>,
     pub agency: Option<Uuid>,
+    /// Of the rows that settle a letter.
+    pub accepts_difference: bool,
 }
 
 /// Each adjustment with the number of its row.
@@ -42,11 +49,19 @@ pub async fn read(
     file: &[u8],
     options: &sheet::Options,
     defaults: &Defaults,
-) -> Result<Vec<(u64, Adjustment)>> {
-    let mut records = Vec::new();
-    let unknown = sheet::read(file, options, &COLUMNS, |record| {
+) -> Result<(Vec<(u64, Adjustment)>, Reading)> {
+    let (mut records, mut totals) = (Vec::new(), Totals::default());
+    let reading = sheet::read(file, options, (&COLUMNS, Hidden::Refuse), |record| {
         let names_nothing = record.cells[..3].iter().all(|cell| cell.is_empty() || is_total_label(cell));
-        records.extend((!(record.is_labelled_total && names_nothing)).then_some(record));
+        match (record.is_labelled_total && names_nothing, read_amount(&record.cells[3])) {
+            (true, Ok(total)) => totals.add_total(record.number, total),
+            (true, Err(_)) if record.cells[3].is_empty() => {}
+            (true, Err(fault)) => return Err(at_row(record.number, format!("the total {fault}"))),
+            (false, amount) => {
+                totals.add_row(amount.unwrap_or_default());
+                records.push(record);
+            }
+        }
         if records.len() > ROWS_MAX {
             Err(kernel_sheets::Error::Input(format!("it has more than {ROWS_MAX} rows")))
         } else {
@@ -54,7 +69,9 @@ pub async fn read(
         }
     })?;
     // A misspelled `Settles` or `Date` would post something else than was meant.
-    if let Some(heading) = unknown.iter().find(|heading| !REMARKS.contains(&heading.to_lowercase().as_str())) {
+    if let Some(heading) =
+        reading.unknown_headings.iter().find(|heading| !REMARKS.contains(&heading.to_lowercase().as_str()))
+    {
         let known = COLUMNS.map(|column| column.names[0]).join(", ");
         return Err(Error::Input(format!("the column {heading:?} is none of {known} or Note")));
     }
@@ -69,7 +86,11 @@ pub async fn read(
         }
         rows.push((number, adjustment));
     }
-    if rows.is_empty() { Err(Error::Input("it has no rows under its header".into())) } else { Ok(rows) }
+    match totals.wrong().first() {
+        _ if rows.is_empty() => Err(Error::Input("it has no rows under its header".into())),
+        Some(wrong) => Err(at_row(wrong.row, "the total is not the sum of its rows").into()),
+        None => Ok((rows, reading)),
+    }
 }
 
 async fn adjustment(tx: &mut Snapshot, cells: [String; 9], defaults: &Defaults) -> Result<Adjustment> {
@@ -77,6 +98,9 @@ async fn adjustment(tx: &mut Snapshot, cells: [String; 9], defaults: &Defaults) 
     let given = |text: String| Some(text).filter(|text| !text.is_empty());
     let amount = read_amount(&amount).and_then(|kopecks| Amount::new(kopecks).map_err(|fault| fault.to_string()));
     let (actor, reason) = (given(actor).unwrap_or(defaults.actor.clone()), given(reason).or(defaults.reason.clone()));
+    if defaults.is_actor_proven && !is_same_person(&actor, &defaults.actor) {
+        return Err(Error::Input("the actor is not the token's user".into()));
+    }
     let time = |text: String| Timestamp::parse_typed(&text).map_err(|fault| Error::Input(format!("the date {fault}")));
     Ok(Adjustment {
         id: parse("id", &id)?,
@@ -86,10 +110,14 @@ async fn adjustment(tx: &mut Snapshot, cells: [String; 9], defaults: &Defaults) 
         by: Attribution::new(&actor, &reason.unwrap_or_default()).map_err(Error::Input)?,
         occurred_at: given(occurred_at).map(time).transpose()?.or(defaults.occurred_at),
         agency: given(agency).map(|text| parse("agency", &text)).transpose()?.or(defaults.agency),
+        accepts_difference: defaults.accepts_difference && !settles.is_empty(),
         settles: given(settles).map(|text| parse("letter", &text)).transpose()?,
     })
 }
 
 fn parse<T: FromStr<Err: Display>>(column: &str, text: &str) -> Result<T> {
+    if text.is_empty() {
+        return Err(Error::Input(format!("the {column} is empty")));
+    }
     text.parse().map_err(|fault| Error::Input(format!("the {column} is wrong: {fault}")))
 }

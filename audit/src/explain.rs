@@ -116,7 +116,18 @@ impl Trail {
     }
 
     fn names(&self, key: Key, concerns: &Concerns, entries: &[Entry]) -> bool {
-        let Concerns { agency, agent, accrual, referral, receipt, payout_order, settles, currency: _ } = *concerns;
+        let Concerns {
+            agency,
+            agent,
+            accrual,
+            referral,
+            receipt,
+            payout_order,
+            settles,
+            currency: _,
+            letter: _,
+            accepts_difference: _,
+        } = *concerns;
         let ids =
             [Some(key.source), agency, agent, accrual, referral, receipt, payout_order, settles.map(|key| key.source)];
         let is_its_account =
@@ -248,7 +259,10 @@ impl ToldLetter {
 
 fn origin(origin: &Origin, lang: Lang) -> String {
     match origin {
-        Origin::Manual { actor, reason } if lang == Lang::Ru => format!("{actor}, вручную: {reason}"),
+        Origin::Manual { actor, reason, approver } if lang == Lang::Ru => {
+            let approval = approver.as_ref().map(|approver| format!(", подтверждено {approver}")).unwrap_or_default();
+            format!("{actor}, вручную{approval}: {reason}")
+        }
         Origin::Manual { .. } | Origin::Message(_) => origin.to_string(),
     }
 }

@@ -14,7 +14,16 @@ pub async fn export(tx: &mut Snapshot, out: &mut (dyn Write + Send)) -> Result<(
     let mut scan = Scan::up_to(None);
     while let Some(page) = scan.next_page(tx).await? {
         for Record { fact, .. } in page {
-            writeln!(out, "\n{} ({}) {} {}", fact.occurred_at.day(), fact.position, fact.key.kind, fact.key.source)?;
+            // A year past 9999 prints with a sign, which hledger does not read.
+            let day = fact.occurred_at.day().to_string();
+            writeln!(
+                out,
+                "\n{} ({}) {} {}",
+                day.trim_start_matches('+'),
+                fact.position,
+                fact.key.kind,
+                fact.key.source
+            )?;
             for entry in fact.transaction.entries() {
                 writeln!(out, "    {}  {} RUB", entry.account, Kopecks(-entry.change().0))?;
             }

@@ -12,12 +12,8 @@ pub mod seal;
 pub mod statement;
 pub mod trial_balance;
 mod values;
+pub mod verification;
 
 pub use error::{Error, Result};
 pub use names::{AccountName, KnownAt, Period};
 pub use values::{Date, Money, Time};
-
-/// Every export is logged with who made it and what it was of.
-pub fn log_export(actor: &str, what: &str) {
-    tracing::info!(target: "wallet::export", actor, what, "ExportSensitive");
-}

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use kernel_store::{Snapshot, StoreError};
 use serde::{Deserialize, Serialize};
 use wallet_domain::{Day, Kopecks};
-use wallet_journal as journal;
+use wallet_journal::{self as journal, Head, actions};
 
 use crate::{
     Error, Period, Result,
@@ -14,7 +14,7 @@ use crate::{
     trial_balance::{LateFact, TrialBalance},
 };
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// A released shape is never edited: add a version, and keep reading the old one.
 #[derive(Debug, Serialize, Deserialize)]
@@ -27,6 +27,14 @@ pub struct Seal {
     pub position: i64,
     pub hash: String,
     totals: Totals,
+    /// Version 1 has none.
+    actions: Option<LastAction>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct LastAction {
+    number: i64,
+    hash: String,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -50,25 +58,33 @@ pub struct SealCheck {
 
 impl Seal {
     pub async fn make(tx: &mut Snapshot, from: Option<Day>, to: Day) -> Result<Self> {
-        let head = journal::stated_head(tx).await?.position;
+        let (head, now) = (journal::stated_head(tx).await?.position, tx.now().await?);
+        if to.start().is_far_ahead_of(now) {
+            return Err(Error::Input(format!("{to} is more than a year ahead")));
+        }
+        let last_action = actions::stated_head(tx).await?;
         // Looking for late facts reads to the very end, where the chain is held against the head.
         let report = TrialBalance::read(tx, Period::new(from, Some(to))?, head, true).await?;
         Ok(Self {
             wallet_seal: VERSION,
             from: from.map(|day| day.to_string()),
             to: to.to_string(),
-            sealed_at: kernel_values::now().to_string(),
+            sealed_at: now.to_string(),
             position: head,
             totals: Totals::of(&report)?,
             hash: report.basis.hash,
+            actions: Some(LastAction { number: last_action.position, hash: last_action.hash.to_string() }),
         })
     }
 
     pub fn parse(text: &str) -> Result<Self> {
         let unreadable = |error: serde_json::Error| Error::Input(format!("it is not a seal (line {})", error.line()));
         let seal: Self = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(unreadable)?;
-        if seal.wallet_seal != VERSION {
+        if !(1..=VERSION).contains(&seal.wallet_seal) {
             return Err(Error::Input("its format is newer than this program".into()));
+        }
+        if seal.wallet_seal > 1 && seal.actions.is_none() {
+            return Err(Error::Input("it is not a whole seal: it lacks `actions`".into()));
         }
         seal.period().map(|_| seal)
     }
@@ -95,8 +111,15 @@ impl Seal {
             Ok(report) if Totals::of(&report)? != self.totals => {
                 broken("the seal's totals are not those of its facts".into())
             }
-            Ok(report) => Ok(SealCheck { fault: None, late_facts: report.late_facts }),
+            Ok(report) => Ok(SealCheck { fault: self.actions_fault(tx).await?, late_facts: report.late_facts }),
         }
+    }
+
+    async fn actions_fault(&self, tx: &mut Snapshot) -> Result<Option<String>> {
+        let Some(LastAction { number, hash }) = &self.actions else { return Ok(None) };
+        let fault =
+            actions::check_up_to(tx, Head { position: *number, hash: hash.parse().unwrap_or_default() }).await?;
+        Ok(fault.map(|fault| format!("the facts are as they were sealed, but the log of actions is not: {fault}")))
     }
 }
 

@@ -54,6 +54,10 @@ pub struct Concerns {
     pub payout_order: Option<Uuid>,
     /// The key whose place a manual adjustment takes. On that adjustment's correction, the key that is free again.
     pub settles: Option<Key>,
+    /// What the settled letter is filed under, where it has no key of its own.
+    pub letter: Option<Uuid>,
+    /// The settlement may differ from the letter's message, and is complete with this adjustment.
+    pub accepts_difference: bool,
 }
 
 /// A fact that has no place in the journal yet.
@@ -98,6 +102,11 @@ impl Fact {
     /// The key whose place it takes, with 1, or gives up, with −1.
     pub fn settlement(&self) -> Option<(Key, i64)> {
         self.concerns.settles.map(|key| (key, if self.key.kind == OperationKind::Correction { -1 } else { 1 }))
+    }
+
+    /// The commission whose split it changes, also if it does so in a re-split's place.
+    pub fn resplit_of(&self) -> Option<Uuid> {
+        self.concerns.accrual.filter(|_| self.counts_as().kind == OperationKind::Adjustment)
     }
 
     /// How many of its entries are on holders' accounts, and so are notified.

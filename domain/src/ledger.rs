@@ -3,14 +3,18 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use uuid::Uuid;
 
-use crate::{Account, Awaited, BalanceOverflow, Balances, Booked, Code, Direction, Draft, Fact, Key, Kopecks, Refusal};
+use crate::{
+    Account, Awaited, BalanceOverflow, Balances, Booked, Code, Direction, Draft, Fact, Key, Kopecks, Refusal,
+    Settlement,
+};
 
 /// As much of the ledger's state as some operations need. What it was not told about does not exist.
 #[derive(Debug, Default)]
 pub struct Ledger {
     facts: HashMap<Key, Arc<Fact>>,
-    /// How many manual adjustments stand in each key's place.
-    settled: HashMap<Key, i64>,
+    settlements: HashMap<Key, Vec<Arc<Fact>>>,
+    /// By the commission's id.
+    resplits: HashMap<Uuid, Vec<Arc<Fact>>>,
     balances: Balances,
     /// By how much a damaged balance row exceeds its entries. That money does not exist, so it covers no debit.
     overstated: HashMap<Account, i64>,
@@ -31,8 +35,17 @@ impl Ledger {
         self.facts.insert(fact.key, fact);
     }
 
-    pub fn remember_settled(&mut self, key: Key, adjustments: i64) {
-        self.settled.insert(key, adjustments);
+    /// An adjustment that settles some key, or its reversal.
+    pub fn remember_settling(&mut self, fact: &Arc<Fact>) {
+        if let Some(key) = fact.concerns.settles {
+            insert_in_order(self.settlements.entry(key).or_default(), fact);
+        }
+    }
+
+    pub fn remember_resplit(&mut self, fact: &Arc<Fact>) {
+        if let Some(accrual) = fact.resplit_of() {
+            insert_in_order(self.resplits.entry(accrual).or_default(), fact);
+        }
     }
 
     pub fn remember_balance(&mut self, account: Account, id: Uuid, balance: Kopecks, entry_total: Kopecks) {
@@ -54,7 +67,7 @@ impl Ledger {
         self.balances.count()
     }
 
-    /// Forgets the facts, and which keys are settled.
+    /// Forgets the facts.
     #[must_use]
     pub fn balances_only(self) -> Self {
         Self { balances: self.balances, overstated: self.overstated, ..Self::default() }
@@ -65,7 +78,16 @@ impl Ledger {
     }
 
     pub fn is_settled(&self, key: Key) -> bool {
-        self.settled.get(&key).is_some_and(|adjustments| *adjustments > 0)
+        self.settlement(key).stands()
+    }
+
+    pub fn settlement(&self, key: Key) -> Settlement<'_> {
+        Settlement(self.settlements.get(&key).map_or(&[], Vec::as_slice))
+    }
+
+    /// What has changed the split of the commission with this id.
+    pub(crate) fn resplits(&self, accrual: Uuid) -> impl Iterator<Item = &Fact> {
+        self.resplits.get(&accrual).into_iter().flatten().map(Arc::as_ref)
     }
 
     /// The most that a debit may take from the account.
@@ -100,12 +122,17 @@ impl Ledger {
 
     /// Takes in a fact that [`decide`](crate::rules::decide) allowed.
     pub fn record(&mut self, fact: Fact) -> Result<Booked, BalanceOverflow> {
-        if let Some((key, change)) = fact.settlement() {
-            *self.settled.entry(key).or_default() += change;
-        }
         let fact = Arc::new(fact);
+        self.remember_settling(&fact);
+        self.remember_resplit(&fact);
         self.remember_fact(Arc::clone(&fact));
         self.balances.book(fact)
+    }
+}
+
+fn insert_in_order(facts: &mut Vec<Arc<Fact>>, fact: &Arc<Fact>) {
+    if let Err(place) = facts.binary_search_by_key(&fact.position, |known| known.position) {
+        facts.insert(place, Arc::clone(fact));
     }
 }
 

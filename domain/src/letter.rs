@@ -5,16 +5,18 @@
 //! | refused, waiting | [`refuse_again`](Status::refuse_again): a retry fails too | refused, waiting |
 //! | refused, waiting | [`resolve`](Status::resolve): a retry leaves nothing to do | resolved |
 //! | refused, waiting | [`key_posted`](Status::key_posted) | resolved; posted late if it was waiting and raised |
-//! | any open | [`settle`](Status::settle): a manual adjustment takes its place | settled |
-//! | settled | [`unsettle`](Status::unsettle): that is reversed | refused |
+//! | refused, waiting | [`set_aside`](Status::set_aside): it is found damaged | refused |
+//! | refused, waiting, settled | [`settle`](Status::settle): adjustments take its place | settled, or in part |
+//! | settled | [`unsettle`](Status::unsettle): they are all reversed | refused |
+//! | a conflict | [`reconsider`](Status::reconsider): what it was held against has changed | whatever a retry gives |
 //! | any open | [`dismiss`](Status::dismiss) | dismissed |
-//! | dismissed | [`reopen`](Status::reopen) | refused, or posted late if it was |
+//! | dismissed | [`reopen`](Status::reopen) | refused; posted late or settled in part if it was |
 //!
 //! Each says whether it applied. From any other stage it changes nothing.
 
 use uuid::Uuid;
 
-use crate::{Attribution, Awaited, Refusal, Timestamp, named_enum};
+use crate::{Attribution, Awaited, Code, Refusal, Timestamp, named_enum};
 
 named_enum! {
     /// A stage as people and the store name it.
@@ -34,14 +36,19 @@ pub enum Stage {
     Waiting(Wait),
     /// It posted after it had been raised, perhaps on another deal's money, so a person must look.
     PostedLate,
+    /// Still open: manual adjustments stand for some of its money, and the rest is in doubt.
+    SettledInPart,
+    /// A conflict that is about to be retried. It is stored as refused.
+    Reconsidered,
     Resolved,
     Settled,
     Dismissed {
         posted_late: bool,
+        settled_in_part: bool,
     },
 }
 
-/// An account's id and the kopecks that it must have, or a fact's id and zero.
+/// An account's id and the kopecks that it must have, or the id of a fact or a split, and zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Wait {
     pub on: Uuid,
@@ -69,6 +76,7 @@ impl From<Awaited> for Wait {
         match awaited {
             Awaited::Funds(account, amount) => Self { on: account.id(), amount: amount.kopecks().0 },
             Awaited::Source(key) => Self { on: key.fact_id(), amount: 0 },
+            Awaited::Split(accrual, share) => Self { on: Uuid::new_v5(&accrual, &share.0.to_be_bytes()), amount: 0 },
         }
     }
 }
@@ -106,16 +114,32 @@ impl Status {
         if self.is_waiting() && self.raised_at.is_some() { self.go(true, Stage::PostedLate) } else { self.resolve() }
     }
 
-    pub fn settle(&mut self) -> bool {
-        self.go(self.is_open(), Stage::Settled)
+    /// It stops waiting, and will be raised afresh.
+    pub fn set_aside(&mut self, fault: &str) -> bool {
+        let is_refused = matches!(self.stage, Stage::Refused | Stage::Waiting(_) | Stage::Reconsidered);
+        let applies = is_refused && !self.is_damaged();
+        if applies {
+            *self = self.renewed(Code::Damaged.because(format!("the letter is damaged: {fault}")));
+        }
+        applies
+    }
+
+    pub fn settle(&mut self, is_whole: bool) -> bool {
+        let stage = if is_whole { Stage::Settled } else { Stage::SettledInPart };
+        self.go((self.can_be_retried() || self.has_settlement()) && stage != self.stage, stage)
     }
 
     pub fn unsettle(&mut self) -> bool {
-        self.go(self.stage == Stage::Settled, Stage::Refused)
+        self.go(self.has_settlement(), Stage::Refused)
+    }
+
+    pub fn reconsider(&mut self) -> bool {
+        self.go(self.stage == Stage::Refused && self.refusal.code == Code::DuplicateConflict, Stage::Reconsidered)
     }
 
     pub fn dismiss(&mut self, dismissal: &Dismissal) -> bool {
-        let applies = self.go(self.is_open(), Stage::Dismissed { posted_late: self.is_posted_late() });
+        let (posted_late, settled_in_part) = (self.is_posted_late(), self.is_settled_in_part());
+        let applies = self.go(self.is_open(), Stage::Dismissed { posted_late, settled_in_part });
         if applies {
             self.dismissal = Some(dismissal.clone());
         }
@@ -123,7 +147,11 @@ impl Status {
     }
 
     pub fn reopen(&mut self) -> bool {
-        let stage = if self.is_posted_late() { Stage::PostedLate } else { Stage::Refused };
+        let stage = match (self.is_posted_late(), self.is_settled_in_part()) {
+            (true, _) => Stage::PostedLate,
+            (_, true) => Stage::SettledInPart,
+            _ => Stage::Refused,
+        };
         self.go(self.state() == State::Dismissed, stage)
     }
 
@@ -157,7 +185,9 @@ impl Status {
 
     pub fn state(&self) -> State {
         match self.stage {
-            Stage::Refused | Stage::Waiting(_) | Stage::PostedLate => State::Open,
+            Stage::Refused | Stage::Waiting(_) | Stage::PostedLate | Stage::SettledInPart | Stage::Reconsidered => {
+                State::Open
+            }
             Stage::Resolved => State::Resolved,
             Stage::Settled => State::Settled,
             Stage::Dismissed { .. } => State::Dismissed,
@@ -169,7 +199,10 @@ impl Status {
         match self.stage {
             Stage::Waiting(_) => "waiting",
             Stage::PostedLate => "posted late",
-            Stage::Refused | Stage::Resolved | Stage::Settled | Stage::Dismissed { .. } => self.state().name(),
+            Stage::SettledInPart => "settled in part",
+            Stage::Refused | Stage::Reconsidered | Stage::Resolved | Stage::Settled | Stage::Dismissed { .. } => {
+                self.state().name()
+            }
         }
     }
 
@@ -186,24 +219,41 @@ impl Status {
     }
 
     pub fn is_posted_late(&self) -> bool {
-        matches!(self.stage, Stage::PostedLate | Stage::Dismissed { posted_late: true })
+        matches!(self.stage, Stage::PostedLate | Stage::Dismissed { posted_late: true, .. })
     }
 
-    /// Open, and not one that only a dismissal can close.
+    /// Also once it is dismissed.
+    pub fn is_settled_in_part(&self) -> bool {
+        matches!(self.stage, Stage::SettledInPart | Stage::Dismissed { settled_in_part: true, .. })
+    }
+
+    /// Settled, wholly or in part.
+    pub fn has_settlement(&self) -> bool {
+        matches!(self.stage, Stage::Settled | Stage::SettledInPart)
+    }
+
+    pub fn is_damaged(&self) -> bool {
+        self.refusal.code == Code::Damaged
+    }
+
+    /// Open, and with nothing posted for it.
     pub fn can_be_retried(&self) -> bool {
         matches!(self.stage, Stage::Refused | Stage::Waiting(_)) && !self.refusal.code.is_disagreement()
+            || self.stage == Stage::Reconsidered
     }
 
-    /// Rewards and the wallet disagree.
+    /// Money is in doubt, and neither waiting nor a corrected message will put that right.
     pub fn is_reconciliation_issue(&self) -> bool {
-        self.is_open() && (!self.can_be_retried() || self.is_waiting() && self.raised_at.is_some())
+        let waits_in_vain =
+            if self.is_waiting() { self.raised_at.is_some() } else { self.refusal.code == Code::SourceNotPosted };
+        self.is_open() && (!self.can_be_retried() || waits_in_vain || self.is_damaged())
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Code, Key, OperationKind};
+    use crate::{Key, OperationKind};
 
     type Transition = fn(&mut Status) -> bool;
 
@@ -217,7 +267,10 @@ mod tests {
         |it| it.dismiss(&Dismissal { at: Timestamp::EPOCH, by: Attribution::new("a", "b").unwrap() });
     const RESOLVE: Transition = Status::resolve;
     const POST: Transition = Status::key_posted;
-    const SETTLE: Transition = Status::settle;
+    const SETTLE: Transition = |it| it.settle(true);
+    const PART: Transition = |it| it.settle(false);
+    const DAMAGE: Transition = |it| it.set_aside("");
+    const RECONSIDER: Transition = Status::reconsider;
     const UNSETTLE: Transition = Status::unsettle;
     const REOPEN: Transition = Status::reopen;
 
@@ -229,18 +282,22 @@ mod tests {
 
     #[test]
     fn every_transition_from_every_stage() {
-        let transitions = [WAIT, RESOLVE, POST, SETTLE, UNSETTLE, DISMISS, REOPEN];
+        let transitions = [WAIT, RESOLVE, POST, SETTLE, PART, UNSETTLE, DISMISS, REOPEN, DAMAGE];
         // A dash: it does not apply.
-        let table: [(&[Transition], &str); 9] = [
-            (&[], "waiting, resolved, resolved, settled, -, dismissed, -"),
-            (&[WAIT], "-, resolved, resolved, settled, -, dismissed, -"),
-            (&[WAIT, RAISE], "-, resolved, posted late, settled, -, dismissed, -"),
-            (&[WAIT, RAISE, POST], "-, -, -, settled, -, dismissed, -"),
-            (&[CONFLICT], "-, -, -, settled, -, dismissed, -"),
-            (&[RESOLVE], "-, -, -, -, -, -, -"),
-            (&[WAIT, SETTLE], "-, -, -, -, open, -, -"),
-            (&[WAIT, DISMISS], "-, -, -, -, -, -, open"),
-            (&[WAIT, RAISE, POST, DISMISS], "-, -, -, -, -, -, posted late"),
+        let table: [(&[Transition], &str); 13] = [
+            (&[], "waiting, resolved, resolved, settled, settled in part, -, dismissed, -, open"),
+            (&[WAIT], "-, resolved, resolved, settled, settled in part, -, dismissed, -, open"),
+            (&[WAIT, RAISE], "-, resolved, posted late, settled, settled in part, -, dismissed, -, open"),
+            (&[WAIT, RAISE, POST], "-, -, -, -, -, -, dismissed, -, -"),
+            (&[WAIT, DAMAGE], "waiting, resolved, resolved, settled, settled in part, -, dismissed, -, -"),
+            (&[CONFLICT], "-, -, -, -, -, -, dismissed, -, open"),
+            (&[CONFLICT, RECONSIDER], "waiting, resolved, resolved, settled, settled in part, -, dismissed, -, open"),
+            (&[RESOLVE], "-, -, -, -, -, -, -, -, -"),
+            (&[WAIT, SETTLE], "-, -, -, -, settled in part, open, -, -, -"),
+            (&[WAIT, PART], "-, -, -, settled, -, open, dismissed, -, -"),
+            (&[WAIT, DISMISS], "-, -, -, -, -, -, -, open, -"),
+            (&[PART, DISMISS], "-, -, -, -, -, -, -, settled in part, -"),
+            (&[WAIT, RAISE, POST, DISMISS], "-, -, -, -, -, -, -, posted late, -"),
         ];
         for (history, expected) in table {
             let outcomes = transitions.map(|transition| {
@@ -255,7 +312,10 @@ mod tests {
 
     #[test]
     fn which_letters_are_reconciliation_issues() {
-        let table: [(&[Transition], bool); 6] = [
+        let table: [(&[Transition], bool); 9] = [
+            (&[PART], true),
+            (&[PART, SETTLE], false),
+            (&[DAMAGE], true),
             (&[RAISE], false),
             (&[WAIT], false),
             (&[WAIT, RAISE], true),

@@ -4,24 +4,30 @@
 //! Nothing here does I/O, reads a clock or knows a wire or stored format, so one input always gives one result.
 
 mod account;
+mod action;
 mod balances;
 mod fact;
 mod ledger;
 pub mod letter;
 mod operation;
 mod origin;
+mod overdrafts;
 mod refusal;
 pub mod rules;
+mod settlement;
 mod transaction;
 
 pub use account::{Account, AccountKind, BadAccount};
+pub use action::{Action, ActionKind};
 pub use balances::{BalanceOverflow, Balances, Booked, Line};
 pub use fact::{Concerns, Draft, Fact, Key, OperationKind};
 pub use kernel_values::{Amount, BadAmount, BadTime, Day, Kopecks, Timestamp, UnknownName, named_enum};
 pub use ledger::{Decision, Ledger};
 pub use operation::{Awaited, Claim, Item, Operation};
 pub use origin::{Attribution, Envelope, Origin, Place};
+pub use overdrafts::{Overdraft, Overdrafts};
 pub use refusal::{Code, FieldPath, Refusal, Stated};
+pub use settlement::Settlement;
 pub use transaction::{BadTransaction, Direction, Entry, Transaction};
 
 /// The UUIDv5 namespace of account and fact ids. Changing it would rename everything ever published.

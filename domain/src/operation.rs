@@ -67,6 +67,8 @@ pub struct Claim {
     pub agent: Uuid,
     pub total: Kopecks,
     pub platform_share: Kopecks,
+    /// A letter does not keep it, and is read from its message again before it posts.
+    pub previous_agent_share: Option<Kopecks>,
 }
 
 impl Claim {
@@ -80,6 +82,8 @@ impl Claim {
 pub enum Awaited {
     Funds(Account, Amount),
     Source(Key),
+    /// A commission, by its id, is split so that the agent has this much.
+    Split(Uuid, Kopecks),
 }
 
 impl Operation {
@@ -100,6 +104,11 @@ impl Operation {
             Self::Reverse { original: key, .. } | Self::ReferralPaid { credit: key, .. } => Some(*key),
             Self::Post(_) | Self::Invalid { .. } | Self::Ignore => None,
         }
+    }
+
+    /// The commission that this re-splits.
+    pub fn resplit_of(&self) -> Option<Uuid> {
+        if let Self::Resplit(_, claim) = self { Some(claim.accrual) } else { None }
     }
 
     pub fn draft(&self) -> Option<&Draft> {

@@ -4,7 +4,12 @@ use std::{fmt, sync::Arc};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Origin {
     Message(Envelope),
-    Manual { actor: String, reason: String },
+    /// `approver` is the second person, where one was needed.
+    Manual {
+        actor: String,
+        reason: String,
+        approver: Option<String>,
+    },
 }
 
 /// What is known about a message, apart from its key and value.
@@ -45,13 +50,15 @@ impl Attribution {
     }
 }
 
-impl From<&Attribution> for Origin {
-    fn from(Attribution { actor, reason }: &Attribution) -> Self {
-        Self::Manual { actor: actor.clone(), reason: reason.clone() }
-    }
-}
-
 impl Origin {
+    pub fn by_hand(by: &Attribution, approver: Option<&str>) -> Self {
+        Self::Manual { actor: by.actor.clone(), reason: by.reason.clone(), approver: approver.map(Into::into) }
+    }
+
+    pub fn approver(&self) -> Option<&str> {
+        if let Self::Manual { approver, .. } = self { approver.as_deref() } else { None }
+    }
+
     pub fn envelope(&self) -> Option<&Envelope> {
         match self {
             Self::Message(envelope) => Some(envelope),
@@ -64,7 +71,10 @@ impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Message(Envelope { topic, place, .. }) => write!(f, "{topic}, {place}"),
-            Self::Manual { actor, reason } => write!(f, "{actor}, by hand: {reason}"),
+            Self::Manual { actor, reason, approver: None } => write!(f, "{actor}, by hand: {reason}"),
+            Self::Manual { actor, reason, approver: Some(approver) } => {
+                write!(f, "{actor}, by hand, approved by {approver}: {reason}")
+            }
         }
     }
 }

@@ -13,6 +13,12 @@ named_enum! {
         ReferralDrift = "WALLET_REFERRAL_AMOUNT_DRIFT",
         InvalidAmount = "WALLET_INVALID_AMOUNT",
         Malformed = "WALLET_MALFORMED_MESSAGE",
+        /// The store no longer holds the letter as it was written.
+        Damaged = "WALLET_LETTER_DAMAGED",
+        /// The rules allow it, but the database refuses its rows.
+        NotStored = "WALLET_STORE_REFUSED",
+        /// Only of a manual adjustment: it does not fit the message that it settles.
+        SettlementDiffers = "WALLET_SETTLEMENT_DIFFERS",
     }
 }
 

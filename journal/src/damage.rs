@@ -1,4 +1,5 @@
 use kernel_store::StoreError;
+use wallet_domain::Overdraft;
 
 /// The first place at which the journal is not what was written.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -11,6 +12,12 @@ pub struct Damage {
 impl Damage {
     pub fn at(position: i64, fault: impl ToString) -> Self {
         Self { position, fault: fault.to_string() }
+    }
+}
+
+impl From<Overdraft> for Damage {
+    fn from(Overdraft { account, position, .. }: Overdraft) -> Self {
+        Self::at(position, format!("it overdraws {account}"))
     }
 }
 

@@ -1,7 +1,9 @@
-//! The append-only, hash-chained journal: its stored shapes, appending, reading and its mirror.
+//! The append-only, hash-chained journal: its stored shapes, appending, reading and its mirror. Beside it
+//! is the log of people's [`actions`].
 //!
 //! Nothing here decides what to post.
 
+pub mod actions;
 mod chain;
 mod damage;
 mod journal;

@@ -9,7 +9,10 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 use wallet_domain::{Concerns, Day, Entry, Envelope, Fact, Key, Origin, Place, Timestamp, Transaction};
 
-use crate::{Damage, Record, stored::encode_fact};
+use crate::{
+    Damage, Record,
+    stored::{encode_fact, format_of},
+};
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -30,6 +33,10 @@ pub struct PortableFact {
     receipt_id: Option<Uuid>,
     payout_order_id: Option<Uuid>,
     settles: Option<(String, Uuid)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    letter_subject: Option<Uuid>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    accepts_difference: bool,
     origin: PortableOrigin,
     hash: String,
 }
@@ -45,9 +52,26 @@ struct PortableEntry {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase", deny_unknown_fields)]
 enum PortableOrigin {
-    Kafka { topic: Arc<str>, partition: i32, offset: i64, message_id: Option<String>, traceparent: Option<String> },
-    File { topic: Arc<str>, name: Arc<str>, line: u64, message_id: Option<String>, traceparent: Option<String> },
-    Manual { actor: String, reason: String },
+    Kafka {
+        topic: Arc<str>,
+        partition: i32,
+        offset: i64,
+        message_id: Option<String>,
+        traceparent: Option<String>,
+    },
+    File {
+        topic: Arc<str>,
+        name: Arc<str>,
+        line: u64,
+        message_id: Option<String>,
+        traceparent: Option<String>,
+    },
+    Manual {
+        actor: String,
+        reason: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        approver: Option<String>,
+    },
 }
 
 impl From<&Record> for PortableFact {
@@ -59,7 +83,7 @@ impl From<&Record> for PortableFact {
         };
         let concerns = &fact.concerns;
         Self {
-            format: 1,
+            format: format_of(fact),
             position: fact.position,
             id: fact.id(),
             kind: fact.key.kind.to_string(),
@@ -75,6 +99,8 @@ impl From<&Record> for PortableFact {
             receipt_id: concerns.receipt,
             payout_order_id: concerns.payout_order,
             settles: concerns.settles.map(|key| (key.kind.to_string(), key.source)),
+            letter_subject: concerns.letter,
+            accepts_difference: concerns.accepts_difference,
             origin: match fact.origin.as_ref().clone() {
                 Origin::Message(Envelope {
                     topic,
@@ -85,7 +111,7 @@ impl From<&Record> for PortableFact {
                 Origin::Message(Envelope { topic, place: Place::File { name, line }, message_id, traceparent }) => {
                     PortableOrigin::File { topic, name, line, message_id, traceparent }
                 }
-                Origin::Manual { actor, reason } => PortableOrigin::Manual { actor, reason },
+                Origin::Manual { actor, reason, approver } => PortableOrigin::Manual { actor, reason, approver },
             },
             hash: hash.to_string(),
         }
@@ -104,7 +130,7 @@ impl TryFrom<PortableFact> for Record {
 
 impl PortableFact {
     fn into_record(self) -> Result<Record, String> {
-        if self.format != 1 {
+        if !(1..=2).contains(&self.format) {
             return Err(format!("its format, {}, is newer than this program", self.format));
         }
         let time = |text| Timestamp::parse_or_day(text, Day::start).map_err(|fault| format!("a time {fault}"));
@@ -131,6 +157,8 @@ impl PortableFact {
                     .settles
                     .map(|(kind, source)| read("kind", &kind).map(|kind| Key::new(kind, source)))
                     .transpose()?,
+                letter: self.letter_subject,
+                accepts_difference: self.accepts_difference,
             },
             origin: Arc::new(match self.origin {
                 PortableOrigin::Kafka { topic, partition, offset, message_id, traceparent } => {
@@ -144,7 +172,7 @@ impl PortableFact {
                 PortableOrigin::File { topic, name, line, message_id, traceparent } => {
                     Origin::Message(Envelope { topic, place: Place::File { name, line }, message_id, traceparent })
                 }
-                PortableOrigin::Manual { actor, reason } => Origin::Manual { actor, reason },
+                PortableOrigin::Manual { actor, reason, approver } => Origin::Manual { actor, reason, approver },
             }),
         };
         if fact.id() != self.id {

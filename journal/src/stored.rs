@@ -35,7 +35,22 @@ const ACCOUNT_KINDS: [AccountKind; 5] = [
 #[borsh(use_discriminant = true)]
 #[repr(u8)]
 enum StoredFact {
-    V1 { position: i64, recorded_at: i64, draft: DraftV1, origin: OriginV1 } = 1,
+    V1 {
+        position: i64,
+        recorded_at: i64,
+        draft: DraftV1,
+        origin: OriginV1,
+    } = 1,
+    /// Only for a manual fact that has any of the last three fields, so that each fact has one spelling.
+    V2 {
+        position: i64,
+        recorded_at: i64,
+        draft: DraftV1,
+        origin: OriginV1,
+        approver: Option<String>,
+        letter: Option<Id>,
+        accepts_difference: bool,
+    } = 2,
 }
 
 #[derive(BorshSerialize, BorshDeserialize)]
@@ -84,18 +99,37 @@ pub fn from_bytes<T: BorshDeserialize>(bytes: &[u8]) -> Result<T, Fault> {
     borsh::from_slice(bytes).map_err(|_| "its bytes are in no known format")
 }
 
+/// The oldest format that can hold the fact.
+pub fn format_of(fact: &Fact) -> u8 {
+    let Concerns { letter, accepts_difference, .. } = fact.concerns;
+    1 + u8::from(fact.origin.approver().is_some() || letter.is_some() || accepts_difference)
+}
+
 pub fn encode_fact(fact: &Fact) -> Vec<u8> {
-    to_bytes(&StoredFact::V1 {
-        position: fact.position,
-        recorded_at: fact.recorded_at.micros(),
-        draft: DraftV1::new(fact.key, fact.occurred_at, &fact.transaction, &fact.concerns),
-        origin: fact.origin.as_ref().into(),
+    let (position, recorded_at, origin) = (fact.position, fact.recorded_at.micros(), fact.origin.as_ref().into());
+    let draft = DraftV1::new(fact.key, fact.occurred_at, &fact.transaction, &fact.concerns);
+    to_bytes(&if format_of(fact) == 1 {
+        StoredFact::V1 { position, recorded_at, draft, origin }
+    } else {
+        let (approver, letter) = (fact.origin.approver().map(Into::into), fact.concerns.letter.map(Uuid::into_bytes));
+        let accepts_difference = fact.concerns.accepts_difference;
+        StoredFact::V2 { position, recorded_at, draft, origin, approver, letter, accepts_difference }
     })
 }
 
 pub fn decode_fact(bytes: &[u8]) -> Result<Fact, Fault> {
-    let StoredFact::V1 { position, recorded_at, draft, origin } = from_bytes(bytes)?;
-    Ok(Fact::new(draft.try_into()?, Arc::new(origin.into()), position, time(recorded_at)?))
+    match from_bytes(bytes)? {
+        StoredFact::V1 { position, recorded_at, draft, origin } => {
+            Ok(Fact::new(draft.try_into()?, Arc::new(origin.into()), position, time(recorded_at)?))
+        }
+        StoredFact::V2 { position, recorded_at, draft, origin, approver, letter, accepts_difference } => {
+            let OriginV1::Manual { actor, reason } = origin else { return Err("it is in a format of manual facts") };
+            let origin = Arc::new(Origin::Manual { actor, reason, approver });
+            let fact = Fact::new(draft.try_into()?, origin, position, time(recorded_at)?);
+            let concerns = Concerns { letter: letter.map(Uuid::from_bytes), accepts_difference, ..fact.concerns };
+            Ok(Fact { concerns, ..fact })
+        }
+    }
 }
 
 pub fn time(micros: i64) -> Result<Timestamp, Fault> {
@@ -180,6 +214,7 @@ impl TryFrom<DraftV1> for Draft {
                 receipt: id(draft.receipt),
                 payout_order: id(draft.payout_order),
                 settles: draft.settles.map(Key::try_from).transpose()?,
+                ..Concerns::default()
             },
         })
     }
@@ -194,7 +229,7 @@ impl From<&Origin> for OriginV1 {
             Origin::Message(Envelope { topic, place: Place::File { name, line }, message_id, traceparent }) => {
                 Self::File { topic, name, line, message_id, traceparent }
             }
-            Origin::Manual { actor, reason } => Self::Manual { actor, reason },
+            Origin::Manual { actor, reason, .. } => Self::Manual { actor, reason },
         }
     }
 }
@@ -208,7 +243,7 @@ impl From<OriginV1> for Origin {
             OriginV1::File { topic, name, line, message_id, traceparent } => {
                 Self::Message(Envelope { topic, place: Place::File { name, line }, message_id, traceparent })
             }
-            OriginV1::Manual { actor, reason } => Self::Manual { actor, reason },
+            OriginV1::Manual { actor, reason } => Self::Manual { actor, reason, approver: None },
         }
     }
 }

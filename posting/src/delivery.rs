@@ -1,5 +1,6 @@
 //! A message with the operations that it asks for.
 
+use kernel_store::{Locked, Result};
 use uuid::Uuid;
 use wallet_domain::{Item, Timestamp, rules::Currency};
 use wallet_events::Message;
@@ -25,9 +26,27 @@ pub struct Delivery {
     pub items: Vec<Item>,
 }
 
+/// What a source hands to the writer.
+pub trait Input: Sized {
+    /// Picks those to post, once the lock is held. What it writes, such as offsets, commits with the facts.
+    fn take<'m>(tx: &mut Locked, inputs: &'m [Self]) -> impl Future<Output = Result<Vec<&'m Self>>>;
+    fn delivery(&self) -> Option<&Delivery>;
+}
+
+impl Input for Delivery {
+    async fn take<'m>(_: &mut Locked, inputs: &'m [Self]) -> Result<Vec<&'m Self>> {
+        Ok(inputs.iter().collect())
+    }
+
+    fn delivery(&self) -> Option<&Delivery> {
+        Some(self)
+    }
+}
+
 impl Reader {
     pub fn read(self, message: Message) -> Delivery {
-        let (id, occurred_at, items) = match wallet_events::decode_on_arrival(&message) {
+        let decoded = wallet_events::decode_on_arrival(&message).map(|event| event.received_at(kernel_values::now()));
+        let (id, occurred_at, items) = match decoded {
             Ok(event) => (event.id(), event.occurred_at(), event.items(self.currency)),
             Err(refusal) => (None, None, vec![Item::new(None, None, Err(refusal), Vec::new)]),
         };

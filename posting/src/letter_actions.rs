@@ -4,14 +4,11 @@ use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
 use kernel_store::Result;
-use wallet_domain::{
-    Attribution,
-    letter::{Dismissal, State},
-};
+use wallet_domain::{Action, ActionKind, Attribution, letter::State};
 
 use crate::{
     BATCH_WEIGHT_MAX, Reader, Writer,
-    letters::{by_ids, message_of},
+    letters::{by_ids, message_of, verify},
 };
 
 /// Letters handled in one transaction.
@@ -19,16 +16,16 @@ const STEP_LETTERS: usize = 5_000;
 
 impl Writer {
     /// Reads each open letter's message again, with today's settings, and judges it afresh.
-    pub async fn replay(&mut self, ids: &[i64], reader: Reader) -> Result<()> {
-        self.replay_from(ids, reader, State::Open).await
+    pub async fn replay(&mut self, ids: &[i64], reader: Reader, by: &Attribution) -> Result<()> {
+        self.replay_from(ids, reader, State::Open, by).await
     }
 
     /// Opens dismissed letters again, and retries them at once.
-    pub async fn reopen(&mut self, ids: &[i64], reader: Reader) -> Result<()> {
-        self.replay_from(ids, reader, State::Dismissed).await
+    pub async fn reopen(&mut self, ids: &[i64], reader: Reader, by: &Attribution) -> Result<()> {
+        self.replay_from(ids, reader, State::Dismissed, by).await
     }
 
-    async fn replay_from(&mut self, ids: &[i64], reader: Reader, expected: State) -> Result<()> {
+    async fn replay_from(&mut self, ids: &[i64], reader: Reader, expected: State, by: &Attribution) -> Result<()> {
         for ids in ids.chunks(STEP_LETTERS) {
             let mut pending = by_ids(&mut self.books().snapshot().await?, ids).await?.into_iter().peekable();
             while pending.peek().is_some() {
@@ -46,21 +43,27 @@ impl Writer {
                 }
                 drop(snapshot);
                 let mut batch = self.begin().await?;
-                batch.replay(&letters, &deliveries, expected).await?;
+                batch.replay(&letters, &deliveries, expected, by).await?;
                 self.commit(batch).await?;
             }
         }
         Ok(())
     }
 
-    /// Closes those of the letters that are open. A waiting letter is a good payout, so it is spared unless asked for.
+    /// Puts on record that letters which were deleted from the store are lost. Returns their numbers.
+    pub async fn dismiss_deleted(&mut self, by: &Attribution) -> Result<Vec<i64>> {
+        let mut batch = self.begin().await?;
+        let (ids, dismissal) = (verify::deleted(&mut batch.tx).await?, Action::new(ActionKind::Dismiss, by, batch.now));
+        let gone = Action { about: Some(verify::GONE), detail: Some("deleted".into()), ..dismissal };
+        batch.actions.extend(ids.iter().map(|id| Action { letter: Some(*id), ..gone.clone() }));
+        self.commit(batch).await.map(|_| ids)
+    }
+
+    /// Closes those of the letters that are open. Waiting ones are spared unless asked for.
     pub async fn dismiss(&mut self, ids: &[i64], by: &Attribution, waiting_too: bool) -> Result<()> {
         for ids in ids.chunks(STEP_LETTERS) {
             let mut batch = self.begin().await?;
-            let dismissal = Dismissal { at: batch.now, by: by.clone() };
-            batch
-                .change_letters(ids, |status| (waiting_too || !status.is_waiting()) && status.dismiss(&dismissal))
-                .await?;
+            batch.dismiss(ids, by, waiting_too).await?;
             self.commit(batch).await?;
         }
         Ok(())

@@ -14,7 +14,8 @@ pub mod status;
 pub mod transfer;
 mod writer;
 
-pub use delivery::{BATCH_WEIGHT_MAX, Delivery, Reader, weight};
-pub use manual::{Adjusted, ManualError};
+pub use delivery::{BATCH_WEIGHT_MAX, Delivery, Input, Reader, weight};
+pub use log::export as log_export;
+pub use manual::{Adjusted, Answer, Authority, ManualError, approvals};
 pub use outcome::{Outcome, Posted};
-pub use writer::Writer;
+pub use writer::{Writer, record};

@@ -19,7 +19,7 @@ pub enum Outcome {
     },
 }
 
-/// What one transaction did.
+/// What posting did.
 #[derive(Debug, Default)]
 pub struct Posted {
     /// With those that waiting letters became.
@@ -27,4 +27,13 @@ pub struct Posted {
     /// One for each item delivered, in order.
     pub outcomes: Vec<Outcome>,
     pub closed_letters: Vec<i64>,
+}
+
+impl Posted {
+    pub(crate) fn append(&mut self, later: Self) {
+        let both = || self.facts.iter().chain(&*later.facts).cloned().collect();
+        self.facts = if self.facts.is_empty() { Arc::clone(&later.facts) } else { both() };
+        self.outcomes.extend(later.outcomes);
+        self.closed_letters.extend(later.closed_letters);
+    }
 }

@@ -14,6 +14,8 @@ use crate::letters::{self, OpenLetters};
 #[derive(Debug)]
 pub struct Status {
     pub head: Head,
+    /// The head's recorded time, while that lies in the future. No later fact can be recorded earlier.
+    pub head_ahead_until: Option<Timestamp>,
     pub unpublished: i64,
     pub letters: Vec<OpenLetters>,
     pub partitions: BTreeMap<Partition, Reading>,
@@ -37,8 +39,11 @@ impl Reading {
 impl Status {
     pub async fn read(tx: &mut Snapshot) -> Result<Self> {
         let unpublished = "SELECT ledger.holder_entries - publisher.holder_entries FROM ledger, publisher";
+        let (head, now) = (journal::stated_head(tx).await?, tx.now().await?);
+        let last = journal::read(tx, head.position - 1, 1).await?.pop().and_then(Result::ok);
         let mut status = Self {
-            head: journal::stated_head(tx).await?,
+            head,
+            head_ahead_until: last.map(|record| record.fact.recorded_at).filter(|time| time.is_ahead_of(now)),
             unpublished: tx.fetch_one(unpublished, &[]).await?.get(0)?,
             letters: letters::open_by_code(tx).await?,
             partitions: BTreeMap::new(),

@@ -4,12 +4,14 @@
 //! flush to disk each.
 
 use kernel_store::{Locked, Result};
-use wallet_journal::{self as journal, Head};
+use wallet_domain::{Action, ActionKind, Attribution, Code, Refusal};
+use wallet_journal::{self as journal, Head, actions};
 use wallet_projections::Books;
 
 use crate::{
-    Delivery, Posted,
+    Delivery, Input, Posted,
     batch::{Batch, Cache, Written},
+    letters::upgrade,
     log,
 };
 
@@ -27,29 +29,78 @@ impl Writer {
         &self.books
     }
 
-    /// Posts deliveries in one transaction. After an error, post the same again: the keys make that safe.
+    /// Posts deliveries, as a rule in one transaction. After an error, post the same again: the keys make that safe.
     pub async fn post(&mut self, deliveries: &[Delivery]) -> Result<Posted> {
-        self.post_chosen(async |_| Ok(deliveries.iter().collect())).await
+        Ok(self.post_from(deliveries).await?.0)
     }
 
-    /// Posts what `choose` picks once the lock is held. What it writes, such as offsets, commits with the facts.
-    pub async fn post_chosen<'m>(
+    /// Also returns those of the inputs that were taken.
+    ///
+    /// If the store refuses the rows, the batch is halved until the message at fault is alone. That one
+    /// becomes a letter.
+    pub async fn post_from<'m, I: Input>(&mut self, inputs: &'m [I]) -> Result<(Posted, Vec<&'m I>)> {
+        let (mut parts, mut all_posted, mut all_taken) = (vec![(inputs, None)], Posted::default(), Vec::new());
+        while let Some((part, not_stored)) = parts.pop() {
+            let is_last_resort = not_stored.is_some();
+            match self.post_part(part, not_stored).await {
+                Ok((posted, taken)) => {
+                    all_posted.append(posted);
+                    all_taken.extend(taken);
+                }
+                Err(error) if !error.blames_the_rows() || is_last_resort => return Err(error),
+                Err(error) if part.len() <= 1 => parts.push((part, Some(Code::NotStored.because(error.to_string())))),
+                Err(_) => {
+                    let (earlier, later) = part.split_at(part.len() / 2);
+                    parts.extend([(later, None), (earlier, None)]);
+                }
+            }
+        }
+        Ok((all_posted, all_taken))
+    }
+
+    async fn post_part<'m, I: Input>(
         &mut self,
-        choose: impl AsyncFnOnce(&mut Locked) -> Result<Vec<&'m Delivery>>,
-    ) -> Result<Posted> {
+        part: &'m [I],
+        not_stored: Option<Refusal>,
+    ) -> Result<(Posted, Vec<&'m I>)> {
         let mut batch = self.begin().await?;
-        let deliveries = choose(&mut batch.tx).await?;
+        batch.not_stored = not_stored;
+        let taken = I::take(&mut batch.tx, part).await?;
+        let deliveries: Vec<_> = taken.iter().filter_map(|input| input.delivery()).collect();
         let outcomes = batch.deliver(&deliveries).await?;
         let posted = Posted { outcomes, ..self.commit(batch).await? };
         log::outcomes(&deliveries, &posted.outcomes);
-        Ok(posted)
+        Ok((posted, taken))
     }
 
     /// Retries letters whose wait ended with no fact to wake them, because a rebuild corrected a balance.
     pub async fn wake_overlooked(&mut self) -> Result<Posted> {
         let mut batch = self.begin().await?;
         batch.wake_overlooked().await?;
-        self.commit(batch).await
+        match self.commit(batch).await {
+            Err(error) if error.blames_the_rows() => {
+                tracing::error!("letters that are covered go on waiting: {error}");
+                Ok(Posted::default())
+            }
+            result => result,
+        }
+    }
+
+    /// Records an export or a seal. A role that cannot write may still make one, and leaves only the line in the log.
+    pub async fn record_export(&mut self, kind: ActionKind, by: &Attribution) -> Result<()> {
+        let recorded = async {
+            let mut tx = self.books.lock().await?;
+            record(&mut tx, kind, by, None).await?;
+            tx.commit().await
+        };
+        log::export(by, recorded.await)
+    }
+
+    /// Finishes a migration, once the projections are current.
+    pub async fn upgrade_letters(&mut self) -> Result<()> {
+        let mut tx = self.books.lock().await?;
+        upgrade::if_asked(&mut tx).await?;
+        tx.commit().await
     }
 
     pub(crate) async fn begin<'m>(&mut self) -> Result<Batch<'m>> {
@@ -72,4 +123,10 @@ impl Writer {
         let last = journal::fact_at(&mut *self.books.lock().await?, head.position).await?;
         Ok(last.is_some_and(|record| record.hash == head.hash))
     }
+}
+
+/// Adds an action to the log, in the transaction that carries it out.
+pub async fn record(tx: &mut Locked, kind: ActionKind, by: &Attribution, detail: Option<String>) -> Result<()> {
+    let now = tx.now().await?;
+    actions::append(tx, &[Action { detail, ..Action::new(kind, by, now) }]).await
 }

@@ -24,7 +24,9 @@ pub use tables::{
         AccountBalance, BalanceFilter, Cutoff, KindTotal, account_by_id, balances, balances_after_id, balances_of,
         load_balances, totals_by_kind,
     },
+    entries::changes_by_day,
     monthly_totals::{MonthTotal, last_months},
+    resplits::load_resplits,
     settlements::load_settlements,
 };
 pub use verify::{Verification, WrongBalance, verify};

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use kernel_store::{Result, Snapshot};
-use wallet_domain::{Account, Balances, Booked, Direction, Fact};
+use wallet_domain::{Account, Balances, Booked, Direction, Fact, Overdrafts};
 use wallet_journal::{self as journal, Chain, Damage, PAGE_FACTS, Record};
 
 /// Reads the journal from its start, checks each fact, and folds it.
@@ -15,13 +15,14 @@ pub(crate) struct Refold {
     balances: Balances,
     /// Σ credits and Σ debits, added up without the fold, so that a check is not the fold agreeing with itself.
     pub turnover: HashMap<Account, (i128, i128)>,
+    pub overdrafts: Overdrafts,
     pub damage: Option<Damage>,
 }
 
 impl Refold {
     pub fn new() -> Self {
-        let (balances, turnover) = Default::default();
-        Self { chain: Chain::START, after: i64::MIN, balances, turnover, damage: None }
+        let (balances, turnover, overdrafts) = Default::default();
+        Self { chain: Chain::START, after: i64::MIN, balances, turnover, overdrafts, damage: None }
     }
 
     pub fn position(&self) -> i64 {
@@ -34,6 +35,8 @@ impl Refold {
         if records.is_empty() {
             let end = self.chain.check_end(journal::stated_head(tx).await?);
             self.note(end);
+            // Only here is it known that nothing makes it good.
+            self.note(self.overdrafts.first_standing().map_or(Ok(()), |overdraft| Err(Damage::from(overdraft))));
             return Ok(None);
         }
         Ok(Some(records.into_iter().filter_map(|record| self.take(record)).collect()))
@@ -44,23 +47,17 @@ impl Refold {
         let record = self.note(record)?;
         let link = self.chain.check(&record);
         self.note(link);
-        let totals = self.add_up(&record.fact);
-        self.note(totals);
+        self.add_up(&record.fact);
         let booked = self.balances.book(Arc::new(record.fact)).map_err(|overflow| Damage::at(self.after, overflow));
-        self.note(booked)
+        self.note(booked).inspect(|booked| self.overdrafts.note(booked))
     }
 
-    fn add_up(&mut self, fact: &Fact) -> Result<(), Damage> {
-        let mut overdrawn = None;
+    fn add_up(&mut self, fact: &Fact) {
         for entry in fact.transaction.entries() {
             let (credits, debits) = self.turnover.entry(entry.account).or_default();
             let side = if entry.direction == Direction::Credit { &mut *credits } else { &mut *debits };
             *side += i128::from(entry.amount.kopecks().0);
-            if credits < debits && !entry.account.may_be_negative() {
-                overdrawn = Some(entry.account);
-            }
         }
-        overdrawn.map_or(Ok(()), |account| Err(Damage::at(fact.position, format!("it overdraws {account}"))))
     }
 
     pub fn note<T>(&mut self, result: Result<T, Damage>) -> Option<T> {

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use kernel_store::{Result, Row, Rows, Snapshot, Value, values};
 use tokio::task::spawn_blocking;
 use uuid::Uuid;
-use wallet_domain::{Account, Kopecks};
+use wallet_domain::{Account, Kopecks, Overdraft};
 use wallet_journal::{self as journal, Damage, Head};
 
 use crate::{
@@ -23,6 +23,8 @@ pub struct Verification {
     pub head: Head,
     pub accounts: usize,
     pub damage: Option<Damage>,
+    /// One that is not made good is also damage.
+    pub overdrafts: Vec<Overdraft>,
     pub wrong_balances: Vec<WrongBalance>,
     pub wrong_rows: Vec<WrongRow>,
 }
@@ -82,7 +84,8 @@ pub async fn verify(
         }
         wrong_rows.append(&mut wrong);
     }
-    Ok(Verification { head, accounts: refold.turnover.len(), damage: refold.damage, wrong_balances, wrong_rows })
+    let (accounts, overdrafts) = (refold.turnover.len(), refold.overdrafts.all);
+    Ok(Verification { head, accounts, damage: refold.damage, overdrafts, wrong_balances, wrong_rows })
 }
 
 /// The unique index forbids this, but an index can be dropped.

@@ -3,18 +3,21 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result, anyhow, bail};
 use kernel_sheets::sheet::read_amount;
 use uuid::Uuid;
-use wallet_api::views::AdjustedView;
+use wallet_api::Permission;
 use wallet_audit::{
     AccountName,
     adjustments_file::{self, Defaults},
 };
-use wallet_domain::{Amount, Attribution, Timestamp, rules::adjustment::Adjustment};
-use wallet_posting::ManualError;
+use wallet_domain::{
+    Amount, Timestamp,
+    rules::{adjustment::Adjustment, approval::Instruction},
+};
 
 use crate::{
     context::Context,
     input::{self, SheetOptions},
-    options::{ActorOption, CurrencyOption},
+    manual::{self, PersonOptions, and_woken},
+    options::CurrencyOption,
     output::counted,
 };
 
@@ -35,8 +38,6 @@ pub struct Args {
     /// Why, for the record
     #[arg(long, required_unless_present = "file")]
     reason: Option<String>,
-    #[command(flatten)]
-    actor: ActorOption,
     /// The time or Moscow day that it belongs to [default: now]
     #[arg(long, value_name = "TIME", value_parser = Timestamp::parse_typed)]
     occurred_at: Option<Timestamp>,
@@ -46,60 +47,65 @@ pub struct Args {
     /// Take this dead letter's place, so that a corrected message posts nothing
     #[arg(long, value_name = "LETTER")]
     settles: Option<i64>,
+    /// It is meant to differ from the letter's message, and completes the settlement
+    #[arg(long)]
+    accept_difference: bool,
     /// Post every row of this CSV or XLSX file, or none. Its columns are Id, Debit, Credit and Amount, and where wanted
     /// Reason, Actor, OccurredAt, Agency and Settles
     #[arg(long, conflicts_with_all = ["id", "debit", "credit", "amount", "settles"])]
     file: Option<PathBuf>,
     #[command(flatten)]
     sheet: SheetOptions,
-    /// Check everything, and post nothing
+    /// Check everything, list what would be posted, and post nothing
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
     currency: CurrencyOption,
+    #[command(flatten)]
+    person: PersonOptions,
 }
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let file = args.file.as_deref().map(|path| anyhow::Ok((path.display(), input::read_table(path)?))).transpose()?;
-    let Args { occurred_at, agency, settles, dry_run, .. } = args;
-    let defaults = Defaults { reason: args.reason, actor: args.actor.name()?, occurred_at, agency };
+    let Args { occurred_at, agency, settles, accept_difference: accepts_difference, dry_run, .. } = args;
+    let person = args.person.identify(&[Permission::Adjust]).await?;
     let mut writer = context.writer().await?;
     let mut tx = writer.books().snapshot().await?;
     let (rows, adjustments): (Vec<_>, Vec<_>) = match (&file, args.id, args.debit.zip(args.credit), args.amount) {
         (Some((name, bytes)), ..) => {
-            let rows = adjustments_file::read(&mut tx, bytes, &args.sheet.options(), &defaults).await;
-            rows.with_context(|| name.to_string())?.into_iter().unzip()
+            let (actor, is_actor_proven) = (person.name.clone(), person.authority.is_proven);
+            let defaults =
+                Defaults { reason: args.reason, actor, is_actor_proven, occurred_at, agency, accepts_difference };
+            let read = adjustments_file::read(&mut tx, bytes, &args.sheet.options(), &defaults).await;
+            let (rows, reading) = read.with_context(|| name.to_string())?;
+            input::tell_of(name, &reading);
+            rows.into_iter().unzip()
         }
         (None, Some(id), Some((debit, credit)), Some(amount)) => {
             let amount =
                 read_amount(&amount).and_then(|kopecks| Amount::new(kopecks).map_err(|fault| fault.to_string()));
             let amount = amount.map_err(|fault| anyhow!("the amount {fault}"))?;
-            let by =
-                Attribution::new(&defaults.actor, &defaults.reason.unwrap_or_default()).map_err(anyhow::Error::msg)?;
+            let by = person.because(&args.reason.unwrap_or_default())?;
             let (debit, credit) = (debit.resolve(&mut tx).await?, credit.resolve(&mut tx).await?);
-            (Vec::new(), vec![Adjustment { id, debit, credit, amount, by, occurred_at, agency, settles }])
+            (
+                Vec::new(),
+                vec![Adjustment { id, debit, credit, amount, by, occurred_at, agency, settles, accepts_difference }],
+            )
         }
         _ => unreachable!("clap asks for one or the other"),
     };
     drop(tx);
 
-    let (adjusted, woken) = match (writer.adjust(&adjustments, args.currency.reader(), dry_run).await, file) {
-        (Err(ManualError::Refused(index, refusal)), Some((name, _))) => {
-            bail!("{name}: row {}: {refusal}; nothing was posted", rows[index])
-        }
-        (result, _) => result?,
+    let name = file.map(|(name, _)| name);
+    let answer =
+        writer.instruct(&Instruction::Adjust(adjustments), person.authority, args.currency.reader(), dry_run).await;
+    let answer = match answer.map_err(|error| (name.zip(error.place()), manual::explained(error))) {
+        Err((Some((name, place)), error)) => bail!("{name}: row {}: {error}; nothing was posted", rows[place]),
+        answer => answer.map_err(|(_, error)| error)?,
     };
-    let out = &mut context.out;
-    if out.json {
-        return Ok(adjusted.iter().try_for_each(|adjusted| out.json_line(&AdjustedView::new(adjusted, dry_run)))?);
-    }
-    let new = adjusted.iter().filter(|adjusted| adjusted.is_new).count();
-    let mut words = format!("{} {}", if dry_run { "Would post" } else { "Posted" }, counted(new, "adjustment"));
-    if woken > 0 {
-        words += &format!(" and {} that had been waiting", counted(woken, "operation"));
-    }
-    if new < adjusted.len() {
-        words += &format!("; {} posted before", adjusted.len() - new);
-    }
-    Ok(out.line(words + ".")?)
+    let (all, new) = (answer.adjusted.len(), answer.adjusted.iter().filter(|adjusted| adjusted.is_new).count());
+    let before = if new < all { format!("; {} posted before", all - new) } else { String::new() };
+    let verb = if dry_run { "Would post" } else { "Posted" };
+    let done = format!("{verb} {}{}{before}.", counted(new, "adjustment"), and_woken(&answer));
+    manual::report(&mut context.out, &answer, dry_run, &done)
 }

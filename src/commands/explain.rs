@@ -15,7 +15,7 @@ pub struct Args {
 pub async fn run(Args { id, report }: Args, context: &mut Context) -> Result<()> {
     let mut tx = context.snapshot().await?;
     let what = format!("explanation of {id}");
-    let explained = report.write(&mut context.out, &what, async |sink| {
+    let explained = report.write(context, &what, async |sink| {
         let found = wallet_audit::explain::explain(&mut tx, id, report.lang, sink).await?;
         Ok(sink.finish().map(|()| found)?)
     });

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ValueEnum;
+use wallet_domain::ActionKind;
 
 use crate::{context::Context, options::ActorOption, saved_file::SavedFile};
 
@@ -24,7 +25,7 @@ enum Format {
 pub async fn run(Args { format: Format::Hledger, out, actor }: Args, context: &mut Context) -> Result<()> {
     let mut tx = context.snapshot().await?;
     let mut file = out.as_deref().map(SavedFile::create).transpose()?;
-    wallet_audit::log_export(&actor.name()?, "the journal for hledger");
+    context.record_export(ActionKind::Export, &actor.because("the journal for hledger")?).await?;
     wallet_audit::hledger::export(&mut tx, file.as_mut().map_or(context.out.raw(), SavedFile::writer)).await?;
     file.map_or(Ok(()), SavedFile::keep)
 }

@@ -1,6 +1,7 @@
 use anyhow::Result;
 use kernel_store::Access;
 use serde_json::json;
+use wallet_posting::Writer;
 
 use crate::{context::Context, progress};
 
@@ -10,6 +11,7 @@ pub struct Args {}
 pub async fn run(_: Args, context: &mut Context) -> Result<()> {
     let books = context.books_of_any_version(Access::Write).await?;
     let (before, rebuilt) = wallet_projections::migrate(&books, &progress::facts("Rebuilding")).await?;
+    Writer::new(books.clone()).upgrade_letters().await?;
     let (out, version) = (&mut context.out, wallet_migrations::SCHEMA.version());
     if let Some(rebuilt) = rebuilt.as_ref().filter(|_| !out.json) {
         super::rebuild::report(out, rebuilt)?;

@@ -1,4 +1,6 @@
+mod actions;
 mod adjust;
+mod approvals;
 mod balances;
 mod completions;
 mod demo;
@@ -86,13 +88,17 @@ commands! {
     Reconcile(reconcile),
     /// Move money between two accounts by hand
     Adjust(adjust),
-    /// Undo a manual adjustment
+    /// Undo a manual adjustment, or a letter's whole settlement
     Reverse(reverse),
+    /// Make large adjustments take a second person, and decide their requests
+    Approvals(approvals),
+    /// List what people have done that posted no fact
+    Actions(actions),
     /// Write the journal's head and a period's totals to a file for the auditor
     Seal(seal),
     /// Write the journal for another accounting program
     Export(export),
-    /// Replay the journal, and prove its hash chain and every balance
+    /// Replay the journal, and prove its hash chain, every balance, the log of actions and the dead letters
     Verify(verify),
     /// Fold the projections again from the journal, while writers go on
     Rebuild(rebuild),

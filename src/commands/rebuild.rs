@@ -5,6 +5,7 @@ use clap::builder::PossibleValuesParser;
 use kernel_store::Access;
 use serde_json::json;
 use wallet_api::views::VerificationView;
+use wallet_audit::verification::Verified;
 use wallet_projections::{PROJECTIONS, Rebuilt};
 
 use super::verify::print_faults;
@@ -38,7 +39,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let out = &mut context.out;
     out.needs_attention = found.damage.is_some();
     if out.json || found.is_clean() {
-        out.result(&VerificationView::from(&found), "A rebuild would change nothing.")?;
+        out.result(&VerificationView::from(&Verified::from(found)), "A rebuild would change nothing.")?;
     } else {
         print_faults(out, &found)?;
     }

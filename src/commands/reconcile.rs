@@ -68,6 +68,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         let headings = Headings { id: args.id_column, amount: args.amount_column };
         let register =
             Register::read(&input::read_table(&args.file)?, &args.sheet.options(), &headings).context(name.clone())?;
+        input::tell_of(&name, &register.reading);
         register
             .passed_over
             .iter()
@@ -79,5 +80,5 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     if out.json && args.report.out.is_none() {
         return Ok(result.differences.iter().try_for_each(|difference| out.json_line(difference))?);
     }
-    args.report.write(out, &format!("reconciliation with {name} {period}"), async |sink| result.write(sink)).await
+    args.report.write(context, &format!("reconciliation with {name} {period}"), async |sink| result.write(sink)).await
 }

@@ -1,12 +1,17 @@
 use anyhow::Result;
 use kernel_kafka::{Moved, Rewind, Target};
 use kernel_sheets::cells;
-use kernel_store::Access;
+use kernel_store::{Access, Locked};
 use serde_json::json;
-use wallet_domain::Timestamp;
+use wallet_domain::{ActionKind, Timestamp};
 use wallet_events::Topic;
 
-use crate::{context::Context, kafka_options::KafkaOptions, options::start_of, table::Table};
+use crate::{
+    context::Context,
+    kafka_options::KafkaOptions,
+    options::{ActorOption, start_of},
+    table::Table,
+};
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("from").required(true))]
@@ -29,6 +34,11 @@ pub struct Args {
     /// Also move forwards, past messages that were never read
     #[arg(long)]
     skip_unread: bool,
+    /// Why, for the record
+    #[arg(long, default_value = "rewound")]
+    reason: String,
+    #[command(flatten)]
+    actor: ActorOption,
     #[command(flatten)]
     kafka: KafkaOptions,
 }
@@ -42,7 +52,13 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         target: args.from_offset.map(Target::Offset).or(args.from_time.map(Target::Time)).unwrap_or(Target::Start),
         skip_unread: args.skip_unread,
     };
-    let moves = rewind.apply(&context.books(Access::Write).await?, &settings.probe()?).await?;
+    let by = args.actor.because(&args.reason)?;
+    let record = async |tx: &mut Locked, moves: &[Moved]| {
+        let places: Vec<_> =
+            moves.iter().map(|moved| format!("{} from offset {}", moved.partition, moved.to)).collect();
+        wallet_posting::record(tx, ActionKind::Rewind, &by, Some(places.join("; "))).await
+    };
+    let moves = rewind.apply(&context.books(Access::Write).await?, &settings.probe()?, record).await?;
     let (out, mut table) =
         (&mut context.out, Table::new(&["Topic", "Partition", "Was at", "Reads from", "Going on although"]));
     for Moved { partition, from, to, fault } in moves {

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use wallet_audit::seal::Seal;
-use wallet_domain::Day;
+use wallet_domain::{ActionKind, Day};
 
 use crate::{context::Context, options::ActorOption, saved_file::SavedFile};
 
@@ -26,9 +26,10 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         bail!("{} exists, and a seal is never written over", path.display());
     }
     let seal = Seal::make(&mut context.snapshot().await?, args.from, args.to).await?;
-    wallet_audit::log_export(&args.actor.name()?, &format!("seal to {} at position {}", args.to, seal.position));
-    let Some(path) = args.out else { return Ok(context.out.json_line(&seal)?) };
-    let mut file = SavedFile::create(&path)?;
+    let file = args.out.as_deref().map(SavedFile::create).transpose()?;
+    let by = args.actor.because(&format!("seal to {} at position {}, hash {}", args.to, seal.position, seal.hash))?;
+    context.record_export(ActionKind::Seal, &by).await?;
+    let Some((path, mut file)) = args.out.zip(file) else { return Ok(context.out.json_line(&seal)?) };
     writeln!(file.writer(), "{}", serde_json::to_string_pretty(&seal)?)?;
     file.keep()?;
     let words = format!(

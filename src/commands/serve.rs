@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
-    let tokens = Settings::from(args.tokens);
+    let tokens = Settings::try_from(args.tokens)?;
     if tokens.secret.as_ref().is_some_and(|secret| secret.len() < SECRET_BYTES_ADVISED) {
         tracing::warn!("WALLET_JWT_SECRET is shorter than {SECRET_BYTES_ADVISED} bytes");
     }

@@ -27,5 +27,5 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let scope = Scope { account, period, known };
     let statement = Statement::open(tx, scope, None, i64::MAX).await?;
     let what = format!("statement of {account} {period}");
-    args.report.write(&mut context.out, &what, async |sink| statement.write(tx, scope, sink).await).await
+    args.report.write(context, &what, async |sink| statement.write(tx, scope, sink).await).await
 }

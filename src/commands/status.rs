@@ -31,7 +31,11 @@ pub async fn run(Args { kafka }: Args, context: &mut Context) -> Result<()> {
     let (view, out) = (StatusView::from(&status), &mut context.out);
     let is_stopped = status.partitions.values().any(|reading| reading.fault.is_some())
         || mirrored.as_ref().is_some_and(|lag| lag.fault.is_some());
-    out.needs_attention = is_stopped || view.raised_letters > 0 || status.ends_are_stale() || unseen.is_some();
+    out.needs_attention = is_stopped
+        || status.head_ahead_until.is_some()
+        || view.raised_letters > 0
+        || status.ends_are_stale()
+        || unseen.is_some();
     unseen.inspect(|error| crate::output::note(error));
     if out.json {
         let mut json = json!(view);
@@ -39,6 +43,12 @@ pub async fn run(Args { kafka }: Args, context: &mut Context) -> Result<()> {
         return Ok(out.json_line(&json)?);
     }
     out.line(format_args!("Head                       position {}, hash {}", status.head.position, status.head.hash))?;
+    if let Some(time) = status.head_ahead_until {
+        let time = Cell::Time(time).shown(Lang::En);
+        out.line(format_args!(
+            "It was recorded at {time} Moscow time, which is in the future: some clock is wrong, or was."
+        ))?;
+    }
     out.line(format_args!("Unpublished notifications  {}", status.unpublished))?;
     if let Some(lag) = &mirrored {
         out.line(format_args!("Event store                {}", mirror::in_words(lag)))?;

@@ -16,8 +16,8 @@ pub struct Args {
     /// The user's company
     #[arg(long, value_name = "GUID", alias = "tenant-id")]
     tenant: Option<Uuid>,
-    /// wallet.view-own, wallet.view-agency, wallet.audit, wallet.adjust or wallet.dead-letters.manage. Repeat it, or
-    /// separate several by commas
+    /// wallet.view-own, wallet.view-agency, wallet.audit, wallet.adjust, wallet.approve or wallet.dead-letters.manage.
+    /// Repeat it, or separate several by commas
     #[arg(long, value_name = "NAME", value_delimiter = ',', default_value = "wallet.view-own", alias = "permissions")]
     permission: Vec<Permission>,
     /// How long it is good for
@@ -30,6 +30,6 @@ pub struct Args {
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let permissions = args.permission.iter().map(Permission::to_string).collect();
     let caller = Caller { subject: args.sub, company: args.tenant, permissions };
-    let token = Settings::from(args.tokens).mint(&caller, Duration::from_mins(args.minutes.into()))?;
+    let token = Settings::try_from(args.tokens)?.mint(&caller, Duration::from_mins(args.minutes.into()))?;
     Ok(context.out.result(&json!({"token": token}), &token)?)
 }

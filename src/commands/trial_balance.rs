@@ -24,7 +24,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let known = KnownAt::position(args.known.known_at, &mut tx).await?;
     let what = format!("trial balance {period}");
     args.report
-        .write(&mut context.out, &what, async move |sink| {
+        .write(context, &what, async move |sink| {
             TrialBalance::read(&mut tx, period, known, args.late).await?.write(sink)
         })
         .await

@@ -10,10 +10,14 @@ use wallet_api::views::VerificationView;
 use wallet_audit::{
     seal::{Seal, SealCheck},
     trial_balance::LateFact,
+    verification::Verified,
 };
-use wallet_domain::Kopecks;
-use wallet_journal::mirror::{self, Lag};
-use wallet_projections::{PROJECTIONS, Verification};
+use wallet_domain::{Kopecks, Overdraft};
+use wallet_journal::{
+    Damage,
+    mirror::{self, Lag},
+};
+use wallet_projections::Verification;
 
 use crate::{
     context::Context,
@@ -44,8 +48,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         None => None,
     };
     let mut tx = books.snapshot().await?;
-    let all: Vec<_> = PROJECTIONS.iter().collect();
-    let found = wallet_projections::verify(&mut tx, &all, &progress::facts("Verifying")).await?;
+    let found = Verified::read(&mut tx, &progress::facts("Verifying")).await?;
     let sealed = match seal {
         Some(seal) => Some(seal.check(&mut tx).await?),
         None => None,
@@ -62,7 +65,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         return Ok(out.json_line(&json)?);
     }
     print_verdict(out, &found)?;
-    mirrored.map_or(Ok(()), |lag| print_mirror(out, lag, &found))?;
+    mirrored.map_or(Ok(()), |lag| print_mirror(out, lag, &found.books))?;
     sealed.map_or(Ok(()), |sealed| print_seal(out, &sealed))
 }
 
@@ -90,12 +93,21 @@ fn print_seal(out: &mut Output, SealCheck { fault, late_facts }: &SealCheck) -> 
     Ok(table.finish(out, "Nothing has since been dated into the sealed period.")?)
 }
 
-fn print_verdict(out: &mut Output, found: &Verification) -> Result<()> {
+fn print_verdict(out: &mut Output, verified: &Verified) -> Result<()> {
+    let found = &verified.books;
     print_faults(out, found)?;
-    if found.is_clean() {
+    if let Some(fault) = &verified.actions_fault {
+        out.line(format_args!("The log of actions is damaged: {fault}."))?;
+    }
+    verified.wrong_letters.iter().try_for_each(|wrong| out.line(format_args!("Wrong in {wrong}.")))?;
+    if verified.is_clean() {
         let (facts, accounts) = (counted(found.head.position, "fact"), counted(found.accounts, "account"));
         out.line(format_args!("Verified {facts} and {accounts}: every balance equals Σ credits − Σ debits."))?;
         out.line(format_args!("The hash chain is whole, and ends in {}.", found.head.hash))?;
+    } else if found.is_clean() {
+        out.line(
+            "The journal and the balances are whole. The runbook's “Damaged letters and actions” says what to do.",
+        )?;
     } else if found.damage.is_none() {
         out.line("The journal is whole, so `wallet rebuild` will put this right.")?;
     }
@@ -105,7 +117,18 @@ fn print_verdict(out: &mut Output, found: &Verification) -> Result<()> {
 pub fn print_faults(out: &mut Output, found: &Verification) -> io::Result<()> {
     if let Some(damage) = &found.damage {
         out.line(format_args!("The journal is damaged at position {}: {}.", damage.position, damage.fault))?;
-        out.line("No rebuild can mend that: restore the journal from a backup or an export.")?;
+        out.line(if found.overdrafts.iter().any(|overdraft| Damage::from(*overdraft) == *damage) {
+            "Credit the account back to zero with `wallet adjust`, then rebuild: see “An overdraft” in the runbook."
+        } else {
+            "No rebuild can mend that: restore the journal from a backup or an export."
+        })?;
+    }
+    for Overdraft { account, position, made_good_at } in &found.overdrafts {
+        if let Some(later) = made_good_at {
+            out.line(format_args!(
+                "Position {position} overdrew {account}, and the adjustment at {later} made that good."
+            ))?;
+        }
     }
     if !found.wrong_balances.is_empty() {
         let mut table = Table::new(&["Wrong balance of", "Stored, ₽", "Replayed, ₽"]);

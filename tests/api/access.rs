@@ -6,8 +6,9 @@ fn needed_permission(method: &str, path: &str) -> &'static str {
     match (path.split('/').nth(3).unwrap(), method) {
         ("my", _) => "wallet.view-own",
         ("agency", _) => "wallet.view-agency",
+        _ if path.contains("/approvals") => "wallet.approve",
         (_, "get") => "wallet.audit",
-        _ if path.contains("/adjustments") => "wallet.adjust",
+        _ if path.contains("/adjustments") || path.ends_with("/reversal") => "wallet.adjust",
         _ => "wallet.dead-letters.manage",
     }
 }
@@ -27,7 +28,8 @@ async fn each_route_opens_to_its_own_permission_and_no_other() {
         let status =
             async |token: &str| answer(api.request(method.to_uppercase().parse().unwrap(), &path, token)).await.0;
         let needed = needed_permission(method, pattern);
-        let others: Vec<_> = EVERYTHING.into_iter().filter(|permission| *permission != needed).collect();
+        let also = (needed == "wallet.approve" && method == "get").then_some("wallet.audit");
+        let others: Vec<_> = EVERYTHING.into_iter().filter(|it| *it != needed && Some(*it) != also).collect();
         assert_eq!(status("").await, 401, "{path}");
         assert_eq!(status(&signed(&claims(AGENT, AGENCY, &others))).await, 403, "{path}");
         assert!(matches!(status(&signed(&claims(AGENT, AGENCY, &[needed]))).await, 200 | 400 | 415), "{path}");

@@ -77,3 +77,25 @@ async fn a_request_that_never_ends_is_cut_off() {
     let closed = tokio::time::timeout(PATIENCE, socket.read_to_end(&mut Vec::new())).await.is_ok();
     assert!(closed);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn stalled_uploads_take_turns_and_are_cut_off() {
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+    let app = App::on_sqlite();
+    let api = Api::start(&app).await;
+    let stall = async |_| {
+        let mut socket = tokio::net::TcpStream::connect(api.0.base.trim_start_matches("http://")).await.unwrap();
+        let head = format!(
+            "POST /console/reconcile HTTP/1.1\r\nHost: x\r\nSec-Fetch-Site: same-origin\r\nCookie: wallet_token={}\r\n\
+             Content-Type: multipart/form-data; boundary=b\r\nContent-Length: 1000000\r\n\r\n--b\r\n",
+            token(AGENT, AGENCY)
+        );
+        socket.write_all(head.as_bytes()).await.unwrap();
+        let mut status = [0; 12];
+        socket.read_exact(&mut status).await.unwrap();
+        String::from_utf8_lossy(&status[9..]).into_owned()
+    };
+    let mut statuses = futures_util::future::join_all((0..5).map(stall)).await;
+    statuses.sort_unstable();
+    assert_eq!(statuses, ["408", "408", "429", "429", "429"]);
+}

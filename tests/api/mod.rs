@@ -1,6 +1,7 @@
 //! `wallet serve`, as its clients see it.
 
 mod access;
+mod approvals;
 mod browser;
 mod console;
 mod holders;

@@ -42,7 +42,7 @@ async fn adjustments_and_letters_are_handled_in_the_tokens_name(app: &App) {
     let api = Api::start(app).await;
     let adjustment = |amount: &str| {
         json!({"id": id(9), "debit": format!("AgentCommission:{AGENT}"), "credit": "PlatformSettlement",
-               "amount": amount, "reason": "agreed", "settles": 1})
+               "amount": amount, "reason": "agreed", "settles": 1, "acceptDifference": true})
     };
     let code = |(status, body): (u16, Value)| format!("{status} {}", text(&body["code"]));
     assert_eq!(code(api.post("/adjustments", adjustment("700.00")).await), "422 WALLET_BALANCE_NEGATIVE_FORBIDDEN");

@@ -22,6 +22,7 @@ async fn the_worker_does_its_work_and_cannot_alter_the_journal() {
     kafka.produce(later.to_vec()).await;
     kafka.assert_totals(app, &totals).await;
     deployment.run("worker", ADJUST).await.exits(0);
+    deployment.run("worker", "seal --to 31.03.2026").await.exits(0).says("recorded=true");
 
     let strays = "SELECT count(*) FROM pg_tables WHERE schemaname IN ('public', 'wallet')
                   AND (schemaname, tableowner) <> ('wallet', 'wallet_migrator')";
@@ -37,6 +38,8 @@ async fn the_worker_does_its_work_and_cannot_alter_the_journal() {
         "CREATE TRIGGER mine BEFORE INSERT ON journal EXECUTE FUNCTION refuse_journal_change()",
         "SET session_replication_role = replica",
         "CREATE TABLE mine ()",
+        "UPDATE actions SET actor = 'another'",
+        "DELETE FROM actions",
     ];
     assert_denied(&deployment, "worker", &forbidden).await;
     deployment.run("worker", "rebuild").await.exits(2).says("permission denied");
@@ -60,6 +63,7 @@ async fn the_auditor_reads_everything_and_writes_nothing() {
     {
         deployment.run("auditor", command).await.exits(0);
     }
+    deployment.run("auditor", "seal --to 31.03.2026").await.exits(0).says("recorded=false");
     deployment.app.write("events.jsonl", lines_of([commission(3, [1, 2, 7])]));
     for command in ["ingest events.jsonl", ADJUST, "dlq dismiss 1 --reason test", "rebuild"] {
         deployment.run("auditor", command).await.exits(2).says("permission denied");

@@ -7,6 +7,7 @@
 mod campaign;
 mod disks;
 mod fault;
+mod finance;
 mod rig;
 
 use self::rig::Rig;

@@ -81,8 +81,12 @@ impl Rig {
         command
     }
 
+    pub fn command(&self, launcher: &str, arguments: &str) -> Command {
+        self.by_proxy(self.app.command_under(launcher, arguments))
+    }
+
     pub fn spawn(&self, launcher: &str, arguments: &str) -> Child {
-        self.by_proxy(self.app.command_under(launcher, arguments)).spawn().unwrap()
+        self.command(launcher, arguments).spawn().unwrap()
     }
 
     async fn start_worker(&mut self) {

@@ -1,9 +1,6 @@
-use super::*;
+use wallet_fixtures::events::Accrual;
 
-fn adjust(number: u128, debit: &str, credit: &str, rest: &str) -> String {
-    let [debit, credit] = [debit, credit].map(|account| account.replace("AGENT", &format!("AgentCommission:{AGENT}")));
-    format!("adjust --id {} --debit {debit} --credit {credit} --reason agreed --actor finance {rest}", id(number))
-}
+use super::*;
 
 #[apply(on_both_stores!)]
 async fn the_same_adjustment_posts_once_and_wakes_what_waits(app: &App) {
@@ -34,9 +31,11 @@ async fn a_refused_adjustment_is_an_error_and_no_letter(app: &App) {
         ("AGENT", "--amount -1", "is negative"),
         ("AGENT", "--amount 0.001", "fraction of a kopeck"),
         ("PlatformRevenue", "--amount 1", "the same account"),
-        ("AGENT", "--amount 1 --occurred-at 1999-01-01", "years 2000"),
+        ("AGENT", "--amount 1 --occurred-at 1999-01-01", "before the year 2000"),
+        ("AGENT", "--amount 1 --occurred-at 2262-01-01", "more than a year ahead"),
+        ("AGENT", "--amount 1 --accept-difference", "settles no letter"),
         ("AGENT", "--amount 1 --settles 1", "its key is posted"),
-        ("AGENT", "--amount 1 --settles 2", "has no key"),
+        ("AGENT", "--amount 1 --settles 2", "give --accept-difference"),
         ("AGENT", "--amount 1 --settles 3", "no dead letter 3"),
     ] {
         app.run(&adjust(0xad, debit, "PlatformRevenue", rest)).await.exits(2).says(cause);
@@ -47,12 +46,11 @@ async fn a_refused_adjustment_is_an_error_and_no_letter(app: &App) {
 #[apply(on_both_stores!)]
 async fn a_settled_letters_money_cannot_move_twice(app: &App) {
     app.ingest([commission(1, [0, 0, 100]), payout(2, 700)]).await.exits(1);
-    let settle = adjust(0xad, "AGENT", "PlatformSettlement", "--amount 70 --settles 1");
+    let settle = adjust(0xad, "AGENT", "PlatformSettlement", "--amount 70 --settles 1 --accept-difference");
     app.run(&settle).await.exits(0);
     app.run(&settle).await.exits(0);
-    app.run(&adjust(0xae, "AGENT", "PlatformSettlement", "--amount 1 --settles 1")).await.exits(2);
     app.run("rebuild").await.exits(0);
-    app.given([payout(2, 7), commission(3, [0, 0, 1_000]), payout(2, 700)]).await;
+    app.given([payout(2, 70), commission(3, [0, 0, 1_000]), payout(2, 700)]).await;
     assert!(app.balances().await.contains("AGENT 1030.00"));
 
     app.run(&format!("reverse {} --actor finance", id(0xad))).await.exits(0);
@@ -60,7 +58,7 @@ async fn a_settled_letters_money_cannot_move_twice(app: &App) {
 }
 
 #[apply(on_both_stores!)]
-async fn a_letter_that_several_rows_settle_stays_settled_until_all_are_reversed(app: &App) {
+async fn a_key_that_several_rows_settle_is_free_once_all_are_reversed(app: &App) {
     app.ingest([edited(commission(1, [3, 0, 7]), "RUB", "USD")]).await.exits(1);
     let rows = format!(
         "{};PlatformSettlement;PlatformRevenue;3;1\n{};PlatformSettlement;AgentCommission:{AGENT};7;1",
@@ -76,10 +74,11 @@ async fn a_letter_that_several_rows_settle_stays_settled_until_all_are_reversed(
     app.run(post).await.exits(0);
     app.run(&format!("trial-balance {MARCH}")).await.says(&RECEIPT.to_string());
     app.run(&format!("trial-balance {MARCH} --known-at 0")).await.says("WALLET_CURRENCY_MISMATCH");
-    for (reversed, posted) in [(8, 0), (9, 1)] {
-        app.run(&format!("reverse {} --actor finance", id(reversed))).await.exits(0);
-        assert_eq!(app.ingest([commission(1, [3, 0, 7])]).await.json()["posted"], posted);
-    }
+    app.run(&format!("reverse {} --actor finance", id(8))).await.exits(0);
+    assert_eq!(app.ingest([commission(1, [3, 0, 7])]).await.exits(1).json()["posted"], 0);
+    assert_eq!(app.letters().await, ["1 WALLET_CURRENCY_MISMATCH", "2 WALLET_DUPLICATE_CONFLICT"]);
+    app.run(&format!("reverse {} --actor finance", id(9))).await.exits(0);
+    assert!(app.letters().await.is_empty() && app.balances().await.contains("AGENT 7.00"), "the corrected one posts");
 }
 
 #[apply(on_both_stores!)]
@@ -107,11 +106,14 @@ async fn a_file_posts_all_of_its_rows_or_none(app: &App) {
         );
         app.write(
             "opening.csv",
-            format!("Входящие остатки\nИдентификатор;Дебет;Кредит;Сумма;Дата\n{rows}\nИтого;;;1;\n"),
+            format!("Входящие остатки\nИдентификатор;Дебет;Кредит;Сумма;Дата\n{rows}\nИтого;;;1 001;\n"),
         );
     };
     let post = "adjust --file opening.csv --reason 'opening balances' --actor finance";
+    file("0,4");
+    app.run(post).await.exits(2).says("opening.csv: row 5: the total is not the sum of its rows");
     file("2 000");
+    app.write("opening.csv", std::fs::read_to_string(app.path("opening.csv")).unwrap().replace("1 001", ""));
     app.run(post).await.exits(2).says("opening.csv: row 4: WALLET_BALANCE_NEGATIVE_FORBIDDEN");
     file("1,000");
     app.run(post).await.exits(2).says("row 4: the amount is ambiguous");
@@ -120,4 +122,28 @@ async fn a_file_posts_all_of_its_rows_or_none(app: &App) {
     app.run(post).await.exits(0).says("Posted 2 adjustments.");
     app.run(post).await.exits(0).says("2 posted before");
     assert_eq!(app.list("balances --as-of 2026-03-02T06:30:01Z").await[0]["balance"], "1000.00");
+}
+
+#[apply(on_both_stores!)]
+async fn a_doubtful_adjustment_warns_also_in_a_dry_run(app: &App) {
+    let others = Accrual { agent: OTHER_AGENT, agency: OTHER_AGENCY, ..accrual(2, [1, 1, 1]) };
+    app.ingest([commission(1, [100, 200, 700]), edited(others.received(RECEIPT, NOON), "RUB", "USD")]).await.exits(1);
+    let (other, in_three_days) =
+        (format!("AgentCommission:{OTHER_AGENT}"), kernel_values::now().day().end().day().end().day().end());
+    for (debit, credit, rest, expected) in [
+        ("AGENT", "PlatformSettlement", "", ""),
+        ("AGENT", "PlatformSettlement", "--occurred-at 16.03.2026", ""),
+        ("AGENT", "PlatformSettlement", "--occurred-at 15.03.2026", "negative-in-the-past"),
+        ("PlatformSettlement", &format!("AgentCommission:{}", id(0xa3)), "", "new-account"),
+        ("PlatformSettlement", &other, "", "new-account open-letter"),
+        ("PlatformSettlement", &other, "--settles 1", ""),
+        ("PlatformSettlement", "AGENT", &format!("--occurred-at {in_three_days}"), "future"),
+    ] {
+        let answer = app.list(&adjust(0xad, debit, credit, &format!("--amount 1 --dry-run {rest}"))).await.remove(0);
+        let codes: Vec<_> = answer["warnings"].as_array().unwrap().iter().map(|it| text(&it["code"])).collect();
+        assert_eq!(codes.join(" "), expected, "{debit} {credit} {rest}");
+    }
+    let backdated = adjust(0xad, "AGENT", "PlatformSettlement", "--amount 700 --occurred-at 01.02.2026");
+    app.run(&format!("{backdated} --dry-run")).await.exits(0).says("700.00  2026-02-01 00:00:00");
+    app.run(&backdated).await.exits(0).says("ends 2026-02-01 below zero");
 }

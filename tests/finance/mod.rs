@@ -1,14 +1,34 @@
 //! What finance does at the end of a month.
 
+mod actions;
 mod adjustments;
+mod approvals;
 mod exports;
+mod model;
 mod reconciliation;
 mod reports;
 mod seals;
+mod settlements;
+mod tables;
 
 use crate::support::*;
 
 const MARCH: &str = "--from 01.03.2026 --to 31.03.2026";
+
+/// `AGENT` and `AGENCY` stand for their accounts.
+fn adjust(number: u128, debit: &str, credit: &str, rest: &str) -> String {
+    let [debit, credit] = [debit, credit].map(|account| match account {
+        "AGENT" => format!("AgentCommission:{AGENT}"),
+        "AGENCY" => format!("AgencyCommission:{AGENCY}"),
+        other => other.into(),
+    });
+    format!("adjust --id {} --debit {debit} --credit {credit} --reason agreed --actor finance {rest}", id(number))
+}
+
+/// `#02` stands for the small id 2.
+fn with_ids(text: &str) -> String {
+    text.replace('#', "00000000-0000-0000-0000-0000000000")
+}
 
 /// Facts on both edges of March in Moscow, and a payout that was posted before the credit that occurred first.
 async fn three_months(app: &App) {

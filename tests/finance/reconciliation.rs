@@ -1,10 +1,5 @@
 use super::*;
 
-/// `#2` stands for the small id 2.
-fn with_ids(text: &str) -> String {
-    text.replace('#', "00000000-0000-0000-0000-0000000000")
-}
-
 async fn differences(app: &App, file: impl AsRef<[u8]>, flags: &str) -> Vec<String> {
     app.write("register", file);
     let run = app.run(&format!("reconcile --json register {flags}")).await;
@@ -55,7 +50,9 @@ async fn a_cancelled_referral_is_nothing_and_a_settled_item_is_there(app: &App) 
     ];
     app.ingest(referrals.into_iter().chain([payout(3, 7)])).await.exits(1);
     let settle = format!("adjust --id {} --debit ReferralCommission:{AGENT} --credit PlatformSettlement", id(0xad));
-    app.run(&format!("{settle} --amount 7 --settles 1 --reason 'wrong kind' --actor finance")).await.exits(0);
+    app.run(&format!("{settle} --amount 7 --settles 1 --accept-difference --reason 'wrong kind' --actor finance"))
+        .await
+        .exits(0);
     assert!(differences(app, with_ids("Id,Amount\n#02,7\n#03,7\n"), "").await.is_empty());
 }
 

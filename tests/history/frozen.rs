@@ -21,8 +21,21 @@ async fn holds_all_that_was_frozen(app: &App, folder: &Path) {
     for letter in lines.iter().filter(|line| line["row"]["table"] == "dead_letters").map(|line| &line["row"]["values"])
     {
         let shown = app.letter(letter["id"].as_i64().unwrap()).await;
-        assert_eq!([&shown["state"], &shown["code"]], [&letter["state"], &letter["code"]]);
+        // Format 1 took the first adjustment for a whole settlement.
+        let state = if letter["state"] == "settled" && shown["settledInPart"] == true {
+            "settled".into()
+        } else {
+            shown["state"].clone()
+        };
+        assert_eq!([&state, &shown["code"]], [&letter["state"], &letter["code"]]);
     }
+    assert_eq!(app.list("dlq list --issues").await.iter().filter(|it| it["settledInPart"] == true).count(), 1);
+    app.run("migrate").await.exits(0);
+    let dismissals = app.list("actions --action dismiss").await;
+    assert_eq!(
+        dismissals.iter().map(|it| [text(&it["actor"]), text(&it["letterId"])]).collect::<Vec<_>>(),
+        [["operator", "1"]]
+    );
     // Old fingerprints and old waiting operations still work.
     let again = app.run(&format!("ingest --json {FIXTURES}/histories/demo.jsonl")).await.json();
     assert_eq!([&again["posted"], &again["dismissed"]], [0, 1]);

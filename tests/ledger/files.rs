@@ -44,7 +44,7 @@ async fn a_line_that_is_no_record_is_reported_and_the_rest_posts() {
     in.jsonl:1: skipped: the record is not JSON (column 1)
     in.jsonl:2: skipped: "other" is not one of the four topics
     in.jsonl:3: skipped: the record names no topic (for bare payloads, give --topic)
-    in.jsonl:4: skipped: the record is not an object
+    in.jsonl:4: skipped: it is a JSON array, which is read only from a file named *.json
     in.jsonl:5: skipped: the record is larger than 64 MiB
     Read 1 message: 1 fact posted, 5 lines skipped.
     "#);

@@ -2,7 +2,9 @@
 
 mod acceptance;
 mod backlog;
+mod clocks;
 mod command_line;
+mod damaged_letters;
 mod files;
 mod format;
 mod guards;

@@ -23,8 +23,8 @@ async fn tables_that_were_analysed_while_empty_are_not_scanned() {
     let all_counted = async || statistic("n_tup_ins", "journal").await.cast_unsigned() == totals.facts;
     eventually("the writer's statistics arrive", all_counted).await;
     for table in ["journal", "dead_letters", "balances", "agency_agents"] {
-        // Building each index is one.
-        assert!(statistic("seq_scan", table).await <= 6, "{table} was scanned");
+        // Setting the store up takes a few, such as one for each index.
+        assert!(statistic("seq_scan", table).await <= 9, "{table} was scanned");
         let most = format!("SELECT max(idx_tup_read) FROM pg_stat_user_indexes WHERE relname = '{table}'");
         let (read, written) = (app.number(&most).await, statistic("n_tup_ins + n_tup_upd", table).await);
         assert!(read < 3 * written, "{read} rows of one index of {table} were read, for {written} written");

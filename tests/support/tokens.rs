@@ -5,8 +5,14 @@ use uuid::Uuid;
 
 pub const SECRET: &str = "a secret that is only ever used by tests";
 pub const PLATFORM: &str = "/api/v1/platform/wallet";
-pub const EVERYTHING: [&str; 5] =
-    ["wallet.view-own", "wallet.view-agency", "wallet.audit", "wallet.adjust", "wallet.dead-letters.manage"];
+pub const EVERYTHING: [&str; 6] = [
+    "wallet.view-own",
+    "wallet.view-agency",
+    "wallet.audit",
+    "wallet.adjust",
+    "wallet.approve",
+    "wallet.dead-letters.manage",
+];
 
 pub fn with_tokens(mut command: Command) -> Command {
     command.envs([("WALLET_JWT_SECRET", SECRET), ("WALLET_JWT_ISSUER", "identity"), ("WALLET_JWT_AUDIENCE", "wallet")]);

@@ -2,29 +2,35 @@
 
 use std::collections::HashMap;
 
+use askama::Template;
 use axum::{
-    Form,
+    Extension, Form,
     extract::{Path, State},
-    response::Redirect,
+    http::StatusCode,
+    response::{IntoResponse, Redirect, Response},
 };
 use kernel_http::problem::Problem;
 use kernel_sheets::sheet::read_amount;
 use uuid::Uuid;
-use wallet_domain::{Account, Direction, Key, Kopecks, OperationKind};
+use wallet_domain::{
+    Account, Kopecks,
+    rules::{Transfer, approval::Reversed},
+};
 use wallet_posting::{
-    Adjusted,
+    Answer,
     letters::{self, Letter},
 };
 
+use super::frame::{Frame, render};
 use crate::{
     app::App,
     error::Result,
     extract::{Adjuster, Permitted, parse},
-    routes::adjustments::{NewAdjustment, Reversal, post_all},
+    routes::adjustments::{NewAdjustment, Reversal, Trial, post_all},
 };
 
-/// A commission's shares.
-const ROWS_MAX: u8 = 3;
+/// A commission's shares, or the first items of an order.
+const ROWS_MAX: u8 = 20;
 
 /// A letter's form, filled in as far as its message can be trusted: never with an amount.
 pub struct Offer {
@@ -34,32 +40,34 @@ pub struct Offer {
     pub agency: Option<Uuid>,
 }
 
+#[derive(Template)]
+#[template(path = "requested.html")]
+struct Requested {
+    f: Frame,
+    id: Uuid,
+}
+
 impl Offer {
     pub async fn new(app: &App, id: Uuid, letter: &Letter) -> Result<Self> {
         let copy = letter.clone();
-        let agency = app.read(async move |tx| Ok(letters::concerns_of(tx, &copy).await?.agency)).await?;
-        let is_commission = |key: Key| key.kind == OperationKind::CommissionCredit;
-        let rows = if letter.status.can_be_retried() && letter.key().is_some_and(is_commission) {
-            let others: Vec<_> = letter.holders.iter().filter(|holder| Some(**holder) != agency).collect();
-            let agent =
-                if let ([agent], Some(_)) = (&others[..], agency) { Some(Account::Agent(**agent)) } else { None };
-            [Some(Account::PlatformRevenue), agency.map(Account::Agency), agent]
-                .map(|it| [Some(Account::PlatformSettlement), it])
-                .into()
-        } else {
-            let transfer = letter.draft().map(|draft| draft.transaction.entries()).filter(|entries| entries.len() == 2);
-            let side = |direction| Some(transfer?.iter().find(|entry| entry.direction == direction)?.account);
-            vec![[Direction::Debit, Direction::Credit].map(side)]
-        };
-        Ok(Self { id, rows, agency })
+        let intents = app.read(async move |tx| Ok(letters::intents_of(tx, &copy).await?)).await?;
+        let only = |side: &[Account]| if let [account] = side { Some(*account) } else { None };
+        let row = |transfer: &Transfer| [only(&transfer.debit), only(&transfer.credit)];
+        let mut rows: Vec<_> = intents.iter().flat_map(|it| &it.transfers).map(row).take(ROWS_MAX.into()).collect();
+        // What a conflict needs is the difference, and no message says between which accounts that lies.
+        if rows.is_empty() || rows.len() > 1 && letter.refusal().code.is_disagreement() {
+            rows = vec![[None; 2]];
+        }
+        Ok(Self { id, rows, agency: intents[0].concerns.agency })
     }
 }
 
 pub async fn post(
     Permitted(caller): Adjuster,
     State(app): State<App>,
+    Extension(f): Extension<Frame>,
     Form(form): Form<HashMap<String, String>>,
-) -> Result<Redirect> {
+) -> Result<Response> {
     let given = |name: &str| form.get(name).filter(|text| !text.trim().is_empty()).cloned();
     let id: Uuid = parse("id", &given("id").unwrap_or_default())?;
     let mut rows = Vec::new();
@@ -78,25 +86,27 @@ pub async fn post(
                 occurred_at: given("occurredAt"),
                 agency_id: given("agencyId").map(|id| parse("agency", &id)).transpose()?,
                 settles: given("settles").map(|id| parse("settles", &id)).transpose()?,
+                accept_difference: given("acceptDifference").is_some(),
             });
         }
     }
-    post_all(&app, &caller, rows)
-        .await?
-        .pop()
-        .map(to_its_fact)
-        .ok_or_else(|| Problem::bad_request("every amount is zero").into())
+    outcome(f, post_all(&app, &caller, rows, Trial::default()).await?)
 }
 
 pub async fn reverse(
     Permitted(caller): Adjuster,
     State(app): State<App>,
+    Extension(f): Extension<Frame>,
     Path(id): Path<Uuid>,
     Form(form): Form<Reversal>,
-) -> Result<Redirect> {
-    form.post(&app, &caller, id).await.map(to_its_fact)
+) -> Result<Response> {
+    outcome(f, form.post(&app, &caller, Reversed::Adjustment(id), Trial::default()).await?)
 }
 
-fn to_its_fact(adjusted: Adjusted) -> Redirect {
-    Redirect::to(&format!("/console/facts/{}", adjusted.position))
+fn outcome(f: Frame, answer: Answer) -> Result<Response> {
+    match (answer.request, answer.adjusted.last()) {
+        (Some(request), _) => Ok((StatusCode::ACCEPTED, render(Requested { f, id: request.id })?).into_response()),
+        (None, Some(last)) => Ok(Redirect::to(&format!("/console/facts/{}", last.position)).into_response()),
+        (None, None) => Err(Problem::bad_request("every amount is zero").into()),
+    }
 }

@@ -21,7 +21,7 @@ use super::{
 use crate::{
     app::App,
     error::Result,
-    extract::{Auditor, LetterManager, Permitted},
+    extract::{Auditor, LetterManager, Permitted, Reason, by},
     routes::letters::{self as api, Action, LetterQuery},
 };
 
@@ -71,10 +71,11 @@ pub struct Order {
 
 impl Order {
     fn action(&self, caller: &Caller, is_named: bool) -> Result<Action> {
+        let reason = Reason { reason: Some(self.reason.clone()) };
         match self.action.as_str() {
-            "replay" => Ok(Action::Replay),
-            "reopen" => Ok(Action::Reopen),
-            "dismiss" => Ok(Action::Dismiss(api::by(caller, &self.reason)?, is_named)),
+            "replay" => Ok(Action::Replay(reason.or(caller, "replayed")?)),
+            "reopen" => Ok(Action::Reopen(reason.or(caller, "reopened")?)),
+            "dismiss" => Ok(Action::Dismiss(by(caller, &self.reason)?, is_named)),
             _ => Err(Problem::bad_request("there is no such action").into()),
         }
     }
@@ -120,7 +121,7 @@ pub async fn act_on_one(
     Path(id): Path<i64>,
     Form(order): Form<Order>,
 ) -> Result<Redirect> {
-    _ = api::act_on_one(&app, &caller, id, order.action(&caller, true)?).await?;
+    _ = api::act_on_one(&app, id, order.action(&caller, true)?).await?;
     Ok(Redirect::to(&format!("/console/letters/{id}?after={}", order.action)))
 }
 
@@ -133,6 +134,6 @@ pub async fn act_on_group(
     let (filter, action) = (query.filter()?, order.action(&caller, false)?);
     let found = app.read(async |tx| api::gather(tx, filter, 0, GROUP_STEP_LETTERS).await).await?;
     let ids = found.iter().map(|letter| letter.id).filter(|id| order.up_to.is_none_or(|seen| *id <= seen));
-    api::act(&app, &caller, ids.collect(), action).await?;
+    api::act(&app, ids.collect(), action).await?;
     Ok(Redirect::to("/console/letters"))
 }

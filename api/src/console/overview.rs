@@ -1,11 +1,12 @@
 use askama::Template;
 use axum::{Extension, extract::State, response::Response};
+use wallet_audit::verification::Verified;
 use wallet_domain::{AccountKind, letter};
 use wallet_posting::{
     letters::{self, Group, LetterFilter},
     status::Status,
 };
-use wallet_projections::{KindTotal, Verification, last_months, totals_by_kind};
+use wallet_projections::{KindTotal, last_months, totals_by_kind};
 
 use super::{
     chart::{self, Chart},
@@ -22,7 +23,7 @@ struct Overview {
     status: Status,
     counts: StatusView,
     issues: Vec<Group>,
-    verification: Option<Verification>,
+    verification: Option<Verified>,
 }
 
 impl Overview {
@@ -45,7 +46,7 @@ pub async fn verify(_: Auditor, Extension(f): Extension<Frame>, State(app): Stat
     page(f, &app, Some(verification)).await
 }
 
-async fn page(f: Frame, app: &App, verification: Option<Verification>) -> Result<Response> {
+async fn page(f: Frame, app: &App, verification: Option<Verified>) -> Result<Response> {
     app.read(async move |tx| {
         let mut owed = totals_by_kind(tx).await?;
         owed.retain(|total| total.kind != AccountKind::PlatformSettlement);

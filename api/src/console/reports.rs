@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::{collections::HashMap, time::Duration};
 
 use askama::Template;
 use axum::{
@@ -9,6 +9,7 @@ use axum::{
 };
 use kernel_http::problem::Problem;
 use kernel_sheets::sheet;
+use tokio::time::timeout;
 use wallet_audit::{
     Period,
     reconcile::{Headings, Register},
@@ -26,6 +27,8 @@ use crate::{
     routes::reports::read_trial_balance,
 };
 
+const UPLOAD_TIME_MAX: Duration = Duration::from_secs(60);
+
 #[derive(Template)]
 #[template(path = "trial_balance.html")]
 struct TrialBalancePage {
@@ -40,8 +43,8 @@ struct TrialBalancePage {
 struct ReconcilePage {
     f: Frame,
     query: PeriodQuery,
-    /// The number of differences, and the rows that were passed over.
-    outcome: Option<(usize, Vec<u64>)>,
+    /// The number of differences, and what was compared.
+    outcome: Option<(usize, Register)>,
     tables: Tables,
 }
 
@@ -78,12 +81,18 @@ pub async fn reconcile(
         StatusCode::PAYLOAD_TOO_LARGE => {
             Problem::new(error.status(), "the file is larger than 16 MiB; use the command line")
         }
-        _ => Problem::bad_request(error.body_text()),
+        StatusCode::BAD_REQUEST => Problem::bad_request(error.body_text()),
+        _ => Problem::new(StatusCode::REQUEST_TIMEOUT, "the file stopped arriving"),
     };
-    let mut fields = HashMap::new();
-    while let Some(field) = form.next_field().await.map_err(unreadable)? {
-        fields.insert(field.name().unwrap_or_default().to_owned(), field.bytes().await.map_err(unreadable)?);
-    }
+    let (turn, mut fields) = (app.upload_turn().await?, HashMap::new());
+    let receive = async {
+        while let Some(field) = form.next_field().await? {
+            fields.insert(field.name().unwrap_or_default().to_owned(), field.bytes().await?);
+        }
+        Ok(())
+    };
+    let too_slow = |_| Problem::new(StatusCode::REQUEST_TIMEOUT, "the file took more than a minute to arrive");
+    timeout(UPLOAD_TIME_MAX, receive).await.map_err(too_slow)?.map_err(unreadable)?;
     let text =
         |name| Some(String::from_utf8_lossy(fields.get(name)?).trim().to_owned()).filter(|text| !text.is_empty());
     let day = |name| text(name).map(|text| parse(name, &text)).transpose();
@@ -94,6 +103,7 @@ pub async fn reconcile(
         (Headings { id: text("idColumn"), amount: text("amountColumn") }, query.period()?);
     let file = fields.remove("file").unwrap_or_default();
     app.read_heavy(async move |tx| {
+        let _turn = turn;
         let register = Register::read(&file, &options, &headings).map_err(|error| {
             let Error(mut problem) = error.into();
             if problem.detail.contains(" --") {
@@ -103,7 +113,7 @@ pub async fn reconcile(
         })?;
         let (result, mut tables) = (register.compare(tx, period, f.lang).await?, Tables::new(&f));
         result.write(&mut tables)?;
-        render(ReconcilePage { f, query, outcome: Some((result.differences.len(), register.passed_over)), tables })
+        render(ReconcilePage { f, query, outcome: Some((result.differences.len(), register)), tables })
     })
     .await
 }

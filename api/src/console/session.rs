@@ -8,7 +8,7 @@ use axum::{
     middleware::Next,
     response::{IntoResponse, Redirect, Response},
 };
-use kernel_http::problem::Problem;
+use kernel_http::{problem::Problem, server::log_user};
 use kernel_sheets::Lang;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
@@ -53,6 +53,7 @@ pub async fn gate(State(app): State<App>, mut request: Request, next: Next) -> R
     } else if caller.is_none() && ![SIGN_IN, "/console/language"].contains(&request.uri().path()) {
         Redirect::to(&format!("{SIGN_IN}?back={}", utf8_percent_encode(&f.here, NON_ALPHANUMERIC))).into_response()
     } else {
+        caller.iter().for_each(|caller| log_user(request.extensions(), &caller.subject));
         caller.map(|caller| request.extensions_mut().insert(caller));
         request.extensions_mut().insert(f.clone());
         next.run(request).await

@@ -20,6 +20,7 @@ pub fn name(identifier: &str) -> Option<Words> {
         "posted late" => Words("Posted late", "Проведено с опозданием"),
         "resolved" => Words("Resolved", "Решено"),
         "settled" => Words("Settled by hand", "Проведено вручную"),
+        "settled in part" => Words("Settled in part", "Проведено частично"),
         "dismissed" => Words("Dismissed", "Отклонено"),
         "commissions" => Words("Commissions", "Комиссии"),
         "payouts" => Words("Payouts", "Выплаты"),
@@ -42,6 +43,9 @@ fn cause(code: Code) -> Words {
         Code::ReferralDrift => Words("A referral was paid at another amount", "Реферал выплачен на другую сумму"),
         Code::InvalidAmount => Words("The amount is not valid", "Недопустимая сумма"),
         Code::Malformed => Words("The message cannot be read", "Сообщение не читается"),
+        Code::Damaged => Words("The letter is damaged", "Запись о сообщении повреждена"),
+        Code::NotStored => Words("The database refused it", "База данных не приняла запись"),
+        Code::SettlementDiffers => Words("It differs from the message", "Отличается от сообщения"),
     }
 }
 
@@ -55,11 +59,18 @@ pub fn remedy(code: Code) -> Words {
             "Rewards and the wallet disagree about posted money. Decide who is right, adjust if need be, then dismiss.",
             "Сервис начислений и кошелёк расходятся. Решите, кто прав, при необходимости скорректируйте и отклоните.",
         ),
-        Code::UnknownEnum | Code::SumMismatch | Code::CurrencyMismatch | Code::InvalidAmount | Code::Malformed => {
-            Words(
-                "Nothing was posted. Ask rewards for a corrected message, or post the money by hand.",
-                "Ничего не проведено. Запросите исправленное сообщение или проведите сумму вручную.",
-            )
-        }
+        Code::Damaged | Code::NotStored => Words(
+            "Nothing was posted. An operator must look at the database first; then replay it.",
+            "Ничего не проведено. Сначала оператор должен проверить базу данных; затем повторите.",
+        ),
+        Code::UnknownEnum
+        | Code::SumMismatch
+        | Code::CurrencyMismatch
+        | Code::InvalidAmount
+        | Code::Malformed
+        | Code::SettlementDiffers => Words(
+            "Nothing was posted. Ask rewards for a corrected message, or post the money by hand.",
+            "Ничего не проведено. Запросите исправленное сообщение или проведите сумму вручную.",
+        ),
     }
 }

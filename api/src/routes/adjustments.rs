@@ -1,25 +1,39 @@
 use axum::{
     Json,
-    extract::{Path, State},
+    extract::{Path, Query, State},
     http::StatusCode,
+    response::{IntoResponse, Response},
 };
 use kernel_http::{problem::Problem, tokens::Caller};
 use serde::Deserialize;
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 use wallet_audit::AccountName;
-use wallet_domain::{Amount, Key, OperationKind, Timestamp, rules::adjustment::Adjustment};
-use wallet_journal::facts_by_key;
-use wallet_posting::{Adjusted, ManualError};
+use wallet_domain::{
+    Amount, Timestamp,
+    rules::{
+        adjustment::Adjustment,
+        approval::{Instruction, Reversed},
+    },
+};
+use wallet_posting::{Answer, Authority};
 
-use super::letters::by;
 use crate::{
     Permission,
     app::App,
     error::{Error, Result},
-    extract::{Adjuster, Permitted, parse, typed},
-    views::AdjustedView,
+    extract::{Adjuster, Permitted, by, parse, typed},
+    views::{AdjustedView, RequestView},
 };
+
+#[derive(Clone, Copy, Default, Deserialize, IntoParams)]
+#[serde(rename_all = "camelCase", default)]
+#[into_params(parameter_in = Query)]
+pub struct Trial {
+    /// Check everything and answer with 200, but post and request nothing.
+    #[param(required = false)]
+    dry_run: bool,
+}
 
 #[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -42,13 +56,16 @@ pub struct NewAdjustment {
     pub agency_id: Option<Uuid>,
     /// The dead letter whose place it takes. This also needs `wallet.dead-letters.manage`.
     pub settles: Option<i64>,
+    /// It is meant to differ from that letter's message, and completes the settlement.
+    #[serde(default)]
+    pub accept_difference: bool,
 }
 
 #[derive(Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Reversal {
     reason: String,
-    /// No earlier than the adjustment. The default is now.
+    /// No earlier than the adjustment. The default is now, or for a settlement each adjustment's own time.
     occurred_at: Option<String>,
 }
 
@@ -75,77 +92,115 @@ impl NewAdjustment {
             occurred_at,
             agency: self.agency_id,
             settles: self.settles,
+            accepts_difference: self.accept_difference,
         })
     }
 }
 
 /// All of them or none.
-pub async fn post_all(app: &App, caller: &Caller, given: Vec<NewAdjustment>) -> Result<Vec<Adjusted>> {
-    let (reader, is_one, mut adjustments) = (app.reader, given.len() == 1, Vec::new());
-    let about = move |index: usize, Error(problem)| {
-        Error(if is_one { problem } else { problem.with_context(format_args!("adjustment {}", index + 1)) })
-    };
-    for (index, adjustment) in given.into_iter().enumerate() {
-        adjustments.push(adjustment.resolve(app, caller).await.map_err(|problem| about(index, problem))?);
+pub async fn post_all(app: &App, caller: &Caller, given: Vec<NewAdjustment>, trial: Trial) -> Result<Answer> {
+    let (count, mut adjustments) = (given.len(), Vec::new());
+    for (place, adjustment) in given.into_iter().enumerate() {
+        adjustments.push(adjustment.resolve(app, caller).await.map_err(|error| about(place, count, error))?);
     }
-    app.write(async move |writer| match writer.adjust(&adjustments, reader, false).await {
-        Err(error @ ManualError::Refused(index, _)) => Err(about(index, error.into())),
-        result => Ok(result?.0),
+    instruct(app, caller, Instruction::Adjust(adjustments), trial).await
+}
+
+fn about(place: usize, count: usize, Error(problem): Error) -> Error {
+    Error(if count > 1 { problem.with_context(format_args!("adjustment {}", place + 1)) } else { problem })
+}
+
+async fn instruct(app: &App, caller: &Caller, instruction: Instruction, Trial { dry_run }: Trial) -> Result<Answer> {
+    let (authority, reader) =
+        (Authority { is_proven: true, manages_letters: caller.may(Permission::ManageLetters) }, app.reader);
+    let count = if let Instruction::Adjust(adjustments) = &instruction { adjustments.len() } else { 1 };
+    app.write(async move |writer| {
+        writer.instruct(&instruction, authority, reader, dry_run).await.map_err(|error| match error.place() {
+            Some(place) => about(place, count, error.into()),
+            None => error.into(),
+        })
     })
     .await
 }
 
 impl Reversal {
-    pub async fn post(self, app: &App, caller: &Caller, id: Uuid) -> Result<Adjusted> {
+    pub async fn post(self, app: &App, caller: &Caller, what: Reversed, trial: Trial) -> Result<Answer> {
         let (by, occurred_at) = (by(caller, &self.reason)?, time(self.occurred_at)?);
-        let key = Key::new(OperationKind::Adjustment, id);
-        let original = app.read(async move |tx| Ok(facts_by_key(tx, &[key]).await?.pop())).await?;
-        // It would open the letter again.
-        original
-            .and_then(|fact| fact.concerns.settles)
-            .map(|_| caller.require(Permission::ManageLetters))
-            .transpose()?;
-        app.write(async move |writer| Ok(writer.reverse(id, &by, occurred_at).await?)).await
+        instruct(app, caller, Instruction::Reverse { what, by, occurred_at }, trial).await
     }
 }
 
-fn answer(adjusted: Adjusted) -> (StatusCode, Json<AdjustedView>) {
-    (if adjusted.is_new { StatusCode::CREATED } else { StatusCode::OK }, Json(AdjustedView::new(&adjusted, false)))
+fn of_many(answer: &Answer, trial: Trial) -> Response {
+    let views = AdjustedView::all_of(answer, trial.dry_run);
+    match &answer.request {
+        Some(request) => (StatusCode::ACCEPTED, Json(RequestView::new(request, views))).into_response(),
+        None => Json(views).into_response(),
+    }
+}
+
+fn of_one(answer: &Answer, trial: Trial) -> Response {
+    match AdjustedView::all_of(answer, trial.dry_run).pop().filter(|_| answer.request.is_none()) {
+        Some(view) if view.duplicate || trial.dry_run => Json(view).into_response(),
+        Some(view) => (StatusCode::CREATED, Json(view)).into_response(),
+        None => of_many(answer, trial),
+    }
 }
 
 /// Moves money between two accounts, in the token's user's name
-#[utoipa::path(post, path = "/adjustments", tag = "Adjustments", request_body = NewAdjustment, responses(
+#[utoipa::path(post, path = "/adjustments", tag = "Adjustments", params(Trial), request_body = NewAdjustment, responses(
     (status = 201, description = "Posted", body = AdjustedView),
-    (status = 200, description = "It had been posted before", body = AdjustedView)))]
+    (status = 200, description = "It had been posted before", body = AdjustedView),
+    (status = 202, description = "It waits for approval", body = RequestView)))]
 pub async fn adjust(
     Permitted(caller): Adjuster,
     State(app): State<App>,
+    Query(trial): Query<Trial>,
     Json(body): Json<NewAdjustment>,
-) -> Result<(StatusCode, Json<AdjustedView>)> {
-    Ok(answer(post_all(&app, &caller, vec![body]).await?[0]))
+) -> Result<Response> {
+    Ok(of_one(&post_all(&app, &caller, vec![body], trial).await?, trial))
 }
 
 /// Posts several adjustments, all or none. Together they may settle one letter, as a commission's three shares do
-#[utoipa::path(post, path = "/adjustments/batch", tag = "Adjustments", request_body = Vec<NewAdjustment>,
-    responses((status = 200, description = "Each is posted, now or before", body = Vec<AdjustedView>)))]
+#[utoipa::path(post, path = "/adjustments/batch", tag = "Adjustments", params(Trial),
+    request_body = Vec<NewAdjustment>, responses(
+    (status = 200, description = "Each is posted, now or before", body = Vec<AdjustedView>),
+    (status = 202, description = "They wait for approval", body = RequestView)))]
 pub async fn adjust_together(
     Permitted(caller): Adjuster,
     State(app): State<App>,
+    Query(trial): Query<Trial>,
     Json(body): Json<Vec<NewAdjustment>>,
-) -> Result<Json<Vec<AdjustedView>>> {
-    Ok(Json(post_all(&app, &caller, body).await?.iter().map(|adjusted| AdjustedView::new(adjusted, false)).collect()))
+) -> Result<Response> {
+    Ok(of_many(&post_all(&app, &caller, body, trial).await?, trial))
 }
 
 /// Undoes a manual adjustment, once. For one that settled a letter, this also needs `wallet.dead-letters.manage`
-#[utoipa::path(post, path = "/adjustments/{id}/reversal", tag = "Adjustments", params(("id" = Uuid, Path)),
+#[utoipa::path(post, path = "/adjustments/{id}/reversal", tag = "Adjustments", params(("id" = Uuid, Path), Trial),
     request_body = Reversal, responses(
     (status = 201, description = "Reversed", body = AdjustedView),
-    (status = 200, description = "It had been reversed before", body = AdjustedView)))]
+    (status = 200, description = "It had been reversed before", body = AdjustedView),
+    (status = 202, description = "It waits for approval", body = RequestView)))]
 pub async fn reverse(
     Permitted(caller): Adjuster,
     State(app): State<App>,
     Path(id): Path<Uuid>,
+    Query(trial): Query<Trial>,
     Json(body): Json<Reversal>,
-) -> Result<(StatusCode, Json<AdjustedView>)> {
-    body.post(&app, &caller, id).await.map(answer)
+) -> Result<Response> {
+    Ok(of_one(&body.post(&app, &caller, Reversed::Adjustment(id), trial).await?, trial))
+}
+
+/// Undoes every adjustment that settles a letter. This also needs `wallet.dead-letters.manage`
+#[utoipa::path(post, path = "/dead-letters/{id}/settlement/reversal", tag = "Adjustments",
+    params(("id" = i64, Path, example = 1), Trial), request_body = Reversal, responses(
+    (status = 200, description = "Each is reversed, now or before", body = Vec<AdjustedView>),
+    (status = 202, description = "It waits for approval", body = RequestView)))]
+pub async fn reverse_settlement(
+    Permitted(caller): Adjuster,
+    State(app): State<App>,
+    Path(id): Path<i64>,
+    Query(trial): Query<Trial>,
+    Json(body): Json<Reversal>,
+) -> Result<Response> {
+    Ok(of_many(&body.post(&app, &caller, Reversed::Settlement(id), trial).await?, trial))
 }

@@ -8,14 +8,15 @@ use kernel_http::{
 };
 use serde::Deserialize;
 use utoipa::IntoParams;
+use wallet_audit::verification::Verified;
 use wallet_posting::status::Status;
-use wallet_projections::{FactFilter, Listed, PROJECTIONS, Verification, list_facts, with_balances};
+use wallet_projections::{FactFilter, Listed, list_facts, with_balances};
 
 use crate::{
     app::App,
     error::Result,
     extract::Auditor,
-    views::{FactView, StatusView, VerificationView},
+    views::{ActionView, FactView, StatusView, VerificationView},
 };
 
 #[derive(Deserialize, IntoParams)]
@@ -62,14 +63,25 @@ pub async fn status(_: Auditor, State(app): State<App>) -> Result<Json<StatusVie
     app.read(async |tx| Ok(Json((&Status::read(tx).await?).into()))).await
 }
 
-pub async fn verify(app: &App) -> Result<Verification> {
-    app.read_heavy(async |tx| {
-        Ok(wallet_projections::verify(tx, &PROJECTIONS.iter().collect::<Vec<_>>(), &|_, _| {}).await?)
-    })
-    .await
+pub async fn verify(app: &App) -> Result<Verified> {
+    app.read_heavy(async |tx| Ok(Verified::read(tx, &|_, _| {}).await?)).await
 }
 
-/// Replays the journal, and checks its hash chain and every balance
+/// What people have done that posted no fact, oldest first
+#[utoipa::path(get, path = "/actions", tag = "Audit", params(PageQuery),
+    responses((status = 200, body = Page<ActionView>)))]
+pub async fn actions(
+    _: Auditor,
+    State(app): State<App>,
+    Query(page): Query<PageQuery>,
+) -> Result<Json<Page<ActionView>>> {
+    let pager = page.of("actions")?;
+    let [after] = pager.after.unwrap_or([0]);
+    let found = app.read(async move |tx| Ok(wallet_journal::actions::page(tx, after).await?)).await?;
+    Ok(Json(pager.page(found, |logged| [logged.number], |logged| logged.into())))
+}
+
+/// Replays the journal, and checks its hash chain, every balance, the log of actions and the dead letters
 #[utoipa::path(get, path = "/verification", tag = "Audit", responses((status = 200, body = VerificationView)))]
 pub async fn verification(_: Auditor, State(app): State<App>) -> Result<Json<VerificationView>> {
     Ok(Json((&verify(&app).await?).into()))

@@ -6,7 +6,6 @@ use axum::{
 use kernel_http::{
     paging::{Page, PageQuery},
     problem::Problem,
-    tokens::Caller,
 };
 use kernel_store::Snapshot;
 use serde::Deserialize;
@@ -19,7 +18,7 @@ use wallet_posting::letters::{self, Letter, LetterFilter, Listing};
 use crate::{
     app::App,
     error::Result,
-    extract::{Auditor, LetterManager, Permitted, typed},
+    extract::{Auditor, LetterManager, Permitted, Reason, by, typed},
     views::{LetterGroupView, LetterView, LetterWithMessageView},
 };
 
@@ -51,8 +50,8 @@ pub struct Dismissal {
 }
 
 pub enum Action {
-    Replay,
-    Reopen,
+    Replay(Attribution),
+    Reopen(Attribution),
     /// With whether to take waiting letters too.
     Dismiss(Attribution, bool),
 }
@@ -107,27 +106,23 @@ pub async fn find(app: &App, id: i64) -> Result<(Letter, Message)> {
     .await
 }
 
-pub async fn act(app: &App, caller: &Caller, ids: Vec<i64>, action: Action) -> Result<()> {
-    let (reader, actor, count, first) = (app.reader, caller.subject.clone(), ids.len(), ids.first().copied());
+pub async fn act(app: &App, ids: Vec<i64>, action: Action) -> Result<()> {
+    let reader = app.reader;
     app.write(async move |writer| {
-        let (done, result) = match action {
-            Action::Replay => ("letters-replayed", writer.replay(&ids, reader).await),
-            Action::Reopen => ("letters-reopened", writer.reopen(&ids, reader).await),
-            Action::Dismiss(by, waiting_too) => ("letters-dismissed", writer.dismiss(&ids, &by, waiting_too).await),
+        let (done, by, result) = match &action {
+            Action::Replay(by) => ("letters-replayed", by, writer.replay(&ids, reader, by).await),
+            Action::Reopen(by) => ("letters-reopened", by, writer.reopen(&ids, reader, by).await),
+            Action::Dismiss(by, waiting_too) => ("letters-dismissed", by, writer.dismiss(&ids, by, *waiting_too).await),
         };
-        Ok(result.inspect(|()| tracing::info!(actor, count, first, "{done}"))?)
+        Ok(result.inspect(|()| tracing::info!(actor = by.actor, count = ids.len(), first = ids.first(), "{done}"))?)
     })
     .await
 }
 
-pub fn by(caller: &Caller, reason: &str) -> Result<Attribution> {
-    Ok(Attribution::new(&caller.subject, reason).map_err(Problem::bad_request)?)
-}
-
-pub async fn act_on_one(app: &App, caller: &Caller, id: i64, action: Action) -> Result<Json<LetterView>> {
+pub async fn act_on_one(app: &App, id: i64, action: Action) -> Result<Json<LetterView>> {
     find(app, id).await?;
     let is_dismissal = matches!(action, Action::Dismiss(..));
-    act(app, caller, vec![id], action).await?;
+    act(app, vec![id], action).await?;
     let (letter, _) = find(app, id).await?;
     if is_dismissal && letter.status.state() != letter::State::Dismissed {
         return Err(Problem::new(
@@ -175,13 +170,14 @@ pub async fn letter(_: Auditor, State(app): State<App>, Path(id): Path<i64>) -> 
 
 /// Reads the letter's message again, and answers with the letter as it then is
 #[utoipa::path(post, path = "/dead-letters/{id}/replay", tag = "Dead letters", params(("id" = i64, Path, example = 1)),
-    responses((status = 200, body = LetterView)))]
+    request_body = Option<Reason>, responses((status = 200, body = LetterView)))]
 pub async fn replay_letter(
     Permitted(caller): LetterManager,
     State(app): State<App>,
     Path(id): Path<i64>,
+    reason: Reason,
 ) -> Result<Json<LetterView>> {
-    act_on_one(&app, &caller, id, Action::Replay).await
+    act_on_one(&app, id, Action::Replay(reason.or(&caller, "replayed")?)).await
 }
 
 /// Closes an open letter in the token's user's name
@@ -193,16 +189,17 @@ pub async fn dismiss_letter(
     Path(id): Path<i64>,
     Json(body): Json<Dismissal>,
 ) -> Result<Json<LetterView>> {
-    act_on_one(&app, &caller, id, Action::Dismiss(by(&caller, &body.reason)?, true)).await
+    act_on_one(&app, id, Action::Dismiss(by(&caller, &body.reason)?, true)).await
 }
 
 /// Undoes a dismissal, and retries the letter at once
 #[utoipa::path(post, path = "/dead-letters/{id}/reopen", tag = "Dead letters", params(("id" = i64, Path, example = 1)),
-    responses((status = 200, body = LetterView)))]
+    request_body = Option<Reason>, responses((status = 200, body = LetterView)))]
 pub async fn reopen_letter(
     Permitted(caller): LetterManager,
     State(app): State<App>,
     Path(id): Path<i64>,
+    reason: Reason,
 ) -> Result<Json<LetterView>> {
-    act_on_one(&app, &caller, id, Action::Reopen).await
+    act_on_one(&app, id, Action::Reopen(reason.or(&caller, "reopened")?)).await
 }

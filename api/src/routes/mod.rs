@@ -2,6 +2,7 @@
 
 pub mod accounts;
 pub mod adjustments;
+mod approvals;
 mod holders;
 pub mod journal;
 pub mod letters;
@@ -36,6 +37,7 @@ use crate::app::App;
         (name = "Audit", description = "Needs wallet.audit"),
         (name = "Dead letters", description = "Needs wallet.audit to read, and wallet.dead-letters.manage to act"),
         (name = "Adjustments", description = "Needs wallet.adjust"),
+        (name = "Approvals", description = "Needs wallet.approve; wallet.audit is enough to read"),
     )
 )]
 struct Document;
@@ -50,6 +52,7 @@ pub fn router() -> Router<App> {
         .routes(routes!(reports::export_trial_balance))
         .routes(routes!(journal::facts))
         .routes(routes!(journal::fact))
+        .routes(routes!(journal::actions))
         .routes(routes!(journal::status))
         .routes(routes!(journal::verification))
         .routes(routes!(letters::list_letters))
@@ -60,7 +63,12 @@ pub fn router() -> Router<App> {
         .routes(routes!(letters::reopen_letter))
         .routes(routes!(adjustments::adjust))
         .routes(routes!(adjustments::adjust_together))
-        .routes(routes!(adjustments::reverse));
+        .routes(routes!(adjustments::reverse))
+        .routes(routes!(adjustments::reverse_settlement))
+        .routes(routes!(approvals::list_requests))
+        .routes(routes!(approvals::request))
+        .routes(routes!(approvals::approve))
+        .routes(routes!(approvals::decline));
     let (router, mut document) = OpenApiRouter::with_openapi(Document::openapi())
         .routes(routes!(holders::my_wallet))
         .routes(routes!(holders::my_entries))

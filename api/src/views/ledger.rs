@@ -3,7 +3,6 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 use wallet_audit::{Money, Time};
 use wallet_domain::{Booked, Fact, Line, Origin, Place};
-use wallet_posting::Adjusted;
 use wallet_projections::{AccountBalance, Listed};
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -46,6 +45,8 @@ pub struct FactView {
     payout_order_id: Option<Uuid>,
     /// `KIND:SOURCE` of the key whose place a manual adjustment takes, or which its correction frees.
     settles: Option<String>,
+    /// It completes a settlement that may differ from the letter's message.
+    accepts_difference: bool,
     origin: OriginView,
 }
 
@@ -95,6 +96,7 @@ impl From<&Listed> for FactView {
             receipt_id: concerns.receipt,
             payout_order_id: concerns.payout_order,
             settles: concerns.settles.map(|key| key.to_string()),
+            accepts_difference: concerns.accepts_difference,
             origin: fact.origin.as_ref().into(),
         }
     }
@@ -113,14 +115,16 @@ pub struct OriginView {
     traceparent: Option<String>,
     actor: Option<String>,
     reason: Option<String>,
+    /// The second person, where one was needed.
+    approver: Option<String>,
 }
 
 impl From<&Origin> for OriginView {
     fn from(origin: &Origin) -> Self {
         let envelope = match origin.clone() {
             Origin::Message(envelope) => envelope,
-            Origin::Manual { actor, reason } => {
-                return Self { actor: Some(actor), reason: Some(reason), ..Self::default() };
+            Origin::Manual { actor, reason, approver } => {
+                return Self { actor: Some(actor), reason: Some(reason), approver, ..Self::default() };
             }
         };
         let place = match envelope.place {
@@ -132,23 +136,5 @@ impl From<&Origin> for OriginView {
         let (topic, message_id, traceparent) =
             (Some(envelope.topic.to_string()), envelope.message_id, envelope.traceparent);
         Self { topic, message_id, traceparent, ..place }
-    }
-}
-
-#[derive(Debug, Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct AdjustedView {
-    /// The fact's id.
-    id: Uuid,
-    source_id: Uuid,
-    position: i64,
-    /// `false` if it had been posted before, or in a dry run.
-    posted: bool,
-    duplicate: bool,
-}
-
-impl AdjustedView {
-    pub fn new(&Adjusted { key, position, is_new }: &Adjusted, dry_run: bool) -> Self {
-        Self { id: key.fact_id(), source_id: key.source, position, posted: is_new && !dry_run, duplicate: !is_new }
     }
 }

@@ -1,9 +1,11 @@
 //! The JSON of the command line and the API. Fields may be added, but never renamed or removed.
 
+mod actions;
 mod holders;
 mod ledger;
 mod letters;
+mod manual;
 mod status;
 mod verification;
 
-pub use self::{holders::*, ledger::*, letters::*, status::*, verification::*};
+pub use self::{actions::*, holders::*, ledger::*, letters::*, manual::*, status::*, verification::*};

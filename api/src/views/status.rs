@@ -8,6 +8,8 @@ use wallet_posting::{letters::OpenLetters, status::Status};
 pub struct StatusView {
     position: i64,
     hash: String,
+    /// When the head was recorded, while a fast clock has left that in the future.
+    head_ahead_until: Option<Time>,
     unpublished_notifications: i64,
     pub open_letters: i64,
     pub waiting_letters: i64,
@@ -40,6 +42,7 @@ impl From<&Status> for StatusView {
         Self {
             position: status.head.position,
             hash: status.head.hash.to_string(),
+            head_ahead_until: status.head_ahead_until.map(Time),
             unpublished_notifications: status.unpublished,
             open_letters: letters(|letters| letters.open),
             waiting_letters: letters(|letters| letters.waiting),

@@ -1,8 +1,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
-use wallet_audit::Money;
-use wallet_projections::Verification;
+use wallet_audit::{Money, verification::Verified};
 
 #[derive(Debug, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -15,6 +14,25 @@ pub struct VerificationView {
     broken_because: Option<String>,
     wrong_balances: Vec<WrongBalanceView>,
     wrong_rows: Vec<String>,
+    overdrafts: Vec<OverdraftView>,
+    /// How the log of actions differs from what was written.
+    actions_broken_because: Option<String>,
+    wrong_letters: Vec<WrongLetterView>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct OverdraftView {
+    account: String,
+    position: i64,
+    /// The position of the manual adjustment that made it good.
+    made_good_at: Option<i64>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct WrongLetterView {
+    id: i64,
+    fault: String,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -27,8 +45,16 @@ pub struct WrongBalanceView {
     replayed: Option<Money>,
 }
 
-impl From<&Verification> for VerificationView {
-    fn from(found: &Verification) -> Self {
+impl From<&Verified> for VerificationView {
+    fn from(verified: &Verified) -> Self {
+        let found = &verified.books;
+        let overdrafts = found.overdrafts.iter().map(|it| OverdraftView {
+            account: it.account.to_string(),
+            position: it.position,
+            made_good_at: it.made_good_at,
+        });
+        let wrong_letters =
+            verified.wrong_letters.iter().map(|it| WrongLetterView { id: it.id, fault: it.fault.clone() });
         let wrong_balances = found.wrong_balances.iter().map(|wrong| WrongBalanceView {
             account_id: wrong.id,
             account_kind: wrong.account.map(|account| account.kind().name()),
@@ -37,7 +63,7 @@ impl From<&Verification> for VerificationView {
             replayed: wrong.expected.map(Money),
         });
         Self {
-            ok: found.is_clean(),
+            ok: verified.is_clean(),
             position: found.head.position,
             hash: found.head.hash.to_string(),
             accounts: found.accounts,
@@ -45,6 +71,9 @@ impl From<&Verification> for VerificationView {
             broken_because: found.damage.as_ref().map(|damage| damage.fault.clone()),
             wrong_balances: wrong_balances.collect(),
             wrong_rows: found.wrong_rows.iter().map(ToString::to_string).collect(),
+            overdrafts: overdrafts.collect(),
+            actions_broken_because: verified.actions_fault.clone(),
+            wrong_letters: wrong_letters.collect(),
         }
     }
 }

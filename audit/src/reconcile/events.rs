@@ -108,9 +108,9 @@ impl Dump {
         // A referral's approval and its cancellation have one id.
         let mut told = HashSet::default();
         result.differences.retain(|difference| told.insert(difference.id));
-        let letters = letters_about(tx, |id| told.contains(&id)).await?;
+        let letters = letters_about(tx, |id| told.contains(&Some(id))).await?;
         let with_letter = |difference: Difference| {
-            let letter = letters.get(&difference.id);
+            let letter = difference.id.and_then(|id| letters.get(&id));
             difference.with_letter(letter)
         };
         Ok(Reconciliation { differences: result.differences.into_iter().map(with_letter).collect(), ..result })

@@ -27,12 +27,14 @@ named_enum! {
         MissingInWallet = "missing-in-wallet",
         MissingInFile = "missing-in-file",
         RepeatedInFile = "repeated-in-file",
+        TotalDiffers = "total-differs",
     }
 }
 
 row! {
     Difference("difference", Words("Differences", "Расхождения")) {
-        id: Uuid = ("Id", "Идентификатор"),
+        /// A total's row has none.
+        id: Option<Uuid> = ("Id", "Идентификатор"),
         words: &'static str = ("Result", "Результат"),
         /// For an id that is repeated, the sum of its rows.
         file_amount: Option<Money> = ("In the file, ₽", "В файле, ₽"),
@@ -50,6 +52,7 @@ row! {
         missing_in_wallet: i64 = ("Missing in the wallet", "Нет в кошельке"),
         missing_in_file: i64 = ("Missing in the file", "Нет в файле"),
         repeated_in_file: i64 = ("Repeated in the file", "Повтор в файле"),
+        total_differs: i64 = ("Total differs from its rows", "Итог не равен сумме строк"),
     }
 }
 
@@ -63,8 +66,16 @@ pub struct Reconciliation {
 impl Reconciliation {
     pub fn tally(&self) -> Tally {
         let count = |finding: Finding| self.differences.iter().filter(|it| it.result == finding.name()).count() as i64;
-        let [amount_differs, missing_in_wallet, missing_in_file, repeated_in_file] = Finding::ALL.map(count);
-        Tally { matched: self.matched, amount_differs, missing_in_wallet, missing_in_file, repeated_in_file }
+        let [amount_differs, missing_in_wallet, missing_in_file, repeated_in_file, total_differs] =
+            Finding::ALL.map(count);
+        Tally {
+            matched: self.matched,
+            amount_differs,
+            missing_in_wallet,
+            missing_in_file,
+            repeated_in_file,
+            total_differs,
+        }
     }
 
     pub fn write(&self, sink: &mut dyn Sink) -> Result<()> {
@@ -78,7 +89,7 @@ impl Difference {
     fn new(id: Uuid, finding: Finding, file: Option<Kopecks>, wallet: Option<Kopecks>, lang: Lang) -> Self {
         let words = lang.say(Tally::SECTION.columns[finding as usize + 1].1);
         let (file_amount, wallet_amount) = (file.map(Money), wallet.map(Money));
-        Self { id, words, file_amount, wallet_amount, letter_id: None, note: None, result: finding.name() }
+        Self { id: Some(id), words, file_amount, wallet_amount, letter_id: None, note: None, result: finding.name() }
     }
 
     fn with_letter(self, letter: Option<&Letter>) -> Self {

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use kernel_sheets::{
     Cell, Lang,
-    sheet::{self, Column, Record, at_row, is_total_label, read_amount},
+    sheet::{self, Column, Hidden, Reading, Record, Totals, WrongTotal, at_row, is_total_label, read_amount},
 };
 use kernel_store::Snapshot;
 use uuid::Uuid;
@@ -34,6 +34,8 @@ pub struct Register {
     ids: HashMap<Uuid, Listed>,
     /// Rows with neither an id nor an amount, such as signatures.
     pub passed_over: Vec<u64>,
+    pub reading: Reading,
+    wrong_totals: Vec<WrongTotal>,
 }
 
 #[derive(Debug)]
@@ -47,8 +49,9 @@ impl Register {
     pub fn read(file: &[u8], options: &sheet::Options, headings: &Headings) -> Result<Self> {
         let (id, amount) = (headings.id.as_deref().map(|name| [name]), headings.amount.as_deref().map(|name| [name]));
         let names = [id.as_ref().map_or(ID_NAMES, |name| name), amount.as_ref().map_or(AMOUNT_NAMES, |name| name)];
-        let (mut register, mut total) = (Self::default(), Kopecks::ZERO);
-        sheet::read(file, options, &names.map(|names| Column { names, is_required: true }), |record| {
+        let (mut register, mut totals) = (Self::default(), Totals::default());
+        let columns = names.map(|names| Column { names, is_required: true });
+        let reading = sheet::read(file, options, (&columns, Hidden::Read), |record| {
             let Record { number, cells: [id, amount], is_labelled_total, has_guid } = record;
             match Uuid::try_parse(&id) {
                 Ok(id) => {
@@ -59,13 +62,18 @@ impl Register {
                         second_row: None,
                     });
                     listed.second_row = listed.second_row.or(Some(number).filter(|_| number != listed.first_row));
-                    for sum in [&mut listed.amount, &mut total] {
-                        add(sum, amount).map_err(|fault| at_row(number, fault))?;
+                    add(&mut listed.amount, amount).map_err(|fault| at_row(number, fault))?;
+                    totals.add_row(amount);
+                }
+                Err(_) if !has_guid && is_labelled_total && (id.is_empty() || is_total_label(&id)) => {
+                    if amount.contains(|character: char| character.is_ascii_digit()) {
+                        let total =
+                            read_amount(&amount).map_err(|fault| at_row(number, format!("the total {fault}")))?;
+                        totals.add_total(number, total);
                     }
                 }
-                Err(_) if !has_guid && is_labelled_total && (id.is_empty() || is_total_label(&id)) => {}
-                Err(_) if !has_guid && id.is_empty() && register.ids.len() > 1 && read_amount(&amount) == Ok(total) => {
-                }
+                Err(_)
+                    if !has_guid && id.is_empty() && read_amount(&amount).is_ok_and(|it| totals.is_sum_so_far(it)) => {}
                 Err(_) if !has_guid && !amount.contains(|character: char| character.is_ascii_digit()) => {
                     register.passed_over.push(number)
                 }
@@ -78,7 +86,7 @@ impl Register {
         if register.ids.is_empty() {
             Err(Error::Input("it has no rows with an id under its header".into()))
         } else {
-            Ok(register)
+            Ok(Self { reading, wrong_totals: totals.wrong(), ..register })
         }
     }
 
@@ -125,6 +133,12 @@ impl Register {
             if sum.in_period != Some(Kopecks::ZERO) && told.insert(id) {
                 result.differences.push(Difference::new(id, Finding::MissingInFile, None, sum.in_period, lang));
             }
+        }
+        for &WrongTotal { row, stated, sum } in &self.wrong_totals {
+            let words = lang.pick(["row", "its rows add up to"], ["строка", "сумма строк"]);
+            let note = Some(format!("{} {row}: {} {}", words[0], words[1], Cell::Money(sum).shown(lang)));
+            let difference = Difference::new(Uuid::nil(), Finding::TotalDiffers, Some(stated), None, lang);
+            result.differences.push(Difference { id: None, note, ..difference });
         }
         Ok(result)
     }

@@ -131,7 +131,7 @@ impl Sums {
                 (receipt.facts + 1, receipt.first_occurred_at.0.min(fact.occurred_at));
             add(&mut receipt.amount.0, Kopecks(amount.0 * fact.settlement().map_or(1, |(_, sign)| sign)))?;
         }
-        if let (Origin::Manual { actor, reason }, [debit, credit]) = (&*fact.origin, fact.transaction.entries()) {
+        if let (Origin::Manual { actor, reason, .. }, [debit, credit]) = (&*fact.origin, fact.transaction.entries()) {
             self.manual.push(ManualFact {
                 occurred_at,
                 position: fact.position,

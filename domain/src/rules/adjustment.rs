@@ -1,16 +1,17 @@
 //! A person moves money between any two accounts, under an id of their choosing.
 //!
-//! The adjustment may *settle* a dead letter, that is, take its place: the letter's key then counts as posted, until
-//! the adjustment is reversed. One that is refused is an error to its caller, never a dead letter.
+//! It may take a dead letter's place: see [`settling`](super::settling). One that is refused is an error to its
+//! caller, never a dead letter.
 
 use uuid::Uuid;
 
+use super::settling::NamedLetter;
 use crate::{
     Account, Amount, Attribution, Code, Concerns, Decision, Draft, Fact, Key, Ledger, OperationKind, Origin, Refusal,
-    Timestamp, Transaction, letter::Status,
+    Timestamp, Transaction,
 };
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Adjustment {
     pub id: Uuid,
     pub debit: Account,
@@ -20,28 +21,23 @@ pub struct Adjustment {
     /// The default is now.
     pub occurred_at: Option<Timestamp>,
     pub agency: Option<Uuid>,
-    /// The open letter whose place it takes, alone or with others that are posted together with it.
+    /// The letter whose place it takes, alone or with others.
     pub settles: Option<i64>,
-}
-
-/// The letter that an adjustment names.
-#[derive(Clone, Debug)]
-pub struct NamedLetter {
-    pub key: Option<Key>,
-    pub status: Status,
-    pub concerns: Concerns,
+    /// It is meant to differ from that letter's message, and completes the settlement.
+    pub accepts_difference: bool,
 }
 
 /// What comes of a person's request, unless it is refused.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Manual {
     Post(Draft),
-    PostedBefore { key: Key, position: i64 },
+    PostedBefore { draft: Draft, position: i64 },
 }
 
 impl Manual {
     pub(super) fn posted_before(fact: &Fact) -> Self {
-        Self::PostedBefore { key: fact.key, position: fact.position }
+        let Fact { key, occurred_at, transaction, concerns, position, .. } = fact.clone();
+        Self::PostedBefore { draft: Draft { key, occurred_at, transaction, concerns }, position }
     }
 }
 
@@ -53,9 +49,7 @@ impl TryFrom<Decision> for Manual {
         match decision {
             Decision::Post(draft) => Ok(Self::Post(draft)),
             Decision::Refuse(refusal) | Decision::Wait(refusal, _) => Err(refusal),
-            Decision::Duplicate | Decision::Ignore => {
-                Err(Code::DuplicateConflict.because("its id is that of a settled letter"))
-            }
+            Decision::Duplicate | Decision::Ignore => Err(Code::DuplicateConflict.because("its key is taken")),
         }
     }
 }
@@ -65,66 +59,73 @@ impl Adjustment {
         Key::new(OperationKind::Adjustment, self.id)
     }
 
-    /// `letter` is the one that it settles, if there is such a letter, as it was before any of this batch was posted.
-    pub fn draft(
+    /// `letter` is the one that it settles, if there is such a letter. `id_taken_by` is one whose key it would take.
+    pub fn decide(
         &self,
         ledger: &Ledger,
-        letter: Option<&NamedLetter>,
+        (letter, id_taken_by): (Option<&NamedLetter>, Option<i64>),
         currency: Option<Uuid>,
         now: Timestamp,
-    ) -> Result<Draft, Refusal> {
+    ) -> Result<Manual, Refusal> {
+        let wrong = |reason: &str| Err(Code::Malformed.because(reason));
+        let conflict = |reason: String| Err(Code::DuplicateConflict.because(format!("the id {} {reason}", self.id)));
         let Ok(transaction) = Transaction::transfer(self.debit, self.credit, self.amount) else {
-            return Err(Code::Malformed.because("it debits and credits the same account"));
+            return wrong("it debits and credits the same account");
         };
         if self.id.is_nil() || self.agency.is_some_and(|agency| agency.is_nil()) {
-            return Err(Code::Malformed.because("it has the nil Guid for an id"));
+            return wrong("it has the nil Guid for an id");
         }
-        if self.occurred_at.is_some_and(|time| !time.is_plausible()) {
-            return Err(Code::Malformed.because("its date is not in the years 2000 to 9999"));
+        match (self.settles, letter) {
+            (Some(id), None) => return wrong(&format!("there is no dead letter {id}")),
+            (None, _) if self.accepts_difference => return wrong("it accepts a difference, but settles no letter"),
+            _ => {}
         }
-        let concerns = self.settles.map(|id| self.in_place_of(ledger, id, letter)).transpose()?.unwrap_or_default();
+        match ledger.fact(self.key()) {
+            Some(fact) if self.is_the_same_as(fact, &transaction, letter) => return Ok(Manual::posted_before(fact)),
+            Some(Fact { position, .. }) => {
+                return conflict(format!("is posted at position {position} with other content"));
+            }
+            None => {}
+        }
+        let is_its_own_letters = letter.is_some_and(|it| it.intents.iter().any(|intent| intent.key == self.key()));
+        if id_taken_by.is_some() || is_its_own_letters || ledger.is_settled(self.key()) {
+            let letter = id_taken_by.map(|id| format!(", of letter {id}")).unwrap_or_default();
+            return conflict(format!("is that of a re-split{letter}; choose a new one"));
+        }
+        self.occurred_at.map(|time| check_date(time, now)).transpose()?;
+        let concerns = letter.map(|letter| self.in_place_of(ledger, letter)).transpose()?.unwrap_or_default();
         let concerns =
             Concerns { currency: concerns.currency.or(currency), agency: self.agency.or(concerns.agency), ..concerns };
-        Ok(Draft { key: self.key(), occurred_at: self.occurred_at.unwrap_or(now), transaction, concerns })
+        let occurred_at = self.occurred_at.unwrap_or(now);
+        ledger.post_if_covered(Draft { key: self.key(), occurred_at, transaction, concerns }).try_into()
     }
 
-    fn in_place_of(&self, ledger: &Ledger, id: i64, letter: Option<&NamedLetter>) -> Result<Concerns, Refusal> {
-        let wrong = |reason: String| Err(Code::Malformed.because(reason));
-        let Some(letter) = letter else { return wrong(format!("there is no dead letter {id}")) };
-        let Some(settled) = letter.key.filter(|settled| *settled != self.key()) else {
-            return wrong(format!("letter {id} has no key of its own to settle; adjust without it, then dismiss it"));
-        };
-        if !letter.status.can_be_retried() && ledger.fact(self.key()).is_none() {
-            let is_open = letter.status.is_open();
-            let remedy = if is_open { "its key is posted; adjust without it, then dismiss it" } else { "it is closed" };
-            return wrong(format!("letter {id} cannot be settled: {remedy}"));
-        }
-        Ok(Concerns { settles: Some(settled), ..letter.concerns })
+    fn in_place_of(&self, ledger: &Ledger, letter: &NamedLetter) -> Result<Concerns, Refusal> {
+        let accepts_difference = self.accepts_difference;
+        let intent = letter.intent_for(ledger, (self.debit, self.credit, self.amount), accepts_difference)?;
+        Ok(Concerns { settles: Some(intent.key), letter: letter.filed_under, accepts_difference, ..intent.concerns })
     }
 
-    pub fn decide(&self, ledger: &Ledger, draft: &Draft) -> Result<Manual, Refusal> {
-        let conflict = |reason: String| Err(Code::DuplicateConflict.because(reason));
-        match (ledger.fact(draft.key), draft.concerns.settles.filter(|key| ledger.fact(*key).is_some())) {
-            (Some(fact), _) if self.is_the_same_as(draft, fact) => Ok(Manual::posted_before(fact)),
-            (Some(fact), _) => {
-                conflict(format!("the id {} is posted at position {} with other content", self.id, fact.position))
-            }
-            (None, Some(settled)) => conflict(format!("{settled} is already posted")),
-            (None, None) if ledger.is_settled(draft.key) => Decision::Duplicate.try_into(),
-            (None, None) => ledger.post_if_covered(draft.clone()).try_into(),
-        }
-    }
-
-    fn is_the_same_as(&self, draft: &Draft, fact: &Fact) -> bool {
-        (&draft.transaction, draft.concerns.agency, draft.concerns.settles)
-            == (&fact.transaction, fact.concerns.agency, fact.concerns.settles)
+    fn is_the_same_as(&self, fact: &Fact, transaction: &Transaction, letter: Option<&NamedLetter>) -> bool {
+        let intent = letter.and_then(|it| it.intents.iter().find(|intent| Some(intent.key) == fact.concerns.settles));
+        let (by, agency) =
+            ((&self.by.actor, &self.by.reason), self.agency.or(intent.and_then(|intent| intent.concerns.agency)));
+        (transaction, agency) == (&fact.transaction, fact.concerns.agency)
+            && (intent.is_some() || letter.is_none() && fact.concerns.settles.is_none())
+            && self.accepts_difference == fact.concerns.accepts_difference
             && self.occurred_at.is_none_or(|time| time == fact.occurred_at)
-            && *fact.origin == Origin::from(&self.by)
+            && matches!(&*fact.origin, Origin::Manual { actor, reason, .. } if (actor, reason) == by)
     }
+}
 
-    /// Whether it moves some account the other way than the letter would.
-    pub fn opposes(&self, letter: &Draft) -> bool {
-        letter.transaction.change_of(self.debit).0 > 0 || letter.transaction.change_of(self.credit).0 < 0
+/// A date that a person has typed.
+pub(super) fn check_date(time: Timestamp, now: Timestamp) -> Result<(), Refusal> {
+    if time.is_far_ahead_of(now) {
+        Err(Code::Malformed.because("its date is more than a year ahead"))
+    } else if !time.is_plausible() {
+        Err(Code::Malformed.because("its date is before the year 2000"))
+    } else {
+        Ok(())
     }
 }
 
@@ -142,6 +143,10 @@ mod tests {
         let earlier = Adjustment { id: Uuid::max(), ..adjustment(PlatformRevenue, Agent(AGENT), 40) };
         let decided = decide_by_hand(&ledger, &earlier, None);
         post_by_hand(&mut ledger, decided, &earlier.by);
+        let dated = |day| Adjustment {
+            occurred_at: Timestamp::parse_typed(day).ok(),
+            ..adjustment(PlatformSettlement, PlatformRevenue, 1)
+        };
         for (adjustment, expected) in [
             (adjustment(PlatformRevenue, PlatformSettlement, 60), "Dr revenue 60, Cr settlement 60"),
             (adjustment(PlatformRevenue, PlatformSettlement, 61), "WALLET_BALANCE_NEGATIVE_FORBIDDEN"),
@@ -152,21 +157,18 @@ mod tests {
             ),
             (Adjustment { debit: PlatformSettlement, ..earlier.clone() }, "WALLET_DUPLICATE_CONFLICT"),
             (earlier.clone(), "posted before"),
+            (dated("16.03.2027"), "Dr settlement 1, Cr revenue 1"),
+            (dated("16.03.2062"), "WALLET_MALFORMED_MESSAGE"),
+            (dated("31.12.1999"), "WALLET_MALFORMED_MESSAGE"),
         ] {
             assert_eq!(manual_outcome(decide_by_hand(&ledger, &adjustment, None)), expected);
         }
     }
 
     #[test]
-    fn a_settled_key_counts_as_posted() {
-        let letter = NamedLetter {
-            key: Some(Key::new(OperationKind::CommissionCredit, DEAL)),
-            status: Status::new(Code::SumMismatch.because("")),
-            concerns: Concerns::default(),
-        };
-        let (mut ledger, share) = (Ledger::default(), adjustment(PlatformSettlement, Agent(AGENT), 600));
-        let decided = decide_by_hand(&ledger, &Adjustment { settles: Some(1), ..share.clone() }, Some(&letter));
-        post_by_hand(&mut ledger, decided, &share.by);
-        assert_eq!(outcome(&ledger, deal(600, [0, 0, 600])), "duplicate");
+    fn the_id_of_a_letters_resplit_is_not_free() {
+        let opening = adjustment(PlatformSettlement, PlatformRevenue, 1);
+        let decided = opening.decide(&Ledger::default(), (None, Some(1)), None, noon());
+        assert_eq!(manual_outcome(decided), "WALLET_DUPLICATE_CONFLICT");
     }
 }

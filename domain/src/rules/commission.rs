@@ -4,7 +4,7 @@
 
 use uuid::Uuid;
 
-use super::{Currency, Distribution, Money};
+use super::{Currency, Distribution, Intent, Money, Recipient, ShareRow, Transfer};
 use crate::{
     Account, Code, Concerns, Draft, Entry, Item, Key, Kopecks, Operation, OperationKind, Refusal, Stated, Timestamp,
     Transaction,
@@ -29,6 +29,31 @@ impl Commission {
     pub(super) fn item(&self, currency: Currency) -> Item {
         let id = self.id.clone().ok();
         Item::new(id, id.map(key), self.operation(currency), || self.distribution.holders(&self.agency))
+    }
+
+    pub(super) fn concerns(&self) -> Concerns {
+        let (agency, agent) = (self.agency.clone().ok(), self.distribution.agent_row().0);
+        Concerns { agency, agent, accrual: self.id.clone().ok(), receipt: self.receipt, ..Concerns::default() }
+    }
+
+    /// It goes by the rows, since the total does not say whose the money is.
+    pub(super) fn intent(&self, made_up: Uuid) -> Intent {
+        let share = |row: &ShareRow| {
+            let credit = row.recipient.as_ref().ok().and_then(|recipient| match recipient {
+                Recipient::Platform => Some(Account::PlatformRevenue),
+                Recipient::Agency => self.agency.clone().ok().map(Account::Agency),
+                Recipient::Agent => row.user().map(Account::Agent),
+            });
+            Transfer::new([Account::PlatformSettlement], credit, &row.amount)
+        };
+        let rows = self.distribution.rows.iter().flatten();
+        let mut transfers: Vec<_> = rows.map(|row| row.as_ref().map(share).unwrap_or_default()).collect();
+        let sum = transfers.iter().try_fold(Kopecks::ZERO, |sum, transfer| sum.checked_add(transfer.amount?));
+        if transfers.len() != Recipient::ALL.len() && sum != Money::stated(&self.amount) {
+            // The rest belongs to a row that is missing.
+            transfers.push(Transfer::default());
+        }
+        Intent::new(self.id.clone().ok().map(key), key(made_up), self.concerns(), transfers)
     }
 
     fn operation(&self, currency: Currency) -> Result<Operation, Refusal> {

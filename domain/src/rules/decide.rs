@@ -1,11 +1,11 @@
 use super::{referral, resplit, reversal};
-use crate::{Code, Decision, Fact, Ledger, Operation};
+use crate::{Code, Decision, Fact, Key, Ledger, Operation};
 
 /// A key is posted once, for ever. Whatever comes under it again moves nothing.
 pub fn decide(ledger: &Ledger, operation: &Operation) -> Decision {
     if let Some(key) = operation.key() {
         if ledger.is_settled(key) {
-            return Decision::Duplicate;
+            return repeat_of_settled(ledger, key, operation);
         }
         if let Some(posted) = ledger.fact(key) {
             return repeat(posted, operation);
@@ -28,6 +28,15 @@ fn repeat(posted: &Fact, operation: &Operation) -> Decision {
     let Fact { key, position, .. } = posted;
     let reason = format!("{key} is posted at position {position} with other accounts or amounts");
     Decision::Refuse(Code::DuplicateConflict.because(reason))
+}
+
+fn repeat_of_settled(ledger: &Ledger, key: Key, operation: &Operation) -> Decision {
+    if operation.draft().is_none_or(|draft| ledger.settlement(key).equals(&draft.transaction)) {
+        return Decision::Duplicate;
+    }
+    Decision::Refuse(
+        Code::DuplicateConflict.because(format!("{key} was settled by hand with other accounts or amounts")),
+    )
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 use uuid::Uuid;
 
-use super::{Currency, commission::Commission, payout::Order, referral::Referral, resplit::Resplit};
-use crate::{Concerns, Item, Timestamp};
+use super::{Currency, Intent, commission::Commission, payout::Order, referral::Referral, resplit::Resplit};
+use crate::{Code, Concerns, Item, Timestamp};
 
 /// What one message of the rewards service says.
 #[derive(Clone, Debug)]
@@ -39,14 +39,56 @@ impl Event {
         time.as_ref().ok().copied()
     }
 
-    /// The agency, receipt or payout order that it names, however broken it is otherwise.
+    /// Takes a time more than a year ahead for one that cannot be read.
+    #[must_use]
+    pub fn received_at(mut self, now: Timestamp) -> Self {
+        let (field, time) = match &mut self {
+            Self::Commission(it) => ("MoneyReceivedAt", &mut it.received_at),
+            Self::Payout(it) => ("PaidAt", &mut it.paid_at),
+            Self::Referral(it) => ("ChangedAt", &mut it.changed_at),
+            Self::Resplit(it) => ("AdjustedAt", &mut it.adjusted_at),
+        };
+        if time.as_ref().is_ok_and(|time| time.is_far_ahead_of(now)) {
+            *time = Err(Code::Malformed.at(field, "is more than a year ahead"));
+        }
+        self
+    }
+
+    /// What it names, however broken it is otherwise.
     pub fn concerns(&self) -> Concerns {
-        let none = Concerns::default();
         match self {
-            Self::Commission(it) => Concerns { agency: it.agency.clone().ok(), receipt: it.receipt, ..none },
-            Self::Payout(it) => Concerns { agency: it.agency, payout_order: it.id, ..none },
-            Self::Referral(_) => none,
-            Self::Resplit(it) => Concerns { agency: it.agency.clone().ok(), ..none },
+            Self::Commission(it) => it.concerns(),
+            Self::Payout(it) => it.concerns(),
+            Self::Referral(it) => it.concerns(),
+            Self::Resplit(it) => it.concerns(),
+        }
+    }
+
+    /// What it would have posted, or only its `item` would. `made_up` stands in for an id that cannot be read.
+    pub fn intents(&self, item: Option<i64>, made_up: Uuid) -> Vec<Intent> {
+        match self {
+            Self::Commission(it) => vec![it.intent(made_up)],
+            Self::Payout(it) => it.intents(item, made_up),
+            Self::Referral(it) => vec![it.intent(made_up)],
+            Self::Resplit(it) => vec![it.intent(made_up)],
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Ledger, rules::examples::*};
+
+    #[test]
+    fn an_event_may_be_dated_up_to_a_year_ahead() {
+        for (time, expected) in [
+            ("2027-03-16T12:00:00+03:00", "Dr settlement 5, Cr agent 5"),
+            ("2027-03-18T12:00:00+03:00", "WALLET_MALFORMED_MESSAGE"),
+            ("9999-12-31T23:59:59Z", "WALLET_MALFORMED_MESSAGE"),
+        ] {
+            let event = Event::from(Commission { received_at: Ok(time.parse().unwrap()), ..deal(5, [0, 0, 5]) });
+            assert_eq!(outcome(&Ledger::default(), event.received_at(noon())), expected);
         }
     }
 }

@@ -1,21 +1,25 @@
 //! Short ways to write a rule's input and its result, for the tables of tests. Amounts are whole rubles.
 
-use std::sync::Arc;
+use std::sync::{
+    Arc,
+    atomic::{AtomicI64, Ordering},
+};
 
 use uuid::Uuid;
 
 use super::{
     Currency, CurrencyCode, Distribution, Money, Recipient, ShareRow,
-    adjustment::{Adjustment, Manual, NamedLetter},
+    adjustment::{Adjustment, Manual},
     commission::Commission,
     decide,
     payout::{self, Order, OrderItem},
     referral::{self, Referral},
     resplit::Resplit,
+    settling::NamedLetter,
 };
 use crate::{
     Account, Amount, Attribution, Code, Decision, Direction, Draft, Entry, Envelope, Fact, FieldPath, Kopecks, Ledger,
-    Origin, Place, Refusal, Stated, Timestamp,
+    Origin, Place, Refusal, Stated, Timestamp, letter::Status,
 };
 
 pub use super::Event;
@@ -95,7 +99,17 @@ pub fn referral(amount: i64, from: Option<referral::Status>, to: referral::Statu
 
 pub fn adjustment(debit: Account, credit: Account, whole: i64) -> Adjustment {
     let (amount, by) = (Amount::new(Kopecks(whole * 100)).unwrap(), Attribution::new("finance", "a test").unwrap());
-    Adjustment { id: Uuid::from_u128(0xad), debit, credit, amount, by, occurred_at: None, agency: None, settles: None }
+    Adjustment {
+        id: Uuid::from_u128(0xad),
+        debit,
+        credit,
+        amount,
+        by,
+        occurred_at: None,
+        agency: None,
+        settles: None,
+        accepts_difference: false,
+    }
 }
 
 /// The ledger once these events have posted.
@@ -111,16 +125,28 @@ pub fn after(events: impl IntoIterator<Item = impl Into<Event>>) -> Ledger {
 }
 
 pub fn decide_by_hand(ledger: &Ledger, it: &Adjustment, letter: Option<&NamedLetter>) -> Result<Manual, Refusal> {
-    it.decide(ledger, &it.draft(ledger, letter, None, noon())?)
+    it.decide(ledger, (letter, None), None, noon())
+}
+
+pub fn letter_of(event: impl Into<Event>) -> NamedLetter {
+    let (status, intents) = (Status::new(Code::Malformed.because("")), event.into().intents(None, Uuid::max()));
+    NamedLetter { id: 1, status, filed_under: None, intents }
+}
+
+pub fn settle(ledger: &mut Ledger, letter: &NamedLetter, adjustment: &Adjustment) -> Result<(), Refusal> {
+    let decided = decide_by_hand(ledger, &Adjustment { settles: Some(1), ..adjustment.clone() }, Some(letter))?;
+    post_by_hand(ledger, Ok(decided), &adjustment.by);
+    Ok(())
 }
 
 pub fn post_by_hand(ledger: &mut Ledger, decided: Result<Manual, Refusal>, by: &Attribution) {
     let Ok(Manual::Post(draft)) = decided else { panic!("{decided:?} does not post") };
-    record(ledger, draft, by.into());
+    record(ledger, draft, Origin::by_hand(by, None));
 }
 
 fn record(ledger: &mut Ledger, draft: Draft, origin: Origin) {
-    ledger.record(Fact::new(draft, Arc::new(origin), 1, noon())).unwrap();
+    static POSITION: AtomicI64 = AtomicI64::new(1);
+    ledger.record(Fact::new(draft, Arc::new(origin), POSITION.fetch_add(1, Ordering::Relaxed), noon())).unwrap();
 }
 
 /// Of each of the event's operations, taken by itself.

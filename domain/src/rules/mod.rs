@@ -11,23 +11,31 @@
 //!
 //! A rule works in two steps. First, every check that needs only the message gives an [`Operation`](crate::Operation).
 //! Then [`decide`] holds that against the ledger.
+//!
+//! What a person posts must also fit the letter that it settles ([`settling`]), may need a second person
+//! ([`approval`]), and may draw [`warnings`].
 
 pub mod adjustment;
+pub mod approval;
 pub mod commission;
 mod decide;
 mod event;
 #[cfg(test)]
 mod examples;
+mod intent;
 mod money;
 pub mod payout;
 pub mod referral;
 pub mod resplit;
 pub mod reversal;
+pub mod settling;
 mod shares;
+pub mod warnings;
 
 pub use self::{
     decide::decide,
     event::Event,
+    intent::{Intent, Transfer},
     money::{Currency, CurrencyCode, Money},
     shares::{Distribution, Recipient, ShareRow},
 };

@@ -31,6 +31,11 @@ pub struct Currency {
 }
 
 impl Money {
+    /// The number, in whatever currency.
+    pub(super) fn stated(money: &Stated<Self>) -> Option<Kopecks> {
+        money.as_ref().ok()?.value.as_ref().ok().copied()
+    }
+
     /// Above zero.
     pub(super) fn amount(&self) -> Result<Amount, Refusal> {
         Amount::new(self.value.clone()?).map_err(|fault| self.at.field(&"Value").refuse(Code::InvalidAmount, fault))

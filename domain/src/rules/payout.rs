@@ -4,7 +4,7 @@
 
 use uuid::Uuid;
 
-use super::{Currency, Money};
+use super::{Currency, Intent, Money, Transfer};
 use crate::{
     Account, Code, Concerns, Draft, Item, Key, Operation, OperationKind, Refusal, Stated, Timestamp, Transaction,
     named_enum,
@@ -63,6 +63,30 @@ impl Order {
             let recipients = self.items.iter().flatten().flatten().filter_map(|item| item.recipient.clone().ok());
             vec![Item::new(self.id, None, Err(refusal), || recipients.chain(self.agency).collect())]
         })
+    }
+
+    pub(super) fn concerns(&self) -> Concerns {
+        Concerns { agency: self.agency, payout_order: self.id, ..Concerns::default() }
+    }
+
+    /// Of the item at this place, or else of every item.
+    pub(super) fn intents(&self, only: Option<i64>, made_up: Uuid) -> Vec<Intent> {
+        let kinds = self.kind.clone().map_or(Kind::ALL.into(), |kind| vec![kind]);
+        let intent = |index: i64, item: Option<&OrderItem>| {
+            let recipient = item.and_then(|item| item.recipient.clone().ok());
+            let debit = kinds.iter().filter_map(|kind| Some(kind.account_of(recipient?)));
+            let transfer = item.map(|item| Transfer::new(debit, [Account::PlatformSettlement], &item.amount));
+            let agent = recipient.filter(|_| self.kind == Ok(Kind::AgencyCommission));
+            Intent::new(
+                item.and_then(|item| item.id.clone().ok()).map(key),
+                key(Uuid::new_v5(&made_up, &index.to_be_bytes())),
+                Concerns { agent, ..self.concerns() },
+                transfer.into_iter().collect(),
+            )
+        };
+        let items = (0..).zip(self.items.iter().flatten()).filter(|(index, _)| only.is_none_or(|only| only == *index));
+        let intents: Vec<_> = items.map(|(index, item)| intent(index, item.as_ref().ok())).collect();
+        if intents.is_empty() { vec![intent(0, None)] } else { intents }
     }
 
     fn paid_items(&self, currency: Currency) -> Result<Vec<Item>, Refusal> {

@@ -5,7 +5,7 @@
 
 use uuid::Uuid;
 
-use super::{Currency, Money};
+use super::{Currency, Intent, Money, Transfer};
 use crate::{
     Account, Code, Concerns, Decision, Draft, Item, Key, Kopecks, Ledger, Operation, OperationKind, Refusal, Stated,
     Timestamp, Transaction, named_enum,
@@ -50,6 +50,27 @@ impl Referral {
             Err(refusal) => (None, Err(refusal)),
         };
         Item::new(credit.map(|key| key.source), key, operation, || self.partner.iter().copied().collect())
+    }
+
+    /// Whether it may mean that an approved reward is cancelled, however broken it is.
+    pub fn may_take_back(&self) -> bool {
+        matches!(self.to, Some(Ok(Status::Cancelled) | Err(_))) && self.from != Ok(Status::Pending)
+    }
+
+    pub(super) fn concerns(&self) -> Concerns {
+        Concerns { referral: self.id.clone().ok(), ..Concerns::default() }
+    }
+
+    pub(super) fn intent(&self, made_up: Uuid) -> Intent {
+        let (credit, made_up) = (self.credit().ok(), Key::new(OperationKind::ReferralCredit, made_up));
+        let (partner, outside) = (self.partner.clone().ok().map(Account::Referral), [Account::PlatformSettlement]);
+        if self.may_take_back() && (self.to == Some(Ok(Status::Cancelled)) || self.from.is_ok()) {
+            let transfers = vec![Transfer::new(partner, outside, &self.amount)];
+            let intent = Intent::new(credit.map(Key::correction), made_up.correction(), self.concerns(), transfers);
+            Intent { undoes: credit, ..intent }
+        } else {
+            Intent::new(credit, made_up, self.concerns(), vec![Transfer::new(outside, partner, &self.amount)])
+        }
     }
 
     fn step(&self) -> Result<Step, Refusal> {

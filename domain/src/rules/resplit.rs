@@ -1,13 +1,14 @@
 //! An agency has changed how a posted commission is split with its agent.
 //!
 //! The change in the agent's share moves between the agency's account and the agent's. The total and the platform's
-//! share never change.
+//! share never change. Re-splits of one commission post in their own order: each must start from the split that the
+//! one before it left.
 
 use uuid::Uuid;
 
-use super::{Currency, Distribution};
+use super::{Currency, Distribution, Intent, Transfer};
 use crate::{
-    Account, Amount, Claim, Code, Concerns, Decision, Draft, Fact, Item, Key, Kopecks, Ledger, Operation,
+    Account, Amount, Awaited, Claim, Code, Concerns, Decision, Draft, Fact, Item, Key, Kopecks, Ledger, Operation,
     OperationKind, Refusal, Stated, Timestamp, Transaction,
 };
 
@@ -36,6 +37,25 @@ impl Resplit {
         Item::new(self.source_id(), key, self.operation(currency), || self.current.holders(&self.agency))
     }
 
+    pub(super) fn concerns(&self) -> Concerns {
+        let (agency, agent) = (self.agency.clone().ok(), self.current.agent_row().0);
+        Concerns { agency, agent, accrual: self.accrual.clone().ok(), ..Concerns::default() }
+    }
+
+    pub(super) fn intent(&self, made_up: Uuid) -> Intent {
+        let concerns = self.concerns();
+        let (agency, agent) = (concerns.agency.map(Account::Agency), concerns.agent.map(Account::Agent));
+        let change = self.current.agent_row().1.zip(self.previous.agent_row().1).map(|(now, before)| now.0 - before.0);
+        let sides = match change {
+            Some(0..) => [[agency, None], [agent, None]],
+            Some(_) => [[agent, None], [agency, None]],
+            None => [[agency, agent]; 2],
+        };
+        let [debit, credit] = sides.map(|side| side.into_iter().flatten().collect());
+        let transfer = Transfer { debit, credit, amount: change.map(|change| Kopecks(change.abs())) };
+        Intent::new(self.id.clone().ok().map(key), key(made_up), concerns, vec![transfer])
+    }
+
     fn operation(&self, currency: Currency) -> Result<Operation, Refusal> {
         let (before, after) = (self.previous.shares()?, self.current.shares()?);
         let refuse = |code, fault| Err(self.current.at.refuse(code, fault));
@@ -58,6 +78,7 @@ impl Resplit {
             agent: after.agent_id,
             total: after.total(),
             platform_share: after.platform,
+            previous_agent_share: Some(before.agent),
         };
         let (agency, agent) = (Account::Agency(claim.agency), Account::Agent(claim.agent));
         let (from, to) = if after.agent > before.agent { (agency, agent) } else { (agent, agency) };
@@ -78,10 +99,39 @@ impl Resplit {
 }
 
 pub(super) fn decide(ledger: &Ledger, draft: &Draft, claim: &Claim) -> Decision {
-    ledger.with_source(claim.commission(), |commission| match contradiction(claim, commission) {
-        Some(refusal) => Decision::Refuse(refusal),
-        None => ledger.post_if_covered(draft.clone()),
+    ledger.with_source(claim.commission(), |commission| {
+        if let Some(refusal) = contradiction(claim, commission) {
+            return Decision::Refuse(refusal);
+        }
+        // If it waited, a stale copy would post when the split came back round. One that was settled by hand bears
+        // the day of its adjustment, which says nothing of its turn.
+        let is_later = |fact: &&Fact| !fact.is_manual() && fact.occurred_at > draft.occurred_at;
+        if let Some(Fact { position, .. }) = ledger.resplits(claim.accrual).find(is_later) {
+            let fault = format_args!("is before that of the commission's re-split at position {position}");
+            return Decision::Refuse(Code::SourceNotPosted.at("AdjustedAt", fault));
+        }
+        let previous = Awaited::Split(claim.accrual, claim.previous_agent_share.unwrap_or_default());
+        if split_now(ledger, claim.accrual) != Some(previous) {
+            let fault = "is not the commission's split now: the re-split before this one is not posted";
+            return Decision::Wait(Code::SourceNotPosted.at("PreviousDistributions", fault), previous);
+        }
+        ledger.post_if_covered(draft.clone())
     })
+}
+
+/// The split of the commission with this id, if that is posted.
+pub fn split_now(ledger: &Ledger, accrual: Uuid) -> Option<Awaited> {
+    let commission = ledger.fact(Key::new(OperationKind::CommissionCredit, accrual))?;
+    let agent = Account::Agent(commission.concerns.agent?);
+    let changes = ledger.resplits(accrual).chain([commission]).map(|fact| fact.transaction.change_of(agent).0);
+    Some(Awaited::Split(accrual, Kopecks(changes.sum())))
+}
+
+/// The split that the operation leaves, if it is a re-split.
+pub fn split_after(operation: &Operation) -> Option<Awaited> {
+    let Operation::Resplit(draft, claim) = operation else { return None };
+    let change = draft.transaction.change_of(Account::Agent(claim.agent));
+    Some(Awaited::Split(claim.accrual, Kopecks(claim.previous_agent_share?.0 + change.0)))
 }
 
 fn contradiction(claim: &Claim, commission: &Fact) -> Option<Refusal> {
@@ -122,5 +172,31 @@ mod tests {
         ] {
             assert_eq!(outcome(ledger, resplit), expected);
         }
+    }
+
+    #[test]
+    fn a_resplit_posts_only_from_the_split_that_there_is_and_never_after_a_later_one() {
+        const SPLITS: [[i64; 3]; 3] = [[100, 300, 600], [100, 250, 650], [100, 200, 700]];
+        let on = |day: u128, from: usize, to: usize| {
+            let adjusted_at = Ok(format!("2026-03-{day}T12:00:00Z").parse().unwrap());
+            Resplit { id: Ok(Uuid::from_u128(day)), adjusted_at, ..resplit(SPLITS[from], SPLITS[to]) }
+        };
+        let after_resplits = |resplits: &[Resplit]| {
+            after([deal(1000, SPLITS[0]).into()].into_iter().chain(resplits.iter().cloned().map(Event::from)))
+        };
+        for (posted, next, expected) in [
+            (vec![], on(21, 1, 2), "waits: WALLET_SOURCE_NOT_POSTED"),
+            (vec![on(20, 0, 1)], on(21, 1, 2), "Dr agency 50, Cr agent 50"),
+            (vec![on(20, 0, 1)], on(21, 0, 2), "waits: WALLET_SOURCE_NOT_POSTED"),
+            (vec![on(20, 0, 1), on(22, 1, 0)], on(23, 0, 2), "Dr agency 100, Cr agent 100"),
+            (vec![on(20, 0, 1), on(22, 1, 0)], on(21, 0, 1), "WALLET_SOURCE_NOT_POSTED"),
+        ] {
+            assert_eq!(outcome(&after_resplits(&posted), next), expected);
+        }
+
+        let mut ledger = after_resplits(&[]);
+        let by_hand = adjustment(Account::Agency(AGENCY), Account::Agent(AGENT), 50);
+        settle(&mut ledger, &letter_of(on(10, 0, 1)), &by_hand).unwrap();
+        assert_eq!(outcome(&ledger, on(11, 1, 2)), "Dr agency 50, Cr agent 50");
     }
 }

@@ -4,13 +4,17 @@
 
 use uuid::Uuid;
 
-use super::adjustment::Manual;
-use crate::{Code, Decision, Draft, Key, Ledger, OperationKind, Refusal, Timestamp};
+use super::{
+    Intent,
+    adjustment::{Manual, check_date},
+};
+use crate::{Code, Concerns, Decision, Draft, Fact, Key, Ledger, OperationKind, Refusal, Timestamp};
 
 pub(super) fn decide(ledger: &Ledger, original: Key, occurred_at: Timestamp) -> Decision {
     ledger.with_source(original, |fact| {
         let transaction = fact.transaction.mirrored();
-        ledger.post_if_covered(Draft { key: original.correction(), occurred_at, transaction, concerns: fact.concerns })
+        let concerns = Concerns { accepts_difference: false, ..fact.concerns };
+        ledger.post_if_covered(Draft { key: original.correction(), occurred_at, transaction, concerns })
     })
 }
 
@@ -27,7 +31,16 @@ pub fn by_hand(ledger: &Ledger, id: Uuid, occurred_at: Option<Timestamp>, now: T
         let reason = format!("a reversal cannot be dated before its adjustment, of {}", posted.occurred_at.day());
         return Err(Code::Malformed.because(reason));
     }
+    occurred_at.filter(|time| *time > posted.occurred_at).map(|time| check_date(time, now)).transpose()?;
     decide(ledger, original, occurred_at.unwrap_or(now).max(posted.occurred_at)).try_into()
+}
+
+/// The adjustments that have settled the letter with these intents, newest first, as they are to be reversed.
+pub fn of_settlement<'a>(ledger: &'a Ledger, intents: &[Intent]) -> Vec<&'a Fact> {
+    let mut adjustments: Vec<_> = intents.iter().flat_map(|it| ledger.settlement(it.key).adjustments()).collect();
+    adjustments.sort_unstable_by_key(|fact| -fact.position);
+    adjustments.dedup_by_key(|fact| fact.position);
+    adjustments
 }
 
 #[cfg(test)]
@@ -46,6 +59,7 @@ mod tests {
             (bonus.id, None, "Dr agent 40, Cr revenue 40"),
             (bonus.id, on("16.03.2026"), "Dr agent 40, Cr revenue 40"),
             (bonus.id, on("15.03.2026"), "WALLET_MALFORMED_MESSAGE"),
+            (bonus.id, on("16.03.2062"), "WALLET_MALFORMED_MESSAGE"),
             (DEAL, None, "WALLET_SOURCE_NOT_POSTED"),
         ] {
             assert_eq!(manual_outcome(by_hand(&ledger, id, day, noon())), expected);

@@ -57,10 +57,23 @@ impl Distribution {
         Ok(Shares { agent_id: user.clone()?, platform, agency, agent, money })
     }
 
+    /// The user and the share of the agent, if there is exactly one such row.
+    pub(super) fn agent_row(&self) -> (Option<Uuid>, Option<Kopecks>) {
+        let mut rows = self.rows.iter().flatten().flatten().filter(|row| row.recipient == Ok(Recipient::Agent));
+        let only = rows.next().filter(|_| rows.next().is_none());
+        (only.and_then(ShareRow::user), only.and_then(|row| Money::stated(&row.amount)))
+    }
+
     /// Whoever its rows seem to name, and the agency.
     pub(super) fn holders(&self, agency: &Stated<Uuid>) -> Vec<Uuid> {
         let users = self.rows.iter().flatten().flatten().filter_map(|row| row.user.as_ref());
         users.chain([agency]).flatten().copied().collect()
+    }
+}
+
+impl ShareRow {
+    pub(super) fn user(&self) -> Option<Uuid> {
+        self.user.clone()?.ok()
     }
 }
 

@@ -15,6 +15,9 @@ const HEADERS_BYTES_MAX: usize = 1 << 20;
 
 pub(super) fn message(record: &[u8], format: &Format, place: Place) -> Result<Message, String> {
     let named = |topic| (topic, Arc::clone(format.names.of(topic)));
+    if record.trim_ascii_start().starts_with(b"[") && format.topic.is_none() {
+        return Err("it is a JSON array, which is read only from a file named *.json".into());
+    }
     if let Some(topic) = format.topic {
         let json = str::from_utf8(record).map_err(|_| "the line is not UTF-8 text")?;
         serde_json::from_str::<IgnoredAny>(json).map_err(|error| format!("not JSON at column {}", error.column()))?;

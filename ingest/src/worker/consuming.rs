@@ -24,7 +24,7 @@ pub(super) async fn run(Context { worker, books, health, intake, progress, stop,
         Source { topic, group, decode: Box::new(decode) }
     };
     let letters_so_far = async |tx: &mut Snapshot| {
-        Ok(Overdue { last_id: letters::last_id(tx).await?, made_by_micros: kernel_values::now().micros() })
+        Ok(Overdue { last_id: letters::last_id(tx).await?, made_by_micros: tx.now().await?.micros() })
     };
     let consumer = Consumer { database: books, connection: &kafka.connection, health, progress };
     consumer.run(Topic::ALL.map(source).into(), intake, letters_so_far, stop).await

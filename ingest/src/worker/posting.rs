@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use kernel_kafka::{Result, Step, advance_bookmarks};
-use kernel_store::{Failure, StoreError};
+use kernel_store::{Failure, Locked, StoreError};
 use tokio::time::{interval, timeout};
-use wallet_posting::{Delivery, Posted, Writer};
+use wallet_posting::{Delivery, Input, Posted, Writer};
 
 use super::{Context, metrics, spans};
 
@@ -21,40 +21,49 @@ pub(super) async fn run(context: &Context) -> Result<()> {
             biased;
             () = context.stop.cancelled() => return Ok(()),
             _ = overlooked.tick() => Vec::new(),
-            Some(batch) = context.intake.take() => batch,
+            Some(batch) = context.intake.take() => batch.into_iter().map(Consumed).collect(),
         };
         let attempt = async || {
             let silent = |_| StoreError::Failed(Failure::Outage, "it has not answered for two minutes".into());
             Ok(timeout(ATTEMPT_TIME_MAX, post(&mut writer, &batch)).await.map_err(silent)??)
         };
         let (posted, taken) = context.health.retry("posting", attempt).await?;
-        batch.iter().for_each(Step::acknowledge);
+        batch.iter().for_each(|Consumed(step)| step.acknowledge());
         context.posted.notify_one();
 
-        let deliveries = || taken.iter().filter_map(|step| step.decoded.as_ref());
+        let deliveries = || taken.iter().filter_map(|step| step.delivery());
         metrics::posted(deliveries(), &posted);
         if context.worker.exports_spans {
-            spans::export(taken.iter().filter_map(|step| Some((step.decoded.as_ref()?, step.received_at))), &posted);
+            spans::export(taken.iter().filter_map(|step| Some((step.delivery()?, step.0.received_at))), &posted);
         }
     }
 }
 
 /// Also returns the steps that were this worker's to take.
-async fn post<'a>(
-    writer: &mut Writer,
-    steps: &'a [Step<Delivery>],
-) -> Result<(Posted, Vec<&'a Step<Delivery>>), StoreError> {
-    let mut taken = Vec::new();
-    if steps.is_empty() {
-        return Ok((writer.wake_overlooked().await?, taken));
+async fn post<'a>(writer: &mut Writer, steps: &'a [Consumed]) -> Result<(Posted, Vec<&'a Consumed>), StoreError> {
+    if steps.is_empty() { Ok((writer.wake_overlooked().await?, Vec::new())) } else { writer.post_from(steps).await }
+}
+
+struct Consumed(Step<Delivery>);
+
+impl AsRef<Step<Delivery>> for Consumed {
+    fn as_ref(&self) -> &Step<Delivery> {
+        &self.0
     }
-    let posting = writer.post_chosen(async |tx| {
-        taken = advance_bookmarks(tx, steps, |it| [it.message.key.as_deref(), it.message.value.as_deref()]).await?;
-        let deliveries: Vec<_> = taken.iter().filter_map(|step| step.decoded.as_ref()).collect();
-        for delivery in &deliveries {
+}
+
+impl Input for Consumed {
+    async fn take<'a>(tx: &mut Locked, steps: &'a [Self]) -> Result<Vec<&'a Self>, StoreError> {
+        let taken =
+            advance_bookmarks(tx, steps, |it: &Delivery| [it.message.key.as_deref(), it.message.value.as_deref()])
+                .await?;
+        for delivery in taken.iter().filter_map(|step| step.delivery()) {
             tracing::info!(source_id = delivery.id.map(display), origin = %delivery.message.origin, "consumed");
         }
-        Ok(deliveries)
-    });
-    Ok((posting.await?, taken))
+        Ok(taken)
+    }
+
+    fn delivery(&self) -> Option<&Delivery> {
+        self.0.decoded.as_ref()
+    }
 }

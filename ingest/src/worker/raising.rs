@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use kernel_kafka::Result;
 use kernel_store::StoreError;
 use tracing::field::display;
-use wallet_domain::Refusal;
+use wallet_domain::{Refusal, Timestamp};
 use wallet_posting::{
     letters::{
         Letter,
@@ -33,11 +33,14 @@ pub(super) async fn run(context: &Context) -> Result<()> {
 /// Returns how long to rest: the more letters are open, the longer a look at them takes.
 async fn round(context: &Context) -> Result<Duration, StoreError> {
     let started = Instant::now();
-    let mut more = !alerts::to_raise(&mut context.books.snapshot().await?, overdue(context), 1).await?.is_empty();
+    let mut tx = context.books.snapshot().await?;
+    let overdue = overdue(context, tx.now().await?);
+    let mut more = !alerts::to_raise(&mut tx, overdue, 1).await?.is_empty();
+    drop(tx);
     let pause = PERIOD.max(started.elapsed() * 10).min(PERIOD * 10);
     while more {
         let mut tx = context.books.lock().await?;
-        let letters = alerts::raise(&mut tx, overdue(context), STEP_LETTERS).await?;
+        let letters = alerts::raise(&mut tx, overdue, STEP_LETTERS).await?;
         tx.commit().await?;
         for Letter { id, source_id, status, origin, .. } in &letters {
             let (source_id, Refusal { code, reason, .. }) = (source_id.map(display), status.refusal());
@@ -51,13 +54,11 @@ async fn round(context: &Context) -> Result<Duration, StoreError> {
 }
 
 /// A waiting letter is overdue once its grace has passed, and all that was in the topics when it was made is read.
-fn overdue(context: &Context) -> Overdue {
+fn overdue(context: &Context, now: Timestamp) -> Overdue {
     let grace = i64::try_from(context.worker.grace.as_micros()).unwrap_or(i64::MAX);
     match context.progress.reached() {
         _ if grace == 0 => Overdue::ALL,
-        Some(read) => {
-            Overdue { made_by_micros: read.made_by_micros.min(kernel_values::now().micros() - grace), ..read }
-        }
+        Some(read) => Overdue { made_by_micros: read.made_by_micros.min(now.micros() - grace), ..read },
         None => Overdue::NONE,
     }
 }

@@ -1,11 +1,14 @@
 //! The serving loop, with the limits, headers and log that every route has.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::{Arc, OnceLock},
+    time::{Duration, Instant},
+};
 
 use axum::{
     Router,
     extract::{DefaultBodyLimit, MatchedPath, Request, State},
-    http::{HeaderValue, header},
+    http::{Extensions, HeaderValue, header},
     middleware::{self, Next},
     response::Response,
     serve::Listener,
@@ -25,6 +28,7 @@ use tokio_util::sync::CancellationToken;
 use crate::problem::{self, Problem};
 
 const BODY_BYTES_MAX: usize = 64 << 10;
+const BODY_SILENCE_MAX: Duration = Duration::from_secs(15);
 const HEAD_TIME_MAX: Duration = Duration::from_secs(30);
 const SHUTDOWN_PATIENCE: Duration = Duration::from_secs(20);
 /// The pages have no scripts. Only the API's docs page has its own.
@@ -40,11 +44,21 @@ pub struct Server {
     pub request_time_max: Duration,
 }
 
+/// Who a request's line in the log names.
+#[derive(Clone, Default)]
+struct User(Arc<OnceLock<String>>);
+
+/// Names the user of the request with these extensions in the log, once their token has been verified.
+pub fn log_user(extensions: &Extensions, subject: &str) {
+    extensions.get::<User>().inspect(|user| _ = user.0.set(subject.into()));
+}
+
 impl Server {
     /// Runs until `stop`, and then lets requests finish.
     pub async fn run(self, listener: TcpListener, router: Router, stop: &CancellationToken) {
         let router = router
             .layer(DefaultBodyLimit::max(BODY_BYTES_MAX))
+            .layer(tower_http::timeout::RequestBodyTimeoutLayer::new(BODY_SILENCE_MAX))
             .layer(tower_http::catch_panic::CatchPanicLayer::new())
             .layer(middleware::map_response_with_state(self.service, problem::from_framework))
             .layer(middleware::from_fn_with_state(self, around));
@@ -72,9 +86,15 @@ async fn serve(mut listener: TcpListener, router: Router, stop: &CancellationTok
 }
 
 /// The log has the route's pattern, never its values.
-async fn around(State(Server { service, request_time_max }): State<Server>, request: Request, next: Next) -> Response {
+async fn around(
+    State(Server { service, request_time_max }): State<Server>,
+    mut request: Request,
+    next: Next,
+) -> Response {
     let route = request.extensions().get::<MatchedPath>().map_or("other", MatchedPath::as_str).to_owned();
     let (method, started) = (request.method().clone(), Instant::now());
+    let user = User::default();
+    request.extensions_mut().insert(user.clone());
     let answer = timeout(request_time_max, next.run(request)).await;
     let mut response = answer.unwrap_or_else(|_| Problem::too_slow().response(service));
     for (name, value) in [
@@ -86,8 +106,8 @@ async fn around(State(Server { service, request_time_max }): State<Server>, requ
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
     if !route.starts_with("/health") && route != "/metrics" {
-        let (status, took) = (response.status().as_u16(), started.elapsed());
-        tracing::info!(%method, route, status, ms = u64::try_from(took.as_millis()).ok(), "answered");
+        let (status, took, user) = (response.status().as_u16(), started.elapsed(), user.0.get());
+        tracing::info!(%method, route, user, status, ms = u64::try_from(took.as_millis()).ok(), "answered");
         let name = format!("{service}_http_request_seconds");
         metrics::histogram!(name, "route" => route, "status" => status.to_string()).record(took);
     }

@@ -3,7 +3,7 @@
 use std::{ops::Range, sync::Arc};
 
 use kernel_store::{
-    Database,
+    Database, Locked, StoreError,
     offsets::{self, Bookmark, Bookmarks, Partition},
 };
 use kernel_values::Timestamp;
@@ -36,7 +36,13 @@ pub struct Moved {
 }
 
 impl Rewind {
-    pub async fn apply(&self, database: &impl Database, probe: &Probe) -> Result<Vec<Moved>> {
+    /// What `record` writes commits with the move.
+    pub async fn apply(
+        &self,
+        database: &impl Database,
+        probe: &Probe,
+        record: impl AsyncFnOnce(&mut Locked, &[Moved]) -> Result<(), StoreError>,
+    ) -> Result<Vec<Moved>> {
         let seen = offsets::load(&mut database.snapshot().await?).await?;
         let (mut targets, mut gone) = (Vec::new(), Vec::new());
         for topic in &self.topics {
@@ -75,6 +81,7 @@ impl Rewind {
         for partition in gone {
             offsets::forget(&mut tx, partition).await?;
         }
+        record(&mut tx, &moves).await?;
         tx.commit().await?;
         Ok(moves)
     }

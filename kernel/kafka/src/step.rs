@@ -44,25 +44,25 @@ impl<T> Step<T> {
 }
 
 /// Returns the steps that were taken. The others are another worker's by now, or come from before a rewind.
-pub async fn advance_bookmarks<'a, T>(
+pub async fn advance_bookmarks<'a, T, S: AsRef<Step<T>>>(
     tx: &mut Locked,
-    steps: &'a [Step<T>],
+    steps: &'a [S],
     key_and_value: impl Fn(&T) -> [Option<&[u8]>; 2],
-) -> Result<Vec<&'a Step<T>>> {
+) -> Result<Vec<&'a S>> {
     let mut bookmarks = offsets::load(tx).await?;
     let mut taken = Vec::with_capacity(steps.len());
-    for step in steps {
+    for (given, step) in steps.iter().map(|given| (given, given.as_ref())) {
         if let Some(bookmark) = bookmarks.get_mut(&step.assignment.partition)
             && (bookmark.epoch, &bookmark.fault) == (step.assignment.epoch, &None)
             && step.offsets.contains(&bookmark.next)
         {
             bookmark.next = step.offsets.end;
-            taken.push(step);
+            taken.push(given);
         }
     }
     // Each bookmark that moved gets a mark of its last record.
-    let (mut moved, records) = (Bookmarks::new(), taken.iter().rev().filter(|step| step.decoded.is_some()));
-    for step in records.chain(&taken) {
+    let (mut moved, steps) = (Bookmarks::new(), || taken.iter().map(|given| given.as_ref()));
+    for step in steps().rev().filter(|step| step.decoded.is_some()).chain(steps()) {
         let Some((partition, mut bookmark)) = bookmarks.remove_entry(&step.assignment.partition) else { continue };
         if let Some([key, value]) = step.decoded.as_ref().map(&key_and_value) {
             bookmark.last = Some(mark_of(step.offsets.end - 1, step.produced_millis, key, value));

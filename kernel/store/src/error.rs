@@ -37,14 +37,21 @@ pub enum Failure {
     Denied,
     /// A key, a check or a trigger refused the rows.
     Constraint,
-    /// The statement names what is not there, or gives a value that its column cannot hold.
+    /// A column cannot hold its value.
+    Value,
+    /// The statement names what is not there.
     Statement,
 }
 
 impl StoreError {
     /// Whether trying again can help without a person or another program version.
     pub fn is_outage(&self) -> bool {
-        matches!(self, Self::Unreachable { .. } | Self::Failed(..))
+        matches!(self, Self::Unreachable { .. } | Self::Failed(Failure::Outage | Failure::LockTimeout, _))
+    }
+
+    /// Whether the rows are at fault, so that other rows may still be written.
+    pub fn blames_the_rows(&self) -> bool {
+        matches!(self, Self::Failed(Failure::Constraint | Failure::Value, _))
     }
 
     /// Whether a service that meets it should stop, since going on could only do harm or nothing.
@@ -69,7 +76,8 @@ fn failure_of(state: &str) -> Failure {
         ("55P03", _) => Failure::LockTimeout,
         ("42501" | "25006", _) => Failure::Denied,
         (_, Some("23" | "P0")) => Failure::Constraint,
-        (_, Some("22" | "42" | "54")) => Failure::Statement,
+        (_, Some("22" | "54")) => Failure::Value,
+        (_, Some("42")) => Failure::Statement,
         _ => Failure::Outage,
     }
 }
@@ -86,7 +94,7 @@ impl From<rusqlite::Error> for StoreError {
                 Self::Failed(Failure::Denied, format!("{error}; {needs}"))
             }
             Some(ErrorCode::ConstraintViolation) => Self::Failed(Failure::Constraint, error.to_string()),
-            Some(ErrorCode::TooBig | ErrorCode::TypeMismatch) => Self::Failed(Failure::Statement, error.to_string()),
+            Some(ErrorCode::TooBig | ErrorCode::TypeMismatch) => Self::Failed(Failure::Value, error.to_string()),
             _ => Self::Failed(Failure::Outage, error.to_string()),
         }
     }

@@ -1,6 +1,7 @@
 use std::ops::{Deref, DerefMut};
 
 use futures_util::TryStreamExt;
+use kernel_values::Timestamp;
 use sqlx::{AssertSqlSafe, Postgres, Transaction, postgres::PgArguments, query::Query};
 use tokio::task::yield_now;
 
@@ -106,6 +107,15 @@ impl Snapshot {
 
     pub async fn exists(&mut self, sql: &str, values: &[Value<'_>]) -> Result<bool> {
         Ok(self.fetch_optional(&format!("{sql} LIMIT 1"), values).await?.is_some())
+    }
+
+    /// By the server's clock, where there is a server, so that all its clients keep one time.
+    pub async fn now(&mut self) -> Result<Timestamp> {
+        const MICROS: &str = "SELECT CAST(extract(epoch FROM clock_timestamp()) * 1000000 AS bigint)";
+        match self.dialect() {
+            Dialect::Sqlite => Ok(kernel_values::now()),
+            Dialect::Postgres => self.fetch_one(MICROS, &[]).await?.time(0),
+        }
     }
 
     /// Lets go of the connection now, and says if that failed.

@@ -25,6 +25,7 @@ pub enum BadTime {
 
 impl Timestamp {
     pub const EPOCH: Self = Self(0);
+    pub const CLOCK_SKEW_MICROS: i64 = 60_000_000;
 
     pub fn from_micros(micros: i64) -> Option<Self> {
         DateTime::from_timestamp_micros(micros).map(|_| Self(micros))
@@ -60,6 +61,17 @@ impl Timestamp {
 
     pub fn is_plausible(self) -> bool {
         self.in_moscow().year() >= 2000 && self.utc().year() <= 9999
+    }
+
+    /// More than a year after `now`, which nothing real is dated.
+    pub fn is_far_ahead_of(self, now: Self) -> bool {
+        const YEAR_MICROS: i64 = 366 * 24 * 3_600 * 1_000_000;
+        self.0 - now.0 > YEAR_MICROS
+    }
+
+    /// Later than `now` by more than two sound clocks differ.
+    pub fn is_ahead_of(self, now: Self) -> bool {
+        self.0 - now.0 > Self::CLOCK_SKEW_MICROS
     }
 
     /// Reads a time, or a date as the instant that `edge` picks from that day.

@@ -48,11 +48,14 @@ impl<'m> Batch<'m> {
             // Its accounts are its source's, which may have been posted only just now.
             self.load(&[&item.operation]).await?;
         }
-        let dismissed = self.dismissed_for(delivery, item);
-        let outcome = match (dismissed, rules::decide(&self.ledger, &item.operation)) {
+        let mut decision = rules::decide(&self.ledger, &item.operation);
+        if let (Some(refusal), Decision::Post(_)) = (&self.not_stored, &decision) {
+            decision = Decision::Refuse(refusal.clone());
+        }
+        let outcome = match (self.closed_by_a_person(delivery, item), decision) {
             (_, Decision::Duplicate) => Outcome::Duplicate,
             (_, Decision::Ignore) => Outcome::Ignored,
-            (Some(letter), _) => Outcome::Suppressed { letter },
+            (Some(outcome), _) => outcome,
             (None, Decision::Post(draft)) => {
                 Outcome::Posted { position: self.post(draft, &delivery.message.origin).await? }
             }
@@ -67,20 +70,29 @@ impl<'m> Batch<'m> {
         Ok(outcome)
     }
 
-    /// A letter may stand for an operation by its meaning, by its bytes, or by those of its whole message.
-    fn dismissed_for(&self, delivery: &Delivery, item: &Item) -> Option<i64> {
+    /// What comes of an operation whose letter is dismissed or settled. A letter may stand for it by its meaning, by
+    /// its bytes, or by those of its whole message.
+    fn closed_by_a_person(&self, delivery: &Delivery, item: &Item) -> Option<Outcome> {
         let subjects = [Some(subject(delivery, item)), delivery.id];
         if !subjects.into_iter().flatten().any(|subject| self.letters.any_about(subject)) {
             return None;
         }
-        let by_meaning = Fingerprint::of_meaning(&item.operation).and_then(|print| self.letters.find(print));
-        if by_meaning.is_some_and(|letter| letter.status.is_open()) {
-            return None;
-        }
+        let by_meaning = self.find_by_meaning(item);
         let by_bytes =
             [item.index, None].map(|index| self.letters.find(Fingerprint::of_bytes(&delivery.message, index)));
-        let mut standing_for_it = by_bytes.into_iter().chain([by_meaning]).flatten();
-        standing_for_it.find(|letter| letter.status.state() == State::Dismissed).map(|letter| letter.id)
+        let standing_for_it = || by_bytes.into_iter().chain([by_meaning]).flatten();
+        // Of an order that was settled whole, the items that no adjustment stands for post as usual.
+        let is_settled = item.operation.key().is_some_and(|key| self.ledger.is_settled(key));
+        if standing_for_it().any(|letter| letter.status.has_settlement() && (is_settled || letter.item == item.index)) {
+            return Some(Outcome::Duplicate);
+        }
+        let dismissed = standing_for_it().find(|letter| letter.status.state() == State::Dismissed);
+        let is_open = by_meaning.is_some_and(|letter| letter.status.is_open());
+        dismissed.filter(|_| !is_open).map(|letter| Outcome::Suppressed { letter: letter.id })
+    }
+
+    fn find_by_meaning(&self, item: &Item) -> Option<&Letter> {
+        Fingerprint::of_meanings(&item.operation).find_map(|print| self.letters.find(print))
     }
 
     fn refuse(
@@ -94,7 +106,9 @@ impl<'m> Batch<'m> {
         let (message, code) = (&delivery.message, refusal.code);
         let meaning = Fingerprint::of_meaning(&item.operation);
         let fingerprint = meaning.unwrap_or_else(|| Fingerprint::of_bytes(message, item.index));
-        let id = match self.letters.find(fingerprint).map(|letter| (letter.id, letter.status.is_open())) {
+        let known = self.letters.find(fingerprint).or_else(|| self.find_by_meaning(item));
+        // A damaged letter is written afresh from its message.
+        let id = match known.map(|Letter { id, status, .. }| (*id, status.is_open() && !status.is_damaged())) {
             Some((id, true)) => id,
             closed => {
                 // A replayed letter that now fails another check keeps its number, but is a new refusal.
@@ -122,6 +136,7 @@ impl<'m> Batch<'m> {
                     key_kind: key.map(|key| key.kind),
                     fingerprint,
                     operation: meaning.and(key).map(|_| Box::new(item.operation.clone())),
+                    unreadable: None,
                 };
                 self.letters.put(letter, message);
                 id

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use kernel_store::{Locked, Result, Snapshot};
 use uuid::Uuid;
 use wallet_domain::{
@@ -9,7 +9,7 @@ use wallet_domain::{
 };
 use wallet_events::Message;
 
-use crate::letters::{self, Fingerprint, Letter, table};
+use crate::letters::{Fingerprint, Letter, reread::Rereader, table};
 
 /// The letters that one transaction has read, changed or made.
 pub(super) struct LetterSet<'m> {
@@ -21,6 +21,11 @@ pub(super) struct LetterSet<'m> {
     by_fingerprint: HashMap<Fingerprint, i64>,
     writes: BTreeMap<i64, Write>,
     messages: HashMap<[u8; 32], &'m Message>,
+    /// The subjects of the stored letters that are settled in part.
+    in_part: HashSet<Uuid>,
+    rereader: Rereader,
+    /// Whether each letter that has been held against its message is sound.
+    checked: HashMap<i64, bool>,
 }
 
 /// How much of a letter's row is out of date. Each takes in those before it.
@@ -33,9 +38,21 @@ enum Write {
 
 impl<'m> LetterSet<'m> {
     pub async fn open(tx: &mut Snapshot) -> Result<Self> {
-        let last_id = letters::last_id(tx).await?;
-        let (letters, by_subject, by_fingerprint, writes, messages) = Default::default();
-        Ok(Self { last_stored_id: last_id, last_id, letters, by_subject, by_fingerprint, writes, messages })
+        let last_id = table::last_made(tx).await?;
+        let in_part = if last_id > 0 { table::subjects_in_part(tx).await? } else { Vec::new() }.into_iter().collect();
+        let (letters, by_subject, by_fingerprint, writes, messages, rereader, checked) = Default::default();
+        Ok(Self {
+            last_stored_id: last_id,
+            last_id,
+            letters,
+            by_subject,
+            by_fingerprint,
+            writes,
+            messages,
+            in_part,
+            rereader,
+            checked,
+        })
     }
 
     pub async fn load(&mut self, tx: &mut Snapshot, mut subjects: Vec<Uuid>) -> Result<()> {
@@ -46,8 +63,50 @@ impl<'m> LetterSet<'m> {
         subjects.sort_unstable();
         subjects.dedup();
         self.by_subject.extend(subjects.iter().map(|subject| (*subject, Vec::new())));
-        table::by_subjects(tx, &subjects).await?.into_iter().for_each(|letter| self.index(letter));
+        for letter in table::by_subjects(tx, &subjects).await? {
+            if let Some(fault) = letter.unreadable.filter(|_| letter.status.is_open()) {
+                tracing::error!(letter = letter.id, fault, "letter-damaged");
+                self.writes.insert(letter.id, Write::Status);
+            }
+            self.index(letter);
+        }
         Ok(())
+    }
+
+    /// Holds these letters against their messages, and sets aside those that are damaged.
+    pub async fn check(&mut self, tx: &mut Snapshot, ids: impl IntoIterator<Item = i64>) -> Result<()> {
+        let unchecked = ids.into_iter().filter(|id| !self.checked.contains_key(id));
+        let mut letters: Vec<_> = unchecked.filter_map(|id| self.letters.get(&id).map(Box::as_ref)).collect();
+        letters.sort_unstable_by_key(|letter| letter.id);
+        let ids: Vec<_> = letters.iter().map(|letter| letter.id).collect();
+        for (id, verdict) in ids.into_iter().zip(self.rereader.verdicts(tx, &letters).await?) {
+            self.checked.insert(id, verdict.is_ok());
+            match verdict {
+                Ok(operation) => _ = self.letters.entry(id).and_modify(|it| it.operation = operation.map(Box::new)),
+                Err(fault) => self.set_aside(id, fault),
+            }
+        }
+        Ok(())
+    }
+
+    pub fn set_aside(&mut self, id: i64, fault: &str) {
+        if self.change(id, |status| status.set_aside(fault)) {
+            tracing::error!(letter = id, fault, "letter-damaged");
+        }
+    }
+
+    /// The letter, if its message has been seen to bear it out.
+    pub fn sound(&self, id: i64) -> Option<&Letter> {
+        self.get(id).filter(|_| self.checked.get(&id) == Some(&true))
+    }
+
+    pub fn is_settled_in_part(&self, subject: Uuid) -> bool {
+        self.in_part.contains(&subject)
+    }
+
+    /// Takes in a letter that its subject does not find, since that cannot be read.
+    pub fn add_unfiled(&mut self, letter: Letter) {
+        self.letters.entry(letter.id).or_insert_with(|| Box::new(letter));
     }
 
     fn index(&mut self, letter: Letter) {
@@ -68,9 +127,12 @@ impl<'m> LetterSet<'m> {
         self.get(*self.by_fingerprint.get(&fingerprint)?)
     }
 
+    pub fn about(&self, subject: Uuid) -> impl Iterator<Item = &Letter> {
+        self.by_subject.get(&subject).into_iter().flatten().filter_map(|id| self.get(*id))
+    }
+
     pub fn of_key(&self, key: Key) -> impl Iterator<Item = &Letter> {
-        let ids = self.by_subject.get(&key.source).into_iter().flatten();
-        ids.filter_map(|id| self.get(*id)).filter(move |letter| letter.key() == Some(key))
+        self.about(key.source).filter(move |letter| letter.key() == Some(key))
     }
 
     /// Says whether the transition applied.
@@ -97,6 +159,7 @@ impl<'m> LetterSet<'m> {
         }
         self.messages.insert(letter.message_hash, message);
         self.writes.insert(letter.id, Write::Whole);
+        self.checked.insert(letter.id, true);
         self.index(letter);
     }
 
@@ -110,6 +173,9 @@ impl<'m> LetterSet<'m> {
         let replaced: Vec<_> = whole.iter().map(|letter| letter.id).filter(|id| *id <= self.last_stored_id).collect();
         table::delete(tx, &replaced).await?;
         table::insert(tx, &whole).await?;
+        if self.last_id > self.last_stored_id {
+            table::note_last_made(tx, self.last_id).await?;
+        }
         table::insert_messages(tx, &self.messages.values().copied().collect::<Vec<_>>()).await?;
         table::update_status(tx, &written(Write::Status)).await?;
         table::mark_resolved(tx, &written(Write::Resolved)).await?;

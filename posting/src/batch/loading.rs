@@ -5,9 +5,9 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use kernel_store::Result;
 use uuid::Uuid;
-use wallet_domain::{Account, Entry, Key, Operation, letter::Wait};
+use wallet_domain::{Account, Entry, Key, Operation, OperationKind, letter::Wait, rules::resplit};
 use wallet_journal as journal;
-use wallet_projections::{load_balances, load_settlements};
+use wallet_projections::{load_balances, load_resplits, load_settlements};
 
 use super::Batch;
 
@@ -16,12 +16,26 @@ impl Batch<'_> {
     pub async fn load(&mut self, operations: &[&Operation]) -> Result<()> {
         let keys = operations.iter().flat_map(|operation| [operation.key(), operation.source()]).flatten();
         self.load_keys(keys.collect()).await?;
+        let unposted = operations.iter().filter(|it| it.key().is_some_and(|key| self.ledger.fact(key).is_none()));
+        self.load_splits(unposted.filter_map(|operation| operation.resplit_of()).collect()).await?;
 
         let mut accounts = HashSet::default();
         for operation in operations {
             let entries = self.entries_to_post(operation).map(|entry| entry.account);
             accounts.extend(entries.filter(|account| !self.ledger.knows_balance(*account)));
         }
+        self.load_accounts(accounts).await
+    }
+
+    /// Reads these commissions, and their re-splits.
+    pub(super) async fn load_splits(&mut self, mut accruals: Vec<Uuid>) -> Result<()> {
+        accruals.retain(|accrual| self.loaded_splits.insert(*accrual));
+        self.load_keys(accruals.iter().map(|id| Key::new(OperationKind::CommissionCredit, *id)).collect()).await?;
+        load_resplits(&mut self.tx, &mut self.ledger, &accruals).await
+    }
+
+    pub async fn load_accounts(&mut self, mut accounts: HashSet<Account>) -> Result<()> {
+        accounts.retain(|account| !self.ledger.knows_balance(*account));
         if accounts.is_empty() { Ok(()) } else { load_balances(&mut self.tx, &mut self.ledger, accounts).await }
     }
 
@@ -53,7 +67,8 @@ impl Batch<'_> {
             return Ok(());
         }
         let awaited = |operation: &&Operation| {
-            operation.key().filter(|key| self.ledger.fact(*key).is_none()).and_then(|key| self.queues.source_wait(key))
+            let key = operation.key().filter(|key| self.queues.awaits_a_fact() && self.ledger.fact(*key).is_none())?;
+            self.queues.source_wait(key).or_else(|| resplit::split_after(operation).map(Into::into))
         };
         let sources: Vec<_> = operations.iter().map(awaited).collect();
         self.queues.load(&mut self.tx, sources.iter().flatten().copied()).await?;
@@ -84,8 +99,9 @@ impl Batch<'_> {
     /// Reads letters, given with their subjects, and what it takes to retry them.
     pub(super) async fn load_letters(&mut self, letters: Vec<(i64, Uuid)>) -> Result<()> {
         self.letters.load(&mut self.tx, letters.iter().map(|(_, subject)| *subject).collect()).await?;
+        self.letters.check(&mut self.tx, letters.iter().map(|(id, _)| *id)).await?;
         let operations: Vec<_> =
-            letters.iter().filter_map(|(id, _)| self.letters.get(*id)?.operation.clone()).collect();
+            letters.iter().filter_map(|(id, _)| self.letters.sound(*id)?.operation.clone()).collect();
         self.load(&operations.iter().map(AsRef::as_ref).collect::<Vec<_>>()).await
     }
 

@@ -7,14 +7,16 @@ mod loading;
 mod queues;
 mod record;
 mod replay;
+mod settlements;
 mod waiting;
 
 use std::sync::Arc;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use kernel_store::{Locked, Result};
-use wallet_domain::{Account, Booked, Key, Ledger, Timestamp, letter::Wait};
-use wallet_journal::{self as journal, Chain, Head};
+use uuid::Uuid;
+use wallet_domain::{Account, Action, Booked, Key, Ledger, Refusal, Timestamp, letter::Wait, rules::Intent};
+use wallet_journal::{self as journal, Chain, Head, actions};
 use wallet_projections::Books;
 
 use self::{letter_set::LetterSet, queues::Queues};
@@ -27,13 +29,23 @@ const CACHED_BALANCES_MAX: usize = 100_000;
 pub(crate) struct Batch<'m> {
     pub tx: Locked,
     pub ledger: Ledger,
+    /// The real time. Facts are recorded no earlier than the head, which a fast clock may have put in the future.
     pub now: Timestamp,
+    pub actions: Vec<Action>,
+    /// Set when the store has refused this batch's one message, so that its facts become letters instead.
+    pub not_stored: Option<Refusal>,
     /// The journal's end when the lock was taken.
     chain: Chain,
     facts: Vec<Booked>,
     letters: LetterSet<'m>,
     queues: Queues,
     loaded_keys: HashSet<Key>,
+    /// The commissions whose re-splits have been read.
+    loaded_splits: HashSet<Uuid>,
+    /// Of the letters whose settlements have been looked at.
+    intents: HashMap<i64, Arc<[Intent]>>,
+    /// Orders that are settled in part, and have had another item posted.
+    orders_to_measure: HashSet<Uuid>,
     /// What has happened since waiting letters were last looked at.
     triggers: Vec<Trigger>,
 }
@@ -68,24 +80,44 @@ impl Batch<'_> {
         let balances = balances.filter(|(head, _)| is_as_left && *head == chain.head);
         let ledger = balances.map(|(_, ledger)| ledger).unwrap_or_default();
         let letters = LetterSet::open(&mut tx).await?;
-        let now = kernel_values::now().max(chain.recorded_at);
-        let (facts, loaded_keys, triggers) = Default::default();
-        Ok(Self { tx, ledger, now, chain, facts, letters, queues, loaded_keys, triggers })
+        let now = tx.now().await?;
+        let (actions, not_stored, facts, loaded_keys, loaded_splits, intents, orders_to_measure, triggers) =
+            Default::default();
+        Ok(Self {
+            tx,
+            ledger,
+            now,
+            actions,
+            not_stored,
+            chain,
+            facts,
+            letters,
+            queues,
+            loaded_keys,
+            loaded_splits,
+            intents,
+            orders_to_measure,
+            triggers,
+        })
     }
 
-    pub fn facts_posted(&self) -> usize {
-        self.facts.len()
+    pub fn facts(&self) -> &[Booked] {
+        &self.facts
     }
 
     pub fn head_position(&self) -> i64 {
         self.chain.head.position + self.facts.len() as i64
     }
 
-    pub async fn write(self, books: &Books) -> Result<Written> {
-        let Self { mut tx, chain, ledger, facts, letters, mut queues, .. } = self;
+    pub async fn write(mut self, books: &Books) -> Result<Written> {
+        for order in std::mem::take(&mut self.orders_to_measure) {
+            self.measure_settlements(order).await?;
+        }
+        let Self { mut tx, actions, chain, ledger, facts, letters, mut queues, .. } = self;
         let facts: Arc<[Booked]> = facts.into();
         let head = append(books, &mut tx, chain, Arc::clone(&facts)).await?.head;
         let closed_letters = letters.save(&mut tx).await?;
+        actions::append(&mut tx, &actions).await?;
         queues.save(&mut tx).await?;
         let is_worth_caching = facts.len() >= BACKLOG_FACTS_MIN && ledger.balances_known() <= CACHED_BALANCES_MAX;
         let cache = Cache { queues, balances: is_worth_caching.then(|| (head, ledger.balances_only())) };

@@ -72,8 +72,12 @@ impl Queues {
     /// What a letter that amends this key's fact waits for, if any may.
     pub fn source_wait(&self, key: Key) -> Option<Wait> {
         let can_be_amended = matches!(key.kind, OperationKind::CommissionCredit | OperationKind::ReferralCredit);
-        let any_waits = self.batch_awaits_a_fact || !self.store_awaits_no_fact;
-        (can_be_amended && any_waits).then(|| Awaited::Source(key).into())
+        (can_be_amended && self.awaits_a_fact()).then(|| Awaited::Source(key).into())
+    }
+
+    /// Some letter may wait for a fact or a split.
+    pub fn awaits_a_fact(&self) -> bool {
+        self.batch_awaits_a_fact || !self.store_awaits_no_fact
     }
 
     /// Reads the stored waiters that each of these sums could cover.

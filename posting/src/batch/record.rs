@@ -10,27 +10,24 @@ use crate::letters::Letter;
 
 impl Batch<'_> {
     /// Posts a draft that the rules allowed, then every waiting letter that fits after it. Returns its position.
-    pub async fn post(&mut self, draft: Draft, origin: &Arc<Origin>) -> Result<i64> {
-        let settles = draft.concerns.settles;
-        // Before the fact is taken in, or the store's older word on the key would overrule it.
-        self.load_keys(settles.into_iter().collect()).await?;
+    pub(super) async fn post(&mut self, draft: Draft, origin: &Arc<Origin>) -> Result<i64> {
         let position = self.record(draft, origin)?;
-        if let Some(settled) = settles {
-            self.follow_settlement(settled).await?;
-        }
-        self.wake().await?;
-        Ok(position)
+        self.wake().await.map(|()| position)
     }
 
     pub(super) fn record(&mut self, draft: Draft, origin: &Arc<Origin>) -> Result<i64> {
-        let (key, position) = (draft.key, self.head_position() + 1);
-        let booked = self.ledger.record(Fact::new(draft, Arc::clone(origin), position, self.now));
+        let (key, position, recorded_at) = (draft.key, self.head_position() + 1, self.now.max(self.chain.recorded_at));
+        let booked = self.ledger.record(Fact::new(draft, Arc::clone(origin), position, recorded_at));
         let booked = booked.map_err(|overflow| StoreError::Unreadable(overflow.to_string()))?;
         if !self.queues.is_idle() {
             let credits = booked.lines.iter().map(|line| line.entry).filter(|e| e.direction == Direction::Credit);
             self.triggers.extend(credits.map(|entry| Trigger::Credited(entry.account)));
-            self.triggers.extend(self.queues.source_wait(key).map(Trigger::Posted));
+            let resplit = booked.fact.resplit_of().filter(|_| self.queues.awaits_a_fact());
+            let split = resplit.and_then(|accrual| rules::resplit::split_now(&self.ledger, accrual));
+            self.triggers.extend(self.queues.source_wait(key).or(split.map(Into::into)).map(Trigger::Posted));
         }
+        let order = booked.fact.concerns.payout_order;
+        self.orders_to_measure.extend(order.filter(|order| self.letters.is_settled_in_part(*order)));
         self.facts.push(booked);
         self.follow_posting(key);
         Ok(position)
@@ -47,17 +44,5 @@ impl Batch<'_> {
                 self.letters.change(id, Status::key_posted);
             }
         }
-    }
-
-    /// Manual adjustments close the letters of the key that they settle. Reversing the last opens them again.
-    async fn follow_settlement(&mut self, key: Key) -> Result<()> {
-        let transition = if self.ledger.is_settled(key) { Status::settle } else { Status::unsettle };
-        let mut ids: Vec<_> = self.letters.of_key(key).map(|letter| letter.id).collect();
-        ids.sort_unstable();
-        ids.retain(|id| self.letters.change(*id, transition));
-        for id in ids {
-            self.retry(id, key.source).await?;
-        }
-        Ok(())
     }
 }

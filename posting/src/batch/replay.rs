@@ -1,16 +1,16 @@
-//! Judging letters afresh from their messages, because a person has asked for it.
+//! Judging letters afresh from their messages, or dismissing them, because a person has asked for it.
 
 use foldhash::HashMap;
 use kernel_store::Result;
 use wallet_domain::{
-    Item, Operation,
-    letter::{State, Status},
+    ActionKind, Attribution, Item, Operation,
+    letter::{Dismissal, State, Status},
 };
 
 use super::Batch;
 use crate::{
     Delivery,
-    letters::{self, Letter},
+    letters::{self, Fingerprint, Letter},
 };
 
 impl<'m> Batch<'m> {
@@ -20,45 +20,94 @@ impl<'m> Batch<'m> {
         letters: &[Letter],
         deliveries: &'m HashMap<[u8; 32], Delivery>,
         expected: State,
+        by: &Attribution,
     ) -> Result<()> {
         let replay = |letter: &Letter| {
             let delivery = &deliveries[&letter.message_hash];
-            // A message that was refused whole may now have items, and then none of them is this letter's own.
-            let own = letter.item_in(delivery);
-            (letter.id, delivery, own.is_some(), own.map_or(delivery.items.as_slice(), std::slice::from_ref))
+            (letter.id, delivery, letter.item_in(&delivery.items))
         };
         let replays: Vec<_> = letters.iter().map(replay).collect();
-        let items = replays.iter().flat_map(|(_, delivery, _, items)| items.iter().map(move |item| (*delivery, item)));
-        self.prepare(&items.collect::<Vec<_>>()).await?;
+        let all =
+            replays.iter().flat_map(|&(_, delivery, own)| items(delivery, own).iter().map(move |it| (delivery, it)));
+        self.prepare(&all.collect::<Vec<_>>()).await?;
         self.letters.load(&mut self.tx, letters.iter().map(|letter| letter.subject).collect()).await?;
 
-        for (id, delivery, is_own, items) in replays {
-            if self.letters.get(id).is_none_or(|letter| letter.status.state() != expected) {
-                continue;
-            }
+        let is_expected = |id| self.letters.get(id).is_some_and(|letter| letter.status.state() == expected);
+        let replays: Vec<_> = replays.into_iter().filter(|(id, ..)| is_expected(*id)).collect();
+        let kind = if expected == State::Dismissed { ActionKind::Reopen } else { ActionKind::Replay };
+        self.letters.check(&mut self.tx, replays.iter().map(|(id, ..)| *id)).await?;
+        for (id, delivery, own) in replays {
             self.letters.change(id, Status::reopen);
-            let Some(letter) = self.letters.get(id).filter(|letter| letter.status.can_be_retried()) else { continue };
-            // It passed once, so it is a setting that is wrong now. It must not stop a good payout from waiting.
-            let is_invalid = |item: &Item| matches!(item.operation, Operation::Invalid { .. });
-            if letter.operation.is_some() && items.iter().all(is_invalid) {
-                self.retry(id, letter.subject).await?;
-                self.wake().await?;
-                continue;
-            }
-            if !is_own {
-                self.letters.change(id, Status::resolve);
-            }
-            for item in items {
-                self.judge(delivery, item, is_own.then_some(id)).await?;
+            self.replay_one(id, delivery, own).await?;
+            self.actions.extend(self.letters.get(id).map(|letter| letter.action(kind, by, self.now)));
+        }
+        Ok(())
+    }
+
+    async fn replay_one(&mut self, id: i64, delivery: &'m Delivery, own: Option<&'m Item>) -> Result<()> {
+        let Some(letter) = self.letters.get(id) else { return Ok(()) };
+        let (subject, is_sound) = (letter.subject, self.letters.sound(id).is_some());
+        let is_invalid = |item: &Item| matches!(item.operation, Operation::Invalid { .. });
+        if letter.status.has_settlement() {
+            return self.measure_settlements(subject).await;
+        }
+        if !letter.status.can_be_retried() {
+            return Ok(());
+        }
+        // It passed once, so it is a setting that is wrong now. It must not stop a good payout from waiting.
+        if is_sound && letter.operation.is_some() && items(delivery, own).iter().all(is_invalid) {
+            self.retry(id, subject).await?;
+            return self.wake().await;
+        }
+        // A damaged row is mended from its message, if that is still the letter's own.
+        let can_post =
+            delivery.message.hash() == letter.message_hash && (is_sound || is_known_by(letter, delivery, own));
+        if !is_sound || !can_post {
+            self.letters.set_aside(id, "it is not that of its message");
+        }
+        if !can_post {
+            return Ok(());
+        }
+        if own.is_none() {
+            self.letters.change(id, Status::resolve);
+        }
+        for item in items(delivery, own) {
+            self.judge(delivery, item, own.map(|_| id)).await?;
+        }
+        Ok(())
+    }
+
+    /// A waiting letter is a good payout, so it is spared unless asked for.
+    pub async fn dismiss(&mut self, ids: &[i64], by: &Attribution, waiting_too: bool) -> Result<()> {
+        self.load_by_ids(ids).await?;
+        let is_taken = |status: &Status| status.is_open() && (waiting_too || !status.is_waiting());
+        let taken = ids.iter().filter(|id| self.letters.get(**id).is_some_and(|letter| is_taken(&letter.status)));
+        let taken: Vec<_> = taken.copied().collect();
+        // So that the record shows which of them were damaged.
+        self.letters.check(&mut self.tx, taken.iter().copied()).await?;
+        let dismissal = Dismissal { at: self.now, by: by.clone() };
+        for id in taken {
+            if self.letters.change(id, |status| status.dismiss(&dismissal)) {
+                self.actions.extend(self.letters.get(id).map(|it| it.action(ActionKind::Dismiss, by, self.now)));
             }
         }
         Ok(())
     }
 
-    pub async fn change_letters(&mut self, ids: &[i64], transition: impl Fn(&mut Status) -> bool) -> Result<()> {
-        let subjects = letters::by_ids(&mut self.tx, ids).await?.iter().map(|letter| letter.subject).collect();
-        self.letters.load(&mut self.tx, subjects).await?;
-        ids.iter().for_each(|id| _ = self.letters.change(*id, &transition));
+    pub(super) async fn load_by_ids(&mut self, ids: &[i64]) -> Result<()> {
+        let letters = letters::by_ids(&mut self.tx, ids).await?;
+        self.letters.load(&mut self.tx, letters.iter().map(|letter| letter.subject).collect()).await?;
+        letters.into_iter().for_each(|letter| self.letters.add_unfiled(letter));
         Ok(())
     }
+}
+
+/// A message that was refused whole may now have items, and then none of them is its letter's own.
+fn items<'m>(delivery: &'m Delivery, own: Option<&'m Item>) -> &'m [Item] {
+    own.map_or(&delivery.items, std::slice::from_ref)
+}
+
+fn is_known_by(letter: &Letter, delivery: &Delivery, own: Option<&Item>) -> bool {
+    let meanings = own.into_iter().flat_map(|item| Fingerprint::of_meanings(&item.operation));
+    meanings.chain([Fingerprint::of_bytes(&delivery.message, letter.item)]).any(|print| print == letter.fingerprint)
 }

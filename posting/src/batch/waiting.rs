@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kernel_store::Result;
 use uuid::Uuid;
 use wallet_domain::{
-    Awaited, Decision, Refusal,
+    Awaited, Code, Decision, Refusal,
     letter::{Status, Wait},
     rules,
 };
@@ -56,9 +56,13 @@ impl Batch<'_> {
     /// Decides again the operation that a letter keeps, if it keeps one.
     pub(super) async fn retry(&mut self, id: i64, subject: Uuid) -> Result<()> {
         self.load_letters(vec![(id, subject)]).await?;
-        let Some(letter) = self.letters.get(id).filter(|letter| letter.status.can_be_retried()) else { return Ok(()) };
+        let Some(letter) = self.letters.sound(id).filter(|it| it.status.can_be_retried()) else { return Ok(()) };
         let origin = Arc::clone(&letter.origin);
         match letter.operation.as_deref().map(|operation| rules::decide(&self.ledger, operation)) {
+            // Only a letter of format 1 can be dated so.
+            Some(Decision::Post(draft)) if draft.occurred_at.is_far_ahead_of(self.now) => {
+                self.refuse_again(id, Code::Malformed.because("it is dated more than a year ahead"), None);
+            }
             Some(Decision::Post(draft)) => _ = self.record(draft, &origin)?,
             Some(Decision::Refuse(refusal)) => self.refuse_again(id, refusal, None),
             Some(Decision::Wait(refusal, awaited)) => self.refuse_again(id, refusal, Some(awaited)),

@@ -4,7 +4,7 @@
 
 use foldhash::{HashMap, HashSet};
 use kernel_store::{Result, Snapshot};
-use wallet_domain::{Fact, OperationKind};
+use wallet_domain::{Fact, OperationKind, rules::Event};
 use wallet_events::Topic;
 use wallet_journal::{self as journal, PAGE_FACTS};
 
@@ -39,9 +39,7 @@ pub(super) async fn letter_ids(tx: &mut Snapshot) -> Result<HashSet<i64>> {
 
 /// Whether a fact under the letter's id came from a later message that can stand in for the letter's.
 async fn overtakes(tx: &mut Snapshot, fact: &Fact, letter: &Letter) -> Result<bool> {
-    let is_from_its_own_order =
-        fact.origin == letter.origin && fact.recorded_at == letter.made_at && letter.item.is_some();
-    if fact.position <= letter.made_after || is_from_its_own_order {
+    if fact.position <= letter.made_after || is_from_its_own_order(tx, fact, letter).await? {
         return Ok(false);
     }
     let is_earlier_and_woken = |other: &Letter| {
@@ -54,9 +52,18 @@ async fn overtakes(tx: &mut Snapshot, fact: &Fact, letter: &Letter) -> Result<bo
     }
     // A referral has one id through all its moves, and its approval does not make good a refused cancellation.
     Ok(fact.key.kind != OperationKind::ReferralCredit || {
-        let value = message_of(tx, letter).await?.value.unwrap_or_default();
-        !value.windows(6).any(|word| word.eq_ignore_ascii_case(b"cancel"))
+        let event = wallet_events::decode(&message_of(tx, letter).await?);
+        matches!(event, Ok(Event::Referral(referral)) if !referral.may_take_back())
     })
+}
+
+/// A corrected file may have the same name and line, so the time must be that of the letter's own batch too.
+async fn is_from_its_own_order(tx: &mut Snapshot, fact: &Fact, letter: &Letter) -> Result<bool> {
+    if fact.origin != letter.origin || letter.item.is_none() {
+        return Ok(false);
+    }
+    let before = journal::fact_at(tx, letter.made_after).await?.map(|record| record.fact.recorded_at);
+    Ok(Some(fact.recorded_at) == before.max(Some(letter.made_at)))
 }
 
 fn message_id(fact: &Fact) -> (Topic, Option<uuid::Uuid>) {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use kernel_store::{Locked, Result, Rows, Snapshot, values};
+use wallet_domain::Timestamp;
 
 use super::{
     Letter,
@@ -23,18 +24,21 @@ impl Overdue {
 }
 
 pub async fn to_raise(tx: &mut Snapshot, overdue: Overdue, limit: usize) -> Result<Vec<Letter>> {
+    // One that a fast clock has dated into the future must not wait for that day.
+    let future = tx.now().await?.micros() + Timestamp::CLOCK_SKEW_MICROS;
     let sql = format!(
         "SELECT {COLUMNS} FROM dead_letters
-         WHERE state = 'open' AND raised_at IS NULL AND (waits_for IS NULL OR id <= $1 AND made_at <= $2)
+         WHERE state = 'open' AND raised_at IS NULL
+             AND (waits_for IS NULL OR id <= $1 AND (made_at <= $2 OR made_at > $3))
          ORDER BY id LIMIT {limit}"
     );
-    tx.fetch(&sql, &values![overdue.last_id, overdue.made_by_micros], letter).await
+    tx.fetch(&sql, &values![overdue.last_id, overdue.made_by_micros, future], letter).await
 }
 
 /// Under the lock, so that one worker raises a letter, and not one that has just been posted.
 pub async fn raise(tx: &mut Locked, overdue: Overdue, limit: usize) -> Result<Vec<Letter>> {
-    let mut letters = to_raise(tx, overdue, limit).await?;
-    letters.retain_mut(|letter| letter.status.raise(kernel_values::now()));
+    let (mut letters, now) = (to_raise(tx, overdue, limit).await?, tx.now().await?);
+    letters.retain_mut(|letter| letter.status.raise(now));
     update_status(tx, &letters.iter().collect::<Vec<_>>()).await.map(|()| letters)
 }
 
@@ -55,7 +59,7 @@ pub async fn to_copy(tx: &mut Snapshot) -> Result<Vec<Vec<i64>>> {
 
 /// One that has been refused afresh meanwhile is no longer raised, and will be copied again.
 pub async fn mark_copied(tx: &mut Locked, ids: &[i64]) -> Result<()> {
-    let now = kernel_values::now();
+    let now = tx.now().await?;
     let sql = "UPDATE dead_letters SET copied_at = given.at FROM given
                WHERE dead_letters.id = given.id AND raised_at IS NOT NULL";
     tx.execute_given(&Rows::of("id, at", ids.iter().map(|id| values![*id, now])), sql).await

@@ -1,7 +1,7 @@
 use borsh::BorshSerialize;
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
-use wallet_domain::{Draft, Operation};
+use wallet_domain::{Claim, Draft, Operation};
 use wallet_events::Message;
 use wallet_journal::stored::to_bytes;
 
@@ -16,6 +16,21 @@ impl Fingerprint {
 
     /// What an operation means, however it was spelled. `None` if it is too broken to mean anything.
     pub fn of_meaning(operation: &Operation) -> Option<Self> {
+        let without_split = Self::without_previous_split(operation)?;
+        if let Operation::Resplit(_, Claim { previous_agent_share: Some(share), .. }) = operation {
+            return Some(Self::of(&(without_split.0.as_bytes(), share.0)));
+        }
+        Some(without_split)
+    }
+
+    /// Today's, and then the one that an older letter may have.
+    pub fn of_meanings(operation: &Operation) -> impl Iterator<Item = Self> {
+        let older = operation.resplit_of().and_then(|_| Self::without_previous_split(operation));
+        Self::of_meaning(operation).into_iter().chain(older)
+    }
+
+    /// Format 1 knew a re-split by this.
+    fn without_previous_split(operation: &Operation) -> Option<Self> {
         let money = |draft: &Draft| {
             let entries = draft.transaction.entries().iter().map(|entry| (entry.account.to_string(), entry.change().0));
             (draft.key.to_string(), entries.collect::<Vec<_>>())

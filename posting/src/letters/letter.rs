@@ -1,11 +1,14 @@
 use std::sync::Arc;
 
 use uuid::Uuid;
-use wallet_domain::{Draft, Item, Key, Operation, OperationKind, Origin, Refusal, Timestamp, letter::Status};
+use wallet_domain::{
+    Action, ActionKind, Attribution, Draft, Item, Key, Operation, OperationKind, Origin, Refusal, Timestamp,
+    letter::Status,
+};
 use wallet_events::Topic;
+use wallet_journal::stored::Fault;
 
 use super::Fingerprint;
-use crate::Delivery;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Letter {
@@ -28,8 +31,10 @@ pub struct Letter {
     pub(crate) subject: Uuid,
     pub(crate) key_kind: Option<OperationKind>,
     pub(crate) fingerprint: Fingerprint,
-    /// Kept if it passed every check that needs only the message, so that a retry need not read the message again.
+    /// Kept if it passed every check that needs only the message. It posts only once the message bears it out.
     pub(crate) operation: Option<Box<Operation>>,
+    /// Why its row cannot be read whole. The fields at fault are blank.
+    pub(crate) unreadable: Option<Fault>,
 }
 
 impl Letter {
@@ -47,8 +52,14 @@ impl Letter {
     }
 
     /// Its own operation among those of its message, as that reads today.
-    pub(crate) fn item_in<'a>(&self, delivery: &'a Delivery) -> Option<&'a Item> {
+    pub(crate) fn item_in<'a>(&self, items: &'a [Item]) -> Option<&'a Item> {
         let place = self.item.and_then(|index| usize::try_from(index).ok()).unwrap_or(0);
-        delivery.items.get(place).filter(|item| item.index == self.item)
+        items.get(place).filter(|item| item.index == self.item)
+    }
+
+    /// A person's action that has left it as it is now.
+    pub(crate) fn action(&self, kind: ActionKind, by: &Attribution, at: Timestamp) -> Action {
+        let (about, detail) = (Some(self.fingerprint.0), Some(self.status.state().name().into()));
+        Action { letter: Some(self.id), about, detail, ..Action::new(kind, by, at) }
     }
 }

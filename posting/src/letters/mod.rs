@@ -3,15 +3,23 @@
 mod accepted;
 pub mod alerts;
 mod fingerprint;
+mod intents;
 mod letter;
 mod query;
+pub(crate) mod reread;
 mod shapes;
 pub(crate) mod table;
+pub(crate) mod upgrade;
+pub(crate) mod verify;
 pub(crate) mod waiters;
 
-pub(crate) use self::fingerprint::Fingerprint;
+pub(crate) use self::{fingerprint::Fingerprint, intents::load_for_intents};
 pub use self::{
+    intents::intents_of,
     letter::Letter,
-    query::{Group, LetterFilter, Listing, OpenLetters, by_ids, count_open, last_id, open_by_code, summary},
+    query::{
+        Group, LetterFilter, Listing, OpenLetters, by_ids, count_open, last_id, oldest_open_of, open_by_code, summary,
+    },
     table::{concerns_of, message_of},
+    verify::{WrongLetter, verify},
 };

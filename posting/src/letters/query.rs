@@ -1,14 +1,14 @@
 use std::collections::BTreeMap;
 
-use foldhash::HashSet;
-use kernel_store::{Result, Row, Rows, Snapshot, values};
+use foldhash::{HashMap, HashSet};
+use kernel_store::{Result, Row, Rows, Snapshot, StoreError, values};
 use uuid::Uuid;
 use wallet_domain::{Code, Timestamp, letter::State};
 use wallet_events::Topic;
 
 use super::{
     Letter, accepted,
-    table::{COLUMNS, letter},
+    table::{COLUMNS, holders_in, letter},
 };
 
 const PAGE_LETTERS: i64 = 2_000;
@@ -141,11 +141,36 @@ pub async fn count_open(tx: &mut Snapshot, ids: impl IntoIterator<Item = i64>) -
     Ok(tx.fetch_given(&given, sql, |row| row.get::<i64>(0)).await?.into_iter().sum())
 }
 
+/// The oldest open letter of each of these holders that has one, leaving out some letters.
+pub async fn oldest_open_of(
+    tx: &mut Snapshot,
+    holders: &HashSet<Uuid>,
+    but: &HashSet<i64>,
+) -> Result<HashMap<Uuid, i64>> {
+    let mut oldest = HashMap::default();
+    let take = |row: Row| {
+        let id = row.get(0)?;
+        for holder in holders_in(row.get(1)?).filter(|holder| holders.contains(holder) && !but.contains(&id)) {
+            oldest.entry(holder).or_insert(id);
+        }
+        Ok::<_, StoreError>(())
+    };
+    if !holders.is_empty() {
+        tx.for_each("SELECT id, holders FROM dead_letters WHERE state = 'open' ORDER BY id", &[], take).await?;
+    }
+    Ok(oldest)
+}
+
 pub async fn open_by_code(tx: &mut Snapshot) -> Result<Vec<OpenLetters>> {
     let sql = "SELECT code, count(*), count(waits_for), count(raised_at) FROM dead_letters
                WHERE state = 'open' GROUP BY code ORDER BY code";
     let read = |row: Row| {
-        Ok(OpenLetters { code: row.named(0)?, open: row.get(1)?, waiting: row.get(2)?, raised: row.get(3)? })
+        Ok(OpenLetters {
+            code: row.named(0).unwrap_or(Code::Damaged),
+            open: row.get(1)?,
+            waiting: row.get(2)?,
+            raised: row.get(3)?,
+        })
     };
     tx.fetch(sql, &[], read).await
 }

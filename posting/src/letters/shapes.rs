@@ -37,8 +37,14 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Operation, Fault> {
         StoredOperation::PostV1(draft) => Operation::Post(draft.try_into()?),
         StoredOperation::ResplitV1 { draft, accrual, agency, agent, total, platform_share } => {
             let [accrual, agency, agent] = [accrual, agency, agent].map(Uuid::from_bytes);
-            let claim =
-                Claim { accrual, agency, agent, total: Kopecks(total), platform_share: Kopecks(platform_share) };
+            let claim = Claim {
+                accrual,
+                agency,
+                agent,
+                total: Kopecks(total),
+                platform_share: Kopecks(platform_share),
+                previous_agent_share: None,
+            };
             Operation::Resplit(draft.try_into()?, claim)
         }
         StoredOperation::ReverseV1 { original, occurred_at } => {

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use kernel_store::{Failure, Locked, Result, Row, Rows, Snapshot, StoreError, Value, values};
+use kernel_store::{Locked, Result, Row, Rows, Snapshot, Value, values};
 use uuid::Uuid;
 use wallet_domain::{
-    Attribution, Concerns, Refusal,
+    Attribution, Code, Concerns, Envelope, Origin, Place, Refusal, Timestamp,
     letter::{Dismissal, Stage, State, Status, Wait},
 };
-use wallet_events::Message;
+use wallet_events::{Message, Topic};
 use wallet_journal::stored::{Fault, OriginV1, from_bytes, kind_number, numbered_kind, to_bytes};
 
 use super::{Fingerprint, Letter, shapes};
@@ -18,7 +18,7 @@ use super::{Fingerprint, Letter, shapes};
 macro_rules! status_columns {
     () => {
         "code, field, reason, state, waits_for, waits_amount, posted_late, raised_at, \
-         dismissed_at, dismissed_by, dismissed_for"
+         dismissed_at, dismissed_by, dismissed_for, settled_in_part"
     };
 }
 
@@ -29,48 +29,80 @@ pub(super) const COLUMNS: &str = concat!(
      made_after, occurred_at"
 );
 
+/// One damaged row must not hide the others, so it is read as far as it can be, and set aside.
 pub(super) fn letter(row: Row) -> Result<Letter> {
-    let id = row.get(0)?;
-    let unreadable = |fault: Fault| StoreError::Unreadable(format!("a dead letter, {id}, of which {fault}"));
-    let operation = row.get::<Option<&[u8]>>(21)?.map(shapes::decode).transpose().map_err(unreadable)?;
-    Ok(Letter {
-        id,
-        status: status(&row)?,
-        subject: row.get(12)?,
-        key_kind: row.get::<Option<i64>>(13)?.map(numbered_kind).transpose().map_err(unreadable)?,
-        fingerprint: Fingerprint(row.get(14)?),
-        topic: row.named(15)?,
-        source_id: row.get(16)?,
-        holders: row.get::<&[u8]>(17)?.as_chunks().0.iter().copied().map(Uuid::from_bytes).collect(),
-        message_hash: from_bytes(row.get(18)?).map_err(unreadable)?,
-        item: row.get(19)?,
-        origin: Arc::new(from_bytes::<OriginV1>(row.get(20)?).map_err(unreadable)?.into()),
-        operation: operation.map(Box::new),
-        made_at: row.time(22)?,
-        made_after: row.get(23)?,
-        occurred_at: row.optional_time(24)?,
-    })
+    let mut faults = Faults(None);
+    let bytes = |index| row.get::<&[u8]>(index).unwrap_or_default();
+    let operation = row.get::<Option<&[u8]>>(22)?.map(shapes::decode).transpose();
+    let origin = faults.note("its origin cannot be read", from_bytes::<OriginV1>(bytes(21)));
+    let nowhere = || {
+        let place = Place::File { name: "".into(), line: 0 };
+        Origin::Message(Envelope { topic: "".into(), place, message_id: None, traceparent: None })
+    };
+    let kind = row.get::<Option<i64>>(14)?.map(numbered_kind).transpose();
+    let mut letter = Letter {
+        id: row.get(0)?,
+        status: status(&row, &mut faults)?,
+        subject: faults.note("its subject is no Guid", row.get(13)).unwrap_or_default(),
+        key_kind: faults.note("its key is of no known kind", kind).flatten(),
+        fingerprint: Fingerprint(faults.note("its fingerprint is no Guid", row.get(15)).unwrap_or_default()),
+        topic: faults.note("its topic is not known", row.named(16)).unwrap_or(Topic::Commissions),
+        source_id: faults.note("its source id is no Guid", row.get(17)).flatten(),
+        holders: holders_in(bytes(18)).collect(),
+        message_hash: faults.note("its message's hash is none", from_bytes(bytes(19))).unwrap_or_default(),
+        item: row.get(20)?,
+        origin: Arc::new(origin.map_or_else(nowhere, Into::into)),
+        operation: faults.note("its operation cannot be read", operation).flatten().map(Box::new),
+        made_at: faults.note(BAD_TIME, row.time(23)).unwrap_or(Timestamp::EPOCH),
+        made_after: row.get(24)?,
+        occurred_at: faults.note(BAD_TIME, row.optional_time(25)).flatten(),
+        unreadable: faults.0,
+    };
+    faults.0.map(|fault| letter.status.set_aside(fault));
+    Ok(letter)
 }
 
-fn status(row: &Row) -> Result<Status> {
-    let refusal = Refusal { code: row.named(1)?, field: row.get(2)?, reason: row.get(3)? };
-    let wait = row.get::<Option<Uuid>>(5)?.zip(row.get(6)?).map(|(on, amount)| Wait { on, amount });
-    let posted_late = row.get::<i64>(7)? != 0;
-    let stage = match row.named(4)? {
+const BAD_TIME: Fault = "it has a time out of range";
+
+/// The first that was met.
+struct Faults(Option<Fault>);
+
+impl Faults {
+    fn note<T, E>(&mut self, fault: Fault, value: Result<T, E>) -> Option<T> {
+        value.inspect_err(|_| self.0 = self.0.or(Some(fault))).ok()
+    }
+}
+
+pub(super) fn holders_in(bytes: &[u8]) -> impl Iterator<Item = Uuid> {
+    bytes.as_chunks().0.iter().copied().map(Uuid::from_bytes)
+}
+
+fn status(row: &Row, faults: &mut Faults) -> Result<Status> {
+    const NO_TEXT: Fault = "it holds bytes that are no text";
+    let refusal = Refusal {
+        code: faults.note("its code is not known", row.named(1)).unwrap_or(Code::Malformed),
+        field: faults.note(NO_TEXT, row.get(2)).flatten(),
+        reason: faults.note(NO_TEXT, row.get(3)).unwrap_or_default(),
+    };
+    let awaited = faults.note("what it waits for is no Guid", row.get::<Option<Uuid>>(5)).flatten();
+    let wait = awaited.zip(row.get(6)?).map(|(on, amount)| Wait { on, amount });
+    let (posted_late, settled_in_part) = (row.get::<i64>(7)? != 0, row.get::<Option<i64>>(12)? == Some(1));
+    let stage = match faults.note("its state is not known", row.named(4)).unwrap_or(State::Open) {
         State::Open if posted_late => Stage::PostedLate,
+        State::Open if settled_in_part => Stage::SettledInPart,
         State::Open => wait.map_or(Stage::Refused, Stage::Waiting),
         State::Resolved => Stage::Resolved,
         State::Settled => Stage::Settled,
-        State::Dismissed => Stage::Dismissed { posted_late },
+        State::Dismissed => Stage::Dismissed { posted_late, settled_in_part },
     };
-    let dismissal = match row.optional_time(9)? {
-        Some(at) => Some(Dismissal { at, by: Attribution { actor: row.get(10)?, reason: row.get(11)? } }),
-        None => None,
-    };
-    Ok(Status::stored(stage, refusal, row.optional_time(8)?, dismissal))
+    let dismissal = faults.note(BAD_TIME, row.optional_time(9)).flatten().map(|at| {
+        let [actor, reason] = [10, 11].map(|index| faults.note(NO_TEXT, row.get(index)).unwrap_or_default());
+        Dismissal { at, by: Attribution { actor, reason } }
+    });
+    Ok(Status::stored(stage, refusal, faults.note(BAD_TIME, row.optional_time(8)).flatten(), dismissal))
 }
 
-fn id_and_status(Letter { id, status, .. }: &Letter) -> [Value<'_>; 12] {
+fn id_and_status(Letter { id, status, .. }: &Letter) -> [Value<'_>; 13] {
     let (refusal, wait, dismissal) = (status.refusal(), status.wait(), status.dismissal());
     values![
         *id,
@@ -85,6 +117,7 @@ fn id_and_status(Letter { id, status, .. }: &Letter) -> [Value<'_>; 12] {
         dismissal.map(|dismissal| dismissal.at),
         dismissal.map(|dismissal| dismissal.by.actor.as_str()),
         dismissal.map(|dismissal| dismissal.by.reason.as_str()),
+        status.is_settled_in_part().then_some(1),
     ]
 }
 
@@ -126,7 +159,7 @@ pub(crate) async fn update_status(tx: &mut Locked, letters: &[&Letter]) -> Resul
 /// The usual end of a waiting letter, which is worth a narrower statement.
 pub(crate) async fn mark_resolved(tx: &mut Locked, letters: &[&Letter]) -> Result<()> {
     let given = Rows::of("id", letters.iter().map(|letter| values![letter.id]));
-    let set = "state = 'resolved', waits_for = NULL, waits_amount = NULL";
+    let set = "state = 'resolved', waits_for = NULL, waits_amount = NULL, settled_in_part = NULL";
     let sql = format!("UPDATE {} dead_letters SET {set} FROM given WHERE dead_letters.id = given.id", tx.or_fail());
     tx.execute_given(&given, &sql).await
 }
@@ -148,17 +181,38 @@ pub(crate) async fn insert_messages(tx: &mut Locked, messages: &[&Message]) -> R
         values![hash.as_slice(), message.key.as_deref(), message.value.as_deref(), headers.as_slice()]
     });
     let rows = Rows::of("hash, key, value, headers", rows);
-    tx.upsert("refused_messages", &rows, "ON CONFLICT DO NOTHING").await
+    // A message that arrives again mends a copy that has been edited.
+    let mend = "ON CONFLICT (hash) DO UPDATE SET key = excluded.key, value = excluded.value
+                WHERE refused_messages.key IS DISTINCT FROM excluded.key
+                    OR refused_messages.value IS DISTINCT FROM excluded.value";
+    tx.upsert("refused_messages", &rows, mend).await
 }
 
+/// As the store has it: its hash tells whether that is as it arrived. One that has been deleted is empty.
 pub async fn message_of(tx: &mut Snapshot, letter: &Letter) -> Result<Message> {
     let sql = "SELECT key, value, headers FROM refused_messages WHERE hash = $1";
-    let row = tx.fetch_optional(sql, &values![letter.message_hash.as_slice()]).await?;
-    let deleted = || format!("the message of letter {} has been deleted", letter.id);
-    let row = row.ok_or_else(|| StoreError::Failed(Failure::Constraint, deleted()))?;
-    let unreadable = |fault| StoreError::Unreadable(format!("headers of letter {}, of which {fault}", letter.id));
-    let headers = from_bytes(row.get(2)?).map_err(unreadable)?;
-    Ok(Message::kept(letter.topic, Arc::clone(&letter.origin), row.get(0)?, row.get(1)?, headers))
+    let (key, value, headers) = match tx.fetch_optional(sql, &values![letter.message_hash.as_slice()]).await? {
+        Some(row) => (row.get(0)?, row.get(1)?, from_bytes(row.get(2)?).unwrap_or_default()),
+        None => Default::default(),
+    };
+    Ok(Message::kept(letter.topic, Arc::clone(&letter.origin), key, value, headers))
+}
+
+/// The number of the newest letter that was made, also if it has since been deleted.
+pub(crate) async fn last_made(tx: &mut Snapshot) -> Result<i64> {
+    let row =
+        tx.fetch_one("SELECT last_letter, (SELECT coalesce(max(id), 0) FROM dead_letters) FROM ledger", &[]).await?;
+    Ok(row.get::<i64>(0)?.max(row.get(1)?))
+}
+
+pub(crate) async fn note_last_made(tx: &mut Locked, id: i64) -> Result<()> {
+    tx.execute("UPDATE ledger SET last_letter = $1", &values![id]).await.map(drop)
+}
+
+/// What the letters that are settled in part are filed under.
+pub(crate) async fn subjects_in_part(tx: &mut Snapshot) -> Result<Vec<Uuid>> {
+    let sql = "SELECT subject FROM dead_letters WHERE settled_in_part = 1 ORDER BY id";
+    tx.fetch(sql, &[], |row| Ok(row.get(0).unwrap_or_default())).await
 }
 
 pub async fn concerns_of(tx: &mut Snapshot, letter: &Letter) -> Result<Concerns> {

@@ -27,7 +27,9 @@ pub async fn within(tx: &mut Snapshot, mut ranges: Vec<(Uuid, i64, i64)>) -> Res
     let ranges = ranges.into_iter().map(|(on, above, up_to)| values![on, above, up_to]);
     let sql = "SELECT waits_for, id, waits_amount, subject FROM given CROSS JOIN dead_letters
                WHERE waits_for = awaited AND waits_amount > above AND waits_amount <= up_to";
-    let read = |row: Row| Ok((row.get(0)?, Waiter { letter: row.get(1)?, amount: row.get(2)?, subject: row.get(3)? }));
+    let read = |row: Row| {
+        Ok((row.get(0)?, Waiter { letter: row.get(1)?, amount: row.get(2)?, subject: row.get(3).unwrap_or_default() }))
+    };
     tx.fetch_given(&Rows::of("awaited, above, up_to", ranges), sql, read).await
 }
 
@@ -37,5 +39,5 @@ pub async fn covered(tx: &mut Snapshot) -> Result<Vec<(i64, Uuid)>> {
                WHERE waits_for IS NOT NULL AND account_id = waits_for
                    AND waits_amount <= balance AND waits_amount <= entry_total
                ORDER BY id";
-    tx.fetch(sql, &[], |row| Ok((row.get(0)?, row.get(1)?))).await
+    tx.fetch(sql, &[], |row| Ok((row.get(0)?, row.get(1).unwrap_or_default()))).await
 }

@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use kernel_store::Snapshot;
 use sha2::{Digest, Sha256};
-use wallet_journal::{self as journal, Head, Scan};
+use wallet_journal::{self as journal, Head, Scan, actions};
 use wallet_projections::Progress;
 
 use super::{
@@ -28,6 +28,15 @@ pub async fn export(
         page.iter().try_for_each(|record| io::Result::map(write(Line::Fact(Box::new(record.into()))), drop))?;
         progress(scan.chain().head.position, head.position);
     }
+    if let Some(fault) = actions::check(snapshot).await? {
+        tracing::warn!("the log of actions is damaged ({fault}), so only --skip-actions will import this copy");
+    }
+    let (last_action, mut after) = (actions::stated_head(snapshot).await?, 0);
+    while let page @ [.., last] = &actions::page(snapshot, after).await?[..] {
+        page.iter()
+            .try_for_each(|it| io::Result::map(write(Line::Action(Box::new(it.action.clone().into()))), drop))?;
+        after = last.number;
+    }
     let mut state_hash = Sha256::new();
     for table in if with_state { Table::all(snapshot).await? } else { Vec::new() } {
         let write_row = |row| -> Result<()> {
@@ -40,6 +49,7 @@ pub async fn export(
         position: head.position,
         hash: head.hash.to_string(),
         state_hash: hex::encode(state_hash.finalize()),
+        actions_hash: Some(last_action.hash.to_string()),
     })?;
     Ok(head)
 }

@@ -7,24 +7,31 @@ use wallet_journal::{self as journal, Head, Record};
 use wallet_projections::Books;
 
 use super::{
-    Imported, TransferError,
+    Imported, TransferError, actions,
     error::Result,
     line::{Line, VERSION},
     refill::Refill,
     state::{Table, Values},
 };
-use crate::letters::table;
+use crate::letters::{self, table, upgrade};
 
 /// Room for the largest message that a letter can keep, in hex.
 const LINE_BYTES_MAX: u64 = 256 << 20;
 const STEP_BYTES: usize = 8 << 20;
 
-/// Brings an empty or older store up to a copy. With `wants_state`, the copy's state takes the place of the store's.
-pub async fn import(books: &Books, copy: impl Read, wants_state: bool) -> Result<Imported> {
+/// What to take from a copy, besides its facts.
+#[derive(Clone, Copy, Debug)]
+pub struct Wanted {
+    pub state: bool,
+    pub actions: bool,
+}
+
+/// Brings an empty or older store up to a copy. Its state, if wanted, takes the place of the store's.
+pub async fn import(books: &Books, copy: impl Read, wanted: Wanted) -> Result<Imported> {
     let text = encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(copy);
     let mut lines = Lines { text: BufReader::new(text), number: 0, line: Vec::new() };
-    let has_state = match lines.next()? {
-        Some(Line::WalletJournal { version: VERSION, with_state }) => with_state,
+    let (version, has_state) = match lines.next()? {
+        Some(Line::WalletJournal { version: version @ 1..=VERSION, with_state }) => (version, with_state),
         Some(Line::WalletJournal { .. }) => return Err(lines.bad("names a format that is newer than this program")),
         _ => return Err(lines.bad("is not the start of a `wallet journal export`")),
     };
@@ -34,9 +41,16 @@ pub async fn import(books: &Books, copy: impl Read, wants_state: bool) -> Result
         refill.add(Record::try_from(*fact).map_err(TransferError::Broken)?).await?;
         line = lines.next()?;
     }
-    refill.write().await?;
+    refill.finish().await?;
+    let (mut copied_actions, mut last_action) = (Vec::new(), Head::default());
+    while let Some(Line::Action(action)) = line {
+        let action = action.read().ok_or_else(|| lines.bad("holds an action that cannot be read"))?;
+        last_action = journal::actions::extended(last_action, &action);
+        copied_actions.extend(wanted.actions.then_some(action));
+        line = lines.next()?;
+    }
 
-    let with_state = has_state && wants_state && !refill.is_ahead();
+    let with_state = has_state && wanted.state && !refill.is_ahead();
     let tables = Table::all(&mut refill.tx).await?;
     let own_letters = if with_state { clear_state(&mut refill.tx, &tables).await? } else { HashSet::default() };
     let (mut hasher, mut step) = (Sha256::new(), Step::default());
@@ -51,13 +65,16 @@ pub async fn import(books: &Books, copy: impl Read, wants_state: bool) -> Result
         }
         line = lines.next()?;
     }
-    let Some(Line::End { position, hash, state_hash }) = line else {
+    let Some(Line::End { position, hash, state_hash, actions_hash }) = line else {
         return Err(lines.bad("is not the copy's last line, which was expected: the copy is cut short or out of order"));
     };
     let hash = hash.parse().map_err(|_| lines.bad("holds no hash"))?;
     refill.copy.check_end(Head { position, hash }).map_err(TransferError::Broken)?;
     if hex::encode(hasher.finalize()) != state_hash {
         return Err(lines.bad("shows that a letter, offset or cursor above it was changed"));
+    }
+    if wanted.actions && actions_hash.unwrap_or(Head::default().hash.to_string()) != last_action.hash.to_string() {
+        return Err(lines.bad("shows that an action above it was changed"));
     }
     if lines.next()?.is_some() {
         return Err(lines.bad("comes after the copy's end"));
@@ -67,6 +84,14 @@ pub async fn import(books: &Books, copy: impl Read, wants_state: bool) -> Result
         return Err(TransferError::Diverged(format!(
             "the copy lacks its letter {id}, or that letter's dismissal (see --facts-only)"
         )));
+    }
+    actions::merge(&mut refill.tx, copied_actions, with_state).await?;
+    if with_state {
+        let last_letter = letters::last_id(&mut refill.tx).await?;
+        table::note_last_made(&mut refill.tx, last_letter).await?;
+    }
+    if with_state && (version == 1 || !wanted.actions) {
+        upgrade::all(&mut refill.tx).await?;
     }
     Ok(Imported { with_state, ..refill.commit().await? })
 }

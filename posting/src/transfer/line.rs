@@ -1,9 +1,9 @@
 use serde::{Deserialize, Serialize};
 use wallet_journal::PortableFact;
 
-use super::state::Values;
+use super::{actions::PortableAction, state::Values};
 
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -13,6 +13,7 @@ pub(super) enum Line {
         with_state: bool,
     },
     Fact(Box<PortableFact>),
+    Action(Box<PortableAction>),
     Row {
         table: String,
         values: Values,
@@ -22,5 +23,8 @@ pub(super) enum Line {
         position: i64,
         hash: String,
         state_hash: String,
+        /// Of the last action. Version 1 has no actions.
+        #[serde(default)]
+        actions_hash: Option<String>,
     },
 }

@@ -1,5 +1,6 @@
-//! A portable copy of a ledger, as JSON Lines: a header, the facts, the rows of its state, and a trailer.
+//! A portable copy of a ledger, as JSON Lines: a header, the facts, the actions, the rows of its state, and a trailer.
 
+mod actions;
 mod error;
 mod export;
 mod from_stream;
@@ -12,7 +13,7 @@ pub use self::{
     error::TransferError,
     export::export,
     from_stream::import_stream,
-    import::import,
+    import::{Wanted, import},
     refill::Imported,
     state::{COPIED, GUID_COLUMNS},
 };

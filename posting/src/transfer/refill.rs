@@ -1,6 +1,6 @@
 use foldhash::HashSet;
 use kernel_store::Locked;
-use wallet_domain::Ledger;
+use wallet_domain::{Ledger, Overdrafts};
 use wallet_journal::{self as journal, Chain, Damage, Head, Record};
 use wallet_projections::{Books, load_balances};
 
@@ -18,6 +18,7 @@ pub struct Refill<'a> {
     /// How far the copy has been checked.
     pub(super) copy: Chain,
     held: Vec<Record>,
+    overdrafts: Overdrafts,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -31,13 +32,21 @@ impl<'a> Refill<'a> {
     pub async fn begin(books: &'a Books) -> Result<Self> {
         let mut tx = books.lock().await?;
         let stored = journal::head(&mut tx).await?;
-        Ok(Self { books, tx, before: stored.head, stored, copy: Chain::START, held: Vec::new() })
+        Ok(Self {
+            books,
+            tx,
+            before: stored.head,
+            stored,
+            copy: Chain::START,
+            held: Vec::new(),
+            overdrafts: Overdrafts::default(),
+        })
     }
 
     pub async fn add(&mut self, record: Record) -> Result<()> {
         self.copy.check(&record).map_err(TransferError::Broken)?;
         self.held.push(record);
-        if self.held.len() == STEP_FACTS { self.write().await } else { Ok(()) }
+        if self.held.len().is_multiple_of(STEP_FACTS) { self.write().await } else { Ok(()) }
     }
 
     /// The store has facts that the copy has not.
@@ -45,6 +54,13 @@ impl<'a> Refill<'a> {
         self.before.position > self.copy.head.position
     }
 
+    /// Writes the last of the facts.
+    pub(super) async fn finish(&mut self) -> Result<()> {
+        self.write().await?;
+        self.overdrafts.first_standing().map_or(Ok(()), |overdraft| Err(TransferError::Broken(overdraft.into())))
+    }
+
+    /// Writes the facts that are held, unless they leave an overdraft, which later ones may yet make good.
     pub(super) async fn write(&mut self) -> Result<()> {
         let mut known = std::mem::take(&mut self.held);
         let new = known.split_off(known.partition_point(|record| record.fact.position <= self.before.position));
@@ -66,26 +82,27 @@ impl<'a> Refill<'a> {
             new.iter().flat_map(|it| it.fact.transaction.entries()).map(|entry| entry.account).collect();
         let (mut ledger, mut facts) = (Ledger::default(), Vec::new());
         load_balances(&mut self.tx, &mut ledger, accounts).await?;
-        for Record { fact, .. } in new {
+        self.overdrafts = Overdrafts::default();
+        for fact in new.iter().map(|record| record.fact.clone()) {
             let position = fact.position;
             let broken = |fault: String| TransferError::Broken(Damage::at(position, fault));
             if !used.insert(fact.key) {
                 return Err(broken("an earlier fact has the same key".into()));
             }
             let booked = ledger.record(fact).map_err(|overflow| broken(overflow.to_string()))?;
-            if let Some(line) =
-                booked.lines.iter().find(|it| it.balance_after.0 < 0 && !it.entry.account.may_be_negative())
-            {
-                return Err(broken(format!("it overdraws {}", line.entry.account)));
-            }
+            self.overdrafts.note(&booked);
             facts.push(booked);
+        }
+        if self.overdrafts.first_standing().is_some() {
+            self.held = new;
+            return Ok(());
         }
         self.stored = append(self.books, &mut self.tx, self.stored, facts.into()).await?;
         Ok(())
     }
 
     pub async fn commit(mut self) -> Result<Imported> {
-        self.write().await?;
+        self.finish().await?;
         self.tx.commit().await?;
         Ok(Imported {
             facts: self.stored.head.position - self.before.position,

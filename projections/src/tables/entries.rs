@@ -1,7 +1,9 @@
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
-use kernel_store::{Result, Row, Rows, Snapshot, values};
+use kernel_store::{Result, Row, Rows, Snapshot, StoreError, values};
 use uuid::Uuid;
-use wallet_domain::{Booked, Kopecks};
+use wallet_domain::{Booked, Day, Kopecks};
 
 use crate::{Column, Emit, Merge, Projection};
 
@@ -45,4 +47,18 @@ pub async fn positions_of(tx: &mut Snapshot, account_id: Uuid, after: i64, limit
 pub async fn positions_up_to(tx: &mut Snapshot, account_id: Uuid, last: i64, limit: i64) -> Result<Vec<i64>> {
     let sql = "SELECT position FROM entries WHERE account_id = $1 AND position <= $2 ORDER BY position DESC LIMIT $3";
     tx.fetch(sql, &values![account_id, last, limit], |row| row.get(0)).await
+}
+
+/// By the day on which they occurred. Everything before `from` counts on that day.
+pub async fn changes_by_day(tx: &mut Snapshot, account_id: Uuid, from: Day) -> Result<BTreeMap<Day, i64>> {
+    let arguments = values![account_id, from.end()];
+    let earlier =
+        "SELECT CAST(coalesce(sum(amount), 0) AS bigint) FROM entries WHERE account_id = $1 AND occurred_at < $2";
+    let mut changes = BTreeMap::from([(from, tx.fetch_one(earlier, &arguments).await?.get::<i64>(0)?)]);
+    let later = "SELECT occurred_at, amount FROM entries WHERE account_id = $1 AND occurred_at >= $2";
+    let add = |row: Row| {
+        *changes.entry(row.time(0)?.day()).or_default() += row.get::<i64>(1)?;
+        Ok::<_, StoreError>(())
+    };
+    tx.for_each(later, &arguments, add).await.map(|()| changes)
 }

@@ -4,6 +4,7 @@ pub mod agency_agents;
 pub mod balances;
 pub mod entries;
 pub mod monthly_totals;
+pub mod resplits;
 pub mod settlements;
 
 use crate::Projection;
@@ -12,6 +13,7 @@ pub const PROJECTIONS: &[Projection] = &[
     balances::BALANCES,
     entries::ENTRIES,
     settlements::SETTLEMENTS,
+    resplits::RESPLITS,
     agency_agents::AGENCY_AGENTS,
     monthly_totals::MONTHLY_TOTALS,
 ];

@@ -12,27 +12,25 @@ use crate::{
     output::{counted, note},
 };
 
-pub async fn replay(selection: &Selection, reader: Reader, context: &mut Context) -> Result<()> {
+pub async fn replay(selection: &Selection, reader: Reader, by: &Attribution, context: &mut Context) -> Result<()> {
     let Some((mut writer, ids)) = choose(selection, State::Open, |_| true, context).await? else { return Ok(()) };
-    writer.replay(&ids, reader).await?;
+    writer.replay(&ids, reader, by).await?;
     context.out.needs_attention = report("Replayed", &writer, ids, context).await?;
     Ok(())
 }
 
-pub async fn reopen(selection: &Selection, reader: Reader, context: &mut Context) -> Result<()> {
+pub async fn reopen(selection: &Selection, reader: Reader, by: &Attribution, context: &mut Context) -> Result<()> {
     let Some((mut writer, ids)) = choose(selection, State::Dismissed, |_| true, context).await? else { return Ok(()) };
-    writer.reopen(&ids, reader).await?;
+    writer.reopen(&ids, reader, by).await?;
     report("Reopened", &writer, ids, context).await.map(drop)
 }
 
 pub async fn dismiss(
     selection: &Selection,
-    actor: &str,
-    reason: &str,
+    by: &Attribution,
     include_waiting: bool,
     context: &mut Context,
 ) -> Result<()> {
-    let by = Attribution::new(actor, reason).map_err(anyhow::Error::msg)?;
     let (waiting_too, mut spared) = (include_waiting || !selection.ids.is_empty(), 0);
     let is_wanted = |letter: &Letter| {
         let is_spared = letter.status.is_waiting() && !waiting_too;
@@ -44,8 +42,14 @@ pub async fn dismiss(
         note(format_args!("Left {} alone; --include-waiting takes those too.", counted(spared, "waiting letter")));
     }
     let Some((mut writer, ids)) = chosen else { return Ok(()) };
-    writer.dismiss(&ids, &by, waiting_too).await?;
+    writer.dismiss(&ids, by, waiting_too).await?;
     report("Dismissed", &writer, ids, context).await.map(drop)
+}
+
+pub async fn dismiss_deleted(by: &Attribution, context: &mut Context) -> Result<()> {
+    let count = context.writer().await?.dismiss_deleted(by).await?.len();
+    let words = format_args!("Recorded the loss of {}.", counted(count, "letter"));
+    Ok(context.out.result(&json!({"letters": count, "open": 0}), words)?)
 }
 
 /// The letters to act on, or `None` after listing them for a dry run.

@@ -41,6 +41,11 @@ enum Action {
     },
     /// Read the letters' messages again, with today's settings, and post what now passes
     Replay {
+        /// Why, for the record
+        #[arg(long, default_value = "replayed")]
+        reason: String,
+        #[command(flatten)]
+        actor: ActorOption,
         #[command(flatten)]
         selection: Selection,
         #[command(flatten)]
@@ -58,9 +63,17 @@ enum Action {
         /// With filters, also dismiss waiting letters, which are usually good payouts
         #[arg(long)]
         include_waiting: bool,
+        /// Instead, accept the loss of the letters that `verify` finds deleted
+        #[arg(long, conflicts_with_all = ["ids", "all", "dry_run", "Filters"])]
+        deleted: bool,
     },
     /// Undo a dismissal, and retry the letters at once
     Reopen {
+        /// Why, for the record
+        #[arg(long, default_value = "reopened")]
+        reason: String,
+        #[command(flatten)]
+        actor: ActorOption,
         #[command(flatten)]
         selection: Selection,
         #[command(flatten)]
@@ -73,11 +86,18 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         Action::Summary(filters) => summary(filters.filter(State::Open), context).await,
         Action::List { filters, state } => read::list(&filters, state, context).await,
         Action::Show { id, raw } => read::show(id, raw, context).await,
-        Action::Replay { selection, currency } => change::replay(&selection, currency.reader(), context).await,
-        Action::Dismiss { selection, reason, actor, include_waiting } => {
-            change::dismiss(&selection, &actor.name()?, &reason, include_waiting, context).await
+        Action::Replay { selection, currency, reason, actor } => {
+            change::replay(&selection, currency.reader(), &actor.because(&reason)?, context).await
         }
-        Action::Reopen { selection, currency } => change::reopen(&selection, currency.reader(), context).await,
+        Action::Dismiss { reason, actor, deleted: true, .. } => {
+            change::dismiss_deleted(&actor.because(&reason)?, context).await
+        }
+        Action::Dismiss { selection, reason, actor, include_waiting, .. } => {
+            change::dismiss(&selection, &actor.because(&reason)?, include_waiting, context).await
+        }
+        Action::Reopen { selection, currency, reason, actor } => {
+            change::reopen(&selection, currency.reader(), &actor.because(&reason)?, context).await
+        }
     }
 }
 

@@ -66,6 +66,10 @@ pub async fn show(id: i64, raw: bool, context: &mut Context) -> Result<()> {
         ("Letter", Some(format!("{id}, {}", letter.status.name()))),
         ("Code", Some(letter.refusal().code.to_string())),
         ("Reason", Some(letter.refusal().reason.clone())),
+        (
+            "Damage",
+            (message.hash() != letter.message_hash).then(|| "the message below is not the one that arrived".into()),
+        ),
         ("Source id", letter.source_id.map(|id| id.to_string())),
         ("Holders", Some(holders).filter(|holders| !holders.is_empty())),
         ("From", Some(letter.origin.to_string())),

@@ -23,10 +23,10 @@ pub struct Filters {
     /// The id of the item or the message
     #[arg(long, value_name = "GUID")]
     source: Option<Uuid>,
-    /// Letters whose Id has since been accepted in another message
+    /// Letters that a later, corrected message has made needless
     #[arg(long)]
     accepted: bool,
-    /// Reconciliation issues: conflicts, drifts, and waiting letters that have been raised
+    /// Reconciliation issues: conflicts, drifts, part settlements, damaged letters, and those that wait in vain
     #[arg(long)]
     issues: bool,
     /// Only the oldest N

@@ -3,7 +3,8 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result};
 use kernel_store::Access;
 use serde_json::json;
-use wallet_posting::transfer::{self, Imported};
+use wallet_domain::ActionKind;
+use wallet_posting::transfer::{self, Imported, Wanted};
 
 use crate::{
     context::Context,
@@ -36,12 +37,15 @@ pub struct ImportArgs {
     /// Keep the store's own dead letters, offsets and cursor
     #[arg(long)]
     facts_only: bool,
+    /// Leave out the copy's log of actions, because it is damaged. The threshold for approvals goes with it
+    #[arg(long, requires = "file")]
+    skip_actions: bool,
 }
 
 pub async fn export(args: ExportArgs, context: &mut Context) -> Result<()> {
     let mut tx = context.snapshot().await?;
     let mut file = args.out.as_deref().map(SavedFile::create).transpose()?;
-    wallet_audit::log_export(&args.actor.name()?, "a copy of the ledger");
+    context.record_export(ActionKind::Export, &args.actor.because("a copy of the ledger")?).await?;
     let out = file.as_mut().map_or(context.out.raw(), SavedFile::writer);
     let head = transfer::export(&mut tx, !args.facts_only, out, &progress::facts("Exporting")).await?;
     file.map(SavedFile::keep).transpose()?;
@@ -52,13 +56,15 @@ pub async fn export(args: ExportArgs, context: &mut Context) -> Result<()> {
 pub async fn import(args: ImportArgs, context: &mut Context) -> Result<()> {
     let imported = if let Some(file) = args.file {
         let (bar, copy) = (progress::bytes(input::size(&file)?), input::open(&file)?.bytes);
-        transfer::import(&context.books(Access::Write).await?, bar.wrap_read(copy), !args.facts_only).await?
+        let wanted = Wanted { state: !args.facts_only, actions: !args.skip_actions };
+        transfer::import(&context.books(Access::Write).await?, bar.wrap_read(copy), wanted).await?
     } else {
         let mut stream = context.mirror.stream()?.context("name a file to import, or give --event-store")?;
         let books = context.books(Access::Write).await?;
         let imported = transfer::import_stream(&books, &mut stream, args.up_to, &progress::facts("Importing")).await?;
-        note("The stream holds no dead letters, dismissals, offsets or publisher's cursor.");
+        note("The stream holds no dead letters, actions, offsets or publisher's cursor.");
         note("Workers will read the topics again, which makes the letters anew. Dismissals must be repeated by hand.");
+        note("If approvals were required, run `wallet approvals require` again.");
         imported
     };
     let Imported { facts, head, with_state } = imported;

@@ -11,6 +11,14 @@ pub fn read_amount(text: &str) -> Result<Kopecks, String> {
         .trim();
     let negative = bare.strip_prefix(['-', '−']).or_else(|| bare.strip_prefix('(')?.strip_suffix(')'));
     let digits = negative.or_else(|| bare.strip_prefix('+')).unwrap_or(bare).trim_start();
+    // A payment order writes `1000-00`, or `1000=` for whole rubles.
+    let with_mark = match digits.rsplit_once(['-', '=']) {
+        Some((whole, kopecks)) if !whole.contains(['.', ',']) && (kopecks.len() == 2 || digits.ends_with('=')) => {
+            format!("{whole},{kopecks:0<2}")
+        }
+        _ => digits.to_owned(),
+    };
+    let digits = with_mark.as_str();
     let is_gap = |character: char| character.is_whitespace() || matches!(character, '\'' | '’');
     if digits.is_empty() {
         return Err("is empty".into());
@@ -59,6 +67,7 @@ mod tests {
             "1.234,50",
             "1'234.500",
             "+1234,5000",
+            "1 234-50",
         ] {
             assert_eq!(read_amount(text), Ok(Kopecks(123_450)), "{text}");
         }
@@ -79,6 +88,8 @@ mod tests {
             ("1,23E+06", "exponent"),
             ("$5", "not a number"),
             ("5,", "not a number"),
+            ("1000-0", "not a number"),
+            ("2026-03-31", "not a number"),
         ] {
             assert!(read_amount(text).unwrap_err().contains(fault), "{text}");
         }

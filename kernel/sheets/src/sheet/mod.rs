@@ -1,14 +1,30 @@
 //! Tables as people save them, in CSV or XLSX. What could be read in two ways is an error that names the row.
 
 mod amount;
-mod formats;
+mod csv;
+mod header;
+mod package;
+mod row;
+mod totals;
+mod workbook;
+
+use std::borrow::Cow;
 
 use encoding_rs::Encoding;
 
-pub use self::amount::read_amount;
+pub use self::{
+    amount::read_amount,
+    header::{Column, Record},
+    row::{FILE_BYTES_MAX, at_row},
+    totals::{Totals, WrongTotal, is_total_label},
+};
+use self::{
+    header::Header,
+    row::{ROWS_MAX, RawRow, TEXT_BYTES_MAX, Take},
+    workbook::Workbook,
+};
 use crate::{Error, Result};
 
-pub const FILE_BYTES_MAX: usize = 256 << 20;
 /// A title and notes may take this many rows above the header.
 const HEADER_ROW_MAX: usize = 100;
 
@@ -19,159 +35,149 @@ pub struct Options {
     pub sheet: Option<String>,
 }
 
-pub struct Column<'a> {
-    /// The first is the one to use in messages.
-    pub names: &'a [&'a str],
-    pub is_required: bool,
+/// What to do with rows that a person who opens the file does not see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hidden {
+    Refuse,
+    /// A hidden sheet is still read only if it is named.
+    Read,
 }
 
-/// The cells that are not empty, each with its column.
-#[derive(Debug)]
-struct RawRow {
-    number: u64,
-    cells: Vec<(usize, String)>,
-    /// How many fields the line has, where a comma in an amount could have made one more.
-    comma_fields: Option<usize>,
+/// What the reader's user should be told.
+#[derive(Clone, Debug, Default)]
+pub struct Reading {
+    /// Of a workbook.
+    pub sheet: Option<String>,
+    pub hidden_rows: Vec<u64>,
+    /// The headings that no column has.
+    pub unknown_headings: Vec<String>,
 }
 
-/// A row under the header, with the wanted columns' cells in their order.
-pub struct Record<const N: usize> {
-    pub number: u64,
-    pub cells: [String; N],
-    /// Its first cell starts with a word such as "Total".
-    pub is_labelled_total: bool,
-    /// Some cell, in any column, holds a Guid.
-    pub has_guid: bool,
+enum Source<'a> {
+    Csv(Cow<'a, str>),
+    Xlsx(Box<Workbook<'a>>),
 }
 
-pub fn at_row(number: u64, fault: impl std::fmt::Display) -> Error {
-    Error::Input(format!("row {number}: {fault}"))
-}
-
-pub fn is_total_label(text: &str) -> bool {
-    let labels = ["итог", "итого", "всего", "общий итог", "total", "totals", "subtotal", "grand total", "sum"];
-    labels.iter().any(|label| {
-        text.to_lowercase().strip_prefix(label).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
-    })
-}
-
-/// Gives `each` every row under the header that is not empty. Returns the headings that no column has.
+/// Gives `each` every row under the header that is not empty.
 pub fn read<const N: usize>(
     file: &[u8],
     options: &Options,
-    columns: &[Column<'_>; N],
+    (columns, hidden): (&[Column<'_>; N], Hidden),
     mut each: impl FnMut(Record<N>) -> Result<()>,
-) -> Result<Vec<String>> {
-    if file.len() > FILE_BYTES_MAX {
-        return Err(Error::Input("the file is larger than 256 MiB".into()));
-    }
-    let mut source = formats::Source::open(file, options)?;
-    let mut headed = Vec::new();
-    for reading in source.readings() {
-        let mut seen = 0;
-        source.rows(&reading, &mut |row| {
-            seen += 1;
-            let is_header = Header::find(&row, columns)?.is_some();
-            headed.extend(is_header.then(|| reading.clone()));
-            Ok(!is_header && seen < HEADER_ROW_MAX)
-        })?;
-    }
-    let reading = match headed.as_slice() {
-        [only] => only,
-        [] => {
-            let names: Vec<_> =
-                columns.iter().filter(|column| column.is_required).map(|column| column.names[0]).collect();
-            return Err(Error::Input(format!("no row has the column headings {}", names.join(" and "))));
+) -> Result<Reading> {
+    let mut source = Source::open(file, options)?;
+    let (mut budget, mut reading) = (TEXT_BYTES_MAX, Reading::default());
+    let way = source.find_table(options, columns, &mut budget)?;
+    if let Source::Xlsx(workbook) = &source {
+        if workbook.is_hidden(&way) && (hidden == Hidden::Refuse || options.sheet.is_none()) {
+            let remedy = if hidden == Hidden::Read { ", or name it with --sheet" } else { "" };
+            return Err(Error::Input(format!("the table is on the hidden sheet {way:?}; show that sheet{remedy}")));
         }
-        several => {
-            return Err(Error::Input(format!(
+        reading.sheet = Some(way.clone());
+    }
+
+    let (mut header, mut above, mut rows) = (None::<Header<N>>, Vec::new(), 0);
+    source
+        .rows(&way, &mut budget, &mut |row| {
+            let Some(header) = &header else {
+                header = Header::find(&row, columns)?;
+                let stray = header.as_ref().and_then(|header| above.iter().find(|row| header.fits(row, columns)));
+                stray.map_or(Ok(()), |stray: &RawRow| Err(at_row(stray.number, "it stands above the header")))?;
+                above.push(row);
+                return Ok(true);
+            };
+            rows += 1;
+            if rows > ROWS_MAX {
+                return Err(Error::Input(format!("it has more than {ROWS_MAX} rows")));
+            }
+            if row.is_hidden && hidden == Hidden::Refuse {
+                return Err(at_row(row.number, "it is hidden or filtered out; show it, or delete it"));
+            }
+            reading.hidden_rows.extend(row.is_hidden.then_some(row.number));
+            header.record(&row, columns)?.map_or(Ok(()), &mut each).map(|()| true)
+        })
+        .map_err(|error| source.placed(error, &way))?;
+    Ok(Reading { unknown_headings: header.map(|header| header.unknown).unwrap_or_default(), ..reading })
+}
+
+impl<'a> Source<'a> {
+    fn open(file: &'a [u8], options: &Options) -> Result<Self> {
+        if file.len() > FILE_BYTES_MAX {
+            Err(Error::Input("the file is larger than 64 MiB".into()))
+        } else if file.starts_with(b"PK\x03\x04") {
+            Workbook::open(file).map(|workbook| Self::Xlsx(Box::new(workbook)))
+        } else {
+            csv::text(file, options.encoding).map(Self::Csv)
+        }
+    }
+
+    /// `way` is a separator or a sheet.
+    fn rows(&mut self, way: &str, budget: &mut usize, take: Take<'_>) -> Result<()> {
+        let take = &mut |row: RawRow| {
+            *budget = budget
+                .checked_sub(row.bytes)
+                .ok_or_else(|| Error::Input("it holds more than 96 MiB of text".into()))?;
+            take(row)
+        };
+        match self {
+            Self::Csv(text) => csv::rows(text, way.as_bytes()[0], take),
+            Self::Xlsx(workbook) => workbook.rows(way, take),
+        }
+    }
+
+    fn placed(&self, error: Error, way: &str) -> Error {
+        match (self, error) {
+            (Self::Xlsx(_), Error::Input(fault)) => Error::Input(format!("sheet {way:?}: {fault}")),
+            (_, error) => error,
+        }
+    }
+
+    /// The one separator or sheet that gives a header.
+    fn find_table<const N: usize>(
+        &mut self,
+        options: &Options,
+        columns: &[Column<'_>; N],
+        budget: &mut usize,
+    ) -> Result<String> {
+        let ways = match self {
+            Self::Csv(_) => csv::SEPARATORS.map(String::from).into(),
+            Self::Xlsx(workbook) => workbook.sheets(options.sheet.as_ref())?,
+        };
+        let required = header::missing(&RawRow::default(), columns);
+        let (mut headed, mut nearest, mut failure, mut is_empty) = (Vec::new(), None, None, true);
+        for way in ways {
+            let mut seen = 0;
+            let searched = self.rows(&way, budget, &mut |row| {
+                let missing = header::missing(&row, columns);
+                let is_header = missing.is_empty();
+                (seen, is_empty) = (seen + 1, false);
+                headed.extend(is_header.then(|| way.clone()));
+                if missing.len()
+                    < nearest.as_ref().map_or(required.len(), |(_, _, fewest): &(_, _, Vec<_>)| fewest.len())
+                {
+                    nearest = Some((way.clone(), row.number, missing));
+                }
+                Ok(!is_header && seen < HEADER_ROW_MAX)
+            });
+            // With the wrong separator, sound quotes look stray.
+            match searched.map_err(|error| self.placed(error, &way)) {
+                Err(error) if matches!(self, Self::Xlsx(_)) => return Err(error),
+                searched => failure = failure.or(searched.err()),
+            }
+        }
+        match (headed.as_slice(), nearest) {
+            ([only], _) => Ok(only.clone()),
+            ([], Some((way, row, missing))) => {
+                Err(self.placed(at_row(row, format!("the header has no column {}", missing.join(" or "))), &way))
+            }
+            ([], None) => Err(failure.unwrap_or(Error::Input(match is_empty {
+                true => "the file is empty".into(),
+                false => format!("no row has the column headings {}", required.join(" and ")),
+            }))),
+            (several, _) => Err(Error::Input(format!(
                 "the sheets {} each have such a table; choose one with --sheet",
                 several.join(", ")
-            )));
+            ))),
         }
-    };
-
-    let mut header: Option<Header<N>> = None;
-    source.rows(reading, &mut |row| {
-        match &header {
-            None => header = Header::find(&row, columns)?,
-            Some(header) => header.record(row, columns)?.map(&mut each).unwrap_or(Ok(()))?,
-        }
-        Ok(true)
-    })?;
-    Ok(header.map(|header| header.unknown).unwrap_or_default())
-}
-
-struct Header<const N: usize> {
-    places: [Option<usize>; N],
-    unknown: Vec<String>,
-    width: usize,
-    comma_fields: Option<usize>,
-}
-
-impl<const N: usize> Header<N> {
-    fn find(row: &RawRow, columns: &[Column<'_>; N]) -> Result<Option<Self>> {
-        let places = columns.each_ref().map(|column| {
-            let named = row.cells.iter().filter(|(_, text)| column.is_headed(text));
-            named.collect::<Vec<_>>()
-        });
-        if columns.iter().zip(&places).any(|(column, places)| column.is_required && places.is_empty()) {
-            return Ok(None);
-        }
-        if let Some([(_, first), (_, second), ..]) = places.iter().map(Vec::as_slice).find(|places| places.len() > 1) {
-            return Err(at_row(
-                row.number,
-                format!("the columns {first:?} and {second:?} mean the same; name one, or rename one"),
-            ));
-        }
-        let unknown =
-            row.cells.iter().map(|(_, text)| text.clone()).filter(|text| !columns.iter().any(|it| it.is_headed(text)));
-        let width = row.cells.last().map_or(0, |(place, _)| place + 1);
-        Ok(Some(Self {
-            places: places.map(|places| places.first().map(|(place, _)| *place)),
-            unknown: unknown.collect(),
-            width,
-            comma_fields: row.comma_fields,
-        }))
     }
-
-    /// `None` for the header itself, which a printed register repeats on each page.
-    fn record(&self, row: RawRow, columns: &[Column<'_>; N]) -> Result<Option<Record<N>>> {
-        let cell = |place| {
-            row.cells.iter().find(|(at, _)| Some(*at) == place).map(|(_, text)| text.clone()).unwrap_or_default()
-        };
-        let cells = self.places.map(cell);
-        if columns.iter().zip(&cells).all(|(column, text)| !column.is_required || column.is_headed(text)) {
-            return Ok(None);
-        }
-        let is_kopecks = |text: &str| text.len() <= 3 && text.bytes().all(|byte| byte.is_ascii_digit());
-        let is_wider = row.comma_fields > self.comma_fields;
-        let is_stray =
-            |(place, text): &(usize, String)| (*place >= self.width || is_wider) && is_kopecks(text) && *place > 0;
-        if row.comma_fields.is_some() && row.cells.iter().any(is_stray) {
-            return Err(at_row(row.number, "it has more fields than the header; put an amount with a comma in quotes"));
-        }
-        Ok(Some(Record {
-            number: row.number,
-            cells,
-            is_labelled_total: row.cells.first().is_some_and(|(_, text)| is_total_label(text)),
-            has_guid: row.cells.iter().any(|(_, text)| uuid::Uuid::try_parse(text).is_ok()),
-        }))
-    }
-}
-
-impl Column<'_> {
-    fn is_headed(&self, heading: &str) -> bool {
-        let heading = plain(heading);
-        let without_unit = ["руб", "рублей", "р", "rub"].iter().filter_map(|unit| heading.strip_suffix(unit));
-        without_unit.chain([heading.as_str()]).any(|heading| self.names.iter().any(|name| plain(name) == heading))
-    }
-}
-
-/// `Сумма, ₽` and `СУММА` are one heading, and so are `Occurred at` and `occurred_at`.
-fn plain(heading: &str) -> String {
-    heading
-        .to_lowercase()
-        .replace('ё', "е")
-        .replace(|character: char| !character.is_alphanumeric() && character != '№', "")
 }

@@ -1,0 +1,147 @@
+use serde::Serialize;
+use utoipa::ToSchema;
+use uuid::Uuid;
+use wallet_audit::{Date, Money, Time};
+use wallet_domain::{
+    Account, Direction,
+    rules::{
+        approval::{Instruction, Reversed},
+        warnings::Warning,
+    },
+};
+use wallet_posting::{Adjusted, Answer, approvals::Request};
+
+#[derive(Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct AdjustedView {
+    /// The fact's id.
+    id: Uuid,
+    pub source_id: Uuid,
+    position: i64,
+    /// `false` if it had been posted before, in a dry run, and in a request.
+    posted: bool,
+    pub duplicate: bool,
+    pub debit: String,
+    pub credit: String,
+    pub amount: Money,
+    pub occurred_at: Time,
+    /// `KIND:SOURCE` of the key that it settles or frees.
+    pub settles: Option<String>,
+    /// It passes the threshold, alone or with its batch, and so waits for a second person.
+    needs_approval: bool,
+    pub warnings: Vec<WarningView>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct WarningView {
+    /// `new-account`, `negative-in-the-past`, `open-letter`, `future` or `no-key`.
+    pub code: &'static str,
+    pub words: String,
+    account: Option<String>,
+    day: Option<Date>,
+    letter_id: Option<i64>,
+}
+
+impl AdjustedView {
+    pub fn all_of(answer: &Answer, dry_run: bool) -> Vec<Self> {
+        let view = |Adjusted { draft, position, is_new, warnings }: &Adjusted| {
+            let side = |direction| {
+                let entry = draft.transaction.entries().iter().find(|entry| entry.direction == direction);
+                entry.map(|entry| entry.account.to_string()).unwrap_or_default()
+            };
+            Self {
+                id: draft.key.fact_id(),
+                source_id: draft.key.source,
+                position: *position,
+                posted: *is_new && !dry_run && !answer.needs_approval,
+                duplicate: !is_new,
+                debit: side(Direction::Debit),
+                credit: side(Direction::Credit),
+                amount: Money(draft.transaction.total()),
+                occurred_at: Time(draft.occurred_at),
+                settles: draft.concerns.settles.map(|key| key.to_string()),
+                needs_approval: *is_new && answer.needs_approval,
+                warnings: warnings.iter().map(Into::into).collect(),
+            }
+        };
+        answer.adjusted.iter().map(view).collect()
+    }
+}
+
+impl From<&Warning> for WarningView {
+    fn from(Warning { doubt, words, account, day, letter }: &Warning) -> Self {
+        let account = account.as_ref().map(Account::to_string);
+        Self { code: doubt.name(), words: words.clone(), account, day: day.map(Date), letter_id: *letter }
+    }
+}
+
+/// Something that waits for a second person, or has waited.
+#[derive(Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct RequestView {
+    id: Uuid,
+    /// `pending`, `approved` or `declined`.
+    state: &'static str,
+    /// `adjustment`, `reversal` or `threshold`.
+    kind: &'static str,
+    /// What is asked for.
+    pub words: String,
+    requested_by: String,
+    requested_at: Time,
+    reason: String,
+    decided_by: Option<String>,
+    decided_at: Option<Time>,
+    decided_for: Option<String>,
+    /// What it would post now, or what its approval has just posted. A list of requests leaves this empty.
+    pub adjustments: Vec<AdjustedView>,
+    /// Why it could not be approved now.
+    pub refused_because: Option<String>,
+}
+
+impl RequestView {
+    pub fn new(request: &Request, adjustments: Vec<AdjustedView>) -> Self {
+        let (kind, words) = match &request.instruction {
+            Instruction::Adjust(rows) => {
+                let total: i128 = rows.iter().map(|row| i128::from(row.amount.kopecks().0)).sum();
+                let total = format!("{}.{:02}", total / 100, total % 100);
+                let words = match &rows[..] {
+                    [only] => format!("move {total} from {} to {}", only.debit, only.credit),
+                    _ => format!("post {} adjustments of {total} in all", rows.len()),
+                };
+                ("adjustment", words)
+            }
+            Instruction::Reverse { what: Reversed::Adjustment(id), .. } => {
+                ("reversal", format!("reverse the adjustment {id}"))
+            }
+            Instruction::Reverse { what: Reversed::Settlement(id), .. } => {
+                ("reversal", format!("reverse the settlement of letter {id}"))
+            }
+            Instruction::SetThreshold { threshold, .. } => (
+                "threshold",
+                threshold.0.map_or("turn approvals off".into(), |it| format!("require approvals only above {it}")),
+            ),
+        };
+        let decision = request.decision.as_ref();
+        Self {
+            id: request.id,
+            state: request.state().name(),
+            kind,
+            words,
+            requested_by: request.by.actor.clone(),
+            requested_at: Time(request.at),
+            reason: request.by.reason.clone(),
+            decided_by: decision.map(|it| it.actor.clone()),
+            decided_at: decision.map(|it| Time(it.at)),
+            decided_for: decision.map(|it| it.reason.clone()),
+            adjustments,
+            refused_because: None,
+        }
+    }
+
+    /// With what it would do if it were approved now.
+    pub fn previewed(request: &Request, preview: &Result<Answer, String>) -> Self {
+        let adjustments = preview.as_ref().map(|answer| AdjustedView::all_of(answer, true)).unwrap_or_default();
+        Self { refused_because: preview.as_ref().err().cloned(), ..Self::new(request, adjustments) }
+    }
+}

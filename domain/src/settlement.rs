@@ -1,0 +1,46 @@
+use std::sync::Arc;
+
+use crate::{Account, Entry, Fact, Kopecks, OperationKind, Transaction};
+
+/// The manual adjustments that have taken one key's place, and their reversals, in the journal's order.
+#[derive(Clone, Copy, Debug)]
+pub struct Settlement<'a>(pub(crate) &'a [Arc<Fact>]);
+
+impl<'a> Settlement<'a> {
+    /// Every adjustment, reversed or not.
+    pub fn adjustments(self) -> impl DoubleEndedIterator<Item = &'a Fact> {
+        self.0.iter().map(Arc::as_ref).filter(|fact| fact.key.kind == OperationKind::Adjustment)
+    }
+
+    fn standing(self) -> impl Iterator<Item = &'a Fact> {
+        self.adjustments().filter(move |fact| {
+            let correction = fact.key.correction();
+            self.0.iter().all(|other| other.key != correction)
+        })
+    }
+
+    /// Some adjustment is not reversed.
+    pub fn stands(self) -> bool {
+        self.adjustments().count() * 2 > self.0.len()
+    }
+
+    /// A person has said that it is complete, and nothing of it has been reversed since.
+    pub fn is_accepted(self) -> bool {
+        let mut since_last_reversal = self.0.iter().rev().take_while(|fact| fact.key.kind == OperationKind::Adjustment);
+        since_last_reversal.any(|fact| fact.concerns.accepts_difference)
+    }
+
+    /// What it has moved from one of `debits` to one of `credits`.
+    pub fn moved(self, debits: &[Account], credits: &[Account]) -> Kopecks {
+        let is_among = |entry: &Entry| if entry.change().0 < 0 { debits } else { credits }.contains(&entry.account);
+        let matching = self.standing().filter(|fact| fact.transaction.entries().iter().all(is_among));
+        Kopecks(matching.map(|fact| fact.transaction.total().0).sum())
+    }
+
+    /// Whether it changes every account by as much as the transaction would.
+    pub fn equals(self, transaction: &Transaction) -> bool {
+        let net = |account| self.0.iter().map(|fact| fact.transaction.change_of(account).0).sum::<i64>();
+        let mut entries = self.0.iter().flat_map(|fact| fact.transaction.entries()).chain(transaction.entries());
+        entries.all(|entry| net(entry.account) == transaction.change_of(entry.account).0)
+    }
+}

@@ -1,0 +1,111 @@
+//! Finding a table's header, and reading a row by it.
+
+use super::{
+    row::{RawRow, at_row},
+    totals::is_total_label,
+};
+use crate::Result;
+
+const HEADING_BYTES_MAX: usize = 256;
+
+pub struct Column<'a> {
+    /// The first is the one to use in messages.
+    pub names: &'a [&'a str],
+    pub is_required: bool,
+}
+
+/// A row under the header, with the wanted columns' cells in their order.
+pub struct Record<const N: usize> {
+    pub number: u64,
+    pub cells: [String; N],
+    /// Its first cell starts with a word such as "Total".
+    pub is_labelled_total: bool,
+    /// Some cell, in any column, holds a Guid.
+    pub has_guid: bool,
+}
+
+/// The required columns that the row has no heading for.
+pub(super) fn missing<'a>(row: &RawRow, columns: &[Column<'a>]) -> Vec<&'a str> {
+    let is_missing = |column: &&Column<'_>| column.is_required && !row.cells.iter().any(|(_, it)| column.is_headed(it));
+    columns.iter().filter(is_missing).map(|column| column.names[0]).collect()
+}
+
+pub(super) struct Header<const N: usize> {
+    places: [Option<usize>; N],
+    pub unknown: Vec<String>,
+    width: usize,
+    comma_fields: Option<usize>,
+}
+
+impl<const N: usize> Header<N> {
+    pub fn find(row: &RawRow, columns: &[Column<'_>; N]) -> Result<Option<Self>> {
+        let places = columns.each_ref().map(|column| {
+            let named = row.cells.iter().filter(|(_, text)| column.is_headed(text));
+            named.collect::<Vec<_>>()
+        });
+        if columns.iter().zip(&places).any(|(column, places)| column.is_required && places.is_empty()) {
+            return Ok(None);
+        }
+        if let Some([(_, first), (_, second), ..]) = places.iter().map(Vec::as_slice).find(|places| places.len() > 1) {
+            return Err(at_row(
+                row.number,
+                format!("the columns {first:?} and {second:?} mean the same; name one, or rename one"),
+            ));
+        }
+        let unknown =
+            row.cells.iter().map(|(_, text)| text.clone()).filter(|text| !columns.iter().any(|it| it.is_headed(text)));
+        let width = row.cells.last().map_or(0, |(place, _)| place + 1);
+        Ok(Some(Self {
+            places: places.map(|places| places.first().map(|(place, _)| *place)),
+            unknown: unknown.collect(),
+            width,
+            comma_fields: row.comma_fields,
+        }))
+    }
+
+    /// Whether a row from above the header looks like one of the table's, with an id and all else that is required.
+    pub fn fits(&self, row: &RawRow, columns: &[Column<'_>; N]) -> bool {
+        let cells = || columns.iter().zip(self.places).filter(|(it, _)| it.is_required).map(|(_, at)| row.cell(at));
+        cells().all(|text| !text.is_empty()) && cells().next().is_some_and(|id| uuid::Uuid::try_parse(id).is_ok())
+    }
+
+    /// `None` for the header itself, which a printed register repeats on each page.
+    pub fn record(&self, row: &RawRow, columns: &[Column<'_>; N]) -> Result<Option<Record<N>>> {
+        let cells = self.places.map(|place| row.cell(place).to_owned());
+        if columns.iter().zip(&cells).all(|(column, text)| !column.is_required || column.is_headed(text)) {
+            return Ok(None);
+        }
+        let is_kopecks = |text: &str| text.len() <= 3 && text.bytes().all(|byte| byte.is_ascii_digit());
+        let is_wider = row.comma_fields > self.comma_fields;
+        let is_stray =
+            |(place, text): &(usize, String)| (*place >= self.width || is_wider) && is_kopecks(text) && *place > 0;
+        if row.comma_fields.is_some() && row.cells.iter().any(is_stray) {
+            return Err(at_row(row.number, "it has more fields than the header; put an amount with a comma in quotes"));
+        }
+        Ok(Some(Record {
+            number: row.number,
+            cells,
+            is_labelled_total: row.cells.first().is_some_and(|(_, text)| is_total_label(text)),
+            has_guid: row.cells.iter().any(|(_, text)| uuid::Uuid::try_parse(text).is_ok()),
+        }))
+    }
+}
+
+impl Column<'_> {
+    fn is_headed(&self, heading: &str) -> bool {
+        if heading.len() > HEADING_BYTES_MAX {
+            return false;
+        }
+        let heading = plain(heading);
+        let without_unit = ["руб", "рублей", "р", "rub"].iter().filter_map(|unit| heading.strip_suffix(unit));
+        without_unit.chain([heading.as_str()]).any(|heading| self.names.iter().any(|name| plain(name) == heading))
+    }
+}
+
+/// `Сумма, ₽` and `СУММА` are one heading, and so are `Occurred at` and `occurred_at`.
+fn plain(heading: &str) -> String {
+    heading
+        .to_lowercase()
+        .replace('ё', "е")
+        .replace(|character: char| !character.is_alphanumeric() && character != '№', "")
+}

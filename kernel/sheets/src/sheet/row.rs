@@ -1,0 +1,52 @@
+//! A row as a file has it, and the limits that keep reading a table within 256 MiB of memory.
+
+use crate::{Error, Result};
+
+pub const FILE_BYTES_MAX: usize = 64 << 20;
+pub(super) const ROWS_MAX: usize = 500_000;
+pub(super) const ROW_BYTES_MAX: usize = 1 << 20;
+/// As in Excel.
+pub(super) const COLUMNS_MAX: usize = 16_384;
+/// Of all cells together. A workbook can repeat one long text in every cell, and still be tiny.
+pub(super) const TEXT_BYTES_MAX: usize = 96 << 20;
+
+/// The cells that are not empty, each with its column.
+#[derive(Debug, Default)]
+pub(super) struct RawRow {
+    pub number: u64,
+    pub cells: Vec<(usize, String)>,
+    pub bytes: usize,
+    pub is_hidden: bool,
+    /// How many fields the line has, where a comma in an amount could have made one more.
+    pub comma_fields: Option<usize>,
+}
+
+/// Returns whether to go on.
+pub(super) type Take<'a> = &'a mut dyn FnMut(RawRow) -> Result<bool>;
+
+impl RawRow {
+    pub fn add(&mut self, column: usize, text: &str) -> Result<()> {
+        let text = text.trim();
+        self.bytes += text.len();
+        if self.bytes > ROW_BYTES_MAX {
+            return Err(too_long(self.number));
+        }
+        if column.max(self.cells.len()) >= COLUMNS_MAX {
+            return Err(at_row(self.number, format!("it has more than {COLUMNS_MAX} cells")));
+        }
+        self.cells.extend((!text.is_empty()).then(|| (column, text.into())));
+        Ok(())
+    }
+
+    pub fn cell(&self, column: Option<usize>) -> &str {
+        self.cells.iter().find(|(at, _)| Some(*at) == column).map_or("", |(_, text)| text)
+    }
+}
+
+pub(super) fn too_long(number: u64) -> Error {
+    at_row(number, "it is longer than 1 MiB")
+}
+
+pub fn at_row(number: u64, fault: impl std::fmt::Display) -> Error {
+    Error::Input(format!("row {number}: {fault}"))
+}

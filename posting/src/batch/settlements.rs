@@ -1,0 +1,103 @@
+//! Manual facts, and what they do to the letters that they settle.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use kernel_store::Result;
+use uuid::Uuid;
+use wallet_domain::{
+    Concerns, Draft, Key, OperationKind, Origin,
+    letter::Status,
+    rules::{
+        Intent,
+        settling::{Extent, NamedLetter, extent},
+    },
+};
+
+use super::Batch;
+use crate::letters;
+
+impl Batch<'_> {
+    /// With all that it takes to measure its settlement. `None` if there is no such letter.
+    pub async fn named_letter(&mut self, id: i64) -> Result<Option<NamedLetter>> {
+        self.load_by_ids(&[id]).await?;
+        self.letters.check(&mut self.tx, [id]).await?;
+        let Some(letter) = self.letters.get(id) else { return Ok(None) };
+        let (status, filed_under) = (letter.status.clone(), letter.key().is_none().then_some(letter.subject));
+        Ok(Some(NamedLetter { id, status, filed_under, intents: self.intents(id).await?.to_vec() }))
+    }
+
+    /// The letter that has this key. The key must have been loaded.
+    pub fn letter_of(&self, key: Key) -> Option<i64> {
+        self.letters.of_key(key).map(|letter| letter.id).min()
+    }
+
+    async fn intents(&mut self, id: i64) -> Result<Arc<[Intent]>> {
+        if let Some(letter) = self.letters.get(id).filter(|_| !self.intents.contains_key(&id)) {
+            let intents = letters::intents_of(&mut self.tx, letter).await?;
+            self.load_keys(intents.iter().flat_map(Intent::keys).collect()).await?;
+            self.intents.insert(id, intents.into());
+        }
+        Ok(self.intents.get(&id).cloned().unwrap_or_default())
+    }
+
+    /// Takes in a fact that a person posts, in the place of a letter if it names one. Returns its position.
+    ///
+    /// Letters follow once all of the person's facts are in: see [`Self::follow_manual_facts`].
+    pub async fn record_manual(&mut self, draft: Draft, origin: Origin, letter: Option<i64>) -> Result<i64> {
+        let Concerns { settles, accrual, .. } = draft.concerns;
+        self.load_keys(settles.into_iter().collect()).await?;
+        let resplit = accrual.filter(|_| settles.is_some_and(|key| key.kind == OperationKind::Adjustment));
+        self.load_splits(resplit.into_iter().collect()).await?;
+        letter.map(|id| self.letters.change(id, |status| status.settle(false)));
+        self.record(draft, &Arc::new(origin))
+    }
+
+    /// Brings the letters of every settled key up to date, and then posts what no longer has to wait.
+    pub async fn follow_manual_facts(&mut self) -> Result<()> {
+        let settling = self.facts.iter().filter_map(|booked| Some((booked.fact.settlement()?, booked.fact.concerns)));
+        let (mut subjects, mut keys) = (BTreeSet::new(), BTreeSet::new());
+        for ((key, sign), Concerns { letter, payout_order, .. }) in settling {
+            subjects.extend([Some(key.source), letter, payout_order].into_iter().flatten().map(|it| (it, sign < 0)));
+            keys.insert(key);
+        }
+        self.letters.load(&mut self.tx, subjects.iter().map(|(subject, _)| *subject).collect()).await?;
+        for (subject, is_reversed) in subjects {
+            // Its dismissal wrote off the rest of a settlement that is no longer the same.
+            let in_part = self.letters.about(subject).filter(|it| is_reversed && it.status.is_settled_in_part());
+            for id in in_part.map(|letter| letter.id).collect::<Vec<_>>() {
+                self.letters.change(id, Status::reopen);
+            }
+            self.measure_settlements(subject).await?;
+        }
+        for key in keys {
+            self.follow_settled_key(key).await?;
+        }
+        self.wake().await
+    }
+
+    pub(super) async fn measure_settlements(&mut self, subject: Uuid) -> Result<()> {
+        self.letters.load(&mut self.tx, vec![subject]).await?;
+        let settled = self.letters.about(subject).filter(|letter| letter.status.has_settlement());
+        for id in settled.map(|letter| letter.id).collect::<Vec<_>>() {
+            let intents = self.intents(id).await?;
+            match extent(&self.ledger, &intents) {
+                Extent::Unsettled => self.letters.change(id, Status::unsettle),
+                Extent::InPart => self.letters.change(id, |status| status.settle(false)),
+                Extent::Whole => self.letters.change(id, |status| status.settle(true)),
+            };
+        }
+        Ok(())
+    }
+
+    /// Its open letters are judged as if they arrived now: against the settlement, or else as new.
+    async fn follow_settled_key(&mut self, key: Key) -> Result<()> {
+        for id in self.letters.of_key(key).map(|letter| letter.id).collect::<BTreeSet<_>>() {
+            self.letters.change(id, Status::reconsider);
+            self.retry(id, key.source).await?;
+            if self.ledger.is_settled(key) && self.letters.get(id).is_some_and(|letter| letter.operation.is_none()) {
+                self.letters.change(id, Status::resolve);
+            }
+        }
+        Ok(())
+    }
+}

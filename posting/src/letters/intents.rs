@@ -1,0 +1,33 @@
+//! What a letter's message would have posted, to hold a settlement against.
+
+use std::sync::Arc;
+
+use kernel_store::{Result, Snapshot};
+use wallet_domain::{Key, Ledger, OperationKind, rules::Intent};
+use wallet_events::Topic;
+use wallet_journal as journal;
+use wallet_projections::load_settlements;
+
+use super::{Fingerprint, Letter, message_of};
+
+/// Never empty.
+pub async fn intents_of(tx: &mut Snapshot, letter: &Letter) -> Result<Vec<Intent>> {
+    let message = message_of(tx, letter).await?;
+    let made_up = Fingerprint::of_bytes(&message, None).0;
+    let event = wallet_events::decode(&message).ok().filter(|_| message.hash() == letter.message_hash);
+    let kind = OperationKind::ALL.into_iter().find(|kind| Topic::of(*kind) == letter.topic);
+    let key = letter.key().unwrap_or(Key::new(kind.unwrap_or(OperationKind::Adjustment), made_up));
+    let mut intents =
+        event.map_or(vec![Intent::unknown(key, letter.key().is_none())], |it| it.intents(letter.item, made_up));
+    if let Some(draft) = letter.draft() {
+        intents[0].concerns = draft.concerns;
+    }
+    Ok(intents)
+}
+
+/// Tells the ledger all that it takes to measure a settlement.
+pub(crate) async fn load_for_intents(tx: &mut Snapshot, ledger: &mut Ledger, intents: &[Intent]) -> Result<()> {
+    let keys: Vec<_> = intents.iter().flat_map(Intent::keys).collect();
+    journal::facts_by_key(tx, &keys).await?.into_iter().for_each(|fact| ledger.remember_fact(Arc::new(fact)));
+    load_settlements(tx, ledger, &keys).await
+}

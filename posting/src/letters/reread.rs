@@ -1,0 +1,87 @@
+//! Holding a letter against its message, and that against its hash.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use kernel_store::{Result, Row, Rows, Snapshot, values};
+use uuid::Uuid;
+use wallet_domain::{Item, Operation, rules::Currency};
+use wallet_events::{Message, Topic};
+use wallet_journal::stored::Fault;
+
+use super::{Fingerprint, Letter, shapes};
+
+const STEP_LETTERS: usize = 500;
+const KEPT_ITEMS_MAX: usize = 100_000;
+
+/// The operation that the message gives, if the letter keeps one; or else how the letter is damaged.
+pub(crate) type Verdict = Result<Option<Operation>, Fault>;
+
+/// It keeps large orders, or reading one for each of its items would be quadratic.
+#[derive(Default)]
+pub(crate) struct Rereader(HashMap<Reading, Reread>);
+
+/// A message's hash, and the currency that its letter was made under. Today's setting may be another.
+type Reading = ([u8; 32], Option<Uuid>);
+
+struct Reread {
+    /// Only its hash is left.
+    message: Message,
+    items: Vec<Item>,
+}
+
+fn reading(letter: &Letter) -> Reading {
+    (letter.message_hash, letter.draft().and_then(|draft| draft.concerns.currency))
+}
+
+impl Rereader {
+    /// One for each letter, in their order.
+    pub async fn verdicts(&mut self, tx: &mut Snapshot, letters: &[&Letter]) -> Result<Vec<Verdict>> {
+        let mut verdicts = Vec::with_capacity(letters.len());
+        for step in letters.chunks(STEP_LETTERS) {
+            let unread = step.iter().map(|letter| (reading(letter), *letter));
+            let unread: HashMap<_, _> = unread.filter(|(reading, _)| !self.0.contains_key(reading)).collect();
+            self.0.extend(read(tx, &Vec::from_iter(unread.into_values())).await?);
+            verdicts.extend(step.iter().map(|letter| verdict(letter, self.0.get(&reading(letter)))));
+            let is_full = self.0.values().map(|it| it.items.len()).sum::<usize>() > KEPT_ITEMS_MAX;
+            self.0.retain(|_, reread| reread.items.len() > 1 && !is_full);
+        }
+        Ok(verdicts)
+    }
+}
+
+async fn read(tx: &mut Snapshot, letters: &[&Letter]) -> Result<Vec<(Reading, Reread)>> {
+    let given = (0..).zip(letters).map(|(place, letter)| values![place, letter.message_hash.as_slice()]);
+    let sql = "SELECT place, key, value FROM given CROSS JOIN refused_messages WHERE hash = wanted";
+    let reread = |row: Row| {
+        let letter = letters[usize::try_from(row.get::<i64>(0)?).unwrap_or_default()];
+        let mut message = Message::kept(letter.topic, Arc::clone(&letter.origin), row.get(1)?, row.get(2)?, Vec::new());
+        let is_needed = message.hash() == letter.message_hash && letter.operation.is_some();
+        let event = is_needed.then(|| wallet_events::decode(&message).ok()).flatten();
+        let items = event.map(|event| event.items(Currency { id: reading(letter).1 })).unwrap_or_default();
+        (message.key, message.value) = (None, None);
+        Ok((reading(letter), Reread { message, items }))
+    };
+    tx.fetch_given(&Rows::of("place, wanted", given), sql, reread).await
+}
+
+fn verdict(letter: &Letter, reread: Option<&Reread>) -> Verdict {
+    letter.unreadable.map_or(Ok(()), Err)?;
+    let Reread { message, items } = reread.ok_or("its message has been deleted")?;
+    if message.hash() != letter.message_hash {
+        return Err("its message is not the one that arrived");
+    }
+    let Some(kept) = letter.operation.as_deref() else {
+        // A referral that was paid at another amount is known by its meaning, and keeps no operation.
+        let may_be_a_drift = letter.topic == Topic::Referrals && letter.key().is_none();
+        let is_known_by_bytes = letter.fingerprint == Fingerprint::of_bytes(message, letter.item);
+        return if is_known_by_bytes || may_be_a_drift { Ok(None) } else { Err("it is not that of its message") };
+    };
+    let is_its_own = |item: &&Item| {
+        shapes::encode(&item.operation) == shapes::encode(kept)
+            && item.operation.key() == letter.key()
+            && Fingerprint::of_meanings(&item.operation).any(|print| print == letter.fingerprint)
+    };
+    let item = letter.item_in(items).filter(is_its_own).ok_or("its operation is not what its message says")?;
+    Ok(Some(item.operation.clone()))
+}

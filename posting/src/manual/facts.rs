@@ -1,0 +1,112 @@
+//! From an instruction to its facts, in a batch that its caller may commit.
+
+use foldhash::{HashMap, HashSet};
+use wallet_domain::{
+    Action, ActionKind, Attribution, Code, Key, Operation, OperationKind, Origin, Refusal, Timestamp,
+    rules::{
+        adjustment::{Adjustment, Manual},
+        approval::{Instruction, Reversed, credits},
+        reversal,
+        settling::NamedLetter,
+    },
+};
+use wallet_journal as journal;
+
+use super::{Adjusted, Answer, Authority, ManualError, Result, shapes, warnings};
+use crate::{Reader, batch::Batch};
+
+/// What the instruction's giver may do, and the second person if there is one.
+type People<'a> = (Authority, Option<&'a str>);
+
+struct Work<'a, 'm> {
+    batch: &'a mut Batch<'m>,
+    people: People<'a>,
+    letters: HashMap<i64, Option<NamedLetter>>,
+    adjusted: Vec<Adjusted>,
+}
+
+pub(super) async fn carry_out(
+    batch: &mut Batch<'_>,
+    instruction: &Instruction,
+    people: People<'_>,
+    reader: Reader,
+) -> Result<Answer> {
+    let mut work = Work { batch, people, letters: HashMap::default(), adjusted: Vec::new() };
+    match instruction {
+        Instruction::Adjust(adjustments) => work.adjust(adjustments, reader).await?,
+        Instruction::Reverse { what, by, occurred_at } => work.reverse(*what, by, *occurred_at).await?,
+        Instruction::SetThreshold { threshold, by } => {
+            let action = Action::new(ActionKind::RequireApprovals, by, work.batch.now);
+            work.batch.actions.push(Action { detail: Some(shapes::encode_threshold(*threshold)), ..action });
+        }
+    }
+    let Work { batch, letters, mut adjusted, .. } = work;
+    let by_hand = batch.facts().len();
+    batch.follow_manual_facts().await?;
+    warnings::add(batch, &mut adjusted, &Vec::from_iter(letters.into_values().flatten())).await?;
+    Ok(Answer { adjusted, woken: batch.facts().len() - by_hand, ..Answer::default() })
+}
+
+impl Work<'_, '_> {
+    async fn adjust(&mut self, adjustments: &[Adjustment], reader: Reader) -> Result<()> {
+        let head = self.batch.head_position();
+        let last = journal::fact_at(&mut self.batch.tx, head).await?;
+        let currency = reader.currency.id.or(last.and_then(|record| record.fact.concerns.currency));
+        self.batch.load_keys(adjustments.iter().map(Adjustment::key).collect()).await?;
+        self.batch.load_accounts(adjustments.iter().flat_map(|it| [it.debit, it.credit]).collect()).await?;
+        for id in adjustments.iter().filter_map(|adjustment| adjustment.settles).collect::<HashSet<_>>() {
+            self.letters.insert(id, self.batch.named_letter(id).await?);
+        }
+        for adjustment in adjustments {
+            let letter = adjustment.settles.and_then(|id| self.letters[&id].as_ref());
+            let letters = (letter, self.batch.letter_of(adjustment.key()));
+            let decided = adjustment.decide(&self.batch.ledger, letters, currency, self.batch.now);
+            self.take(decided, &adjustment.by, adjustment.settles).await?;
+        }
+        Ok(())
+    }
+
+    async fn reverse(&mut self, what: Reversed, by: &Attribution, occurred_at: Option<Timestamp>) -> Result<()> {
+        let originals = match what {
+            Reversed::Adjustment(id) => vec![(id, occurred_at)],
+            Reversed::Settlement(id) => {
+                let refused = |reason| ManualError::Refused(0, Code::SourceNotPosted.because(reason));
+                let letter = self.batch.named_letter(id).await?;
+                let letter = letter.ok_or_else(|| refused(format!("there is no dead letter {id}")))?;
+                let adjustments = reversal::of_settlement(&self.batch.ledger, &letter.intents);
+                if adjustments.is_empty() {
+                    return Err(refused(format!("no adjustment has settled letter {id}")));
+                }
+                adjustments.iter().map(|fact| (fact.key.source, occurred_at.or(Some(fact.occurred_at)))).collect()
+            }
+        };
+        for (id, occurred_at) in originals {
+            let (original, now) = (Key::new(OperationKind::Adjustment, id), self.batch.now);
+            self.batch.load(&[&Operation::Reverse { original, occurred_at: now }]).await?;
+            self.take(reversal::by_hand(&self.batch.ledger, id, occurred_at, now), by, None).await?;
+        }
+        Ok(())
+    }
+
+    async fn take(&mut self, decided: Result<Manual, Refusal>, by: &Attribution, letter: Option<i64>) -> Result<()> {
+        let (place, (authority, approver)) = (self.adjusted.len(), self.people);
+        let forbidden = |why: &str| Err(ManualError::Forbidden(place, why.into()));
+        let decided = decided.map_err(|refusal| ManualError::Refused(place, refusal))?;
+        let (Manual::Post(draft) | Manual::PostedBefore { draft, .. }) = &decided;
+        if draft.concerns.settles.is_some() && !authority.manages_letters {
+            return forbidden("settling a letter, or reversing that, needs the permission to manage dead letters");
+        }
+        let (draft, position, is_new) = match decided {
+            Manual::PostedBefore { draft, position } => (draft, position, false),
+            Manual::Post(draft) if approver.into_iter().chain([&*by.actor]).any(|person| credits(&draft, person)) => {
+                return forbidden("nobody makes or approves an adjustment that credits their own account");
+            }
+            Manual::Post(draft) => {
+                let position = self.batch.record_manual(draft.clone(), Origin::by_hand(by, approver), letter).await?;
+                (draft, position, true)
+            }
+        };
+        self.adjusted.push(Adjusted { draft, position, is_new, warnings: Vec::new() });
+        Ok(())
+    }
+}

@@ -1,0 +1,101 @@
+//! The frozen shapes of a request and of a threshold, as the log of actions keeps them. A released variant is never
+//! edited: add another.
+
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+use wallet_domain::{
+    Attribution, Day, Kopecks, Timestamp,
+    rules::{
+        adjustment::Adjustment,
+        approval::{Instruction, Reversed, Threshold},
+    },
+};
+
+const OFF: &str = "off";
+
+/// The actor is the action's own.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase", deny_unknown_fields)]
+enum Stored {
+    Adjust(Vec<StoredAdjustment>),
+    Reverse { id: Uuid, occurred_at: Option<String> },
+    ReverseSettlement { letter: i64, occurred_at: Option<String> },
+    RequireAbove(String),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct StoredAdjustment {
+    id: Uuid,
+    debit: String,
+    credit: String,
+    amount: String,
+    reason: String,
+    occurred_at: Option<String>,
+    agency_id: Option<Uuid>,
+    settles: Option<i64>,
+    accept_difference: bool,
+}
+
+pub(super) fn encode_threshold(Threshold(limit): Threshold) -> String {
+    limit.map_or(OFF.into(), |limit| limit.to_string())
+}
+
+pub(super) fn decode_threshold(text: &str) -> Option<Threshold> {
+    Some(Threshold(if text == OFF { None } else { Some(Kopecks::parse_rubles(text).ok()?) }))
+}
+
+pub(super) fn encode(instruction: &Instruction) -> String {
+    let time = |time: &Option<Timestamp>| time.map(|time| time.to_string());
+    let adjustment = |it: &Adjustment| StoredAdjustment {
+        id: it.id,
+        debit: it.debit.to_string(),
+        credit: it.credit.to_string(),
+        amount: it.amount.to_string(),
+        reason: it.by.reason.clone(),
+        occurred_at: time(&it.occurred_at),
+        agency_id: it.agency,
+        settles: it.settles,
+        accept_difference: it.accepts_difference,
+    };
+    let stored = match instruction {
+        Instruction::Adjust(adjustments) => Stored::Adjust(adjustments.iter().map(adjustment).collect()),
+        Instruction::Reverse { what: Reversed::Adjustment(id), occurred_at, .. } => {
+            Stored::Reverse { id: *id, occurred_at: time(occurred_at) }
+        }
+        Instruction::Reverse { what: Reversed::Settlement(letter), occurred_at, .. } => {
+            Stored::ReverseSettlement { letter: *letter, occurred_at: time(occurred_at) }
+        }
+        Instruction::SetThreshold { threshold, .. } => Stored::RequireAbove(encode_threshold(*threshold)),
+    };
+    serde_json::to_string(&stored).expect("a request is plain data")
+}
+
+pub(super) fn decode(text: &str, by: Attribution) -> Option<Instruction> {
+    let time = |text: Option<String>| text.map(|text| Timestamp::parse_or_day(&text, Day::start)).transpose().ok();
+    let adjustment = |it: StoredAdjustment| {
+        Some(Adjustment {
+            id: it.id,
+            debit: it.debit.parse().ok()?,
+            credit: it.credit.parse().ok()?,
+            amount: it.amount.parse().ok()?,
+            by: Attribution { actor: by.actor.clone(), reason: it.reason },
+            occurred_at: time(it.occurred_at)?,
+            agency: it.agency_id,
+            settles: it.settles,
+            accepts_difference: it.accept_difference,
+        })
+    };
+    Some(match serde_json::from_str(text).ok()? {
+        Stored::Adjust(adjustments) => {
+            Instruction::Adjust(adjustments.into_iter().map(adjustment).collect::<Option<_>>()?)
+        }
+        Stored::Reverse { id, occurred_at } => {
+            Instruction::Reverse { what: Reversed::Adjustment(id), by, occurred_at: time(occurred_at)? }
+        }
+        Stored::ReverseSettlement { letter, occurred_at } => {
+            Instruction::Reverse { what: Reversed::Settlement(letter), by, occurred_at: time(occurred_at)? }
+        }
+        Stored::RequireAbove(text) => Instruction::SetThreshold { threshold: decode_threshold(&text)?, by },
+    })
+}

@@ -1,0 +1,165 @@
+use anyhow::Result;
+use clap::Subcommand;
+use kernel_sheets::{Cell, Lang, cells, sheet::read_amount};
+use serde_json::json;
+use uuid::Uuid;
+use wallet_api::{
+    Permission,
+    views::{AdjustedView, RequestView},
+};
+use wallet_domain::{
+    Kopecks,
+    rules::approval::{Instruction, Threshold},
+};
+use wallet_posting::{
+    Reader,
+    approvals::{self, Request, RequestState},
+};
+
+use crate::{
+    context::Context,
+    manual::{self, PersonOptions, TokenOption, and_woken},
+    options::CurrencyOption,
+    output::{Output, counted},
+    table::Table,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Make an adjustment, batch or reversal above an amount take a second person. Raising it takes one too
+    Require {
+        /// In rubles; 0 for every one
+        #[arg(long, value_name = "AMOUNT", value_parser = threshold, allow_hyphen_values = true)]
+        above: Kopecks,
+        #[command(flatten)]
+        change: Change,
+    },
+    /// Ask a second person to turn approvals off
+    Off(Change),
+    /// Show the amount above which approvals are needed
+    Threshold,
+    /// List the pending requests, oldest first
+    List {
+        /// Requests in this state instead: approved or declined
+        #[arg(long, default_value = "pending", hide_default_value = true)]
+        state: RequestState,
+    },
+    /// Show one request, with what approving it would post
+    Show { id: Uuid },
+    /// Carry out another person's request
+    Approve {
+        id: Uuid,
+        /// Why, for the record
+        #[arg(long, default_value = "approved")]
+        reason: String,
+        #[command(flatten)]
+        currency: CurrencyOption,
+        #[command(flatten)]
+        token: TokenOption,
+    },
+    /// Turn down another person's request
+    Decline {
+        id: Uuid,
+        /// Why, for the record
+        #[arg(long, default_value = "declined")]
+        reason: String,
+        #[command(flatten)]
+        token: TokenOption,
+    },
+}
+
+#[derive(clap::Args)]
+struct Change {
+    /// Why, for the record
+    #[arg(long, default_value = "the threshold is changed")]
+    reason: String,
+    #[command(flatten)]
+    person: PersonOptions,
+}
+
+fn threshold(text: &str) -> Result<Kopecks, String> {
+    let amount = read_amount(text).map_err(|fault| format!("it {fault}"))?;
+    if amount < Kopecks::ZERO { Err("it is negative".into()) } else { Ok(amount) }
+}
+
+pub async fn run(args: Args, context: &mut Context) -> Result<()> {
+    match args.action {
+        Action::Require { above, change } => set(Threshold(Some(above)), change, context).await,
+        Action::Off(change) => set(Threshold(None), change, context).await,
+        Action::Threshold => {
+            let threshold = approvals::threshold(&mut context.snapshot().await?).await?;
+            tell(&mut context.out, threshold)
+        }
+        Action::List { state } => list(state, context).await,
+        Action::Show { id } => {
+            let (request, preview) = context.writer().await?.preview(id, Reader::default()).await?;
+            show(&mut context.out, &request, &RequestView::previewed(&request, &preview))
+        }
+        Action::Approve { id, reason, currency, token } => {
+            let by = token.approver(&reason).await?;
+            let (request, answer) = context.writer().await?.approve(id, &by, currency.reader()).await?;
+            let view = RequestView::new(&request, AdjustedView::all_of(&answer, false));
+            let posted = counted(answer.adjusted.iter().filter(|adjusted| adjusted.is_new).count(), "fact");
+            manual::warn(&view.adjustments);
+            Ok(context
+                .out
+                .result(&view, format_args!("Approved: {}. Posted {posted}{}.", view.words, and_woken(&answer)))?)
+        }
+        Action::Decline { id, reason, token } => {
+            let by = token.approver(&reason).await?;
+            let view = RequestView::new(&context.writer().await?.decline(id, &by).await?, Vec::new());
+            Ok(context.out.result(&view, format_args!("Declined: {}.", view.words))?)
+        }
+    }
+}
+
+async fn set(threshold: Threshold, Change { reason, person }: Change, context: &mut Context) -> Result<()> {
+    let person = person.identify(&[Permission::Adjust, Permission::Approve]).await?;
+    let instruction = Instruction::SetThreshold { threshold, by: person.because(&reason)? };
+    let answer = context.writer().await?.instruct(&instruction, person.authority, Reader::default(), false).await;
+    match answer.map_err(manual::explained)? {
+        answer if answer.needs_approval => manual::report(&mut context.out, &answer, false, ""),
+        _ => tell(&mut context.out, threshold),
+    }
+}
+
+fn tell(out: &mut Output, Threshold(above): Threshold) -> Result<()> {
+    let needed =
+        |above| format!("More than {} ₽ by hand needs a second person's approval.", Cell::Money(above).shown(Lang::En));
+    Ok(out
+        .result(&json!({"above": above.map(|it| it.to_string())}), above.map_or("Approvals are off.".into(), needed))?)
+}
+
+async fn list(state: RequestState, context: &mut Context) -> Result<()> {
+    let requests = approvals::requests(&mut context.snapshot().await?, state).await?;
+    let (out, mut table) = (&mut context.out, Table::new(&["Request", "Moscow time", "By", "Asks to", "Reason"]));
+    for request in requests {
+        let view = RequestView::new(&request, Vec::new());
+        if out.json {
+            out.json_line(&view)?;
+        } else {
+            table.row(out, cells![request.id, request.at, request.by.actor, view.words, request.by.reason])?;
+        }
+    }
+    Ok(table.finish(out, &format!("No {state} requests."))?)
+}
+
+fn show(out: &mut Output, request: &Request, view: &RequestView) -> Result<()> {
+    if out.json {
+        return Ok(out.json_line(view)?);
+    }
+    out.line(format_args!("{} asks to {}: {}", request.by.actor, view.words, request.by.reason))?;
+    manual::list(out, &view.adjustments)?;
+    manual::warn(&view.adjustments);
+    Ok(out.line(match (&request.decision, &view.refused_because) {
+        (Some(decision), _) => format!("It was {} by {}: {}", request.state(), decision.actor, decision.reason),
+        (None, Some(cause)) => format!("It is pending, and would now be refused: {cause}"),
+        (None, None) => "It is pending.".into(),
+    })?)
+}

@@ -1,0 +1,146 @@
+//! What the commands that move money by hand share: who is asking, and telling them what came of it.
+
+use anyhow::{Context as _, Result, anyhow};
+use clap::Args;
+use kernel_http::{
+    problem::Problem,
+    tokens::{Caller, Verifier},
+};
+use kernel_sheets::cells;
+use wallet_api::{
+    Permission,
+    views::{AdjustedView, RequestView},
+};
+use wallet_domain::Attribution;
+use wallet_posting::{Answer, Authority, ManualError};
+
+use crate::{
+    options::ActorOption,
+    output::{Output, counted, note},
+    table::Table,
+    token_options::TokenOptions,
+};
+
+#[derive(Args)]
+pub struct TokenOption {
+    /// Your token from the identity service, which approvals need. Prefer the environment, where others cannot see it
+    #[arg(long, value_name = "JWT", env = "WALLET_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+    #[command(flatten)]
+    settings: TokenOptions,
+}
+
+impl TokenOption {
+    /// The token's user, if there is a token. They must have one of the permissions.
+    async fn caller(self, any_of: &[Permission]) -> Result<Option<Caller>> {
+        let Some(token) = self.token.filter(|token| !token.is_empty()) else { return Ok(None) };
+        let verifier = Verifier::new(self.settings.try_into()?)?;
+        verifier.keep_keys_fresh().await;
+        let refused = |problem: Problem| anyhow!(problem.detail);
+        let caller = verifier.verify(token.trim().trim_start_matches("Bearer ")).await.map_err(refused)?;
+        if !any_of.iter().any(|permission| caller.may(permission)) {
+            caller.require(any_of[0]).map_err(refused)?;
+        }
+        Ok(Some(caller))
+    }
+
+    pub async fn approver(self, reason: &str) -> Result<Attribution> {
+        let caller = self.caller(&[Permission::Approve]).await?.context("give --token, to show who you are")?;
+        Attribution::new(&caller.subject, reason).map_err(anyhow::Error::msg)
+    }
+}
+
+#[derive(Args)]
+pub struct PersonOptions {
+    #[command(flatten)]
+    actor: ActorOption,
+    #[command(flatten)]
+    token: TokenOption,
+}
+
+pub struct Person {
+    pub name: String,
+    pub authority: Authority,
+}
+
+impl PersonOptions {
+    /// A token overrules `--actor`.
+    pub async fn identify(self, any_of: &[Permission]) -> Result<Person> {
+        Ok(match self.token.caller(any_of).await? {
+            Some(caller) => {
+                let authority = Authority { is_proven: true, manages_letters: caller.may(Permission::ManageLetters) };
+                Person { name: caller.subject, authority }
+            }
+            None => Person { name: self.actor.name()?, authority: Authority::OPERATOR },
+        })
+    }
+}
+
+impl Person {
+    pub fn because(&self, reason: &str) -> Result<Attribution> {
+        Attribution::new(&self.name, reason).map_err(anyhow::Error::msg)
+    }
+}
+
+/// With the flag that its words stand for.
+pub fn explained(error: ManualError) -> anyhow::Error {
+    match error {
+        ManualError::NeedsToken => anyhow!("{error}: give --token"),
+        ManualError::Refused(..) => {
+            anyhow!(error.to_string().replace("accept the difference", "give --accept-difference"))
+        }
+        ManualError::Forbidden(..) | ManualError::NoRequest(_) | ManualError::Decided(_) | ManualError::Store(_) => {
+            error.into()
+        }
+    }
+}
+
+/// `done` says in words what was posted, unless this was a dry run or made a request.
+pub fn report(out: &mut Output, answer: &Answer, dry_run: bool, done: &str) -> Result<()> {
+    let views = AdjustedView::all_of(answer, dry_run);
+    out.needs_attention = answer.request.is_some();
+    match &answer.request {
+        Some(request) if out.json => return Ok(out.json_line(&RequestView::new(request, views))?),
+        None if out.json => return Ok(views.iter().try_for_each(|view| out.json_line(view))?),
+        Some(_) | None => {}
+    }
+    if dry_run || answer.needs_approval {
+        list(out, &views)?;
+    }
+    warn(&views);
+    match &answer.request {
+        Some(request) => out
+            .line(format_args!("Nothing is done until another person runs: wallet approvals approve {}", request.id))?,
+        None if answer.needs_approval => out.line(format_args!("{done} That needs a second person's approval."))?,
+        None => out.line(done)?,
+    }
+    Ok(())
+}
+
+/// ` and 2 operations that had been waiting`, if there are any.
+pub fn and_woken(answer: &Answer) -> String {
+    if answer.woken > 0 {
+        format!(" and {} that had been waiting", counted(answer.woken, "operation"))
+    } else {
+        String::new()
+    }
+}
+
+pub fn list(out: &mut Output, views: &[AdjustedView]) -> Result<()> {
+    let mut table = Table::new(&["Id", "Debit", "Credit", "Amount, ₽", "Moscow time", "Settles", "Note"]);
+    for view in views {
+        let (settles, note) = (view.settles.as_deref(), view.duplicate.then_some("posted before"));
+        table.row(
+            out,
+            cells![view.source_id, &*view.debit, &*view.credit, view.amount.0, view.occurred_at.0, settles, note],
+        )?;
+    }
+    Ok(if views.is_empty() { Ok(()) } else { table.finish(out, "") }?)
+}
+
+pub fn warn(views: &[AdjustedView]) {
+    for (view, warning) in views.iter().flat_map(|view| view.warnings.iter().map(move |warning| (view, warning))) {
+        let which = if views.len() > 1 { format!("{}: ", view.source_id) } else { String::new() };
+        note(format_args!("warning: {which}{} ({})", warning.words, warning.code));
+    }
+}
