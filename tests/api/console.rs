@@ -55,6 +55,7 @@ async fn finance_goes_through_the_demo() {
     browser.screenshot("letter").await;
     browser.fill("#adjust [name=amount1]", "250 000,00").await;
     browser.fill("#adjust [name=reason]", "A zero too many").await;
+    browser.fill("#adjust [name=acceptDifference]", " ").await;
     browser.press("Post").await;
     browser.sees("546 386.42").await;
     browser.fill("[name=reason]", "Rewards will send it again").await;

@@ -33,10 +33,16 @@ async fn writers_readers_and_verify_go_on_through_rebuilds(app: &App) {
 async fn a_rebuild_leaves_letters_offsets_and_the_cursor_alone(app: &App) {
     app.ingest([commission(1, [1, 2, 7]), payout(2, 900)]).await.exits(1);
     app.sql("INSERT INTO offsets VALUES ('t', 0, 9, 1, NULL, NULL, NULL); UPDATE publisher SET position = 1").await;
-    let before = app.run("journal export").await.stdout;
+    // Each export adds an action, so only the tables' rows are compared.
+    let rows = async || {
+        let lines = app.run("journal export").await.lines();
+        lines.into_iter().filter(|line| line.get("row").is_some()).collect::<Vec<_>>()
+    };
+    let before = rows().await;
+    assert!(before.len() >= 3);
     assert_eq!(app.list("rebuild entries").await[0]["projections"], serde_json::json!(["entries"]));
     app.run("rebuild").await.exits(0);
-    assert_eq!(app.run("journal export").await.stdout, before);
+    assert_eq!(rows().await, before);
 }
 
 #[apply(on_both_stores!)]
