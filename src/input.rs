@@ -16,15 +16,11 @@ use crate::output::{counted, note};
 #[derive(clap::Args)]
 pub struct SheetOptions {
     /// Of a CSV file, such as windows-1251 [default: UTF-8]
-    #[arg(long, value_parser = encoding)]
+    #[arg(long, value_parser = sheet::encoding)]
     encoding: Option<&'static Encoding>,
     /// The sheet to read, where a workbook has several tables
     #[arg(long, value_name = "NAME")]
     sheet: Option<String>,
-}
-
-fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
-    Encoding::for_label_no_replacement(name.as_bytes()).ok_or("unknown encoding")
 }
 
 impl SheetOptions {

@@ -127,12 +127,21 @@ pub fn and_woken(answer: &Answer) -> String {
 }
 
 pub fn list(out: &mut Output, views: &[AdjustedView]) -> Result<()> {
-    let mut table = Table::new(&["Id", "Debit", "Credit", "Amount, ₽", "Moscow time", "Settles", "Note"]);
+    let mut table = Table::new(&["Id", "Debit", "Credit", "Amount, ₽", "Moscow time", "Purpose", "Settles", "Note"]);
     for view in views {
         let (settles, note) = (view.settles.as_deref(), view.duplicate.then_some("posted before"));
         table.row(
             out,
-            cells![view.source_id, &*view.debit, &*view.credit, view.amount.0, view.occurred_at.0, settles, note],
+            cells![
+                view.source_id,
+                &*view.debit,
+                &*view.credit,
+                view.amount.0,
+                view.occurred_at.0,
+                view.purpose,
+                settles,
+                note
+            ],
         )?;
     }
     Ok(if views.is_empty() { Ok(()) } else { table.finish(out, "") }?)

@@ -3,6 +3,7 @@
 use anyhow::{Context as _, Result, anyhow};
 use clap::Args;
 use uuid::Uuid;
+use wallet_audit::act::Party;
 use wallet_domain::{Attribution, BadTime, Day, Timestamp, rules::Currency};
 use wallet_events::{Topic, TopicNames};
 use wallet_posting::Reader;
@@ -52,6 +53,24 @@ pub fn end_of(text: &str) -> Result<Timestamp, BadTime> {
 /// A time, or a date as the start of that day in Moscow.
 pub fn start_of(text: &str) -> Result<Timestamp, BadTime> {
     Timestamp::parse_or_day(text, Day::start)
+}
+
+const COMPANY_NAME: &str = "Платформа PIN";
+
+#[derive(Args, Default)]
+pub struct CompanyOptions {
+    /// The platform's legal name, for acts [default: Платформа PIN]
+    #[arg(long, value_name = "NAME", env = "WALLET_COMPANY_NAME")]
+    company_name: Option<String>,
+    /// Its ИНН [default: a blank to fill in]
+    #[arg(long, value_name = "DIGITS", env = "WALLET_COMPANY_INN")]
+    company_inn: Option<String>,
+}
+
+impl From<CompanyOptions> for Party {
+    fn from(CompanyOptions { company_name, company_inn }: CompanyOptions) -> Self {
+        Self { name: company_name.unwrap_or(COMPANY_NAME.into()), inn: company_inn }
+    }
 }
 
 #[derive(Args, Default)]

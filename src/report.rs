@@ -95,7 +95,7 @@ impl Sink for Screen<'_> {
             self.out.line("")?;
         }
         self.out.line(self.lang.say(section.title))?;
-        let headings: Vec<_> = section.columns.iter().map(|(_, heading)| self.lang.say(*heading)).collect();
+        let headings: Vec<_> = section.shown().map(|(_, heading)| self.lang.say(*heading)).collect();
         self.table = Some((section, Table::new(&headings).in_language(self.lang)));
         Ok(())
     }

@@ -10,6 +10,7 @@ use tokio::{
     sync::{Mutex, OwnedSemaphorePermit, Semaphore},
     time::timeout,
 };
+use wallet_audit::act::Party;
 use wallet_posting::{Reader, Writer};
 use wallet_projections::Books;
 
@@ -20,6 +21,8 @@ const WRITE_TIME_MAX: Duration = Duration::from_secs(60);
 pub const HEAVY_TIME_MAX: Duration = Duration::from_secs(300);
 /// Scans of the whole journal that may run at once. They leave the other connections to holders.
 const HEAVY_AT_ONCE: usize = 2;
+pub const UPLOAD_BYTES_MAX: usize = 16 << 20;
+pub const UPLOAD_TIME_MAX: Duration = Duration::from_secs(60);
 /// Files that may be arriving or in memory at once.
 const UPLOADS_AT_ONCE: usize = 2;
 const HEAVY_QUEUE_TIME: Duration = Duration::from_secs(2);
@@ -28,6 +31,8 @@ const HEAVY_QUEUE_TIME: Duration = Duration::from_secs(2);
 pub struct App {
     pub books: Books,
     pub reader: Reader,
+    /// The platform, as an act names it.
+    pub company: Party,
     pub verifier: Arc<Verifier>,
     /// Offered on the sign-in page of the demo.
     pub demo_token: Option<Arc<str>>,
@@ -37,13 +42,14 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(books: Books, reader: Reader, verifier: Verifier, demo_token: Option<String>) -> Self {
+    pub fn new(books: Books, reader: Reader, company: Party, verifier: Verifier, demo_token: Option<String>) -> Self {
         let (writer, heavy) =
             (Arc::new(Mutex::new(Writer::new(books.clone()))), Arc::new(Semaphore::new(HEAVY_AT_ONCE)));
         let uploads = Arc::new(Semaphore::new(UPLOADS_AT_ONCE));
         Self {
             books,
             reader,
+            company,
             verifier: Arc::new(verifier),
             demo_token: demo_token.map(Into::into),
             writer,

@@ -7,7 +7,7 @@ use axum::{
 use kernel_http::problem::Problem;
 use kernel_store::StoreError;
 use wallet_domain::Code;
-use wallet_posting::ManualError;
+use wallet_posting::{ManualError, periods::PeriodError};
 
 /// It starts the code of a problem, and the name of a metric.
 pub const SERVICE: &str = "wallet";
@@ -39,6 +39,7 @@ error_from! {
     kernel_sheets::Error => |error| of_audit(wallet_audit::Error::from(error));
     wallet_audit::Error => of_audit;
     ManualError => of_manual;
+    PeriodError => of_period;
 }
 
 fn of_audit(error: wallet_audit::Error) -> Problem {
@@ -47,6 +48,15 @@ fn of_audit(error: wallet_audit::Error) -> Problem {
         wallet_audit::Error::NotFound(fault) => Problem::not_found(fault),
         wallet_audit::Error::Io(cause) => Problem::internal(cause),
         wallet_audit::Error::Store(error) => error.into(),
+    }
+}
+
+fn of_period(error: PeriodError) -> Problem {
+    match error {
+        PeriodError::Store(error) => error.into(),
+        PeriodError::Refused(_) => Problem::new(StatusCode::CONFLICT, error),
+        PeriodError::OpenLetters { .. } => Problem::new(StatusCode::CONFLICT, error).with_code("WALLET_OPEN_LETTERS"),
+        PeriodError::Unverified => Problem::new(StatusCode::CONFLICT, error).with_code("WALLET_NOT_VERIFIED"),
     }
 }
 

@@ -13,7 +13,7 @@ use kernel_store::Snapshot;
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use wallet_audit::Period;
-use wallet_domain::ActionKind;
+use wallet_domain::{ActionKind, Day};
 
 use crate::{
     app::App,
@@ -51,22 +51,35 @@ impl ExportQuery {
         self,
         app: &App,
         caller: &Caller,
-        (name, period): (String, Period),
+        what: (String, Period),
         report: impl AsyncFnOnce(&mut Snapshot, &mut dyn Sink) -> Result<()> + Send + 'static,
     ) -> Result<Response> {
+        let lang = self.lang.unwrap_or_default();
+        let make = async move |tx: &mut Snapshot, _, file: &mut Vec<u8>| {
+            let sink: Box<dyn Sink> = match self.format {
+                Format::Xlsx => Box::new(Xlsx::new(file, lang)),
+                Format::Csv => Box::new(Csv::new(file, lang).map_err(Problem::internal)?),
+            };
+            report(tx, &mut Limited { sink, rows: 0 }).await
+        };
+        self.download_file(app, caller, what, make).await
+    }
+
+    /// `make` is given the period's first and last day.
+    pub async fn download_file(
+        self,
+        app: &App,
+        caller: &Caller,
+        (name, period): (String, Period),
+        make: impl AsyncFnOnce(&mut Snapshot, (Day, Day), &mut Vec<u8>) -> Result<()> + Send + 'static,
+    ) -> Result<Response> {
         let (from, to) = period.days();
-        let days = from.zip(to).filter(|(from, to)| (to.date() - from.date()).num_days() < DAYS_MAX);
+        let days = from.zip(to).filter(|(from, to)| to.days_since(*from) < DAYS_MAX);
         let (from, to) =
             days.ok_or_else(|| Problem::bad_request("an export needs `from` and `to`, at most a year apart"))?;
-        let lang = self.lang.unwrap_or_default();
         let file = app.read_heavy(async move |tx| {
             let mut file = Vec::new();
-            let sink: Box<dyn Sink> = match self.format {
-                Format::Xlsx => Box::new(Xlsx::new(&mut file, lang)),
-                Format::Csv => Box::new(Csv::new(&mut file, lang).map_err(Problem::internal)?),
-            };
-            report(tx, &mut Limited { sink, rows: 0 }).await?;
-            Ok(file)
+            make(tx, (from, to), &mut file).await.map(|()| file)
         });
         let file = file.await?;
         let by = by(caller, &format!("{name} {period}"))?;

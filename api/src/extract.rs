@@ -29,6 +29,8 @@ pub type Agency = Permitted<{ Permission::ViewAgency as usize }>;
 pub type Auditor = Permitted<{ Permission::Audit as usize }>;
 pub type Adjuster = Permitted<{ Permission::Adjust as usize }>;
 pub type Approver = Permitted<{ Permission::Approve as usize }>;
+pub type Closer = Permitted<{ Permission::Close as usize }>;
+pub type DirectoryManager = Permitted<{ Permission::ManageDirectory as usize }>;
 pub type LetterManager = Permitted<{ Permission::ManageLetters as usize }>;
 
 impl<const PERMISSION: usize> FromRequestParts<App> for Permitted<PERMISSION> {

@@ -7,6 +7,8 @@ named_enum! {
         Audit = "wallet.audit",
         Adjust = "wallet.adjust",
         Approve = "wallet.approve",
+        Close = "wallet.close",
+        ManageDirectory = "wallet.directory.manage",
         ManageLetters = "wallet.dead-letters.manage",
     }
 }

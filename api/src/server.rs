@@ -17,6 +17,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 use tokio_util::sync::CancellationToken;
+use wallet_audit::act::Party;
 use wallet_posting::Reader;
 use wallet_projections::Books;
 
@@ -30,6 +31,7 @@ const CHECK_PERIOD: Duration = Duration::from_secs(1);
 
 pub struct Server {
     verifier: Verifier,
+    company: Party,
     demo_token: Option<String>,
 }
 
@@ -42,8 +44,12 @@ pub enum ServerError {
 }
 
 impl Server {
-    pub fn new(tokens: tokens::Settings, demo_token: Option<String>) -> Result<Self, tokens::SettingsError> {
-        Ok(Self { verifier: Verifier::new(tokens)?, demo_token })
+    pub fn new(
+        tokens: tokens::Settings,
+        company: Party,
+        demo_token: Option<String>,
+    ) -> Result<Self, tokens::SettingsError> {
+        Ok(Self { verifier: Verifier::new(tokens)?, company, demo_token })
     }
 
     /// Runs until `stop`, and then lets requests finish. A store that has become newer than this program also ends it.
@@ -54,7 +60,7 @@ impl Server {
         listener: TcpListener,
         stop: CancellationToken,
     ) -> Result<(), ServerError> {
-        let app = App::new(books, reader, self.verifier, self.demo_token);
+        let app = App::new(books, reader, self.company, self.verifier, self.demo_token);
         let store_answers = Arc::new(AtomicBool::new(true));
         let (verifier, answers) = (Arc::clone(&app.verifier), Arc::clone(&store_answers));
         let condition = move || {

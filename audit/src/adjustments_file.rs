@@ -7,16 +7,16 @@ use kernel_sheets::sheet::{self, Column, Hidden, Reading, Record, Totals, at_row
 use kernel_store::Snapshot;
 use uuid::Uuid;
 use wallet_domain::{
-    Amount, Attribution, Timestamp,
+    Amount, Attribution, Purpose, Timestamp,
     rules::{adjustment::Adjustment, approval::is_same_person},
 };
 
-use crate::{AccountName, Error, Result};
+use crate::{AccountName, Error, Result, vocabulary::meant};
 
 /// They are posted in one transaction, which holds up the workers.
 const ROWS_MAX: usize = 200_000;
 
-const COLUMNS: [Column<'static>; 9] = [
+const COLUMNS: [Column<'static>; 11] = [
     Column { names: &["Id", "Идентификатор", "Ид"], is_required: true },
     Column { names: &["Debit", "Дебет", "Счёт дебета"], is_required: true },
     Column { names: &["Credit", "Кредит", "Счёт кредита"], is_required: true },
@@ -26,6 +26,8 @@ const COLUMNS: [Column<'static>; 9] = [
     Column { names: &["OccurredAt", "Date", "Дата", "Дата операции"], is_required: false },
     Column { names: &["Agency", "Агентство"], is_required: false },
     Column { names: &["Settles", "Letter", "Номер сообщения"], is_required: false },
+    Column { names: &["Purpose", "Назначение", "Вид операции"], is_required: false },
+    Column { names: &["Document", "Документ"], is_required: false },
 ];
 
 const REMARKS: [&str; 8] = ["№", "#", "№ п/п", "note", "notes", "comment", "примечание", "комментарий"];
@@ -41,6 +43,8 @@ pub struct Defaults {
     pub agency: Option<Uuid>,
     /// Of the rows that settle a letter.
     pub accepts_difference: bool,
+    pub purpose: Option<Purpose>,
+    pub document: Option<String>,
 }
 
 /// Each adjustment with the number of its row.
@@ -93,8 +97,8 @@ pub async fn read(
     }
 }
 
-async fn adjustment(tx: &mut Snapshot, cells: [String; 9], defaults: &Defaults) -> Result<Adjustment> {
-    let [id, debit, credit, amount, reason, actor, occurred_at, agency, settles] = cells;
+async fn adjustment(tx: &mut Snapshot, cells: [String; 11], defaults: &Defaults) -> Result<Adjustment> {
+    let [id, debit, credit, amount, reason, actor, occurred_at, agency, settles, purpose, document] = cells;
     let given = |text: String| Some(text).filter(|text| !text.is_empty());
     let amount = read_amount(&amount).and_then(|kopecks| Amount::new(kopecks).map_err(|fault| fault.to_string()));
     let (actor, reason) = (given(actor).unwrap_or(defaults.actor.clone()), given(reason).or(defaults.reason.clone()));
@@ -111,6 +115,11 @@ async fn adjustment(tx: &mut Snapshot, cells: [String; 9], defaults: &Defaults) 
         occurred_at: given(occurred_at).map(time).transpose()?.or(defaults.occurred_at),
         agency: given(agency).map(|text| parse("agency", &text)).transpose()?.or(defaults.agency),
         accepts_difference: defaults.accepts_difference && !settles.is_empty(),
+        purpose: given(purpose)
+            .map(|text| meant(&text, Purpose::ALL).map_or_else(|| parse("purpose", &text), Ok))
+            .transpose()?
+            .or(defaults.purpose),
+        document: given(document).or(defaults.document.clone()),
         settles: given(settles).map(|text| parse("letter", &text)).transpose()?,
     })
 }

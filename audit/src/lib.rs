@@ -2,18 +2,26 @@
 //!
 //! Everything here takes a [`Snapshot`](kernel_store::Snapshot), which cannot write.
 
+pub mod act;
 pub mod adjustments_file;
+pub mod bank;
+pub mod closing;
+pub mod directory_file;
 mod error;
 pub mod explain;
 pub mod hledger;
+mod labels;
 mod names;
+pub mod postings;
 pub mod reconcile;
 pub mod seal;
 pub mod statement;
 pub mod trial_balance;
 mod values;
 pub mod verification;
+pub mod vocabulary;
 
 pub use error::{Error, Result};
+pub use labels::{LabelRow, Labels};
 pub use names::{AccountName, KnownAt, Period};
-pub use values::{Date, Money, Time};
+pub use values::{Date, Money, Term, Time, Worded};

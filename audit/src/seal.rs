@@ -77,6 +77,11 @@ impl Seal {
         })
     }
 
+    /// For the log of actions.
+    pub fn in_words(&self) -> String {
+        format!("seal to {} at position {}, hash {}", self.to, self.position, self.hash)
+    }
+
     pub fn parse(text: &str) -> Result<Self> {
         let unreadable = |error: serde_json::Error| Error::Input(format!("it is not a seal (line {})", error.line()));
         let seal: Self = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(unreadable)?;
@@ -127,7 +132,7 @@ impl Totals {
     fn of(report: &TrialBalance) -> Result<Self> {
         let mut closing = BTreeMap::<_, Kopecks>::new();
         for account in &report.accounts {
-            add(closing.entry(account.account_kind).or_default(), account.closing.0)?;
+            add(closing.entry(account.account_kind.0).or_default(), account.closing.0)?;
         }
         Ok(Self {
             facts: report.by_kind.iter().map(|kind| kind.facts).sum(),

@@ -1,29 +1,41 @@
-//! One account's entries in the order in which they occurred, with a running balance.
+//! One account's entries in the order of the times at which they are booked, with a running balance.
 
 use kernel_sheets::{Words, report::Sink, row};
 use kernel_store::{Snapshot, values};
 use uuid::Uuid;
-use wallet_domain::{Account, Direction, Fact, Kopecks, Origin, Timestamp};
+use wallet_domain::{Account, Direction, Fact, Kopecks, Origin, Purpose, Timestamp};
 use wallet_journal::{self as journal, PAGE_FACTS};
 
-use crate::{Money, Period, Result, Time, error::add, trial_balance::Basis};
+use crate::{Date, Labels, Money, Period, Result, Term, Time, error::add, trial_balance::Basis};
 
 row! {
     StatementEntry("entry", Words("Statement", "Выписка")) {
         occurred_at: Time = ("Occurred (Moscow)", "Дата (МСК)"),
         position: i64 = ("Position", "Позиция"),
-        kind: &'static str = ("Operation", "Операция"),
+        kind: Term = ("Operation", "Операция"),
         source_id: Uuid = ("Source id", "Идентификатор"),
         debit: Option<Money> = ("Debit, ₽", "Дебет, ₽"),
         credit: Option<Money> = ("Credit, ₽", "Кредит, ₽"),
-        /// After this entry, in the order of occurrence.
+        /// After this entry, in the statement's order.
         balance: Money = ("Balance, ₽", "Остаток, ₽"),
         receipt_id: Option<Uuid> = ("Receipt", "Поступление"),
         payout_order_id: Option<Uuid> = ("Payout order", "Платёжное поручение"),
         /// Of an adjustment made by hand.
         reason: Option<String> = ("Reason", "Основание"),
+        /// Of an adjustment or its reversal: what it is for, or `Resplit`.
+        purpose: Option<Term> = ("Purpose", "Назначение"),
+        /// The number of its document, receipt or payout order.
+        document: Option<String> = ("Document", "Документ"),
+        /// Where it occurred in a period that was already closed, and counts on this day instead.
+        booked_on: Option<Date> = ("Booked on", "Дата учёта"),
         direction: &'static str,
         amount: Money,
+    }
+}
+
+impl StatementEntry {
+    pub fn booked_at(&self) -> Timestamp {
+        self.booked_on.map_or(self.occurred_at.0, |day| day.0.start())
     }
 }
 
@@ -58,19 +70,20 @@ pub struct Statement {
 }
 
 impl Statement {
-    /// Up to `limit` entries, after the one that occurred at that time and position.
+    /// Up to `limit` entries, after the one that is booked at that time and position.
     pub async fn open(tx: &mut Snapshot, scope: Scope, after: Option<(Timestamp, i64)>, limit: i64) -> Result<Self> {
         let (start, end) = scope.period.micros();
         let (time, position) = after
             .map(|(time, position)| (time.micros(), position))
             .filter(|(time, _)| *time >= start)
             .unwrap_or((start, 0));
-        let entries = "FROM entries WHERE account_id = $1 AND position <= $2 AND occurred_at < $3";
-        let is_earlier = "(occurred_at < $4 OR occurred_at = $4 AND position <= $5)";
+        let entries = "FROM entries WHERE account_id = $1 AND position <= $2 AND coalesce(booked_at, occurred_at) < $3";
+        let is_earlier = "(coalesce(booked_at, occurred_at), position) <= ($4, $5)";
         let arguments = values![scope.account.id(), scope.known, end, time, position];
         let opening = format!("SELECT CAST(coalesce(sum(amount), 0) AS bigint) {entries} AND {is_earlier}");
-        let listed =
-            format!("SELECT position {entries} AND NOT {is_earlier} ORDER BY occurred_at, position LIMIT {limit}");
+        let listed = format!(
+            "SELECT position {entries} AND NOT {is_earlier} ORDER BY coalesce(booked_at, occurred_at), position LIMIT {limit}"
+        );
         let balance = tx.fetch_one(&opening, &arguments).await?.kopecks(0)?;
         Ok(Self {
             account: scope.account,
@@ -87,18 +100,20 @@ impl Statement {
     pub async fn next_page(&mut self, tx: &mut Snapshot) -> Result<Vec<StatementEntry>> {
         let positions: Vec<_> = (0..PAGE_FACTS).map_while(|_| self.positions.next()).collect();
         let mut records = journal::records_at(tx, positions).await?;
-        records.sort_unstable_by_key(|record| (record.fact.occurred_at, record.fact.position));
-        records.iter().map(|record| self.entry(&record.fact)).collect()
+        records.sort_unstable_by_key(|record| (record.fact.booked_at(), record.fact.position));
+        let documents = records.iter().filter_map(|it| it.fact.concerns.receipt.or(it.fact.concerns.payout_order));
+        let labels = Labels::of(tx, documents).await?;
+        records.iter().map(|record| self.entry(&record.fact, &labels)).collect()
     }
 
-    fn entry(&mut self, fact: &Fact) -> Result<StatementEntry> {
+    fn entry(&mut self, fact: &Fact, labels: &Labels) -> Result<StatementEntry> {
         let change = fact.transaction.change_of(self.account);
         add(&mut self.balance, change)?;
         let (amount, is_debit) = (Money(Kopecks(change.0.abs())), change < Kopecks::ZERO);
         Ok(StatementEntry {
             occurred_at: Time(fact.occurred_at),
             position: fact.position,
-            kind: fact.key.kind.name(),
+            kind: Term(fact.key.kind.name()),
             source_id: fact.key.source,
             debit: is_debit.then_some(amount),
             credit: (!is_debit).then_some(amount),
@@ -106,6 +121,14 @@ impl Statement {
             receipt_id: fact.concerns.receipt,
             payout_order_id: fact.concerns.payout_order,
             reason: if let Origin::Manual { reason, .. } = &*fact.origin { Some(reason.clone()) } else { None },
+            purpose: fact
+                .concerns
+                .purpose
+                .map(Purpose::name)
+                .or(Some(fact.operation()).filter(|it| *it != fact.key.kind.name()))
+                .map(Term),
+            document: labels.document(fact),
+            booked_on: fact.booked_on.map(Date),
             direction: if is_debit { Direction::Debit } else { Direction::Credit }.name(),
             amount,
         })
@@ -122,8 +145,9 @@ impl Statement {
             }
         }
         sink.row(&Closing { debit: Money(debits), credit: Money(credits), balance: Money(self.balance) })?;
-        let basis =
-            Basis { account: Some(scope.account.to_string()), ..Basis::read(tx, scope.period, scope.known).await? };
+        let (account, holder) = (Labels::default().account(scope.account), scope.account.holder());
+        let name = Labels::of(tx, holder).await?.name(holder);
+        let basis = Basis { account: Some(account), name, ..Basis::read(tx, scope.period, scope.known).await? };
         kernel_sheets::report::section(sink, &[basis])?;
         Ok(sink.finish()?)
     }

@@ -16,6 +16,10 @@ named_enum! {
         Decline = "decline",
         /// Sets the amount above which approvals are needed, or turns them off.
         RequireApprovals = "require-approvals",
+        Close = "close",
+        ReopenPeriod = "reopen-period",
+        /// Changes or erases names. It says how many, and not which.
+        Directory = "directory",
         Seal = "seal",
         Export = "export",
     }
@@ -30,7 +34,8 @@ pub struct Action {
     pub letter: Option<i64>,
     /// The request's id, or the letter's fingerprint: another store may give its number to another letter.
     pub about: Option<Uuid>,
-    /// The state that the letter was left in, what was requested, the threshold that was set, or where a rewind led.
+    /// The state that the letter was left in, what was requested, the threshold that was set, where a rewind led, or the
+    /// day that was closed.
     pub detail: Option<String>,
 }
 

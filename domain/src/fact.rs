@@ -2,7 +2,7 @@ use std::{fmt, sync::Arc};
 
 use uuid::Uuid;
 
-use crate::{ID_NAMESPACE, Origin, Timestamp, Transaction, named_enum};
+use crate::{Day, ID_NAMESPACE, Origin, Purpose, Timestamp, Transaction, named_enum};
 
 named_enum! {
     pub enum OperationKind {
@@ -58,6 +58,8 @@ pub struct Concerns {
     pub letter: Option<Uuid>,
     /// The settlement may differ from the letter's message, and is complete with this adjustment.
     pub accepts_difference: bool,
+    /// Of a manual adjustment, and of its reversal.
+    pub purpose: Option<Purpose>,
 }
 
 /// A fact that has no place in the journal yet.
@@ -78,12 +80,14 @@ pub struct Fact {
     pub transaction: Transaction,
     pub concerns: Concerns,
     pub origin: Arc<Origin>,
+    /// The first day that was open, if it occurred in a period that was closed when it was recorded.
+    pub booked_on: Option<Day>,
 }
 
 impl Fact {
     pub fn new(draft: Draft, origin: Arc<Origin>, position: i64, recorded_at: Timestamp) -> Self {
         let Draft { key, occurred_at, transaction, concerns } = draft;
-        Self { position, recorded_at, key, occurred_at, transaction, concerns, origin }
+        Self { position, recorded_at, key, occurred_at, transaction, concerns, origin, booked_on: None }
     }
 
     pub fn id(&self) -> Uuid {
@@ -93,6 +97,20 @@ impl Fact {
     /// The operation that reports count it under: the one whose place it takes or gives up, or else its own.
     pub fn counts_as(&self) -> Key {
         self.concerns.settles.unwrap_or(self.key)
+    }
+
+    /// The time that puts it into a period.
+    pub fn booked_at(&self) -> Timestamp {
+        self.booked_on.map_or(self.occurred_at, Day::start)
+    }
+
+    /// What reports call it: its kind, but with re-splits and each purpose apart from other adjustments.
+    pub fn operation(&self) -> &'static str {
+        match (self.key.kind, self.concerns.purpose) {
+            (OperationKind::Adjustment, _) if !self.is_manual() => "Resplit",
+            (OperationKind::Adjustment, Some(purpose)) => purpose.name(),
+            (kind, _) => kind.name(),
+        }
     }
 
     pub fn is_manual(&self) -> bool {

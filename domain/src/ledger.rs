@@ -4,13 +4,14 @@ use foldhash::HashMap;
 use uuid::Uuid;
 
 use crate::{
-    Account, Awaited, BalanceOverflow, Balances, Booked, Code, Direction, Draft, Fact, Key, Kopecks, Refusal,
+    Account, Awaited, BalanceOverflow, Balances, Booked, Closed, Code, Direction, Draft, Fact, Key, Kopecks, Refusal,
     Settlement,
 };
 
 /// As much of the ledger's state as some operations need. What it was not told about does not exist.
 #[derive(Debug, Default)]
 pub struct Ledger {
+    pub closed: Closed,
     facts: HashMap<Key, Arc<Fact>>,
     settlements: HashMap<Key, Vec<Arc<Fact>>>,
     /// By the commission's id.

@@ -4,11 +4,12 @@ use std::{fmt, sync::Arc};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Origin {
     Message(Envelope),
-    /// `approver` is the second person, where one was needed.
+    /// `approver` is the second person, where one was needed. `document` is the number of a paper behind it.
     Manual {
         actor: String,
         reason: String,
         approver: Option<String>,
+        document: Option<String>,
     },
 }
 
@@ -51,12 +52,21 @@ impl Attribution {
 }
 
 impl Origin {
-    pub fn by_hand(by: &Attribution, approver: Option<&str>) -> Self {
-        Self::Manual { actor: by.actor.clone(), reason: by.reason.clone(), approver: approver.map(Into::into) }
+    pub fn by_hand(by: &Attribution, approver: Option<&str>, document: Option<&str>) -> Self {
+        Self::Manual {
+            actor: by.actor.clone(),
+            reason: by.reason.clone(),
+            approver: approver.map(Into::into),
+            document: document.map(Into::into),
+        }
     }
 
     pub fn approver(&self) -> Option<&str> {
         if let Self::Manual { approver, .. } = self { approver.as_deref() } else { None }
+    }
+
+    pub fn document(&self) -> Option<&str> {
+        if let Self::Manual { document, .. } = self { document.as_deref() } else { None }
     }
 
     pub fn envelope(&self) -> Option<&Envelope> {
@@ -71,8 +81,8 @@ impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Message(Envelope { topic, place, .. }) => write!(f, "{topic}, {place}"),
-            Self::Manual { actor, reason, approver: None } => write!(f, "{actor}, by hand: {reason}"),
-            Self::Manual { actor, reason, approver: Some(approver) } => {
+            Self::Manual { actor, reason, approver: None, .. } => write!(f, "{actor}, by hand: {reason}"),
+            Self::Manual { actor, reason, approver: Some(approver), .. } => {
                 write!(f, "{actor}, by hand, approved by {approver}: {reason}")
             }
         }

@@ -19,6 +19,8 @@ named_enum! {
         NotStored = "WALLET_STORE_REFUSED",
         /// Only of a manual adjustment: it does not fit the message that it settles.
         SettlementDiffers = "WALLET_SETTLEMENT_DIFFERS",
+        /// Only of a manual adjustment or reversal.
+        PeriodClosed = "WALLET_PERIOD_CLOSED",
     }
 }
 

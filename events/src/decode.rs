@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use wallet_domain::{
     BadAmount, Code, Kopecks, Stated,
+    directory::receipt_number,
     rules::{
         CurrencyCode, Distribution, Event, Money, ShareRow,
         commission::Commission,
@@ -52,10 +53,11 @@ pub fn decode_on_arrival(message: &Message) -> Stated<Event> {
 }
 
 fn commission(message: Field<'_>) -> Decoded<'_> {
-    let [id, tenant, receipt, received_at, amount, distributions, version] = message.fields(&[
+    let [id, tenant, receipt, number, received_at, amount, distributions, version] = message.fields(&[
         "Id",
         "TenantId",
         "PlatformReceiptId",
+        "PlatformReceiptNumber",
         "MoneyReceivedAt",
         "CommissionAmount",
         "Distributions",
@@ -65,6 +67,11 @@ fn commission(message: Field<'_>) -> Decoded<'_> {
         id: id.guid(),
         agency: tenant.guid(),
         receipt: receipt.guid().ok(),
+        receipt_number: number
+            .given()
+            .and_then(|it| it.text_or_json().ok())
+            .filter(|text| !text.starts_with(['{', '[']))
+            .and_then(|text| receipt_number(&text)),
         received_at: received_at.time(),
         amount: money(amount),
         distribution: distribution(distributions),

@@ -59,8 +59,12 @@ pub async fn page(tx: &mut Snapshot, after: i64) -> Result<Vec<Logged>> {
 }
 
 /// Oldest first.
-pub async fn of_kind(tx: &mut Snapshot, kind: ActionKind) -> Result<Vec<Logged>> {
-    select(tx, "letter_id IS NULL AND action = $1 ORDER BY number", &values![kind.name()]).await
+pub async fn of_kinds(tx: &mut Snapshot, kinds: &[ActionKind]) -> Result<Vec<Logged>> {
+    let names: Vec<_> = kinds.iter().map(|kind| format!("'{kind}'")).collect();
+    // Sorted here, or the store may walk the whole log in its order.
+    let mut found = select(tx, &format!("letter_id IS NULL AND action IN ({})", names.join(", ")), &[]).await?;
+    found.sort_unstable_by_key(|logged| logged.number);
+    Ok(found)
 }
 
 /// Those about any of these requests or letters' fingerprints, oldest first.

@@ -37,6 +37,10 @@ pub struct PortableFact {
     letter_subject: Option<Uuid>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     accepts_difference: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    purpose: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    booked_on: Option<String>,
     origin: PortableOrigin,
     hash: String,
 }
@@ -71,6 +75,8 @@ enum PortableOrigin {
         reason: String,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         approver: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        document: Option<String>,
     },
 }
 
@@ -101,6 +107,8 @@ impl From<&Record> for PortableFact {
             settles: concerns.settles.map(|key| (key.kind.to_string(), key.source)),
             letter_subject: concerns.letter,
             accepts_difference: concerns.accepts_difference,
+            purpose: concerns.purpose.map(|purpose| purpose.to_string()),
+            booked_on: fact.booked_on.map(|day| day.to_string()),
             origin: match fact.origin.as_ref().clone() {
                 Origin::Message(Envelope {
                     topic,
@@ -111,7 +119,9 @@ impl From<&Record> for PortableFact {
                 Origin::Message(Envelope { topic, place: Place::File { name, line }, message_id, traceparent }) => {
                     PortableOrigin::File { topic, name, line, message_id, traceparent }
                 }
-                Origin::Manual { actor, reason, approver } => PortableOrigin::Manual { actor, reason, approver },
+                Origin::Manual { actor, reason, approver, document } => {
+                    PortableOrigin::Manual { actor, reason, approver, document }
+                }
             },
             hash: hash.to_string(),
         }
@@ -159,7 +169,9 @@ impl PortableFact {
                     .transpose()?,
                 letter: self.letter_subject,
                 accepts_difference: self.accepts_difference,
+                purpose: self.purpose.map(|text| read("purpose", &text)).transpose()?,
             },
+            booked_on: self.booked_on.map(|text| read("day of booking", &text)).transpose()?,
             origin: Arc::new(match self.origin {
                 PortableOrigin::Kafka { topic, partition, offset, message_id, traceparent } => {
                     Origin::Message(Envelope {
@@ -172,7 +184,9 @@ impl PortableFact {
                 PortableOrigin::File { topic, name, line, message_id, traceparent } => {
                     Origin::Message(Envelope { topic, place: Place::File { name, line }, message_id, traceparent })
                 }
-                PortableOrigin::Manual { actor, reason, approver } => Origin::Manual { actor, reason, approver },
+                PortableOrigin::Manual { actor, reason, approver, document } => {
+                    Origin::Manual { actor, reason, approver, document }
+                }
             }),
         };
         if fact.id() != self.id {

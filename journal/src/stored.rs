@@ -7,7 +7,7 @@ use std::sync::Arc;
 use borsh::{BorshDeserialize, BorshSerialize};
 use uuid::Uuid;
 use wallet_domain::{
-    Account, AccountKind, Concerns, Draft, Entry, Envelope, Fact, Key, Kopecks, OperationKind, Origin, Place,
+    Account, AccountKind, Concerns, Draft, Entry, Envelope, Fact, Key, Kopecks, OperationKind, Origin, Place, Purpose,
     Timestamp, Transaction,
 };
 
@@ -23,6 +23,8 @@ const OPERATION_KINDS: [OperationKind; 5] = [
     OperationKind::Correction,
     OperationKind::Adjustment,
 ];
+const PURPOSES: [Purpose; 5] =
+    [Purpose::AgencyPayment, Purpose::RevenueWithdrawal, Purpose::BankFee, Purpose::WriteOff, Purpose::Correction];
 const ACCOUNT_KINDS: [AccountKind; 5] = [
     AccountKind::AgentCommission,
     AccountKind::ReferralCommission,
@@ -41,16 +43,25 @@ enum StoredFact {
         draft: DraftV1,
         origin: OriginV1,
     } = 1,
-    /// Only for a manual fact that has any of the last three fields, so that each fact has one spelling.
+    /// Only for a fact that has any of the extras, so that each fact has one spelling.
     V2 {
         position: i64,
         recorded_at: i64,
         draft: DraftV1,
         origin: OriginV1,
-        approver: Option<String>,
-        letter: Option<Id>,
-        accepts_difference: bool,
+        extras: ExtrasV2,
     } = 2,
+}
+
+#[derive(BorshSerialize, BorshDeserialize, Default, PartialEq)]
+struct ExtrasV2 {
+    /// The first instant of the day.
+    booked_on: Option<i64>,
+    approver: Option<String>,
+    letter: Option<Id>,
+    accepts_difference: bool,
+    purpose: Option<u8>,
+    document: Option<String>,
 }
 
 #[derive(BorshSerialize, BorshDeserialize)]
@@ -99,37 +110,52 @@ pub fn from_bytes<T: BorshDeserialize>(bytes: &[u8]) -> Result<T, Fault> {
     borsh::from_slice(bytes).map_err(|_| "its bytes are in no known format")
 }
 
+impl From<&Fact> for ExtrasV2 {
+    fn from(Fact { booked_on, origin, concerns, .. }: &Fact) -> Self {
+        Self {
+            booked_on: booked_on.map(|day| day.start().micros()),
+            approver: origin.approver().map(Into::into),
+            letter: concerns.letter.map(Uuid::into_bytes),
+            accepts_difference: concerns.accepts_difference,
+            purpose: concerns.purpose.map(|purpose| number_in(&PURPOSES, &purpose)),
+            document: origin.document().map(Into::into),
+        }
+    }
+}
+
 /// The oldest format that can hold the fact.
 pub fn format_of(fact: &Fact) -> u8 {
-    let Concerns { letter, accepts_difference, .. } = fact.concerns;
-    1 + u8::from(fact.origin.approver().is_some() || letter.is_some() || accepts_difference)
+    if ExtrasV2::from(fact) == ExtrasV2::default() { 1 } else { 2 }
 }
 
 pub fn encode_fact(fact: &Fact) -> Vec<u8> {
     let (position, recorded_at, origin) = (fact.position, fact.recorded_at.micros(), fact.origin.as_ref().into());
     let draft = DraftV1::new(fact.key, fact.occurred_at, &fact.transaction, &fact.concerns);
-    to_bytes(&if format_of(fact) == 1 {
-        StoredFact::V1 { position, recorded_at, draft, origin }
-    } else {
-        let (approver, letter) = (fact.origin.approver().map(Into::into), fact.concerns.letter.map(Uuid::into_bytes));
-        let accepts_difference = fact.concerns.accepts_difference;
-        StoredFact::V2 { position, recorded_at, draft, origin, approver, letter, accepts_difference }
+    to_bytes(&match format_of(fact) {
+        1 => StoredFact::V1 { position, recorded_at, draft, origin },
+        _ => StoredFact::V2 { position, recorded_at, draft, origin, extras: fact.into() },
     })
 }
 
 pub fn decode_fact(bytes: &[u8]) -> Result<Fact, Fault> {
-    match from_bytes(bytes)? {
+    let (position, recorded_at, draft, origin, extras) = match from_bytes(bytes)? {
         StoredFact::V1 { position, recorded_at, draft, origin } => {
-            Ok(Fact::new(draft.try_into()?, Arc::new(origin.into()), position, time(recorded_at)?))
+            (position, recorded_at, draft, origin, ExtrasV2::default())
         }
-        StoredFact::V2 { position, recorded_at, draft, origin, approver, letter, accepts_difference } => {
-            let OriginV1::Manual { actor, reason } = origin else { return Err("it is in a format of manual facts") };
-            let origin = Arc::new(Origin::Manual { actor, reason, approver });
-            let fact = Fact::new(draft.try_into()?, origin, position, time(recorded_at)?);
-            let concerns = Concerns { letter: letter.map(Uuid::from_bytes), accepts_difference, ..fact.concerns };
-            Ok(Fact { concerns, ..fact })
+        StoredFact::V2 { position, recorded_at, draft, origin, extras } => {
+            (position, recorded_at, draft, origin, extras)
         }
+    };
+    let mut origin = Origin::from(origin);
+    if let Origin::Manual { approver, document, .. } = &mut origin {
+        (*approver, *document) = (extras.approver, extras.document);
     }
+    let mut fact = Fact::new(draft.try_into()?, Arc::new(origin), position, time(recorded_at)?);
+    fact.booked_on = extras.booked_on.map(time).transpose()?.map(Timestamp::day);
+    fact.concerns.letter = extras.letter.map(Uuid::from_bytes);
+    fact.concerns.accepts_difference = extras.accepts_difference;
+    fact.concerns.purpose = extras.purpose.map(|number| numbered(&PURPOSES, number.into())).transpose()?;
+    Ok(fact)
 }
 
 pub fn time(micros: i64) -> Result<Timestamp, Fault> {
@@ -243,7 +269,7 @@ impl From<OriginV1> for Origin {
             OriginV1::File { topic, name, line, message_id, traceparent } => {
                 Self::Message(Envelope { topic, place: Place::File { name, line }, message_id, traceparent })
             }
-            OriginV1::Manual { actor, reason } => Self::Manual { actor, reason, approver: None },
+            OriginV1::Manual { actor, reason } => Self::Manual { actor, reason, approver: None, document: None },
         }
     }
 }

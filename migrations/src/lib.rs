@@ -21,5 +21,6 @@ pub const SCHEMA: Schema = Schema {
     migrations: &[
         migration!("0001_ledger.sql", "a8b99ec5bb1d3e9c4c159da15d2b7983e394a7f1160c8430ffd4ded87a498fad"),
         migration!("0002_actions.sql", "ff3103e163a887817434839e2fb72dc174df682d3436f2a67a7e13c9f6d0ca77"),
+        migration!("0003_directory.sql", "9ffd8be37dec96a8833dcd88e8625b2e29f90eb1d9423a29cd565bf890cd0345"),
     ],
 };

@@ -2,7 +2,10 @@
 
 use kernel_store::{Locked, Result};
 use uuid::Uuid;
-use wallet_domain::{Item, Timestamp, rules::Currency};
+use wallet_domain::{
+    Item, Timestamp,
+    rules::{Currency, Event},
+};
 use wallet_events::Message;
 
 /// A batch is whatever has queued up, to this weight: 20,000 operations, or 20 MB of larger messages.
@@ -23,6 +26,7 @@ pub struct Delivery {
     pub id: Option<Uuid>,
     /// Also of a message that is refused, if its time can be read.
     pub occurred_at: Option<Timestamp>,
+    pub receipt_number: Option<(Uuid, String)>,
     pub items: Vec<Item>,
 }
 
@@ -46,11 +50,12 @@ impl Input for Delivery {
 impl Reader {
     pub fn read(self, message: Message) -> Delivery {
         let decoded = wallet_events::decode_on_arrival(&message).map(|event| event.received_at(kernel_values::now()));
+        let receipt_number = decoded.as_ref().ok().and_then(Event::receipt_number);
         let (id, occurred_at, items) = match decoded {
             Ok(event) => (event.id(), event.occurred_at(), event.items(self.currency)),
             Err(refusal) => (None, None, vec![Item::new(None, None, Err(refusal), Vec::new)]),
         };
-        Delivery { message, id, occurred_at, items }
+        Delivery { message, id, occurred_at, receipt_number, items }
     }
 }
 

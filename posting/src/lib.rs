@@ -5,11 +5,13 @@
 mod append;
 mod batch;
 mod delivery;
+pub mod directory;
 mod letter_actions;
 pub mod letters;
 mod log;
 mod manual;
 mod outcome;
+pub mod periods;
 pub mod status;
 pub mod transfer;
 mod writer;

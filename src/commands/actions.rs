@@ -8,7 +8,7 @@ use crate::{context::Context, table::Table};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Only these: dismiss, reopen, replay, rewind, request, approval, decline, require-approvals, seal or export
+    /// Only those of this kind, such as dismiss, approval, close or export
     #[arg(long)]
     action: Option<ActionKind>,
     /// Only those on this dead letter

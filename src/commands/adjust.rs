@@ -9,7 +9,7 @@ use wallet_audit::{
     adjustments_file::{self, Defaults},
 };
 use wallet_domain::{
-    Amount, Timestamp,
+    Amount, Purpose, Timestamp,
     rules::{adjustment::Adjustment, approval::Instruction},
 };
 
@@ -50,8 +50,14 @@ pub struct Args {
     /// It is meant to differ from the letter's message, and completes the settlement
     #[arg(long)]
     accept_difference: bool,
+    /// What it is for: agency-payment, revenue-withdrawal, bank-fee, write-off or correction
+    #[arg(long)]
+    purpose: Option<Purpose>,
+    /// The number of the paper behind it, such as a payment order
+    #[arg(long, value_name = "NUMBER")]
+    document: Option<String>,
     /// Post every row of this CSV or XLSX file, or none. Its columns are Id, Debit, Credit and Amount, and where wanted
-    /// Reason, Actor, OccurredAt, Agency and Settles
+    /// Reason, Actor, OccurredAt, Agency, Settles, Purpose and Document
     #[arg(long, conflicts_with_all = ["id", "debit", "credit", "amount", "settles"])]
     file: Option<PathBuf>,
     #[command(flatten)]
@@ -67,15 +73,24 @@ pub struct Args {
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let file = args.file.as_deref().map(|path| anyhow::Ok((path.display(), input::read_table(path)?))).transpose()?;
-    let Args { occurred_at, agency, settles, accept_difference: accepts_difference, dry_run, .. } = args;
+    let Args { occurred_at, agency, settles, accept_difference: accepts_difference, purpose, dry_run, .. } = args;
+    let document = args.document.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
     let person = args.person.identify(&[Permission::Adjust]).await?;
     let mut writer = context.writer().await?;
     let mut tx = writer.books().snapshot().await?;
     let (rows, adjustments): (Vec<_>, Vec<_>) = match (&file, args.id, args.debit.zip(args.credit), args.amount) {
         (Some((name, bytes)), ..) => {
             let (actor, is_actor_proven) = (person.name.clone(), person.authority.is_proven);
-            let defaults =
-                Defaults { reason: args.reason, actor, is_actor_proven, occurred_at, agency, accepts_difference };
+            let defaults = Defaults {
+                reason: args.reason,
+                actor,
+                is_actor_proven,
+                occurred_at,
+                agency,
+                accepts_difference,
+                purpose,
+                document,
+            };
             let read = adjustments_file::read(&mut tx, bytes, &args.sheet.options(), &defaults).await;
             let (rows, reading) = read.with_context(|| name.to_string())?;
             input::tell_of(name, &reading);
@@ -89,7 +104,19 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
             let (debit, credit) = (debit.resolve(&mut tx).await?, credit.resolve(&mut tx).await?);
             (
                 Vec::new(),
-                vec![Adjustment { id, debit, credit, amount, by, occurred_at, agency, settles, accepts_difference }],
+                vec![Adjustment {
+                    id,
+                    debit,
+                    credit,
+                    amount,
+                    by,
+                    occurred_at,
+                    agency,
+                    settles,
+                    accepts_difference,
+                    purpose,
+                    document,
+                }],
             )
         }
         _ => unreachable!("clap asks for one or the other"),

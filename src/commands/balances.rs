@@ -2,7 +2,7 @@ use anyhow::Result;
 use kernel_sheets::cells;
 use uuid::Uuid;
 use wallet_api::views::BalanceView;
-use wallet_audit::KnownAt;
+use wallet_audit::{KnownAt, Labels};
 use wallet_domain::{AccountKind, Timestamp};
 use wallet_projections::{BalanceFilter, Cutoff};
 
@@ -34,13 +34,18 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     }
     let balances =
         wallet_projections::balances(&mut tx, BalanceFilter { kind: args.kind, holder: args.holder, cutoff }).await?;
+    let balances = &balances[..balances.len().min(args.limit.unwrap_or(usize::MAX))];
+    let labels = Labels::of(&mut tx, balances.iter().filter_map(|row| row.account.holder())).await?;
     drop(tx);
-    let (out, mut table) = (&mut context.out, Table::new(&["Account", "Holder", "Balance, ₽"]));
-    for row in balances.iter().take(args.limit.unwrap_or(usize::MAX)) {
+    let has_names = balances.iter().any(|row| labels.name(row.account.holder()).is_some());
+    let headings = ["Account", "Holder", "Balance, ₽", "Name"];
+    let (out, mut table) = (&mut context.out, Table::new(&headings[..3 + usize::from(has_names)]));
+    for row in balances {
+        let (account, view) = (row.account, BalanceView::new(row, &labels));
         if out.json {
-            out.json_line(&BalanceView::from(row))?;
+            out.json_line(&view)?;
         } else {
-            table.row(out, cells![row.account.kind().name(), row.account.holder(), row.balance])?;
+            table.row(out, cells![account.kind().name(), account.holder(), row.balance, view.name])?;
         }
     }
     Ok(table.finish(out, "No accounts.")?)

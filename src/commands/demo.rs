@@ -6,17 +6,22 @@ use kernel_store::Access;
 use serde_json::json;
 use uuid::Uuid;
 use wallet_api::{Permission, SERVICE, Server};
+use wallet_audit::directory_file;
+use wallet_domain::Attribution;
 use wallet_ingest::file::{self, Format, Input};
 use wallet_posting::Reader;
 
 use super::{balances, dlq, ingest, verify};
-use crate::{context::Context, output::note, service};
+use crate::{context::Context, options::CompanyOptions, output::note, saved_file::SavedFile, service};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Keep the store as this new SQLite file, to try other commands on
     #[arg(long, value_name = "FILE")]
     keep: Option<PathBuf>,
+    /// Also write a sample bank statement for March 2026 to this file
+    #[arg(long, value_name = "FILE")]
+    bank_statement: Option<PathBuf>,
     /// Then serve the console and the API on it
     #[arg(long)]
     serve: bool,
@@ -35,6 +40,16 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
 
     let sample = Input { name: "demo.jsonl".into(), bytes: Box::new(wallet_fixtures::DEMO.as_bytes()) };
     let summary = file::ingest(&mut context.writer().await?, [Ok(sample)].into_iter(), Format::default(), note).await?;
+    let (labels, _) = directory_file::read(wallet_fixtures::DEMO_DIRECTORY.as_bytes(), &Default::default())?;
+    let by = Attribution::new("demo", "made-up labels").map_err(anyhow::Error::msg)?;
+    context.writer().await?.change_directory(&labels, &by).await?;
+    if let Some(path) = &args.bank_statement {
+        let mut file = SavedFile::create(path)?;
+        file.writer().write_all(
+            &encoding_rs::WINDOWS_1251.encode(&wallet_fixtures::DEMO_BANK_STATEMENT.replace('\n', "\r\n")).0,
+        )?;
+        file.keep()?;
+    }
     if args.serve {
         serve(&args.listen, context).await?;
         context.close().await;
@@ -82,7 +97,9 @@ async fn serve(address: &str, context: &mut Context) -> Result<()> {
     }
     context.out.flush()?;
     let books = context.books(Access::Write).await?;
-    Ok(Server::new(tokens, Some(token))?.run(books, Reader::default(), listener, stop).await?)
+    Ok(Server::new(tokens, CompanyOptions::default().into(), Some(token))?
+        .run(books, Reader::default(), listener, stop)
+        .await?)
 }
 
 fn heading(context: &mut Context, command: &str) -> Result<()> {

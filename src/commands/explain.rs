@@ -1,22 +1,23 @@
 use anyhow::Result;
-use uuid::Uuid;
 
 use crate::{context::Context, output::note, report::ReportOptions};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Of a holder, account, accrual, referral, receipt, payout order or item, adjustment or fact
-    #[arg(value_name = "GUID")]
-    id: Uuid,
+    /// The Guid of a holder, account, accrual, referral, receipt, payout order or item, adjustment or fact; or a name,
+    /// ИНН or number in the directory
+    #[arg(value_name = "ID")]
+    id: String,
     #[command(flatten)]
     report: ReportOptions,
 }
 
 pub async fn run(Args { id, report }: Args, context: &mut Context) -> Result<()> {
     let mut tx = context.snapshot().await?;
-    let what = format!("explanation of {id}");
+    // A name must not reach the log.
+    let what = uuid::Uuid::try_parse(&id).map_or("explanation".into(), |id| format!("explanation of {id}"));
     let explained = report.write(context, &what, async |sink| {
-        let found = wallet_audit::explain::explain(&mut tx, id, report.lang, sink).await?;
+        let found = wallet_audit::explain::search(&mut tx, &id, report.lang, sink).await?;
         Ok(sink.finish().map(|()| found)?)
     });
     if explained.await? {

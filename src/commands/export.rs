@@ -4,11 +4,13 @@ use anyhow::Result;
 use clap::ValueEnum;
 use wallet_domain::ActionKind;
 
-use crate::{context::Context, options::ActorOption, saved_file::SavedFile};
+use crate::{context::Context, options::ActorOption, report::PeriodOptions, saved_file::SavedFile};
 
 #[derive(clap::Args)]
 pub struct Args {
     format: Format,
+    #[command(flatten)]
+    period: PeriodOptions,
     /// Write to this file instead of standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -22,10 +24,11 @@ enum Format {
     Hledger,
 }
 
-pub async fn run(Args { format: Format::Hledger, out, actor }: Args, context: &mut Context) -> Result<()> {
+pub async fn run(Args { format: Format::Hledger, period, out, actor }: Args, context: &mut Context) -> Result<()> {
+    let period = period.period()?;
     let mut tx = context.snapshot().await?;
     let mut file = out.as_deref().map(SavedFile::create).transpose()?;
-    context.record_export(ActionKind::Export, &actor.because("the journal for hledger")?).await?;
-    wallet_audit::hledger::export(&mut tx, file.as_mut().map_or(context.out.raw(), SavedFile::writer)).await?;
+    context.record_export(ActionKind::Export, &actor.because(&format!("the journal for hledger {period}"))?).await?;
+    wallet_audit::hledger::export(&mut tx, period, file.as_mut().map_or(context.out.raw(), SavedFile::writer)).await?;
     file.map_or(Ok(()), SavedFile::keep)
 }

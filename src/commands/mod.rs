@@ -1,9 +1,11 @@
+mod act;
 mod actions;
 mod adjust;
 mod approvals;
 mod balances;
 mod completions;
 mod demo;
+mod directory;
 mod dlq;
 mod explain;
 mod export;
@@ -11,6 +13,8 @@ mod ingest;
 mod journal;
 mod migrate;
 mod notifications;
+mod period;
+mod postings;
 mod rebuild;
 mod reconcile;
 mod reverse;
@@ -82,9 +86,17 @@ commands! {
     TrialBalance(trial_balance),
     /// Show one account's entries for a period, with a running balance
     Statement(statement),
-    /// Say what came of any id
+    /// Sum up a period for the general ledger, by debit, credit and operation
+    Postings(postings),
+    /// Draw up an акт сверки with a holder, or with every agency
+    Act(act),
+    /// Close the books up to a day, reopen them, or list the closes
+    Period(period),
+    /// Keep the names and numbers of holders, receipts and payout orders
+    Directory(directory),
+    /// Say what came of any id, name or number
     Explain(explain),
-    /// Compare the wallet with an outside register or a dump of the topics
+    /// Compare the wallet with a bank statement, a register or a dump of the topics
     Reconcile(reconcile),
     /// Move money between two accounts by hand
     Adjust(adjust),

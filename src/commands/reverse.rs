@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(long, default_value = "reversed")]
     reason: String,
     /// The time or Moscow day that it belongs to, no earlier than the adjustment [default: now; with --settlement, each
-    /// adjustment's own]
+    /// adjustment's own; if that is in a closed period, the first open day]
     #[arg(long, value_name = "TIME", value_parser = Timestamp::parse_typed)]
     occurred_at: Option<Timestamp>,
     /// List what would be posted, and post nothing

@@ -1,8 +1,8 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use wallet_audit::seal::Seal;
-use wallet_domain::{ActionKind, Day};
+use wallet_domain::{ActionKind, Attribution, Day};
 
 use crate::{context::Context, options::ActorOption, saved_file::SavedFile};
 
@@ -22,20 +22,43 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
-    if let Some(path) = args.out.as_ref().filter(|path| path.metadata().is_ok_and(|file| file.len() > 0)) {
-        bail!("{} exists, and a seal is never written over", path.display());
+    let file = args.out.as_deref().map(new_file).transpose()?;
+    let seal = make(context, (args.from, args.to), &args.actor.name()?, file).await?;
+    match args.out {
+        Some(path) => Ok(context.out.result(&seal, advice(&seal, &path))?),
+        None => Ok(context.out.json_line(&seal)?),
     }
-    let seal = Seal::make(&mut context.snapshot().await?, args.from, args.to).await?;
-    let file = args.out.as_deref().map(SavedFile::create).transpose()?;
-    let by = args.actor.because(&format!("seal to {} at position {}, hash {}", args.to, seal.position, seal.hash))?;
+}
+
+pub fn new_file(path: &Path) -> Result<SavedFile> {
+    ensure!(
+        !path.metadata().is_ok_and(|file| file.len() > 0),
+        "{} exists, and a seal is never written over",
+        path.display()
+    );
+    SavedFile::create(path)
+}
+
+pub async fn make(
+    context: &mut Context,
+    (from, to): (Option<Day>, Day),
+    actor: &str,
+    file: Option<SavedFile>,
+) -> Result<Seal> {
+    let seal = Seal::make(&mut context.snapshot().await?, from, to).await?;
+    let by = Attribution::new(actor, &seal.in_words()).map_err(anyhow::Error::msg)?;
     context.record_export(ActionKind::Seal, &by).await?;
-    let Some((path, mut file)) = args.out.zip(file) else { return Ok(context.out.json_line(&seal)?) };
-    writeln!(file.writer(), "{}", serde_json::to_string_pretty(&seal)?)?;
-    file.keep()?;
-    let words = format!(
+    if let Some(mut file) = file {
+        writeln!(file.writer(), "{}", serde_json::to_string_pretty(&seal)?)?;
+        file.keep()?;
+    }
+    Ok(seal)
+}
+
+pub fn advice(seal: &Seal, path: &Path) -> String {
+    format!(
         "Sealed at position {}. Keep {} where the database's administrators cannot change it.",
         seal.position,
         path.display()
-    );
-    Ok(context.out.result(&seal, words)?)
+    )
 }

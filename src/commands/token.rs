@@ -16,8 +16,8 @@ pub struct Args {
     /// The user's company
     #[arg(long, value_name = "GUID", alias = "tenant-id")]
     tenant: Option<Uuid>,
-    /// wallet.view-own, wallet.view-agency, wallet.audit, wallet.adjust, wallet.approve or wallet.dead-letters.manage.
-    /// Repeat it, or separate several by commas
+    /// wallet.view-own, wallet.view-agency, wallet.audit, wallet.adjust, wallet.approve, wallet.close,
+    /// wallet.directory.manage or wallet.dead-letters.manage. Repeat it, or separate several by commas
     #[arg(long, value_name = "NAME", value_delimiter = ',', default_value = "wallet.view-own", alias = "permissions")]
     permission: Vec<Permission>,
     /// How long it is good for

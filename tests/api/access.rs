@@ -8,6 +8,9 @@ fn needed_permission(method: &str, path: &str) -> &'static str {
         ("agency", _) => "wallet.view-agency",
         _ if path.contains("/approvals") => "wallet.approve",
         (_, "get") => "wallet.audit",
+        _ if path.ends_with("/bank-reconciliation") => "wallet.audit",
+        _ if path.contains("/periods") => "wallet.close",
+        _ if path.contains("/directory") => "wallet.directory.manage",
         _ if path.contains("/adjustments") || path.ends_with("/reversal") => "wallet.adjust",
         _ => "wallet.dead-letters.manage",
     }

@@ -55,7 +55,6 @@ async fn finance_goes_through_the_demo() {
     browser.screenshot("letter").await;
     browser.fill("#adjust [name=amount1]", "250 000,00").await;
     browser.fill("#adjust [name=reason]", "A zero too many").await;
-    browser.fill("#adjust [name=acceptDifference]", " ").await;
     browser.press("Post").await;
     browser.sees("546 386.42").await;
     browser.fill("[name=reason]", "Rewards will send it again").await;
@@ -67,7 +66,7 @@ async fn finance_goes_through_the_demo() {
     browser.sees("Your platform token").await;
     browser.client.goto(&format!("{}/letters/2", text(&started["console"]))).await.unwrap();
     browser.press("Enter as finance").await;
-    browser.sees("A commission has three shares").await;
+    browser.sees("The rows post together").await;
     let form = browser.client.current_url().await.unwrap();
     assert!(form.query().unwrap().starts_with("adjustment="));
     for (field, text) in [("amount1", "10 000"), ("amount2", "20 000"), ("amount3", "30 000"), ("reason", "A typo")] {

@@ -3,6 +3,7 @@
 mod access;
 mod approvals;
 mod browser;
+mod closing;
 mod console;
 mod holders;
 mod limits;

@@ -19,14 +19,14 @@ async fn a_russian_csv_opens_in_russian_excel_and_runs_nothing() {
     let csv = std::fs::read_to_string(app.path("s.CSV")).unwrap();
     let first_section = csv.strip_prefix('\u{feff}').unwrap().split("\r\n;\r\n").next().unwrap();
     insta::assert_snapshot!(first_section.replace("00000000-0000-0000-0000-0000000000", "#"), @r#"
-    Дата (МСК);Позиция;Операция;Идентификатор;Дебет, ₽;Кредит, ₽;Остаток, ₽;Поступление;Платёжное поручение;Основание
-    Входящий остаток;;;;;;-100,00;;;
-    01.03.2026 00:00:00;4;CommissionCredit;#02;1000,00;;-1100,00;#e2;;
-    02.03.2026 00:00:00;7;Adjustment;#ad;1234,50;;-2334,50;;;"'=1+1; ""итог"""
-    20.03.2026 12:00:00;2;PayoutDebit;#05;;30,00;-2304,50;;#f1;
-    20.03.2026 12:00:00;3;PayoutDebit;#06;;20,00;-2284,50;;#f1;
-    31.03.2026 23:59:59;5;CommissionCredit;#03;10,00;;-2294,50;#e2;;
-    Итого;;;;2244,50;50,00;-2294,50;;;
+    Дата (МСК);Позиция;Операция;Идентификатор;Дебет, ₽;Кредит, ₽;Остаток, ₽;Поступление;Платёжное поручение;Основание;Назначение;Документ;Дата учёта
+    Входящий остаток;;;;;;-100,00;;;;;;
+    01.03.2026 00:00:00;4;Комиссия;#02;1000,00;;-1100,00;#e2;;;;;
+    02.03.2026 00:00:00;7;Корректировка;#ad;1234,50;;-2334,50;;;"'=1+1; ""итог""";;;
+    20.03.2026 12:00:00;2;Выплата;#05;;30,00;-2304,50;;#f1;;;;
+    20.03.2026 12:00:00;3;Выплата;#06;;20,00;-2284,50;;#f1;;;;
+    31.03.2026 23:59:59;5;Комиссия;#03;10,00;;-2294,50;#e2;;;;;
+    Итого;;;;2244,50;50,00;-2294,50;;;;;;
     "#);
     let logged = run.says(r#"ExportSensitive actor="auditor" what="statement of PlatformSettlement from 2026-03-01"#);
     assert!(!logged.stderr.contains("1234.5"));
@@ -39,7 +39,10 @@ async fn a_workbook_has_real_numbers_dates_and_text() {
     app.given(trillions).await;
     app.run(&format!("trial-balance {MARCH} --out march.xlsx")).await.exits(0);
     let mut book: Xlsx<_> = calamine::open_workbook(app.path("march.xlsx")).unwrap();
-    assert_eq!(book.sheet_names(), ["Trial balance", "By operation", "By receipt", "Manual adjustments", "Basis"]);
+    assert_eq!(
+        book.sheet_names().join(", "),
+        "Trial balance, By account kind, By operation, Adjustments by purpose, By receipt, Manual adjustments, Basis"
+    );
     let accounts = book.worksheet_range("Trial balance").unwrap();
     assert_eq!([&accounts[(3, 4)], &accounts[(4, 2)]], [&Data::Float(1335.5), &Data::Float(-100.0)]);
     // Sixteen digits would be rounded in a number cell.

@@ -3,8 +3,12 @@
 mod actions;
 mod adjustments;
 mod approvals;
+mod bank;
+mod directory;
 mod exports;
 mod model;
+mod outgoing;
+mod periods;
 mod reconciliation;
 mod reports;
 mod seals;

@@ -153,6 +153,8 @@ impl Model {
         let (id, amount, settles) =
             (Uuid::from_u128(self.random.random()), Amount::new(Kopecks(sum)).unwrap(), Some(letter.id));
         let adjustment = Adjustment {
+            purpose: None,
+            document: None,
             id,
             debit,
             credit,

@@ -18,12 +18,23 @@ async fn the_trial_balance_counts_whole_moscow_days_and_says_what_it_lacks(app: 
     PlatformSettlement | -100.00 | 1 010.00 | 50.00 | -1 060.00
     Total | 0.00 | 1 060.50 | 1 060.50 | 0.00
 
+    By account kind
+    Account | Accounts | Opening, ₽ | Debits, ₽ | Credits, ₽ | Closing, ₽
+    AgentCommission | 1 | 70.00 | 50.00 | 707.50 | 727.50
+    AgencyCommission | 1 | 20.00 | 0.00 | 202.00 | 222.00
+    PlatformRevenue | 1 | 10.00 | 0.50 | 101.00 | 110.50
+    PlatformSettlement | 1 | -100.00 | 1 010.00 | 50.00 | -1 060.00
+
     By operation
     Operation | Facts | Amount, ₽
     CommissionCredit | 2 | 1 010.00
     PayoutDebit | 2 | 50.00
     Adjustment | 1 | 0.50
     Total | 5 | 1 060.50
+
+    Adjustments by purpose
+    Purpose | Facts | Amount, ₽
+    Adjustment | 1 | 0.50
 
     By receipt
     Receipt | Received (Moscow) | Facts | Amount, ₽
@@ -38,6 +49,7 @@ async fn the_trial_balance_counts_whole_moscow_days_and_says_what_it_lacks(app: 
     Letter | State | Code | Source id | Occurred (Moscow) | Amount, ₽ | Dismissed by | Dismissed because
     1 | waiting | WALLET_BALANCE_NEGATIVE_FORBIDDEN | #07 | 2026-03-16 12:00:00 | 99 999.00
     2 | dismissed | WALLET_CURRENCY_MISMATCH | #08 | 2026-03-16 12:00:00 | operator | a test
+    Total | 99 999.00
     ");
 }
 
@@ -47,7 +59,7 @@ async fn a_statement_runs_in_the_order_of_occurrence(app: &App) {
     let statement = app.run(&format!("statement AgentCommission:{AGENT} {MARCH}")).await.exits(0);
     assert_shows!(brief(statement), @"
     Statement
-    Occurred (Moscow) | Position | Operation | Source id | Debit, ₽ | Credit, ₽ | Balance, ₽ | Receipt | Payout order | Reason
+    Occurred (Moscow) | Position | Operation | Source id | Debit, ₽ | Credit, ₽ | Balance, ₽ | Receipt | Payout order | Reason | Purpose | Document | Booked on
     Opening balance | 70.00
     2026-03-01 00:00:00 | 4 | CommissionCredit | #02 | 700.00 | 770.00 | #e2
     2026-03-20 12:00:00 | 2 | PayoutDebit | #05 | 30.00 | 740.00 | #f1
@@ -131,7 +143,8 @@ async fn every_command_of_the_month_end_page_does_what_it_says() {
         let (command, shown) = command.split_once('\n').unwrap();
         let mut shell = tokio::process::Command::new("sh");
         shell.args(["-c", command]).current_dir(app.path("")).env_clear().env("PATH", &path).env("LANG", "C.UTF-8");
-        let run = Run::from(shell.output().await.unwrap()).exits(i32::from(command.ends_with("# exits 1")));
+        let run = Run::from(shell.output().await.unwrap())
+            .exits(command.split_once("# exits ").map_or(0, |(_, code)| code.parse().unwrap()));
         let spaced = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         for line in shown.lines().filter(|line| *line != "…") {
             assert!(

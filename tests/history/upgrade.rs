@@ -14,7 +14,16 @@ fn later_projections() -> &'static [Projection] {
     fn fold(Booked { fact, lines }: &Booked, emit: Emit<'_>) {
         for line in lines {
             let (change, kind) = (line.entry.change(), fact.key.kind.name());
-            emit(&values![line.account_id, fact.position, change, line.balance_after, fact.occurred_at, kind]);
+            let booked_at = fact.booked_on.map(|day| day.start());
+            emit(&values![
+                line.account_id,
+                fact.position,
+                change,
+                line.balance_after,
+                fact.occurred_at,
+                booked_at,
+                kind
+            ]);
         }
     }
     let mut all = PROJECTIONS.to_vec();
@@ -53,7 +62,7 @@ async fn a_projection_changes_under_load_and_the_old_program_stops(app: &App) {
     assert_eq!(rebuilt.projections, ["entries"]);
     Run::from(old.wait_with_output().await.unwrap())
         .exits(2)
-        .says("projection `entries` (version 2) is newer than this program");
+        .says("projection `entries` (version 3) is newer than this program");
     for command in ["balances", "rebuild", "migrate"] {
         app.run(command).await.exits(2).says("newer than this program");
     }

@@ -78,7 +78,7 @@ async fn verify_names_each_wrong_row_and_rebuild_puts_it_right(app: &App) {
         ("UPDATE entries SET balance_after = 1 WHERE position = 3", "at position 3, balance_after is 1"),
         ("DELETE FROM entries WHERE position = 1", "at position 1, the row is missing"),
         (
-            "INSERT INTO entries SELECT account_id, 9, amount, 0, 0 FROM entries WHERE position = 3",
+            "INSERT INTO entries SELECT account_id, 9, amount, 0, 0, NULL FROM entries WHERE position = 3",
             "no fact gives this row",
         ),
         ("DROP TABLE entries", "the table is missing"),

@@ -6,7 +6,7 @@ async fn the_stream_refills_an_empty_or_older_store(app: &App) {
     let (empty, older) = (app.another().await, app.another().await);
     mirror.run(&empty, "journal import").await.exits(2).says("does not exist; nothing was imported");
     mirror.ingest(app, events[..100].to_vec()).await.exits(0);
-    mirror.run(&older, "journal import").await.exits(0).says("no dead letters, dismissals");
+    mirror.run(&older, "journal import").await.exits(0).says("no dead letters, actions");
     mirror.ingest(app, events).await.exits(0);
     mirror.run(&older, "status").await.exits(1).says("`wallet journal import` refills the store");
     for store in [empty, older] {

@@ -5,13 +5,15 @@ use uuid::Uuid;
 
 pub const SECRET: &str = "a secret that is only ever used by tests";
 pub const PLATFORM: &str = "/api/v1/platform/wallet";
-pub const EVERYTHING: [&str; 6] = [
+pub const EVERYTHING: [&str; 8] = [
     "wallet.view-own",
     "wallet.view-agency",
     "wallet.audit",
     "wallet.adjust",
     "wallet.approve",
     "wallet.dead-letters.manage",
+    "wallet.close",
+    "wallet.directory.manage",
 ];
 
 pub fn with_tokens(mut command: Command) -> Command {

@@ -87,6 +87,8 @@ pub async fn post(
                 agency_id: given("agencyId").map(|id| parse("agency", &id)).transpose()?,
                 settles: given("settles").map(|id| parse("settles", &id)).transpose()?,
                 accept_difference: given("acceptDifference").is_some(),
+                purpose: None,
+                document: None,
             });
         }
     }

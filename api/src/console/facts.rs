@@ -74,13 +74,15 @@ pub async fn search(
         (Ok(AccountName::Named(account)), _) => {
             return Ok(Redirect::to(&format!("/console/accounts/{account}")).into_response());
         }
-        (Ok(AccountName::Id(id)), _) => {
+        (Ok(AccountName::Id(_)) | Err(_), position) => {
+            let text = wanted.clone();
             tables = app
-                .read_heavy(async move |tx| Ok(explain::explain(tx, id, lang, &mut tables).await.map(|_| tables)?))
+                .read_heavy(async move |tx| Ok(explain::search(tx, &text, lang, &mut tables).await.map(|_| tables)?))
                 .await?;
+            if let (Ok(position), true) = (position, tables.all.is_empty()) {
+                return Ok(Redirect::to(&format!("/console/facts/{position}")).into_response());
+            }
         }
-        (_, Ok(position)) => return Ok(Redirect::to(&format!("/console/facts/{position}")).into_response()),
-        (Err(_), Err(_)) => {}
     }
     render(Found { f, wanted, tables })
 }

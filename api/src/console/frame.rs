@@ -27,7 +27,7 @@ impl Frame {
 
     /// The plain name of a kind, a state or a code.
     pub fn name<'a>(&self, identifier: &'a str) -> &'a str {
-        vocabulary::name(identifier).map_or(identifier, |words| self.lang.say(words))
+        wallet_audit::vocabulary::name(identifier).map_or(identifier, |words| self.lang.say(words))
     }
 
     pub fn remedy(&self, code: &str) -> &'static str {

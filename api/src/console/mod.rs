@@ -22,9 +22,12 @@ use axum::{
 };
 use kernel_http::problem::{self, Problem};
 
-use crate::{SERVICE, app::App, error::Error, routes};
-
-const UPLOAD_BYTES_MAX: usize = 16 << 20;
+use crate::{
+    SERVICE,
+    app::{App, UPLOAD_BYTES_MAX},
+    error::Error,
+    routes,
+};
 
 pub fn router(app: &App) -> Router<App> {
     let style = async || ([(header::CONTENT_TYPE, "text/css")], include_str!("../../templates/style.css"));

@@ -1,4 +1,4 @@
-use std::{collections::HashMap, time::Duration};
+use std::collections::HashMap;
 
 use askama::Template;
 use axum::{
@@ -21,13 +21,11 @@ use super::{
     table::Tables,
 };
 use crate::{
-    app::App,
+    app::{App, UPLOAD_TIME_MAX},
     error::{Error, Result},
     extract::{Auditor, PeriodQuery, parse},
     routes::reports::read_trial_balance,
 };
-
-const UPLOAD_TIME_MAX: Duration = Duration::from_secs(60);
 
 #[derive(Template)]
 #[template(path = "trial_balance.html")]

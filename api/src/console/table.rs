@@ -39,7 +39,7 @@ impl Table {
     /// Each column that holds anything: its place, its heading, and whether it is of numbers.
     pub fn columns(&self, f: &Frame) -> Vec<(usize, &'static str, bool)> {
         let any = |at: usize, test: fn(&Shown) -> bool| self.rows.iter().any(|(cells, _)| test(&cells[at]));
-        let filled = self.section.columns.iter().enumerate().filter(|(at, _)| any(*at, |cell| !cell.text.is_empty()));
+        let filled = self.section.shown().enumerate().filter(|(at, _)| any(*at, |cell| !cell.text.is_empty()));
         filled.map(|(at, (_, heading))| (at, f.lang.say(*heading), any(at, |cell| cell.class == "number"))).collect()
     }
 }
@@ -59,7 +59,7 @@ impl Sink for Tables {
         let (cells, is_total) = table.section.lay_out(row, self.f.lang);
         let account = row.json()["accountId"].as_str().map(|id| format!("/console/accounts/{id}"));
         let show = |((column, _), cell): (&(&str, _), _)| show(&self.f, column, &cell, account.as_deref());
-        table.rows.push((table.section.columns.iter().zip(cells).map(show).collect(), is_total));
+        table.rows.push((table.section.shown().zip(cells).map(show).collect(), is_total));
         Ok(())
     }
 
@@ -71,18 +71,23 @@ impl Sink for Tables {
 fn show(f: &Frame, column: &str, cell: &Cell, account: Option<&str>) -> Shown {
     let text = cell.shown(f.lang);
     let (class, link) = match (column, cell) {
-        ("position", Cell::Count(position @ 1..)) => ("number", Some(format!("/console/facts/{position}"))),
+        ("position" | "reversed_at", Cell::Count(position @ 1..)) => {
+            ("number", Some(format!("/console/facts/{position}")))
+        }
         ("id" | "letter_id", Cell::Count(id)) => ("number", Some(format!("/console/letters/{id}"))),
         (_, Cell::Count(_) | Cell::Money(_)) => ("number", None),
         (_, Cell::Time(_) | Cell::Day(_)) => ("time", None),
         ("account" | "account_kind", _) => ("", account.map(Into::into)),
         ("holder_id", Cell::Text(_)) => ("id", account.map(Into::into)),
         ("hash", _) => ("id", None),
-        ("reason" | "actor" | "words" | "origin" | "note" | "dismissed_by" | "dismissed_for", _) => ("prose", None),
+        (
+            "name" | "document" | "reason" | "actor" | "words" | "origin" | "note" | "dismissed_by" | "dismissed_for",
+            _,
+        ) => ("prose", None),
         _ if Uuid::try_parse(&text).is_ok() => ("id", Some(format!("/console/search?q={text}"))),
         _ => ("", None),
     };
-    let is_identifier = matches!(column, "kind" | "account_kind" | "state" | "code");
+    let is_identifier = matches!(column, "kind" | "account_kind" | "state" | "code" | "purpose");
     let text = if class == "number" { text.replace(' ', "\u{a0}") } else { text };
     Shown { text: if is_identifier { f.name(&text).into() } else { text }, class, link }
 }

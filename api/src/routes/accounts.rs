@@ -9,7 +9,7 @@ use kernel_http::{
 use serde::Deserialize;
 use utoipa::IntoParams;
 use uuid::Uuid;
-use wallet_audit::AccountName;
+use wallet_audit::{AccountName, Labels};
 use wallet_domain::AccountKind;
 use wallet_projections::{AccountBalance, balances_after_id, balances_of};
 
@@ -62,7 +62,15 @@ pub async fn list_accounts(
     Query(query): Query<PageQuery>,
 ) -> Result<Json<Page<BalanceView>>> {
     let Page { items, next_cursor } = page(&app, filter, &query).await?;
-    Ok(Json(Page { items: items.iter().map(Into::into).collect(), next_cursor }))
+    Ok(Json(Page { items: with_names(&app, items).await?, next_cursor }))
+}
+
+pub async fn with_names(app: &App, accounts: Vec<AccountBalance>) -> Result<Vec<BalanceView>> {
+    app.read(async move |tx| {
+        let labels = Labels::of(tx, accounts.iter().filter_map(|found| found.account.holder())).await?;
+        Ok(accounts.iter().map(|found| BalanceView::new(found, &labels)).collect())
+    })
+    .await
 }
 
 pub async fn find(app: &App, name: AccountName) -> Result<AccountBalance> {
@@ -77,5 +85,5 @@ pub async fn find(app: &App, name: AccountName) -> Result<AccountBalance> {
 #[utoipa::path(get, path = "/accounts/{account}", tag = "Audit", params(AccountPath),
     responses((status = 200, body = BalanceView)))]
 pub async fn account(_: Auditor, State(app): State<App>, Path(path): Path<AccountPath>) -> Result<Json<BalanceView>> {
-    Ok(Json((&find(&app, path.name()?).await?).into()))
+    Ok(Json(with_names(&app, vec![find(&app, path.name()?).await?]).await?.remove(0)))
 }

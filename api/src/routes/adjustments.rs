@@ -10,7 +10,7 @@ use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 use wallet_audit::AccountName;
 use wallet_domain::{
-    Amount, Timestamp,
+    Amount, Purpose, Timestamp,
     rules::{
         adjustment::Adjustment,
         approval::{Instruction, Reversed},
@@ -59,6 +59,13 @@ pub struct NewAdjustment {
     /// It is meant to differ from that letter's message, and completes the settlement.
     #[serde(default)]
     pub accept_difference: bool,
+    /// `agency-payment`, `revenue-withdrawal`, `bank-fee`, `write-off` or `correction`.
+    #[serde(default, deserialize_with = "typed")]
+    #[schema(value_type = Option<String>, example = "correction")]
+    pub purpose: Option<Purpose>,
+    /// The number of the paper behind it.
+    #[serde(default, deserialize_with = "typed")]
+    pub document: Option<String>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -93,6 +100,8 @@ impl NewAdjustment {
             agency: self.agency_id,
             settles: self.settles,
             accepts_difference: self.accept_difference,
+            purpose: self.purpose,
+            document: self.document,
         })
     }
 }

@@ -11,6 +11,7 @@ use uuid::Uuid;
 use wallet_domain::Account;
 use wallet_projections::{agent_parts, balances_of, latest_entries};
 
+use super::accounts::with_names;
 use crate::{
     app::App,
     error::Result,
@@ -80,7 +81,7 @@ pub async fn agent_balances(
 async fn wallet(app: &App, accounts: Vec<Account>) -> Result<Json<Wallet>> {
     let mut found = app.read(async |tx| Ok(balances_of(tx, accounts.into_iter().map(Account::id)).await?)).await?;
     found.sort_unstable_by_key(|found| found.account);
-    Ok(Json(Wallet { accounts: found.iter().map(Into::into).collect() }))
+    Ok(Json(Wallet { accounts: with_names(app, found).await? }))
 }
 
 async fn entries(app: &App, accounts: Vec<Account>, page: &PageQuery) -> Result<Json<Page<OwnEntryView>>> {

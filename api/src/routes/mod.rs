@@ -3,12 +3,15 @@
 pub mod accounts;
 pub mod adjustments;
 mod approvals;
+mod bank;
+mod directory;
 mod holders;
 pub mod journal;
 pub mod letters;
+mod periods;
 pub mod reports;
 
-use axum::Router;
+use axum::{Router, extract::DefaultBodyLimit};
 use kernel_http::problem::Problem;
 use utoipa::{
     OpenApi,
@@ -21,7 +24,7 @@ use utoipa::{
 use utoipa_axum::{router::OpenApiRouter, routes};
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
-use crate::app::App;
+use crate::app::{App, UPLOAD_BYTES_MAX};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -38,6 +41,8 @@ use crate::app::App;
         (name = "Dead letters", description = "Needs wallet.audit to read, and wallet.dead-letters.manage to act"),
         (name = "Adjustments", description = "Needs wallet.adjust"),
         (name = "Approvals", description = "Needs wallet.approve; wallet.audit is enough to read"),
+        (name = "Periods", description = "Needs wallet.audit to read, and wallet.close to act"),
+        (name = "Directory", description = "Needs wallet.audit to read, and wallet.directory.manage to change"),
     )
 )]
 struct Document;
@@ -50,6 +55,15 @@ pub fn router() -> Router<App> {
         .routes(routes!(reports::export_statement))
         .routes(routes!(reports::trial_balance))
         .routes(routes!(reports::export_trial_balance))
+        .routes(routes!(reports::postings))
+        .routes(routes!(reports::export_postings))
+        .routes(routes!(reports::export_act))
+        .merge(OpenApiRouter::default().routes(routes!(bank::reconcile)).layer(DefaultBodyLimit::max(UPLOAD_BYTES_MAX)))
+        .routes(routes!(periods::list_periods))
+        .routes(routes!(periods::close))
+        .routes(routes!(periods::reopen))
+        .routes(routes!(directory::list_labels, directory::change))
+        .routes(routes!(directory::erase))
         .routes(routes!(journal::facts))
         .routes(routes!(journal::fact))
         .routes(routes!(journal::actions))

@@ -9,6 +9,8 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use wallet_audit::{
     KnownAt, Money,
+    act::Act,
+    postings::Postings,
     statement::{Scope, Statement, StatementEntry},
     trial_balance::TrialBalance,
 };
@@ -47,7 +49,7 @@ pub async fn statement_page(
         let after = pager.after.and_then(|[_, time, position]| Some((Timestamp::from_micros(time)?, position)));
         let mut statement = Statement::open(tx, Scope { account, period, known }, after, pager.wanted()).await?;
         let opening_balance = Money(statement.balance);
-        let key = |entry: &StatementEntry| [known, entry.occurred_at.0.micros(), entry.position];
+        let key = |entry: &StatementEntry| [known, entry.booked_at().micros(), entry.position];
         let Page { items, next_cursor } = pager.page(statement.next_page(tx).await?, key, Clone::clone);
         Ok(StatementPage { opening_balance, known_at: known, items, next_cursor })
     };
@@ -55,7 +57,7 @@ pub async fn statement_page(
     if account.holder().is_some() { app.read(work).await } else { app.read_heavy(work).await }
 }
 
-/// An account's entries in the order in which they occurred, with a running balance
+/// An account's entries by the times at which they are booked, with a running balance
 #[utoipa::path(get, path = "/accounts/{account}/statement", tag = "Audit", params(AccountPath, PeriodQuery, PageQuery),
     responses((status = 200, body = StatementPage)))]
 pub async fn statement(
@@ -104,9 +106,14 @@ pub async fn trial_balance(
     Query(query): Query<PeriodQuery>,
 ) -> Result<Json<TrialBalance>> {
     let report = app.read_heavy(async move |tx| read_trial_balance(tx, query).await).await?;
-    let TrialBalance { accounts, by_receipt, manual_adjustments, letters, late_facts, .. } = &report;
+    let TrialBalance { accounts, by_receipt, manual_adjustments, letters, late_facts, booked_late, .. } = &report;
     export::check_rows(
-        accounts.len() + by_receipt.len() + manual_adjustments.len() + letters.len() + late_facts.len(),
+        accounts.len()
+            + by_receipt.len()
+            + manual_adjustments.len()
+            + letters.len()
+            + late_facts.len()
+            + booked_late.len(),
     )?;
     Ok(Json(report))
 }
@@ -124,4 +131,46 @@ pub async fn export_trial_balance(
     export
         .download(&app, &caller, what, async move |tx, sink| Ok(read_trial_balance(tx, query).await?.write(sink)?))
         .await
+}
+
+async fn read_postings(tx: &mut Snapshot, query: PeriodQuery) -> Result<Postings> {
+    let known = KnownAt::position(query.known_at, tx).await?;
+    Ok(Postings::read(tx, query.period()?, known, None).await?)
+}
+
+/// The general ledger's summary: turnover by debit kind, credit kind and operation
+#[utoipa::path(get, path = "/postings", tag = "Audit", params(PeriodQuery), responses((status = 200, body = Postings)))]
+pub async fn postings(_: Auditor, State(app): State<App>, Query(query): Query<PeriodQuery>) -> Result<Json<Postings>> {
+    app.read_heavy(async move |tx| read_postings(tx, query).await.map(Json)).await
+}
+
+/// The postings as a file, of up to a year
+#[utoipa::path(get, path = "/postings/export", tag = "Audit", params(PeriodQuery, ExportQuery),
+    responses((status = 200, description = "XLSX or CSV")))]
+pub async fn export_postings(
+    Permitted(caller): Auditor,
+    State(app): State<App>,
+    Query(query): Query<PeriodQuery>,
+    Query(export): Query<ExportQuery>,
+) -> Result<Response> {
+    let what = ("postings".into(), query.period()?);
+    export.download(&app, &caller, what, async move |tx, sink| Ok(read_postings(tx, query).await?.write(sink)?)).await
+}
+
+/// An акт сверки with the account's holder, of up to a year
+#[utoipa::path(get, path = "/accounts/{account}/act", tag = "Audit", params(AccountPath, PeriodQuery),
+    responses((status = 200, description = "XLSX")))]
+pub async fn export_act(
+    Permitted(caller): Auditor,
+    State(app): State<App>,
+    Path(path): Path<AccountPath>,
+    Query(query): Query<PeriodQuery>,
+) -> Result<Response> {
+    let (account, company) = (accounts::find(&app, path.name()?).await?.account, app.company.clone());
+    let what = (format!("act of {account}"), query.period()?);
+    let make = async move |tx: &mut Snapshot, days, file: &mut Vec<u8>| {
+        let known = KnownAt::position(query.known_at, tx).await?;
+        Ok(Act::read(tx, account, days, known, company).await?.write(file)?)
+    };
+    ExportQuery::default().download_file(&app, &caller, what, make).await
 }

@@ -4,6 +4,7 @@ use uuid::Uuid;
 use wallet_audit::Time;
 use wallet_domain::{Action, ActionKind};
 use wallet_journal::actions::Logged;
+use wallet_posting::directory::Changed;
 
 #[derive(Debug, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -35,5 +36,20 @@ impl From<&Logged> for ActionView {
             outcome: detail.as_ref().filter(|_| *kind != ActionKind::Request).cloned(),
             hash: hash.to_string(),
         }
+    }
+}
+
+/// What a change did to the directory, in rows.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct ChangedView {
+    added: usize,
+    changed: usize,
+    erased: usize,
+    unchanged: usize,
+}
+
+impl From<Changed> for ChangedView {
+    fn from(Changed { added, changed, erased, unchanged }: Changed) -> Self {
+        Self { added, changed, erased, unchanged }
     }
 }

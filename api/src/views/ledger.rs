@@ -1,7 +1,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
-use wallet_audit::{Money, Time};
+use wallet_audit::{Date, Labels, Money, Time};
 use wallet_domain::{Booked, Fact, Line, Origin, Place};
 use wallet_projections::{AccountBalance, Listed};
 
@@ -11,15 +11,18 @@ pub struct BalanceView {
     account_id: Uuid,
     account_kind: &'static str,
     holder_id: Option<Uuid>,
+    /// The holder's, in the directory.
+    pub name: Option<String>,
     balance: Money,
 }
 
-impl From<&AccountBalance> for BalanceView {
-    fn from(&AccountBalance { id, account, balance }: &AccountBalance) -> Self {
+impl BalanceView {
+    pub fn new(&AccountBalance { id, account, balance }: &AccountBalance, labels: &Labels) -> Self {
         Self {
             account_id: id,
             account_kind: account.kind().name(),
             holder_id: account.holder(),
+            name: labels.name(account.holder()),
             balance: Money(balance),
         }
     }
@@ -34,6 +37,8 @@ pub struct FactView {
     source_id: Uuid,
     occurred_at: Time,
     recorded_at: Time,
+    /// The day on which it counts, if it occurred in a period that was already closed.
+    booked_on: Option<Date>,
     hash: String,
     entries: Vec<EntryView>,
     currency_id: Option<Uuid>,
@@ -47,6 +52,9 @@ pub struct FactView {
     settles: Option<String>,
     /// It completes a settlement that may differ from the letter's message.
     accepts_difference: bool,
+    /// Of a manual adjustment or its reversal.
+    purpose: Option<&'static str>,
+    document: Option<String>,
     origin: OriginView,
 }
 
@@ -86,6 +94,7 @@ impl From<&Listed> for FactView {
             source_id: fact.key.source,
             occurred_at: Time(fact.occurred_at),
             recorded_at: Time(fact.recorded_at),
+            booked_on: fact.booked_on.map(Date),
             hash: hash.to_string(),
             entries: lines.iter().map(|line| EntryView::new(id, line)).collect(),
             currency_id: concerns.currency,
@@ -97,6 +106,8 @@ impl From<&Listed> for FactView {
             payout_order_id: concerns.payout_order,
             settles: concerns.settles.map(|key| key.to_string()),
             accepts_difference: concerns.accepts_difference,
+            purpose: concerns.purpose.map(|purpose| purpose.name()),
+            document: fact.origin.document().map(Into::into),
             origin: fact.origin.as_ref().into(),
         }
     }
@@ -123,7 +134,7 @@ impl From<&Origin> for OriginView {
     fn from(origin: &Origin) -> Self {
         let envelope = match origin.clone() {
             Origin::Message(envelope) => envelope,
-            Origin::Manual { actor, reason, approver } => {
+            Origin::Manual { actor, reason, approver, .. } => {
                 return Self { actor: Some(actor), reason: Some(reason), approver, ..Self::default() };
             }
         };

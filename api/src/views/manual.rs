@@ -27,6 +27,7 @@ pub struct AdjustedView {
     pub occurred_at: Time,
     /// `KIND:SOURCE` of the key that it settles or frees.
     pub settles: Option<String>,
+    pub purpose: Option<&'static str>,
     /// It passes the threshold, alone or with its batch, and so waits for a second person.
     needs_approval: bool,
     pub warnings: Vec<WarningView>,
@@ -61,6 +62,7 @@ impl AdjustedView {
                 amount: Money(draft.transaction.total()),
                 occurred_at: Time(draft.occurred_at),
                 settles: draft.concerns.settles.map(|key| key.to_string()),
+                purpose: draft.concerns.purpose.map(|purpose| purpose.name()),
                 needs_approval: *is_new && answer.needs_approval,
                 warnings: warnings.iter().map(Into::into).collect(),
             }

@@ -5,7 +5,8 @@ mod holders;
 mod ledger;
 mod letters;
 mod manual;
+mod periods;
 mod status;
 mod verification;
 
-pub use self::{actions::*, holders::*, ledger::*, letters::*, manual::*, status::*, verification::*};
+pub use self::{actions::*, holders::*, ledger::*, letters::*, manual::*, periods::*, status::*, verification::*};

@@ -93,8 +93,9 @@ impl Dump {
             };
             let (file, wallet) = (transaction.map(|it| it.total()), posted.map(|it| it.amount));
             let is_resplit = finding == Finding::AmountDiffers && file == wallet;
-            let note = is_resplit
-                .then(|| lang.pick("the same total, on other accounts", "та же сумма, но другие счета").into());
+            let note = is_resplit.then(|| {
+                lang.pick("the same total, on other accounts", "та же сумма, но другие счета").to_owned().into()
+            });
             result.differences.push(Difference {
                 note,
                 ..Difference::new(shown_id.unwrap_or(key.source), finding, file, wallet, lang)
@@ -113,7 +114,9 @@ impl Dump {
             let letter = difference.id.and_then(|id| letters.get(&id));
             difference.with_letter(letter)
         };
-        Ok(Reconciliation { differences: result.differences.into_iter().map(with_letter).collect(), ..result })
+        Reconciliation { differences: result.differences.into_iter().map(with_letter).collect(), ..result }
+            .with_numbers(tx)
+            .await
     }
 
     /// Returns a difference if the dump should have had the fact.

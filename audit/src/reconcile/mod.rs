@@ -19,7 +19,7 @@ pub use self::{
     events::Dump,
     register::{Headings, Register},
 };
-use crate::{Money, Result};
+use crate::{Labels, Money, Result, Worded, vocabulary::russian};
 
 named_enum! {
     pub enum Finding {
@@ -32,7 +32,7 @@ named_enum! {
 }
 
 row! {
-    Difference("difference", Words("Differences", "Расхождения")) {
+    Difference("difference", Words("Differences", "Расхождения"), optional: number) {
         /// A total's row has none.
         id: Option<Uuid> = ("Id", "Идентификатор"),
         words: &'static str = ("Result", "Результат"),
@@ -40,7 +40,8 @@ row! {
         file_amount: Option<Money> = ("In the file, ₽", "В файле, ₽"),
         wallet_amount: Option<Money> = ("In the wallet, ₽", "В кошельке, ₽"),
         letter_id: Option<i64> = ("Dead letter", "Непроведённое сообщение"),
-        note: Option<String> = ("Note", "Примечание"),
+        note: Option<Worded> = ("Note", "Примечание"),
+        number: Option<String> = ("Number", "Номер"),
         result: &'static str,
     }
 }
@@ -64,6 +65,12 @@ pub struct Reconciliation {
 }
 
 impl Reconciliation {
+    async fn with_numbers(mut self, tx: &mut Snapshot) -> Result<Self> {
+        let labels = Labels::of(tx, self.differences.iter().filter_map(|difference| difference.id)).await?;
+        self.differences.iter_mut().for_each(|difference| difference.number = labels.number(difference.id));
+        Ok(self)
+    }
+
     pub fn tally(&self) -> Tally {
         let count = |finding: Finding| self.differences.iter().filter(|it| it.result == finding.name()).count() as i64;
         let [amount_differs, missing_in_wallet, missing_in_file, repeated_in_file, total_differs] =
@@ -89,17 +96,30 @@ impl Difference {
     fn new(id: Uuid, finding: Finding, file: Option<Kopecks>, wallet: Option<Kopecks>, lang: Lang) -> Self {
         let words = lang.say(Tally::SECTION.columns[finding as usize + 1].1);
         let (file_amount, wallet_amount) = (file.map(Money), wallet.map(Money));
-        Self { id: Some(id), words, file_amount, wallet_amount, letter_id: None, note: None, result: finding.name() }
+        Self {
+            id: Some(id),
+            words,
+            file_amount,
+            wallet_amount,
+            letter_id: None,
+            note: None,
+            number: None,
+            result: finding.name(),
+        }
     }
 
     fn with_letter(self, letter: Option<&Letter>) -> Self {
-        let cause = letter.map(|letter| format!("{} ({})", letter.refusal().code, letter.status.name()));
-        Self { letter_id: letter.map(|letter| letter.id), note: self.note.or(cause), ..self }
+        Self { letter_id: letter.map(|letter| letter.id), note: self.note.or(letter.map(cause)), ..self }
     }
 }
 
+pub(crate) fn cause(letter: &Letter) -> Worded {
+    let (code, state) = (letter.refusal().code.name(), letter.status.name());
+    Worded::new(format!("{code} ({state})"), format!("{} ({})", russian(code), russian(state).to_lowercase()))
+}
+
 /// The oldest letter that is open, or else dismissed, for each wanted id that it names.
-async fn letters_about(
+pub(crate) async fn letters_about(
     tx: &mut Snapshot,
     is_wanted: impl Fn(Uuid) -> bool + Send + Sync,
 ) -> Result<HashMap<Uuid, Letter>> {

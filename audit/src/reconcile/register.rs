@@ -52,7 +52,7 @@ impl Register {
         let (mut register, mut totals) = (Self::default(), Totals::default());
         let columns = names.map(|names| Column { names, is_required: true });
         let reading = sheet::read(file, options, (&columns, Hidden::Read), |record| {
-            let Record { number, cells: [id, amount], is_labelled_total, has_guid } = record;
+            let Record { number, cells: [id, amount], is_labelled_total, has_guid, .. } = record;
             match Uuid::try_parse(&id) {
                 Ok(id) => {
                     let amount = read_amount(&amount).map_err(|fault| at_row(number, format!("the amount {fault}")))?;
@@ -98,7 +98,7 @@ impl Register {
         in_order.sort_unstable_by_key(|(_, listed)| listed.first_row);
         for (&id, listed) in in_order {
             // Rewards may use one Guid for two sorts of thing. The file means the one that agrees, if any does.
-            let found = Sort::ALL.into_iter().filter_map(|sort| Some((sort, *held.get(&(sort, id))?)));
+            let found = Sort::all().filter_map(|sort| Some((sort, *held.get(&(sort, id))?)));
             let found = found.min_by_key(|(_, sum)| (sum.in_period != Some(listed.amount), sum.in_period.is_none()));
             sorts.extend(found.map(|(sort, _)| sort).or_else(|| sort_in(letters.get(&id)?, id)));
             let wallet = found.and_then(|(_, sum)| sum.in_period);
@@ -120,7 +120,10 @@ impl Register {
                     )
                 }
             };
-            let difference = Difference { note, ..Difference::new(id, finding, Some(listed.amount), wallet, lang) };
+            let difference = Difference {
+                note: note.map(Into::into),
+                ..Difference::new(id, finding, Some(listed.amount), wallet, lang)
+            };
             result.differences.push(difference.with_letter(letters.get(&id)));
         }
 
@@ -138,9 +141,9 @@ impl Register {
             let words = lang.pick(["row", "its rows add up to"], ["строка", "сумма строк"]);
             let note = Some(format!("{} {row}: {} {}", words[0], words[1], Cell::Money(sum).shown(lang)));
             let difference = Difference::new(Uuid::nil(), Finding::TotalDiffers, Some(stated), None, lang);
-            result.differences.push(Difference { id: None, note, ..difference });
+            result.differences.push(Difference { id: None, note: note.map(Into::into), ..difference });
         }
-        Ok(result)
+        result.with_numbers(tx).await
     }
 }
 

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use kernel_store::Snapshot;
 use uuid::Uuid;
-use wallet_domain::{Fact, Kopecks, OperationKind, Timestamp};
+use wallet_domain::{Fact, Kopecks, OperationKind, Purpose, Timestamp};
 use wallet_journal::Scan;
 
 use crate::{Period, Result, error::add};
@@ -15,6 +15,11 @@ pub(super) enum Sort {
     Item,
     Receipt,
     Order,
+    Resplit,
+    /// Each purpose is a sort of its own: a list of agency payments is not expected to have bank fees.
+    Manual(Option<Purpose>),
+    /// A manual adjustment that settles a letter.
+    Settling,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +30,19 @@ pub(super) struct Sum {
 }
 
 impl Sort {
-    pub const ALL: [Self; 5] = [Self::Accrual, Self::Referral, Self::Item, Self::Receipt, Self::Order];
+    pub fn all() -> impl Iterator<Item = Self> {
+        let others =
+            [Self::Accrual, Self::Referral, Self::Item, Self::Receipt, Self::Order, Self::Resplit, Self::Settling];
+        others.into_iter().chain(Purpose::ALL.map(Some).into_iter().chain([None]).map(Self::Manual))
+    }
+
+    fn of_adjustment(fact: &Fact) -> Self {
+        match fact.concerns.settles {
+            _ if !fact.is_manual() => Self::Resplit,
+            Some(_) => Self::Settling,
+            None => Self::Manual(fact.concerns.purpose),
+        }
+    }
 
     fn of_source(kind: OperationKind) -> Option<Self> {
         match kind {
@@ -53,6 +70,8 @@ pub(super) async fn sums(
     is_wanted: impl Fn(Sort, Uuid, Timestamp) -> bool + Send + Sync,
 ) -> Result<HashMap<(Sort, Uuid), Sum>> {
     let (mut sums, mut scan) = (HashMap::default(), Scan::up_to(None));
+    // The ids of manual adjustments, by the fact id that their reversal names.
+    let mut adjustments = HashMap::default();
     while let Some(page) = scan.next_page(tx).await? {
         for fact in page.iter().map(|record| &record.fact) {
             let undoes = [Some(fact.key), fact.concerns.settles]
@@ -60,8 +79,16 @@ pub(super) async fn sums(
                 .flatten()
                 .filter(|key| key.kind == OperationKind::Correction)
                 .count();
-            let amount = Kopecks(fact.transaction.total().0 * if undoes == 1 { -1 } else { 1 });
-            for id in ids(fact).filter(|(sort, id)| is_wanted(*sort, *id, fact.occurred_at)) {
+            let signed = |undoes: bool| Kopecks(fact.transaction.total().0 * if undoes { -1 } else { 1 });
+            let own = if fact.key.kind == OperationKind::Adjustment {
+                adjustments.extend(fact.is_manual().then(|| (fact.id(), fact.key.source)));
+                Some((fact.key.source, signed(false)))
+            } else {
+                adjustments.get(&fact.key.source).filter(|_| fact.is_manual()).map(|id| (*id, signed(true)))
+            };
+            let own = own.map(|(id, amount)| ((Sort::of_adjustment(fact), id), amount));
+            let amounts = ids(fact).map(|id| (id, signed(undoes == 1))).chain(own);
+            for (id, amount) in amounts.filter(|((sort, id), _)| is_wanted(*sort, *id, fact.occurred_at)) {
                 let sum = sums.entry(id).or_insert(Sum { in_period: None, first: (fact.position, fact.occurred_at) });
                 if period.contains(fact.occurred_at) {
                     add(sum.in_period.get_or_insert_default(), amount)?;

@@ -7,9 +7,11 @@ use uuid::Uuid;
 
 use super::settling::NamedLetter;
 use crate::{
-    Account, Amount, Attribution, Code, Concerns, Decision, Draft, Fact, Key, Ledger, OperationKind, Origin, Refusal,
-    Timestamp, Transaction,
+    Account, Amount, Attribution, Code, Concerns, Decision, Draft, Fact, Key, Ledger, OperationKind, Origin, Purpose,
+    Refusal, Timestamp, Transaction, directory::one_line,
 };
+
+const DOCUMENT_CHARS_MAX: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Adjustment {
@@ -25,6 +27,9 @@ pub struct Adjustment {
     pub settles: Option<i64>,
     /// It is meant to differ from that letter's message, and completes the settlement.
     pub accepts_difference: bool,
+    pub purpose: Option<Purpose>,
+    /// The number of the paper behind it, such as a payment order.
+    pub document: Option<String>,
 }
 
 /// What comes of a person's request, unless it is refused.
@@ -80,6 +85,17 @@ impl Adjustment {
             (None, _) if self.accepts_difference => return wrong("it accepts a difference, but settles no letter"),
             _ => {}
         }
+        if let Some(purpose) = self.purpose {
+            if let Err(accounts) = purpose.allows(self.debit, self.credit) {
+                return wrong(&format!("an adjustment with the purpose {purpose} {accounts}"));
+            }
+            if self.settles.is_some() && purpose != Purpose::Correction {
+                return wrong("an adjustment that settles a letter has no purpose but correction");
+            }
+        }
+        if let Some(Err(fault)) = self.document.as_ref().map(|text| one_line("document", text, DOCUMENT_CHARS_MAX)) {
+            return wrong(&fault);
+        }
         match ledger.fact(self.key()) {
             Some(fact) if self.is_the_same_as(fact, &transaction, letter) => return Ok(Manual::posted_before(fact)),
             Some(Fact { position, .. }) => {
@@ -96,7 +112,8 @@ impl Adjustment {
         let concerns = letter.map(|letter| self.in_place_of(ledger, letter)).transpose()?.unwrap_or_default();
         let concerns =
             Concerns { currency: concerns.currency.or(currency), agency: self.agency.or(concerns.agency), ..concerns };
-        let occurred_at = self.occurred_at.unwrap_or(now);
+        let (concerns, occurred_at) = (Concerns { purpose: self.purpose, ..concerns }, self.occurred_at.unwrap_or(now));
+        ledger.closed.admits(occurred_at)?;
         ledger.post_if_covered(Draft { key: self.key(), occurred_at, transaction, concerns }).try_into()
     }
 
@@ -112,6 +129,7 @@ impl Adjustment {
             ((&self.by.actor, &self.by.reason), self.agency.or(intent.and_then(|intent| intent.concerns.agency)));
         (transaction, agency) == (&fact.transaction, fact.concerns.agency)
             && (intent.is_some() || letter.is_none() && fact.concerns.settles.is_none())
+            && (self.purpose, self.document.as_deref()) == (fact.concerns.purpose, fact.origin.document())
             && self.accepts_difference == fact.concerns.accepts_difference
             && self.occurred_at.is_none_or(|time| time == fact.occurred_at)
             && matches!(&*fact.origin, Origin::Manual { actor, reason, .. } if (actor, reason) == by)

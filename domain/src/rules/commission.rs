@@ -16,6 +16,8 @@ pub struct Commission {
     pub id: Stated<Uuid>,
     pub agency: Stated<Uuid>,
     pub receipt: Option<Uuid>,
+    /// What people call the receipt.
+    pub receipt_number: Option<String>,
     pub received_at: Stated<Timestamp>,
     pub amount: Stated<Money>,
     pub distribution: Distribution,

@@ -1,7 +1,9 @@
 use uuid::Uuid;
 
-use super::{Currency, Intent, commission::Commission, payout::Order, referral::Referral, resplit::Resplit};
-use crate::{Code, Concerns, Item, Timestamp};
+use super::{
+    Currency, CurrencyCode, Intent, Money, commission::Commission, payout::Order, referral::Referral, resplit::Resplit,
+};
+use crate::{Code, Concerns, Item, Kopecks, Stated, Timestamp};
 
 /// What one message of the rewards service says.
 #[derive(Clone, Debug)]
@@ -62,6 +64,29 @@ impl Event {
             Self::Referral(it) => it.concerns(),
             Self::Resplit(it) => it.concerns(),
         }
+    }
+
+    pub fn receipt_number(&self) -> Option<(Uuid, String)> {
+        let Self::Commission(commission) = self else { return None };
+        commission.receipt.zip(commission.receipt_number.clone())
+    }
+
+    /// How much money it or its `item` is about, unless that cannot be read or is said not to be rubles.
+    pub fn stated_amount(&self, item: Option<i64>) -> Option<Kopecks> {
+        let is_foreign = |money: &Stated<Money>| money.as_ref().is_ok_and(|it| it.code == Ok(CurrencyCode::Other));
+        let foreign = match self {
+            Self::Commission(Commission { amount, .. }) | Self::Referral(Referral { amount, .. }) => is_foreign(amount),
+            Self::Payout(order) => order.listed(item).any(|(_, it)| it.as_ref().is_ok_and(|it| is_foreign(&it.amount))),
+            Self::Resplit(it) => it.current.rows.iter().flatten().flatten().any(|row| is_foreign(&row.amount)),
+        };
+        let total = if let Self::Commission(it) = self { Money::stated(&it.amount) } else { None };
+        let by_parts = || {
+            let intents = self.intents(item, Uuid::nil());
+            let mut transfers = intents.iter().flat_map(|intent| &intent.transfers).peekable();
+            transfers.peek()?;
+            transfers.try_fold(Kopecks::ZERO, |sum, transfer| sum.checked_add(transfer.amount?))
+        };
+        total.or_else(by_parts).filter(|_| !foreign)
     }
 
     /// What it would have posted, or only its `item` would. `made_up` stands in for an id that cannot be read.

@@ -69,7 +69,15 @@ fn split(shares: [i64; 3]) -> Distribution {
 
 pub fn deal(total: i64, shares: [i64; 3]) -> Commission {
     let (amount, distribution) = (Ok(rubles(total)), split(shares));
-    Commission { id: Ok(DEAL), agency: Ok(AGENCY), receipt: None, received_at: Ok(noon()), amount, distribution }
+    Commission {
+        id: Ok(DEAL),
+        agency: Ok(AGENCY),
+        receipt: None,
+        receipt_number: None,
+        received_at: Ok(noon()),
+        amount,
+        distribution,
+    }
 }
 
 pub fn resplit(previous: [i64; 3], current: [i64; 3]) -> Resplit {
@@ -109,6 +117,8 @@ pub fn adjustment(debit: Account, credit: Account, whole: i64) -> Adjustment {
         agency: None,
         settles: None,
         accepts_difference: false,
+        purpose: None,
+        document: None,
     }
 }
 
@@ -141,7 +151,7 @@ pub fn settle(ledger: &mut Ledger, letter: &NamedLetter, adjustment: &Adjustment
 
 pub fn post_by_hand(ledger: &mut Ledger, decided: Result<Manual, Refusal>, by: &Attribution) {
     let Ok(Manual::Post(draft)) = decided else { panic!("{decided:?} does not post") };
-    record(ledger, draft, Origin::by_hand(by, None));
+    record(ledger, draft, Origin::by_hand(by, None, None));
 }
 
 fn record(ledger: &mut Ledger, draft: Draft, origin: Origin) {

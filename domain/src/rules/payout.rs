@@ -69,7 +69,13 @@ impl Order {
         Concerns { agency: self.agency, payout_order: self.id, ..Concerns::default() }
     }
 
-    /// Of the item at this place, or else of every item.
+    /// The item at this place, or else every item.
+    pub(super) fn listed(&self, only: Option<i64>) -> impl Iterator<Item = (i64, &Stated<OrderItem>)> {
+        let (first, count) = only.map_or((0, usize::MAX), |place| (place, 1));
+        let items = self.items.as_deref().ok().and_then(|items| items.get(usize::try_from(first).ok()?..));
+        (first..).zip(items.unwrap_or_default()).take(count)
+    }
+
     pub(super) fn intents(&self, only: Option<i64>, made_up: Uuid) -> Vec<Intent> {
         let kinds = self.kind.clone().map_or(Kind::ALL.into(), |kind| vec![kind]);
         let intent = |index: i64, item: Option<&OrderItem>| {
@@ -84,8 +90,7 @@ impl Order {
                 transfer.into_iter().collect(),
             )
         };
-        let items = (0..).zip(self.items.iter().flatten()).filter(|(index, _)| only.is_none_or(|only| only == *index));
-        let intents: Vec<_> = items.map(|(index, item)| intent(index, item.as_ref().ok())).collect();
+        let intents: Vec<_> = self.listed(only).map(|(index, item)| intent(index, item.as_ref().ok())).collect();
         if intents.is_empty() { vec![intent(0, None)] } else { intents }
     }
 

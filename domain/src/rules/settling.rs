@@ -221,7 +221,7 @@ mod tests {
         [platform, agency.clone(), meant(agent)].iter().for_each(|it| settle(&mut ledger, &letter, it).unwrap());
         assert_eq!(outcomes(&ledger), ["duplicate", "WALLET_DUPLICATE_CONFLICT", "duplicate"]);
 
-        let reversed = reversal::by_hand(&ledger, agency.id, None, noon());
+        let reversed = reversal::by_hand(&ledger, agency.id, reversal::When::Now, noon());
         post_by_hand(&mut ledger, reversed, &agency.by);
         assert_eq!(outcomes(&ledger), ["WALLET_DUPLICATE_CONFLICT", "duplicate", "duplicate"]);
         assert_eq!(extent(&ledger, &letter.intents), Extent::InPart, "what was accepted is no longer what stands");

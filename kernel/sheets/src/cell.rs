@@ -9,6 +9,8 @@ pub enum Cell {
     #[default]
     Empty,
     Text(String),
+    /// In English, and in Russian.
+    Worded(String, String),
     Count(i64),
     Money(Kopecks),
     /// Shown as Moscow time.
@@ -58,6 +60,7 @@ impl Cell {
         match self {
             Self::Empty => String::new(),
             Self::Text(text) => text.clone(),
+            Self::Worded(english, russian) => lang.pick(english, russian).clone(),
             Self::Count(count) => count.to_string(),
             Self::Money(money) => {
                 let mut text = money.to_string().replace('.', lang.pick(".", ","));

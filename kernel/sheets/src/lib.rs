@@ -4,8 +4,10 @@ mod cell;
 mod error;
 pub mod report;
 pub mod sheet;
+mod spelled;
 mod words;
 
 pub use cell::Cell;
 pub use error::{Error, Result};
+pub use spelled::rubles_in_words;
 pub use words::{Lang, Words};

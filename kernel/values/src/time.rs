@@ -123,6 +123,15 @@ impl Day {
         Moscow.from_local_datetime(&midnight).earliest().map_or(midnight.and_utc(), |time| time.to_utc()).into()
     }
 
+    pub fn next(self) -> Self {
+        Self(self.0.succ_opt().unwrap_or(self.0))
+    }
+
+    /// Negative if `earlier` is in fact later.
+    pub fn days_since(self, earlier: Self) -> i64 {
+        (self.0 - earlier.0).num_days()
+    }
+
     pub fn days_back(self, days: u64) -> Self {
         Self(self.0.checked_sub_days(Days::new(days)).unwrap_or(self.0))
     }
@@ -140,7 +149,7 @@ impl Day {
 
     /// The first instant that is no longer this day.
     pub fn end(self) -> Timestamp {
-        Self(self.0.succ_opt().unwrap_or(self.0)).start()
+        self.next().start()
     }
 }
 

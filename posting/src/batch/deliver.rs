@@ -12,7 +12,7 @@ use wallet_domain::{
 
 use super::Batch;
 use crate::{
-    Delivery, Outcome,
+    Delivery, Outcome, directory,
     letters::{Fingerprint, Letter},
 };
 
@@ -21,6 +21,8 @@ impl<'m> Batch<'m> {
         let items = deliveries.iter().flat_map(|delivery| delivery.items.iter().map(move |item| (*delivery, item)));
         let items: Vec<_> = items.collect();
         self.prepare(&items).await?;
+        let numbers = deliveries.iter().filter_map(|delivery| delivery.receipt_number.as_ref());
+        directory::offer_numbers(&mut self.tx, numbers.filter(|_| self.not_stored.is_none())).await?;
         let mut outcomes = Vec::with_capacity(items.len());
         for (delivery, item) in items {
             outcomes.push(self.judge(delivery, item, None).await?);

@@ -20,7 +20,7 @@ use wallet_journal::{self as journal, Chain, Head, actions};
 use wallet_projections::Books;
 
 use self::{letter_set::LetterSet, queues::Queues};
-use crate::{Posted, append::append};
+use crate::{Posted, append::append, periods};
 
 /// After a smaller batch there is no backlog, and time to read balances afresh.
 const BACKLOG_FACTS_MIN: usize = 1_000;
@@ -78,7 +78,8 @@ impl Batch<'_> {
         let chain = journal::head(&mut tx).await?;
         let is_as_left = queues.refresh(&mut tx).await?;
         let balances = balances.filter(|(head, _)| is_as_left && *head == chain.head);
-        let ledger = balances.map(|(_, ledger)| ledger).unwrap_or_default();
+        let mut ledger = balances.map(|(_, ledger)| ledger).unwrap_or_default();
+        ledger.closed = periods::closed(&mut tx).await?;
         let letters = LetterSet::open(&mut tx).await?;
         let now = tx.now().await?;
         let (actions, not_stored, facts, loaded_keys, loaded_splits, intents, orders_to_measure, triggers) =

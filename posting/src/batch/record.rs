@@ -17,7 +17,9 @@ impl Batch<'_> {
 
     pub(super) fn record(&mut self, draft: Draft, origin: &Arc<Origin>) -> Result<i64> {
         let (key, position, recorded_at) = (draft.key, self.head_position() + 1, self.now.max(self.chain.recorded_at));
-        let booked = self.ledger.record(Fact::new(draft, Arc::clone(origin), position, recorded_at));
+        let booked_on = self.ledger.closed.booking_day(draft.occurred_at);
+        let booked =
+            self.ledger.record(Fact { booked_on, ..Fact::new(draft, Arc::clone(origin), position, recorded_at) });
         let booked = booked.map_err(|overflow| StoreError::Unreadable(overflow.to_string()))?;
         if !self.queues.is_idle() {
             let credits = booked.lines.iter().map(|line| line.entry).filter(|e| e.direction == Direction::Credit);

@@ -28,7 +28,7 @@ pub struct Letter {
     pub occurred_at: Option<Timestamp>,
     pub message_hash: [u8; 32],
     /// What it is looked up by: its key's source, or else the best id that there is.
-    pub(crate) subject: Uuid,
+    pub subject: Uuid,
     pub(crate) key_kind: Option<OperationKind>,
     pub(crate) fingerprint: Fingerprint,
     /// Kept if it passed every check that needs only the message. It posts only once the message bears it out.

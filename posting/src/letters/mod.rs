@@ -18,7 +18,8 @@ pub use self::{
     intents::intents_of,
     letter::Letter,
     query::{
-        Group, LetterFilter, Listing, OpenLetters, by_ids, count_open, last_id, oldest_open_of, open_by_code, summary,
+        Group, LetterFilter, Listing, OpenLetters, by_ids, count_open, last_id, oldest_open_of, open_before,
+        open_by_code, summary,
     },
     table::{concerns_of, message_of},
     verify::{WrongLetter, verify},

@@ -161,6 +161,14 @@ pub async fn oldest_open_of(
     Ok(oldest)
 }
 
+/// How many open letters occurred before a time or give none, and the oldest of them.
+pub async fn open_before(tx: &mut Snapshot, end: Timestamp) -> Result<(i64, Option<i64>)> {
+    let sql =
+        "SELECT count(*), min(id) FROM dead_letters WHERE state = 'open' AND (occurred_at IS NULL OR occurred_at < $1)";
+    let row = tx.fetch_one(sql, &values![end]).await?;
+    Ok((row.get(0)?, row.get(1)?))
+}
+
 pub async fn open_by_code(tx: &mut Snapshot) -> Result<Vec<OpenLetters>> {
     let sql = "SELECT code, count(*), count(waits_for), count(raised_at) FROM dead_letters
                WHERE state = 'open' GROUP BY code ORDER BY code";

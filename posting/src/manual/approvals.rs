@@ -52,19 +52,19 @@ fn unreadable(number: i64) -> StoreError {
 }
 
 pub async fn threshold(tx: &mut Snapshot) -> Result<Threshold, StoreError> {
-    let Some(set) = actions::of_kind(tx, ActionKind::RequireApprovals).await?.pop() else { return Ok(Threshold(None)) };
+    let Some(set) = actions::of_kinds(tx, &[ActionKind::RequireApprovals]).await?.pop() else {
+        return Ok(Threshold(None));
+    };
     actions::check_link(tx, &set).await?;
     set.action.detail.as_deref().and_then(shapes::decode_threshold).ok_or_else(|| unreadable(set.number))
 }
 
 /// Oldest first.
 pub async fn requests(tx: &mut Snapshot, state: RequestState) -> Result<Vec<Request>, StoreError> {
-    let mut decisions = HashMap::default();
-    for kind in [ActionKind::Approval, ActionKind::Decline] {
-        decisions.extend(actions::of_kind(tx, kind).await?.into_iter().map(|it| (it.action.about, it.action)));
-    }
+    let decisions = actions::of_kinds(tx, &[ActionKind::Approval, ActionKind::Decline]).await?;
+    let mut decisions: HashMap<_, _> = decisions.into_iter().map(|it| (it.action.about, it.action)).collect();
     let mut found = Vec::new();
-    for logged in actions::of_kind(tx, ActionKind::Request).await? {
+    for logged in actions::of_kinds(tx, &[ActionKind::Request]).await? {
         let decision = decisions.remove(&logged.action.about);
         if decision.is_none() == (state == RequestState::Pending) {
             found.extend(Some(Request::new(logged, decision)?).filter(|request| request.state() == state));

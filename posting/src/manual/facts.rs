@@ -6,7 +6,7 @@ use wallet_domain::{
     rules::{
         adjustment::{Adjustment, Manual},
         approval::{Instruction, Reversed, credits},
-        reversal,
+        reversal::{self, When},
         settling::NamedLetter,
     },
 };
@@ -61,14 +61,14 @@ impl Work<'_, '_> {
             let letter = adjustment.settles.and_then(|id| self.letters[&id].as_ref());
             let letters = (letter, self.batch.letter_of(adjustment.key()));
             let decided = adjustment.decide(&self.batch.ledger, letters, currency, self.batch.now);
-            self.take(decided, &adjustment.by, adjustment.settles).await?;
+            self.take(decided, &adjustment.by, Some(adjustment)).await?;
         }
         Ok(())
     }
 
     async fn reverse(&mut self, what: Reversed, by: &Attribution, occurred_at: Option<Timestamp>) -> Result<()> {
         let originals = match what {
-            Reversed::Adjustment(id) => vec![(id, occurred_at)],
+            Reversed::Adjustment(id) => vec![(id, When::Now)],
             Reversed::Settlement(id) => {
                 let refused = |reason| ManualError::Refused(0, Code::SourceNotPosted.because(reason));
                 let letter = self.batch.named_letter(id).await?;
@@ -77,18 +77,28 @@ impl Work<'_, '_> {
                 if adjustments.is_empty() {
                     return Err(refused(format!("no adjustment has settled letter {id}")));
                 }
-                adjustments.iter().map(|fact| (fact.key.source, occurred_at.or(Some(fact.occurred_at)))).collect()
+                adjustments.iter().map(|fact| (fact.key.source, When::WithTheAdjustment)).collect()
             }
         };
-        for (id, occurred_at) in originals {
+        for (id, default) in originals {
             let (original, now) = (Key::new(OperationKind::Adjustment, id), self.batch.now);
             self.batch.load(&[&Operation::Reverse { original, occurred_at: now }]).await?;
-            self.take(reversal::by_hand(&self.batch.ledger, id, occurred_at, now), by, None).await?;
+            self.take(
+                reversal::by_hand(&self.batch.ledger, id, occurred_at.map_or(default, When::Given), now),
+                by,
+                None,
+            )
+            .await?;
         }
         Ok(())
     }
 
-    async fn take(&mut self, decided: Result<Manual, Refusal>, by: &Attribution, letter: Option<i64>) -> Result<()> {
+    async fn take(
+        &mut self,
+        decided: Result<Manual, Refusal>,
+        by: &Attribution,
+        adjustment: Option<&Adjustment>,
+    ) -> Result<()> {
         let (place, (authority, approver)) = (self.adjusted.len(), self.people);
         let forbidden = |why: &str| Err(ManualError::Forbidden(place, why.into()));
         let decided = decided.map_err(|refusal| ManualError::Refused(place, refusal))?;
@@ -102,7 +112,9 @@ impl Work<'_, '_> {
                 return forbidden("nobody makes or approves an adjustment that credits their own account");
             }
             Manual::Post(draft) => {
-                let position = self.batch.record_manual(draft.clone(), Origin::by_hand(by, approver), letter).await?;
+                let origin = Origin::by_hand(by, approver, adjustment.and_then(|it| it.document.as_deref()));
+                let position =
+                    self.batch.record_manual(draft.clone(), origin, adjustment.and_then(|it| it.settles)).await?;
                 (draft, position, true)
             }
         };

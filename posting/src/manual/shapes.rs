@@ -35,6 +35,8 @@ struct StoredAdjustment {
     agency_id: Option<Uuid>,
     settles: Option<i64>,
     accept_difference: bool,
+    purpose: Option<String>,
+    document: Option<String>,
 }
 
 pub(super) fn encode_threshold(Threshold(limit): Threshold) -> String {
@@ -57,6 +59,8 @@ pub(super) fn encode(instruction: &Instruction) -> String {
         agency_id: it.agency,
         settles: it.settles,
         accept_difference: it.accepts_difference,
+        purpose: it.purpose.map(|purpose| purpose.to_string()),
+        document: it.document.clone(),
     };
     let stored = match instruction {
         Instruction::Adjust(adjustments) => Stored::Adjust(adjustments.iter().map(adjustment).collect()),
@@ -84,6 +88,8 @@ pub(super) fn decode(text: &str, by: Attribution) -> Option<Instruction> {
             agency: it.agency_id,
             settles: it.settles,
             accepts_difference: it.accept_difference,
+            purpose: it.purpose.map(|name| name.parse()).transpose().ok()?,
+            document: it.document,
         })
     };
     Some(match serde_json::from_str(text).ok()? {

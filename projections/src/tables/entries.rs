@@ -9,7 +9,7 @@ use crate::{Column, Emit, Merge, Projection};
 
 pub const ENTRIES: Projection = Projection {
     name: "entries",
-    version: 1,
+    version: 2,
     columns: &[
         Column::uuid("account_id", Merge::Key),
         Column::int("position", Merge::Key),
@@ -17,6 +17,8 @@ pub const ENTRIES: Projection = Projection {
         Column::int("amount", Merge::Fixed),
         Column::int("balance_after", Merge::Fixed),
         Column::int("occurred_at", Merge::Fixed),
+        // Null unless it came too late for its own period.
+        Column::int("booked_at", Merge::Fixed).nullable(),
     ],
     check: None,
     second_key: None,
@@ -24,8 +26,16 @@ pub const ENTRIES: Projection = Projection {
 };
 
 fn fold(Booked { fact, lines }: &Booked, emit: Emit<'_>) {
+    let booked_at = fact.booked_on.map(Day::start);
     for line in lines {
-        emit(&values![line.account_id, fact.position, line.entry.change(), line.balance_after, fact.occurred_at]);
+        emit(&values![
+            line.account_id,
+            fact.position,
+            line.entry.change(),
+            line.balance_after,
+            fact.occurred_at,
+            booked_at
+        ]);
     }
 }
 

@@ -20,7 +20,7 @@ fn fold(Booked { fact, .. }: &Booked, emit: Emit<'_>) {
         OperationKind::PayoutDebit => (0, total),
         OperationKind::Correction | OperationKind::Adjustment => return,
     };
-    emit(&values![fact.occurred_at.day().month_number(), credited, paid]);
+    emit(&values![fact.booked_at().day().month_number(), credited, paid]);
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -25,11 +25,12 @@ impl<W: Write> Csv<W> {
 }
 
 fn field(cell: Cell, lang: Lang) -> String {
+    let text = cell.shown(lang);
     match cell {
         // A spreadsheet would run it as a formula.
-        Cell::Text(text) if text.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{text}"),
+        Cell::Text(_) | Cell::Worded(..) if text.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{text}"),
         Cell::Money(money) => money.to_string().replace('.', lang.pick(".", ",")),
-        Cell::Time(_) | Cell::Day(_) | Cell::Empty | Cell::Text(_) | Cell::Count(_) => cell.shown(lang),
+        Cell::Time(_) | Cell::Day(_) | Cell::Empty | Cell::Text(_) | Cell::Worded(..) | Cell::Count(_) => text,
     }
 }
 
@@ -40,7 +41,7 @@ impl<W: Write + Send> Sink for Csv<W> {
             self.write(["", ""])?;
             self.write([lang.say(section.title)])?;
         }
-        self.write(section.columns.iter().map(|(_, heading)| lang.say(*heading)))
+        self.write(section.shown().map(|(_, heading)| lang.say(*heading)))
     }
 
     fn row(&mut self, row: &dyn Row) -> Result<()> {

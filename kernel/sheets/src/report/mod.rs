@@ -3,7 +3,10 @@
 mod csv;
 mod xlsx;
 
-pub use self::{csv::Csv, xlsx::Xlsx};
+pub use self::{
+    csv::Csv,
+    xlsx::{Xlsx, as_number},
+};
 use crate::{Cell, Result, Words};
 
 pub const TOTAL: Words = Words("Total", "Итого");
@@ -15,6 +18,10 @@ pub struct Section {
     pub title: Words,
     /// Each field's name and heading.
     pub columns: &'static [(&'static str, Words)],
+    /// The fields whose columns are shown only if some row fills them.
+    pub optional: &'static [&'static str],
+    /// A bit for each column that is not shown.
+    pub left_out: u64,
 }
 
 pub trait Row: Sync {
@@ -31,15 +38,37 @@ pub trait Sink: Send {
 }
 
 impl Section {
+    pub fn shown(&self) -> impl Iterator<Item = &'static (&'static str, Words)> + use<> {
+        let left_out = self.left_out;
+        self.columns.iter().enumerate().filter(move |(at, _)| left_out >> at & 1 == 0).map(|(_, column)| column)
+    }
+
+    /// Without the optional columns that none of the rows fills.
+    #[must_use]
+    pub fn fitted_to<R: Row>(mut self, rows: &[R]) -> Self {
+        let optional = self.columns.iter().enumerate().filter(|(_, (name, _))| self.optional.contains(name));
+        self.left_out = optional.map(|(at, _)| 1 << at).sum();
+        for row in rows {
+            if self.left_out == 0 {
+                break;
+            }
+            let cells = row.cells();
+            self.left_out &=
+                cells.iter().enumerate().map(|(at, cell)| u64::from(*cell == Cell::Empty) << at).sum::<u64>();
+        }
+        self
+    }
+
     /// The row's cells under this section's columns, and whether it is of another type.
     pub fn lay_out(&self, row: &dyn Row, lang: crate::Lang) -> (Vec<Cell>, bool) {
         let (own, cells) = (row.section(), row.cells());
         if own.key == self.key {
-            return (cells, false);
+            let shown = cells.into_iter().enumerate().filter(|(at, _)| self.left_out >> at & 1 == 0);
+            return (shown.map(|(_, cell)| cell).collect(), false);
         }
         let under =
             |(name, _): &(&str, Words)| own.columns.iter().position(|(own, _)| own == name).map(|at| cells[at].clone());
-        let mut laid_out: Vec<_> = self.columns.iter().map(|column| under(column).unwrap_or_default()).collect();
+        let mut laid_out: Vec<_> = self.shown().map(|column| under(column).unwrap_or_default()).collect();
         laid_out[0] = lang.say(own.title).into();
         (laid_out, true)
     }
@@ -48,7 +77,7 @@ impl Section {
 /// Declares a row once, for JSON, OpenAPI and tables. A field with no heading is only in the JSON.
 #[macro_export]
 macro_rules! row {
-    ($(#[$meta:meta])* $name:ident($key:literal, $title:expr) {
+    ($(#[$meta:meta])* $name:ident($key:literal, $title:expr $(, optional: $($optional:ident),+)?) {
         $($(#[$field_meta:meta])* $field:ident: $type:ty $(= ($english:literal, $russian:literal))?,)+
     }) => {
         $(#[$meta])*
@@ -63,6 +92,8 @@ macro_rules! row {
                 key: $key,
                 title: $title,
                 columns: &[$($((stringify!($field), $crate::Words($english, $russian)),)?)+],
+                optional: &[$($(stringify!($optional)),+)?],
+                left_out: 0,
             };
         }
 
@@ -84,6 +115,6 @@ macro_rules! row {
 
 /// A whole section. One with no rows is left out.
 pub fn section<R: Row>(sink: &mut dyn Sink, rows: &[R]) -> Result<()> {
-    rows.first().map(|first| sink.begin(first.section())).transpose()?;
+    rows.first().map(|first| sink.begin(first.section().fitted_to(rows))).transpose()?;
     rows.iter().try_for_each(|row| sink.row(row))
 }

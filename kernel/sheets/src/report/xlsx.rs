@@ -1,6 +1,7 @@
 use std::io::{self, Write};
 
 use chrono::Datelike;
+use kernel_values::Kopecks;
 use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, Workbook, Worksheet, XlsxError};
 
 use super::{Row, Section, Sink};
@@ -52,16 +53,20 @@ impl<W> Xlsx<W> {
     }
 }
 
-fn write(sheet: &mut Worksheet, (row, column): (u32, u16), cell: &Cell, formats: &Formats) -> Result<()> {
+/// In rubles, if a number cell can hold it exactly.
+pub fn as_number(money: Kopecks) -> Option<f64> {
+    money.to_string().parse().ok().filter(|_| money.0.unsigned_abs() <= EXACT_KOPECKS_MAX)
+}
+
+fn write(sheet: &mut Worksheet, (row, column): (u32, u16), cell: &Cell, formats: &Formats, lang: Lang) -> Result<()> {
     match cell {
         Cell::Empty => sheet,
         Cell::Text(text) => sheet.write_string_with_format(row, column, text, &formats.plain)?,
+        Cell::Worded(..) => sheet.write_string_with_format(row, column, cell.shown(lang), &formats.plain)?,
         Cell::Count(count) => sheet.write_with_format(row, column, *count, &formats.plain)?,
-        Cell::Money(money) => match money.to_string().parse::<f64>() {
-            Ok(rubles) if money.0.unsigned_abs() <= EXACT_KOPECKS_MAX => {
-                sheet.write_number_with_format(row, column, rubles, &formats.money)?
-            }
-            _ => sheet.write_string_with_format(row, column, money.to_string(), &formats.plain)?,
+        Cell::Money(money) => match as_number(*money) {
+            Some(rubles) => sheet.write_number_with_format(row, column, rubles, &formats.money)?,
+            None => sheet.write_string_with_format(row, column, money.to_string(), &formats.plain)?,
         },
         // Excel has no dates outside these years.
         Cell::Time(time) if !EXCEL_YEARS.contains(&time.in_moscow().year()) => {
@@ -86,7 +91,7 @@ impl<W: Write + Send> Sink for Xlsx<W> {
         let style = Format::new().set_bold().set_background_color(0xEE_F1_F5).set_border_bottom(FormatBorder::Thin);
         let sheet = self.workbook.add_worksheet_with_constant_memory()?;
         sheet.set_name(self.lang.say(section.title))?.set_freeze_panes(1, 0)?;
-        for (column, (_, heading)) in (0..).zip(section.columns) {
+        for (column, (_, heading)) in (0..).zip(section.shown()) {
             sheet.write_string_with_format(0, column, self.lang.say(*heading), &style)?;
             self.widths.push(width(self.lang.say(*heading)));
         }
@@ -103,7 +108,7 @@ impl<W: Write + Send> Sink for Xlsx<W> {
         }
         let (cells, is_total) = section.lay_out(row, self.lang);
         for ((column, cell), widest) in (0..).zip(&cells).zip(&mut self.widths) {
-            write(sheet, (self.next_row, column), cell, &self.formats[usize::from(is_total)])?;
+            write(sheet, (self.next_row, column), cell, &self.formats[usize::from(is_total)], self.lang)?;
             *widest = width(&cell.shown(self.lang)).max(*widest);
         }
         self.next_row += 1;
@@ -131,7 +136,7 @@ mod tests {
 
     impl Row for Blank {
         fn section(&self) -> Section {
-            Section { key: "blank", title: Words("Blank", "Пусто"), columns: &[] }
+            Section { key: "blank", title: Words("Blank", "Пусто"), columns: &[], left_out: 0, optional: &[] }
         }
 
         fn cells(&self) -> Vec<Cell> {

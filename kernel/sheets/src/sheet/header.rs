@@ -18,6 +18,10 @@ pub struct Column<'a> {
 pub struct Record<const N: usize> {
     pub number: u64,
     pub cells: [String; N],
+    /// Whether the table has each column at all.
+    pub has_column: [bool; N],
+    /// Its first cell that is not empty.
+    pub label: String,
     /// Its first cell starts with a word such as "Total".
     pub is_labelled_total: bool,
     /// Some cell, in any column, holds a Guid.
@@ -85,6 +89,12 @@ impl<const N: usize> Header<N> {
         Ok(Some(Record {
             number: row.number,
             cells,
+            has_column: self.places.map(|place| place.is_some()),
+            label: row
+                .cells
+                .first()
+                .map(|(_, text)| text.chars().take(HEADING_BYTES_MAX).collect())
+                .unwrap_or_default(),
             is_labelled_total: row.cells.first().is_some_and(|(_, text)| is_total_label(text)),
             has_guid: row.cells.iter().any(|(_, text)| uuid::Uuid::try_parse(text).is_ok()),
         }))

@@ -17,6 +17,7 @@ pub use self::{
     header::{Column, Record},
     row::{FILE_BYTES_MAX, at_row},
     totals::{Totals, WrongTotal, is_total_label},
+    workbook::as_typed,
 };
 use self::{
     header::Header,
@@ -33,6 +34,15 @@ pub struct Options {
     /// Of a CSV file with no byte-order mark. The default is UTF-8.
     pub encoding: Option<&'static Encoding>,
     pub sheet: Option<String>,
+}
+
+/// By its usual label, or as 1C names it.
+pub fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+    match name.to_lowercase().as_str() {
+        "windows" => Ok(encoding_rs::WINDOWS_1251),
+        "dos" => Ok(encoding_rs::IBM866),
+        label => Encoding::for_label_no_replacement(label.as_bytes()).ok_or("unknown encoding"),
+    }
 }
 
 /// What to do with rows that a person who opens the file does not see.

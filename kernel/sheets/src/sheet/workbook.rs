@@ -84,6 +84,11 @@ fn as_shown(number: f64) -> String {
     }
 }
 
+/// The text of a cell that is no amount, such as the account code 76.09, without the zeros that an amount is given.
+pub fn as_typed(text: &str) -> &str {
+    text.strip_suffix("000").filter(|number| number.contains('.') && number.parse::<f64>().is_ok()).unwrap_or(text)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

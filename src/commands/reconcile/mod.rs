@@ -1,3 +1,5 @@
+mod bank;
+
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, ensure};
@@ -15,7 +17,10 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Args {
     /// CSV or XLSX, with an id and an amount on each row; `-` is standard input
-    file: PathBuf,
+    #[arg(required_unless_present = "bank")]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    bank: bank::Options,
     #[command(flatten)]
     period: PeriodOptions,
     /// The heading of the ids, if it is not Id or Идентификатор
@@ -41,9 +46,13 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
-    let (period, lang, name) = (args.period.period()?, args.report.lang, args.file.display().to_string());
+    let file = args.bank.bank.clone().or(args.file.clone()).unwrap_or_default();
+    let (period, lang, name) = (args.period.period()?, args.report.lang, file.display().to_string());
     let out = args.report.out.as_ref().and_then(|out| out.canonicalize().ok());
-    ensure!(out.is_none() || out != args.file.canonicalize().ok(), "--out would write over {name}");
+    ensure!(out.is_none() || out != file.canonicalize().ok(), "--out would write over {name}");
+    if args.bank.bank.is_some() {
+        return bank::run(&file, args, context).await;
+    }
     let mut unread = 0;
     let result = if args.events {
         let format = Format {
@@ -52,7 +61,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
             topic: args.topics.parse(args.topic.as_deref())?,
         };
         let mut dump = Dump::new(period);
-        format.read(input::open(&args.file)?, |record| {
+        format.read(input::open(&file)?, |record| {
             unread += record.map(|delivery| dump.add(&delivery)).map_err(note).map_or(1, |()| 0);
             true
         })?;
@@ -67,7 +76,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     } else {
         let headings = Headings { id: args.id_column, amount: args.amount_column };
         let register =
-            Register::read(&input::read_table(&args.file)?, &args.sheet.options(), &headings).context(name.clone())?;
+            Register::read(&input::read_table(&file)?, &args.sheet.options(), &headings).context(name.clone())?;
         input::tell_of(&name, &register.reading);
         register
             .passed_over

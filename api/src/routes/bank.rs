@@ -1,0 +1,68 @@
+use axum::{
+    Json,
+    body::Bytes,
+    extract::{FromRequest, Query, Request, State},
+    http::StatusCode,
+};
+use kernel_http::problem::Problem;
+use kernel_sheets::sheet;
+use serde::Deserialize;
+use tokio::time::timeout;
+use utoipa::IntoParams;
+use wallet_audit::{
+    Period,
+    bank::{BankHeadings, BankReconciliation, BankStatement, Terms},
+};
+use wallet_domain::Day;
+
+use crate::{
+    app::{App, UPLOAD_TIME_MAX},
+    error::Result,
+    extract::{Auditor, typed},
+};
+
+#[derive(Default, Deserialize, IntoParams)]
+#[serde(rename_all = "camelCase", default)]
+#[into_params(parameter_in = Query)]
+pub struct BankQuery {
+    /// The first day in Moscow. The default is the statement's.
+    #[serde(deserialize_with = "typed")]
+    #[param(value_type = Option<String>, format = Date)]
+    from: Option<Day>,
+    #[serde(deserialize_with = "typed")]
+    #[param(value_type = Option<String>, format = Date)]
+    to: Option<Day>,
+    /// How far apart a line and what it matches by amount may be. The default is 5.
+    #[serde(deserialize_with = "typed")]
+    days: Option<u16>,
+    /// Texts, separated by `|`. A line whose purpose or counterparty has one is set aside.
+    set_aside: Option<String>,
+    /// Such as `windows-1251`.
+    encoding: Option<String>,
+    sheet: Option<String>,
+}
+
+/// Compares the wallet's cash with a bank statement: 1CClientBankExchange, CSV or XLSX, of up to 16 MiB
+#[utoipa::path(post, path = "/bank-reconciliation", tag = "Audit", params(BankQuery),
+    request_body(content = String, content_type = "application/octet-stream"),
+    responses((status = 200, body = BankReconciliation)))]
+pub async fn reconcile(
+    _: Auditor,
+    State(app): State<App>,
+    Query(query): Query<BankQuery>,
+    request: Request,
+) -> Result<Json<BankReconciliation>> {
+    let encoding = query.encoding.as_deref().map(sheet::encoding).transpose().map_err(Problem::bad_request)?;
+    let set_aside = query.set_aside.iter().flat_map(|texts| texts.split('|')).map(Into::into).collect();
+    let terms =
+        Terms { period: Period::new(query.from, query.to)?, days: query.days.unwrap_or(Terms::DAYS), set_aside };
+    let turn = app.upload_turn().await?;
+    let too_slow = |_| Problem::new(StatusCode::REQUEST_TIMEOUT, "the file took more than a minute to arrive");
+    let file = timeout(UPLOAD_TIME_MAX, Bytes::from_request(request, &())).await.map_err(too_slow)?;
+    let file = file.map_err(|refusal| Problem::new(refusal.status(), refusal.body_text()))?;
+    app.read_heavy(async move |tx| {
+        let (_turn, options) = (turn, sheet::Options { encoding, sheet: query.sheet });
+        Ok(Json(BankStatement::read(&file, &options, &BankHeadings::default())?.compare(tx, &terms).await?))
+    })
+    .await
+}

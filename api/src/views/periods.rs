@@ -1,0 +1,42 @@
+use serde::Serialize;
+use utoipa::ToSchema;
+use wallet_audit::{Date, Time};
+use wallet_posting::periods::Close;
+
+#[derive(Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct CloseView {
+    /// Null for the first close, which takes in everything before it.
+    from: Option<Date>,
+    to: Date,
+    /// `closed` or `reopened`.
+    pub state: &'static str,
+    closed_at: Time,
+    actor: String,
+    reason: String,
+    /// The journal's head when it was closed.
+    position: i64,
+    /// How many open letters were accepted.
+    open_letters: i64,
+    reopened_at: Option<Time>,
+    reopened_by: Option<String>,
+    reopened_for: Option<String>,
+}
+
+impl From<&Close> for CloseView {
+    fn from(Close { from, to, position, open_letters, action, reopening }: &Close) -> Self {
+        Self {
+            from: from.map(Date),
+            to: Date(*to),
+            state: if reopening.is_some() { "reopened" } else { "closed" },
+            closed_at: Time(action.at),
+            actor: action.actor.clone(),
+            reason: action.reason.clone(),
+            position: *position,
+            open_letters: *open_letters,
+            reopened_at: reopening.as_ref().map(|it| Time(it.at)),
+            reopened_by: reopening.as_ref().map(|it| it.actor.clone()),
+            reopened_for: reopening.as_ref().map(|it| it.reason.clone()),
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! The money that the wallet says came into the bank account and left it.
+
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
+use kernel_store::Snapshot;
+use uuid::Uuid;
+use wallet_domain::{
+    Account, Fact, Kopecks, OperationKind, Timestamp,
+    bank::{Cash, Flow, Payment},
+};
+use wallet_journal::Scan;
+
+use crate::{Period, Result, error::add};
+
+/// What a bank line may stand for.
+pub(super) struct Item {
+    pub id: Uuid,
+    pub operation: &'static str,
+    pub document: Option<String>,
+}
+
+#[derive(Default)]
+pub(super) struct CashBook {
+    /// The two lists go together.
+    pub cash: Vec<Cash>,
+    pub items: Vec<Item>,
+    /// The period's other entries on `PlatformSettlement`, which are no cash: as money in, and as money out.
+    pub referrals: [Kopecks; 2],
+    pub other_adjustments: [Kopecks; 2],
+}
+
+struct Sum {
+    /// Money in is above zero.
+    net: Kopecks,
+    first: Timestamp,
+    operation: &'static str,
+    document: Option<String>,
+}
+
+/// The receipt, order or payment that a fact is part of, and its item if it is a payout.
+#[derive(Default)]
+struct Parts(HashMap<Uuid, Uuid>);
+
+impl Parts {
+    fn of(&mut self, fact: &Fact) -> Option<(Uuid, Option<Uuid>)> {
+        let (key, concerns) = (fact.counts_as(), &fact.concerns);
+        match key.kind {
+            OperationKind::CommissionCredit => Some((concerns.receipt.unwrap_or(key.source), None)),
+            OperationKind::PayoutDebit => Some((concerns.payout_order.unwrap_or(key.source), Some(key.source))),
+            _ if !concerns.purpose.is_some_and(|purpose| purpose.is_cash()) => None,
+            OperationKind::Adjustment => Some((*self.0.entry(fact.id()).or_insert(key.source), None)),
+            OperationKind::Correction => Some((*self.0.get(&key.source)?, None)),
+            OperationKind::ReferralCredit => None,
+        }
+    }
+}
+
+impl CashBook {
+    /// All that occurred in `window` or has one of the `named` ids, each with all its facts, whenever they occurred.
+    pub async fn read(
+        tx: &mut Snapshot,
+        period: Period,
+        window: Period,
+        named: impl Fn(Uuid) -> bool + Send + Sync,
+    ) -> Result<Self> {
+        let (mut book, mut wanted, mut parts, mut scan) =
+            (Self::default(), HashSet::default(), Parts::default(), Scan::up_to(None));
+        while let Some(page) = scan.next_page(tx).await? {
+            for fact in page.iter().map(|record| &record.fact) {
+                match parts.of(fact) {
+                    Some((whole, item))
+                        if window.contains(fact.occurred_at) || named(whole) || item.is_some_and(&named) =>
+                    {
+                        _ = wanted.insert(whole)
+                    }
+                    None if period.contains(fact.occurred_at) => {
+                        let sums = if fact.concerns.referral.is_some() {
+                            &mut book.referrals
+                        } else {
+                            &mut book.other_adjustments
+                        };
+                        add(&mut sums[usize::from(money_in(fact).0 < 0)], Kopecks(money_in(fact).0.abs()))?;
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let (mut sums, mut scan) = (BTreeMap::<Uuid, BTreeMap<Option<Uuid>, Sum>>::new(), Scan::up_to(None));
+        while let Some(page) = scan.next_page(tx).await? {
+            for fact in page.iter().map(|record| &record.fact) {
+                let Some((whole, item)) = parts.of(fact).filter(|(whole, _)| wanted.contains(whole)) else { continue };
+                for part in [None].into_iter().chain(item.map(Some)) {
+                    let sum = sums.entry(whole).or_default().entry(part).or_insert_with(|| Sum {
+                        net: Kopecks::ZERO,
+                        first: fact.occurred_at,
+                        operation: fact
+                            .concerns
+                            .purpose
+                            .filter(|it| it.is_cash())
+                            .map_or(fact.counts_as().kind.name(), |it| it.name()),
+                        document: fact.origin.document().filter(|_| fact.concerns.settles.is_none()).map(Into::into),
+                    });
+                    sum.first = sum.first.min(fact.occurred_at);
+                    add(&mut sum.net, money_in(fact))?;
+                }
+            }
+        }
+        sums.into_iter().for_each(|(whole, parts)| book.push(whole, parts));
+        Ok(book)
+    }
+
+    /// The whole comes first. An order of one item is no more than that item.
+    fn push(&mut self, whole: Uuid, mut parts: BTreeMap<Option<Uuid>, Sum>) {
+        parts.retain(|_, sum| sum.net != Kopecks::ZERO);
+        let (order, count) =
+            (self.cash.len(), if parts.len() > 2 && parts.contains_key(&None) { parts.len() } else { 1 });
+        for (item, Sum { net, first, operation, document }) in parts.into_iter().take(count) {
+            let flow = if net > Kopecks::ZERO { Flow::In } else { Flow::Out };
+            let payment = Payment { flow, day: first.day(), amount: Kopecks(net.0.abs()) };
+            self.cash.push(Cash { payment, order: item.filter(|_| count > 1).map(|_| order) });
+            self.items.push(Item { id: item.unwrap_or(whole), operation, document });
+        }
+    }
+}
+
+fn money_in(fact: &Fact) -> Kopecks {
+    Kopecks(-fact.transaction.change_of(Account::PlatformSettlement).0)
+}

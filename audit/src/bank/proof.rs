@@ -1,0 +1,92 @@
+//! The bank's turnover, less what is set aside, against the wallet's cash turnover.
+
+use wallet_domain::{
+    Kopecks,
+    bank::{BankLine, Matching, Payment},
+};
+
+use super::{cash::CashBook, rows::ProofRow, statement::Line};
+use crate::{Money, Period, Result, Worded, error::add};
+
+/// Money in, and money out.
+type Turnover = [Kopecks; 2];
+
+fn turnover(payments: impl IntoIterator<Item = Payment>) -> Result<Turnover> {
+    let mut sums = Turnover::default();
+    payments.into_iter().try_for_each(|payment| add(&mut sums[payment.flow as usize], payment.amount))?;
+    Ok(sums)
+}
+
+fn plus(mut sums: Turnover, more: Turnover, sign: i64) -> Result<Turnover> {
+    sums.iter_mut().zip(more).try_for_each(|(sum, more)| add(sum, Kopecks(sign * more.0)))?;
+    Ok(sums)
+}
+
+pub(super) fn rows(
+    period: Period,
+    (lines, set_aside): (&[Line], &[&Line]),
+    book: &CashBook,
+    (compared, matching): (&[BankLine], &Matching<'_>),
+) -> Result<Vec<ProofRow>> {
+    let is_inside = |payment: &Payment| period.contains(payment.day.start());
+    let bank = turnover(lines.iter().map(|line| line.payment).filter(is_inside))?;
+    let set_aside = turnover(set_aside.iter().map(|line| line.payment).filter(is_inside))?;
+    let wholes = book.cash.iter().filter(|cash| cash.order.is_none());
+    let wallet = turnover(wholes.map(|cash| cash.payment).filter(is_inside))?;
+    // Matched across an end of the period: the wallet's side is inside it, or else the bank's.
+    let straddling = |is_wallets_inside: bool| {
+        let pairs = book
+            .cash
+            .iter()
+            .zip(&matching.taken_by)
+            .filter_map(|(cash, line)| Some((cash.payment, compared[(*line)?].payment)));
+        let across = pairs
+            .filter(|(ours, theirs)| (is_inside(ours), is_inside(theirs)) == (is_wallets_inside, !is_wallets_inside));
+        turnover(across.map(|(ours, _)| ours))
+    };
+    let (only_bank, only_wallet) = (straddling(false)?, straddling(true)?);
+    let comparable = plus(plus(plus(bank, set_aside, -1)?, only_bank, -1)?, only_wallet, 1)?;
+    let rows = [
+        ("bank", "The bank's turnover", "Оборот по выписке", bank, true),
+        ("set-aside", "Less: set aside", "Минус: исключено", set_aside, true),
+        (
+            "other-period-in-wallet",
+            "Less: in the wallet in another period",
+            "Минус: в кошельке в другом периоде",
+            only_bank,
+            false,
+        ),
+        (
+            "other-period-at-bank",
+            "Plus: at the bank in another period",
+            "Плюс: в выписке в другом периоде",
+            only_wallet,
+            false,
+        ),
+        ("comparable", "Left to compare", "Остаётся к сверке", comparable, true),
+        ("wallet", "The wallet's cash turnover", "Денежный оборот кошелька", wallet, true),
+        ("difference", "Difference", "Расхождение", plus(comparable, wallet, -1)?, true),
+        (
+            "referrals",
+            "No cash, not compared: referral accruals",
+            "Не деньги, не сверяется: реферальные начисления",
+            book.referrals,
+            false,
+        ),
+        (
+            "other-adjustments",
+            "Not compared: adjustments with no cash purpose",
+            "Не сверяется: корректировки без денежного назначения",
+            book.other_adjustments,
+            false,
+        ),
+    ];
+    let shown = rows.into_iter().filter(|(.., sums, is_always_shown)| *is_always_shown || *sums != Turnover::default());
+    let row = |(line, english, russian, [money_in, money_out], _): (_, &str, &str, Turnover, _)| ProofRow {
+        words: Worded::new(english, russian),
+        money_in: Money(money_in),
+        money_out: Money(money_out),
+        line,
+    };
+    Ok(shown.map(row).collect())
+}

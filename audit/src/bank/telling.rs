@@ -1,0 +1,91 @@
+//! From findings to rows.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
+use uuid::Uuid;
+use wallet_domain::{
+    Kopecks,
+    bank::{Finding, Payment, Verdict},
+};
+use wallet_posting::letters::Letter;
+
+use super::{cash::CashBook, rows::BankRow, statement::Line};
+use crate::{Date, Labels, Money, Term, reconcile::cause};
+
+pub const MATCHED: Term = Term("matched");
+pub const SET_ASIDE: Term = Term("set-aside");
+
+pub fn blank(result: Term, Payment { flow, day, amount }: Payment) -> BankRow {
+    let (direction, date, amount) = (Term(flow.name()), Some(Date(day)), Money(amount));
+    let (wallet_amount, operation, number, id, line, letter_id, note, counterparty, purpose, ids) = Default::default();
+    BankRow {
+        result,
+        direction,
+        date,
+        amount,
+        wallet_amount,
+        operation,
+        number,
+        id,
+        line,
+        letter_id,
+        note,
+        counterparty,
+        purpose,
+        ids,
+    }
+}
+
+pub fn of_line(result: Term, line: &Line) -> BankRow {
+    let [counterparty, purpose] =
+        [&line.counterparty, &line.purpose].map(|text| Some(text.replace('\n', " ")).filter(|text| !text.is_empty()));
+    BankRow { line: line.number.try_into().ok(), counterparty, purpose, ..blank(result, line.payment) }
+}
+
+pub struct Telling<'a> {
+    pub book: &'a CashBook,
+    pub labels: Labels,
+    pub letters: HashMap<Uuid, Letter>,
+}
+
+impl Telling<'_> {
+    pub fn line(&self, line: &Line, named: &BTreeSet<Uuid>, Finding { verdict, cash }: &Finding) -> BankRow {
+        let ids: Vec<_> = cash.iter().map(|at| self.book.items[*at].id).collect();
+        let row = |result| BankRow { ids: ids.clone(), ..of_line(Term(result), line) };
+        match verdict {
+            Verdict::Matched => self.against(row(MATCHED.0), cash),
+            Verdict::AmountDiffers => self.with_letter(self.against(row("amount-differs"), cash)),
+            Verdict::Ambiguous => row("ambiguous"),
+            Verdict::Missing => {
+                let id = named.iter().copied().find(|id| self.letters.contains_key(id));
+                self.with_letter(BankRow { id, number: self.labels.number(id), ..row("missing-in-wallet") })
+            }
+        }
+    }
+
+    pub fn left_over(&self, at: usize, verdict: Verdict) -> BankRow {
+        let result = if verdict == Verdict::Ambiguous { "ambiguous" } else { "missing-in-file" };
+        let row = BankRow { ids: vec![self.book.items[at].id], ..blank(Term(result), self.book.cash[at].payment) };
+        self.with_letter(self.against(row, &[at]))
+    }
+
+    fn against(&self, row: BankRow, cash: &[usize]) -> BankRow {
+        let (first, order) =
+            (&self.book.items[cash[0]], self.book.cash[cash[0]].order.map(|order| self.book.items[order].id));
+        let sum = cash.iter().fold(0_i64, |sum, at| sum.saturating_add(self.book.cash[*at].payment.amount.0));
+        let number = first.document.clone().or(self.labels.number(Some(first.id))).or(self.labels.number(order));
+        BankRow {
+            id: Some(first.id),
+            wallet_amount: Some(Money(Kopecks(sum))),
+            operation: Some(Term(first.operation)),
+            number,
+            ..row
+        }
+    }
+
+    fn with_letter(&self, row: BankRow) -> BankRow {
+        let letter = row.id.and_then(|id| self.letters.get(&id));
+        BankRow { letter_id: letter.map(|letter| letter.id), note: letter.map(cause), ..row }
+    }
+}

@@ -1,0 +1,42 @@
+//! Names and numbers, one id to a row.
+
+use foldhash::HashMap;
+use kernel_sheets::sheet::{self, Column, Hidden, Reading, Record, at_row};
+use wallet_domain::directory::{Label, LabelChange};
+
+use crate::{Error, Result};
+
+const COLUMNS: [Column<'static>; 4] = [
+    Column { names: &["Id", "Идентификатор", "Ид", "Guid"], is_required: true },
+    Column { names: &["Name", "Наименование", "Название", "Имя", "ФИО"], is_required: false },
+    Column { names: &["Inn", "ИНН"], is_required: false },
+    Column { names: &["Number", "Номер", "Номер документа"], is_required: false },
+];
+
+/// A column that the file lacks changes nothing, and an empty cell erases.
+pub fn read(file: &[u8], options: &sheet::Options) -> Result<(Vec<LabelChange>, Reading)> {
+    let (mut changes, mut first_rows) = (Vec::<LabelChange>::new(), HashMap::default());
+    let reading = sheet::read(file, options, (&COLUMNS, Hidden::Refuse), |record| {
+        let Record { number: row, cells: [id, name, inn, number], has_column: [_, has @ ..], .. } = record;
+        if has == [false; 3] {
+            return Err(kernel_sheets::Error::Input("the header has none of the columns Name, Inn and Number".into()));
+        }
+        let id = id
+            .parse()
+            .map_err(|_| at_row(row, if id.is_empty() { "the id is empty" } else { "the id is not a Guid" }))?;
+        let fields =
+            Label { name: has[0].then_some(name), inn: has[1].then_some(inn), number: has[2].then_some(number) };
+        let change = LabelChange::new(id, fields).map_err(|fault| at_row(row, fault))?;
+        match *first_rows.entry(id).or_insert((row, changes.len())) {
+            (first, _) if first == row => changes.push(change),
+            (_, place) if changes[place] == change => {}
+            (first, _) => return Err(at_row(row, format!("row {first} has the same id, with other values"))),
+        }
+        Ok(())
+    })?;
+    if changes.is_empty() {
+        Err(Error::Input("it has no rows under its header".into()))
+    } else {
+        Ok((changes, reading))
+    }
+}

@@ -1,0 +1,84 @@
+//! What came of an id, whatever it is the id of. It scans the journal, so that no append pays for an index.
+
+mod told;
+mod trail;
+
+use kernel_sheets::{
+    Lang,
+    report::{Sink, section},
+};
+use kernel_store::Snapshot;
+use uuid::Uuid;
+use wallet_domain::{
+    Account,
+    directory::{Label, searchable},
+};
+use wallet_journal::Scan;
+use wallet_posting::directory;
+
+use self::{
+    told::{HeldAccount, ToldFact, ToldLetter},
+    trail::Trail,
+};
+use crate::{LabelRow, Labels, Money, Result};
+
+/// Names that are listed when a text could mean several.
+const CANDIDATES_MAX: i64 = 100;
+
+/// Of an id, or else of the one holder, receipt or order with this name, ИНН or number. If several have it, they are
+/// listed. Says whether anything was found.
+pub async fn search(tx: &mut Snapshot, text: &str, lang: Lang, sink: &mut dyn Sink) -> Result<bool> {
+    if let Ok(id) = text.trim().parse() {
+        return explain(tx, id, lang, sink).await;
+    }
+    let mut found = directory::find(tx, Some(text), Uuid::nil(), CANDIDATES_MAX).await?;
+    let is_exact = |label: &Label| {
+        [&label.name, &label.inn, &label.number].into_iter().flatten().any(|it| searchable(it) == searchable(text))
+    };
+    if searchable(text).is_empty() || found.iter().any(|(_, label)| is_exact(label)) {
+        found.retain(|(_, label)| is_exact(label));
+    }
+    match &found[..] {
+        [(id, _)] => explain(tx, *id, lang, sink).await,
+        _ => Ok(section(sink, &found.iter().cloned().map(LabelRow::from).collect::<Vec<_>>())
+            .map(|()| !found.is_empty())?),
+    }
+}
+
+/// Says whether anything came of the id.
+async fn explain(tx: &mut Snapshot, id: Uuid, lang: Lang, sink: &mut dyn Sink) -> Result<bool> {
+    let label: Vec<_> = directory::labels_of(tx, [id]).await?.into_iter().map(LabelRow::from).collect();
+    section(sink, &label)?;
+    let accounts = accounts(tx, id).await?;
+    let held = accounts.iter().map(|it| HeldAccount {
+        account: Labels::default().account(it.account),
+        balance: Money(it.balance),
+        account_id: it.id,
+    });
+    section(sink, &held.collect::<Vec<_>>())?;
+
+    let own_account = accounts.iter().find(|found| found.id == id).map(|found| found.account);
+    let mut trail = Trail::new(id, own_account);
+    let (mut scan, mut has_facts) = (Scan::up_to(None), false);
+    while let Some(page) = scan.next_page(tx).await? {
+        let facts: Vec<_> = page.iter().map(|record| &record.fact).filter(|fact| trail.follows(fact)).collect();
+        let labels = Labels::of_facts(tx, facts.iter().copied()).await?;
+        for fact in facts {
+            if !std::mem::replace(&mut has_facts, true) {
+                sink.begin(ToldFact::SECTION)?;
+            }
+            sink.row(&ToldFact::new(fact, &labels, lang))?;
+        }
+    }
+    let letters = trail.letters(tx).await?;
+    section(sink, &letters.iter().map(|letter| ToldLetter::new(letter, lang)).collect::<Vec<_>>())?;
+    Ok(has_facts || !label.is_empty() || !accounts.is_empty() || !letters.is_empty())
+}
+
+/// The account with this id, or the accounts of this holder.
+pub async fn accounts(tx: &mut Snapshot, id: Uuid) -> Result<Vec<wallet_projections::AccountBalance>> {
+    let held = [Account::Agent(id), Account::Referral(id), Account::Agency(id)].map(Account::id);
+    let mut found = wallet_projections::balances_of(tx, held.into_iter().chain([id])).await?;
+    found.sort_unstable_by_key(|found| found.account);
+    Ok(found)
+}

@@ -1,0 +1,107 @@
+//! Which facts and letters have to do with an id.
+
+use foldhash::{HashMap, HashSet};
+use kernel_store::Snapshot;
+use uuid::Uuid;
+use wallet_domain::{Account, Concerns, Entry, Fact, Key, OperationKind, Origin};
+use wallet_posting::{
+    Reader,
+    letters::{self, Letter, LetterFilter, Listing},
+};
+
+use crate::Result;
+
+pub(super) struct Trail {
+    id: Uuid,
+    own_account: Option<Account>,
+    /// Of the facts found so far and of their possible corrections. An amendment always comes after its source.
+    keys: HashSet<Key>,
+}
+
+impl Trail {
+    pub fn new(id: Uuid, own_account: Option<Account>) -> Self {
+        Self { id, own_account, keys: HashSet::default() }
+    }
+
+    pub fn follows(&mut self, fact: &Fact) -> bool {
+        let is_named = self.names(fact.key, &fact.concerns, fact.transaction.entries())
+            || self.is_message_of(&fact.origin)
+            || self.is_derived_from(fact);
+        let found = is_named || self.amends(fact.key, &fact.concerns);
+        if found {
+            self.keys.extend([fact.key, fact.key.correction()]);
+        }
+        found
+    }
+
+    /// The id of the fact or of one of its entries. Each takes a hash to work out.
+    fn is_derived_from(&self, fact: &Fact) -> bool {
+        if self.id.get_version_num() != 5 || self.own_account.is_some() {
+            return false;
+        }
+        let (fact_id, entries) = (fact.id(), fact.transaction.entries());
+        fact_id == self.id || entries.iter().any(|entry| Fact::entry_id(fact_id, entry.account.id()) == self.id)
+    }
+
+    fn is_message_of(&self, origin: &Origin) -> bool {
+        origin.envelope().and_then(|envelope| envelope.message_id.as_ref()?.parse().ok()) == Some(self.id)
+    }
+
+    fn names(&self, key: Key, concerns: &Concerns, entries: &[Entry]) -> bool {
+        let Concerns {
+            agency,
+            agent,
+            accrual,
+            referral,
+            receipt,
+            payout_order,
+            settles,
+            currency: _,
+            letter: _,
+            accepts_difference: _,
+            purpose: _,
+        } = *concerns;
+        let ids =
+            [Some(key.source), agency, agent, accrual, referral, receipt, payout_order, settles.map(|key| key.source)];
+        let is_its_account =
+            |entry: &Entry| entry.account.holder() == Some(self.id) || Some(entry.account) == self.own_account;
+        ids.contains(&Some(self.id)) || entries.iter().any(is_its_account)
+    }
+
+    fn amends(&self, key: Key, concerns: &Concerns) -> bool {
+        let commission = concerns.accrual.map(|accrual| Key::new(OperationKind::CommissionCredit, accrual));
+        !self.keys.is_empty() && [Some(key), commission].iter().flatten().any(|key| self.keys.contains(key))
+    }
+
+    pub async fn letters(&self, tx: &mut Snapshot) -> Result<Vec<Letter>> {
+        let mut listing = Listing::new(tx, LetterFilter::default(), 0).await?;
+        let (mut found, mut mentions) = (Vec::new(), HashMap::default());
+        while let Some(page) = listing.next_page(tx).await? {
+            for letter in page {
+                let is_found = match letter.draft() {
+                    _ if letter.source_id == Some(self.id) || letter.holders.contains(&self.id) => true,
+                    _ if self.is_message_of(&letter.origin) => true,
+                    _ if letter.key().is_some_and(|key| self.keys.contains(&key)) => true,
+                    Some(draft) => {
+                        self.names(draft.key, &draft.concerns, draft.transaction.entries())
+                            || self.amends(draft.key, &draft.concerns)
+                    }
+                    None => match mentions.get(&letter.message_hash) {
+                        Some(mentioned) => *mentioned,
+                        None => *mentions.entry(letter.message_hash).or_insert(self.is_in_message(tx, &letter).await?),
+                    },
+                };
+                found.extend(is_found.then_some(letter));
+            }
+        }
+        Ok(found)
+    }
+
+    /// A message too broken to give an operation can still hold the id. Another item's id says nothing of this item.
+    async fn is_in_message(&self, tx: &mut Snapshot, letter: &Letter) -> Result<bool> {
+        let message = letters::message_of(tx, letter).await?;
+        let text = String::from_utf8_lossy(message.value.as_deref().unwrap_or_default()).to_ascii_lowercase();
+        Ok(text.contains(&self.id.to_string())
+            && (letter.item.is_none() || Reader::default().read(message).id == Some(self.id)))
+    }
+}

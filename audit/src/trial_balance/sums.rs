@@ -1,0 +1,80 @@
+//! Adding a period's facts up, by account, operation and receipt.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
+use uuid::Uuid;
+use wallet_domain::{Account, Direction, Fact, Kopecks, OperationKind};
+
+use super::{BookedLate, ReceiptTurnover, Turnover};
+use crate::{Date, Money, Period, Result, Term, Time, error::add};
+
+#[derive(Default)]
+pub(super) struct Sums {
+    pub accounts: HashMap<Account, Turnover>,
+    /// Facts and their amount.
+    pub kinds: BTreeMap<OperationKind, (i64, Kopecks)>,
+    pub purposes: BTreeMap<&'static str, (i64, Kopecks)>,
+    pub receipts: HashMap<Option<Uuid>, ReceiptTurnover>,
+    pub manual: Vec<Fact>,
+    pub booked_late: Vec<BookedLate>,
+}
+
+impl Turnover {
+    pub(super) fn add(&mut self, other: &Self) -> Result<()> {
+        add(&mut self.opening.0, other.opening.0)?;
+        add(&mut self.debits.0, other.debits.0)?;
+        add(&mut self.credits.0, other.credits.0)?;
+        add(&mut self.closing.0, other.closing.0)
+    }
+}
+
+impl Sums {
+    /// Takes a fact of the period, or one before it.
+    pub fn add(&mut self, fact: &Fact, period: Period) -> Result<()> {
+        let is_earlier = period.starts_after(fact.booked_at());
+        for entry in fact.transaction.entries() {
+            let sums = self.accounts.entry(entry.account).or_default();
+            add(&mut sums.closing.0, entry.change())?;
+            match entry.direction {
+                _ if is_earlier => add(&mut sums.opening.0, entry.change())?,
+                Direction::Debit => add(&mut sums.debits.0, entry.amount.kopecks())?,
+                Direction::Credit => add(&mut sums.credits.0, entry.amount.kopecks())?,
+            }
+        }
+        if is_earlier {
+            return Ok(());
+        }
+        let (kind, amount, occurred_at) = (fact.key.kind, fact.transaction.total(), Time(fact.occurred_at));
+        let by_purpose =
+            (kind == OperationKind::Adjustment).then(|| self.purposes.entry(fact.operation()).or_default());
+        for (facts, sum) in by_purpose.into_iter().chain([self.kinds.entry(kind).or_default()]) {
+            *facts += 1;
+            add(sum, amount)?;
+        }
+        if fact.counts_as().kind == OperationKind::CommissionCredit {
+            let receipt_id = fact.concerns.receipt;
+            let unseen = ReceiptTurnover {
+                receipt_id,
+                number: None,
+                first_occurred_at: occurred_at,
+                facts: 0,
+                amount: Money::default(),
+            };
+            let receipt = self.receipts.entry(receipt_id).or_insert(unseen);
+            (receipt.facts, receipt.first_occurred_at.0) =
+                (receipt.facts + 1, receipt.first_occurred_at.0.min(fact.occurred_at));
+            add(&mut receipt.amount.0, Kopecks(amount.0 * fact.settlement().map_or(1, |(_, sign)| sign)))?;
+        }
+        self.manual.extend(fact.is_manual().then(|| fact.clone()));
+        self.booked_late.extend(fact.booked_on.map(|day| BookedLate {
+            position: fact.position,
+            occurred_at,
+            booked_on: Date(day),
+            kind: Term(kind.name()),
+            source_id: fact.key.source,
+            amount: Money(amount),
+        }));
+        Ok(())
+    }
+}

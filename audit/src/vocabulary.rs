@@ -1,0 +1,79 @@
+//! The wallet's identifiers in plain words.
+
+use kernel_sheets::Words;
+use wallet_domain::{Code, directory::searchable};
+
+pub fn name(identifier: &str) -> Option<Words> {
+    Some(match identifier {
+        "AgentCommission" => Words("Agent commission", "Комиссия агента"),
+        "ReferralCommission" => Words("Referral rewards", "Реферальные"),
+        "AgencyCommission" => Words("Agency commission", "Комиссия агентства"),
+        "PlatformRevenue" => Words("Platform revenue", "Выручка платформы"),
+        "PlatformSettlement" => Words("Settlement", "Расчётный счёт"),
+        "CommissionCredit" => Words("Commission", "Комиссия"),
+        "PayoutDebit" => Words("Payout", "Выплата"),
+        "ReferralCredit" => Words("Referral reward", "Реферальное вознаграждение"),
+        "Correction" => Words("Correction", "Сторно"),
+        "Adjustment" => Words("Adjustment", "Корректировка"),
+        "Resplit" => Words("Re-split", "Перераспределение"),
+        "agency-payment" => Words("Agency payment", "Выплата агентству"),
+        "revenue-withdrawal" => Words("Revenue withdrawal", "Вывод выручки"),
+        "bank-fee" => Words("Bank fee", "Комиссия банка"),
+        "write-off" => Words("Write-off", "Списание"),
+        "correction" => Words("Correction of an error", "Исправление ошибки"),
+        "in" => Words("In", "Приход"),
+        "out" => Words("Out", "Расход"),
+        "matched" => Words("Matched", "Совпало"),
+        "amount-differs" => Words("Amount differs", "Сумма отличается"),
+        "ambiguous" => Words("Ambiguous", "Неоднозначно"),
+        "missing-in-wallet" => Words("Missing in the wallet", "Нет в кошельке"),
+        "missing-in-file" => Words("Missing in the file", "Нет в файле"),
+        "set-aside" => Words("Set aside", "Исключено"),
+        "open" => Words("Open", "Открыто"),
+        "waiting" => Words("Waiting", "Ожидает"),
+        "posted late" => Words("Posted late", "Проведено с опозданием"),
+        "resolved" => Words("Resolved", "Решено"),
+        "settled" => Words("Settled by hand", "Проведено вручную"),
+        "settled in part" => Words("Settled in part", "Проведено частично"),
+        "dismissed" => Words("Dismissed", "Отклонено"),
+        "commissions" => Words("Commissions", "Комиссии"),
+        "payouts" => Words("Payouts", "Выплаты"),
+        "referrals" => Words("Referrals", "Рефералы"),
+        "adjustments" => Words("Re-splits", "Перераспределения"),
+        code => cause(code.parse().ok()?),
+    })
+}
+
+/// In Russian, or else as it is.
+pub fn russian(identifier: &str) -> &str {
+    name(identifier).map_or(identifier, |words| words.1)
+}
+
+/// The identifier of those given that a person means, by itself or by its name in either language.
+pub fn meant<T: Copy + AsRef<str>>(text: &str, among: impl IntoIterator<Item = T>) -> Option<T> {
+    let is_so_named = |identifier: &str| {
+        let names = name(identifier).map_or([identifier; 2], |Words(english, russian)| [english, russian]);
+        names.into_iter().chain([identifier]).any(|name| searchable(name) == searchable(text))
+    };
+    among.into_iter().find(|identifier| is_so_named(identifier.as_ref()))
+}
+
+fn cause(code: Code) -> Words {
+    match code {
+        Code::UnknownEnum => {
+            Words("An unknown value, or the wrong rows", "Неизвестное значение или неверный состав строк")
+        }
+        Code::SumMismatch => Words("The shares do not add up", "Доли не сходятся с суммой"),
+        Code::CurrencyMismatch => Words("The money is not shown to be rubles", "Валюта не подтверждена как рубли"),
+        Code::Uncovered => Words("The balance does not cover the debit", "Остатка не хватает для списания"),
+        Code::SourceNotPosted => Words("What it amends is not posted", "Исходная операция не проведена"),
+        Code::DuplicateConflict => Words("It came again with other money", "Повтор с другими суммами или счетами"),
+        Code::ReferralDrift => Words("A referral was paid at another amount", "Реферал выплачен на другую сумму"),
+        Code::InvalidAmount => Words("The amount is not valid", "Недопустимая сумма"),
+        Code::Malformed => Words("The message cannot be read", "Сообщение не читается"),
+        Code::Damaged => Words("The letter is damaged", "Запись о сообщении повреждена"),
+        Code::NotStored => Words("The database refused it", "База данных не приняла запись"),
+        Code::PeriodClosed => Words("The period is closed", "Период закрыт"),
+        Code::SettlementDiffers => Words("It differs from the message", "Отличается от сообщения"),
+    }
+}

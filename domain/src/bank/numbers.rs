@@ -1,0 +1,108 @@
+//! Finding the numbers of documents in a payment's purpose.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
+use uuid::Uuid;
+
+use crate::directory::searchable;
+
+/// A shorter number of digits alone counts only after a sign such as `№`, since it could be a rate or a day.
+const BARE_DIGITS_MIN: usize = 5;
+
+#[derive(Debug, Default)]
+pub struct Numbers {
+    ids: HashMap<String, Vec<Uuid>>,
+    lengths: BTreeSet<usize>,
+}
+
+#[derive(PartialEq)]
+enum Class {
+    Digit,
+    Latin,
+    Letter,
+    Other,
+}
+
+fn class(character: char) -> Class {
+    match character {
+        '0'..='9' => Class::Digit,
+        'a'..='z' => Class::Latin,
+        other if other.is_alphabetic() => Class::Letter,
+        _ => Class::Other,
+    }
+}
+
+/// A bank cuts a long purpose into lines, also at a number's dash.
+fn plain(text: &str) -> String {
+    searchable(text).replace("- ", "-").replace(" -", "-")
+}
+
+impl Numbers {
+    pub fn add(&mut self, number: &str, id: Uuid) {
+        let number = plain(number).trim_start_matches(['№', '#', ' ']).to_owned();
+        if number.contains(|character: char| character.is_ascii_digit()) {
+            self.lengths.insert(number.len());
+            self.ids.entry(number).or_default().push(id);
+        }
+    }
+
+    /// The ids whose numbers the text has, and any Guid in it.
+    pub fn found_in(&self, text: &str) -> BTreeSet<Uuid> {
+        let mut found = BTreeSet::new();
+        for text in BTreeSet::from([searchable(text), plain(text)]) {
+            for (start, _) in text.char_indices() {
+                let guid = text.get(start..start + uuid::fmt::Hyphenated::LENGTH);
+                found.extend(guid.and_then(|guid| Uuid::try_parse(guid).ok()));
+                for number in self.lengths.iter().filter_map(|length| text.get(start..start + length)) {
+                    let (before, after) = (&text[..start], &text[start + number.len()..]);
+                    found.extend(
+                        self.ids.get(number).filter(|_| stands_alone(before, number, after)).into_iter().flatten(),
+                    );
+                }
+            }
+        }
+        found
+    }
+}
+
+fn stands_alone(before: &str, number: &str, after: &str) -> bool {
+    let is_bare = number.len() < BARE_DIGITS_MIN && number.bytes().all(|byte| byte.is_ascii_digit());
+    let is_announced = ["№", "#", " n", " no", " no.", "номер"].iter().any(|sign| before.trim_end().ends_with(sign));
+    !goes_on(number.chars().next(), before.chars().rev())
+        && !goes_on(number.chars().next_back(), after.chars())
+        && (is_announced || !is_bare)
+}
+
+/// Whether the text beyond a number's edge makes it part of a longer one, as `RC-1` is of `RC-17` and of `RC-1/2`.
+fn goes_on(edge: Option<char>, mut beyond: impl Iterator<Item = char>) -> bool {
+    let (edge, next, after_next) = (edge.map(class), beyond.next(), beyond.next().map(class));
+    let is_joined = edge == Some(Class::Digit) && matches!(next, Some('-' | '/' | '.' | ',')) && after_next == edge;
+    is_joined || next.map(class) == edge && edge != Some(Class::Other)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_is_found_amid_other_text_and_never_inside_a_longer_one() {
+        let mut numbers = Numbers::default();
+        (1..)
+            .zip(["RC-2026-1", "RC-2026-17", "20", "ПП 104", "аванс"])
+            .for_each(|(id, it)| numbers.add(it, Uuid::from_u128(id)));
+        for (purpose, expected) in [
+            ("Оплата по акту RC-2026-17 от 05.03.2026", vec![2]),
+            ("акт№rc–2026–17от 5 марта, НДС 20%", vec![2]),
+            ("по акту RC-2026-\n17.", vec![2]),
+            ("RC-2026-1 - 500 руб.", vec![1]),
+            ("RC-2026-1, RC-2026-17", vec![1, 2]),
+            ("RC-2026-170 ARC-2026-1 RC-2026-1/2", vec![]),
+            ("аванс по счёту № 20", vec![3]),
+            ("счёт № 20.03, пп 104", vec![4]),
+            ("id 00000000-0000-0000-0000-0000000000AB", vec![0xab]),
+        ] {
+            assert_eq!(numbers.found_in(purpose).iter().map(Uuid::as_u128).collect::<Vec<_>>(), expected, "{purpose}");
+        }
+    }
+}

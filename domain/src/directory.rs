@@ -1,0 +1,112 @@
+//! What people call a holder, a receipt or a payout order. Names are personal data, so no fact, log or error holds one.
+
+use uuid::Uuid;
+
+const NAME_CHARS_MAX: usize = 500;
+const NUMBER_CHARS_MAX: usize = 100;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Label {
+    pub name: Option<String>,
+    pub inn: Option<String>,
+    pub number: Option<String>,
+}
+
+/// A field that is `None` stays as it is, and one that is empty is erased.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LabelChange {
+    pub id: Uuid,
+    fields: Label,
+}
+
+impl LabelChange {
+    pub fn new(id: Uuid, Label { name, inn, number }: Label) -> Result<Self, String> {
+        if id.is_nil() {
+            return Err("the id is the nil Guid".into());
+        }
+        let checked = |what, text: Option<String>, most| text.map(|text| one_line(what, &text, most)).transpose();
+        let inn = inn.map(|inn| inn.replace(char::is_whitespace, ""));
+        match inn.as_ref().map_or(0, String::len) {
+            _ if inn.iter().any(|inn| !inn.bytes().all(|byte| byte.is_ascii_digit())) => {
+                Err("the ИНН is not all digits".into())
+            }
+            0 | 10 | 12 => {
+                let (name, number) =
+                    (checked("name", name, NAME_CHARS_MAX)?, checked("number", number, NUMBER_CHARS_MAX)?);
+                Ok(Self { id, fields: Label { name, inn, number } })
+            }
+            9 | 11 => {
+                Err("the ИНН is a digit short; a spreadsheet drops a leading zero unless the cell is text".into())
+            }
+            _ => Err("the ИНН has neither 10 nor 12 digits".into()),
+        }
+    }
+
+    pub fn erasing(id: Uuid) -> Self {
+        let empty = || Some(String::new());
+        Self { id, fields: Label { name: empty(), inn: empty(), number: empty() } }
+    }
+
+    pub fn applied_to(&self, old: &Label) -> Label {
+        let field = |new: &Option<String>, old: &Option<String>| {
+            new.as_ref().or(old.as_ref()).filter(|it| !it.is_empty()).cloned()
+        };
+        let Label { name, inn, number } = &self.fields;
+        Label { name: field(name, &old.name), inn: field(inn, &old.inn), number: field(number, &old.number) }
+    }
+}
+
+/// With its runs of white space made single spaces.
+pub fn one_line(what: &str, text: &str, chars_max: usize) -> Result<String, String> {
+    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    if line.contains(char::is_control) {
+        Err(format!("the {what} holds a control character"))
+    } else if line.chars().count() > chars_max {
+        Err(format!("the {what} is longer than {chars_max} characters"))
+    } else {
+        Ok(line)
+    }
+}
+
+/// A receipt's number as a message gives it, if that can be one.
+pub fn receipt_number(text: &str) -> Option<String> {
+    one_line("number", text, NUMBER_CHARS_MAX).ok().filter(|number| !number.is_empty())
+}
+
+/// Without what people type in different ways: letter case, ё, quotes and the sort of dash.
+pub fn searchable(text: &str) -> String {
+    let plain = |character| match character {
+        'ё' => Some('е'),
+        '\u{2010}'..='\u{2015}' | '−' => Some('-'),
+        '"' | '«' | '»' | '“' | '”' | '„' => None,
+        other => Some(other),
+    };
+    text.to_lowercase().chars().filter_map(plain).collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn label(fields: [Option<&str>; 3]) -> Label {
+        let [name, inn, number] = fields.map(|field| field.map(Into::into));
+        Label { name, inn, number }
+    }
+
+    #[test]
+    fn a_change_sets_erases_or_leaves_each_field() {
+        let change = LabelChange::new(Uuid::max(), label([Some(" ООО\n«Север» "), Some(""), None])).unwrap();
+        let old = label([Some("Юг"), Some("0000000101"), Some("7")]);
+        assert_eq!(change.applied_to(&old), label([Some("ООО «Север»"), None, Some("7")]));
+        assert_eq!(LabelChange::erasing(Uuid::max()).applied_to(&old), Label::default());
+    }
+
+    #[test]
+    fn an_inn_has_ten_or_twelve_digits() {
+        let inns = ["0000000101", "0000 0000 0101", "000000101", "7,7E+09", "1"];
+        assert_eq!(
+            inns.map(|inn| LabelChange::new(Uuid::max(), label([None, Some(inn), None])).is_ok()),
+            [true, true, false, false, false]
+        );
+    }
+}

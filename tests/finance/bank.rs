@@ -1,0 +1,185 @@
+use encoding_rs::{IBM866, UTF_8, WINDOWS_1251};
+use serde_json::Value;
+
+use super::*;
+
+const OWN: &str = "40702810000000000001";
+
+/// Receipts of 100 and 1,000 and an order of 30 and 20, all in March, with a referral and an agency's payment of 15.
+async fn march(app: &App) {
+    let numbered =
+        |event, number| edited(event, "\"TenantId\"", &format!("\"PlatformReceiptNumber\":\"{number}\",\"TenantId\""));
+    app.given([
+        numbered(accrual(1, [10, 20, 70]).received(id(0xe1), "2026-03-02T12:00:00+03:00"), "RC-2026-1"),
+        numbered(accrual(2, [100, 200, 700]).received(id(0xe2), "2026-03-10T12:00:00+03:00"), "RC-2026-17"),
+        order(0xf1, &[(5, AGENT, 30), (6, AGENT, 20)]).moved("Paid", "2026-03-20T12:00:00+03:00"),
+        referral(3, 5, "Pending", "Approved"),
+    ])
+    .await;
+    let paid = "--amount 15 --purpose agency-payment --document ПП-7 --occurred-at 25.03.2026";
+    app.run(&adjust(0xad, "AGENCY", "PlatformSettlement", paid)).await.exits(0);
+}
+
+/// A payment is a day of March, an amount that is negative for money out, and a purpose.
+const PAYMENTS: [(u8, i64, &str); 5] = [
+    (3, 100, "По договору"),
+    (30, 1_000, "Оплата по акту rc-2026-17, без НДС"),
+    (20, -30, "Агенту"),
+    (21, -20, "Агенту"),
+    (25, -15, "Агентству"),
+];
+
+fn exchange(payments: &[(u8, i64, &str)], section: &str) -> String {
+    let document = |(day, amount, purpose): &(u8, i64, &str)| {
+        let (ours, theirs, date) = if *amount < 0 {
+            ("Плательщик", "Получатель", "ДатаСписано")
+        } else {
+            ("Получатель", "Плательщик", "ДатаПоступило")
+        };
+        format!(
+            "СекцияДокумент=Платежное поручение\nДата=01.03.2026\nСумма={}.00\n{ours}Счет={OWN}\n{theirs}Счет=40702810000000000002\n\
+             {theirs}=ООО Ромашка\n{date}={day:02}.03.2026\nОчередность=\nНазначениеПлатежа={purpose}\nКонецДокумента\n",
+            amount.abs()
+        )
+    };
+    let documents: String = payments.iter().map(document).collect();
+    format!(
+        "1CClientBankExchange\nВерсияФормата=1.02\nКодировка=Windows\nДатаНачала=01.03.2026\nДатаКонца=31.03.2026\n\
+         РасчСчет={OWN}\n{section}{documents}КонецФайла\n"
+    )
+}
+
+async fn compare(app: &App, file: impl AsRef<[u8]>, flags: &str) -> Run {
+    app.write("statement", file);
+    app.run(&format!("reconcile --bank statement {flags}")).await
+}
+
+fn rows(run: &Run) -> String {
+    let row =
+        |row: &Value| ["result", "direction", "date", "amount", "id"].map(|field| text(&row[field])).join(" ") + "\n";
+    run.lines().iter().map(row).collect::<String>().replace(&with_ids("#"), "#")
+}
+
+const ALL_MATCHED: &str = "\
+matched in 2026-03-03 100.00 #e1
+matched out 2026-03-20 30.00 #05
+matched out 2026-03-21 20.00 #06
+matched out 2026-03-25 15.00 #ad
+matched in 2026-03-30 1000.00 #e2
+";
+
+#[apply(on_both_stores!)]
+async fn a_statement_matches_however_the_bank_saved_it(app: &App) {
+    march(app).await;
+    let text = exchange(&PAYMENTS, "");
+    let by_account =
+        text.replace("Дата=01.03.2026\n", "").replace("ДатаСписано", "Дата").replace("ДатаПоступило", "Дата");
+    let line = |(day, amount, purpose): (u8, i64, &str), cells: fn(i64) -> String| {
+        format!("{day:02}.03.2026;{};{purpose}\n", cells(amount))
+    };
+    let two = |amount: i64| if amount < 0 { format!("{},00;", -amount) } else { format!(";{amount},00") };
+    let two_columns: String = PAYMENTS.map(|payment| line(payment, two)).concat();
+    let signed: String = PAYMENTS.map(|payment| line(payment, |amount| amount.to_string())).concat();
+    let mut workbook = rust_xlsxwriter::Workbook::new();
+    let sheet = workbook.add_worksheet().write_row(2, 0, ["Дата операции", "Сумма", "Назначение платежа"]).unwrap();
+    for (row, (day, amount, purpose)) in (3..).zip(PAYMENTS) {
+        let (date, format) =
+            (rust_xlsxwriter::ExcelDateTime::from_ymd(2026, 3, day).unwrap(), rust_xlsxwriter::Format::new());
+        sheet.write_with_format(row, 0, date, &format.set_num_format("dd.mm.yyyy")).unwrap();
+        sheet.write(row, 1, i32::try_from(amount).unwrap()).unwrap().write(row, 2, purpose).unwrap();
+    }
+    for file in [
+        WINDOWS_1251.encode(&text.replace('\n', "\r\n")).0.into_owned(),
+        IBM866.encode(&text.replace("=Windows", "=DOS")).0.into_owned(),
+        UTF_8.encode(&format!("\u{feff}{text}")).0.into_owned(),
+        text.replace("акту rc", "акту\nНазначениеПлатежа2=rc")
+            .replace("НазначениеПлатежа=", "НазначениеПлатежа1=")
+            .into(),
+        text.replace("акту rc", "акту\nrc").into(),
+        by_account.into(),
+        format!("Выписка за март\n\nДата;Дебет;Кредит;Назначение платежа\n{two_columns}Итого;65,00;1 100,00;\n").into(),
+        format!("DATE;AMOUNT;PURPOSE\n{signed}").into(),
+        workbook.save_to_buffer().unwrap(),
+    ] {
+        assert_eq!(rows(&compare(app, file, &format!("--json {MARCH}")).await.exits(0)), ALL_MATCHED);
+    }
+}
+
+#[apply(on_both_stores!)]
+async fn every_difference_is_listed_and_the_turnover_is_proved(app: &App) {
+    march(app).await;
+    let payments = [
+        (3, 100, "По договору"),
+        (4, 100, "По договору"),
+        (11, 999, "RC-2026-17"),
+        (12, 7, "RC-2026-170"),
+        (20, -30, "Агенту"),
+        (28, -500, "АРЕНДА за март"),
+    ];
+    let section =
+        format!("СекцияРасчСчет\nРасчСчет={OWN}\nВсегоПоступило=1206.00\nВсегоСписано=531.00\nКонецРасчСчет\n");
+    let file = exchange(&payments, &section);
+    assert_shows!(rows(&compare(app, &file, "--json --set-aside аренда").await.exits(1)), @"
+    ambiguous in 2026-03-02 100.00 #e1
+    ambiguous in 2026-03-03 100.00 null
+    ambiguous in 2026-03-04 100.00 null
+    amount-differs in 2026-03-11 999.00 #e2
+    missing-in-wallet in 2026-03-12 7.00 null
+    matched out 2026-03-20 30.00 #05
+    missing-in-file out 2026-03-20 20.00 #06
+    missing-in-file out 2026-03-25 15.00 #ad
+    set-aside out 2026-03-28 500.00 null
+    amount-differs out 2026-03-31 531.00 null
+    ");
+    let report = compare(app, &file, "--set-aside аренда --lang ru").await.exits(1);
+    assert_shows!(brief(report).split_once("Сверка оборотов\n").unwrap().1.to_owned(), @"
+    Оборот | Приход, ₽ | Расход, ₽
+    Оборот по выписке | 1 206,00 | 530,00
+    Минус: исключено | 0,00 | 500,00
+    Остаётся к сверке | 1 206,00 | 30,00
+    Денежный оборот кошелька | 1 100,00 | 65,00
+    Расхождение | 106,00 | -35,00
+    Не деньги, не сверяется: реферальные начисления | 5,00 | 0,00
+    ");
+}
+
+#[tokio::test]
+async fn a_payment_across_the_periods_end_matches_and_a_far_one_does_not() {
+    let app = &App::on_sqlite();
+    app.given([accrual(1, [0, 0, 100]).received(id(0xe1), "2026-02-27T12:00:00+03:00")]).await;
+    let file = exchange(&[(3, 100, "По договору")], "");
+    compare(app, &file, "").await.exits(0).says("Less: in the wallet in another period");
+    assert_eq!(
+        rows(&compare(app, &file, "--json --days 3").await.exits(1)),
+        "missing-in-wallet in 2026-03-03 100.00 null\n"
+    );
+}
+
+#[tokio::test]
+async fn a_statement_that_cannot_be_trusted_is_refused_with_its_line() {
+    let app = &App::on_sqlite();
+    march(app).await;
+    let file = exchange(&PAYMENTS[..1], "");
+    for (broken, cause) in [
+        (file.replace("КонецФайла\n", ""), "may be cut short"),
+        (file.replace("КонецДокумента\n", ""), "line 7: the section is not closed"),
+        (file.replace("100.00", "100.001"), "line 7: Сумма"),
+        (file.replace("1.02", "2.00"), "line 2: ВерсияФормата"),
+        (
+            file.replace("ДатаПоступило=03.03.2026", "").replace(&format!("ПолучательСчет={OWN}"), ""),
+            "line 7: neither its dates nor its accounts",
+        ),
+        ("Дата;Дебет;Кредит;Назначение\n03.03.2026;1;2;x\n".into(), "row 2: it has both"),
+        ("Дата;Сумма;Назначение\n33.03.2026;1;x\n".into(), "row 2: the date"),
+    ] {
+        compare(app, broken, "").await.exits(2).says(cause);
+    }
+    compare(app, &file, "--encoding windows-1251").await.exits(2).says("windows-1251");
+}
+
+#[apply(on_both_stores!)]
+async fn a_register_finds_a_manual_adjustment(app: &App) {
+    march(app).await;
+    app.write("register.csv", with_ids("Id;Amount\n#ad;15,00\n"));
+    app.run("reconcile register.csv").await.exits(0);
+}
