@@ -114,6 +114,20 @@ pub fn report(out: &mut Output, answer: &Answer, dry_run: bool, done: &str) -> R
         None if answer.needs_approval => out.line(format_args!("{done} That needs a second person's approval."))?,
         None => out.line(done)?,
     }
+    let first_day =
+        views.iter().filter(|view| view.settles.is_some() && !view.duplicate).map(|it| it.occurred_at.0.day()).min();
+    for letter in &answer.settled {
+        let verb = if dry_run || answer.needs_approval { "would be" } else { "is" };
+        out.line(format_args!("Letter {} {verb} {}.", letter.id, letter.status.name()))?;
+        if let Some(day) =
+            letter.occurred_at.map(|time| time.day()).filter(|day| first_day.is_some_and(|first| *day < first))
+        {
+            note(format_args!(
+                "letter {} is of {day}, but its money is dated later; --occurred-at sets the day",
+                letter.id
+            ));
+        }
+    }
     Ok(())
 }
 

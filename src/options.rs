@@ -55,11 +55,11 @@ pub fn start_of(text: &str) -> Result<Timestamp, BadTime> {
     Timestamp::parse_or_day(text, Day::start)
 }
 
-const COMPANY_NAME: &str = "Платформа PIN";
+const COMPANY_NAME: &str = "«Платформа PIN»";
 
 #[derive(Args, Default)]
 pub struct CompanyOptions {
-    /// The platform's legal name, for acts [default: Платформа PIN]
+    /// The platform's legal name, for acts [default: «Платформа PIN»]
     #[arg(long, value_name = "NAME", env = "WALLET_COMPANY_NAME")]
     company_name: Option<String>,
     /// Its ИНН [default: a blank to fill in]

@@ -54,13 +54,15 @@ pub async fn read(
     options: &sheet::Options,
     defaults: &Defaults,
 ) -> Result<(Vec<(u64, Adjustment)>, Reading)> {
-    let (mut records, mut totals) = (Vec::new(), Totals::default());
+    let (mut records, mut totals, mut passed_over) = (Vec::new(), Totals::default(), Vec::new());
     let reading = sheet::read(file, options, (&COLUMNS, Hidden::Refuse), |record| {
         let names_nothing = record.cells[..3].iter().all(|cell| cell.is_empty() || is_total_label(cell));
         match (record.is_labelled_total && names_nothing, read_amount(&record.cells[3])) {
             (true, Ok(total)) => totals.add_total(record.number, total),
             (true, Err(_)) if record.cells[3].is_empty() => {}
             (true, Err(fault)) => return Err(at_row(record.number, format!("the total {fault}"))),
+            (false, Ok(sum)) if names_nothing && totals.is_sum_so_far(sum) => {}
+            (false, Err(_)) if !record.has_guid && record.cells[3].is_empty() => passed_over.push(record.number),
             (false, amount) => {
                 totals.add_row(amount.unwrap_or_default());
                 records.push(record);
@@ -93,7 +95,7 @@ pub async fn read(
     match totals.wrong().first() {
         _ if rows.is_empty() => Err(Error::Input("it has no rows under its header".into())),
         Some(wrong) => Err(at_row(wrong.row, "the total is not the sum of its rows").into()),
-        None => Ok((rows, reading)),
+        None => Ok((rows, Reading { passed_over, ..reading })),
     }
 }
 

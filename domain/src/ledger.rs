@@ -5,7 +5,7 @@ use uuid::Uuid;
 
 use crate::{
     Account, Awaited, BalanceOverflow, Balances, Booked, Closed, Code, Direction, Draft, Fact, Key, Kopecks, Refusal,
-    Settlement,
+    Settlement, Transaction,
 };
 
 /// As much of the ledger's state as some operations need. What it was not told about does not exist.
@@ -84,6 +84,11 @@ impl Ledger {
 
     pub fn settlement(&self, key: Key) -> Settlement<'_> {
         Settlement(self.settlements.get(&key).map_or(&[], Vec::as_slice))
+    }
+
+    /// What has moved under the key: by its fact, or else by hand in its place.
+    pub(crate) fn money_of(&self, key: Key) -> Option<Transaction> {
+        self.fact(key).map(|fact| fact.transaction.clone()).or_else(|| self.settlement(key).net())
     }
 
     /// What has changed the split of the commission with this id.

@@ -24,6 +24,8 @@ pub enum Operation {
         key: Option<Key>,
         refusal: Refusal,
     },
+    /// It moves nothing, and so contradicts a settlement of its key.
+    Zero(Key),
     Ignore,
 }
 
@@ -93,6 +95,7 @@ impl Operation {
             Self::Post(draft) | Self::Resplit(draft, _) => Some(draft.key),
             Self::Reverse { original, .. } => Some(original.correction()),
             Self::Invalid { key, .. } => *key,
+            Self::Zero(key) => Some(*key),
             Self::ReferralPaid { .. } | Self::Ignore => None,
         }
     }
@@ -102,7 +105,7 @@ impl Operation {
         match self {
             Self::Resplit(_, claim) => Some(claim.commission()),
             Self::Reverse { original: key, .. } | Self::ReferralPaid { credit: key, .. } => Some(*key),
-            Self::Post(_) | Self::Invalid { .. } | Self::Ignore => None,
+            Self::Post(_) | Self::Invalid { .. } | Self::Zero(_) | Self::Ignore => None,
         }
     }
 
@@ -114,7 +117,9 @@ impl Operation {
     pub fn draft(&self) -> Option<&Draft> {
         match self {
             Self::Post(draft) | Self::Resplit(draft, _) => Some(draft),
-            Self::Reverse { .. } | Self::ReferralPaid { .. } | Self::Invalid { .. } | Self::Ignore => None,
+            Self::Reverse { .. } | Self::ReferralPaid { .. } | Self::Invalid { .. } | Self::Zero(_) | Self::Ignore => {
+                None
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use crate::{Account, Entry, Fact, Kopecks, OperationKind, Transaction};
 
@@ -37,10 +37,39 @@ impl<'a> Settlement<'a> {
         Kopecks(matching.map(|fact| fact.transaction.total().0).sum())
     }
 
+    /// All that it has moved.
+    pub fn total(self) -> Kopecks {
+        Kopecks(self.standing().map(|fact| fact.transaction.total().0).sum())
+    }
+
+    /// What it comes to, as one transaction, unless that is nothing.
+    pub fn net(self) -> Option<Transaction> {
+        let mut changes = BTreeMap::new();
+        self.0.iter().for_each(|fact| add(&mut changes, &fact.transaction, 1));
+        let entries = changes.into_iter().filter_map(|(account, net)| Entry::changing(account, Kopecks(net)).ok());
+        Transaction::new(entries.collect()).ok()
+    }
+
     /// Whether it changes every account by as much as the transaction would.
     pub fn equals(self, transaction: &Transaction) -> bool {
-        let net = |account| self.0.iter().map(|fact| fact.transaction.change_of(account).0).sum::<i64>();
-        let mut entries = self.0.iter().flat_map(|fact| fact.transaction.entries()).chain(transaction.entries());
-        entries.all(|entry| net(entry.account) == transaction.change_of(entry.account).0)
+        self.agreements(transaction).last() == Some(true)
     }
+
+    /// The same, now or after any of its earlier facts.
+    pub fn has_equalled(self, transaction: &Transaction) -> bool {
+        self.agreements(transaction).any(|agrees| agrees)
+    }
+
+    fn agreements(self, transaction: &Transaction) -> impl Iterator<Item = bool> {
+        let mut excess = BTreeMap::new();
+        add(&mut excess, transaction, -1);
+        self.0.iter().map(move |fact| {
+            add(&mut excess, &fact.transaction, 1);
+            excess.values().all(|excess| *excess == 0)
+        })
+    }
+}
+
+fn add(changes: &mut BTreeMap<Account, i64>, transaction: &Transaction, sign: i64) {
+    transaction.entries().iter().for_each(|it| *changes.entry(it.account).or_default() += sign * it.change().0);
 }

@@ -18,6 +18,9 @@ async fn nobody_credits_themselves_not_even_by_a_reversal(app: &App) {
     assert_eq!(post_as(&api, AGENT, &EVERYTHING, "/adjustments", Some(bonus(1, "5.00"))).await.0, 403);
     let (status, trial) = api.post("/adjustments?dryRun=true", bonus(1, "5.00")).await;
     assert_eq!((status, &trial["posted"], &trial["warnings"][0]["code"]), (200, &json!(false), &json!("new-account")));
+    for path in ["/adjustments?dry_run=true", "/dead-letters/1/dismiss?dryRun=true"] {
+        assert_eq!(api.post(path, bonus(1, "5.00")).await.0, 400);
+    }
     assert_eq!(api.post("/adjustments", bonus(1, "5.00")).await.0, 201);
 
     let mut fine = bonus(2, "5.00");
@@ -25,7 +28,7 @@ async fn nobody_credits_themselves_not_even_by_a_reversal(app: &App) {
     assert_eq!(post_as(&api, AGENT, &EVERYTHING, "/adjustments", Some(fine)).await.0, 201);
     let reversal = format!("/adjustments/{}/reversal", id(2));
     assert_eq!(post_as(&api, AGENT, &EVERYTHING, &reversal, Some(json!({"reason": "no"}))).await.0, 403);
-    eventually("it is logged", async || api.0.logged("answered").len() == 5).await;
+    eventually("it is logged", async || api.0.logged("answered").len() == 7).await;
     assert_eq!(api.0.logged("answered")[0]["user"], AGENT.to_string());
 }
 

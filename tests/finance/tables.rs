@@ -81,3 +81,33 @@ async fn a_refusal_names_its_real_cause() {
     app.write("events.jsonl", "[{\"topic\": \"a\"}]\n");
     app.run("ingest events.jsonl").await.exits(1).says("it is a JSON array");
 }
+
+#[tokio::test]
+async fn what_would_be_read_as_empty_or_not_at_all_is_refused() {
+    let app = App::on_sqlite();
+    type Spoil = fn(&mut Workbook);
+    let table: [(Spoil, &str); 5] = [
+        (|book| _ = book.add_worksheet().write(0, 0, id(9).to_string()), r#"the sheet "Sheet2" has ids too"#),
+        (|book| _ = book.worksheets_mut()[0].write(1, 6, id(9).to_string()), "row 2: column 7 has data"),
+        (|book| _ = book.worksheets_mut()[0].write(2, 5, "16.03.2026"), "row 3: column 6 has data"),
+        (
+            |book| _ = book.worksheets_mut()[0].merge_range(1, 4, 2, 4, "16.03.2026", &Default::default()),
+            "row 3: a cell of it is merged",
+        ),
+        (
+            |book| _ = book.worksheets_mut()[0].set_formula_result_default("").write_formula(1, 4, "=DATE(2026,3,16)"),
+            "row 2: a formula",
+        ),
+    ];
+    for (spoil, cause) in table {
+        let mut workbook = Workbook::new();
+        adjustments(&mut workbook, "March").write(0, 4, "Date").unwrap();
+        spoil(&mut workbook);
+        app.write("table", workbook.save_to_buffer().unwrap());
+        app.run(ADJUST).await.exits(2).says(cause);
+    }
+    let mut workbook = Workbook::new();
+    adjustments(&mut workbook, "March").write(3, 3, 221.4).unwrap().write(5, 0, "Главный бухгалтер").unwrap();
+    app.write("table", workbook.save_to_buffer().unwrap());
+    app.run(ADJUST).await.exits(0).says("Posted 2").says("row 6 has no amount");
+}

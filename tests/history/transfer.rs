@@ -112,3 +112,14 @@ async fn a_copy_carries_every_table_and_column_that_no_fold_gives_back(app: &App
     app.sql("ALTER TABLE offsets ADD COLUMN added TEXT; UPDATE offsets SET added = 'carried'").await;
     assert!(export(app, "").await.contains(r#""added":"carried""#));
 }
+
+#[apply(on_both_stores!)]
+async fn an_import_neither_loosens_a_threshold_nor_changes_a_closed_period(app: &App) {
+    let other = app.another().await;
+    app.run("approvals require --above 100").await.exits(0);
+    other.run("approvals require --above 9000000").await.exits(0);
+    import(app, &export(&other, "").await).await.exits(2).says("would loosen its threshold");
+    app.run("period close --to 31.03.2026 --reason done").await.exits(0);
+    other.given([commission(1, [1, 2, 7])]).await;
+    import(app, &export(&other, "").await).await.exits(2).says("has closed a period");
+}

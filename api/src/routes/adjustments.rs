@@ -1,7 +1,8 @@
 use axum::{
     Json,
-    extract::{Path, Query, State},
-    http::StatusCode,
+    extract::{Path, Query, Request, State},
+    http::{Method, StatusCode},
+    middleware::Next,
     response::{IntoResponse, Response},
 };
 use kernel_http::{problem::Problem, tokens::Caller};
@@ -33,6 +34,23 @@ pub struct Trial {
     /// Check everything and answer with 200, but post and request nothing.
     #[param(required = false)]
     dry_run: bool,
+}
+
+/// A `dryRun` that is misspelled, or given to a route that has none, would act for real.
+pub async fn refuse_false_trials(
+    Query(given): Query<Vec<(String, String)>>,
+    request: Request,
+    next: Next,
+) -> Result<Response> {
+    let has_trials = ["/adjustments", "/batch", "/reversal"].iter().any(|end| request.uri().path().ends_with(end));
+    let is_false =
+        |name: &str| name.replace(['_', '-'], "").eq_ignore_ascii_case("dryRun") && !(has_trials && name == "dryRun");
+    if request.method() == Method::POST && given.iter().any(|(name, _)| is_false(name)) {
+        return Err(
+            Problem::bad_request("only adjustments and reversals have a dry run, and it is spelled dryRun").into()
+        );
+    }
+    Ok(next.run(request).await)
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -11,7 +11,7 @@ pub mod letters;
 mod periods;
 pub mod reports;
 
-use axum::{Router, extract::DefaultBodyLimit};
+use axum::{Router, extract::DefaultBodyLimit, middleware};
 use kernel_http::problem::Problem;
 use utoipa::{
     OpenApi,
@@ -82,7 +82,8 @@ pub fn router() -> Router<App> {
         .routes(routes!(approvals::list_requests))
         .routes(routes!(approvals::request))
         .routes(routes!(approvals::approve))
-        .routes(routes!(approvals::decline));
+        .routes(routes!(approvals::decline))
+        .route_layer(middleware::from_fn(adjustments::refuse_false_trials));
     let (router, mut document) = OpenApiRouter::with_openapi(Document::openapi())
         .routes(routes!(holders::my_wallet))
         .routes(routes!(holders::my_entries))

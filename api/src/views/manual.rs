@@ -36,7 +36,7 @@ pub struct AdjustedView {
 #[derive(Debug, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct WarningView {
-    /// `new-account`, `negative-in-the-past`, `open-letter`, `future` or `no-key`.
+    /// `new-account`, `negative-in-the-past`, `open-letter`, `future`, `no-key` or `reversed`.
     pub code: &'static str,
     pub words: String,
     account: Option<String>,

@@ -16,8 +16,6 @@ pub struct BankStatement {
     /// Its first and last day, where it states them.
     pub(super) days: Option<(Day, Day)>,
     pub(super) wrong_totals: Vec<WrongTotal>,
-    /// Rows with no date and no amount, such as signatures.
-    pub passed_over: Vec<u64>,
     pub reading: Reading,
 }
 

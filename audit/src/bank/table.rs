@@ -86,7 +86,7 @@ pub(super) fn read(file: &[u8], options: &sheet::Options, headings: &BankHeading
                 return Ok(());
             }
             Err(_) if !cells.iter().any(|text| has_digits(text)) => {
-                statement.passed_over.push(number);
+                statement.reading.passed_over.push(number);
                 return Ok(());
             }
             Err(fault) => return Err(at_row(number, format!("the date {fault}"))),
@@ -123,5 +123,5 @@ pub(super) fn read(file: &[u8], options: &sheet::Options, headings: &BankHeading
             WrongTotal { line: wrong.row, flow, day: None, stated: wrong.stated, note }
         }));
     }
-    Ok(BankStatement { reading, ..statement })
+    Ok(BankStatement { reading: sheet::Reading { passed_over: statement.reading.passed_over, ..reading }, ..statement })
 }

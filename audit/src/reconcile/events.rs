@@ -47,7 +47,7 @@ impl Dump {
         self.topics.insert(delivery.message.topic);
         for item in &delivery.items {
             let is_in_period = || delivery.occurred_at.is_none_or(|time| self.period.contains(time));
-            let Some(key) = item.operation.key() else {
+            let Some(key) = item.operation.key().filter(|key| item.operation != Operation::Zero(*key)) else {
                 match (&item.operation, item.source_id) {
                     (Operation::Invalid { .. }, Some(id)) if is_in_period() => self.keyless.push(id),
                     (Operation::Invalid { .. }, None) => self.unreadable += 1,

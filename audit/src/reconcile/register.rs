@@ -32,8 +32,6 @@ pub struct Headings {
 #[derive(Debug, Default)]
 pub struct Register {
     ids: HashMap<Uuid, Listed>,
-    /// Rows with neither an id nor an amount, such as signatures.
-    pub passed_over: Vec<u64>,
     pub reading: Reading,
     wrong_totals: Vec<WrongTotal>,
 }
@@ -75,7 +73,7 @@ impl Register {
                 Err(_)
                     if !has_guid && id.is_empty() && read_amount(&amount).is_ok_and(|it| totals.is_sum_so_far(it)) => {}
                 Err(_) if !has_guid && !amount.contains(|character: char| character.is_ascii_digit()) => {
-                    register.passed_over.push(number)
+                    register.reading.passed_over.push(number)
                 }
                 Err(_) => {
                     return Err(at_row(number, if id.is_empty() { "the id is empty" } else { "the id is not a Guid" }));
@@ -86,7 +84,11 @@ impl Register {
         if register.ids.is_empty() {
             Err(Error::Input("it has no rows with an id under its header".into()))
         } else {
-            Ok(Self { reading, wrong_totals: totals.wrong(), ..register })
+            Ok(Self {
+                reading: Reading { passed_over: register.reading.passed_over, ..reading },
+                wrong_totals: totals.wrong(),
+                ..register
+            })
         }
     }
 

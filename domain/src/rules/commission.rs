@@ -55,7 +55,8 @@ impl Commission {
             // The rest belongs to a row that is missing.
             transfers.push(Transfer::default());
         }
-        Intent::new(self.id.clone().ok().map(key), key(made_up), self.concerns(), transfers)
+        let intent = Intent::new(self.id.clone().ok().map(key), key(made_up), self.concerns(), transfers);
+        Intent { total: Money::stated(&self.amount), ..intent }
     }
 
     fn operation(&self, currency: Currency) -> Result<Operation, Refusal> {
@@ -66,7 +67,7 @@ impl Commission {
             return Err(self.distribution.at.refuse(Code::SumMismatch, "does not add up to CommissionAmount"));
         }
         if total == Kopecks::ZERO {
-            return Ok(Operation::Ignore);
+            return Ok(self.id.clone().map(key).map_or(Operation::Ignore, Operation::Zero));
         }
         let currency = currency.of(money, shares.money)?;
         let (accrual, agency) = (self.id.clone()?, self.agency.clone()?);

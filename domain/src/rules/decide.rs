@@ -7,7 +7,7 @@ pub fn decide(ledger: &Ledger, operation: &Operation) -> Decision {
         if ledger.is_settled(key) {
             return repeat_of_settled(ledger, key, operation);
         }
-        if let Some(posted) = ledger.fact(key) {
+        if let Some(posted) = ledger.fact(key).filter(|_| *operation != Operation::Zero(key)) {
             return repeat(posted, operation);
         }
     }
@@ -17,7 +17,7 @@ pub fn decide(ledger: &Ledger, operation: &Operation) -> Decision {
         Operation::Reverse { original, occurred_at } => reversal::decide(ledger, *original, *occurred_at),
         Operation::ReferralPaid { credit, amount } => referral::decide_paid(ledger, *credit, amount),
         Operation::Invalid { refusal, .. } => Decision::Refuse(refusal.clone()),
-        Operation::Ignore => Decision::Ignore,
+        Operation::Zero(_) | Operation::Ignore => Decision::Ignore,
     }
 }
 
@@ -31,7 +31,16 @@ fn repeat(posted: &Fact, operation: &Operation) -> Decision {
 }
 
 fn repeat_of_settled(ledger: &Ledger, key: Key, operation: &Operation) -> Decision {
-    if operation.draft().is_none_or(|draft| ledger.settlement(key).equals(&draft.transaction)) {
+    let settlement = ledger.settlement(key);
+    let agrees = match operation {
+        Operation::Post(draft) | Operation::Resplit(draft, _) => settlement.equals(&draft.transaction),
+        Operation::Reverse { original, .. } => {
+            ledger.money_of(*original).is_none_or(|it| settlement.equals(&it.mirrored()))
+        }
+        Operation::Zero(_) => settlement.net().is_none(),
+        Operation::ReferralPaid { .. } | Operation::Invalid { .. } | Operation::Ignore => true,
+    };
+    if agrees {
         return Decision::Duplicate;
     }
     Decision::Refuse(

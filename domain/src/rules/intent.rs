@@ -9,6 +9,8 @@ pub struct Intent {
     pub has_made_up_key: bool,
     pub concerns: Concerns,
     pub transfers: Vec<Transfer>,
+    /// What the message gives as their sum, which may be less.
+    pub total: Option<Kopecks>,
     /// The key whose fact it takes back, whatever the message says.
     pub undoes: Option<Key>,
 }
@@ -24,7 +26,7 @@ pub struct Transfer {
 impl Intent {
     /// Of a message that tells nothing.
     pub fn unknown(key: Key, has_made_up_key: bool) -> Self {
-        Self { key, has_made_up_key, concerns: Concerns::default(), transfers: Vec::new(), undoes: None }
+        Self { key, has_made_up_key, concerns: Concerns::default(), transfers: Vec::new(), total: None, undoes: None }
     }
 
     /// Those whose facts and settlements bear on it.

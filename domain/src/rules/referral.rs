@@ -99,7 +99,7 @@ impl Referral {
     fn approve(&self, currency: Currency) -> Result<Operation, Refusal> {
         let money = self.amount.as_ref()?;
         if money.value.clone()? == Kopecks::ZERO {
-            return Ok(Operation::Ignore);
+            return Ok(self.credit().map_or(Operation::Ignore, Operation::Zero));
         }
         let (currency, key, occurred_at) = (currency.of(money, [])?, self.credit()?, self.changed_at.clone()?);
         let partner = Account::Referral(self.partner.clone()?);
@@ -124,9 +124,9 @@ impl Referral {
 
 /// Rewards can re-price an approved referral with no event. The amount that was paid is the only sign of it.
 pub(super) fn decide_paid(ledger: &Ledger, credit: Key, amount: &Stated<Kopecks>) -> Decision {
-    match (ledger.fact(credit), amount) {
+    match (ledger.money_of(credit), amount) {
         (None, _) => Decision::Ignore,
-        (Some(credit), Ok(paid)) if *paid == credit.transaction.total() => Decision::Ignore,
+        (Some(credit), Ok(paid)) if *paid == credit.total() => Decision::Ignore,
         (Some(_), Ok(_)) => Decision::Refuse(Code::ReferralDrift.at("Amount", "differs from what was credited")),
         (Some(_), Err(refusal)) => Decision::Refuse(refusal.clone()),
     }

@@ -69,7 +69,7 @@ impl Resplit {
             return refuse(Code::SumMismatch, "has another Platform row than PreviousDistributions");
         }
         let Ok(moved) = Amount::new(Kopecks((after.agent.0 - before.agent.0).abs())) else {
-            return Ok(Operation::Ignore);
+            return Ok(self.id.clone().map(key).map_or(Operation::Ignore, Operation::Zero));
         };
         let currency = currency.of(before.money[0], before.money.into_iter().chain(after.money))?;
         let claim = Claim {
@@ -103,10 +103,8 @@ pub(super) fn decide(ledger: &Ledger, draft: &Draft, claim: &Claim) -> Decision 
         if let Some(refusal) = contradiction(claim, commission) {
             return Decision::Refuse(refusal);
         }
-        // If it waited, a stale copy would post when the split came back round. One that was settled by hand bears
-        // the day of its adjustment, which says nothing of its turn.
-        let is_later = |fact: &&Fact| !fact.is_manual() && fact.occurred_at > draft.occurred_at;
-        if let Some(Fact { position, .. }) = ledger.resplits(claim.accrual).find(is_later) {
+        // If it waited, a stale copy would post when the split came back round.
+        if let Some(Fact { position, .. }) = overtaken_by(ledger, commission, draft, claim) {
             let fault = format_args!("is before that of the commission's re-split at position {position}");
             return Decision::Refuse(Code::SourceNotPosted.at("AdjustedAt", fault));
         }
@@ -116,6 +114,28 @@ pub(super) fn decide(ledger: &Ledger, draft: &Draft, claim: &Claim) -> Decision 
             return Decision::Wait(Code::SourceNotPosted.at("PreviousDistributions", fault), previous);
         }
         ledger.post_if_covered(draft.clone())
+    })
+}
+
+/// A re-split of the commission that is, or may be, later than this one.
+///
+/// One that was settled by hand bears the day of its adjustment, which says little of its turn. So that counts only
+/// once the commission has left the split that this one starts from.
+fn overtaken_by<'a>(ledger: &'a Ledger, commission: &Fact, draft: &Draft, claim: &Claim) -> Option<&'a Fact> {
+    let all = || ledger.resplits(claim.accrual);
+    let is_undone = |fact: &Fact| {
+        let correction = fact.key.correction();
+        fact.key.kind == OperationKind::Correction || all().any(|other| other.key == correction)
+    };
+    let (agent, mut has_left) = (Account::Agent(claim.agent), false);
+    let mut share = commission.transaction.change_of(agent);
+    all().filter(|fact| !fact.is_manual() || !is_undone(fact)).find(|fact| {
+        has_left |= Some(share) == claim.previous_agent_share;
+        share.0 += fact.transaction.change_of(agent).0;
+        match fact.is_manual() {
+            true => has_left && fact.occurred_at.day() >= draft.occurred_at.day(),
+            false => fact.occurred_at > draft.occurred_at,
+        }
     })
 }
 

@@ -31,7 +31,8 @@ pub enum Extent {
 enum Fit {
     Exactly,
     Within,
-    PassesTheAmount,
+    /// By so many kopecks.
+    PassesTheAmount(i64),
     HasNoRoomLeft,
     OtherAccounts,
 }
@@ -57,8 +58,8 @@ fn is_met(ledger: &Ledger, intent: &Intent) -> bool {
 
 /// A cancellation takes back what was credited, whatever it says itself.
 fn transfers(ledger: &Ledger, intent: &Intent) -> Vec<Transfer> {
-    match intent.undoes.and_then(|key| ledger.fact(key)) {
-        Some(credit) => vec![Transfer::of(&credit.transaction.mirrored())],
+    match intent.undoes {
+        Some(credit) => ledger.money_of(credit).iter().map(|credited| Transfer::of(&credited.mirrored())).collect(),
         None => intent.transfers.clone(),
     }
 }
@@ -77,10 +78,13 @@ fn fit(ledger: &Ledger, intent: &Intent, (debit, credit, amount): (Account, Acco
     }
     let transfers = transfers(ledger, intent);
     let Some(transfer) = transfers.iter().find(|it| is_between(it)) else { return Fit::OtherAccounts };
+    let past_the_total =
+        intent.total.map_or(0, |it| ledger.settlement(intent.key).total().0 + amount.kopecks().0 - it.0);
     match left(ledger, intent, &transfers, &transfer.debit, &transfer.credit) {
+        _ if past_the_total > 0 => Fit::PassesTheAmount(past_the_total),
         Some(left) if left == amount.kopecks() => Fit::Exactly,
         Some(left) if left <= Kopecks::ZERO => Fit::HasNoRoomLeft,
-        Some(left) if left < amount.kopecks() => Fit::PassesTheAmount,
+        Some(left) if left < amount.kopecks() => Fit::PassesTheAmount(amount.kopecks().0 - left.0),
         Some(_) | None => Fit::Within,
     }
 }
@@ -104,19 +108,30 @@ impl NamedLetter {
         let can_be_settled = status.can_be_retried() || status.has_settlement();
         let unposted = || intents.iter().filter(|intent| can_be_settled && ledger.fact(intent.key).is_none());
         let Some((fit, intent)) = unposted().map(|it| (fit(ledger, it, money), it)).min_by_key(|(fit, _)| *fit) else {
-            return cannot("its key is posted, or settled for another letter; adjust without it, then dismiss it");
+            return cannot(match intents.iter().any(|intent| ledger.is_settled(intent.key)) {
+                true => "its key is settled for another letter; complete that settlement, or reverse it",
+                false => "its key is posted; adjust by the difference without it, then dismiss it",
+            });
         };
         let (debit, credit, _) = money;
         let differs = |how: String| Err(Code::SettlementDiffers.because(how));
         const ADVICE: &str = "if that is meant, accept the difference";
         match fit {
             Fit::Exactly | Fit::Within => Ok(intent),
-            Fit::PassesTheAmount | Fit::HasNoRoomLeft if accepts_difference => Ok(intent),
-            Fit::PassesTheAmount | Fit::HasNoRoomLeft => {
+            Fit::PassesTheAmount(_) | Fit::HasNoRoomLeft if accepts_difference => Ok(intent),
+            Fit::PassesTheAmount(_) | Fit::HasNoRoomLeft => {
                 let each = if intents.len() > 1 { " in any one item" } else { "" };
                 differs(format!(
                     "it is more than letter {id} has left to move from {debit} to {credit}{each}; {ADVICE}"
                 ))
+            }
+            Fit::OtherAccounts if !accepts_difference && transfers(ledger, intent).is_empty() => {
+                let why = if intent.undoes.is_some() {
+                    "takes back what is not credited"
+                } else {
+                    "names no money that can be read"
+                };
+                differs(format!("letter {id} {why}; {ADVICE}"))
             }
             Fit::OtherAccounts if !accepts_difference => {
                 differs(format!("letter {id} does not say that money moves from {debit} to {credit}; {ADVICE}"))
@@ -179,6 +194,7 @@ mod tests {
             (refused(), vec![share(Agent(AGENT), 200), share(Agent(AGENT), 400)], "InPart, InPart"),
             (refused(), vec![agent.clone(), share(Agent(AGENT), 1)], "InPart, WALLET_SETTLEMENT_DIFFERS"),
             (refused(), vec![share(Agent(AGENT), 601)], DIFFERS),
+            (deal(1000, [100, 300, 600_000]).into(), vec![share(Agent(AGENT), 600_000)], DIFFERS),
             (refused(), vec![share(Agent(AGENCY), 600)], DIFFERS),
             (refused(), vec![paid(1)], DIFFERS),
             (refused(), vec![meant(share(Agent(AGENT), 601)), platform.clone()], "Whole, Whole"),

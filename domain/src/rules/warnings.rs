@@ -14,6 +14,7 @@ named_enum! {
         OpenLetter = "open-letter",
         Future = "future",
         NoKey = "no-key",
+Reversed = "reversed",
     }
 }
 
@@ -48,6 +49,14 @@ pub fn negative_days(changes: &BTreeMap<Day, i64>) -> BTreeSet<Day> {
         balance < 0
     };
     changes.iter().filter(|(_, change)| ends_negative(**change)).map(|(day, _)| *day).collect()
+}
+
+impl Warning {
+    /// Of an adjustment that is given again.
+    pub fn reversed() -> Self {
+        let words = "it was posted before, and has since been reversed; to post it anew, give it a new id".into();
+        Self { doubt: Doubt::Reversed, words, account: None, day: None, letter: None }
+    }
 }
 
 impl Circumstances {

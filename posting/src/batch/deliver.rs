@@ -5,10 +5,12 @@ use std::sync::Arc;
 use kernel_store::Result;
 use uuid::Uuid;
 use wallet_domain::{
-    Awaited, Decision, Item, Operation, Refusal,
+    Awaited, Code, Decision, Item, Operation, Refusal,
     letter::{State, Status},
     rules,
 };
+
+use wallet_events::Topic;
 
 use super::Batch;
 use crate::{
@@ -54,7 +56,17 @@ impl<'m> Batch<'m> {
         if let (Some(refusal), Decision::Post(_)) = (&self.not_stored, &decision) {
             decision = Decision::Refuse(refusal.clone());
         }
+        if let (Some(order), Some(_), Decision::Post(_)) = (delivery.id, item.index, &decision)
+            && self.letters.has_keyless_settlement(order)
+            && let Some(id) = self.may_be_settled_unnamed(order, item).await?
+        {
+            let reason = format!("letter {id} settled this order by hand without the item's id");
+            decision = Decision::Refuse(Code::DuplicateConflict.because(reason));
+        }
+        self.letters.mend(subject(delivery, item), &delivery.message);
+        let is_stray = decision == Decision::Duplicate && self.is_settled_with_no_letter(delivery, item);
         let outcome = match (self.closed_by_a_person(delivery, item), decision) {
+            (None, _) if is_stray => self.take_up_settlement(delivery, item, replayed).await?,
             (_, Decision::Duplicate) => Outcome::Duplicate,
             (_, Decision::Ignore) => Outcome::Ignored,
             (Some(outcome), _) => outcome,
@@ -72,6 +84,31 @@ impl<'m> Batch<'m> {
         Ok(outcome)
     }
 
+    fn is_settled_with_no_letter(&self, delivery: &Delivery, item: &Item) -> bool {
+        let mut letters =
+            [Some(subject(delivery, item)), delivery.id].into_iter().flatten().flat_map(|it| self.letters.about(it));
+        item.operation.key().is_some_and(|key| self.ledger.is_settled(key))
+            && !letters.any(|letter| letter.status.has_settlement() || letter.status.is_settled_in_part())
+    }
+
+    /// It is a duplicate, but only a letter can tell whether the settlement is complete.
+    async fn take_up_settlement(
+        &mut self,
+        delivery: &'m Delivery,
+        item: &Item,
+        replayed: Option<i64>,
+    ) -> Result<Outcome> {
+        let made = match (&item.operation, replayed) {
+            (Operation::Invalid { refusal, .. }, _) => self.refuse(delivery, item, refusal.clone(), None, replayed),
+            _ => Outcome::Duplicate,
+        };
+        let Some(id) = (if let Outcome::Refused { letter, .. } = made { Some(letter) } else { replayed }) else {
+            return Ok(made);
+        };
+        self.adopt_settlement(id, &delivery.message).await?;
+        Ok(if self.letters.get(id).is_some_and(|letter| letter.status.is_open()) { made } else { Outcome::Duplicate })
+    }
+
     /// What comes of an operation whose letter is dismissed or settled. A letter may stand for it by its meaning, by
     /// its bytes, or by those of its whole message.
     fn closed_by_a_person(&self, delivery: &Delivery, item: &Item) -> Option<Outcome> {
@@ -86,6 +123,12 @@ impl<'m> Batch<'m> {
         // Of an order that was settled whole, the items that no adjustment stands for post as usual.
         let is_settled = item.operation.key().is_some_and(|key| self.ledger.is_settled(key));
         if standing_for_it().any(|letter| letter.status.has_settlement() && (is_settled || letter.item == item.index)) {
+            return Some(Outcome::Duplicate);
+        }
+        let is_whole_order = delivery.message.topic == Topic::Payouts && item.index.is_none();
+        if is_whole_order
+            && self.letters.about(subject(delivery, item)).any(|it| it.item.is_none() && it.status.has_settlement())
+        {
             return Some(Outcome::Duplicate);
         }
         let dismissed = standing_for_it().find(|letter| letter.status.state() == State::Dismissed);

@@ -104,6 +104,17 @@ impl<'m> LetterSet<'m> {
         self.in_part.contains(&subject)
     }
 
+    pub fn has_keyless_settlement(&self, subject: Uuid) -> bool {
+        self.about(subject).any(|letter| letter.key().is_none() && letter.status.has_settlement())
+    }
+
+    /// A message that comes again is written again, in case the store's copy has been edited.
+    pub fn mend(&mut self, subject: Uuid, message: &'m Message) {
+        if self.about(subject).any(|it| it.status.state() != State::Resolved && it.message_hash == message.hash()) {
+            self.messages.insert(message.hash(), message);
+        }
+    }
+
     /// Takes in a letter that its subject does not find, since that cannot be read.
     pub fn add_unfiled(&mut self, letter: Letter) {
         self.letters.entry(letter.id).or_insert_with(|| Box::new(letter));

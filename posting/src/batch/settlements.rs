@@ -5,16 +5,18 @@ use std::{collections::BTreeSet, sync::Arc};
 use kernel_store::Result;
 use uuid::Uuid;
 use wallet_domain::{
-    Concerns, Draft, Key, OperationKind, Origin,
-    letter::Status,
+    Concerns, Draft, Item, Key, OperationKind, Origin,
+    letter::{State, Status},
     rules::{
         Intent,
         settling::{Extent, NamedLetter, extent},
     },
 };
 
+use wallet_events::Message;
+
 use super::Batch;
-use crate::letters;
+use crate::letters::{self, Letter};
 
 impl Batch<'_> {
     /// With all that it takes to measure its settlement. `None` if there is no such letter.
@@ -24,6 +26,36 @@ impl Batch<'_> {
         let Some(letter) = self.letters.get(id) else { return Ok(None) };
         let (status, filed_under) = (letter.status.clone(), letter.key().is_none().then_some(letter.subject));
         Ok(Some(NamedLetter { id, status, filed_under, intents: self.intents(id).await?.to_vec() }))
+    }
+
+    pub fn letter(&self, id: i64) -> Option<&Letter> {
+        self.letters.get(id)
+    }
+
+    /// Makes an open letter the one that its key's settlement is held against. A copy of only the facts leaves none.
+    pub(super) async fn adopt_settlement(&mut self, id: i64, message: &Message) -> Result<()> {
+        let Some(letter) = self.letters.get(id) else { return Ok(()) };
+        let (subject, intents) = (letter.subject, letters::intents_in(message, letter));
+        self.load_keys(intents.iter().flat_map(Intent::keys).collect()).await?;
+        self.intents.insert(id, intents.into());
+        self.letters.change(id, |status| status.settle(false));
+        self.measure_settlements(subject).await
+    }
+
+    /// The order was settled by hand without this item's id, so the item may be that money again.
+    pub(super) async fn may_be_settled_unnamed(&mut self, order: Uuid, item: &Item) -> Result<Option<i64>> {
+        let covers_it =
+            |letter: &&Letter| letter.key().is_none() && letter.item.is_none_or(|it| Some(it) == item.index);
+        let settled =
+            self.letters.about(order).filter(|letter| letter.status.state() == State::Settled).filter(covers_it);
+        for id in settled.map(|letter| letter.id).collect::<Vec<_>>() {
+            let intents = self.intents(id).await?;
+            let is_named = intents.iter().any(|intent| Some(intent.key) == item.operation.key());
+            if !is_named && intents.iter().any(|intent| intent.has_made_up_key && self.ledger.is_settled(intent.key)) {
+                return Ok(Some(id));
+            }
+        }
+        Ok(None)
     }
 
     /// The letter that has this key. The key must have been loaded.
@@ -56,8 +88,11 @@ impl Batch<'_> {
     pub async fn follow_manual_facts(&mut self) -> Result<()> {
         let settling = self.facts.iter().filter_map(|booked| Some((booked.fact.settlement()?, booked.fact.concerns)));
         let (mut subjects, mut keys) = (BTreeSet::new(), BTreeSet::new());
-        for ((key, sign), Concerns { letter, payout_order, .. }) in settling {
+        for ((key, sign), Concerns { letter, payout_order, referral, .. }) in settling {
+            // A cancellation is filed under the id of the credit that it takes back.
+            let cancellation = referral.map(|_| key.fact_id());
             subjects.extend([Some(key.source), letter, payout_order].into_iter().flatten().map(|it| (it, sign < 0)));
+            subjects.extend([referral, cancellation].into_iter().flatten().map(|it| (it, false)));
             keys.insert(key);
         }
         self.letters.load(&mut self.tx, subjects.iter().map(|(subject, _)| *subject).collect()).await?;
@@ -94,7 +129,8 @@ impl Batch<'_> {
         for id in self.letters.of_key(key).map(|letter| letter.id).collect::<BTreeSet<_>>() {
             self.letters.change(id, Status::reconsider);
             self.retry(id, key.source).await?;
-            if self.ledger.is_settled(key) && self.letters.get(id).is_some_and(|letter| letter.operation.is_none()) {
+            let is_invalid = |letter: &Letter| letter.operation.is_none() && !letter.refusal().code.is_disagreement();
+            if self.ledger.is_settled(key) && self.letters.get(id).is_some_and(is_invalid) {
                 self.letters.change(id, Status::resolve);
             }
         }

@@ -4,12 +4,12 @@
 
 use foldhash::{HashMap, HashSet};
 use kernel_store::{Result, Snapshot};
-use wallet_domain::{Fact, OperationKind, rules::Event};
+use wallet_domain::{Fact, Ledger, OperationKind, rules::Event};
 use wallet_events::Topic;
 use wallet_journal::{self as journal, PAGE_FACTS};
 
 use super::{
-    Letter,
+    Letter, intents_of, load_for_intents,
     table::{COLUMNS, by_subjects, letter, message_of},
 };
 
@@ -17,7 +17,7 @@ pub(super) async fn letter_ids(tx: &mut Snapshot) -> Result<HashSet<i64>> {
     let sql = format!("SELECT {COLUMNS} FROM dead_letters WHERE key_kind IS NULL AND source_id IS NOT NULL");
     let mut candidates: HashMap<_, Vec<Letter>> = HashMap::default();
     for letter in tx.fetch(&sql, &[], letter).await? {
-        if !letter.refusal().code.is_disagreement() {
+        if !letter.refusal().code.is_disagreement() && !letter.status.is_settled_in_part() {
             candidates.entry((letter.topic, letter.source_id)).or_default().push(letter);
         }
     }
@@ -34,12 +34,26 @@ pub(super) async fn letter_ids(tx: &mut Snapshot) -> Result<HashSet<i64>> {
             after = Some(fact.position);
         }
     }
+    for order in candidates.values().flatten().filter(|letter| letter.topic == Topic::Payouts && letter.item.is_none())
+    {
+        if accepted.contains(&order.id) && has_an_item_left(tx, order).await? {
+            accepted.remove(&order.id);
+        }
+    }
     Ok(accepted)
+}
+
+/// An item whose settlement was reversed. The corrected order passed over it, and nothing else stands for it now.
+async fn has_an_item_left(tx: &mut Snapshot, order: &Letter) -> Result<bool> {
+    let (intents, mut ledger) = (intents_of(tx, order).await?, Ledger::default());
+    load_for_intents(tx, &mut ledger, &intents).await?;
+    let was_settled = |key| !ledger.is_settled(key) && ledger.settlement(key).adjustments().next().is_some();
+    Ok(intents.iter().any(|intent| was_settled(intent.key) && ledger.fact(intent.key).is_none()))
 }
 
 /// Whether a fact under the letter's id came from a later message that can stand in for the letter's.
 async fn overtakes(tx: &mut Snapshot, fact: &Fact, letter: &Letter) -> Result<bool> {
-    if fact.position <= letter.made_after || is_from_its_own_order(tx, fact, letter).await? {
+    if fact.position <= letter.made_after || fact.is_manual() || is_from_its_own_order(tx, fact, letter).await? {
         return Ok(false);
     }
     let is_earlier_and_woken = |other: &Letter| {

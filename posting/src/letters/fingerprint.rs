@@ -48,7 +48,10 @@ impl Fingerprint {
             Operation::ReferralPaid { credit, amount: Ok(paid) } => {
                 Some(Self::of(&("paid", credit.to_string(), paid.0)))
             }
-            Operation::ReferralPaid { amount: Err(_), .. } | Operation::Invalid { .. } | Operation::Ignore => None,
+            Operation::ReferralPaid { amount: Err(_), .. }
+            | Operation::Invalid { .. }
+            | Operation::Zero(_)
+            | Operation::Ignore => None,
         }
     }
 

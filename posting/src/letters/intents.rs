@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use kernel_store::{Result, Snapshot};
 use wallet_domain::{Key, Ledger, OperationKind, rules::Intent};
-use wallet_events::Topic;
+use wallet_events::{Message, Topic};
 use wallet_journal as journal;
 use wallet_projections::load_settlements;
 
@@ -12,9 +12,12 @@ use super::{Fingerprint, Letter, message_of};
 
 /// Never empty.
 pub async fn intents_of(tx: &mut Snapshot, letter: &Letter) -> Result<Vec<Intent>> {
-    let message = message_of(tx, letter).await?;
-    let made_up = Fingerprint::of_bytes(&message, None).0;
-    let event = wallet_events::decode(&message).ok().filter(|_| message.hash() == letter.message_hash);
+    Ok(intents_in(&message_of(tx, letter).await?, letter))
+}
+
+pub(crate) fn intents_in(message: &Message, letter: &Letter) -> Vec<Intent> {
+    let made_up = Fingerprint::of_bytes(message, None).0;
+    let event = wallet_events::decode(message).ok().filter(|_| message.hash() == letter.message_hash);
     let kind = OperationKind::ALL.into_iter().find(|kind| Topic::of(*kind) == letter.topic);
     let key = letter.key().unwrap_or(Key::new(kind.unwrap_or(OperationKind::Adjustment), made_up));
     let mut intents =
@@ -22,7 +25,7 @@ pub async fn intents_of(tx: &mut Snapshot, letter: &Letter) -> Result<Vec<Intent
     if let Some(draft) = letter.draft() {
         intents[0].concerns = draft.concerns;
     }
-    Ok(intents)
+    intents
 }
 
 /// Tells the ledger all that it takes to measure a settlement.

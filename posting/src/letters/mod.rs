@@ -13,7 +13,10 @@ pub(crate) mod upgrade;
 pub(crate) mod verify;
 pub(crate) mod waiters;
 
-pub(crate) use self::{fingerprint::Fingerprint, intents::load_for_intents};
+pub(crate) use self::{
+    fingerprint::Fingerprint,
+    intents::{intents_in, load_for_intents},
+};
 pub use self::{
     intents::intents_of,
     letter::Letter,

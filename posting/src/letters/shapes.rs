@@ -28,7 +28,9 @@ pub(super) fn encode(operation: &Operation) -> Option<Vec<u8>> {
         Operation::Reverse { original, occurred_at } => {
             StoredOperation::ReverseV1 { original: (*original).into(), occurred_at: occurred_at.micros() }
         }
-        Operation::ReferralPaid { .. } | Operation::Invalid { .. } | Operation::Ignore => return None,
+        Operation::ReferralPaid { .. } | Operation::Invalid { .. } | Operation::Zero(_) | Operation::Ignore => {
+            return None;
+        }
     }))
 }
 

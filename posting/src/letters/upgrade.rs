@@ -41,11 +41,12 @@ pub(crate) async fn all(tx: &mut Locked) -> Result<()> {
 fn actions_on(letter: &Letter, grounds: &Grounds) -> Vec<Action> {
     let unknown = Attribution { actor: UNKNOWN_ACTOR.into(), reason: "done before the log of actions was kept".into() };
     let (state, mut actions) = (letter.status.state(), Vec::new());
+    let may_have_been_resolved_by_hand = letter.draft().is_none_or(|draft| grounds.was_settled(draft.key));
     if let Some(dismissal) = letter.status.dismissal() {
         let dismissed = letter.action(ActionKind::Dismiss, &dismissal.by, dismissal.at);
         actions.push(Action { detail: Some(State::Dismissed.name().into()), ..dismissed });
         actions.extend((state != State::Dismissed).then(|| letter.action(ActionKind::Reopen, &unknown, dismissal.at)));
-    } else if state == State::Resolved && letter.draft().is_none() && grounds.lacks(letter).is_some() {
+    } else if state == State::Resolved && may_have_been_resolved_by_hand && grounds.lacks(letter).is_some() {
         actions.push(letter.action(ActionKind::Replay, &unknown, letter.made_at));
     }
     actions

@@ -84,13 +84,15 @@ async fn settlement_fault(tx: &mut Snapshot, letter: &Letter) -> Result<Option<F
 /// What may have closed some letters.
 pub(super) struct Grounds {
     ledger: Ledger,
+    /// The keys that a letter stands for, which is not itself resolved.
+    held: HashSet<Key>,
     /// Each letter's, oldest first.
     actions: HashMap<i64, Vec<Action>>,
 }
 
 impl Grounds {
     pub async fn read(tx: &mut Snapshot, letters: &[Letter]) -> Result<Self> {
-        let mut grounds = Self { ledger: Ledger::default(), actions: HashMap::default() };
+        let mut grounds = Self { ledger: Ledger::default(), held: HashSet::default(), actions: HashMap::default() };
         let is_said_to_be_posted = |it: &&Letter| it.status.state() == State::Resolved || it.status.is_posted_late();
         let keys: Vec<Key> = letters.iter().filter(is_said_to_be_posted).filter_map(Letter::key).collect();
         journal::facts_by_key(tx, &keys)
@@ -98,6 +100,9 @@ impl Grounds {
             .into_iter()
             .for_each(|fact| grounds.ledger.remember_fact(Arc::new(fact)));
         load_settlements(tx, &mut grounds.ledger, &keys).await?;
+        let by_hand: Vec<_> = keys.iter().filter(|key| grounds.was_settled(**key)).map(|key| key.source).collect();
+        let siblings = table::by_subjects(tx, &by_hand).await?;
+        grounds.held.extend(siblings.iter().filter(|it| it.status.state() != State::Resolved).filter_map(Letter::key));
         let needs_an_action = |it: &&Letter| it.status.dismissal().is_some() || grounds.lacks(it).is_some();
         let prints: HashMap<_, _> =
             letters.iter().filter(needs_an_action).map(|it| (it.id, it.fingerprint.0)).collect();
@@ -113,14 +118,24 @@ impl Grounds {
         self.actions.get(&letter.id).map_or(&[], Vec::as_slice)
     }
 
+    pub fn was_settled(&self, key: Key) -> bool {
+        self.ledger.settlement(key).adjustments().next().is_some()
+    }
+
     /// Says so if nothing accounts for the letter's state.
     pub fn lacks(&self, letter: &Letter) -> Option<Fault> {
         let (status, last) = (&letter.status, self.actions_on(letter).last());
         let is_posted = || {
             let Some(key) = letter.key() else { return false };
-            match self.ledger.fact(key) {
-                Some(fact) => letter.draft().is_none_or(|draft| draft.transaction == fact.transaction),
-                None => self.ledger.settlement(key).adjustments().next().is_some(),
+            let (fact, settlement) = (self.ledger.fact(key), self.ledger.settlement(key));
+            match letter.draft().map(|draft| &draft.transaction) {
+                Some(money) => fact.is_some_and(|fact| fact.transaction == *money) || settlement.has_equalled(money),
+                // Another letter's settlement has made it a duplicate.
+                None => {
+                    fact.is_some()
+                        || self.held.contains(&key)
+                        || settlement.adjustments().any(|it| it.concerns.letter.is_some())
+                }
             }
         };
         let was_replayed = || last.is_some_and(|action| action.detail.as_deref() == Some(State::Resolved.name()));

@@ -43,8 +43,11 @@ pub(super) async fn carry_out(
     let Work { batch, letters, mut adjusted, .. } = work;
     let by_hand = batch.facts().len();
     batch.follow_manual_facts().await?;
-    warnings::add(batch, &mut adjusted, &Vec::from_iter(letters.into_values().flatten())).await?;
-    Ok(Answer { adjusted, woken: batch.facts().len() - by_hand, ..Answer::default() })
+    let letters = Vec::from_iter(letters.into_values().flatten());
+    warnings::add(batch, &mut adjusted, &letters).await?;
+    let mut settled: Vec<_> = letters.iter().filter_map(|letter| batch.letter(letter.id).cloned()).collect();
+    settled.sort_unstable_by_key(|letter| letter.id);
+    Ok(Answer { adjusted, settled, woken: batch.facts().len() - by_hand, ..Answer::default() })
 }
 
 impl Work<'_, '_> {
@@ -104,7 +107,7 @@ impl Work<'_, '_> {
         let decided = decided.map_err(|refusal| ManualError::Refused(place, refusal))?;
         let (Manual::Post(draft) | Manual::PostedBefore { draft, .. }) = &decided;
         if draft.concerns.settles.is_some() && !authority.manages_letters {
-            return forbidden("settling a letter, or reversing that, needs the permission to manage dead letters");
+            return forbidden("settling a letter, or reversing that, needs the permission wallet.dead-letters.manage");
         }
         let (draft, position, is_new) = match decided {
             Manual::PostedBefore { draft, position } => (draft, position, false),

@@ -12,7 +12,7 @@ use wallet_domain::{
 };
 
 use self::approvals::Request;
-use crate::{Reader, Writer};
+use crate::{Reader, Writer, letters::Letter};
 
 /// What is known of the person who gives an instruction, beyond their name.
 #[derive(Clone, Copy, Debug)]
@@ -41,6 +41,8 @@ pub struct Adjusted {
 #[derive(Debug, Default)]
 pub struct Answer {
     pub adjusted: Vec<Adjusted>,
+    /// The letters that its adjustments name, as it leaves them.
+    pub settled: Vec<Letter>,
     /// How many waiting letters it lets through.
     pub woken: usize,
     /// It is above the threshold, so nothing was done.

@@ -6,7 +6,7 @@ use wallet_domain::{
     Account, Day, Direction, Draft,
     rules::{
         settling::NamedLetter,
-        warnings::{Circumstances, negative_days},
+        warnings::{Circumstances, Warning, negative_days},
     },
 };
 use wallet_projections::{balances_of, changes_by_day};
@@ -16,6 +16,11 @@ use crate::{batch::Batch, letters};
 
 /// The batch holds the facts, and the store does not have them yet.
 pub(super) async fn add(batch: &mut Batch<'_>, adjusted: &mut [Adjusted], settled: &[NamedLetter]) -> Result<()> {
+    let repeats = adjusted.iter().filter(|it| !it.is_new).map(|it| it.draft.key.correction());
+    batch.load_keys(repeats.collect()).await?;
+    for repeat in adjusted.iter_mut().filter(|it| !it.is_new) {
+        repeat.warnings.extend(batch.ledger.fact(repeat.draft.key.correction()).map(|_| Warning::reversed()));
+    }
     let drafts: Vec<_> = adjusted.iter().filter(|it| it.is_new).map(|it| &it.draft).collect();
     let intents = || settled.iter().flat_map(|letter| letter.intents.iter().map(|intent| (letter.id, intent)));
     let mut accounts: HashSet<_> = drafts.iter().flat_map(|it| it.transaction.entries()).map(|it| it.account).collect();

@@ -8,7 +8,10 @@ use wallet_domain::{Action, ActionKind, Day, Timestamp};
 use wallet_journal::actions;
 
 use super::{TransferError, error::Result};
-use crate::letters::upgrade::UNKNOWN_ACTOR;
+use crate::{
+    approvals,
+    letters::{self, upgrade::UNKNOWN_ACTOR},
+};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -37,7 +40,12 @@ impl PortableAction {
 }
 
 /// Adds those of the copy's actions that the store lacks. The store may have its own, such as an export.
-pub(super) async fn merge(tx: &mut Locked, mut copied: Vec<Action>, replaces_letters: bool) -> Result<()> {
+pub(super) async fn merge(
+    tx: &mut Locked,
+    mut copied: Vec<Action>,
+    replaces_letters: bool,
+    adds_facts: bool,
+) -> Result<()> {
     let (mut own, mut after) = (HashSet::default(), 0);
     while let page @ [.., last] = &actions::page(tx, after).await?[..] {
         own.extend(page.iter().map(|logged| logged.action.clone()));
@@ -48,5 +56,19 @@ pub(super) async fn merge(tx: &mut Locked, mut copied: Vec<Action>, replaces_let
     if let Some(id) = reopened.filter_map(|action| action.letter).min().filter(|_| replaces_letters) {
         return Err(TransferError::Diverged(format!("the copy lacks its reopening of letter {id} (see --facts-only)")));
     }
-    Ok(actions::append(tx, &copied).await?)
+    let is_about_periods = |action: &Action| [ActionKind::Close, ActionKind::ReopenPeriod].contains(&action.kind);
+    if own.iter().any(is_about_periods) && (adds_facts || copied.iter().any(is_about_periods)) {
+        return Err(TransferError::Diverged("it has closed a period, and the copy has not".into()));
+    }
+    // The store's letters stay as they are, so what was done to the copy's is not true of them.
+    if !replaces_letters && letters::last_id(tx).await? > 0 {
+        copied.retain(|action| action.letter.is_none());
+    }
+    let before = approvals::threshold(tx).await?;
+    actions::append(tx, &copied).await?;
+    let has_its_own_threshold = own.iter().any(|action| action.kind == ActionKind::RequireApprovals);
+    if has_its_own_threshold && before.is_loosened_by(approvals::threshold(tx).await?) {
+        return Err(TransferError::Diverged("the copy would loosen its threshold for approvals".into()));
+    }
+    Ok(())
 }

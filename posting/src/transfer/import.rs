@@ -85,7 +85,8 @@ pub async fn import(books: &Books, copy: impl Read, wanted: Wanted) -> Result<Im
             "the copy lacks its letter {id}, or that letter's dismissal (see --facts-only)"
         )));
     }
-    actions::merge(&mut refill.tx, copied_actions, with_state).await?;
+    let adds_facts = refill.adds_facts();
+    actions::merge(&mut refill.tx, copied_actions, with_state, adds_facts).await?;
     if with_state {
         let last_letter = letters::last_id(&mut refill.tx).await?;
         table::note_last_made(&mut refill.tx, last_letter).await?;

@@ -54,6 +54,10 @@ impl<'a> Refill<'a> {
         self.before.position > self.copy.head.position
     }
 
+    pub(super) fn adds_facts(&self) -> bool {
+        self.before.position < self.copy.head.position
+    }
+
     /// Writes the last of the facts.
     pub(super) async fn finish(&mut self) -> Result<()> {
         self.write().await?;

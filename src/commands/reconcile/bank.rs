@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 use wallet_audit::bank::{BankHeadings, BankStatement, Terms};
 
-use crate::{context::Context, input, output::note};
+use crate::{context::Context, input};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -30,9 +30,6 @@ pub async fn run(file: &Path, args: super::Args, context: &mut Context) -> Resul
     let statement = BankStatement::read(&input::read_table(file)?, &args.sheet.options(), &headings)
         .with_context(|| name.to_string())?;
     input::tell_of(&name, &statement.reading);
-    for row in &statement.passed_over {
-        note(format_args!("{name}: row {row} has no date and no amount, and was passed over"));
-    }
     let terms = Terms { period: args.period.period()?, days: days.unwrap_or(Terms::DAYS), set_aside };
     let result = statement.compare(&mut context.snapshot().await?, &terms).await?;
     let out = &mut context.out;

@@ -78,10 +78,6 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         let register =
             Register::read(&input::read_table(&file)?, &args.sheet.options(), &headings).context(name.clone())?;
         input::tell_of(&name, &register.reading);
-        register
-            .passed_over
-            .iter()
-            .for_each(|row| note(format_args!("{name}: row {row} has no id and no amount, and was passed over")));
         register.compare(&mut context.snapshot().await?, period, lang).await?
     };
     let out = &mut context.out;

@@ -37,6 +37,8 @@ pub(super) fn missing<'a>(row: &RawRow, columns: &[Column<'a>]) -> Vec<&'a str> 
 pub(super) struct Header<const N: usize> {
     places: [Option<usize>; N],
     pub unknown: Vec<String>,
+    /// The columns that have any heading, in order.
+    headed: Vec<usize>,
     width: usize,
     comma_fields: Option<usize>,
 }
@@ -62,6 +64,7 @@ impl<const N: usize> Header<N> {
         Ok(Some(Self {
             places: places.map(|places| places.first().map(|(place, _)| *place)),
             unknown: unknown.collect(),
+            headed: row.cells.iter().map(|(place, _)| *place).collect(),
             width,
             comma_fields: row.comma_fields,
         }))
@@ -71,6 +74,15 @@ impl<const N: usize> Header<N> {
     pub fn fits(&self, row: &RawRow, columns: &[Column<'_>; N]) -> bool {
         let cells = || columns.iter().zip(self.places).filter(|(it, _)| it.is_required).map(|(_, at)| row.cell(at));
         cells().all(|text| !text.is_empty()) && cells().next().is_some_and(|id| uuid::Uuid::try_parse(id).is_ok())
+    }
+
+    /// A cell under no heading that looks like data: an id, or with `any_number` digits to the right of the table.
+    pub fn stray_column(&self, row: &RawRow, any_number: bool) -> Option<usize> {
+        let numbers = row
+            .cells
+            .iter()
+            .filter(|(at, text)| any_number && *at >= self.width && text.contains(|it: char| it.is_ascii_digit()));
+        row.ids().chain(numbers.map(|(at, _)| *at)).find(|at| self.headed.binary_search(at).is_err())
     }
 
     /// `None` for the header itself, which a printed register repeats on each page.
@@ -96,7 +108,7 @@ impl<const N: usize> Header<N> {
                 .map(|(_, text)| text.chars().take(HEADING_BYTES_MAX).collect())
                 .unwrap_or_default(),
             is_labelled_total: row.cells.first().is_some_and(|(_, text)| is_total_label(text)),
-            has_guid: row.cells.iter().any(|(_, text)| uuid::Uuid::try_parse(text).is_ok()),
+            has_guid: row.ids().next().is_some(),
         }))
     }
 }

@@ -21,7 +21,7 @@ pub use self::{
 };
 use self::{
     header::Header,
-    row::{ROWS_MAX, RawRow, TEXT_BYTES_MAX, Take},
+    row::{Oddity, ROWS_MAX, RawRow, TEXT_BYTES_MAX, Take},
     workbook::Workbook,
 };
 use crate::{Error, Result};
@@ -59,6 +59,8 @@ pub struct Reading {
     /// Of a workbook.
     pub sheet: Option<String>,
     pub hidden_rows: Vec<u64>,
+    /// Rows that the caller took for signatures or notes.
+    pub passed_over: Vec<u64>,
     /// The headings that no column has.
     pub unknown_headings: Vec<String>,
 }
@@ -100,11 +102,23 @@ pub fn read<const N: usize>(
             if rows > ROWS_MAX {
                 return Err(Error::Input(format!("it has more than {ROWS_MAX} rows")));
             }
-            if row.is_hidden && hidden == Hidden::Refuse {
-                return Err(at_row(row.number, "it is hidden or filtered out; show it, or delete it"));
-            }
-            reading.hidden_rows.extend(row.is_hidden.then_some(row.number));
-            header.record(&row, columns)?.map_or(Ok(()), &mut each).map(|()| true)
+            let (record, is_strict) = (header.record(&row, columns)?, hidden == Hidden::Refuse);
+            let is_data = is_strict && record.as_ref().is_some_and(|record| record.has_guid);
+            let fault = match (row.oddity, header.stray_column(&row, is_data)) {
+                (Some(Oddity::Hidden), _) if is_strict => {
+                    Some("it is hidden or filtered out; show it, or delete it".into())
+                }
+                (Some(Oddity::Uncomputed), _) if is_data => {
+                    Some("a formula in it has no result; open the file in a spreadsheet, and save it".into())
+                }
+                (Some(Oddity::Merged), _) if is_data => {
+                    Some("a cell of it is merged with the row above; fill in each row".into())
+                }
+                (_, stray) => stray.map(|place| format!("column {} has data, but no heading", place + 1)),
+            };
+            fault.map_or(Ok(()), |fault: String| Err(at_row(row.number, fault)))?;
+            reading.hidden_rows.extend((row.oddity == Some(Oddity::Hidden)).then_some(row.number));
+            record.map_or(Ok(()), &mut each).map(|()| true)
         })
         .map_err(|error| source.placed(error, &way))?;
     Ok(Reading { unknown_headings: header.map(|header| header.unknown).unwrap_or_default(), ..reading })
@@ -155,12 +169,13 @@ impl<'a> Source<'a> {
         };
         let required = header::missing(&RawRow::default(), columns);
         let (mut headed, mut nearest, mut failure, mut is_empty) = (Vec::new(), None, None, true);
+        let mut with_ids = Vec::new();
         for way in ways {
-            let mut seen = 0;
+            let (mut seen, mut has_ids) = (0, false);
             let searched = self.rows(&way, budget, &mut |row| {
                 let missing = header::missing(&row, columns);
                 let is_header = missing.is_empty();
-                (seen, is_empty) = (seen + 1, false);
+                (seen, is_empty, has_ids) = (seen + 1, false, has_ids || row.ids().next().is_some());
                 headed.extend(is_header.then(|| way.clone()));
                 if missing.len()
                     < nearest.as_ref().map_or(required.len(), |(_, _, fewest): &(_, _, Vec<_>)| fewest.len())
@@ -174,9 +189,17 @@ impl<'a> Source<'a> {
                 Err(error) if matches!(self, Self::Xlsx(_)) => return Err(error),
                 searched => failure = failure.or(searched.err()),
             }
+            if has_ids && matches!(self, Self::Xlsx(workbook) if !workbook.is_hidden(&way)) {
+                with_ids.push(way);
+            }
         }
         match (headed.as_slice(), nearest) {
-            ([only], _) => Ok(only.clone()),
+            ([only], _) => match with_ids.iter().find(|other| *other != only) {
+                Some(other) => Err(Error::Input(format!(
+                    "the sheet {other:?} has ids too, but not such a header; to read only {only:?}, name it with --sheet"
+                ))),
+                None => Ok(only.clone()),
+            },
             ([], Some((way, row, missing))) => {
                 Err(self.placed(at_row(row, format!("the header has no column {}", missing.join(" or "))), &way))
             }

@@ -1,4 +1,4 @@
-//! A first pass over a workbook's XML, for what the reader does not do: limit sizes, and tell which rows are hidden.
+//! A first pass over a workbook's XML, for what the reader does not do: limit sizes, and tell which rows are not what they seem.
 
 use std::{
     collections::{HashMap, HashSet},
@@ -11,7 +11,7 @@ use quick_xml::{
 };
 use zip::ZipArchive;
 
-use super::row::ROW_BYTES_MAX;
+use super::row::{Oddity, ROW_BYTES_MAX};
 use crate::{Error, Result};
 
 const UNPACKED_BYTES_MAX: u64 = 512 << 20;
@@ -20,18 +20,36 @@ const KEPT_BYTES_MAX: u64 = 64 << 20;
 /// What it keeps for an element can be many times larger than the element.
 const ELEMENT_WEIGHT: u64 = 24;
 const STYLE_WEIGHT: u64 = 256;
-const HIDDEN_ROWS_MAX: usize = 2 << 20;
+const ODD_ROWS_MAX: usize = 2 << 20;
 
 #[derive(Default)]
 pub(super) struct Package {
     unpacked: u64,
     kept: u64,
     /// By the file name of the sheet's part.
-    hidden_rows: HashMap<String, Vec<u32>>,
-    hidden_count: usize,
+    odd_rows: HashMap<String, Vec<(u32, Oddity)>>,
+    odd_count: usize,
     /// A sheet's name leads to a relationship's id, and that to a part.
     relationships: HashMap<String, String>,
     parts: HashMap<String, String>,
+}
+
+#[derive(Default)]
+struct CellParts {
+    has_formula: bool,
+    is_in_value: bool,
+    has_value: bool,
+}
+
+impl CellParts {
+    fn open(&mut self, element: &BytesStart<'_>) {
+        match element.local_name().as_ref() {
+            // A formula whose result is text may give an empty one.
+            "c" => *self = Self { has_value: attribute(element, "t").is_some_and(|it| it == "str"), ..Self::default() },
+            "f" => self.has_formula = true,
+            name => self.is_in_value = name == "v",
+        }
+    }
 }
 
 pub(super) fn not_a_workbook(_: impl std::error::Error) -> Error {
@@ -65,7 +83,7 @@ impl Package {
                 continue;
             }
             package.survey_part(&name, part)?;
-            package.hidden_rows.entry(name).or_default().sort_unstable();
+            package.odd_rows.entry(name).or_default().sort_unstable();
         }
         let parts: Option<HashSet<_>> = package.relationships.keys().map(|sheet| package.part_of(sheet)).collect();
         match parts {
@@ -78,7 +96,7 @@ impl Package {
     fn survey_part(&mut self, name: &str, part: impl Read) -> Result<()> {
         let (mut reader, mut buffer) = (Reader::from_reader(BufReader::new(part).take(0)), Vec::new());
         reader.config_mut().check_end_names = false;
-        let (mut row, mut row_bytes, mut is_in_rows) = (0, 0, false);
+        let (mut row, mut row_bytes, mut is_in_rows, mut cell) = (0, 0, false, CellParts::default());
         let keeps_its_rows =
             name.ends_with(".rels") || ["sharedstrings.xml", "styles.xml", "workbook.xml"].contains(&name);
         loop {
@@ -101,6 +119,11 @@ impl Package {
                     row_bytes = 0;
                     self.note_row(name, row, &element);
                 }
+                Event::Start(element) | Event::Empty(element) if is_in_rows => cell.open(&element),
+                Event::Text(_) if is_in_rows => cell.has_value |= cell.is_in_value,
+                Event::End(element) if element.local_name().as_ref() == "c" && cell.has_formula && !cell.has_value => {
+                    self.note(name, row, Oddity::Uncomputed);
+                }
                 Event::Start(element) if element.local_name().as_ref() == "sheetData" => is_in_rows = !keeps_its_rows,
                 Event::End(element) if element.local_name().as_ref() == "sheetData" => is_in_rows = false,
                 Event::Start(element) | Event::Empty(element) if !is_in_rows => self.note_element(name, &element),
@@ -110,24 +133,37 @@ impl Package {
             if self.unpacked > UNPACKED_BYTES_MAX {
                 return Err(too_large("it unpacks to more than 512 MiB"));
             }
-            if self.kept > KEPT_BYTES_MAX || self.hidden_count > HIDDEN_ROWS_MAX {
+            if self.kept > KEPT_BYTES_MAX || self.odd_count > ODD_ROWS_MAX {
                 return Err(too_large("its texts and styles take more than 64 MiB"));
             }
         }
     }
 
     fn note_row(&mut self, part: &str, number: u32, row: &BytesStart<'_>) {
-        let is_flat = attribute(row, "ht").is_some_and(|height| height.trim_matches(['0', '.']).is_empty());
+        let is_flat = attribute(row, "ht").is_some_and(|height| height.parse::<f64>().is_ok_and(|points| points < 1.0));
         if is_flat || attribute(row, "hidden").is_some_and(|flag| ["1", "true"].contains(&flag.trim())) {
-            self.hidden_rows.entry(part.into()).or_default().push(number);
-            self.hidden_count += 1;
+            self.note(part, number, Oddity::Hidden);
         }
+    }
+
+    fn note(&mut self, part: &str, row: u32, oddity: Oddity) {
+        self.odd_rows.entry(part.into()).or_default().push((row, oddity));
+        self.odd_count += 1;
     }
 
     fn note_element(&mut self, part: &str, element: &BytesStart<'_>) {
         self.kept += element.len() as u64 + if part == "styles.xml" { STYLE_WEIGHT } else { ELEMENT_WEIGHT };
         let pair = |key, value| attribute(element, key).zip(attribute(element, value));
         match (part, element.local_name().as_ref()) {
+            (_, "mergeCell") => {
+                let range = attribute(element, "ref").unwrap_or_default();
+                let mut rows = range
+                    .split(':')
+                    .filter_map(|cell| cell.trim_start_matches(char::is_alphabetic).parse::<u32>().ok());
+                if let Some((first, _)) = rows.next().zip(rows.next()).filter(|(first, last)| first < last) {
+                    self.note(part, first + 1, Oddity::Merged);
+                }
+            }
             ("workbook.xml", "sheet") => self.relationships.extend(pair("name", "id")),
             ("workbook.xml.rels", "Relationship") => {
                 self.parts.extend(pair("Id", "Target").map(|(id, target)| (id, target.to_lowercase())));
@@ -141,7 +177,7 @@ impl Package {
     }
 
     /// Their numbers, in order. `None` for a sheet that this pass has not seen.
-    pub fn hidden_rows(&self, sheet: &str) -> Option<&[u32]> {
-        self.hidden_rows.get(&file_name(self.part_of(sheet)?)).map(Vec::as_slice)
+    pub fn odd_rows(&self, sheet: &str) -> Option<&[(u32, Oddity)]> {
+        self.odd_rows.get(&file_name(self.part_of(sheet)?)).map(Vec::as_slice)
     }
 }

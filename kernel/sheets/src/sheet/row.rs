@@ -16,9 +16,19 @@ pub(super) struct RawRow {
     pub number: u64,
     pub cells: Vec<(usize, String)>,
     pub bytes: usize,
-    pub is_hidden: bool,
+    pub oddity: Option<Oddity>,
     /// How many fields the line has, where a comma in an amount could have made one more.
     pub comma_fields: Option<usize>,
+}
+
+/// How a workbook's row may differ from what a person sees, the gravest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Oddity {
+    Hidden,
+    /// It has a formula with no stored result, which reads as empty.
+    Uncomputed,
+    /// It shares a cell with the row above, and that reads as empty here.
+    Merged,
 }
 
 /// Returns whether to go on.
@@ -36,6 +46,11 @@ impl RawRow {
         }
         self.cells.extend((!text.is_empty()).then(|| (column, text.into())));
         Ok(())
+    }
+
+    /// The columns in which it has a Guid.
+    pub fn ids(&self) -> impl Iterator<Item = usize> {
+        self.cells.iter().filter(|(_, text)| uuid::Uuid::try_parse(text).is_ok()).map(|(column, _)| *column)
     }
 
     pub fn cell(&self, column: Option<usize>) -> &str {

@@ -37,15 +37,16 @@ impl<'a> Workbook<'a> {
     /// Cell by cell: a sheet's whole rectangle can be billions of cells when only two are filled.
     pub fn rows(&mut self, sheet: &str, take: Take<'_>) -> Result<()> {
         let missing = || Error::Input(format!("the sheet {sheet:?} is not where the workbook says"));
-        let hidden = self.package.hidden_rows(sheet).ok_or_else(missing)?;
+        let odd = self.package.odd_rows(sheet).ok_or_else(missing)?;
         let mut cells = self.reader.worksheet_cells_reader(sheet).map_err(not_a_workbook)?;
         let mut row = RawRow::default();
         loop {
             let cell = cells.next_cell().map_err(not_a_workbook)?;
             let number = cell.as_ref().map_or(u64::MAX, |cell| u64::from(cell.get_position().0) + 1);
             if number != row.number {
-                let is_hidden = hidden.binary_search_by_key(&number, |it| (*it).into()).is_ok();
-                let whole = std::mem::replace(&mut row, RawRow { number, is_hidden, ..RawRow::default() });
+                let next_odd = odd.get(odd.partition_point(|(row, _)| u64::from(*row) < number));
+                let oddity = next_odd.filter(|(row, _)| u64::from(*row) == number).map(|(_, oddity)| *oddity);
+                let whole = std::mem::replace(&mut row, RawRow { number, oddity, ..RawRow::default() });
                 if !whole.cells.is_empty() && !take(whole)? {
                     return Ok(());
                 }
