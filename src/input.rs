@@ -43,7 +43,7 @@ pub fn read_table(path: &Path) -> Result<Vec<u8>, FileError> {
 /// Says which sheet was read, and which of its rows were hidden or passed over.
 pub fn tell_of(name: impl Display, Reading { sheet, hidden_rows, passed_over, .. }: &Reading) {
     sheet.iter().for_each(|sheet| note(format_args!("{name}: read the sheet {sheet:?}")));
-    passed_over.iter().for_each(|row| note(format_args!("{name}: row {row} has no amount, and was passed over")));
+    passed_over.iter().for_each(|row| note(format_args!("{name}: row {row} moves no money, and was passed over")));
     if let Some(first) = hidden_rows.first() {
         note(format_args!(
             "{name}: also read {}, the first of them row {first}",

@@ -68,7 +68,14 @@ impl Chart {
             |Record { number, cells: [kind, code], .. }| {
                 let kinds = || format!("the kind is none of {}", AccountKind::ALL.map(AccountKind::name).join(", "));
                 let kind = meant(&kind, AccountKind::ALL).ok_or_else(|| at_row(number, kinds()))?;
-                match codes.insert(kind, as_typed(&code).to_owned()) {
+                // Russian Excel saves the number 90.01 with a comma, and 76.10 as 76.1.
+                let (typed, is_number) =
+                    (as_typed(&code).replace(',', "."), as_typed(&code) != code || code.contains(','));
+                let may_have_lost_a_zero = is_number && typed.split_once('.').is_some_and(|(_, rest)| rest.len() == 1);
+                match codes.insert(kind, typed) {
+                    _ if may_have_lost_a_zero => {
+                        Err(at_row(number, "the code is a number, and may have lost a zero; make the cell text"))
+                    }
                     _ if code.is_empty() => Err(at_row(number, "the code is empty")),
                     Some(_) => Err(at_row(number, format!("{kind} has a code already"))),
                     None => Ok(()),

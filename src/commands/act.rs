@@ -13,6 +13,7 @@ use wallet_projections::BalanceFilter;
 use crate::{
     context::Context,
     options::{ActorOption, CompanyOptions},
+    output::note,
     report::KnownAtOption,
     saved_file::SavedFile,
     table::Table,
@@ -48,6 +49,9 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let (period, company) = (Period::new(Some(args.from), Some(args.to))?, Party::from(args.company));
     let is_workbook = args.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xlsx"));
     ensure!(is_workbook != args.all_agencies, "--out takes a name that ends in .xlsx, or with --all-agencies a folder");
+    if company.inn.is_none() {
+        note("the platform's ИНН is left blank; set WALLET_COMPANY_NAME and WALLET_COMPANY_INN");
+    }
     let mut tx = context.snapshot().await?;
     let known = KnownAt::position(args.known.known_at, &mut tx).await?;
     let (accounts, whose) = match args.account {

@@ -132,7 +132,7 @@ async fn every_difference_is_listed_and_the_turnover_is_proved(app: &App) {
     amount-differs out 2026-03-31 531.00 null
     ");
     let report = compare(app, &file, "--set-aside аренда --lang ru").await.exits(1);
-    assert_shows!(brief(report).split_once("Сверка оборотов\n").unwrap().1.to_owned(), @"
+    assert_shows!(brief(report).split_once("Сверка оборотов\n").unwrap().1.split("\nПериод").next().unwrap().to_owned(), @"
     Оборот | Приход, ₽ | Расход, ₽
     Оборот по выписке | 1 206,00 | 530,00
     Минус: исключено | 0,00 | 500,00
@@ -182,4 +182,51 @@ async fn a_register_finds_a_manual_adjustment(app: &App) {
     march(app).await;
     app.write("register.csv", with_ids("Id;Amount\n#ad;15,00\n"));
     app.run("reconcile register.csv").await.exits(0);
+}
+
+#[tokio::test]
+async fn what_happens_in_a_later_month_is_that_months_cash() {
+    let app = &App::on_sqlite();
+    march(app).await;
+    app.run(&format!("reverse {} --occurred-at 02.04.2026", id(0xad))).await.exits(0);
+    app.given([accrual(4, [0, 0, 300]).received(id(0xe2), "2026-04-10T12:00:00+03:00")]).await;
+    assert_eq!(rows(&compare(app, exchange(&PAYMENTS, ""), "--json").await.exits(0)), ALL_MATCHED);
+    let april = "Date;Amount;Purpose\n02.04.2026;15;возврат\n10.04.2026;300;RC-2026-17\n\
+                 10.04.2026;200;RC-2026-18\n02.05.2026;100;RC-2026-18\n";
+    app.write("names.csv", with_ids("Id;Number\n#e3;RC-2026-18\n"));
+    app.run("directory import names.csv").await.exits(0);
+    app.given([accrual(5, [0, 0, 300]).received(id(0xe3), "2026-04-09T12:00:00+03:00")]).await;
+    let report = compare(app, april, "--to 30.04.2026").await.exits(0);
+    let proof = brief(report);
+    assert!(
+        proof.contains("at the bank in another period | 100.00") && proof.contains("Difference | 0.00 | 0.00"),
+        "{proof}"
+    );
+}
+
+#[tokio::test]
+async fn a_number_is_not_overruled_by_an_amount_a_filter_or_an_old_contract() {
+    let app = &App::on_sqlite();
+    march(app).await;
+    for (line, flags, expected) in [
+        ("02.03.2026;100;по акту RC-2026-99", "", "ambiguous"),
+        ("25.03.2026;-15;возврат по RC-2026-1", "", "missing-in-wallet"),
+        ("02.03.2026;100;RC-2026-1, без налога", "--set-aside налог", "matched"),
+        ("25.04.2026;-15;по договору ПП-7", "", "missing-in-wallet"),
+    ] {
+        let found = compare(app, format!("Date;Amount;Purpose\n{line}\n"), &format!("--json {flags}")).await.lines();
+        assert_eq!(found[0]["result"], expected, "{line}");
+    }
+}
+
+#[tokio::test]
+async fn a_table_is_read_by_its_direction_status_currency_and_title() {
+    let app = &App::on_sqlite();
+    march(app).await;
+    let table = "Период;01.03.2026 - 05.03.2026\nДата;Д/К;Сумма, RUR;Валюта;Статус;Назначение\n\
+                 01.03.26;К;5;RUR;;Входящий остаток\n03.03.26;К;100;RUR;FAILED;x\n04.03.26;Д;100;RUR;OK;x\n";
+    let run = compare(app, table, "--json").await.exits(1).says("row 4 moves no money");
+    assert_eq!(rows(&run), "missing-in-file in 2026-03-02 100.00 #e1\nmissing-in-wallet out 2026-03-04 100.00 null\n");
+    compare(app, table.replace(";Д;", ";Перевод;"), "").await.exits(2).says("row 5: its direction");
+    compare(app, table.replace("RUR;OK", "USD;OK"), "").await.exits(2).says("row 5: its currency");
 }

@@ -1,6 +1,9 @@
 //! No row of a table is dropped, or posted unseen.
 
+use std::io::{Cursor, Write, read_to_string};
+
 use rust_xlsxwriter::{Workbook, Worksheet};
+use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 use super::*;
 
@@ -82,6 +85,18 @@ async fn a_refusal_names_its_real_cause() {
     app.run("ingest events.jsonl").await.exits(1).says("it is a JSON array");
 }
 
+/// As a program that computes no formulas saves it.
+fn without_results(workbook: &[u8]) -> Vec<u8> {
+    let (mut parts, mut saved) =
+        (ZipArchive::new(Cursor::new(workbook)).unwrap(), ZipWriter::new(Cursor::new(Vec::new())));
+    for index in 0..parts.len() {
+        let part = parts.by_index(index).unwrap();
+        saved.start_file(part.name().unwrap().to_string(), SimpleFileOptions::default()).unwrap();
+        saved.write_all(read_to_string(part).unwrap().replace("</f><v>0</v>", "</f><v></v>").as_bytes()).unwrap();
+    }
+    saved.finish().unwrap().into_inner()
+}
+
 #[tokio::test]
 async fn what_would_be_read_as_empty_or_not_at_all_is_refused() {
     let app = App::on_sqlite();
@@ -94,20 +109,17 @@ async fn what_would_be_read_as_empty_or_not_at_all_is_refused() {
             |book| _ = book.worksheets_mut()[0].merge_range(1, 4, 2, 4, "16.03.2026", &Default::default()),
             "row 3: a cell of it is merged",
         ),
-        (
-            |book| _ = book.worksheets_mut()[0].set_formula_result_default("").write_formula(1, 4, "=DATE(2026,3,16)"),
-            "row 2: a formula",
-        ),
+        (|book| _ = book.worksheets_mut()[0].write_formula(1, 4, "=DATE(2026,3,16)"), "row 2: a formula"),
     ];
     for (spoil, cause) in table {
         let mut workbook = Workbook::new();
         adjustments(&mut workbook, "March").write(0, 4, "Date").unwrap();
         spoil(&mut workbook);
-        app.write("table", workbook.save_to_buffer().unwrap());
+        app.write("table", without_results(&workbook.save_to_buffer().unwrap()));
         app.run(ADJUST).await.exits(2).says(cause);
     }
     let mut workbook = Workbook::new();
     adjustments(&mut workbook, "March").write(3, 3, 221.4).unwrap().write(5, 0, "Главный бухгалтер").unwrap();
     app.write("table", workbook.save_to_buffer().unwrap());
-    app.run(ADJUST).await.exits(0).says("Posted 2").says("row 6 has no amount");
+    app.run(ADJUST).await.exits(0).says("Posted 2").says("row 6 moves no money");
 }

@@ -86,12 +86,14 @@ impl CashBook {
                 }
             }
         }
-        let (mut sums, mut scan) = (BTreeMap::<Uuid, BTreeMap<Option<Uuid>, Sum>>::new(), Scan::up_to(None));
+        let (mut sums, mut scan) = (BTreeMap::<_, BTreeMap<Option<Uuid>, Sum>>::new(), Scan::up_to(None));
         while let Some(page) = scan.next_page(tx).await? {
             for fact in page.iter().map(|record| &record.fact) {
                 let Some((whole, item)) = parts.of(fact).filter(|(whole, _)| wanted.contains(whole)) else { continue };
+                // What happens in a later month, such as a reversal, is that month's cash.
+                let month = fact.occurred_at.day().month_number();
                 for part in [None].into_iter().chain(item.map(Some)) {
-                    let sum = sums.entry(whole).or_default().entry(part).or_insert_with(|| Sum {
+                    let sum = sums.entry((whole, month)).or_default().entry(part).or_insert_with(|| Sum {
                         net: Kopecks::ZERO,
                         first: fact.occurred_at,
                         operation: fact
@@ -106,7 +108,7 @@ impl CashBook {
                 }
             }
         }
-        sums.into_iter().for_each(|(whole, parts)| book.push(whole, parts));
+        sums.into_iter().for_each(|((whole, _), parts)| book.push(whole, parts));
         Ok(book)
     }
 

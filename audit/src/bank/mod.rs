@@ -2,6 +2,7 @@
 
 mod cash;
 mod exchange;
+mod headings;
 mod proof;
 mod rows;
 mod statement;
@@ -19,6 +20,7 @@ use kernel_store::Snapshot;
 use serde::Serialize;
 use uuid::Uuid;
 use wallet_domain::{
+    Day,
     bank::{BankLine, Finding, Matching, Numbers, Payment},
     directory::searchable,
 };
@@ -63,7 +65,7 @@ impl BankStatement {
         if file.len() <= sheet::FILE_BYTES_MAX && exchange::is_exchange(file) {
             exchange::read(file, options.encoding)
         } else {
-            table::read(file, options, headings)
+            Ok(table::read(file, options, headings)?)
         }
     }
 
@@ -82,34 +84,44 @@ impl BankStatement {
         let period = Period::new(Some(from.0), Some(to.0))?;
         let filters: Vec<_> =
             terms.set_aside.iter().map(|text| searchable(text)).filter(|text| !text.is_empty()).collect();
-        let is_set_aside = |line: &Line| {
-            line.is_transfer
-                || [&line.purpose, &line.counterparty].iter().any(|text| {
-                    let text = searchable(text);
-                    filters.iter().any(|filter| text.contains(filter))
-                })
+        let is_filtered = |line: &Line| {
+            let texts = [&line.purpose, &line.counterparty].map(|text| searchable(text));
+            texts.iter().any(|text| filters.iter().any(|filter| text.contains(filter)))
         };
-        let (set_aside, lines): (Vec<_>, Vec<_>) = self.lines.iter().partition(|line| is_set_aside(line));
         let numbers = numbers(tx).await?;
-        let named: Vec<_> = lines.iter().map(|line| numbers.found_in(&line.purpose)).collect();
+        let named: Vec<_> = self.lines.iter().map(|line| numbers.found_in(&line.purpose)).collect();
         let all_named: HashSet<_> = named.iter().flatten().copied().collect();
 
-        let days = || lines.iter().map(|line| line.payment.day).chain([from.0, to.0]);
+        let days = || self.lines.iter().map(|line| line.payment.day).chain([from.0, to.0]);
         let last = days().max().map(|day| (0..terms.days).fold(day, |day, _| day.next()));
         let window = Period::new(days().min().map(|day| day.days_back(terms.days.into())), last)?;
         let book = CashBook::read(tx, period, window, |id| all_named.contains(&id)).await?;
-        let places: HashMap<_, _> = book.items.iter().enumerate().map(|(at, item)| (item.id, at)).collect();
+        let mut places = HashMap::<_, Vec<_>>::default();
+        book.items.iter().enumerate().for_each(|(at, item)| places.entry(item.id).or_default().push(at));
         let letters = letters_about(tx, |id| all_named.contains(&id) || places.contains_key(&id)).await?;
 
+        // A document may be a contract, which every month's payment names.
+        let cash_named = |line: &Line, ids: &BTreeSet<Uuid>| {
+            let is_near =
+                |day: Day| period.contains(day.start()) || day.days_since(line.payment.day).abs() <= terms.days.into();
+            let named = ids.iter().filter_map(|id| places.get(id)).flatten().copied();
+            named
+                .filter(|at| book.items[*at].document.is_none() || is_near(book.cash[*at].payment.day))
+                .collect::<Vec<_>>()
+        };
+        let is_set_aside = |(line, ids): &(&Line, &BTreeSet<Uuid>)| {
+            let is_ours = || cash_named(line, ids).iter().any(|at| book.cash[*at].payment.flow == line.payment.flow);
+            line.is_transfer || is_filtered(line) && !is_ours()
+        };
+        let (set_aside, lines): (Vec<_>, Vec<_>) = self.lines.iter().zip(&named).partition(is_set_aside);
+        let set_aside: Vec<_> = set_aside.into_iter().map(|(line, _)| line).collect();
         // A line that names a refused message is that message's, and must not match another by its amount.
         let is_refused = |ids: &BTreeSet<Uuid>| {
             ids.iter().any(|id| letters.contains_key(id)) && !ids.iter().any(|id| places.contains_key(id))
         };
-        let (refused, compared): (Vec<_>, Vec<_>) = lines.into_iter().zip(&named).partition(|(_, ids)| is_refused(ids));
-        let bank_line = |(line, ids): &(&Line, &BTreeSet<Uuid>)| BankLine {
-            payment: line.payment,
-            named: ids.iter().filter_map(|id| places.get(id)).copied().collect(),
-        };
+        let (refused, compared): (Vec<_>, Vec<_>) = lines.into_iter().partition(|(_, ids)| is_refused(ids));
+        let bank_line =
+            |(line, ids): &(&Line, &BTreeSet<Uuid>)| BankLine { payment: line.payment, named: cash_named(line, ids) };
         let bank_lines: Vec<_> = compared.iter().map(bank_line).collect();
         let matching = Matching::new(&bank_lines, &book.cash, terms.days.into());
 
@@ -142,6 +154,7 @@ impl BankReconciliation {
     pub fn write(&self, sink: &mut dyn Sink) -> Result<()> {
         section(sink, &self.items)?;
         section(sink, &self.proof)?;
+        section(sink, &[Compared { from: self.from, to: self.to }])?;
         Ok(sink.finish()?)
     }
 }

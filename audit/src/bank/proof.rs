@@ -1,8 +1,9 @@
 //! The bank's turnover, less what is set aside, against the wallet's cash turnover.
 
+use foldhash::HashMap;
 use wallet_domain::{
     Kopecks,
-    bank::{BankLine, Matching, Payment},
+    bank::{BankLine, Matching, Payment, Verdict},
 };
 
 use super::{cash::CashBook, rows::ProofRow, statement::Line};
@@ -33,18 +34,23 @@ pub(super) fn rows(
     let set_aside = turnover(set_aside.iter().map(|line| line.payment).filter(is_inside))?;
     let wholes = book.cash.iter().filter(|cash| cash.order.is_none());
     let wallet = turnover(wholes.map(|cash| cash.payment).filter(is_inside))?;
-    // Matched across an end of the period: the wallet's side is inside it, or else the bank's.
-    let straddling = |is_wallets_inside: bool| {
-        let pairs = book
-            .cash
-            .iter()
-            .zip(&matching.taken_by)
-            .filter_map(|(cash, line)| Some((cash.payment, compared[(*line)?].payment)));
-        let across = pairs
-            .filter(|(ours, theirs)| (is_inside(ours), is_inside(theirs)) == (is_wallets_inside, !is_wallets_inside));
-        turnover(across.map(|(ours, _)| ours))
-    };
-    let (only_bank, only_wallet) = (straddling(false)?, straddling(true)?);
+    // What is matched across an end of the period: by how much its lines inside exceed its cash inside.
+    let mut excess = HashMap::<_, Kopecks>::default();
+    let matched = |line: usize| Some(&matching.findings[line]).filter(|finding| finding.verdict == Verdict::Matched);
+    let group = |line: usize| matching.taken_by[*matched(line)?.cash.first()?];
+    let theirs = compared.iter().enumerate().map(|(at, line)| (group(at), line.payment, 1));
+    let ours = book.cash.iter().zip(&matching.taken_by).map(|(cash, line)| (line.and_then(group), cash.payment, -1));
+    for (group, payment, sign) in theirs.chain(ours).filter(|(group, payment, _)| group.is_some() && is_inside(payment))
+    {
+        add(excess.entry((group, payment.flow)).or_default(), Kopecks(sign * payment.amount.0))?;
+    }
+    let [mut only_bank, mut only_wallet] = [Turnover::default(); 2];
+    for ((_, flow), excess) in excess {
+        add(
+            &mut (if excess.0 > 0 { &mut only_bank } else { &mut only_wallet })[flow as usize],
+            Kopecks(excess.0.abs()),
+        )?;
+    }
     let comparable = plus(plus(plus(bank, set_aside, -1)?, only_bank, -1)?, only_wallet, 1)?;
     let rows = [
         ("bank", "The bank's turnover", "Оборот по выписке", bank, true),

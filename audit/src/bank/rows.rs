@@ -39,3 +39,10 @@ row! {
         line: &'static str,
     }
 }
+
+row! {
+    Compared("period", Words("Period", "Период")) {
+        from: Date = ("From", "С"),
+        to: Date = ("To", "По"),
+    }
+}

@@ -5,34 +5,17 @@ use kernel_sheets::{
     sheet::{self, Column, Hidden, Record, Totals, at_row, read_amount},
 };
 use wallet_domain::{
-    Kopecks, Timestamp,
+    Day, Kopecks, Timestamp,
     bank::{Flow, Payment},
 };
 
-use super::statement::{BankStatement, LINES_MAX, Line, WrongTotal};
-use crate::{Result, Worded};
+use super::{
+    headings::*,
+    statement::{BankStatement, LINES_MAX, Line, WrongTotal},
+};
+use crate::Worded;
 
-const DATE: &[&str] = &["Date", "Дата", "Дата операции", "Дата проводки", "Дата платежа"];
-const PURPOSE: &[&str] =
-    &["Purpose", "Назначение платежа", "Назначение", "Description", "Описание", "Описание операции", "Основание"];
-const SIGNED: &[&str] = &["Amount", "Сумма", "Сумма операции", "Сумма платежа", "Сумма в валюте счёта"];
-/// A bank's credit is money that comes in.
-const IN: &[&str] = &[
-    "In",
-    "Credit",
-    "Приход",
-    "Поступление",
-    "Поступило",
-    "Зачисление",
-    "Пополнение",
-    "Кредит",
-    "Сумма по кредиту",
-    "Оборот Кт",
-];
-const OUT: &[&str] = &["Out", "Debit", "Расход", "Списание", "Списано", "Дебет", "Сумма по дебету", "Оборот Дт"];
-const DIRECTION: &[&str] = &["Direction", "Направление", "Тип операции", "Дебет/Кредит"];
-const COUNTERPARTY: &[&str] = &["Counterparty", "Контрагент", "Наименование контрагента", "Корреспондент"];
-const INN: &[&str] = &["Inn", "ИНН", "ИНН контрагента"];
+type Result<T> = std::result::Result<T, Error>;
 
 /// The columns' headings, where they are not the usual ones.
 #[derive(Clone, Debug, Default)]
@@ -43,26 +26,86 @@ pub struct BankHeadings {
     pub amount: Option<String>,
 }
 
+#[derive(Default)]
+struct Table {
+    is_amount_named: bool,
+    lines: Vec<Line>,
+    passed_over: Vec<u64>,
+    /// Money in and money out; in a signed column, the first holds both.
+    totals: [Totals; 2],
+    has_signs: bool,
+    /// The first row whose direction is a word that is not known.
+    undirected: Option<u64>,
+}
+
 pub(super) fn read(file: &[u8], options: &sheet::Options, headings: &BankHeadings) -> Result<BankStatement> {
     let given = [&headings.date, &headings.purpose, &headings.amount].map(|name| name.as_deref().map(|name| [name]));
     let named = |place: usize, usual| given[place].as_ref().map_or(usual, |name| &name[..]);
-    let names = [named(0, DATE), named(1, PURPOSE), named(2, SIGNED), IN, OUT, DIRECTION, COUNTERPARTY, INN];
-    let columns = std::array::from_fn::<_, 8, _>(|place| Column { names: names[place], is_required: place < 2 });
-    // Money in and money out; in a signed column, the first holds both.
-    let (mut statement, mut totals) = (BankStatement::default(), [Totals::default(), Totals::default()]);
-    let reading = sheet::read(file, options, (&columns, Hidden::Read), |record| {
-        let Record {
-            number,
-            cells: [date, purpose, signed, money_in, money_out, direction, name, inn],
-            has_column,
-            label,
-            is_labelled_total,
-            ..
-        } = record;
-        let has_two_columns = has_column[3] && has_column[4] && headings.amount.is_none();
+    let names = [
+        named(0, DATE),
+        named(1, PURPOSE),
+        named(2, SIGNED),
+        IN,
+        OUT,
+        DIRECTION,
+        COUNTERPARTY,
+        INN,
+        STATUS,
+        ACCOUNT_CURRENCY,
+        PAYMENT_CURRENCY,
+    ];
+    let columns = std::array::from_fn(|place| Column { names: names[place], is_required: place < 2 });
+    let mut table = Table { is_amount_named: headings.amount.is_some(), ..Table::default() };
+    let reading = sheet::read(file, options, (&columns, Hidden::Read), |record| table.add(record))?;
+    if let Some(row) = table.undirected.filter(|_| !table.has_signs) {
+        return Err(at_row(row, "its direction is neither Приход nor Расход, and no amount has a sign"));
+    }
+    let wrong_totals = table.totals.iter().zip(Flow::ALL).flat_map(|(totals, flow)| {
+        totals.wrong().into_iter().map(move |wrong| {
+            let [english, russian] = Lang::ALL.map(|lang| Cell::Money(wrong.sum).shown(lang));
+            let note = Worded::new(
+                format!("the statement's total, but its rows add up to {english}"),
+                format!("итог выписки, а строки дают {russian}"),
+            );
+            WrongTotal { line: wrong.row, flow, day: None, stated: wrong.stated, note }
+        })
+    });
+    Ok(BankStatement {
+        wrong_totals: wrong_totals.collect(),
+        lines: table.lines,
+        days: period_in(&reading.title),
+        reading: sheet::Reading { passed_over: table.passed_over, ..reading },
+    })
+}
+
+/// The two days that the rows above the header give as the period.
+fn period_in(title: &[String]) -> Option<(Day, Day)> {
+    let is_about_it = |row: &&String| ["период", "period", " по "].iter().any(|word| row.to_lowercase().contains(word));
+    let words = title
+        .iter()
+        .filter(is_about_it)
+        .flat_map(|row| row.split(|it: char| !it.is_ascii_digit() && it != '.' && it != '-'));
+    let parts = words.flat_map(|word| word.split(if word.contains('.') { '-' } else { ' ' }));
+    let days: Vec<Day> = parts.filter_map(|word| word.trim_end_matches('.').parse().ok()).collect();
+    if let [from, to] = days[..] { (from <= to).then_some((from, to)) } else { None }
+}
+
+/// A bank may write the year in two digits.
+fn with_century(date: String) -> String {
+    match date.split('.').collect::<Vec<_>>()[..] {
+        [day, month, year] if year.len() == 2 => format!("{day}.{month}.20{year}"),
+        _ => date,
+    }
+}
+
+impl Table {
+    fn add(&mut self, record: Record<11>) -> Result<()> {
+        let Record { number, cells, has_column, label, is_labelled_total, .. } = record;
+        let [date, purpose, signed, money_in, money_out, direction, name, inn, status, currency, paid_in] = cells;
+        let has_two_columns = has_column[3] && has_column[4] && !self.is_amount_named;
         if !has_two_columns && !has_column[2] {
             return Err(Error::Input(
-                "the header has neither Amount (Сумма), nor both In (Приход) and Out (Расход)".into(),
+                "the header has no column Amount (Сумма), nor both In (Приход) and Out (Расход)".into(),
             ));
         }
         let cells = if has_two_columns { [money_in, money_out] } else { [signed, String::new()] };
@@ -73,55 +116,53 @@ pub(super) fn read(file: &[u8], options: &sheet::Options, headings: &BankHeading
                 .transpose()
                 .map_err(|fault| at_row(number, format!("the amount {fault}")))
         };
-        let says = |words: &[&str]| {
-            [&label, &purpose].iter().any(|text| words.iter().any(|word| text.to_lowercase().contains(word)))
-        };
-        let day = match Timestamp::parse_typed(&date) {
-            Ok(time) => time.day(),
+        let texts = [&label, &purpose].map(|text| text.to_lowercase());
+        let says = |words: &[&str]| texts.iter().any(|text| words.iter().any(|word| text.contains(word)));
+        let day = match Timestamp::parse_typed(&with_century(date)) {
+            Ok(_) if ["входящий остаток", "исходящий остаток"].iter().any(|it| texts[1].starts_with(it)) =>
+            {
+                return Ok(());
+            }
+            Ok(time) if !has_failed(&status) => time.day(),
             Err(_) if says(&["остаток", "сальдо", "balance", "количество"]) => return Ok(()),
             Err(_) if is_labelled_total || says(&["оборот"]) => {
-                for (totals, text) in totals.iter_mut().zip(&cells) {
+                for (totals, text) in self.totals.iter_mut().zip(&cells) {
                     amount(text)?.into_iter().for_each(|total| totals.add_total(number, total));
                 }
                 return Ok(());
             }
-            Err(_) if !cells.iter().any(|text| has_digits(text)) => {
-                statement.reading.passed_over.push(number);
+            Err(fault) if cells.iter().any(|text| has_digits(text)) => {
+                return Err(at_row(number, format!("the date {fault}")));
+            }
+            Ok(_) | Err(_) => {
+                self.passed_over.push(number);
                 return Ok(());
             }
-            Err(fault) => return Err(at_row(number, format!("the date {fault}"))),
         };
+        if !is_ruble(&currency) || !is_ruble(&paid_in) && !has_two_columns && !self.is_amount_named {
+            return Err(at_row(number, "its currency is not the ruble"));
+        }
         let [first, second] = [amount(&cells[0])?, amount(&cells[1])?].map(Option::unwrap_or_default);
-        totals.iter_mut().zip([first, second]).for_each(|(totals, amount)| totals.add_row(amount));
-        let stated = [(IN, Flow::In), (OUT, Flow::Out)]
-            .into_iter()
-            .find(|(names, _)| names.iter().any(|it| it.to_lowercase() == direction.to_lowercase()));
+        self.totals.iter_mut().zip([first, second]).for_each(|(totals, amount)| totals.add_row(amount));
         let (flow, amount) = match (first.0, second.0) {
             (0, 0) => return Err(at_row(number, "it has no amount")),
             (0, spent) => (Flow::Out, spent),
             (received @ 1.., 0) if has_two_columns => (Flow::In, received),
             (..0, 0) if has_two_columns => return Err(at_row(number, "the money in is negative")),
-            (signed, 0) => (stated.map_or(if signed < 0 { Flow::Out } else { Flow::In }, |(_, flow)| flow), signed),
+            (signed, 0) => {
+                self.has_signs |= signed < 0;
+                self.undirected = self.undirected.or((has_column[5] && flow(&direction).is_none()).then_some(number));
+                (flow(&direction).unwrap_or(if signed < 0 { Flow::Out } else { Flow::In }), signed)
+            }
             _ => return Err(at_row(number, "it has both money in and money out")),
         };
         let (payment, counterparty) =
             (Payment { flow, day, amount: Kopecks(amount.abs()) }, format!("{name} {inn}").trim().into());
-        statement.lines.push(Line { number, payment, purpose, counterparty, is_transfer: false });
-        if statement.lines.len() > LINES_MAX {
+        self.lines.push(Line { number, payment, purpose, counterparty, is_transfer: false });
+        if self.lines.len() > LINES_MAX {
             Err(Error::Input(format!("it has more than {LINES_MAX} payments")))
         } else {
             Ok(())
         }
-    })?;
-    for (totals, flow) in totals.iter().zip(Flow::ALL) {
-        statement.wrong_totals.extend(totals.wrong().into_iter().map(|wrong| {
-            let [english, russian] = Lang::ALL.map(|lang| Cell::Money(wrong.sum).shown(lang));
-            let note = Worded::new(
-                format!("the statement's total, but its rows add up to {english}"),
-                format!("итог выписки, а строки дают {russian}"),
-            );
-            WrongTotal { line: wrong.row, flow, day: None, stated: wrong.stated, note }
-        }));
     }
-    Ok(BankStatement { reading: sheet::Reading { passed_over: statement.reading.passed_over, ..reading }, ..statement })
 }

@@ -6,12 +6,12 @@ use foldhash::HashMap;
 use uuid::Uuid;
 use wallet_domain::{
     Kopecks,
-    bank::{Finding, Payment, Verdict},
+    bank::{Finding, Payment, Verdict, has_one_of_its_series},
 };
 use wallet_posting::letters::Letter;
 
 use super::{cash::CashBook, rows::BankRow, statement::Line};
-use crate::{Date, Labels, Money, Term, reconcile::cause};
+use crate::{Date, Labels, Money, Term, Worded, reconcile::cause};
 
 pub const MATCHED: Term = Term("matched");
 pub const SET_ASIDE: Term = Term("set-aside");
@@ -54,7 +54,20 @@ impl Telling<'_> {
         let ids: Vec<_> = cash.iter().map(|at| self.book.items[*at].id).collect();
         let row = |result| BankRow { ids: ids.clone(), ..of_line(Term(result), line) };
         match verdict {
-            Verdict::Matched => self.against(row(MATCHED.0), cash),
+            Verdict::Matched => {
+                let matched = self.against(row(MATCHED.0), cash);
+                let order = self.book.cash[cash[0]].order.map(|order| self.book.items[order].id);
+                let is_named = ids.iter().chain(&order).any(|id| named.contains(id));
+                let has_another = matched.number.as_ref().is_some_and(|it| has_one_of_its_series(&line.purpose, it));
+                if is_named || !has_another {
+                    return matched;
+                }
+                let note = Worded::new(
+                    "the amount fits, but the purpose has another number",
+                    "сумма совпадает, но в назначении другой номер",
+                );
+                BankRow { result: Term("ambiguous"), note: Some(note), ..matched }
+            }
             Verdict::AmountDiffers => self.with_letter(self.against(row("amount-differs"), cash)),
             Verdict::Ambiguous => row("ambiguous"),
             Verdict::Missing => {

@@ -15,7 +15,9 @@ impl Matching<'_> {
             self.lines[line].named.iter().copied().filter(|at| self.cash[*at].payment.flow == flow).collect()
         };
         let named: Vec<BTreeSet<usize>> = (0..self.lines.len()).map(named).collect();
-        let (unnamed, lines): (Vec<_>, Vec<_>) = (0..self.lines.len()).partition(|line| named[*line].is_empty());
+        // One that names only money of the other direction, such as a refund, is about that and nothing else.
+        let (unnamed, lines): (Vec<_>, Vec<_>) =
+            (0..self.lines.len()).partition(|line| self.lines[*line].named.is_empty());
         let inexact = self.pair_exact_amounts(lines, &named);
         for (lines, named) in connected(inexact, &named) {
             self.compare_sums(&lines, &named);

@@ -7,7 +7,7 @@ mod by_amount;
 mod by_number;
 mod numbers;
 
-pub use self::numbers::Numbers;
+pub use self::numbers::{Numbers, has_one_of_its_series};
 use crate::{Day, Kopecks, named_enum};
 
 named_enum! {

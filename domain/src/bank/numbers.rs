@@ -9,6 +9,8 @@ use crate::directory::searchable;
 
 /// A shorter number of digits alone counts only after a sign such as `№`, since it could be a rate or a day.
 const BARE_DIGITS_MIN: usize = 5;
+/// A number that more documents share tells nothing about a line.
+const SHARED_MAX: usize = 100;
 
 #[derive(Debug, Default)]
 pub struct Numbers {
@@ -57,13 +59,28 @@ impl Numbers {
                 for number in self.lengths.iter().filter_map(|length| text.get(start..start + length)) {
                     let (before, after) = (&text[..start], &text[start + number.len()..]);
                     found.extend(
-                        self.ids.get(number).filter(|_| stands_alone(before, number, after)).into_iter().flatten(),
+                        self.ids
+                            .get(number)
+                            .filter(|ids| ids.len() <= SHARED_MAX && stands_alone(before, number, after))
+                            .into_iter()
+                            .flatten(),
                     );
                 }
             }
         }
         found
     }
+}
+
+/// Whether the text has a number that differs from this one only in its last digits, as `RC-2026-9` does from `RC-2026-1`.
+pub fn has_one_of_its_series(text: &str, number: &str) -> bool {
+    let (text, number) = (plain(text), plain(number));
+    let series = number.trim_end_matches(|character: char| character.is_ascii_digit());
+    let is_another = |(at, _)| {
+        let digits = text[at + series.len()..].bytes().take_while(u8::is_ascii_digit).count();
+        digits > 0 && text[at..at + series.len() + digits] != number
+    };
+    series.contains(char::is_alphabetic) && series.len() < number.len() && text.match_indices(series).any(is_another)
 }
 
 fn stands_alone(before: &str, number: &str, after: &str) -> bool {

@@ -21,13 +21,20 @@ use wallet_domain::{
 pub(super) use self::sections::is_exchange;
 use self::sections::{Contents, Document, Section, at_line, contents, text};
 use super::statement::{BankStatement, Line, WrongTotal};
-use crate::{Result, Worded, error::add};
+use crate::{Error, Result, Worded, error::add};
 
 /// As the payer, and as the payee.
 const FLOWS: [Flow; 2] = [Flow::Out, Flow::In];
 
 pub(super) fn read(file: &[u8], encoding: Option<&'static Encoding>) -> Result<BankStatement> {
     let Contents { own_accounts, mut days, totals, documents } = contents(&text(file, encoding)?)?;
+    // An account's sixth to eighth digits are its currency: dollars, euros or yuan.
+    if own_accounts
+        .iter()
+        .any(|account| account.len() == 20 && matches!(account.get(5..8), Some("840" | "978" | "156")))
+    {
+        return Err(Error::Input("it has an account that is not in rubles".into()));
+    }
     let (mut lines, mut seen_twice) = (Vec::new(), HashSet::default());
     let mut turnover = HashMap::<_, BTreeMap<Day, Kopecks>>::default();
     let only_account = own_accounts.iter().next().filter(|_| own_accounts.len() == 1);

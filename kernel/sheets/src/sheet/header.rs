@@ -119,7 +119,7 @@ impl Column<'_> {
             return false;
         }
         let heading = plain(heading);
-        let without_unit = ["руб", "рублей", "р", "rub"].iter().filter_map(|unit| heading.strip_suffix(unit));
+        let without_unit = ["руб", "рублей", "р", "rub", "rur"].iter().filter_map(|unit| heading.strip_suffix(unit));
         without_unit.chain([heading.as_str()]).any(|heading| self.names.iter().any(|name| plain(name) == heading))
     }
 }

@@ -58,6 +58,8 @@ pub enum Hidden {
 pub struct Reading {
     /// Of a workbook.
     pub sheet: Option<String>,
+    /// The rows above the header, each as one text.
+    pub title: Vec<String>,
     pub hidden_rows: Vec<u64>,
     /// Rows that the caller took for signatures or notes.
     pub passed_over: Vec<u64>,
@@ -121,6 +123,8 @@ pub fn read<const N: usize>(
             record.map_or(Ok(()), &mut each).map(|()| true)
         })
         .map_err(|error| source.placed(error, &way))?;
+    above.pop();
+    reading.title = above.into_iter().map(|row| row.cells.into_iter().map(|(_, text)| text + " ").collect()).collect();
     Ok(Reading { unknown_headings: header.map(|header| header.unknown).unwrap_or_default(), ..reading })
 }
 
