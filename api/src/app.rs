@@ -3,7 +3,10 @@
 use std::{sync::Arc, time::Duration};
 
 use axum::http::StatusCode;
-use kernel_http::{problem::Problem, tokens::Verifier};
+use kernel_http::{
+    problem::Problem,
+    tokens::{OpenId, Verifier},
+};
 use kernel_store::Snapshot;
 use tokio::{
     runtime::Handle,
@@ -14,7 +17,11 @@ use wallet_audit::act::Party;
 use wallet_posting::{Reader, Writer};
 use wallet_projections::Books;
 
-use crate::error::Result;
+use crate::{
+    Server,
+    console::{Demo, Drafts},
+    error::Result,
+};
 
 const READ_TIME_MAX: Duration = Duration::from_secs(10);
 const WRITE_TIME_MAX: Duration = Duration::from_secs(60);
@@ -34,27 +41,27 @@ pub struct App {
     /// The platform, as an act names it.
     pub company: Party,
     pub verifier: Arc<Verifier>,
-    /// Offered on the sign-in page of the demo.
-    pub demo_token: Option<Arc<str>>,
+    pub open_id: Option<Arc<OpenId>>,
+    pub demo: Option<Arc<Demo>>,
+    pub drafts: Arc<Drafts>,
     writer: Arc<Mutex<Writer>>,
     heavy: Arc<Semaphore>,
     uploads: Arc<Semaphore>,
 }
 
 impl App {
-    pub fn new(books: Books, reader: Reader, company: Party, verifier: Verifier, demo_token: Option<String>) -> Self {
-        let (writer, heavy) =
-            (Arc::new(Mutex::new(Writer::new(books.clone()))), Arc::new(Semaphore::new(HEAVY_AT_ONCE)));
-        let uploads = Arc::new(Semaphore::new(UPLOADS_AT_ONCE));
+    pub fn new(books: Books, reader: Reader, Server { verifier, company, open_id, demo }: Server) -> Self {
         Self {
+            writer: Arc::new(Mutex::new(Writer::new(books.clone()))),
             books,
             reader,
             company,
             verifier: Arc::new(verifier),
-            demo_token: demo_token.map(Into::into),
-            writer,
-            heavy,
-            uploads,
+            open_id: open_id.map(Arc::new),
+            demo: demo.map(Arc::new),
+            drafts: Arc::default(),
+            heavy: Arc::new(Semaphore::new(HEAVY_AT_ONCE)),
+            uploads: Arc::new(Semaphore::new(UPLOADS_AT_ONCE)),
         }
     }
 

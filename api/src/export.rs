@@ -39,10 +39,27 @@ pub struct ExportQuery {
 
 #[derive(Clone, Copy, Default, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
-enum Format {
+pub enum Format {
     #[default]
     Xlsx,
     Csv,
+}
+
+impl Format {
+    pub fn sink<'a>(self, file: &'a mut Vec<u8>, lang: Lang) -> Result<Box<dyn Sink + 'a>> {
+        let sink: Box<dyn Sink> = match self {
+            Self::Xlsx => Box::new(Xlsx::new(file, lang)),
+            Self::Csv => Box::new(Csv::new(file, lang).map_err(Problem::internal)?),
+        };
+        Ok(Box::new(Limited { sink, rows: 0 }))
+    }
+
+    pub fn extension_and_type(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Xlsx => ("xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+            Self::Csv => ("csv", "text/csv; charset=utf-8"),
+        }
+    }
 }
 
 impl ExportQuery {
@@ -55,13 +72,8 @@ impl ExportQuery {
         report: impl AsyncFnOnce(&mut Snapshot, &mut dyn Sink) -> Result<()> + Send + 'static,
     ) -> Result<Response> {
         let lang = self.lang.unwrap_or_default();
-        let make = async move |tx: &mut Snapshot, _, file: &mut Vec<u8>| {
-            let sink: Box<dyn Sink> = match self.format {
-                Format::Xlsx => Box::new(Xlsx::new(file, lang)),
-                Format::Csv => Box::new(Csv::new(file, lang).map_err(Problem::internal)?),
-            };
-            report(tx, &mut Limited { sink, rows: 0 }).await
-        };
+        let make =
+            async move |tx: &mut Snapshot, _, file: &mut Vec<u8>| report(tx, &mut *self.format.sink(file, lang)?).await;
         self.download_file(app, caller, what, make).await
     }
 
@@ -84,10 +96,7 @@ impl ExportQuery {
         let file = file.await?;
         let by = by(caller, &format!("{name} {period}"))?;
         app.write(async move |writer| Ok(writer.record_export(ActionKind::Export, &by).await?)).await?;
-        let (extension, kind) = match self.format {
-            Format::Xlsx => ("xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
-            Format::Csv => ("csv", "text/csv; charset=utf-8"),
-        };
+        let (extension, kind) = self.format.extension_and_type();
         let disposition = format!("attachment; filename=\"{}_{from}_{to}.{extension}\"", name.replace([' ', ':'], "-"));
         Ok(([(header::CONTENT_TYPE, kind), (header::CONTENT_DISPOSITION, &disposition)], file).into_response())
     }

@@ -12,6 +12,7 @@ mod routes;
 mod server;
 pub mod views;
 
+pub use console::{CALLBACK, Demo};
 pub use error::SERVICE;
 pub use permission::Permission;
 pub use server::{Server, ServerError};

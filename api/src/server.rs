@@ -9,7 +9,7 @@ use std::{
 use kernel_http::{
     probes::{self, Condition},
     server,
-    tokens::{self, Verifier},
+    tokens::{OpenId, Verifier},
 };
 use kernel_store::StoreError;
 use tokio::{
@@ -24,15 +24,19 @@ use wallet_projections::Books;
 use crate::{
     SERVICE,
     app::{App, HEAVY_TIME_MAX},
-    console, routes,
+    console::{self, Demo},
+    routes,
 };
 
 const CHECK_PERIOD: Duration = Duration::from_secs(1);
 
 pub struct Server {
-    verifier: Verifier,
-    company: Party,
-    demo_token: Option<String>,
+    pub verifier: Verifier,
+    /// The platform, as an act names it.
+    pub company: Party,
+    /// Without it, the console takes only a pasted token.
+    pub open_id: Option<OpenId>,
+    pub demo: Option<Demo>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -44,14 +48,6 @@ pub enum ServerError {
 }
 
 impl Server {
-    pub fn new(
-        tokens: tokens::Settings,
-        company: Party,
-        demo_token: Option<String>,
-    ) -> Result<Self, tokens::SettingsError> {
-        Ok(Self { verifier: Verifier::new(tokens)?, company, demo_token })
-    }
-
     /// Runs until `stop`, and then lets requests finish. A store that has become newer than this program also ends it.
     pub async fn run(
         self,
@@ -60,7 +56,7 @@ impl Server {
         listener: TcpListener,
         stop: CancellationToken,
     ) -> Result<(), ServerError> {
-        let app = App::new(books, reader, self.company, self.verifier, self.demo_token);
+        let app = App::new(books, reader, self);
         let store_answers = Arc::new(AtomicBool::new(true));
         let (verifier, answers) = (Arc::clone(&app.verifier), Arc::clone(&store_answers));
         let condition = move || {

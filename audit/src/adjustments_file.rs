@@ -7,11 +7,11 @@ use kernel_sheets::sheet::{self, Column, Hidden, Reading, Record, Totals, at_row
 use kernel_store::Snapshot;
 use uuid::Uuid;
 use wallet_domain::{
-    Amount, Attribution, Purpose, Timestamp,
+    Account, Amount, Attribution, Purpose, Timestamp,
     rules::{adjustment::Adjustment, approval::is_same_person},
 };
 
-use crate::{AccountName, Error, Result, vocabulary::meant};
+use crate::{AccountName, Error, Result, account_called, vocabulary::meant};
 
 /// They are posted in one transaction, which holds up the workers.
 const ROWS_MAX: usize = 200_000;
@@ -109,20 +109,35 @@ async fn adjustment(tx: &mut Snapshot, cells: [String; 11], defaults: &Defaults)
     }
     let time = |text: String| Timestamp::parse_typed(&text).map_err(|fault| Error::Input(format!("the date {fault}")));
     Ok(Adjustment {
-        id: parse("id", &id)?,
-        debit: parse::<AccountName>("debit", &debit)?.resolve(tx).await?,
-        credit: parse::<AccountName>("credit", &credit)?.resolve(tx).await?,
+        id: read_as("id", &id, "a Guid")?,
+        debit: account(tx, "debit", &debit).await?,
+        credit: account(tx, "credit", &credit).await?,
         amount: amount.map_err(|fault| Error::Input(format!("the amount {fault}")))?,
         by: Attribution::new(&actor, &reason.unwrap_or_default()).map_err(Error::Input)?,
         occurred_at: given(occurred_at).map(time).transpose()?.or(defaults.occurred_at),
-        agency: given(agency).map(|text| parse("agency", &text)).transpose()?.or(defaults.agency),
+        agency: given(agency).map(|text| read_as("agency", &text, "a Guid")).transpose()?.or(defaults.agency),
         accepts_difference: defaults.accepts_difference && !settles.is_empty(),
         purpose: given(purpose)
             .map(|text| meant(&text, Purpose::ALL).map_or_else(|| parse("purpose", &text), Ok))
             .transpose()?
             .or(defaults.purpose),
         document: given(document).or(defaults.document.clone()),
-        settles: given(settles).map(|text| parse("letter", &text)).transpose()?,
+        settles: given(settles).map(|text| read_as("letter", &text, "a whole number")).transpose()?,
+    })
+}
+
+/// As commands name it, or as reports show it.
+async fn account(tx: &mut Snapshot, column: &str, text: &str) -> Result<Account> {
+    match parse::<AccountName>(column, text) {
+        Ok(name) => name.resolve(tx).await,
+        Err(fault) if text.is_ascii() && !text.contains(' ') => Err(fault),
+        Err(_) => account_called(tx, text).await,
+    }
+}
+
+fn read_as<T: FromStr<Err: Display>>(column: &str, text: &str, what: &str) -> Result<T> {
+    parse(column, text).map_err(|fault| {
+        if text.is_empty() { fault } else { Error::Input(format!("the {column} is wrong: is not {what}")) }
     })
 }
 

@@ -24,12 +24,16 @@ impl From<(Uuid, Label)> for LabelRow {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Labels(HashMap<Uuid, Label>);
 
 impl Labels {
     pub async fn of(tx: &mut Snapshot, ids: impl IntoIterator<Item = Uuid>) -> Result<Self> {
         Ok(Self(directory::labels_of(tx, ids.into_iter().collect::<HashSet<_>>()).await?))
+    }
+
+    pub fn extend(&mut self, more: Self) {
+        self.0.extend(more.0);
     }
 
     /// Of all that these facts name.

@@ -5,6 +5,7 @@
 pub mod act;
 pub mod adjustments_file;
 pub mod bank;
+mod called;
 pub mod closing;
 pub mod directory_file;
 mod error;
@@ -14,6 +15,7 @@ mod labels;
 mod names;
 pub mod postings;
 pub mod reconcile;
+mod russian;
 pub mod seal;
 pub mod statement;
 pub mod trial_balance;
@@ -21,7 +23,9 @@ mod values;
 pub mod verification;
 pub mod vocabulary;
 
+pub use called::{account_called, guid_in};
 pub use error::{Error, Result};
 pub use labels::{LabelRow, Labels};
 pub use names::{AccountName, KnownAt, Period};
+pub use russian::in_russian;
 pub use values::{Date, Money, Term, Time, Worded};

@@ -1,12 +1,16 @@
 //! One account's entries in the order of the times at which they are booked, with a running balance.
 
 use kernel_sheets::{Words, report::Sink, row};
-use kernel_store::{Snapshot, values};
+use kernel_store::{Rows, Snapshot, values};
 use uuid::Uuid;
 use wallet_domain::{Account, Direction, Fact, Kopecks, Origin, Purpose, Timestamp};
 use wallet_journal::{self as journal, PAGE_FACTS};
 
-use crate::{Date, Labels, Money, Period, Result, Term, Time, error::add, trial_balance::Basis};
+use crate::{
+    Date, Labels, Money, Period, Result, Term, Time,
+    error::add,
+    trial_balance::{Basis, Turnover},
+};
 
 row! {
     StatementEntry("entry", Words("Statement", "Выписка")) {
@@ -46,6 +50,12 @@ row! {
 }
 
 row! {
+    BroughtForward("brought-forward", Words("Brought forward", "Перенесено")) {
+        balance: Money = ("Balance, ₽", "Остаток, ₽"),
+    }
+}
+
+row! {
     Closing("total", kernel_sheets::report::TOTAL) {
         debit: Money = ("Debit, ₽", "Дебет, ₽"),
         credit: Money = ("Credit, ₽", "Кредит, ₽"),
@@ -59,6 +69,27 @@ pub struct Scope {
     pub period: Period,
     /// The last position that counts.
     pub known: i64,
+}
+
+impl Scope {
+    /// Its turnover, and how many entries it has.
+    pub async fn turnover(self, tx: &mut Snapshot) -> Result<(Turnover, usize)> {
+        let sum = |of: &str| format!("CAST(coalesce(sum(CASE WHEN {of} THEN amount END), 0) AS bigint)");
+        let sql = format!(
+            "SELECT {}, {}, {}, {}, count(CASE WHEN at >= $3 THEN 1 END)
+             FROM (SELECT amount, coalesce(booked_at, occurred_at) AS at FROM entries
+                   WHERE account_id = $1 AND position <= $2) counted WHERE at < $4",
+            sum("at < $3"),
+            sum("at >= $3 AND amount < 0"),
+            sum("at >= $3 AND amount > 0"),
+            sum("true"),
+        );
+        let (start, end) = self.period.micros();
+        let row = tx.fetch_one(&sql, &values![self.account.id(), self.known, start, end]).await?;
+        let (money, debits) = (|at| row.kopecks(at).map(Money), Money(Kopecks(-row.kopecks(1)?.0)));
+        let count = row.get::<i64>(4)?.try_into().unwrap_or_default();
+        Ok((Turnover { opening: money(0)?, debits, credits: money(2)?, closing: money(3)? }, count))
+    }
 }
 
 /// It reads only its account's entries, and their facts a page at a time.
@@ -90,6 +121,17 @@ impl Statement {
             balance,
             positions: tx.fetch(&listed, &arguments, |row| row.get(0)).await?.into_iter(),
         })
+    }
+
+    /// Passes over entries without reading their facts. Says how many.
+    pub async fn skip(&mut self, tx: &mut Snapshot, count: usize) -> Result<usize> {
+        let skipped: Vec<_> = self.positions.by_ref().take(count).collect();
+        let given = Rows::of("id, at", skipped.iter().map(|position| values![self.account.id(), *position]));
+        let sql = "SELECT amount FROM given CROSS JOIN entries WHERE account_id = id AND position = at";
+        for change in tx.fetch_given(&given, sql, |row| row.kopecks(0)).await? {
+            add(&mut self.balance, change)?;
+        }
+        Ok(skipped.len())
     }
 
     pub fn entries_left(&self) -> usize {

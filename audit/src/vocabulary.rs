@@ -1,7 +1,9 @@
 //! The wallet's identifiers in plain words.
 
 use kernel_sheets::Words;
-use wallet_domain::{Code, directory::searchable};
+use wallet_domain::{Code, Refusal, directory::searchable};
+
+use crate::{Worded, in_russian};
 
 pub fn name(identifier: &str) -> Option<Words> {
     Some(match identifier {
@@ -40,6 +42,24 @@ pub fn name(identifier: &str) -> Option<Words> {
         "payouts" => Words("Payouts", "Выплаты"),
         "referrals" => Words("Referrals", "Рефералы"),
         "adjustments" => Words("Re-splits", "Перераспределения"),
+        "dismiss" => Words("Dismissal", "Отклонение сообщения"),
+        "reopen" => Words("Reopening of a letter", "Открытие сообщения"),
+        "replay" => Words("Replay", "Повтор сообщения"),
+        "rewind" => Words("Rewind", "Повторное чтение событий"),
+        "request" => Words("Request", "Запрос"),
+        "approval" => Words("Approval", "Подтверждение"),
+        "decline" => Words("Refusal of a request", "Отказ по запросу"),
+        "require-approvals" => Words("Threshold", "Порог подтверждения"),
+        "close" => Words("Close", "Закрытие периода"),
+        "reopen-period" => Words("Reopening of a period", "Открытие периода"),
+        "directory" => Words("Names", "Справочник"),
+        "seal" => Words("Seal", "Печать"),
+        "export" => Words("Export", "Выгрузка"),
+        "pending" => Words("Pending", "Ожидает решения"),
+        "approved" => Words("Approved", "Подтверждён"),
+        "declined" => Words("Declined", "Отклонён"),
+        "closed" => Words("Closed", "Закрыт"),
+        "reopened" => Words("Reopened", "Открыт заново"),
         code => cause(code.parse().ok()?),
     })
 }
@@ -47,6 +67,11 @@ pub fn name(identifier: &str) -> Option<Words> {
 /// In Russian, or else as it is.
 pub fn russian(identifier: &str) -> &str {
     name(identifier).map_or(identifier, |words| words.1)
+}
+
+/// Why an operation was refused. Where Russian has no words for the reason, it has those of the code.
+pub fn reason(refusal: &Refusal) -> Worded {
+    Worded::new(&refusal.reason, in_russian(&refusal.reason).unwrap_or_else(|| cause(refusal.code).1.to_lowercase()))
 }
 
 /// The identifier of those given that a person means, by itself or by its name in either language.

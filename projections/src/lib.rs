@@ -25,7 +25,7 @@ pub use tables::{
         load_balances, totals_by_kind,
     },
     entries::changes_by_day,
-    monthly_totals::{MonthTotal, last_months},
+    monthly_totals::{MonthTotal, months},
     resplits::load_resplits,
     settlements::load_settlements,
 };

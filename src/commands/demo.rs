@@ -1,18 +1,28 @@
 use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Result, ensure};
-use kernel_http::tokens::{Caller, Settings};
+use kernel_http::tokens::{Caller, Settings, Verifier};
+use kernel_sheets::Words;
 use kernel_store::Access;
 use serde_json::json;
 use uuid::Uuid;
-use wallet_api::{Permission, SERVICE, Server};
+use wallet_api::{Demo, Permission, SERVICE, Server};
 use wallet_audit::directory_file;
-use wallet_domain::Attribution;
+use wallet_domain::{
+    Account, Attribution, Day, Kopecks, Purpose,
+    rules::{
+        adjustment::Adjustment,
+        approval::{Instruction, Threshold},
+    },
+};
 use wallet_ingest::file::{self, Format, Input};
-use wallet_posting::Reader;
+use wallet_posting::{Authority, Reader};
 
 use super::{balances, dlq, ingest, verify};
 use crate::{context::Context, options::CompanyOptions, output::note, saved_file::SavedFile, service};
+
+const FINANCE: &str = "demo";
+const CHIEF: &str = "demo-chief";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,9 +55,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     context.writer().await?.change_directory(&labels, &by).await?;
     if let Some(path) = &args.bank_statement {
         let mut file = SavedFile::create(path)?;
-        file.writer().write_all(
-            &encoding_rs::WINDOWS_1251.encode(&wallet_fixtures::DEMO_BANK_STATEMENT.replace('\n', "\r\n")).0,
-        )?;
+        file.writer().write_all(&bank_statement())?;
         file.keep()?;
     }
     if args.serve {
@@ -79,13 +87,18 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
 
 async fn serve(address: &str, context: &mut Context) -> Result<()> {
     let tokens = Settings::with_secret(SERVICE, "demo", "wallet", Uuid::new_v4().to_string());
-    let permissions = Permission::ALL.map(|permission| permission.to_string()).into();
-    let finance = Caller { subject: "demo".into(), company: None, permissions };
-    let token = tokens.mint(&finance, Duration::from_hours(24))?;
+    let user = |subject: &str| {
+        let permissions = Permission::ALL.map(|permission| permission.to_string()).into();
+        tokens.mint(&Caller { subject: subject.into(), company: None, permissions }, Duration::from_hours(24))
+    };
+    let (token, approver_token) = (user(FINANCE)?, user(CHIEF)?);
+    ask_for_an_approval(context).await?;
     let (stop, (listener, address)) = (service::stop_signal()?, service::listen(address).await?);
     let (console, docs) = (format!("http://{address}/console"), format!("http://{address}/docs/"));
     if context.out.json {
-        context.out.json_line(&json!({"console": console, "docs": docs, "token": token}))?;
+        context
+            .out
+            .json_line(&json!({"console": console, "docs": docs, "token": token, "approverToken": approver_token}))?;
     } else {
         let lines = [
             format!("Console   {console}"),
@@ -97,9 +110,46 @@ async fn serve(address: &str, context: &mut Context) -> Result<()> {
     }
     context.out.flush()?;
     let books = context.books(Access::Write).await?;
-    Ok(Server::new(tokens, CompanyOptions::default().into(), Some(token))?
-        .run(books, Reader::default(), listener, stop)
-        .await?)
+    let users = vec![
+        (Words("Enter as finance", "Войти как финансист"), token),
+        (Words("Enter as the chief accountant", "Войти как главный бухгалтер"), approver_token),
+    ];
+    let demo = Some(Demo { users, bank_statement: bank_statement().into() });
+    let server =
+        Server { verifier: Verifier::new(tokens)?, company: CompanyOptions::default().into(), open_id: None, demo };
+    Ok(server.run(books, Reader::default(), listener, stop).await?)
+}
+
+/// An agency's payment that the sample statement has, above a threshold, for the second user to approve.
+async fn ask_for_an_approval(context: &mut Context) -> Result<()> {
+    let by = |actor, reason| Attribution::new(actor, reason).map_err(anyhow::Error::msg);
+    let payment = Adjustment {
+        id: Uuid::new_v4(),
+        debit: "AgencyCommission:bb343ad3-31b9-43b6-885f-26a39b9f7e63".parse()?,
+        credit: Account::PlatformSettlement,
+        amount: "334235.27".parse()?,
+        by: by(FINANCE, "Вознаграждение за февраль")?,
+        occurred_at: Some("12.03.2026".parse::<Day>()?.start()),
+        agency: None,
+        settles: None,
+        accepts_difference: false,
+        purpose: Some(Purpose::AgencyPayment),
+        document: Some("ПП-41".into()),
+    };
+    let threshold = Instruction::SetThreshold {
+        threshold: Threshold(Some(Kopecks(30_000_000))),
+        by: by(CHIEF, "Учётная политика")?,
+    };
+    let (mut writer, authority) = (context.writer().await?, Authority { is_proven: true, manages_letters: true });
+    for instruction in [threshold, Instruction::Adjust(vec![payment])] {
+        writer.instruct(&instruction, authority, Reader::default(), false).await?;
+    }
+    Ok(())
+}
+
+/// As a bank would save it.
+fn bank_statement() -> Vec<u8> {
+    encoding_rs::WINDOWS_1251.encode(&wallet_fixtures::DEMO_BANK_STATEMENT.replace('\n', "\r\n")).0.into()
 }
 
 fn heading(context: &mut Context, command: &str) -> Result<()> {

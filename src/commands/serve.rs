@@ -1,7 +1,7 @@
 use anyhow::Result;
-use kernel_http::tokens::Settings;
+use kernel_http::tokens::{OpenId, Settings, Verifier};
 use kernel_store::Access;
-use wallet_api::Server;
+use wallet_api::{CALLBACK, Server};
 
 use crate::{
     context::Context,
@@ -17,6 +17,15 @@ const SECRET_BYTES_ADVISED: usize = 32;
 pub struct Args {
     #[arg(long, value_name = "ADDR", env = "WALLET_LISTEN", default_value = service::DEFAULT_ADDRESS)]
     listen: String,
+    /// The console's client at the identity service, to sign in with OpenID Connect
+    #[arg(long, value_name = "ID", env = "WALLET_OIDC_CLIENT_ID")]
+    oidc_client_id: Option<String>,
+    /// That client's secret, if it has one. Prefer the environment, where other users cannot see it
+    #[arg(long, value_name = "TEXT", env = "WALLET_OIDC_CLIENT_SECRET", hide_env_values = true)]
+    oidc_client_secret: Option<String>,
+    /// The address at which browsers reach this server, such as https://wallet.example.com
+    #[arg(long, value_name = "URL", env = "WALLET_PUBLIC_URL")]
+    public_url: Option<String>,
     #[command(flatten)]
     currency: CurrencyOption,
     #[command(flatten)]
@@ -30,7 +39,15 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     if tokens.secret.as_ref().is_some_and(|secret| secret.len() < SECRET_BYTES_ADVISED) {
         tracing::warn!("WALLET_JWT_SECRET is shorter than {SECRET_BYTES_ADVISED} bytes");
     }
-    let (server, stop) = (Server::new(tokens, args.company.into(), None)?, service::stop_signal()?);
+    let callback = args.public_url.unwrap_or_default().trim_end_matches('/').to_owned() + CALLBACK;
+    let secret = args.oidc_client_secret.filter(|secret| !secret.is_empty());
+    let open_id = args
+        .oidc_client_id
+        .filter(|id| !id.is_empty())
+        .map(|id| OpenId::new(&tokens, id, secret, callback))
+        .transpose()?;
+    let server = Server { verifier: Verifier::new(tokens)?, company: args.company.into(), open_id, demo: None };
+    let stop = service::stop_signal()?;
     let books = wallet_projections::Books::open(&context.store_url, Access::Write).await?;
     Ok(server.run(books, args.currency.reader(), service::listen(&args.listen).await?.0, stop).await?)
 }

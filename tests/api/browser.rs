@@ -1,6 +1,9 @@
 //! Real Chromium, by way of chromedriver.
 
-use std::process::Stdio;
+use std::{
+    process::Stdio,
+    time::{Duration, Instant},
+};
 
 use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
@@ -33,22 +36,61 @@ impl Browser {
         Self { client: client.unwrap(), _driver: driver }
     }
 
+    pub async fn open(&self, address: &str) {
+        self.client.goto(address).await.unwrap();
+    }
+
+    pub async fn address(&self) -> String {
+        self.client.current_url().await.unwrap().into()
+    }
+
+    /// In place of what the field held.
     pub async fn fill(&self, field: &str, text: &str) {
-        self.client.wait().for_element(Locator::Css(field)).await.unwrap().send_keys(text).await.unwrap();
+        let field = self.client.wait().for_element(Locator::Css(field)).await.unwrap();
+        match field.attr("type").await.unwrap().as_deref() {
+            Some("date") => {
+                _ = self
+                    .client
+                    .execute("arguments[0].value = arguments[1]", vec![json!(field), json!(text)])
+                    .await
+                    .unwrap()
+            }
+            Some("file") => field.send_keys(text).await.unwrap(),
+            _ => field.clear().await.and(field.send_keys(text).await).unwrap(),
+        }
+    }
+
+    pub async fn value(&self, field: &str) -> String {
+        self.client.wait().for_element(Locator::Css(field)).await.unwrap().prop("value").await.unwrap().unwrap()
+    }
+
+    pub async fn click(&self, what: &str) {
+        self.client.wait().for_element(Locator::Css(what)).await.unwrap().click().await.unwrap();
     }
 
     /// A link or a button, by its words.
     pub async fn press(&self, words: &str) {
         let path = format!("(//a | //button | //summary)[normalize-space() = '{words}']");
-        self.client.wait().for_element(Locator::XPath(&path)).await.unwrap().click().await.unwrap();
+        match self.client.wait().for_element(Locator::XPath(&path)).await {
+            Ok(element) => element.click().await.unwrap(),
+            Err(_) => panic!("nothing is called {words:?} in\n{}", self.text().await),
+        }
+    }
+
+    pub async fn run(&self, script: &str) -> Value {
+        self.client.execute(script, Vec::new()).await.unwrap_or_default()
+    }
+
+    pub async fn text(&self) -> String {
+        text(&self.run("return document.body.innerText").await).replace('\u{a0}', " ")
     }
 
     pub async fn sees(&self, words: &str) {
-        let text = async || self.client.execute("return document.body.innerText", Vec::new()).await.unwrap_or_default();
-        eventually(&format!("the page says {words:?}"), async || {
-            super::text(&text().await).replace('\u{a0}', " ").contains(words)
-        })
-        .await;
+        let deadline = Instant::now() + Duration::from_secs(60);
+        while !self.text().await.contains(words) {
+            assert!(Instant::now() < deadline, "{words:?} is not in\n{}", self.text().await);
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
     }
 
     /// Kept in `target/tmp`, for a person to look at.

@@ -35,6 +35,11 @@ fn a_damaged_message_posts_only_amounts_that_it_states() {
         let event = events.choose(random).unwrap();
         let value = mutated(event.payload.as_bytes(), random);
         let (items, json) = (read(event.topic, &value).items, String::from_utf8_lossy(&value));
+        for item in &items {
+            if let Operation::Invalid { refusal, .. } = &item.operation {
+                assert!(wallet_audit::in_russian(&refusal.reason).is_some(), "no Russian for: {}", refusal.reason);
+            }
+        }
         let drafts: Vec<_> = items.iter().filter_map(|item| Some((&item.operation, item.operation.draft()?))).collect();
         for (operation, draft) in &drafts {
             let mut stated: HashSet<_> = written_amounts(json.trim_start_matches('\u{feff}')).into_iter().collect();

@@ -8,8 +8,10 @@ use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 use super::*;
 
+/// A refusal must have its words in Russian too.
 fn is_read(file: &[u8]) -> bool {
-    Register::read(file, &Default::default(), &Default::default()).is_ok()
+    let fault = Register::read(file, &Default::default(), &Default::default()).err().map(|fault| fault.to_string());
+    fault.inspect(|fault| assert!(wallet_audit::in_russian(fault).is_some(), "no Russian for: {fault}")).is_none()
 }
 
 #[test]

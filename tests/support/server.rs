@@ -2,7 +2,7 @@ use std::{net::TcpListener, path::Path, process::Command};
 
 use tempfile::TempDir;
 
-/// A PostgreSQL or Kafka server that one test may stop and start.
+/// A PostgreSQL, Kafka or Keycloak server that one test may stop and start.
 pub struct Server {
     kind: &'static str,
     folder: TempDir,
@@ -53,7 +53,8 @@ impl Server {
     pub fn order(&self, action: &str) {
         let mut command = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/servers"));
         command.args([action, self.kind]).env("WALLET_SERVERS_DIR", self.folder.path()).envs(self.settings.clone());
-        command.env("WALLET_POSTGRES_PORT", self.port.to_string()).env("WALLET_KAFKA_PORT", self.port.to_string());
+        command
+            .envs(["POSTGRES", "KAFKA", "KEYCLOAK"].map(|kind| (format!("WALLET_{kind}_PORT"), self.port.to_string())));
         let output = command.env("WALLET_KAFKA_CONTROLLER_PORT", self.controller_port.to_string()).output().unwrap();
         assert!(output.status.success() || std::thread::panicking(), "{}", String::from_utf8_lossy(&output.stderr));
     }

@@ -1,36 +1,16 @@
-//! Finding and reading facts.
-
 use askama::Template;
-use axum::{
-    Extension,
-    extract::{Path, Query, State},
-    response::{IntoResponse, Redirect, Response},
-};
-use serde::Deserialize;
+use axum::{extract::Path, response::Response};
 use uuid::Uuid;
-use wallet_audit::{AccountName, explain};
-use wallet_domain::{Direction, Fact, Line, OperationKind, Origin};
+use wallet_audit::{
+    Period,
+    statement::{Scope, Statement},
+};
+use wallet_domain::{Direction, Fact, Kopecks, Line, OperationKind, Origin};
+use wallet_posting::letters;
 use wallet_projections::Listed;
 
-use super::{
-    frame::{Frame, render},
-    table::Tables,
-};
-use crate::{app::App, error::Result, extract::Auditor, routes::journal};
-
-#[derive(Deserialize)]
-pub struct Search {
-    #[serde(default)]
-    q: String,
-}
-
-#[derive(Template)]
-#[template(path = "search.html")]
-struct Found {
-    f: Frame,
-    wanted: String,
-    tables: Tables,
-}
+use super::frame::{Frame, render};
+use crate::{error::Result, routes::journal};
 
 #[derive(Template)]
 #[template(path = "fact.html")]
@@ -39,6 +19,16 @@ struct FactPage<'a> {
     fact: &'a Fact,
     lines: &'a [Line],
     hash: String,
+    around: Around,
+}
+
+/// What the fact itself does not say.
+#[derive(Default)]
+struct Around {
+    /// After each line, in the order of dates.
+    in_statement: Vec<Kopecks>,
+    reversal: Option<Fact>,
+    letter: Option<i64>,
 }
 
 impl FactPage<'_> {
@@ -46,7 +36,7 @@ impl FactPage<'_> {
         let (f, concerns) = (&self.f, &self.fact.concerns);
         let ids = [
             (f.t("Source id", "Идентификатор"), Some(self.fact.key.source)),
-            (f.t("Fact id", "Номер проводки"), Some(self.fact.id())),
+            (f.t("Fact id", "Идентификатор проводки"), Some(self.fact.id())),
             (f.t("Commission", "Комиссия"), concerns.accrual.filter(|id| *id != self.fact.key.source)),
             (f.t("Referral", "Реферал"), concerns.referral.filter(|id| *id != self.fact.key.source)),
             (f.t("Receipt", "Поступление"), concerns.receipt),
@@ -58,41 +48,37 @@ impl FactPage<'_> {
         ids.into_iter().filter_map(|(name, id)| Some((name, id?))).collect()
     }
 
+    fn is_out_of_order(&self) -> bool {
+        self.lines.iter().zip(&self.around.in_statement).any(|(line, balance)| line.balance_after != *balance)
+    }
+
     fn can_be_reversed(&self) -> bool {
-        self.f.may_adjust() && self.fact.key.kind == OperationKind::Adjustment && self.fact.is_manual()
+        self.fact.key.kind == OperationKind::Adjustment && self.fact.is_manual() && self.around.reversal.is_none()
     }
 }
 
-pub async fn search(
-    _: Auditor,
-    Extension(f): Extension<Frame>,
-    State(app): State<App>,
-    Query(Search { q }): Query<Search>,
-) -> Result<Response> {
-    let (wanted, mut tables, lang) = (q.trim().to_owned(), Tables::new(&f), f.lang);
-    match (wanted.parse(), wanted.parse::<i64>()) {
-        (Ok(AccountName::Named(account)), _) => {
-            return Ok(Redirect::to(&format!("/console/accounts/{account}")).into_response());
+pub async fn show(mut f: Frame, Path(position): Path<i64>) -> Result<Response> {
+    let Listed { booked, hash } = journal::find(&f.app, position).await?;
+    let fact = Fact::clone(&booked.fact);
+    let around = f.app.read(async move |tx| {
+        let mut in_statement = Vec::new();
+        for entry in fact.transaction.entries() {
+            let scope = Scope { account: entry.account, period: Period::new(None, None)?, known: i64::MAX };
+            in_statement.push(Statement::open(tx, scope, Some((fact.booked_at(), position)), 0).await?.balance);
         }
-        (Ok(AccountName::Id(_)) | Err(_), position) => {
-            let text = wanted.clone();
-            tables = app
-                .read_heavy(async move |tx| Ok(explain::search(tx, &text, lang, &mut tables).await.map(|_| tables)?))
-                .await?;
-            if let (Ok(position), true) = (position, tables.all.is_empty()) {
-                return Ok(Redirect::to(&format!("/console/facts/{position}")).into_response());
-            }
-        }
-    }
-    render(Found { f, wanted, tables })
+        let reversal = wallet_journal::facts_by_key(tx, &[fact.key.correction()]).await?.pop();
+        Ok(Around { in_statement, reversal, letter: letters::settled_by(tx, &fact).await?.map(|letter| letter.id) })
+    });
+    let (around, fact) = (around.await?, &booked.fact);
+    let (it, holders) = (fact.concerns, booked.lines.iter().map(|line| line.entry.account.holder()));
+    let people =
+        [actor(fact), fact.origin.approver(), around.reversal.as_ref().and_then(actor)].map(|who| who?.parse().ok());
+    let ids: Vec<_> =
+        holders.chain([it.agency, it.agent, it.receipt, it.payout_order]).chain(people).flatten().collect();
+    f.learn(ids).await?;
+    Ok(render(f.status(), FactPage { f, fact, lines: &booked.lines, hash: hash.to_string(), around }))
 }
 
-pub async fn show(
-    _: Auditor,
-    Extension(f): Extension<Frame>,
-    State(app): State<App>,
-    Path(position): Path<i64>,
-) -> Result<Response> {
-    let Listed { booked, hash } = journal::find(&app, position).await?;
-    render(FactPage { f, fact: &booked.fact, lines: &booked.lines, hash: hash.to_string() })
+pub fn actor(fact: &Fact) -> Option<&str> {
+    if let Origin::Manual { actor, .. } = &*fact.origin { Some(actor) } else { None }
 }

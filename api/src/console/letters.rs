@@ -1,139 +1,111 @@
+//! Dead letters by their cause, and in lists.
+
 use askama::Template;
-use axum::{
-    Extension, Form,
-    extract::{Path, Query, State},
-    response::{IntoResponse, Redirect, Response},
-};
-use kernel_http::{
-    paging::{Page, PageQuery},
-    problem::Problem,
-    tokens::Caller,
-};
-use serde::Deserialize;
+use axum::{extract::Query, response::Response};
+use kernel_sheets::{Words, report::Sink, row};
+use kernel_store::Snapshot;
 use uuid::Uuid;
-use wallet_domain::letter;
-use wallet_posting::letters::{self, Group, Letter, LetterFilter};
+use wallet_audit::{Money, Term, Time, Worded, vocabulary};
+use wallet_domain::{Code, letter::State};
+use wallet_posting::letters::{self, Group, Letter, Listing};
 
 use super::{
-    adjustments,
-    frame::{Frame, render},
+    frame::{Frame, encoded, render},
+    report::Work,
+    reports::Report,
 };
-use crate::{
-    app::App,
-    error::Result,
-    extract::{Auditor, LetterManager, Permitted, Reason, by},
-    routes::letters::{self as api, Action, LetterQuery},
-};
+use crate::{error::Result, routes::letters::LetterQuery};
 
-const SHOWN_MESSAGE_BYTES_MAX: usize = 100_000;
-/// Letters that one press of a group's button takes, oldest first.
-const GROUP_STEP_LETTERS: i64 = 20_000;
+row! {
+    Listed("letter", Words("Dead letters", "Непроведённые сообщения")) {
+        id: i64 = ("Letter", "Номер"),
+        state: Term = ("State", "Состояние"),
+        occurred_at: Option<Time> = ("Occurred (Moscow)", "Дата (МСК)"),
+        made_at: Time = ("Arrived (Moscow)", "Получено (МСК)"),
+        source_id: Option<Uuid> = ("Source id", "Идентификатор"),
+        amount: Option<Money> = ("Amount, ₽", "Сумма, ₽"),
+        cause: Worded = ("Cause", "Причина"),
+        dismissed_by: Option<String> = ("Dismissed by", "Кем отклонено"),
+    }
+}
+
+impl From<&Letter> for Listed {
+    fn from(letter: &Letter) -> Self {
+        let dismissal = letter.status.dismissal().filter(|_| letter.status.state() == State::Dismissed);
+        Self {
+            id: letter.id,
+            state: Term(letter.status.name()),
+            occurred_at: letter.occurred_at.map(Time),
+            made_at: Time(letter.made_at),
+            source_id: letter.source_id,
+            amount: letter.draft().map(|draft| Money(draft.transaction.total())),
+            cause: vocabulary::reason(letter.refusal()),
+            dismissed_by: dismissal.map(|it| it.by.actor.clone()),
+        }
+    }
+}
 
 #[derive(Template)]
 #[template(path = "letter_groups.html")]
 struct Groups {
     f: Frame,
+    state: State,
     groups: Vec<Group>,
 }
 
-#[derive(Template)]
-#[template(path = "letter_list.html")]
-struct List {
-    f: Frame,
-    filter: LetterFilter,
-    page: Page<Letter>,
-}
-
-#[derive(Template)]
-#[template(path = "letter.html")]
-struct One {
-    f: Frame,
-    letter: Letter,
-    message: Option<String>,
-    is_cut: bool,
-    adjustment: Option<adjustments::Offer>,
-}
-
-#[derive(Deserialize)]
-pub struct Visit {
-    /// The id is in the address, so that a form sent twice posts once, also if its page was loaded again.
-    adjustment: Option<Uuid>,
-}
-
-#[derive(Deserialize)]
-pub struct Order {
-    action: String,
-    #[serde(default)]
-    reason: String,
-    /// The newest letter that its reader could have seen.
-    up_to: Option<i64>,
-}
-
-impl Order {
-    fn action(&self, caller: &Caller, is_named: bool) -> Result<Action> {
-        let reason = Reason { reason: Some(self.reason.clone()) };
-        match self.action.as_str() {
-            "replay" => Ok(Action::Replay(reason.or(caller, "replayed")?)),
-            "reopen" => Ok(Action::Reopen(reason.or(caller, "reopened")?)),
-            "dismiss" => Ok(Action::Dismiss(by(caller, &self.reason)?, is_named)),
-            _ => Err(Problem::bad_request("there is no such action").into()),
-        }
+impl Groups {
+    /// The query that picks a group's letters.
+    fn query(&self, group: &Group) -> String {
+        let field = encoded(group.field.as_deref().unwrap_or_default());
+        format!("state={}&topic={}&code={}&field={field}", self.state, group.topic.short_name(), group.code)
     }
 }
 
-pub async fn groups(_: Auditor, Extension(f): Extension<Frame>, State(app): State<App>) -> Result<Response> {
-    let open = LetterQuery::default().filter()?;
-    render(Groups { f, groups: app.read(async |tx| Ok(letters::summary(tx, open).await?)).await? })
+pub async fn groups(f: Frame, Query(query): Query<LetterQuery>) -> Result<Response> {
+    let filter = query.filter()?;
+    let state = filter.state.unwrap_or(State::Open);
+    let groups = f.app.read(async |tx| Ok(letters::summary(tx, filter).await?)).await?;
+    Ok(render(f.status(), Groups { f, state, groups }))
 }
 
-pub async fn list(
-    _: Auditor,
-    Extension(f): Extension<Frame>,
-    State(app): State<App>,
-    Query(query): Query<LetterQuery>,
-    Query(page): Query<PageQuery>,
-) -> Result<Response> {
-    render(List { f, filter: query.filter()?, page: api::page(&app, &query, &page).await? })
-}
-
-pub async fn show(
-    _: Auditor,
-    Extension(f): Extension<Frame>,
-    State(app): State<App>,
-    Path(id): Path<i64>,
-    Query(visit): Query<Visit>,
-) -> Result<Response> {
-    let (letter, message) = api::find(&app, id).await?;
-    let adjustment = match visit.adjustment {
-        _ if !f.may_adjust() || !letter.status.is_open() => None,
-        Some(id) => Some(adjustments::Offer::new(&app, id, &letter).await?),
-        None => return Ok(Redirect::to(&f.here_with("adjustment", Uuid::new_v4())).into_response()),
+pub async fn list(f: Frame, Query(query): Query<LetterQuery>) -> Result<Response> {
+    let filter = query.filter()?;
+    let title = filter.code.and_then(|code| vocabulary::name(code.name())).unwrap_or(Listed::SECTION.title);
+    let write = async |tx: &mut Snapshot, sink: &mut dyn Sink| {
+        let mut listing = Listing::new(tx, filter, 0).await?;
+        sink.begin(Listed::SECTION)?;
+        while let Some(page) = listing.next_page(tx).await? {
+            page.iter().try_for_each(|letter| sink.row(&Listed::from(letter)))?;
+        }
+        Ok(())
     };
-    let is_cut = message.value.as_ref().is_some_and(|value| value.len() > SHOWN_MESSAGE_BYTES_MAX);
-    let message =
-        message.value.map(|value| String::from_utf8_lossy(&value[..value.len().min(SHOWN_MESSAGE_BYTES_MAX)]).into());
-    render(One { f, letter, message, is_cut, adjustment })
+    f.report(("dead letters", Work::Light), write, Report::titled(title)).await
 }
 
-pub async fn act_on_one(
-    Permitted(caller): LetterManager,
-    State(app): State<App>,
-    Path(id): Path<i64>,
-    Form(order): Form<Order>,
-) -> Result<Redirect> {
-    _ = api::act_on_one(&app, id, order.action(&caller, true)?).await?;
-    Ok(Redirect::to(&format!("/console/letters/{id}?after={}", order.action)))
-}
-
-pub async fn act_on_group(
-    Permitted(caller): LetterManager,
-    State(app): State<App>,
-    Query(query): Query<LetterQuery>,
-    Form(order): Form<Order>,
-) -> Result<Redirect> {
-    let (filter, action) = (query.filter()?, order.action(&caller, false)?);
-    let found = app.read(async |tx| api::gather(tx, filter, 0, GROUP_STEP_LETTERS).await).await?;
-    let ids = found.iter().map(|letter| letter.id).filter(|id| order.up_to.is_none_or(|seen| *id <= seen));
-    api::act(&app, ids.collect(), action).await?;
-    Ok(Redirect::to("/console/letters"))
+/// What to do about a code.
+pub fn remedy(code: Code) -> Words {
+    match code {
+        Code::Uncovered | Code::SourceNotPosted => Words(
+            "It posts by itself as soon as what it waits for arrives. Look for a refused credit before anything else.",
+            "Проведётся само, как только придёт недостающее. Прежде всего поищите непроведённое начисление.",
+        ),
+        Code::DuplicateConflict | Code::ReferralDrift => Words(
+            "Rewards and the wallet disagree about posted money. Decide who is right, adjust if need be, then dismiss.",
+            "Сервис начислений и кошелёк расходятся. Решите, кто прав, при необходимости скорректируйте и отклоните.",
+        ),
+        Code::Damaged | Code::NotStored => Words(
+            "Nothing was posted. An operator must look at the database first; then replay it.",
+            "Ничего не проведено. Сначала оператор должен проверить базу данных; затем повторите.",
+        ),
+        Code::UnknownEnum
+        | Code::SumMismatch
+        | Code::CurrencyMismatch
+        | Code::InvalidAmount
+        | Code::Malformed
+        | Code::SettlementDiffers
+        | Code::PeriodClosed => Words(
+            "Nothing was posted. Ask rewards for a corrected message, or post the money by hand.",
+            "Ничего не проведено. Запросите исправленное сообщение или проведите сумму вручную.",
+        ),
+    }
 }

@@ -1,117 +1,159 @@
-use std::collections::HashMap;
+//! The trial balance, the postings and the acts.
+
+use std::cmp::Reverse;
 
 use askama::Template;
-use axum::{
-    Extension,
-    extract::{Multipart, Query, State},
-    http::StatusCode,
-    response::Response,
-};
+use axum::{extract::Path, response::Response};
 use kernel_http::problem::Problem;
-use kernel_sheets::sheet;
-use tokio::time::timeout;
-use wallet_audit::{
-    Period,
-    reconcile::{Headings, Register},
+use kernel_sheets::{
+    Words,
+    report::{Sink, section},
+    row,
 };
-use wallet_domain::Day;
+use kernel_store::Snapshot;
+use uuid::Uuid;
+use wallet_audit::{
+    KnownAt, Money, Worded,
+    act::Act,
+    postings::{Chart, Postings},
+    trial_balance::{AccountTurnover, TrialBalance},
+};
+use wallet_domain::{AccountKind, Day};
 
 use super::{
-    frame::{Frame, render},
-    table::Tables,
+    frame::Frame,
+    input::Input,
+    report::Work,
+    table::{Table, Tables},
 };
 use crate::{
-    app::{App, UPLOAD_TIME_MAX},
-    error::{Error, Result},
-    extract::{Auditor, PeriodQuery, parse},
-    routes::reports::read_trial_balance,
+    error::Result,
+    export::Format,
+    routes::accounts::{self, AccountPath},
 };
 
-#[derive(Template)]
-#[template(path = "trial_balance.html")]
-struct TrialBalancePage {
-    f: Frame,
-    query: PeriodQuery,
-    known_at: String,
-    tables: Tables,
-}
-
-#[derive(Template)]
-#[template(path = "reconcile.html")]
-struct ReconcilePage {
-    f: Frame,
-    query: PeriodQuery,
-    /// The number of differences, and what was compared.
-    outcome: Option<(usize, Register)>,
-    tables: Tables,
-}
-
-pub async fn trial_balance(
-    _: Auditor,
-    Extension(f): Extension<Frame>,
-    State(app): State<App>,
-    Query(mut query): Query<PeriodQuery>,
-    Query(mut typed): Query<HashMap<String, String>>,
-) -> Result<Response> {
-    let mut tables = Tables::new(&f);
-    if query.from.is_none() && query.to.is_none() {
-        // The latest month in which anything happened.
-        let latest = app.read(async |tx| Ok(wallet_projections::last_months(tx, 1).await?.pop())).await?;
-        (query.from, query.to) = latest.and_then(|total| Day::month(total.month)).unzip();
+row! {
+    AgencyAct("agency", Words("Agencies", "Агентства")) {
+        name: Option<String> = ("Name", "Наименование"),
+        inn: Option<String> = ("INN", "ИНН"),
+        holder_id: Option<Uuid> = ("Holder", "Владелец"),
+        closing: Money = ("Owed at the end, ₽", "Долг на конец, ₽"),
+        act: Worded = ("Act", "Акт"),
+        account_id: Uuid,
     }
-    let tables = app
-        .read_heavy(async move |tx| Ok(read_trial_balance(tx, query).await?.write(&mut tables).map(|()| tables)?))
-        .await?;
-    render(TrialBalancePage { f, query, known_at: typed.remove("knownAt").unwrap_or_default(), tables })
 }
 
-pub async fn reconcile_form(_: Auditor, Extension(f): Extension<Frame>) -> Result<Response> {
-    render(ReconcilePage { tables: Tables::new(&f), f, query: PeriodQuery::default(), outcome: None })
+/// What stands above a page's tables.
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    None,
+    Period,
+    PeriodAndChart,
 }
 
-pub async fn reconcile(
-    _: Auditor,
-    Extension(f): Extension<Frame>,
-    State(app): State<App>,
-    mut form: Multipart,
-) -> Result<Response> {
-    let unreadable = |error: axum::extract::multipart::MultipartError| match error.status() {
-        StatusCode::PAYLOAD_TOO_LARGE => {
-            Problem::new(error.status(), "the file is larger than 16 MiB; use the command line")
-        }
-        StatusCode::BAD_REQUEST => Problem::bad_request(error.body_text()),
-        _ => Problem::new(StatusCode::REQUEST_TIMEOUT, "the file stopped arriving"),
-    };
-    let (turn, mut fields) = (app.upload_turn().await?, HashMap::new());
-    let receive = async {
-        while let Some(field) = form.next_field().await? {
-            fields.insert(field.name().unwrap_or_default().to_owned(), field.bytes().await?);
-        }
+#[derive(Template)]
+#[template(path = "report.html")]
+pub struct Report {
+    f: Frame,
+    title: Words,
+    form: Form,
+    tables: Tables,
+}
+
+impl Report {
+    pub fn titled<T>(title: Words) -> impl FnOnce(Frame, Tables, T) -> Self {
+        Self::with(title, Form::None)
+    }
+
+    fn with<T>(title: Words, form: Form) -> impl FnOnce(Frame, Tables, T) -> Self {
+        move |f, tables, _| Self { f, title, form, tables }
+    }
+}
+
+impl Frame {
+    /// The latest month in which anything happened, unless a period is given.
+    pub async fn default_to_last_month(&mut self) -> Result<()> {
+        let now = kernel_values::now().day().month_number();
+        let months = self.app.read(async |tx| Ok(wallet_projections::months(tx).await?)).await?;
+        let latest = months.iter().map(|it| it.month).rfind(|month| *month <= now);
+        Day::month(latest.unwrap_or(now)).into_iter().for_each(|days| self.input.default_period(days));
         Ok(())
+    }
+}
+
+pub async fn known(tx: &mut Snapshot, input: &Input) -> Result<i64> {
+    Ok(KnownAt::position(input.parse("knownAt", "known at")?, tx).await?)
+}
+
+async fn read(tx: &mut Snapshot, input: &Input) -> Result<TrialBalance> {
+    let known = known(tx, input).await?;
+    Ok(TrialBalance::read(tx, input.period()?, known, input.has("knownAt")).await?)
+}
+
+pub async fn trial_balance(mut f: Frame) -> Result<Response> {
+    f.default_to_last_month().await?;
+    let input = f.input.clone();
+    let write = async move |tx: &mut Snapshot, sink: &mut dyn Sink| {
+        let mut report = read(tx, &input).await?;
+        // The platform's accounts and the agencies' are few, and are looked at first.
+        report.accounts.sort_by_key(|account| Reverse(account.account_kind.0.parse::<AccountKind>().ok()));
+        Ok(report.write(sink)?)
     };
-    let too_slow = |_| Problem::new(StatusCode::REQUEST_TIMEOUT, "the file took more than a minute to arrive");
-    timeout(UPLOAD_TIME_MAX, receive).await.map_err(too_slow)?.map_err(unreadable)?;
-    let text =
-        |name| Some(String::from_utf8_lossy(fields.get(name)?).trim().to_owned()).filter(|text| !text.is_empty());
-    let day = |name| text(name).map(|text| parse(name, &text)).transpose();
-    let query = PeriodQuery { from: day("from")?, to: day("to")?, known_at: None };
-    let encoding = text("encoding").and_then(|name| encoding_rs::Encoding::for_label(name.as_bytes()));
-    let options = sheet::Options { encoding, sheet: text("sheet") };
-    let (headings, period): (_, Period) =
-        (Headings { id: text("idColumn"), amount: text("amountColumn") }, query.period()?);
-    let file = fields.remove("file").unwrap_or_default();
-    app.read_heavy(async move |tx| {
-        let _turn = turn;
-        let register = Register::read(&file, &options, &headings).map_err(|error| {
-            let Error(mut problem) = error.into();
-            if problem.detail.contains(" --") {
-                problem.detail += " (on the form, under “Other headings, sheet or encoding”)";
-            }
-            problem
-        })?;
-        let (result, mut tables) = (register.compare(tx, period, f.lang).await?, Tables::new(&f));
-        result.write(&mut tables)?;
-        render(ReconcilePage { f, query, outcome: Some((result.differences.len(), register)), tables })
-    })
+    f.report(("trial balance", Work::Heavy), write, Report::with(AccountTurnover::SECTION.title, Form::Period)).await
+}
+
+pub async fn postings(mut f: Frame) -> Result<Response> {
+    f.default_to_last_month().await?;
+    let input = f.input.clone();
+    let write = async move |tx: &mut Snapshot, sink: &mut dyn Sink| {
+        let chart = input.table().ok().map(|(file, options)| Chart::read(&file.bytes, &options)).transpose()?;
+        let known = known(tx, &input).await?;
+        Ok(Postings::read(tx, input.period()?, known, chart.as_ref().map(|(chart, _)| chart)).await?.write(sink)?)
+    };
+    f.report(
+        ("postings", Work::Heavy),
+        write,
+        Report::with(Words("Postings", "Сводные проводки"), Form::PeriodAndChart),
+    )
     .await
+}
+
+pub async fn acts(mut f: Frame) -> Result<Response> {
+    f.default_to_last_month().await?;
+    let input = f.input.clone();
+    let write = async move |tx: &mut Snapshot, sink: &mut dyn Sink| {
+        let mut accounts = read(tx, &input).await?.accounts;
+        accounts.retain(|account| account.account_kind.0 == AccountKind::AgencyCommission.name());
+        accounts.sort_by_key(|account| (account.name.is_none(), account.name.clone()));
+        let row = |AccountTurnover { name, inn, holder_id, closing, account_id, .. }| AgencyAct {
+            name,
+            inn,
+            holder_id,
+            closing,
+            act: Worded::new("Download", "Скачать"),
+            account_id,
+        };
+        Ok(section(sink, &accounts.into_iter().map(row).collect::<Vec<_>>())?)
+    };
+    f.report(
+        ("agencies", Work::Heavy),
+        write,
+        Report::with(Words("Acts of reconciliation", "Акты сверки"), Form::Period),
+    )
+    .await
+}
+
+pub async fn act(mut f: Frame, Path(path): Path<AccountPath>) -> Result<Response> {
+    let (account, company, input) =
+        (accounts::find(&f.app, path.name()?).await?.account, f.app.company.clone(), f.input.clone());
+    let (from, to) = input.period()?.days();
+    let days = from.zip(to).ok_or_else(|| Problem::bad_request("an act needs both ends of its period"))?;
+    let file = f.app.read_heavy(async move |tx| {
+        let (known, mut file) = (known(tx, &input).await?, Vec::new());
+        Act::read(tx, account, days, known, company).await?.write(&mut file)?;
+        Ok(file)
+    });
+    let file = file.await?;
+    f.learn(account.holder()).await?;
+    f.file(&format!("act of {account}"), Format::Xlsx, file).await
 }

@@ -152,7 +152,18 @@ impl BankStatement {
 
 impl BankReconciliation {
     pub fn write(&self, sink: &mut dyn Sink) -> Result<()> {
-        section(sink, &self.items)?;
+        self.write_with(&self.items, sink)
+    }
+
+    /// For a reader who sees a page at a time.
+    pub fn write_differences_first(&self, sink: &mut dyn Sink) -> Result<()> {
+        let mut items = self.items.clone();
+        items.sort_by_key(|row| (row.result == MATCHED, row.result == SET_ASIDE));
+        self.write_with(&items, sink)
+    }
+
+    fn write_with(&self, items: &[BankRow], sink: &mut dyn Sink) -> Result<()> {
+        section(sink, items)?;
         section(sink, &self.proof)?;
         section(sink, &[Compared { from: self.from, to: self.to }])?;
         Ok(sink.finish()?)

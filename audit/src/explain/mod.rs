@@ -1,5 +1,6 @@
 //! What came of an id, whatever it is the id of. It scans the journal, so that no append pays for an index.
 
+mod near;
 mod told;
 mod trail;
 
@@ -16,6 +17,7 @@ use wallet_domain::{
 use wallet_journal::Scan;
 use wallet_posting::directory;
 
+pub use self::told::origin;
 use self::{
     told::{HeldAccount, ToldFact, ToldLetter},
     trail::Trail,
@@ -23,20 +25,23 @@ use self::{
 use crate::{LabelRow, Labels, Money, Result};
 
 /// Names that are listed when a text could mean several.
-const CANDIDATES_MAX: i64 = 100;
+const CANDIDATES_MAX: u8 = 100;
 
-/// Of an id, or else of the one holder, receipt or order with this name, ИНН or number. If several have it, they are
+/// Of an id, or else of the one holder, receipt or order with this name, ИНН or number, or whose id starts so. If several have it, they are
 /// listed. Says whether anything was found.
 pub async fn search(tx: &mut Snapshot, text: &str, lang: Lang, sink: &mut dyn Sink) -> Result<bool> {
     if let Ok(id) = text.trim().parse() {
         return explain(tx, id, lang, sink).await;
     }
-    let mut found = directory::find(tx, Some(text), Uuid::nil(), CANDIDATES_MAX).await?;
+    let mut found = directory::find(tx, Some(text), Uuid::nil(), CANDIDATES_MAX.into()).await?;
     let is_exact = |label: &Label| {
         [&label.name, &label.inn, &label.number].into_iter().flatten().any(|it| searchable(it) == searchable(text))
     };
     if searchable(text).is_empty() || found.iter().any(|(_, label)| is_exact(label)) {
         found.retain(|(_, label)| is_exact(label));
+    }
+    if found.is_empty() {
+        found.extend(near::ids(tx, text, CANDIDATES_MAX.into()).await?.into_iter().map(|id| (id, Label::default())));
     }
     match &found[..] {
         [(id, _)] => explain(tx, *id, lang, sink).await,

@@ -2,10 +2,13 @@
 
 use kernel_sheets::{Cell, Lang, Words, row};
 use uuid::Uuid;
-use wallet_domain::{Account, Entry, Fact, OperationKind, Origin, Refusal, letter};
+use wallet_domain::{Account, Entry, Fact, OperationKind, Origin, letter};
 use wallet_posting::letters::Letter;
 
-use crate::{Date, Labels, Money, Term, Time, Worded, vocabulary::russian};
+use crate::{
+    Date, Labels, Money, Term, Time, Worded, in_russian,
+    vocabulary::{self, russian},
+};
 
 row! {
     HeldAccount("account", Words("Accounts", "Счета")) {
@@ -120,28 +123,31 @@ impl ToldLetter {
         let dismissal = letter.status.dismissal().filter(|_| letter.status.state() == letter::State::Dismissed);
         let dismissed = dismissal
             .map(|it| format!(" {} {}: {}", lang.pick("Dismissed by", "Отклонил(а)"), it.by.actor, it.by.reason));
-        let Refusal { code, field, reason } = letter.refusal();
+        let (code, reason) = (letter.refusal().code, vocabulary::reason(letter.refusal()));
         let words = |cause: &str| {
             format!("{}: {cause}.{}", lang.pick("Refused", "Не проведено"), dismissed.as_deref().unwrap_or_default())
         };
-        let cause = russian(code.name()).to_lowercase()
-            + &field.as_ref().map(|field| format!(" ({field})")).unwrap_or_default();
+
         Self {
             id: letter.id,
             state: Term(letter.status.name()),
             code: Term(code.name()),
-            words: Worded::new(words(reason), words(&cause)),
+            words: Worded::new(words(reason.say(Lang::En)), words(reason.say(Lang::Ru))),
             origin: origin(&letter.origin, lang),
             source_id: letter.source_id,
         }
     }
 }
 
-fn origin(origin: &Origin, lang: Lang) -> String {
+pub fn origin(origin: &Origin, lang: Lang) -> String {
     match origin {
         Origin::Manual { actor, reason, approver, .. } if lang == Lang::Ru => {
             let approval = approver.as_ref().map(|approver| format!(", подтверждено {approver}")).unwrap_or_default();
             format!("{actor}, вручную{approval}: {reason}")
+        }
+        Origin::Message(message) if lang == Lang::Ru => {
+            let place = message.place.to_string();
+            format!("{}, {}", message.topic, in_russian(&place).unwrap_or(place))
         }
         Origin::Manual { .. } | Origin::Message(_) => origin.to_string(),
     }

@@ -48,6 +48,18 @@ pub fn extent(ledger: &Ledger, intents: &[Intent]) -> Extent {
     }
 }
 
+/// What is still to be moved for the letter with these intents, as far as its message tells.
+pub fn remaining(ledger: &Ledger, intents: &[Intent]) -> Vec<Transfer> {
+    let mut found = Vec::new();
+    for intent in intents.iter().filter(|it| ledger.fact(it.key).is_none() && !is_met(ledger, it)) {
+        let all = transfers(ledger, intent);
+        let rest =
+            all.iter().map(|it| Transfer { amount: left(ledger, intent, &all, &it.debit, &it.credit), ..it.clone() });
+        found.extend(rest.filter(|it| it.amount.is_none_or(|amount| amount > Kopecks::ZERO)));
+    }
+    found
+}
+
 fn is_met(ledger: &Ledger, intent: &Intent) -> bool {
     let transfers = transfers(ledger, intent);
     let is_moved = |it: &Transfer| left(ledger, intent, &transfers, &it.debit, &it.credit) == Some(Kopecks::ZERO);

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use kernel_store::{Result, Snapshot};
-use wallet_domain::{Key, Ledger, OperationKind, rules::Intent};
+use wallet_domain::{
+    Fact, Key, Ledger, OperationKind,
+    rules::{Intent, Transfer, reversal, settling},
+};
 use wallet_events::{Message, Topic};
 use wallet_journal as journal;
 use wallet_projections::load_settlements;
 
-use super::{Fingerprint, Letter, message_of};
+use super::{Fingerprint, Letter, message_of, table::by_subjects};
 
 /// Never empty.
 pub async fn intents_of(tx: &mut Snapshot, letter: &Letter) -> Result<Vec<Intent>> {
@@ -33,4 +36,28 @@ pub(crate) async fn load_for_intents(tx: &mut Snapshot, ledger: &mut Ledger, int
     let keys: Vec<_> = intents.iter().flat_map(Intent::keys).collect();
     journal::facts_by_key(tx, &keys).await?.into_iter().for_each(|fact| ledger.remember_fact(Arc::new(fact)));
     load_settlements(tx, ledger, &keys).await
+}
+
+/// What has been posted in a letter's place, and what is left.
+#[derive(Debug, Default)]
+pub struct Progress {
+    /// Oldest first, reversed or not.
+    pub adjustments: Vec<Fact>,
+    pub remaining: Vec<Transfer>,
+    pub intents: Vec<Intent>,
+}
+
+pub async fn progress_of(tx: &mut Snapshot, letter: &Letter) -> Result<Progress> {
+    let (intents, mut ledger) = (intents_of(tx, letter).await?, Ledger::default());
+    load_for_intents(tx, &mut ledger, &intents).await?;
+    let adjustments = reversal::of_settlement(&ledger, &intents).into_iter().rev().cloned().collect();
+    Ok(Progress { adjustments, remaining: settling::remaining(&ledger, &intents), intents })
+}
+
+/// The letter whose place this fact takes, or took.
+pub async fn settled_by(tx: &mut Snapshot, fact: &Fact) -> Result<Option<Letter>> {
+    let Some(key) = fact.concerns.settles else { return Ok(None) };
+    let mut letters = by_subjects(tx, &[fact.concerns.letter.unwrap_or(key.source)]).await?;
+    letters.retain(|letter| letter.key().is_none_or(|own| own == key));
+    Ok(letters.into_iter().min_by_key(|it| (!it.status.has_settlement() && !it.status.is_settled_in_part(), it.id)))
 }

@@ -18,7 +18,7 @@ pub(crate) use self::{
     intents::{intents_in, load_for_intents},
 };
 pub use self::{
-    intents::intents_of,
+    intents::{Progress, intents_of, progress_of, settled_by},
     letter::Letter,
     query::{
         Group, LetterFilter, Listing, OpenLetters, by_ids, count_open, last_id, oldest_open_of, open_before,

@@ -1,5 +1,5 @@
-use kernel_store::{Result, Snapshot, values};
-use wallet_domain::{Booked, Kopecks, OperationKind};
+use kernel_store::{Result, Row, Snapshot, values};
+use wallet_domain::{Account, Booked, Kopecks, OperationKind};
 
 use crate::{Column, Emit, Merge, Projection};
 
@@ -13,14 +13,21 @@ pub const MONTHLY_TOTALS: Projection = Projection {
     fold,
 };
 
+/// Whatever undoes a credit or a payment counts against it. So credits less payments is what all the accounts but
+/// `PlatformSettlement` hold.
 fn fold(Booked { fact, .. }: &Booked, emit: Emit<'_>) {
-    let total = fact.transaction.total().0 * fact.settlement().map_or(1, |(_, sign)| sign);
-    let (credited, paid) = match fact.counts_as().kind {
-        OperationKind::CommissionCredit | OperationKind::ReferralCredit => (total, 0),
-        OperationKind::PayoutDebit => (0, total),
-        OperationKind::Correction | OperationKind::Adjustment => return,
+    let money_in = -fact.transaction.change_of(Account::PlatformSettlement).0;
+    let is_credit = match fact.counts_as().kind {
+        OperationKind::CommissionCredit | OperationKind::ReferralCredit => true,
+        OperationKind::PayoutDebit => false,
+        OperationKind::Correction | OperationKind::Adjustment => {
+            fact.concerns.referral.is_some() || (money_in > 0) == (fact.key.kind == OperationKind::Adjustment)
+        }
     };
-    emit(&values![fact.booked_at().day().month_number(), credited, paid]);
+    let (credited, paid) = if is_credit { (money_in, 0) } else { (0, -money_in) };
+    if money_in != 0 {
+        emit(&values![fact.booked_at().day().month_number(), credited, paid]);
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,15 +38,8 @@ pub struct MonthTotal {
     pub paid: Kopecks,
 }
 
-/// The last months that have any, up to this one, oldest first.
-pub async fn last_months(tx: &mut Snapshot, count: i64) -> Result<Vec<MonthTotal>> {
-    let sql = "SELECT month, credited, paid FROM monthly_totals WHERE month <= $2 ORDER BY month DESC LIMIT $1";
-    let this_month = tx.now().await?.day().month_number();
-    let mut months = tx
-        .fetch(sql, &values![count, this_month], |row| {
-            Ok(MonthTotal { month: row.get(0)?, credited: row.kopecks(1)?, paid: row.kopecks(2)? })
-        })
-        .await?;
-    months.reverse();
-    Ok(months)
+/// The months that have any, oldest first.
+pub async fn months(tx: &mut Snapshot) -> Result<Vec<MonthTotal>> {
+    let read = |row: Row| Ok(MonthTotal { month: row.get(0)?, credited: row.kopecks(1)?, paid: row.kopecks(2)? });
+    tx.fetch("SELECT month, credited, paid FROM monthly_totals ORDER BY month", &[], read).await
 }

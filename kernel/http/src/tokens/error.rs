@@ -7,4 +7,6 @@ pub enum SettingsError {
     NoSecret(String),
     #[error("{0}_JWT_JWKS_URL is not an http:// or https:// URL")]
     BadUrl(String),
+    #[error("to sign in through the identity service, {0}_JWT_ISSUER and {0}_PUBLIC_URL must be URLs")]
+    NoSignIn(String),
 }

@@ -3,16 +3,21 @@
 mod caller;
 mod error;
 mod keys;
+mod open_id;
 
 use std::time::Duration;
 
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation, errors::ErrorKind};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use self::{caller::guid, keys::KeySet};
 use crate::problem::{Problem, Result};
 
-pub use self::{caller::Caller, error::SettingsError};
+pub use self::{
+    caller::Caller,
+    error::SettingsError,
+    open_id::{Granted, OpenId},
+};
 
 /// How far ahead the issuer's clock may be. An expired token gets no such allowance.
 const CLOCK_SKEW_SECONDS: u64 = 30;
@@ -102,7 +107,7 @@ impl Verifier {
 
         let mut fault = "no known key has signed the token";
         for key in keys {
-            match jsonwebtoken::decode::<Map<String, Value>>(token, &key, &validation) {
+            match jsonwebtoken::decode::<Value>(token, &key, &validation) {
                 Ok(token) => return self.caller(&token.claims),
                 Err(error) if *error.kind() == ErrorKind::ExpiredSignature => fault = "the token has expired",
                 Err(error) if *error.kind() == ErrorKind::InvalidSignature => {}
@@ -112,11 +117,14 @@ impl Verifier {
         Err(Problem::unauthorized(fault))
     }
 
-    fn caller(&self, claims: &Map<String, Value>) -> Result<Caller> {
+    fn caller(&self, claims: &Value) -> Result<Caller> {
         let Settings { user_claim, company_claim, permissions_claim, .. } = &self.settings;
-        let text = |name: &String| claims.get(name).and_then(Value::as_str).filter(|text| !text.is_empty());
-        let listed =
-            claims.get(permissions_claim).and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str);
+        // A name with dots, such as `realm_access.roles`, may also be a path.
+        let claim = |name: &String| {
+            claims.get(name).or_else(|| name.split('.').try_fold(claims, |outer, step| outer.get(step)))
+        };
+        let text = |name: &String| claim(name).and_then(Value::as_str).filter(|text| !text.is_empty());
+        let listed = claim(permissions_claim).and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str);
         let names = listed.chain(text(permissions_claim).into_iter().flat_map(str::split_whitespace));
         Ok(Caller {
             subject: text(user_claim).ok_or_else(|| Problem::unauthorized("the token names no user"))?.into(),

@@ -1,0 +1,197 @@
+//! Closing a period, with what still stands in its way, and reopening it.
+
+use askama::Template;
+use axum::{
+    http::header,
+    response::{IntoResponse, Response},
+};
+use kernel_http::problem::Problem;
+use kernel_sheets::{
+    Lang, Words,
+    report::{Sink, section},
+    row,
+};
+use kernel_store::Snapshot;
+use wallet_audit::{Date, Term, Time, closing, seal::Seal};
+use wallet_domain::{ActionKind, Day};
+use wallet_posting::{
+    approvals::{self, RequestState},
+    letters,
+    periods::{self, Close},
+    status::Status,
+};
+
+use super::{
+    confirmation::Confirmation,
+    frame::Frame,
+    input::empty,
+    report::Work,
+    table::{Table, Tables},
+    wording::day_in_words,
+};
+use crate::{Permission, error::Result, extract::by};
+
+row! {
+    Listed("close", Words("Closes", "Закрытия")) {
+        from: Option<Date> = ("From", "С"),
+        to: Date = ("To", "По"),
+        state: Term = ("State", "Состояние"),
+        at: Time = ("Closed (Moscow)", "Закрыт (МСК)"),
+        actor: String = ("By", "Автор"),
+        reason: String = ("Reason", "Основание"),
+        open_letters: i64 = ("Open letters", "Непроведённых"),
+        approver: Option<String> = ("Reopened by", "Кем открыт"),
+    }
+}
+
+#[derive(Template)]
+#[template(path = "periods.html")]
+struct Page {
+    f: Frame,
+    checklist: Option<Checklist>,
+    tables: Tables,
+}
+
+struct Checklist {
+    closed: Option<Day>,
+    to: Day,
+    /// Why the close cannot move to that day.
+    bad_day: Option<String>,
+    open_letters: i64,
+    requests: usize,
+    /// Messages that workers have yet to read.
+    unread: i64,
+}
+
+impl Page {
+    fn day(&self, day: &Day) -> String {
+        day_in_words(*day, self.f.lang)
+    }
+}
+
+pub async fn show(f: Frame) -> Result<Response> {
+    let input = f.input.clone();
+    let write = async move |tx: &mut Snapshot, sink: &mut dyn Sink| {
+        let row = |Close { from, to, open_letters, action, reopening, .. }| Listed {
+            from: from.map(Date),
+            to: Date(to),
+            state: Term(if reopening.is_some() { "reopened" } else { "closed" }),
+            at: Time(action.at),
+            actor: action.actor,
+            reason: action.reason,
+            open_letters,
+            approver: reopening.map(|it| it.actor),
+        };
+        section(sink, &periods::closes(tx).await?.into_iter().rev().map(row).collect::<Vec<_>>())?;
+        Checklist::read(tx, input.parse("day", "last day").unwrap_or_default()).await
+    };
+    f.report(("closes", Work::Light), write, |f, tables, checklist| Page { f, checklist, tables }).await
+}
+
+impl Checklist {
+    /// By default, for the first month that is open.
+    async fn read(tx: &mut Snapshot, to: Option<Day>) -> Result<Self> {
+        let (closed, now) = (periods::closed(tx).await?, tx.now().await?);
+        let first_month = wallet_projections::months(tx).await?.first().map(|it| it.month);
+        let month = closed.0.map(|last| last.next().month_number()).or(first_month).and_then(Day::month);
+        let to = to.or(month.map(|(_, last)| last)).unwrap_or(now.day().days_back(1));
+        Ok(Self {
+            closed: closed.0,
+            to,
+            bad_day: closed.may_move_to(to, now).err(),
+            open_letters: letters::open_before(tx, to.end()).await?.0,
+            requests: approvals::requests(tx, RequestState::Pending).await?.len(),
+            unread: Status::read(tx).await?.partitions.values().filter_map(|reading| reading.lag()).sum(),
+        })
+    }
+}
+
+fn last_day(f: &Frame) -> Result<Day> {
+    Ok(f.input.parse("day", "last day")?.ok_or_else(|| empty("last day"))?)
+}
+
+pub async fn confirm_close(f: Frame) -> Result<Response> {
+    f.require_draft()?;
+    let (by, to, accepts) = (f.by(Permission::Close, "")?, last_day(&f)?, f.input.has("acceptOpenLetters"));
+    let open = f.app.read(async move |tx| Ok(periods::check(tx, to, accepts).await?)).await?;
+    let lines = vec![
+        format!(
+            "{} {}",
+            f.t(
+                "The books will be verified, and closed up to and including",
+                "Учёт будет проверен и закрыт включительно по"
+            ),
+            day_in_words(to, f.lang)
+        ),
+        f.t(
+            "That period’s figures will then not change. Whatever comes late is booked on the first open day.",
+            "После этого цифры периода не изменятся. Всё, что придёт позже, будет учтено первым открытым днём.",
+        )
+        .into(),
+        format!("{} {}", f.t("Reason:", "Основание:"), by.reason),
+    ];
+    let warnings = (open > 0).then(|| {
+        format!(
+            "{} {open}.",
+            f.t(
+                "Letters that stay open, and are not in its figures:",
+                "Останется непроведённых сообщений, которых нет в его цифрах:"
+            )
+        )
+    });
+    let (title, button) = (f.t("Close the period?", "Закрыть период?"), Some(f.t("Close it", "Закрыть")));
+    Confirmation { title, lines, warnings: warnings.into_iter().collect(), button, ..Confirmation::default() }
+        .show(f)
+        .await
+}
+
+pub async fn close(f: Frame) -> Result<Response> {
+    let (by, to, accepts) = (f.by(Permission::Close, "")?, last_day(&f)?, f.input.has("acceptOpenLetters"));
+    f.app.read_heavy(async move |tx| Ok(closing::check(tx, to, accepts, &|_, _| {}).await?)).await?;
+    f.app.write(async move |writer| Ok(writer.close_period(to, &by, accepts).await?)).await?;
+    let [english, russian] = Lang::ALL.map(|lang| day_in_words(to, lang));
+    Ok(f.tell(
+        "/console/periods",
+        format!("Verified, and closed to {english}. Download the seal for the auditor."),
+        format!("Проверено и закрыто по {russian} Скачайте печать для аудитора."),
+    ))
+}
+
+pub async fn confirm_reopening(f: Frame) -> Result<Response> {
+    f.require_draft()?;
+    let (by, to) = (f.by(Permission::Close, "")?, closed_day(&f)?);
+    let lines = vec![
+        format!("{} {}", f.t("This undoes the close to", "Будет отменено закрытие по"), day_in_words(to, f.lang)),
+        f.t(
+            "Its figures may then change, although its reports may have been sent.",
+            "Цифры периода смогут измениться, хотя отчёты за него, возможно, уже отправлены.",
+        )
+        .into(),
+        format!("{} {}", f.t("Reason:", "Основание:"), by.reason),
+    ];
+    let (title, button) = (f.t("Reopen the period?", "Открыть период?"), Some(f.t("Reopen it", "Открыть")));
+    Confirmation { title, lines, button, ..Confirmation::default() }.show(f).await
+}
+
+fn closed_day(f: &Frame) -> Result<Day> {
+    Ok(f.input.parse("closed", "last day")?.ok_or_else(|| empty("last day"))?)
+}
+
+pub async fn reopen(f: Frame) -> Result<Response> {
+    let (by, to) = (f.by(Permission::Close, "")?, closed_day(&f)?);
+    f.app.write(async move |writer| Ok(writer.reopen_period(&by, Some(to)).await?)).await?;
+    Ok(f.tell("/console/periods", "The period is open again.", "Период снова открыт."))
+}
+
+/// Of the last close.
+pub async fn seal(f: Frame) -> Result<Response> {
+    let made = f.app.read_heavy(async |tx| {
+        let close = periods::last_close(tx).await?.ok_or_else(|| Problem::not_found("no period is closed"))?;
+        Ok((close.to, Seal::make(tx, close.from, close.to).await?))
+    });
+    let (to, seal) = made.await?;
+    let by = by(f.require(Permission::Audit)?, &seal.in_words())?;
+    f.app.write(async move |writer| Ok(writer.record_export(ActionKind::Seal, &by).await?)).await?;
+    Ok(([(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{to}.seal\""))], axum::Json(seal))
+        .into_response())
+}

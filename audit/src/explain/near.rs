@@ -1,0 +1,37 @@
+//! The ids that a text may stand for: those that start with it, and those of adjustments with it as their document.
+
+use std::collections::BTreeSet;
+
+use kernel_store::Snapshot;
+use uuid::Uuid;
+use wallet_domain::{Fact, directory::searchable};
+use wallet_journal::Scan;
+use wallet_posting::letters::{LetterFilter, Listing};
+
+use crate::Result;
+
+const PREFIX_DIGITS_MIN: usize = 6;
+
+pub(super) async fn ids(tx: &mut Snapshot, text: &str, most: usize) -> Result<BTreeSet<Uuid>> {
+    let (digits, document) = (text.trim().trim_end_matches(['…', '.']).replace('-', ""), searchable(text));
+    let [first, last] =
+        ['0', 'f'].map(|filler| Uuid::try_parse(&digits.chars().chain([filler; 32]).take(32).collect::<String>()).ok());
+    let range = first.zip(last).filter(|_| (PREFIX_DIGITS_MIN..=32).contains(&digits.len()));
+    let starts_so = |id: &Uuid| range.is_some_and(|(first, last)| (first..=last).contains(id));
+    let (mut found, mut scan) = (BTreeSet::new(), Scan::up_to(None));
+    while let Some(page) = scan.next_page(tx).await?.filter(|_| found.len() < most) {
+        for Fact { key, concerns: it, transaction, origin, .. } in page.iter().map(|record| &record.fact) {
+            let holders = transaction.entries().iter().map(|entry| entry.account.holder());
+            let named = [Some(key.source), it.agency, it.accrual, it.referral, it.receipt, it.payout_order];
+            found.extend(holders.chain(named).flatten().filter(starts_so));
+            found.extend(origin.document().filter(|own| searchable(own) == document).map(|_| key.source));
+        }
+    }
+    let mut letters = Listing::new(tx, LetterFilter::default(), 0).await?;
+    while let Some(page) = letters.next_page(tx).await?.filter(|_| range.is_some()) {
+        found.extend(
+            page.iter().flat_map(|letter| letter.holders.iter().copied().chain(letter.source_id)).filter(starts_so),
+        );
+    }
+    Ok(found.into_iter().take(most).collect())
+}

@@ -1,0 +1,92 @@
+use super::*;
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs Chromium"]
+async fn messages_and_reasons_stay_text() {
+    const MARKUP: &str = "</pre><img src=x><script>document.title = 1</script>";
+    let app = App::on_sqlite();
+    let broken = (1..=3).map(|number| edited(commission(number, [1, 2, 7]), "RUB", MARKUP));
+    app.ingest(broken).await.exits(1);
+    let (api, browser) = (Api::start(&app).await, Browser::start(&app).await);
+    browser.client.goto(&api.0.base).await.unwrap();
+    browser.fill("[name=token]", &format!("{}{ENTER}", token(AGENT, AGENCY))).await;
+    browser.press("Dead letters").await;
+    browser.press("Handle the whole group").await;
+    browser.fill("[name=reason]", MARKUP).await;
+    browser.press("Dismiss all").await;
+    browser.sees(MARKUP).await;
+    browser.click("#confirm").await;
+    browser.sees("No open dead letters").await;
+    for page in ["letters/2", &format!("search?q={}", id(2)), "trial-balance?from=2026-03-01", "actions"] {
+        browser.client.goto(&format!("{}/console/{page}", api.0.base)).await.unwrap();
+        browser.sees(MARKUP).await;
+        let found = browser
+            .client
+            .execute("return [document.querySelectorAll('img, script').length, document.cookie]", Vec::new());
+        assert_eq!(found.await.unwrap(), json!([0, ""]));
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_console_has_the_apis_permissions_and_refuses_other_sites() {
+    let app = App::on_sqlite();
+    app.ingest([commission(1, [1, 2, 7]), payout(2, 99)]).await.exits(1);
+    let api = Api::start(&app).await;
+    let status = async |method, path: &str, permissions: &[&str], origin: &str| {
+        let cookie = format!("wallet_token={}", signed(&claims(AGENT, AGENCY, permissions)));
+        let request =
+            http().request(method, format!("{}{path}", api.0.base)).header("cookie", cookie).header("origin", origin);
+        let response = request.form(&[("action", "dismiss"), ("reason", "noise")]).send().await.unwrap();
+        assert!(response.headers()["content-security-policy"].to_str().unwrap().starts_with("default-src 'none'"));
+        response.status().as_u16()
+    };
+    let (here, export) = (&api.0.base, "export?from=2026-01-01&to=2026-12-31");
+    let pages = [
+        "",
+        "/search",
+        "/accounts",
+        "/accounts/PlatformRevenue",
+        "/facts/1",
+        "/trial-balance",
+        "/reconcile",
+        "/letters",
+        "/letters/list",
+        "/letters/1",
+        "/months",
+        "/postings",
+        "/acts",
+        "/bank",
+        "/approvals",
+        "/periods",
+        "/directory",
+        "/actions",
+    ];
+    let exports = [format!("/trial-balance/{export}"), format!("/accounts/PlatformRevenue/{export}")];
+    for page in pages.into_iter().chain(exports.iter().map(String::as_str)).map(|page| format!("/console{page}")) {
+        assert_eq!(api.0.get(&page).await.0, 303, "{page}");
+        assert_eq!(status(Method::GET, &page, &EVERYTHING[..2], here).await, 403, "{page}");
+        assert_eq!(status(Method::GET, &page, &["wallet.audit"], here).await, 200, "{page}");
+    }
+    let (reversal, request) = (format!("adjustments/{}/reversal", id(1)), format!("approvals/{}", id(1)));
+    let forms = [
+        "letters/1",
+        "letters/list",
+        "letters/handle",
+        "adjustments",
+        "approvals/threshold",
+        "periods/close",
+        "periods/reopen",
+        "directory/change",
+    ];
+    for form in forms.into_iter().chain([&*reversal, &request]) {
+        assert_eq!(status(Method::POST, &format!("/console/{form}"), &["wallet.audit"], here).await, 403, "{form}");
+    }
+    for elsewhere in ["http://other.example", "null", ""] {
+        assert_eq!(status(Method::POST, "/console/letters/1", &EVERYTHING, elsewhere).await, 403);
+    }
+    assert_eq!(status(Method::POST, "/console/letters/9", &EVERYTHING, here).await, 404);
+    assert_eq!(status(Method::GET, "/api/v1/my/wallet", &EVERYTHING, here).await, 401);
+    assert_eq!(app.letters().await.len(), 1);
+    assert_eq!(status(Method::POST, "/console/letters/1", &EVERYTHING, here).await, 303);
+    assert!(app.letters().await.is_empty());
+}

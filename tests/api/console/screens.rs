@@ -1,0 +1,114 @@
+//! Every screen, in both languages and at three widths. The pictures are kept in `target/tmp`.
+
+use super::*;
+
+/// Amounts that break, links too small for a finger, and anything that is off the screen or needs scrolling sideways.
+const FAULTS: &str = "
+    const all = what => [...document.querySelectorAll(what)].filter(it => it.offsetParent);
+    const lines = it => { const range = new Range(); range.selectNodeContents(it); return new Set([...range.getClientRects()].map(box => box.top)).size };
+    return [
+        ...all('td.number, .tile strong, .figures dd, .chart span').filter(it => !it.children.length && lines(it) > 1),
+        ...all('td a').filter(it => it.offsetWidth < 24 || it.offsetHeight < 24),
+        ...all('.card, td, input, nav a').filter(it => it.getBoundingClientRect().right > innerWidth),
+        ...all('.scroll').filter(it => it.scrollWidth > it.clientWidth),
+    ].map(it => it.outerHTML.slice(0, 100))";
+
+/// Apart from codes, a message's own text, and the names of its fields, which start with a capital.
+pub async fn assert_russian(c: &Console, page: &str) {
+    let script = "document.querySelectorAll('pre, .code, .id, [lang=en]').forEach(it => it.remove()); return document.body.innerText";
+    let shown = text(&c.run(script).await);
+    let is_english = |word: &&str| {
+        word.len() > 1
+            && word.bytes().all(|byte| byte.is_ascii_lowercase())
+            && !word.bytes().all(|it| it.is_ascii_hexdigit())
+    };
+    let english: Vec<_> =
+        shown.split([' ', '\n', '\t', ',', ':']).filter(is_english).filter(|word| *word != "root").collect();
+    assert!(english.is_empty(), "{page}: {english:?} in\n{shown}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs Chromium"]
+async fn every_screen_fits_and_none_is_left_in_english() {
+    let c = &Console::start(App::on_sqlite()).await;
+    let payment =
+        "--debit AgencyCommission:bb343ad3-31b9-43b6-885f-26a39b9f7e63 --credit PlatformSettlement --amount 334235.27";
+    let why = "--reason 'Вознаграждение за февраль по договору' --actor финансист";
+    for command in [
+        format!(
+            "adjust --id {} {payment} --purpose agency-payment --document ПП-41 --occurred-at 12.03.2026 {why}",
+            id(1)
+        ),
+        format!("reverse {} --occurred-at 13.03.2026 {why}", id(1)),
+        format!("dlq dismiss 1 {why}"),
+        format!("period close --to 28.02.2026 {why}"),
+        format!("approvals require --above 1000 {why}"),
+    ] {
+        c.app.run(&command).await.exits(0);
+    }
+    let mut pages: Vec<_> = [
+        "",
+        "/accounts",
+        "/accounts/AgencyCommission:bb343ad3-31b9-43b6-885f-26a39b9f7e63",
+        "/facts/77",
+        "/search?q=Демо-агент+7",
+        "/trial-balance?from=2026-03-01&to=2026-03-31",
+        "/postings",
+        "/acts",
+        "/months",
+        "/reconcile",
+        "/letters",
+        "/letters/list",
+        "/letters/2",
+        "/adjustments/new",
+        "/approvals",
+        "/periods",
+        "/directory",
+        "/actions",
+        "/trial-balance?from=2026-04-01&to=2026-03-01",
+        "/trial-balance?knownAt=вчера",
+        "/letters?state=x",
+        "/facts/x",
+    ]
+    .map(|page| format!("{}/console{page}", c.api.0.base))
+    .into();
+    c.go("/bank").await;
+    c.fill("[name=file]", &format!("{FIXTURES}/demo/bank-statement.txt")).await;
+    c.press("Compare").await;
+    c.sees("Differences").await;
+    pages.push(c.address().await);
+    c.go("/letters/2").await;
+    c.submit("adjust", "Итог на копейку больше").await;
+    c.sees("Post this?").await;
+    pages.push(c.address().await);
+    c.confirm().await;
+    c.sees("Sent for approval").await;
+    pages.push(c.address().await);
+
+    let mut faults = Vec::new();
+    for lang in ["en", "ru"] {
+        for width in [1280, 768, 390] {
+            c.client.set_window_size(width, 1500).await.unwrap();
+            for (number, page) in pages.iter().enumerate() {
+                c.open(page).await;
+                c.screenshot(&format!("{lang}-{width}-{number:02}")).await;
+                faults.extend(
+                    c.run(FAULTS)
+                        .await
+                        .as_array()
+                        .unwrap()
+                        .iter()
+                        .map(|fault| format!("{lang} {width} {page}: {fault}")),
+                );
+                assert!(!c.text().await.contains(" --"), "{page}");
+                if lang == "ru" {
+                    assert_russian(c, page).await;
+                }
+            }
+        }
+        c.go("").await;
+        c.click(".language button").await;
+        c.sees(if lang == "en" { "Обзор" } else { "Overview" }).await;
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
