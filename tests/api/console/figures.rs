@@ -78,7 +78,7 @@ async fn long_tables_page_and_download(c: &Console) {
 async fn search_knows_what_the_screens_show(c: &Console) {
     for (typed, found) in [
         ("выручка платформы", "Closing balance"),
-        ("Комиссия агентства", "Демо-агентство Запад"),
+        ("Комиссия агентства", "Демо-агентство Север"),
         ("9F4BA5F9…", "does not cover the debit"),
         ("rc-2026-4", "does not add up"),
         ("№ 75", "Fact № 75"),

@@ -103,13 +103,16 @@ async fn a_payment_and_a_file_post_once_however_often_their_pages_are_opened(c: 
     c.fill("[name=q]", &format!("Комиссия агентства: юг{ENTER}")).await;
     c.press("Record a payment").await;
     c.fill("[name=amount1]", "1 000,50").await;
+    let form = c.address().await;
     c.submit("adjust", "For March").await;
     c.sees("Agency payment").await;
     c.confirm().await;
     c.sees("Posted. Facts: 1.").await;
+    // The browser may show the page as it was, with its button.
     c.client.back().await.unwrap();
-    c.sees("This has been posted already").await;
-    c.client.back().await.unwrap();
+    c.run("document.querySelector('form.toolbar').submit()").await;
+    c.sees("This had been posted before").await;
+    c.open(&form).await;
     c.sees("This form has been posted").await;
 
     let file = format!(
