@@ -1,6 +1,7 @@
 use anyhow::Result;
 use kernel_store::{Access, Failure, Snapshot, Store, StoreError};
 use wallet_domain::{ActionKind, Attribution};
+use wallet_journal::mirror;
 use wallet_posting::{Writer, log_export};
 use wallet_projections::Books;
 
@@ -9,14 +10,16 @@ use crate::{mirror::MirrorOptions, output::Output};
 /// What every command is given: the store that the user named, and where results go.
 pub struct Context {
     pub store_url: String,
+    /// A standby, for what only reads.
+    pub read_store_url: Option<String>,
     pub mirror: MirrorOptions,
     pub out: Output,
     opened: Vec<Store>,
 }
 
 impl Context {
-    pub fn new(store_url: String, mirror: MirrorOptions, out: Output) -> Self {
-        Self { store_url, mirror, out, opened: Vec::new() }
+    pub fn new(store_url: String, read_store_url: Option<String>, mirror: MirrorOptions, out: Output) -> Self {
+        Self { store_url, read_store_url, mirror, out, opened: Vec::new() }
     }
 
     pub async fn books(&mut self, access: Access) -> Result<Books> {
@@ -25,8 +28,15 @@ impl Context {
         Ok(books)
     }
 
+    /// To be held against the mirror, if there is one. A standby would seem to have lost facts.
+    pub async fn books_to_inspect(&mut self) -> Result<Books> {
+        self.read_store_url.take_if(|_| self.mirror.event_store.is_some());
+        self.books(Access::Read).await
+    }
+
     pub async fn books_of_any_version(&mut self, access: Access) -> Result<Books> {
-        let books = Books::connect(&self.store_url, access).await?;
+        let standby = self.read_store_url.as_ref().filter(|_| access == Access::Read);
+        let books = Books::connect(standby.unwrap_or(&self.store_url), access).await?;
         self.opened.push(books.store.clone());
         Ok(books)
     }
@@ -35,8 +45,23 @@ impl Context {
         Ok(self.books_of_any_version(Access::Read).await?.snapshot().await?)
     }
 
+    /// For a look that a change depends on, which a standby may be too far behind for.
+    pub async fn current_snapshot(&mut self) -> Result<Snapshot> {
+        self.read_store_url = None;
+        self.snapshot().await
+    }
+
+    /// From here on, only this store is used.
+    pub fn use_scratch_store(&mut self, url: String) {
+        (self.store_url, self.read_store_url, self.mirror.event_store) = (url, None, None);
+    }
+
     pub async fn writer(&mut self) -> Result<Writer> {
-        Ok(Writer::new(self.books(Access::Write).await?))
+        let (stream, books) = (self.mirror.stream()?, self.books(Access::Write).await?);
+        if let Some(mut stream) = stream {
+            mirror::hold_if_ahead(&mut stream, &books.store).await?;
+        }
+        Ok(Writer::new(books))
     }
 
     /// Records an export or a seal, before any of it is written out.

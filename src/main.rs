@@ -38,6 +38,10 @@ struct Cli {
     #[arg(long, global = true, value_name = "URL", env = "WALLET_STORE", hide_env_values = true)]
     #[arg(default_value = "sqlite://wallet.db", help_heading = "Common options")]
     store: String,
+    /// A standby for reports and the API's GET routes, as a URL like --store's
+    #[arg(long, global = true, value_name = "URL", env = "WALLET_READ_STORE", hide_env_values = true)]
+    #[arg(help_heading = "Common options")]
+    read_store: Option<String>,
     /// Print one JSON object per line instead of a table
     #[arg(long, global = true, help_heading = "Common options")]
     json: bool,
@@ -50,12 +54,12 @@ struct Cli {
 fn main() -> ExitCode {
     // The KurrentDB client turns on both of rustls's providers, and then neither is the default.
     rustls::crypto::aws_lc_rs::default_provider().install_default().ok();
-    let Cli { store, json, mirror, command } = Cli::parse();
+    let Cli { store, read_store, json, mirror, command } = Cli::parse();
     let json_logs = command.is_service().then(logging::start_json);
     if json_logs.is_none() {
         logging::start_plain();
     }
-    let mut context = Context::new(store, mirror, Output::new(json));
+    let mut context = Context::new(store, read_store.filter(|url| !url.is_empty()), mirror, Output::new(json));
     let result = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
         let result = runtime.block_on(async {
             let result = command.run(&mut context).await;

@@ -5,19 +5,29 @@ use clap::Args;
 use uuid::Uuid;
 use wallet_audit::act::Party;
 use wallet_domain::{Attribution, BadTime, Day, Timestamp, rules::Currency};
-use wallet_events::{Topic, TopicNames};
+use wallet_events::{Mappings, Topic, TopicNames};
 use wallet_posting::Reader;
 
+/// How messages are read.
 #[derive(Args)]
-pub struct CurrencyOption {
+pub struct ReaderOptions {
     /// The ruble's id in the platform's catalogue: all money must then carry it, and needs no snapshot
     #[arg(long, value_name = "GUID", env = "WALLET_CURRENCY_ID")]
     currency_id: Option<Uuid>,
+    /// A TOML file that says how the producer's messages differ from the contract
+    #[arg(long, value_name = "FILE", env = "WALLET_MAPPING", value_parser = mappings)]
+    mapping: Option<&'static Mappings>,
 }
 
-impl CurrencyOption {
+/// They are kept for as long as the program runs.
+fn mappings(path: &str) -> Result<&'static Mappings, String> {
+    let text = std::fs::read_to_string(path).map_err(|cause| format!("cannot read it: {cause}"))?;
+    Ok(Box::leak(Box::new(Mappings::parse(&text)?)))
+}
+
+impl ReaderOptions {
     pub fn reader(&self) -> Reader {
-        Reader { currency: Currency { id: self.currency_id } }
+        Reader { currency: Currency { id: self.currency_id }, mappings: self.mapping }
     }
 }
 

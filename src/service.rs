@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 
 use anyhow::{Context as _, Result};
-use opentelemetry_otlp::SpanExporter;
+use opentelemetry_otlp::{Protocol, SpanExporter, WithExportConfig};
 use opentelemetry_sdk::{Resource, trace::SdkTracerProvider};
 use tokio::{
     net::TcpListener,
@@ -36,11 +36,20 @@ pub async fn listen(address: &str) -> Result<(TcpListener, SocketAddr)> {
 
 /// Exports spans over OTLP, if OpenTelemetry's own variables say where to.
 pub fn export_spans() -> Result<Option<SdkTracerProvider>> {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     if !is_set("OTEL_EXPORTER_OTLP_ENDPOINT") && !is_set("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT") {
         return Ok(None);
     }
-    let exporter = SpanExporter::builder().with_http().build().context("cannot export spans")?;
+    let protocol =
+        ["OTEL_EXPORTER_OTLP_TRACES_PROTOCOL", "OTEL_EXPORTER_OTLP_PROTOCOL"].into_iter().find(|name| is_set(name));
+    if let Some(name) = protocol.filter(|name| std::env::var_os(name).is_some_and(|value| value != "http/protobuf")) {
+        tracing::warn!("{name} is not supported: spans are sent as http/protobuf, which collectors take on port 4318");
+    }
+    let exporter = SpanExporter::builder()
+        .with_http()
+        .with_protocol(Protocol::HttpBinary)
+        .build()
+        .context("cannot export spans")?;
     let resource = Resource::builder();
     let resource = if is_set("OTEL_SERVICE_NAME") { resource } else { resource.with_service_name("wallet") };
     let provider = SdkTracerProvider::builder().with_batch_exporter(exporter).with_resource(resource.build()).build();

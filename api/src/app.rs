@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use axum::http::StatusCode;
+use axum::{extract::Request, http::StatusCode, middleware::Next, response::Response};
 use kernel_http::{
     problem::Problem,
     tokens::{OpenId, Verifier},
@@ -44,16 +44,18 @@ pub struct App {
     pub open_id: Option<Arc<OpenId>>,
     pub demo: Option<Arc<Demo>>,
     pub drafts: Arc<Drafts>,
+    standby: Option<Books>,
     writer: Arc<Mutex<Writer>>,
     heavy: Arc<Semaphore>,
     uploads: Arc<Semaphore>,
 }
 
 impl App {
-    pub fn new(books: Books, reader: Reader, Server { verifier, company, open_id, demo }: Server) -> Self {
+    pub fn new(books: Books, reader: Reader, Server { verifier, company, open_id, demo, standby, .. }: Server) -> Self {
         Self {
             writer: Arc::new(Mutex::new(Writer::new(books.clone()))),
             books,
+            standby,
             reader,
             company,
             verifier: Arc::new(verifier),
@@ -65,11 +67,15 @@ impl App {
         }
     }
 
+    fn books_to_read(&self) -> Books {
+        self.standby.as_ref().filter(|_| ONLY_READS.try_get().unwrap_or(false)).unwrap_or(&self.books).clone()
+    }
+
     pub async fn read<T: Send + 'static>(
         &self,
         work: impl AsyncFnOnce(&mut Snapshot) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let books = self.books.clone();
+        let books = self.books_to_read();
         apart(READ_TIME_MAX, async move || work(&mut books.snapshot().await?).await).await
     }
 
@@ -78,7 +84,7 @@ impl App {
         work: impl AsyncFnOnce(&mut Snapshot) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let turn = turn(&self.heavy, "other reports are being made; try again shortly").await?;
-        let books = self.books.clone();
+        let books = self.books_to_read();
         apart(HEAVY_TIME_MAX, async move || {
             // Held until the work ends, also if its caller has gone.
             let _turn = turn;
@@ -101,6 +107,14 @@ impl App {
             timeout(WRITE_TIME_MAX, Arc::clone(&self.writer).lock_owned()).await.map_err(|_| Problem::too_slow())?;
         apart(WRITE_TIME_MAX, async move || work(&mut writer).await).await
     }
+}
+
+tokio::task_local! {
+    static ONLY_READS: bool;
+}
+
+pub async fn read_from_standby(request: Request, next: Next) -> Response {
+    ONLY_READS.scope(request.method().is_safe(), next.run(request)).await
 }
 
 async fn turn(turns: &Arc<Semaphore>, busy: &str) -> Result<OwnedSemaphorePermit> {

@@ -6,6 +6,7 @@ use std::{
     time::Duration,
 };
 
+use axum::{Router, http::HeaderValue, middleware};
 use kernel_http::{
     probes::{self, Condition},
     server,
@@ -23,7 +24,7 @@ use wallet_projections::Books;
 
 use crate::{
     SERVICE,
-    app::{App, HEAVY_TIME_MAX},
+    app::{self, App, HEAVY_TIME_MAX},
     console::{self, Demo},
     routes,
 };
@@ -37,6 +38,9 @@ pub struct Server {
     /// Without it, the console takes only a pasted token.
     pub open_id: Option<OpenId>,
     pub demo: Option<Demo>,
+    /// Answers the API's GET routes. The console must see what it has just done, and so never reads it.
+    pub standby: Option<Books>,
+    pub cors_origins: Vec<HeaderValue>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -56,6 +60,7 @@ impl Server {
         listener: TcpListener,
         stop: CancellationToken,
     ) -> Result<(), ServerError> {
+        let cors = Some(self.cors_origins.clone()).filter(|origins| !origins.is_empty()).map(server::cors);
         let app = App::new(books, reader, self);
         let store_answers = Arc::new(AtomicBool::new(true));
         let (verifier, answers) = (Arc::clone(&app.verifier), Arc::clone(&store_answers));
@@ -64,7 +69,8 @@ impl Server {
             let failing = checks.into_iter().filter(|(_, fails)| *fails);
             Condition { has_started: true, problems: failing.map(|(it, _)| (it, "does not answer".into())).collect() }
         };
-        let router = routes::router().merge(console::router(&app)).with_state(app.clone());
+        let api = routes::router().layer(middleware::from_fn(app::read_from_standby));
+        let router = cors.into_iter().fold(api, Router::layer).merge(console::router(&app)).with_state(app.clone());
         let router = router.merge(probes::router(SERVICE, condition)?);
         let refresh_keys = async {
             loop {

@@ -63,6 +63,10 @@ pub async fn read(
             (true, Err(fault)) => return Err(at_row(record.number, format!("the total {fault}"))),
             (false, Ok(sum)) if names_nothing && totals.is_sum_so_far(sum) => {}
             (false, Err(_)) if !record.has_guid && record.cells[3].is_empty() => passed_over.push(record.number),
+            // A row of the blank file that was not used.
+            (false, _) if record.has_guid && record.cells[1..].iter().all(String::is_empty) => {
+                passed_over.push(record.number)
+            }
             (false, amount) => {
                 totals.add_row(amount.unwrap_or_default());
                 records.push(record);

@@ -3,7 +3,7 @@
 use kernel_sheets::{Words, report::Sink, row};
 use kernel_store::{Rows, Snapshot, values};
 use uuid::Uuid;
-use wallet_domain::{Account, Direction, Fact, Kopecks, Origin, Purpose, Timestamp};
+use wallet_domain::{Account, Direction, Fact, Kopecks, Origin, Timestamp};
 use wallet_journal::{self as journal, PAGE_FACTS};
 
 use crate::{
@@ -97,6 +97,8 @@ pub struct Statement {
     account: Account,
     /// Before the next entry.
     pub balance: Kopecks,
+    /// The reasons of manual adjustments are written for finance, and not for the holder.
+    pub shows_reasons: bool,
     positions: std::vec::IntoIter<i64>,
 }
 
@@ -119,6 +121,7 @@ impl Statement {
         Ok(Self {
             account: scope.account,
             balance,
+            shows_reasons: true,
             positions: tx.fetch(&listed, &arguments, |row| row.get(0)).await?.into_iter(),
         })
     }
@@ -162,13 +165,14 @@ impl Statement {
             balance: Money(self.balance),
             receipt_id: fact.concerns.receipt,
             payout_order_id: fact.concerns.payout_order,
-            reason: if let Origin::Manual { reason, .. } = &*fact.origin { Some(reason.clone()) } else { None },
-            purpose: fact
-                .concerns
-                .purpose
-                .map(Purpose::name)
-                .or(Some(fact.operation()).filter(|it| *it != fact.key.kind.name()))
-                .map(Term),
+            reason: if let Origin::Manual { reason, .. } = &*fact.origin
+                && self.shows_reasons
+            {
+                Some(reason.clone())
+            } else {
+                None
+            },
+            purpose: fact.purpose().map(Term),
             document: labels.document(fact),
             booked_on: fact.booked_on.map(Date),
             direction: if is_debit { Direction::Debit } else { Direction::Credit }.name(),

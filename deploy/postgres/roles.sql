@@ -1,17 +1,38 @@
--- Run once as an administrator, in the wallet's database and before the first `wallet migrate`.
+-- Run with psql as an administrator, in the wallet's database and before the first `wallet migrate`. It needs no
+-- superuser, only CREATEROLE and the right to create a schema. It is safe to run again.
 -- Then give each role a password: \password wallet_worker
-CREATE ROLE wallet_migrator LOGIN; -- owns the tables: `migrate` and `rebuild`
-CREATE ROLE wallet_worker LOGIN;   -- `worker`, `serve` and the other commands that write
-CREATE ROLE wallet_auditor LOGIN;  -- `verify` and the reports
+\set ON_ERROR_STOP on
+BEGIN;
 
-CREATE SCHEMA wallet AUTHORIZATION wallet_migrator;
-GRANT USAGE ON SCHEMA wallet TO wallet_worker, wallet_auditor;
-ALTER ROLE wallet_migrator SET search_path = wallet;
-ALTER ROLE wallet_worker SET search_path = wallet;
-ALTER ROLE wallet_auditor SET search_path = wallet;
+-- wallet_migrator owns the tables: `migrate` and `rebuild`.
+-- wallet_worker runs `worker`, `serve` and the other commands that write.
+-- wallet_auditor runs `verify` and the reports.
+-- wallet_analyst reads the report_ views, and nothing else.
+DO $$
+DECLARE
+    name text;
+BEGIN
+    FOREACH name IN ARRAY ARRAY['wallet_migrator', 'wallet_worker', 'wallet_auditor', 'wallet_analyst'] LOOP
+        IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = name) THEN
+            EXECUTE format('CREATE ROLE %I LOGIN', name);
+        END IF;
+        EXECUTE format('ALTER ROLE %I SET search_path = wallet', name);
+    END LOOP;
+END $$;
 
--- The migration takes UPDATE and DELETE on the journal back.
-ALTER DEFAULT PRIVILEGES FOR ROLE wallet_migrator IN SCHEMA wallet
-    GRANT SELECT, INSERT, UPDATE, DELETE ON TABLES TO wallet_worker;
-ALTER DEFAULT PRIVILEGES FOR ROLE wallet_migrator IN SCHEMA wallet
-    GRANT SELECT ON TABLES TO wallet_auditor;
+-- Only a member of a role may give it a schema, or set its default privileges.
+GRANT wallet_migrator TO CURRENT_USER;
+CREATE SCHEMA IF NOT EXISTS wallet AUTHORIZATION wallet_migrator;
+SET LOCAL ROLE wallet_migrator;
+GRANT USAGE ON SCHEMA wallet TO wallet_worker, wallet_auditor, wallet_analyst;
+
+-- The migration takes UPDATE and DELETE on the journal back, and lets the analyst read the views.
+ALTER DEFAULT PRIVILEGES IN SCHEMA wallet GRANT SELECT, INSERT, UPDATE, DELETE ON TABLES TO wallet_worker;
+ALTER DEFAULT PRIVILEGES IN SCHEMA wallet GRANT SELECT ON TABLES TO wallet_auditor;
+DO $$ BEGIN
+    IF to_regclass('wallet.report_entries') IS NOT NULL THEN
+        GRANT SELECT ON wallet.report_balances, wallet.report_facts, wallet.report_entries TO wallet_analyst;
+    END IF;
+END $$;
+
+COMMIT;

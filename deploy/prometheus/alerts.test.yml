@@ -30,6 +30,7 @@ tests:
       - { series: wallet_notifications_published_total, values: 7x20 }
       - { series: wallet_mirror_lag, values: 4x20 }
       - { series: wallet_mirror_stopped, values: 1x20 }
+      - { series: wallet_topics_compacted, values: 1x20 }
     promql_expr_test:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
         eval_time: 20m
@@ -37,6 +38,7 @@ tests:
           - { labels: '{alertname="WalletWorkerDown"}', value: 1 }
           - { labels: '{alertname="WalletNotReady"}', value: 1 }
           - { labels: '{alertname="WalletPartitionStopped"}', value: 1 }
+          - { labels: '{alertname="WalletTopicCompacted"}', value: 1 }
           - { labels: '{alertname="WalletLagging"}', value: 1 }
           - { labels: '{alertname="WalletDeadLetters"}', value: 1 }
           - { labels: '{alertname="WalletDebitUncovered"}', value: 1 }

@@ -19,6 +19,11 @@ groups:
         labels: { severity: page }
         annotations: { summary: A topic was made anew or lost unread messages }
 
+      - alert: WalletTopicCompacted
+        expr: max(wallet_topics_compacted) > 0
+        labels: { severity: page }
+        annotations: { summary: A source topic is compacted and may lose messages unread }
+
       - alert: WalletLagging
         expr: max(wallet_consumer_lag_seconds) > 300
         labels: { severity: page }

@@ -84,6 +84,15 @@ pub fn searchable(text: &str) -> String {
     text.to_lowercase().chars().filter_map(plain).collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// The first and last id that a text may be the start of, as pages shorten them.
+pub fn ids_starting(text: &str) -> Option<(Uuid, Uuid)> {
+    const DIGITS_MIN: usize = 6;
+    let digits = text.trim().trim_end_matches(['…', '.']).replace('-', "");
+    let [first, last] =
+        ['0', 'f'].map(|filler| Uuid::try_parse(&digits.chars().chain([filler; 32]).take(32).collect::<String>()).ok());
+    first.zip(last).filter(|_| (DIGITS_MIN..=32).contains(&digits.len()))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

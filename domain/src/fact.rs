@@ -90,6 +90,15 @@ impl Fact {
         Self { position, recorded_at, key, occurred_at, transaction, concerns, origin, booked_on: None }
     }
 
+    pub fn draft(&self) -> Draft {
+        Draft {
+            key: self.key,
+            occurred_at: self.occurred_at,
+            transaction: self.transaction.clone(),
+            concerns: self.concerns,
+        }
+    }
+
     pub fn id(&self) -> Uuid {
         self.key.fact_id()
     }
@@ -111,6 +120,11 @@ impl Fact {
             (OperationKind::Adjustment, Some(purpose)) => purpose.name(),
             (kind, _) => kind.name(),
         }
+    }
+
+    /// Of an adjustment or its reversal: what it is for, or `Resplit`.
+    pub fn purpose(&self) -> Option<&'static str> {
+        self.concerns.purpose.map(Purpose::name).or(Some(self.operation()).filter(|it| *it != self.key.kind.name()))
     }
 
     pub fn is_manual(&self) -> bool {

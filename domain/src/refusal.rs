@@ -90,6 +90,16 @@ impl FieldPath {
         self
     }
 
+    /// That of the innermost field.
+    pub fn name(&self) -> &'static str {
+        self.0
+            .iter()
+            .rev()
+            .flatten()
+            .find_map(|step| if let Step::Name(name) = step { Some(**name) } else { None })
+            .unwrap_or_default()
+    }
+
     pub fn refuse(self, code: Code, fault: impl fmt::Display) -> Refusal {
         match self.0[0] {
             Some(_) => code.at(self, fault),

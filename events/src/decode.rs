@@ -1,6 +1,9 @@
 //! From a message's bytes to what it states, field by field.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::{
+    borrow::Cow,
+    sync::atomic::{AtomicU64, Ordering},
+};
 
 use wallet_domain::{
     BadAmount, Code, Kopecks, Stated,
@@ -15,7 +18,7 @@ use wallet_domain::{
 };
 
 use crate::{
-    Message, Topic,
+    Mapping, Message, Topic,
     json::{Field, nests_deeper_than},
 };
 
@@ -23,6 +26,15 @@ const MESSAGE_BYTES_MAX: usize = 16 << 20;
 const ITEMS_MAX: usize = 50_000;
 /// Twice what .NET will write by default.
 const NESTING_MAX: usize = 128;
+
+/// Every field that is read, at any depth.
+const FIELDS: &str = "Id TenantId PlatformReceiptId PlatformReceiptNumber MoneyReceivedAt CommissionAmount Distributions \
+    ContractVersion Kind ToStatus PaidAt Items PayoutOrderItemId RecipientUserId Amount PartnerUserId Status FromStatus \
+    ChangedAt AdjustmentId AdjustedAt PreviousDistributions RecipientType Value CurrencyId CurrencySnapshot Code";
+
+pub(crate) fn is_field(name: &str) -> bool {
+    FIELDS.split(' ').any(|field| field.eq_ignore_ascii_case(name))
+}
 
 /// With the field `ContractVersion`.
 type Decoded<'a> = Stated<(Event, Field<'a>)>;
@@ -32,21 +44,23 @@ pub fn decode(message: &Message) -> Stated<Event> {
     with_version(message).map(|(event, _)| event)
 }
 
-fn with_version(message: &Message) -> Decoded<'_> {
-    root(message).and_then(match message.topic {
+/// With whether its `ContractVersion` is another than 1.
+fn with_version(message: &Message) -> Stated<(Event, bool)> {
+    let (json, mapping) = (payload(message)?, message.mapping.as_deref());
+    let read = match message.topic {
         Topic::Commissions => commission,
         Topic::Payouts => order,
         Topic::Referrals => referral,
         Topic::Resplits => resplit,
-    })
+    };
+    let (event, version) = read(Field::root(&json).mapped(mapping))?;
+    Ok((event, version.given().and_then(|it| it.text_or_json().ok()).is_some_and(|version| version != "1")))
 }
 
 /// Also warns of a contract version that is not known.
 pub fn decode_on_arrival(message: &Message) -> Stated<Event> {
     let decoded = with_version(message);
-    let in_payload = decoded.as_ref().ok().and_then(|(_, version)| version.given()?.text_or_json().ok());
-    let versions = [message.header("ContractVersion"), in_payload.as_deref().map(str::as_bytes)];
-    if versions.into_iter().flatten().any(|version| version != b"1") {
+    if matches!(decoded, Ok((_, true))) || message.header("ContractVersion").is_some_and(|version| version != b"1") {
         warn_of_contract_version(message);
     }
     decoded.map(|(event, _)| event)
@@ -166,21 +180,29 @@ fn kopecks(value: Field<'_>) -> Stated<Kopecks> {
 fn code(snapshot: Field<'_>) -> Stated<CurrencyCode> {
     let Some(snapshot) = snapshot.given() else { return Ok(CurrencyCode::NoSnapshot) };
     let Some(code) = snapshot.fields(&["Code"])?[0].given() else { return Ok(CurrencyCode::NoCode) };
-    Ok(if code.text()?.eq_ignore_ascii_case("RUB") { CurrencyCode::Rub } else { CurrencyCode::Other })
+    Ok(if code.word()?.eq_ignore_ascii_case("RUB") { CurrencyCode::Rub } else { CurrencyCode::Other })
 }
 
-fn root(message: &Message) -> Stated<Field<'_>> {
+/// The JSON that has the message's fields, out of any framing and envelope.
+fn payload(message: &Message) -> Stated<Cow<'_, str>> {
     let malformed = |fault: &str| Code::Malformed.because(format!("the message {fault}"));
-    let value = message.value.as_deref().ok_or_else(|| malformed("is a tombstone"))?;
+    let (value, mapping) =
+        (message.value.as_deref().ok_or_else(|| malformed("is a tombstone"))?, message.mapping.as_deref());
     if value.len() > MESSAGE_BYTES_MAX {
         return Err(malformed("is larger than 16 MiB"));
     }
-    let json = str::from_utf8(value).map_err(|_| malformed("is not UTF-8 text"))?;
-    if nests_deeper_than(json, NESTING_MAX) {
-        return Err(malformed(&format!("nests deeper than {NESTING_MAX} levels")));
+    let value = mapping.map_or(value, |mapping| mapping.unframed(value));
+    if let [0, _, _, _, _, b'{', ..] = value {
+        return Err(malformed("has five bytes before its JSON; a mapping can give its framing"));
     }
     // .NET's stream writers begin with a byte-order mark unless told not to.
-    Ok(Field::root(json.trim_start_matches('\u{feff}')))
+    let json = str::from_utf8(value).map_err(|_| malformed("is not UTF-8 text"))?.trim_start_matches('\u{feff}');
+    let is_too_deep = |json: &str| nests_deeper_than(json, NESTING_MAX);
+    let payload = match mapping.and_then(Mapping::envelope) {
+        Some(pointer) if !is_too_deep(json) => Field::root(json).at(pointer)?.text_or_json()?,
+        Some(_) | None => json.into(),
+    };
+    if is_too_deep(&payload) { Err(malformed(&format!("nests deeper than {NESTING_MAX} levels"))) } else { Ok(payload) }
 }
 
 /// Once a producer has moved on, every message has the new version: the 1st, 2nd, 4th, 8th… is logged.

@@ -10,10 +10,17 @@ use serde_json::value::RawValue;
 use uuid::Uuid;
 use wallet_domain::{Code, FieldPath, Refusal, Stated, Timestamp, UnknownName};
 
+use crate::Mapping;
+
+const CURE: &str = "a mapping can say what it stands for";
+
 #[derive(Clone, Copy)]
 pub struct Field<'a> {
     raw: Raw<'a>,
     path: FieldPath,
+    mapping: Option<&'a Mapping>,
+    /// Its reader takes a mapping, so a refusal may suggest one.
+    is_mappable: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,7 +33,32 @@ enum Raw<'a> {
 
 impl<'a> Field<'a> {
     pub fn root(json: &'a str) -> Self {
-        Self { raw: Raw::Json(json), path: FieldPath::default() }
+        Self { raw: Raw::Json(json), path: FieldPath::default(), mapping: None, is_mappable: false }
+    }
+
+    #[must_use]
+    pub fn mapped(self, mapping: Option<&'a Mapping>) -> Self {
+        Self { mapping, is_mappable: true, ..self }
+    }
+
+    /// What a JSON Pointer leads to, as a root of its own.
+    pub fn at(self, pointer: &str) -> Stated<Self> {
+        let nothing = || self.malformed(format_args!("has nothing at {pointer}, the mapping's envelope"));
+        pointer.split('/').skip(1).try_fold(self, |outer, step| {
+            let name = step.replace("~1", "/").replace("~0", "~");
+            let raw = match name
+                .parse::<usize>()
+                .ok()
+                .filter(|_| outer.json().is_ok_and(|json| json.trim_start().starts_with('[')))
+            {
+                Some(index) => {
+                    outer.list(usize::MAX)?.and_then(|list| list.get(index).map(|it| it.raw)).unwrap_or(Raw::Absent)
+                }
+                None => outer.members([&name])?[0],
+            };
+            let inner = Self { raw, ..outer };
+            inner.given().ok_or_else(nothing)
+        })
     }
 
     pub fn path(&self) -> FieldPath {
@@ -56,24 +88,43 @@ impl<'a> Field<'a> {
 
     pub fn json(&self) -> Stated<&'a str> {
         match self.raw {
+            Raw::Absent if self.is_mappable => {
+                Err(self
+                    .malformed("is missing; if it has another name, or the message an envelope, a mapping can say so"))
+            }
             Raw::Absent | Raw::Json("null") => Err(self.malformed("is missing")),
             Raw::Ambiguous => Err(self.malformed("is given twice, with different values")),
             Raw::Json(json) => Ok(json),
         }
     }
 
-    /// The named fields of an object, in any letter case.
+    /// The named fields of an object, in any letter case or in snake case.
     pub fn fields<const N: usize>(&self, names: &'static [&'static str; N]) -> Stated<[Self; N]> {
+        let theirs = names.map(|ours| self.mapping.and_then(|mapping| mapping.their_name(ours)));
+        let mut found = self.members(*names)?;
+        if theirs != [None; N] {
+            // Our name still counts where theirs is absent, unless it is their name for another field.
+            let is_taken = |ours: &str| theirs.iter().flatten().any(|name| name.eq_ignore_ascii_case(ours));
+            for (at, theirs) in theirs.iter().enumerate() {
+                let mapped = theirs.map(|name| self.members([name])).transpose()?.map_or(Raw::Absent, |[raw]| raw);
+                if mapped != Raw::Absent || theirs.is_some() && is_taken(names[at]) {
+                    found[at] = mapped;
+                }
+            }
+        }
+        Ok(std::array::from_fn(|at| Self { raw: found[at], path: self.path.field(&names[at]), ..*self }))
+    }
+
+    fn members<const N: usize>(&self, names: [&str; N]) -> Stated<[Raw<'a>; N]> {
         let mut reader = serde_json::Deserializer::from_str(self.json()?);
         let found = reader.deserialize_map(Members(names)).and_then(|found| reader.end().map(|()| found));
-        let found = found.map_err(|error| self.unreadable(&error, "an object"))?;
-        Ok(std::array::from_fn(|at| Self { raw: found[at], path: self.path.field(&names[at]) }))
+        found.map_err(|error| self.unreadable(&error, "an object"))
     }
 
     /// The elements of a list, or `None` if there are more than `most`.
     pub fn list(&self, most: usize) -> Stated<Option<Vec<Self>>> {
         let found = serde_json::Deserializer::from_str(self.json()?).deserialize_seq(Elements(most));
-        let element = |(at, json)| Self { raw: Raw::Json(json), path: self.path.element(at) };
+        let element = |(at, json)| Self { raw: Raw::Json(json), path: self.path.element(at), ..*self };
         let found = found.map_err(|error| self.unreadable(&error, "a list"))?;
         Ok(found.map(|elements| elements.into_iter().enumerate().map(element).collect()))
     }
@@ -107,18 +158,38 @@ impl<'a> Field<'a> {
     }
 
     pub fn time(&self) -> Stated<Timestamp> {
-        self.text()?.parse().map_err(|fault| self.malformed(fault))
+        let text = self.text()?;
+        text.parse().or_else(|fault| match self.mapping.and_then(|mapping| mapping.with_offset(&text)) {
+            Some(time) => time.parse().map_err(|fault| self.malformed(fault)),
+            None if self.is_mappable && format!("{text}Z").parse::<Timestamp>().is_ok() => {
+                Err(self.malformed(format_args!("{fault}; a mapping can give its time-zone")))
+            }
+            None => Err(self.malformed(fault)),
+        })
+    }
+
+    fn our_value(&self) -> Option<&'a str> {
+        self.mapping?.our_value(self.path.name(), &self.text_or_json().ok()?)
+    }
+
+    /// Its text, or what the mapping has for that.
+    pub fn word(&self) -> Stated<Cow<'a, str>> {
+        self.our_value().map_or_else(|| self.text(), |ours| Ok(ours.into()))
     }
 
     pub fn choice<T: FromStr<Err = UnknownName>>(&self) -> Stated<T> {
-        if self.json()?.starts_with(|first: char| first == '-' || first.is_ascii_digit()) {
-            return Err(self.refuse(Code::UnknownEnum, "is a number, not a name"));
+        if self.our_value().is_none() && self.json()?.starts_with(|first: char| first == '-' || first.is_ascii_digit())
+        {
+            return Err(self.refuse(Code::UnknownEnum, format_args!("is a number, not a name; {CURE}")));
         }
-        let name = self.text()?;
+        let name = self.word()?;
         name.parse().map_err(|unknown| {
             // Only a word is repeated: anything else might be an amount.
             let is_word = (1..=40).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_alphabetic());
-            self.refuse(Code::UnknownEnum, format_args!("is {}; {unknown}", if is_word { &name } else { "unknown" }))
+            self.refuse(
+                Code::UnknownEnum,
+                format_args!("is {}; {unknown}; {CURE}", if is_word { &name } else { "unknown" }),
+            )
         })
     }
 }
@@ -128,9 +199,9 @@ fn unquoted(json: &str) -> Option<Cow<'_, str>> {
     if inside.contains('\\') { serde_json::from_str(json).map(Cow::Owned).ok() } else { Some(inside.into()) }
 }
 
-struct Members<const N: usize>(&'static [&'static str; N]);
+struct Members<'n, const N: usize>([&'n str; N]);
 
-impl<'a, const N: usize> Visitor<'a> for Members<N> {
+impl<'a, const N: usize> Visitor<'a> for Members<'_, N> {
     type Value = [Raw<'a>; N];
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -139,7 +210,7 @@ impl<'a, const N: usize> Visitor<'a> for Members<N> {
 
     fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
         let mut found = [Raw::Absent; N];
-        while let Some(place) = map.next_key_seed(PlaceAmong(self.0))? {
+        while let Some(place) = map.next_key_seed(PlaceAmong(&self.0))? {
             let Some(place) = place else {
                 map.next_value::<IgnoredAny>()?;
                 continue;
@@ -155,9 +226,9 @@ impl<'a, const N: usize> Visitor<'a> for Members<N> {
     }
 }
 
-struct PlaceAmong(&'static [&'static str]);
+struct PlaceAmong<'n>(&'n [&'n str]);
 
-impl<'a> DeserializeSeed<'a> for PlaceAmong {
+impl<'a> DeserializeSeed<'a> for PlaceAmong<'_> {
     type Value = Option<usize>;
 
     fn deserialize<D: Deserializer<'a>>(self, reader: D) -> Result<Self::Value, D::Error> {
@@ -165,7 +236,7 @@ impl<'a> DeserializeSeed<'a> for PlaceAmong {
     }
 }
 
-impl Visitor<'_> for PlaceAmong {
+impl Visitor<'_> for PlaceAmong<'_> {
     type Value = Option<usize>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -173,8 +244,22 @@ impl Visitor<'_> for PlaceAmong {
     }
 
     fn visit_str<E>(self, name: &str) -> Result<Self::Value, E> {
-        Ok(self.0.iter().position(|wanted| wanted.eq_ignore_ascii_case(name)))
+        let in_snake_case = || self.0.iter().position(|wanted| is_snake_case_of(name, wanted));
+        Ok(self
+            .0
+            .iter()
+            .position(|wanted| wanted.eq_ignore_ascii_case(name))
+            .or_else(|| name.contains('_').then(in_snake_case)?))
     }
+}
+
+/// `tenant_id` is that of `TenantId`, and `_id` is not that of `Id`.
+fn is_snake_case_of(name: &str, wanted: &str) -> bool {
+    let parted = wanted
+        .bytes()
+        .enumerate()
+        .flat_map(|(at, byte)| (at > 0 && byte.is_ascii_uppercase()).then_some(b'_').into_iter().chain([byte]));
+    parted.map(|byte| byte.to_ascii_lowercase()).eq(name.bytes().map(|byte| byte.to_ascii_lowercase()))
 }
 
 struct Elements(usize);

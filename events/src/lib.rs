@@ -3,12 +3,16 @@
 //! Nothing here decides what a message means for the books.
 
 mod decode;
+mod encode;
 pub mod json;
+mod mapping;
 mod message;
 mod notification;
 mod topic;
 
 pub use decode::{decode, decode_on_arrival};
+pub use encode::{Split, encode};
+pub use mapping::{Mapping, Mappings};
 pub use message::{Header, Message};
 pub use notification::Notification;
-pub use topic::{NOTIFICATIONS_TOPIC, Topic, TopicNames};
+pub use topic::{MANUAL_TOPIC, NOTIFICATIONS_TOPIC, Topic, TopicNames};

@@ -3,7 +3,7 @@ use std::sync::{Arc, OnceLock};
 use sha2::{Digest, Sha256};
 use wallet_domain::{Envelope, Origin, Place};
 
-use crate::Topic;
+use crate::{Mapping, Topic};
 
 /// A header's value is copied into every fact of its message, so a longer one is cut there.
 const KEPT_HEADER_BYTES_MAX: usize = 256;
@@ -20,6 +20,8 @@ pub struct Message {
     pub value: Option<Vec<u8>>,
     pub headers: Vec<Header>,
     pub origin: Arc<Origin>,
+    /// How it is to be read, if not by the contract as it stands.
+    pub mapping: Option<Arc<Mapping>>,
     hash: OnceLock<[u8; 32]>,
 }
 
@@ -35,8 +37,9 @@ impl Message {
             let value = header(&headers, name)?;
             Some(String::from_utf8_lossy(&value[..value.len().min(KEPT_HEADER_BYTES_MAX)]).into_owned())
         };
-        let envelope =
-            Envelope { topic: topic_name, place, message_id: text("MessageId"), traceparent: text("traceparent") };
+        // MassTransit has its own header, in the same form unless the producer uses .NET's older ids.
+        let traceparent = text("traceparent").or_else(|| text("MT-Activity-Id").filter(|id| id.starts_with("00-")));
+        let envelope = Envelope { topic: topic_name, place, message_id: text("MessageId"), traceparent };
         Self::kept(topic, Arc::new(Origin::Message(envelope)), key, value, headers)
     }
 
@@ -48,7 +51,11 @@ impl Message {
         value: Option<Vec<u8>>,
         headers: Vec<Header>,
     ) -> Self {
-        Self { topic, key, value, headers, origin, hash: OnceLock::new() }
+        Self { topic, key, value, headers, origin, mapping: None, hash: OnceLock::new() }
+    }
+
+    pub fn mapping_text(&self) -> Option<Arc<str>> {
+        self.mapping.as_ref().map(|mapping| Arc::clone(&mapping.text))
     }
 
     pub fn header(&self, name: &str) -> Option<&[u8]> {

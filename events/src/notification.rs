@@ -24,30 +24,34 @@ pub struct Notification {
     contract_version: u8,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[serde(rename_all = "PascalCase")]
-struct Money {
+pub struct Money {
     #[serde(serialize_with = "exact_number")]
     value: Kopecks,
+    /// Only an adjustment in a store that has seen no ruble's id has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
     currency_id: Option<Uuid>,
     currency_snapshot: CurrencySnapshot,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[serde(rename_all = "PascalCase")]
 struct CurrencySnapshot {
     code: &'static str,
+}
+
+impl Money {
+    pub fn rubles(value: Kopecks, currency_id: Option<Uuid>) -> Self {
+        Self { value, currency_id, currency_snapshot: CurrencySnapshot { code: "RUB" } }
+    }
 }
 
 impl Notification {
     /// One for each entry on a holder's account.
     pub fn all_of(Booked { fact, lines }: &Booked) -> impl Iterator<Item = (&Line, Self)> {
         let transaction_id = fact.id();
-        let money = |value| Money {
-            value,
-            currency_id: fact.concerns.currency,
-            currency_snapshot: CurrencySnapshot { code: "RUB" },
-        };
+        let money = |value| Money::rubles(value, fact.concerns.currency);
         lines.iter().filter(|line| line.entry.account.holder().is_some()).map(move |line| {
             let account = line.entry.account;
             let is_company = account.kind() == AccountKind::AgencyCommission;

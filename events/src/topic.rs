@@ -4,6 +4,9 @@ use wallet_domain::{OperationKind, named_enum};
 
 pub const NOTIFICATIONS_TOPIC: &str = "pin.wallet.transaction-recorded.v1";
 
+/// No topic of Kafka's: in an extract, it marks a record that is a manual fact.
+pub const MANUAL_TOPIC: &str = "wallet.manual";
+
 named_enum! {
     /// The topics of the rewards service, by the platform's names.
     pub enum Topic {

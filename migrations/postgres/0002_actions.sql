@@ -1,3 +1,7 @@
+-- They have one row and no key. Without this, a publication FOR ALL TABLES refuses every update of them.
+ALTER TABLE ledger REPLICA IDENTITY FULL;
+ALTER TABLE publisher REPLICA IDENTITY FULL;
+
 -- What people do that posts no fact. Each hash covers the row and the hash before it.
 CREATE TABLE actions (
     number    bigint PRIMARY KEY CHECK (number > 0),

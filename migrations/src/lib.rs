@@ -20,7 +20,8 @@ pub const SCHEMA: Schema = Schema {
     table: "ledger",
     migrations: &[
         migration!("0001_ledger.sql", "a8b99ec5bb1d3e9c4c159da15d2b7983e394a7f1160c8430ffd4ded87a498fad"),
-        migration!("0002_actions.sql", "ff3103e163a887817434839e2fb72dc174df682d3436f2a67a7e13c9f6d0ca77"),
+        migration!("0002_actions.sql", "aed84ab5f711383306cc34164251a18cc9e49013be821825f4da74d30e97a1af"),
         migration!("0003_directory.sql", "9ffd8be37dec96a8833dcd88e8625b2e29f90eb1d9423a29cd565bf890cd0345"),
+        migration!("0004_platform.sql", "97348ca6005baff40b391012adead9b0ec0a4948371aa341ba6c9c40a40b7f48"),
     ],
 };

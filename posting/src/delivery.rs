@@ -1,12 +1,14 @@
 //! A message with the operations that it asks for.
 
+use std::sync::Arc;
+
 use kernel_store::{Locked, Result};
 use uuid::Uuid;
 use wallet_domain::{
     Item, Timestamp,
-    rules::{Currency, Event},
+    rules::{Currency, Event, payout},
 };
-use wallet_events::Message;
+use wallet_events::{Mappings, Message};
 
 /// A batch is whatever has queued up, to this weight: 20,000 operations, or 20 MB of larger messages.
 /// More would save little, and hold the journal's lock and more memory for longer.
@@ -17,6 +19,7 @@ const OPERATION_WEIGHT: usize = 1_024;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Reader {
     pub currency: Currency,
+    pub mappings: Option<&'static Mappings>,
 }
 
 #[derive(Debug)]
@@ -27,6 +30,7 @@ pub struct Delivery {
     /// Also of a message that is refused, if its time can be read.
     pub occurred_at: Option<Timestamp>,
     pub receipt_number: Option<(Uuid, String)>,
+    pub order_kind: Option<payout::Kind>,
     pub items: Vec<Item>,
 }
 
@@ -48,14 +52,16 @@ impl Input for Delivery {
 }
 
 impl Reader {
-    pub fn read(self, message: Message) -> Delivery {
+    pub fn read(self, mut message: Message) -> Delivery {
+        message.mapping = message.mapping.or_else(|| Some(Arc::clone(self.mappings?.of(message.topic))));
         let decoded = wallet_events::decode_on_arrival(&message).map(|event| event.received_at(kernel_values::now()));
         let receipt_number = decoded.as_ref().ok().and_then(Event::receipt_number);
+        let order_kind = decoded.as_ref().ok().and_then(Event::order_kind);
         let (id, occurred_at, items) = match decoded {
             Ok(event) => (event.id(), event.occurred_at(), event.items(self.currency)),
             Err(refusal) => (None, None, vec![Item::new(None, None, Err(refusal), Vec::new)]),
         };
-        Delivery { message, id, occurred_at, receipt_number, items }
+        Delivery { message, id, occurred_at, receipt_number, order_kind, items }
     }
 }
 

@@ -31,17 +31,20 @@ pub async fn labels_of(tx: &mut Snapshot, ids: impl IntoIterator<Item = Uuid>) -
     Ok(tx.fetch_given(&given, &sql, labelled).await?.into_iter().collect())
 }
 
-/// Up to `limit` rows after an id, in the order of their ids. `text` must be the whole ИНН or number, or part of the name.
+/// Up to `limit` rows after an id, in the order of their ids. `text` must be the whole ИНН or number, part of the
+/// name, or the start of the id.
 pub async fn find(tx: &mut Snapshot, text: Option<&str>, after: Uuid, limit: i64) -> Result<Vec<(Uuid, Label)>> {
+    let (first, last) = text.and_then(wallet_domain::directory::ids_starting).unzip();
     let text = text.map(|text| searchable(text).replace('\0', ""));
     let pattern =
         text.as_ref().map(|text| format!("%{}%", text.replace('!', "!!").replace('%', "!%").replace('_', "!_")));
     let sql = format!(
         "{SELECT} directory
-         WHERE id > $1 AND ($2 IS NULL OR inn = $2 OR searchable_number = $2 OR searchable_name LIKE $3 ESCAPE '!')
+         WHERE id > $1 AND ($2 IS NULL OR inn = $2 OR searchable_number = $2 OR searchable_name LIKE $3 ESCAPE '!'
+                           OR id BETWEEN $5 AND $6)
          ORDER BY id LIMIT $4"
     );
-    tx.fetch(&sql, &values![after, text.as_deref(), pattern.as_deref(), limit], labelled).await
+    tx.fetch(&sql, &values![after, text.as_deref(), pattern.as_deref(), limit, first, last], labelled).await
 }
 
 pub async fn numbers(tx: &mut Snapshot) -> Result<Vec<(Uuid, String)>> {

@@ -2,7 +2,7 @@
 
 use kernel_store::{Failure, Result, StoreError};
 use tracing::{field::display, info};
-use wallet_domain::{Attribution, Booked};
+use wallet_domain::{Attribution, Booked, rules::payout::Kind};
 
 use crate::{Delivery, Outcome};
 
@@ -14,6 +14,7 @@ pub(crate) fn facts(facts: &[Booked]) {
             fact_id = %fact.id(),
             receipt_id = fact.concerns.receipt.map(display),
             order_id = fact.concerns.payout_order.map(display),
+            order_kind = Kind::of(fact.key, &fact.transaction).map(Kind::name),
             position = fact.position,
             "posted"
         );
@@ -21,8 +22,8 @@ pub(crate) fn facts(facts: &[Booked]) {
 }
 
 pub(crate) fn outcomes(deliveries: &[&Delivery], outcomes: &[Outcome]) {
-    let items = deliveries.iter().flat_map(|delivery| &delivery.items);
-    for (item, outcome) in items.zip(outcomes) {
+    let items = deliveries.iter().flat_map(|it| it.items.iter().map(|item| (item, it.order_kind.map(Kind::name))));
+    for ((item, order_kind), outcome) in items.zip(outcomes) {
         let source_id = item.source_id.map(display);
         let concerns = item.operation.draft().map(|draft| &draft.concerns);
         let receipt_id = concerns.and_then(|concerns| concerns.receipt).map(display);
@@ -30,10 +31,14 @@ pub(crate) fn outcomes(deliveries: &[&Delivery], outcomes: &[Outcome]) {
         match *outcome {
             Outcome::Duplicate => {
                 let fact_id = || item.operation.key().map(|key| display(key.fact_id()));
-                info!(source_id, receipt_id, order_id, fact_id = fact_id(), "skipped-duplicate");
+                info!(source_id, receipt_id, order_id, order_kind, fact_id = fact_id(), "skipped-duplicate");
             }
-            Outcome::Refused { letter, code } => info!(source_id, receipt_id, order_id, letter, %code, "failed"),
-            Outcome::Suppressed { letter } => info!(source_id, receipt_id, order_id, letter, "skipped-dismissed"),
+            Outcome::Refused { letter, code } => {
+                info!(source_id, receipt_id, order_id, order_kind, letter, %code, "failed")
+            }
+            Outcome::Suppressed { letter } => {
+                info!(source_id, receipt_id, order_id, order_kind, letter, "skipped-dismissed")
+            }
             Outcome::Posted { .. } | Outcome::Ignored => {}
         }
     }

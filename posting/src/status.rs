@@ -1,6 +1,6 @@
 //! How far behind the wallet is, as its store knows it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use kernel_store::{
     Result, Snapshot,
@@ -21,6 +21,7 @@ pub struct Status {
     pub partitions: BTreeMap<Partition, Reading>,
     /// When the partitions' ends were last looked at.
     pub ends_seen_at: Option<Timestamp>,
+    pub compacted_topics: BTreeSet<String>,
 }
 
 #[derive(Debug, Default)]
@@ -48,6 +49,7 @@ impl Status {
             letters: letters::open_by_code(tx).await?,
             partitions: BTreeMap::new(),
             ends_seen_at: None,
+            compacted_topics: offsets::compacted(tx).await?,
         };
         for (partition, bookmark) in offsets::load(tx).await? {
             status.partitions.insert(partition, Reading { next: bookmark.next, end: None, fault: bookmark.fault });

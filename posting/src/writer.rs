@@ -18,11 +18,13 @@ use crate::{
 pub struct Writer {
     books: Books,
     cache: Cache,
+    /// Where the mirror is known to end. Nothing is posted to a journal that is shorter.
+    pub mirror_end: i64,
 }
 
 impl Writer {
     pub fn new(books: Books) -> Self {
-        Self { books, cache: Cache::default() }
+        Self { books, cache: Cache::default(), mirror_end: 0 }
     }
 
     pub fn books(&self) -> &Books {
@@ -104,7 +106,9 @@ impl Writer {
     }
 
     pub(crate) async fn begin<'m>(&mut self) -> Result<Batch<'m>> {
-        Batch::begin(self.books.lock().await?, std::mem::take(&mut self.cache)).await
+        let mut tx = self.books.lock().await?;
+        journal::mirror::check_not_ahead(&mut tx, self.mirror_end).await?;
+        Batch::begin(tx, std::mem::take(&mut self.cache)).await
     }
 
     pub(crate) async fn commit(&mut self, batch: Batch<'_>) -> Result<Posted> {

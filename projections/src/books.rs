@@ -1,6 +1,6 @@
 use std::{fmt::Display, sync::Arc};
 
-use kernel_store::{Access, Database, Locked, Result, Rows, Snapshot, Store, StoreError, values};
+use kernel_store::{Access, Database, Locked, Result, Snapshot, Store, StoreError, values};
 use tokio::task::{JoinHandle, spawn_blocking};
 use wallet_domain::Booked;
 use wallet_journal as journal;
@@ -56,6 +56,7 @@ impl Books {
             tx.run(&format!("{create}; {}", finish.unwrap_or_default())).await?;
             record_version(&mut tx, projection).await?;
         }
+        crate::views::create_missing(&mut tx).await?;
         tx.commit().await
     }
 
@@ -98,7 +99,7 @@ impl Books {
         let changes_of = move |projection| {
             let mut fold = Fold::new(projection);
             fold.add(&facts);
-            (projection, fold.rows())
+            (fold.order(), fold)
         };
         let projections = self.projections;
         Folding(spawn_blocking(move || projections.iter().map(changes_of).collect()))
@@ -120,12 +121,12 @@ impl Database for Books {
 }
 
 /// What new facts do to every projection.
-pub struct Folding(JoinHandle<Vec<(&'static Projection, Rows<'static>)>>);
+pub struct Folding(JoinHandle<Vec<(Vec<usize>, Fold)>>);
 
 impl Folding {
     pub async fn apply(self, tx: &mut Locked) -> Result<()> {
-        for (projection, rows) in finished(self.0).await {
-            projection.apply(tx, projection.name, &rows).await?;
+        for (order, fold) in finished(self.0).await {
+            fold.projection.apply(tx, fold.projection.name, &fold.rows_in(&order)).await?;
         }
         Ok(())
     }

@@ -44,7 +44,7 @@ impl Expected {
         match &mut self.contents {
             Contents::Rows(fold) => fold.add(facts),
             Contents::Digests(hasher, digests) => {
-                let mut emit = |row: &[Value<'static>]| add_to_digest(digests, hasher, row, u64::wrapping_add);
+                let mut emit = |row: &[Value<'_>]| add_to_digest(digests, hasher, row, u64::wrapping_add);
                 facts.iter().for_each(|booked| (self.projection.fold)(booked, &mut emit));
             }
         }
@@ -57,8 +57,8 @@ impl Expected {
         let mut found = Vec::new();
         match &self.contents {
             Contents::Rows(fold) => {
-                let width = projection.key_width();
-                let mut unseen: HashMap<_, _> = fold.iter().map(|row| (key_text(row, width), row)).collect();
+                let (width, rows) = (projection.key_width(), fold.rows());
+                let mut unseen: HashMap<_, _> = rows.iter().map(|row| (key_text(row, width), row)).collect();
                 let misshapen = read_rows(tx, projection, table, |row| {
                     let fault = difference(projection, Some(row), unseen.remove(&key_text(row, width)));
                     found.extend(fault.map(|fault| wrong(leading_id(row), fault)));
@@ -141,8 +141,9 @@ pub(crate) fn difference(
         (None, _) => "the row is missing".into(),
         (_, None) => "no fact gives this row".into(),
     };
-    // The first column of the key is told apart, as the row's id.
-    let key = projection.columns.iter().zip(stored.or(expected)?).take(projection.key_width()).skip(1);
+    // An id that leads the key is told apart.
+    let row = stored.or(expected)?;
+    let key = projection.columns.iter().zip(row).take(projection.key_width()).skip(leading_id(row).iter().len());
     Some(key.map(|(column, value)| format!("at {} {}, ", column.name, Shown(*value))).collect::<String>() + &fault)
 }
 

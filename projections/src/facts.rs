@@ -8,7 +8,7 @@ use uuid::Uuid;
 use wallet_domain::{Account, Booked, Fact, Key, Line, OperationKind};
 use wallet_journal::{self as journal, Hash, PAGE_FACTS, Record};
 
-use crate::tables::entries;
+use crate::tables::entries::{self, EntryFilter};
 
 #[derive(Clone, Debug)]
 pub struct Listed {
@@ -66,13 +66,14 @@ pub struct OwnEntry {
 pub async fn latest_entries(
     tx: &mut Snapshot,
     accounts: &[Account],
+    filter: EntryFilter,
     before: Option<[i64; 2]>,
     limit: i64,
 ) -> Result<Vec<OwnEntry>> {
     let before = before.unwrap_or([i64::MAX; 2]);
     let mut positions = BTreeSet::new();
     for account in accounts {
-        positions.extend(entries::positions_up_to(tx, account.id(), before[0], limit + 1).await?);
+        positions.extend(entries::positions_up_to(tx, account.id(), filter, before[0], limit + 1).await?);
     }
     let records =
         journal::records_at(tx, positions.into_iter().rev().zip(0..=limit).map(|(position, _)| position)).await?;

@@ -4,6 +4,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use kernel_store::{Rows, Value};
 use tokio::task::JoinHandle;
+use uuid::Uuid;
 use wallet_domain::Booked;
 
 use crate::{Merge, Projection};
@@ -11,10 +12,46 @@ use crate::{Merge, Projection};
 /// What a run of facts does to one projection, with one row for each key.
 pub(crate) struct Fold {
     pub projection: &'static Projection,
-    cells: Vec<Value<'static>>,
-    /// Where each row starts among the cells, found by its key.
-    starts: HashTable<usize>,
+    cells: Vec<Cell>,
+    /// The hash of each row's key, and where the row starts among the cells.
+    starts: HashTable<(u64, usize)>,
     hasher: RandomState,
+}
+
+/// A value that outlives its fact.
+enum Cell {
+    Int(Option<i64>),
+    Uuid(Option<Uuid>),
+    Text(Option<Box<str>>),
+}
+
+impl Cell {
+    fn of(value: &Value<'_>) -> Self {
+        match *value {
+            Value::Int(number) => Self::Int(number),
+            Value::Uuid(id) => Self::Uuid(id),
+            Value::Text(text) => Self::Text(text.map(Into::into)),
+            Value::Bytes(_) => unreachable!("no column of a projection holds bytes"),
+        }
+    }
+
+    fn value(&self) -> Value<'_> {
+        match self {
+            Self::Int(number) => Value::Int(*number),
+            Self::Uuid(id) => Value::Uuid(*id),
+            Self::Text(text) => Value::Text(text.as_deref()),
+        }
+    }
+
+    /// The twin of [`Projection::assignments`].
+    fn merge(&mut self, merge: Merge, new: &Value<'_>) {
+        *self = match (merge, &*self, *new) {
+            (Merge::Sum, Self::Int(Some(old)), Value::Int(Some(new))) => Self::Int(Some(old.saturating_add(new))),
+            (Merge::Least, Self::Int(Some(old)), Value::Int(Some(new))) => Self::Int(Some(new.min(*old))),
+            (Merge::Least, Self::Int(None), _) | (Merge::Latest, ..) => Self::of(new),
+            (Merge::Key | Merge::Fixed | Merge::Sum | Merge::Least, ..) => return,
+        }
+    }
 }
 
 impl Fold {
@@ -24,51 +61,50 @@ impl Fold {
 
     pub fn add(&mut self, facts: &[Booked]) {
         let (fold, merges, key_width) = (self.projection.fold, self.projection.merges(), self.projection.key_width());
-        let mut emit = |row: &[Value<'static>]| {
-            if merges { self.merge(row, key_width) } else { self.cells.extend_from_slice(row) }
+        let mut emit = |row: &[Value<'_>]| {
+            if merges { self.merge(row, key_width) } else { self.cells.extend(row.iter().map(Cell::of)) }
         };
         facts.iter().for_each(|booked| fold(booked, &mut emit));
     }
 
-    fn merge(&mut self, row: &[Value<'static>], key_width: usize) {
+    fn merge(&mut self, row: &[Value<'_>], key_width: usize) {
         let Self { projection, cells, starts, hasher } = self;
-        let (key, key_at, end) = (&row[..key_width], |start: &usize| &cells[*start..][..key_width], cells.len());
-        let found = starts.entry(hasher.hash_one(key), |it| key_at(it) == key, |it| hasher.hash_one(key_at(it)));
-        let start = *found.or_insert(end).get();
+        let (key, end) = (&row[..key_width], cells.len());
+        let has_key = |&(_, start): &(u64, usize)| cells[start..].iter().zip(key).all(|(old, new)| old.value() == *new);
+        let hash = hasher.hash_one(key);
+        let (_, start) = *starts.entry(hash, has_key, |(hash, _)| *hash).or_insert((hash, end)).get();
         if start == end {
-            return cells.extend_from_slice(row);
+            return cells.extend(row.iter().map(Cell::of));
         }
         for ((old, new), column) in cells[start..].iter_mut().zip(row).zip(projection.columns) {
-            *old = merged(column.merge, *old, *new);
+            old.merge(column.merge, new);
         }
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &[Value<'static>]> {
-        self.cells.chunks_exact(self.projection.columns.len())
     }
 
     /// In key order, so that the store visits each page of the index once.
-    pub fn rows(&self) -> Rows<'static> {
-        let leading = |row: &[Value<'_>]| if let Value::Uuid(Some(id)) = row[0] { id.as_u64_pair().0 } else { 0 };
-        let mut rows: Vec<_> = self.iter().map(|row| (leading(row), row)).collect();
-        rows.sort_by_key(|(leading, _)| *leading);
-        Rows::of(&self.projection.column_list(), rows.into_iter().map(|(_, row)| row))
+    pub fn order(&self) -> Vec<usize> {
+        let leading = |row: &[Cell]| if let Cell::Uuid(Some(id)) = row[0] { id.as_u64_pair().0 } else { 0 };
+        let mut rows: Vec<_> = self.cells.chunks_exact(self.projection.columns.len()).map(leading).zip(0..).collect();
+        rows.sort_unstable();
+        rows.into_iter().map(|(_, index)| index).collect()
+    }
+
+    pub fn rows_in(&self, order: &[usize]) -> Rows<'_> {
+        let width = self.projection.columns.len();
+        let cells = order.iter().flat_map(|index| &self.cells[index * width..][..width]);
+        let mut values = Vec::with_capacity(self.cells.len());
+        cells.for_each(|cell| values.push(cell.value()));
+        Rows::flat(&self.projection.column_list(), values)
+    }
+
+    pub fn rows(&self) -> Rows<'_> {
+        self.rows_in(&self.order())
     }
 }
 
 /// The result of folding on another thread, or its panic.
 pub(crate) async fn finished<T>(folding: JoinHandle<T>) -> T {
     folding.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
-}
-
-/// The twin of [`Projection::assignments`].
-fn merged(merge: Merge, old: Value<'static>, new: Value<'static>) -> Value<'static> {
-    match (merge, old, new) {
-        (Merge::Sum, Value::Int(Some(old)), Value::Int(Some(new))) => Value::Int(Some(old.saturating_add(new))),
-        (Merge::Least, Value::Int(Some(old)), Value::Int(Some(new))) => Value::Int(Some(old.min(new))),
-        (Merge::Least, Value::Int(None), _) | (Merge::Latest, ..) => new,
-        (Merge::Key | Merge::Fixed | Merge::Sum | Merge::Least, ..) => old,
-    }
 }
 
 #[cfg(test)]
@@ -90,6 +126,6 @@ mod tests {
             Projection { name: "wide", version: 1, columns: COLUMNS, check: None, second_key: None, fold: |_, _| {} };
         let mut fold = Fold::new(&WIDE);
         [values![1, 1, 1, 10], values![1, 2, 1, 200], values![1, 1, 1, 3]].iter().for_each(|row| fold.merge(row, 3));
-        assert_eq!(fold.iter().collect::<Vec<_>>(), [values![1, 1, 1, 13], values![1, 2, 1, 200]]);
+        assert_eq!(fold.rows().iter().collect::<Vec<_>>(), [values![1, 1, 1, 13], values![1, 2, 1, 200]]);
     }
 }

@@ -11,6 +11,7 @@ mod rebuild;
 mod refold;
 mod tables;
 mod verify;
+mod views;
 
 pub use books::{Books, Folding};
 pub use expected::WrongRow;
@@ -24,7 +25,8 @@ pub use tables::{
         AccountBalance, BalanceFilter, Cutoff, KindTotal, account_by_id, balances, balances_after_id, balances_of,
         load_balances, totals_by_kind,
     },
-    entries::changes_by_day,
+    entries::{EntryFilter, EntryTotals, changes_by_day, entry_totals},
+    facts::manual_facts,
     monthly_totals::{MonthTotal, months},
     resplits::load_resplits,
     settlements::load_settlements,

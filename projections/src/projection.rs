@@ -1,11 +1,11 @@
 use kernel_store::{Dialect, Result, Rows, Tx, Value};
 use wallet_domain::Booked;
 
-pub type Emit<'a> = &'a mut dyn FnMut(&[Value<'static>]);
+pub type Emit<'a> = &'a mut dyn FnMut(&[Value<'_>]);
 
 /// A table and the fold that fills it. Its SQL, its upkeep, its verification and its rebuild all follow from this.
 ///
-/// Where no column merges, rows are only ever added, and the key is an id and the fact's position.
+/// Where no column merges, rows are only ever added, and the key is the fact's position, perhaps after an id.
 #[derive(Clone, Copy, Debug)]
 pub struct Projection {
     /// Also the table's name.
@@ -83,7 +83,8 @@ impl Projection {
     pub(crate) fn is_well_formed(&self) -> bool {
         let (key, rest) = self.columns.split_at(self.key_width());
         let types: Vec<_> = key.iter().map(|column| column.blank).collect();
-        let key_fits = if self.merges() { !key.is_empty() } else { types == [Value::Uuid(None), Value::Int(None)] };
+        let ends_in_position = matches!(types[..], [Value::Int(_)] | [Value::Uuid(_), Value::Int(_)]);
+        let key_fits = if self.merges() { !key.is_empty() } else { ends_in_position };
         key_fits && rest.iter().all(|column| column.merge != Merge::Key)
     }
 

@@ -8,7 +8,7 @@ use wallet_migrations::SCHEMA;
 
 use crate::{
     Books, Progress, Projection, books::record_version, expected::Expected, fold::Fold, refold::Refold,
-    tables::balances::BALANCES, verify::compare_balances,
+    tables::balances::BALANCES, verify::compare_balances, views,
 };
 
 const REBUILD_LOCK: Lock = Lock { key: 1_463_897_173, name: "rebuild" };
@@ -33,6 +33,10 @@ pub struct Rebuilt {
 pub enum RebuildError {
     #[error("another rebuild is running on this store")]
     AlreadyRunning,
+    #[error(
+        "the table {table} cannot be replaced, because this hangs on it: {what}; drop that first, or build it on the report_ views"
+    )]
+    Obstacle { table: &'static str, what: String },
     #[error("{0}; the projections are left as they were")]
     Damaged(Damage),
     #[error("the rebuilt table {0} is not what the journal gives; the projections are left as they were")]
@@ -54,6 +58,12 @@ pub async fn migrate(books: &Books, progress: Progress<'_>) -> Result<(i64, Opti
 
 pub async fn rebuild(books: &Books, projections: &[&'static Projection], progress: Progress<'_>) -> Result<Rebuilt> {
     let lock = books.store.try_hold(REBUILD_LOCK).await?.ok_or(RebuildError::AlreadyRunning)?;
+    for Projection { name: table, .. } in projections {
+        let obstacles = books.store.snapshot().await?.obstacles_to_replacing(table).await?;
+        if !obstacles.is_empty() {
+            return Err(RebuildError::Obstacle { table, what: obstacles.join(", ") });
+        }
+    }
     drop_shadows(books).await?;
     let mut shadows = Shadows { books, projections, progress, lock, refold: Refold::new() };
     let result = shadows.build_and_swap().await;
@@ -149,6 +159,9 @@ impl Shadows<'_> {
             for finish in self.projections.iter().filter_map(|projection| definition(projection).1) {
                 tx.run(&finish).await?;
             }
+            for projection in self.projections {
+                tx.prepare_replacement(projection.name, &shadow(projection)).await?;
+            }
             tx.commit().await?;
             return Ok(expected);
         }
@@ -204,6 +217,7 @@ impl Shadows<'_> {
             tx.replace_table(projection.name, &shadow(projection)).await?;
             record_version(&mut tx, projection).await?;
         }
+        views::create_missing(&mut tx).await?;
         journal::renew_stamp(&mut tx).await?;
         tx.commit().await?;
         Ok(true)

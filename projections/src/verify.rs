@@ -124,7 +124,9 @@ pub(crate) async fn compare_balances(tx: &mut Snapshot, table: &str, refold: &Re
 async fn locate(tx: &mut Snapshot, projection: &'static Projection, wrong: &mut [WrongRow]) -> Result<()> {
     let pending = wrong.iter_mut().filter_map(|row| Some((row.id?, row))).take(LOCATED_ACCOUNTS_MAX);
     let mut pending: HashMap<Uuid, &mut WrongRow> = pending.collect();
-    let (id, position) = (projection.columns[0].name, projection.columns[1].name);
+    let last = projection.key_width() - 1;
+    let (id, position) =
+        (if last == 0 { "given_id" } else { projection.columns[0].name }, projection.columns[last].name);
     let sql = format!(
         "SELECT {} FROM given CROSS JOIN {}
          WHERE {id} = given_id AND {position} > given_after AND {position} <= given_to",
@@ -145,15 +147,16 @@ async fn locate(tx: &mut Snapshot, projection: &'static Projection, wrong: &mut 
 
         type Pair<'a> = [Option<&'a [Value<'a>]>; 2];
         let mut pairs: BTreeMap<_, Pair<'_>> = BTreeMap::new();
-        for (side, row) in stored.iter().map(|row| (0, row.as_slice())).chain(fold.iter().map(|row| (1, row))) {
-            pairs.entry((leading_id(row).unwrap_or_default(), row[1])).or_default()[side] = Some(row);
+        let folded = fold.rows();
+        for (side, row) in stored.iter().map(|row| (0, row.as_slice())).chain(folded.iter().map(|row| (1, row))) {
+            pairs.entry((leading_id(row).unwrap_or_default(), row[last])).or_default()[side] = Some(row);
         }
         for ((id, _), [stored, expected]) in pairs {
             if pending.contains_key(&id)
                 && let Some(fault) = difference(projection, stored, expected)
                 && let Some(row) = pending.remove(&id)
             {
-                row.fault = fault;
+                (row.id, row.fault) = (row.id.filter(|_| last > 0), fault);
             }
         }
         after = to;

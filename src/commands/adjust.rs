@@ -17,7 +17,7 @@ use crate::{
     context::Context,
     input::{self, SheetOptions},
     manual::{self, PersonOptions, and_woken},
-    options::CurrencyOption,
+    options::ReaderOptions,
     output::counted,
 };
 
@@ -66,7 +66,7 @@ pub struct Args {
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
-    currency: CurrencyOption,
+    reading: ReaderOptions,
     #[command(flatten)]
     person: PersonOptions,
 }
@@ -125,7 +125,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
 
     let name = file.map(|(name, _)| name);
     let answer =
-        writer.instruct(&Instruction::Adjust(adjustments), person.authority, args.currency.reader(), dry_run).await;
+        writer.instruct(&Instruction::Adjust(adjustments), person.authority, args.reading.reader(), dry_run).await;
     let answer = match answer.map_err(|error| (name.zip(error.place()), manual::explained(error))) {
         Err((Some((name, place)), error)) => bail!("{name}: row {}: {error}; nothing was posted", rows[place]),
         answer => answer.map_err(|(_, error)| error)?,

@@ -19,7 +19,7 @@ use wallet_posting::{
 use crate::{
     context::Context,
     manual::{self, PersonOptions, TokenOption, and_woken},
-    options::CurrencyOption,
+    options::ReaderOptions,
     output::{Output, counted},
     table::Table,
 };
@@ -59,7 +59,7 @@ enum Action {
         #[arg(long, default_value = "approved")]
         reason: String,
         #[command(flatten)]
-        currency: CurrencyOption,
+        reading: ReaderOptions,
         #[command(flatten)]
         token: TokenOption,
     },
@@ -101,9 +101,9 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
             let (request, preview) = context.writer().await?.preview(id, Reader::default()).await?;
             show(&mut context.out, &request, &RequestView::previewed(&request, &preview))
         }
-        Action::Approve { id, reason, currency, token } => {
+        Action::Approve { id, reason, reading, token } => {
             let by = token.approver(&reason).await?;
-            let (request, answer) = context.writer().await?.approve(id, &by, currency.reader()).await?;
+            let (request, answer) = context.writer().await?.approve(id, &by, reading.reader()).await?;
             let view = RequestView::new(&request, AdjustedView::all_of(&answer, false));
             let posted = counted(answer.adjusted.iter().filter(|adjusted| adjusted.is_new).count(), "fact");
             manual::warn(&view.adjustments);

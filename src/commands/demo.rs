@@ -45,8 +45,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let path = args.keep.clone().unwrap_or_else(|| scratch.path().join("demo.db"));
     ensure!(!path.exists(), "{} exists; the demo writes only to a new store", path.display());
     // Never the stores that the options or the environment name: those may be real.
-    context.mirror.event_store = None;
-    context.store_url = format!("sqlite://{}", path.display());
+    context.use_scratch_store(format!("sqlite://{}", path.display()));
 
     let sample = Input { name: "demo.jsonl".into(), bytes: Box::new(wallet_fixtures::DEMO.as_bytes()) };
     let summary = file::ingest(&mut context.writer().await?, [Ok(sample)].into_iter(), Format::default(), note).await?;
@@ -115,8 +114,14 @@ async fn serve(address: &str, context: &mut Context) -> Result<()> {
         (Words("Enter as the chief accountant", "Войти как главный бухгалтер"), approver_token),
     ];
     let demo = Some(Demo { users, bank_statement: bank_statement().into() });
-    let server =
-        Server { verifier: Verifier::new(tokens)?, company: CompanyOptions::default().into(), open_id: None, demo };
+    let server = Server {
+        verifier: Verifier::new(tokens)?,
+        company: CompanyOptions::default().into(),
+        open_id: None,
+        demo,
+        standby: None,
+        cors_origins: Vec::new(),
+    };
     Ok(server.run(books, Reader::default(), listener, stop).await?)
 }
 

@@ -2,14 +2,14 @@ use std::{io, path::PathBuf};
 
 use anyhow::Result;
 use serde_json::json;
-use wallet_ingest::file::{self, Format, Input, Summary};
+use wallet_ingest::file::{self, Format, Input, Summary, Trial};
 use wallet_journal::mirror::Lag;
 
 use crate::{
     context::Context,
     input::{open, size},
     mirror,
-    options::{CurrencyOption, TopicOptions},
+    options::{ReaderOptions, TopicOptions},
     output::{Output, counted, note},
     progress,
 };
@@ -23,17 +23,23 @@ pub struct Args {
     /// Each record is a bare payload of this topic: its full name, or commissions, payouts, referrals or adjustments
     #[arg(long)]
     topic: Option<String>,
+    /// Only read the messages, and say which would be refused. No store is opened
+    #[arg(long)]
+    dry_run: bool,
     #[command(flatten)]
-    currency: CurrencyOption,
+    reading: ReaderOptions,
     #[command(flatten)]
     topics: TopicOptions,
 }
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let topic = args.topics.parse(args.topic.as_deref())?;
-    let format = Format { reader: args.currency.reader(), names: args.topics.names(), topic };
+    let format = Format { reader: args.reading.reader(), names: args.topics.names(), topic };
     // A mistyped name is found before anything is posted, or a store made.
     let sizes = args.files.iter().map(|path| size(path)).collect::<Result<Vec<_>, _>>()?;
+    if args.dry_run {
+        return try_out(&args.files, &format, &mut context.out);
+    }
     let stream = context.mirror.stream()?;
     let mut writer = context.writer().await?;
 
@@ -49,6 +55,32 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         None => None,
     };
     Ok(report(&mut context.out, summary, mirrored)?)
+}
+
+fn try_out(files: &[PathBuf], format: &Format, out: &mut Output) -> Result<()> {
+    let (mut trial, mut skipped) = (Trial::default(), 0_u64);
+    for path in files {
+        format.read(open(path)?, |record| {
+            skipped += record.map(|delivery| trial.add(&delivery)).map_err(note).map_or(1, |()| 0);
+            true
+        })?;
+    }
+    let (Trial { messages, readable, ignored, refusals }, mut listed) = (trial, Vec::new());
+    let refused: u64 = refusals.values().map(|it| it.count).sum();
+    out.needs_attention = refused + skipped > 0;
+    for ((topic, code, _), it) in refusals {
+        listed.push(json!({"topic": topic.name(), "code": code.name(), "reason": it.reason, "count": it.count, "first": it.place}));
+        if !out.json {
+            out.line(format_args!("{}: {code}: {} ({} of {})", it.place, it.reason, it.count, topic.short_name()))?;
+        }
+    }
+    let json = json!({
+        "messages": messages, "posted": 0, "readable": readable, "ignored": ignored, "refused": refused,
+        "skippedLines": skipped, "refusals": listed,
+    });
+    let words =
+        format!("{} can be read, {ignored} with nothing to post, {refused} refused", counted(readable, "operation"));
+    Ok(out.result(&json, format_args!("Tried {}: {words}. Nothing was posted.", counted(messages, "message")))?)
 }
 
 pub fn report(out: &mut Output, summary: Summary, mirrored: Option<Lag>) -> io::Result<()> {

@@ -9,6 +9,7 @@ mod directory;
 mod dlq;
 mod explain;
 mod export;
+mod extract;
 mod ingest;
 mod journal;
 mod migrate;
@@ -22,6 +23,7 @@ mod rewind;
 mod seal;
 mod serve;
 mod simulate;
+mod snapshot;
 mod statement;
 mod status;
 mod token;
@@ -110,6 +112,10 @@ commands! {
     Seal(seal),
     /// Write the journal for another accounting program
     Export(export),
+    /// Write a holder's or a period's history as a dump, with all that it depends on
+    Extract(extract),
+    /// Replay dumps in a scratch store, and write the result or compare it with an earlier one
+    Snapshot(snapshot),
     /// Replay the journal, and prove its hash chain, every balance, the log of actions and the dead letters
     Verify(verify),
     /// Fold the projections again from the journal, while writers go on

@@ -35,7 +35,8 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         return Ok(report(&mut context.out, &rebuilt)?);
     }
     let found =
-        wallet_projections::verify(&mut context.snapshot().await?, &chosen, &progress::facts("Replaying")).await?;
+        wallet_projections::verify(&mut context.current_snapshot().await?, &chosen, &progress::facts("Replaying"))
+            .await?;
     let out = &mut context.out;
     out.needs_attention = found.damage.is_some();
     if out.json || found.is_clean() {

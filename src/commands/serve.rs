@@ -1,11 +1,16 @@
 use anyhow::Result;
-use kernel_http::tokens::{OpenId, Settings, Verifier};
+use axum::http::HeaderValue;
+use kernel_http::{
+    server,
+    tokens::{OpenId, Settings, Verifier},
+};
 use kernel_store::Access;
 use wallet_api::{CALLBACK, Server};
+use wallet_projections::Books;
 
 use crate::{
     context::Context,
-    options::{CompanyOptions, CurrencyOption},
+    options::{CompanyOptions, ReaderOptions},
     service,
     token_options::TokenOptions,
 };
@@ -26,8 +31,11 @@ pub struct Args {
     /// The address at which browsers reach this server, such as https://wallet.example.com
     #[arg(long, value_name = "URL", env = "WALLET_PUBLIC_URL")]
     public_url: Option<String>,
+    /// Let the pages of this origin call the API, such as https://pin.example. Repeat it, or separate several by commas
+    #[arg(long, value_name = "ORIGIN", env = "WALLET_CORS_ORIGINS", value_delimiter = ',', value_parser = server::origin)]
+    cors_origin: Vec<HeaderValue>,
     #[command(flatten)]
-    currency: CurrencyOption,
+    reading: ReaderOptions,
     #[command(flatten)]
     company: CompanyOptions,
     #[command(flatten)]
@@ -46,8 +54,13 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         .filter(|id| !id.is_empty())
         .map(|id| OpenId::new(&tokens, id, secret, callback))
         .transpose()?;
-    let server = Server { verifier: Verifier::new(tokens)?, company: args.company.into(), open_id, demo: None };
-    let stop = service::stop_signal()?;
-    let books = wallet_projections::Books::open(&context.store_url, Access::Write).await?;
-    Ok(server.run(books, args.currency.reader(), service::listen(&args.listen).await?.0, stop).await?)
+    let (verifier, stop) = (Verifier::new(tokens)?, service::stop_signal()?);
+    let books = Books::open(&context.store_url, Access::Write).await?;
+    let standby = match &context.read_store_url {
+        Some(url) => Some(Books::open(url, Access::Read).await?),
+        None => None,
+    };
+    let server =
+        Server { verifier, company: args.company.into(), open_id, demo: None, standby, cors_origins: args.cors_origin };
+    Ok(server.run(books, args.reading.reader(), service::listen(&args.listen).await?.0, stop).await?)
 }

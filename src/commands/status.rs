@@ -1,6 +1,6 @@
 use anyhow::Result;
+use kernel_kafka::Compaction;
 use kernel_sheets::{Cell, Lang, cells};
-use kernel_store::Access;
 use serde_json::json;
 use wallet_api::views::StatusView;
 use wallet_journal::mirror::Lag;
@@ -16,7 +16,7 @@ pub struct Args {
 }
 
 pub async fn run(Args { kafka }: Args, context: &mut Context) -> Result<()> {
-    let books = context.books(Access::Read).await?;
+    let books = context.books_to_inspect().await?;
     let mut status = Status::read(&mut books.snapshot().await?).await?;
     let mirrored = match context.mirror.stream()? {
         Some(mut stream) => Some(Lag::look(&mut stream, &books.store).await?),
@@ -27,6 +27,11 @@ pub async fn run(Args { kafka }: Args, context: &mut Context) -> Result<()> {
         let settings = kafka.settings()?;
         let probe = settings.probe()?;
         unseen = settings.topics.0.iter().try_for_each(|topic| probe.extents(topic).map(|it| status.see(&it))).err();
+        if unseen.is_none()
+            && let Ok(compacted) = Compaction::new(&settings.connection)?.among(&settings.topics.0).await
+        {
+            status.compacted_topics = compacted.iter().map(ToString::to_string).collect();
+        }
     }
     let (view, out) = (StatusView::from(&status), &mut context.out);
     let is_stopped = status.partitions.values().any(|reading| reading.fault.is_some())
@@ -34,6 +39,7 @@ pub async fn run(Args { kafka }: Args, context: &mut Context) -> Result<()> {
     out.needs_attention = is_stopped
         || status.head_ahead_until.is_some()
         || view.raised_letters > 0
+        || !status.compacted_topics.is_empty()
         || status.ends_are_stale()
         || unseen.is_some();
     unseen.inspect(|error| crate::output::note(error));
@@ -57,6 +63,11 @@ pub async fn run(Args { kafka }: Args, context: &mut Context) -> Result<()> {
     out.line(format_args!(
         "Open dead letters          {open_letters} ({raised_letters} raised, {waiting_letters} waiting)"
     ))?;
+    for topic in &status.compacted_topics {
+        out.line(format_args!(
+            "{topic} is compacted, and may lose messages unread: set its cleanup.policy to delete."
+        ))?;
+    }
     out.line("")?;
     let mut table = Table::new(&["Topic", "Partition", "Next offset", "Lag", "Stopped because"]);
     for (partition, reading) in &status.partitions {

@@ -5,7 +5,6 @@ use std::{
 
 use anyhow::{Context as _, Result};
 use kernel_sheets::{Cell, cells, report::Row};
-use kernel_store::Access;
 use wallet_api::views::VerificationView;
 use wallet_audit::{
     seal::{Seal, SealCheck},
@@ -39,7 +38,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         .seal
         .map(|path| read_seal(&path).with_context(|| format!("cannot read {}", path.display())))
         .transpose()?;
-    let books = context.books(Access::Read).await?;
+    let books = context.books_to_inspect().await?;
     let mirrored = match context.mirror.stream()? {
         Some(mut stream) => {
             let end = mirror::compare(&mut stream, &books.store, &progress::facts("Comparing")).await;

@@ -11,7 +11,7 @@ use wallet_ingest::worker::{Publishing, Worker};
 use crate::{
     context::Context,
     kafka_options::KafkaOptions,
-    options::{CurrencyOption, start_of},
+    options::{ReaderOptions, start_of},
     service,
 };
 
@@ -32,7 +32,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME", env = "WALLET_NOTIFICATIONS_TOPIC", default_value = NOTIFICATIONS_TOPIC)]
     notifications_topic: String,
     #[command(flatten)]
-    currency: CurrencyOption,
+    reading: ReaderOptions,
     #[command(flatten)]
     kafka: KafkaOptions,
 }
@@ -48,7 +48,7 @@ pub async fn run(mut args: Args, context: &mut Context) -> Result<()> {
     let worker = Worker {
         store_url: context.store_url.clone(),
         kafka: args.kafka.settings()?,
-        reader: args.currency.reader(),
+        reader: args.reading.reader(),
         grace: Duration::from_secs(args.wait_grace.into()),
         publishing: (!args.no_publish)
             .then_some(Publishing { topic: args.notifications_topic, notify_from: args.notify_from }),

@@ -73,3 +73,59 @@ async fn pages_of_entries_stay_right_while_facts_arrive(app: &App) {
     let balances: Vec<_> = entries.iter().map(|entry| text(&entry["balanceAfter"]).replace(".00", "")).collect();
     assert_eq!(balances.join(" "), "7 37 4 40 3 30 2 20 1 10");
 }
+
+#[apply(on_both_stores!)]
+async fn a_holder_picks_entries_by_day_and_kind_and_downloads_a_statement(app: &App) {
+    let february = accrual(1, [0, 0, 100]).received(RECEIPT, "2026-02-28T23:59:59+03:00");
+    app.given([february, commission(2, [1, 2, 7]), referral(3, 5, "Pending", "Approved"), payout(4, 30)]).await;
+    let own = format!("--debit AgentCommission:{AGENT} --credit PlatformRevenue --amount 1 --purpose write-off");
+    app.run(&format!("adjust --id {} {own} --occurred-at 01.04.2026 --reason Private --actor finance", id(9)))
+        .await
+        .exits(0);
+    let (api, token) = (Api::start(app).await, &token(AGENT, AGENCY));
+    let march = "from=2026-03-01&to=31.03.2026";
+    for (path, query, amounts, totals) in [
+        ("my", march, "30 5 7", "100 12 30 82"),
+        ("my", &format!("{march}&accountKind=AgentCommission"), "30 7", "100 7 30 77"),
+        ("my", "kind=CommissionCredit", "7 100", "0 107 0 81"),
+        ("agency", "to=2026-02-28", "", "0 0 0 0"),
+        ("agency", march, "2", "0 2 0 2"),
+    ] {
+        let path = format!("/api/v1/{path}/wallet/entries?limit=1&{query}");
+        let (items, page) = (api.all(&path, token, async || {}).await, api.ok(&path, token).await);
+        let rubles =
+            |values: Vec<&Value>| values.into_iter().map(text).collect::<Vec<_>>().join(" ").replace(".00", "");
+        assert_eq!(rubles(items.iter().map(|item| &item["amount"]).collect()), amounts);
+        assert_eq!(rubles(["opening", "credits", "debits", "closing"].map(|it| &page["totals"][it]).into()), totals);
+    }
+    let items = api.ok("/api/v1/my/wallet/entries", token).await["items"].take();
+    let about = [&items[0]["purpose"], &items[1]["payoutOrderId"], &items[3]["receiptId"], &items[3]["agencyId"]];
+    assert_eq!(json!(about), json!(["write-off", id(0xf004), RECEIPT, AGENCY]));
+    for query in [
+        "entries?from=March",
+        "entries?from=2026-04-01&to=2026-03-01",
+        "entries?accountKind=PlatformRevenue",
+        &format!("statement?{march}"),
+    ] {
+        assert_eq!(api.get(&format!("/api/v1/my/wallet/{query}"), token).await.0, 400, "{query}");
+    }
+    let path = "/api/v1/my/wallet/statement?from=2026-03-01&to=2026-04-30&accountKind=AgentCommission&format=csv";
+    let file = api.request(Method::GET, path, token).send().await.unwrap().text().await.unwrap();
+    assert!(file.contains("100.00") && file.contains("76.00") && !file.contains("Private"), "{file}");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn only_the_named_origins_may_call_and_only_the_api() {
+    let app = App::on_sqlite();
+    app.run("serve --cors-origin https://pin.example/app").await.exits(2).says("no path or wildcard");
+    let api = Api(Service::start(&app, with_tokens(app.command("serve --cors-origin https://PIN.example/"))).await);
+    for (method, path, origin, is_allowed) in [
+        (Method::OPTIONS, "/api/v1/my/wallet", "https://pin.example", true),
+        (Method::GET, "/api/v1/my/wallet", "https://pin.example", true),
+        (Method::GET, "/api/v1/my/wallet", "https://other.example", false),
+        (Method::GET, "/console", "https://pin.example", false),
+    ] {
+        let response = api.request(method, path, "none").header("origin", origin).send().await.unwrap();
+        assert_eq!(response.headers().get("access-control-allow-origin").is_some_and(|it| it == origin), is_allowed);
+    }
+}

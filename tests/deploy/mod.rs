@@ -1,6 +1,9 @@
-//! PostgreSQL as `docs/deploying.md` sets it up: TLS only, a schema of the wallet's own, and three roles.
+//! PostgreSQL as `docs/deploying.md` sets it up: TLS only, a schema of the wallet's own, and four roles,
+//! made by an administrator who is no superuser.
 
+mod analysts;
 mod backup;
+mod managed;
 mod roles;
 
 use tokio::process::Command;
@@ -26,10 +29,11 @@ impl Deployment {
                      -keyout $DATA/server.key -out $DATA/server.crt
                  chown --reference $DATA $DATA/server.*
                  printf 'host all postgres all trust\nhostssl all all all scram-sha-256\n' > $DATA/pg_hba.conf
-                 psql $ADMIN -v ON_ERROR_STOP=1 -c 'ALTER SYSTEM SET ssl = on' -f ",
+                 psql $ADMIN -v ON_ERROR_STOP=1 -c 'ALTER SYSTEM SET ssl = on' -c 'CREATE ROLE manager CREATEROLE' \
+                     -c 'GRANT CREATE ON DATABASE postgres TO manager' -c 'SET SESSION AUTHORIZATION manager' -f ",
                 env!("CARGO_MANIFEST_DIR"),
                 "/deploy/postgres/roles.sql
-                 for role in migrator worker auditor; do
+                 for role in migrator worker auditor analyst; do
                      psql $ADMIN -c \"ALTER ROLE wallet_$role PASSWORD 'hunter2'\"; done"
             ))
             .await;

@@ -12,14 +12,14 @@ const ROUNDS_PER_FAULT: u64 = 2;
 
 pub async fn run(mut rig: Rig) {
     let (seed, mut random) = seeded();
-    let wanted = setting("WALLET_FAULTS").unwrap_or(25);
+    let wanted = setting("WALLET_FAULTS").unwrap_or(if rig.machines.is_some() { 4 } else { 25 });
     let rounds = wanted * ROUNDS_PER_FAULT + 20;
     let order = *[Order::AsItHappened, Order::Shuffled].choose(&mut random).unwrap();
     let options = Options { seed, deals: rounds * DEALS_PER_ROUND, agents: 40, order, duplicates: 5, poison: 1 };
     let (events, mut totals) = simulated(options);
     let mut slices = events.chunks(events.len() / usize::try_from(rounds).unwrap());
 
-    let faults = Fault::all_for(&rig.app);
+    let faults = Fault::all_for(&rig);
     let mut struck = BTreeMap::<Fault, u64>::new();
     let mut round = 0;
     loop {

@@ -28,10 +28,15 @@ pub enum Fault {
     CutConnections,
     LoseCommitReply,
     FreezeInCopy,
+    LosePrimary,
+    KillBroker,
 }
 
 impl Fault {
-    pub fn all_for(app: &App) -> Vec<Self> {
+    pub fn all_for(Rig { app, machines, .. }: &Rig) -> Vec<Self> {
+        if machines.is_some() {
+            return vec![LosePrimary, KillBroker];
+        }
         let own: &[_] = if app.is_postgres() {
             &[CrashPostgres, CutConnections, LoseCommitReply, FreezeInCopy]
         } else {
@@ -43,7 +48,8 @@ impl Fault {
     /// Those that take long to heal come less often.
     pub fn weight(self) -> u32 {
         match self {
-            FreezeInCopy => 1,
+            FreezeInCopy | KillBroker => 1,
+            LosePrimary => 4,
             FreezeWorker | CrashPostgres | ReadOnly | ClockBack => 8,
             KillWorker | KillPublisher | KillRebuild | FullDisk => 15,
             KillIngest | CutConnections | LoseCommitReply => 30,
@@ -84,6 +90,13 @@ impl Fault {
             }
             FullDisk if rig.app.is_postgres() => disks::fill_under_postgres(rig).await,
             CrashPostgres => rig.crash_postgres(),
+            LosePrimary => rig.machines.as_mut().unwrap().fail_over().await,
+            KillBroker => {
+                let number = random.random_range(0..2);
+                rig.machines.as_ref().unwrap().broker(number).order("crash");
+                rig.until_consumed().await;
+                rig.machines.as_ref().unwrap().broker(number).order("start");
+            }
             CutConnections => rig.proxy().cut(),
             LoseCommitReply => {
                 let before = rig.proxy().lost_replies();
@@ -94,8 +107,8 @@ impl Fault {
         }
 
         let victim = rig.finish(victim).await;
-        let hits_everyone =
-            rig.app.is_postgres() && matches!(self, FullDisk | CrashPostgres | CutConnections | LoseCommitReply);
+        let hits_everyone = rig.app.is_postgres()
+            && matches!(self, FullDisk | CrashPostgres | CutConnections | LoseCommitReply | LosePrimary);
         let bystander = rig.finish(bystander).await;
         assert!(hits_everyone || matches!(bystander.code, Some(0 | 1)), "{self:?}: {}", bystander.stderr);
         let mut is_rebuild_killed = false;

@@ -8,6 +8,7 @@ mod campaign;
 mod disks;
 mod fault;
 mod finance;
+mod machines;
 mod rig;
 
 use self::rig::Rig;
@@ -22,4 +23,10 @@ async fn campaign_on_sqlite() {
 #[ignore = "needs Kafka and PostgreSQL"]
 async fn campaign_on_postgres() {
     campaign::run(Rig::on_postgres().await).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs Kafka and PostgreSQL"]
+async fn campaign_on_machines_that_are_lost() {
+    campaign::run(Rig::on_machines().await).await;
 }

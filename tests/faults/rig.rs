@@ -7,6 +7,7 @@ use tokio::process::{Child, Command};
 use uuid::Uuid;
 use wallet_fixtures::events::Event;
 
+use super::machines::Machines;
 use crate::support::*;
 
 /// Signs that the database had to stop what the wallet should not have tried. The totals may still come out right.
@@ -29,6 +30,7 @@ pub struct Rig {
     pub app: App,
     pub kafka: Kafka,
     pub postgres: Option<(Server, Proxy)>,
+    pub machines: Option<Machines>,
     producer: FutureProducer,
     produced: i64,
 }
@@ -41,7 +43,7 @@ pub struct Ingest {
 
 impl Rig {
     pub async fn on_sqlite() -> Self {
-        Self::start(App::on_sqlite(), None).await
+        Self::start(App::on_sqlite(), None, None).await
     }
 
     pub async fn on_postgres() -> Self {
@@ -52,13 +54,23 @@ impl Rig {
         }
         let app = App::on_server(server.address()).await;
         let proxy = Proxy::to(&app.url).await;
-        Self::start(app, Some((server, proxy))).await
+        Self::start(app, Some((server, proxy)), None).await
     }
 
-    async fn start(app: App, postgres: Option<(Server, Proxy)>) -> Self {
+    pub async fn on_machines() -> Self {
+        let (machines, mut app) = (Machines::start().await, App::on_sqlite());
+        app.url = machines.url();
+        Self::start(app, None, Some(machines)).await
+    }
+
+    async fn start(app: App, postgres: Option<(Server, Proxy)>, machines: Option<Machines>) -> Self {
         app.run("migrate").await.exits(0);
-        let kafka = Kafka::shared().await;
-        let mut rig = Self { workers: Vec::new(), app, producer: kafka.producer(&[]), kafka, postgres, produced: 0 };
+        let kafka = match &machines {
+            Some(machines) => Kafka::on(machines.brokers()).await,
+            None => Kafka::shared().await,
+        };
+        let mut rig =
+            Self { workers: Vec::new(), app, producer: kafka.producer(&[]), kafka, postgres, machines, produced: 0 };
         rig.start_worker().await;
         rig.start_worker().await;
         rig

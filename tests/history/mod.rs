@@ -1,5 +1,6 @@
 //! History stays readable: through rebuilds, moves between stores and new versions.
 
+mod extracts;
 mod frozen;
 mod rebuild;
 mod snapshots;

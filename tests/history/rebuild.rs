@@ -121,7 +121,7 @@ async fn a_rebuild_that_lost_its_lock_swaps_nothing() {
     let rebuild = app.command("rebuild").spawn().unwrap();
     eventually("it has begun", async || shadows(app).await > 0).await;
     let cut = "SELECT count(pg_terminate_backend(pid, 10000)) FROM pg_stat_activity
-               WHERE datname = current_database() AND query LIKE 'SELECT pg_try_advisory_lock%'";
+               WHERE datname = current_database() AND query LIKE 'SELECT 1 WHERE pg_try_advisory_lock%'";
     assert_eq!(app.number(cut).await, 1);
     reader.close().await.unwrap();
     Run::from(rebuild.wait_with_output().await.unwrap()).exits(2);

@@ -15,11 +15,7 @@ async fn every_history_replays_as_it_did(app: &App) {
     for file in files {
         let (app, name) = (app.another().await, file.file_name().unwrap().to_str().unwrap());
         app.write(name, std::fs::read(&file).unwrap());
-        let mut shown = String::new();
-        for command in [&format!("ingest {name}"), "journal", "balances", "notifications", "dlq list"] {
-            let run = app.run(command).await;
-            shown += &format!("$ wallet {command}\n{}{}\n", run.stderr, run.stdout);
-        }
+        let shown = app.run(&format!("snapshot {name} --scratch-store '{}'", app.url)).await.stdout;
         app.audit().await;
         insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
             insta::allow_duplicates! { insta::assert_snapshot!(name, shown); }
@@ -36,6 +32,21 @@ async fn the_simulators_own_totals_hold_in_any_order(app: &App) {
         app.ingest(events).await.exits(1);
         app.assert_totals(&totals).await;
     }
+}
+
+#[tokio::test]
+async fn a_check_says_what_differs_and_the_real_store_is_never_touched() {
+    let app = App::on_sqlite();
+    app.write("dump.jsonl", lines_of([commission(1, [1, 2, 7]), payout(2, 9)]));
+    app.run("snapshot dump.jsonl --out before.txt").await.exits(0);
+    app.run("snapshot dump.jsonl --check before.txt").await.exits(0).says("the same as before.txt");
+    app.write("dump.jsonl", lines_of([commission(1, [1, 2, 7]), payout(2, 6)]));
+    let diff = app.run("snapshot dump.jsonl --check before.txt").await.exits(1).says("\n+PayoutDebit:");
+    diff.says(&format!("\n-payouts {} waiting", id(2)));
+    app.run("snapshot dump.jsonl --out dump.jsonl").await.exits(2).says("names one of the dumps");
+    assert!(!app.path("wallet.db").exists());
+    app.given([commission(1, [1, 2, 7])]).await;
+    app.run(&format!("snapshot dump.jsonl --scratch-store '{}'", app.url)).await.exits(2).says("not empty");
 }
 
 #[tokio::test]

@@ -12,7 +12,8 @@ use crate::support::*;
 async fn refused_fetches_and_publishes_lose_nothing_and_keep_the_order() {
     let cluster = MockCluster::new(1).unwrap();
     TOPICS.iter().chain([&NOTIFICATIONS]).for_each(|topic| cluster.create_topic(topic, PARTITIONS, 1).unwrap());
-    let (app, kafka) = (&App::on_sqlite(), Kafka { brokers: cluster.bootstrap_servers(), prefix: String::new() });
+    let (app, kafka) =
+        (&App::on_sqlite(), Kafka { replicas: 1, brokers: cluster.bootstrap_servers(), prefix: String::new() });
     let (events, totals) = history(150);
     kafka.produce(events).await;
     cluster.request_errors(RDKafkaApiKey::Fetch, &[RD_KAFKA_RESP_ERR_TOPIC_AUTHORIZATION_FAILED; 2]);

@@ -7,3 +7,4 @@ mod monitoring;
 mod offsets;
 mod outages;
 mod raising;
+mod topics;

@@ -31,6 +31,8 @@ async fn alerts_and_the_dashboard_use_metrics_that_exist(app: &App, kafka: &Kafk
     }
     assert_eq!(worker.metric(r#"wallet_transactions_recorded_total{kind="CommissionCredit"}"#).await, 1);
     assert_eq!(["consumed", "posted", "skipped-duplicate", "failed"].map(|it| worker.logged(it).len()), [3, 1, 1, 1]);
+    assert_eq!(worker.metric(r#"wallet_business_lag_seconds_count{topic="commissions"}"#).await, 1);
+    assert_eq!(worker.logged("failed")[0]["order_kind"], "AgencyCommission");
     for line in worker.log().lines() {
         let mut line: serde_json::Value = serde_json::from_str(line).unwrap();
         line["timestamp"].take();
@@ -67,6 +69,19 @@ async fn a_trace_goes_on_through_spans_and_notifications(app: &App, kafka: &Kafk
     assert_eq!([&"T".repeat(16), &"P".repeat(8), "posted"].map(|part| spans.matches(part).count()), [2, 2, 2]);
     let passed_on: Vec<_> = kafka.read(NOTIFICATIONS).iter().map(|it| header(it, "traceparent")).collect();
     assert_eq!(passed_on, [None, Some(traceparent.clone()), Some(traceparent)]);
+}
+
+#[apply(on_kafka!)]
+async fn spans_that_cannot_be_exported_are_logged(app: &App, kafka: &Kafka) {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let mut command = kafka.command(app, "worker");
+    command.env("OTEL_EXPORTER_OTLP_ENDPOINT", format!("http://{}", listener.local_addr().unwrap()));
+    command.env("OTEL_EXPORTER_OTLP_PROTOCOL", "grpc").env("OTEL_BSP_SCHEDULE_DELAY", "100");
+    tokio::spawn(axum::serve(listener, Router::new()).into_future());
+    kafka.produce([commission(1, [0, 0, 10])]).await;
+    let worker = Service::start(app, command).await;
+    eventually("the failure is logged", async || worker.log().contains("ExportError")).await;
+    assert!(worker.log().contains("OTEL_EXPORTER_OTLP_PROTOCOL is not supported"));
 }
 
 #[test]

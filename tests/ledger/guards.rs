@@ -81,7 +81,11 @@ async fn verify_names_each_wrong_row_and_rebuild_puts_it_right(app: &App) {
             "INSERT INTO entries SELECT account_id, 9, amount, 0, 0, NULL FROM entries WHERE position = 3",
             "no fact gives this row",
         ),
-        ("DROP TABLE entries", "the table is missing"),
+        (if app.is_postgres() { "DROP TABLE entries CASCADE" } else { "DROP TABLE entries" }, "the table is missing"),
+        (
+            "UPDATE facts SET actor = 'someone' WHERE position = 1",
+            "table facts: at position 1, actor is someone, should be null",
+        ),
     ] {
         app.sql(tampering).await;
         app.run("verify").await.exits(1).says(found);

@@ -52,9 +52,9 @@ async fn each_refusal_names_its_cause_and_no_amount(app: &App) {
     WALLET_MALFORMED_MESSAGE: Distributions[2].Amount.Value is not a number
     WALLET_MALFORMED_MESSAGE: Distributions[2].Amount.Value is given twice, with different values
     WALLET_UNKNOWN_ENUM: Distributions must have exactly one Platform, one Agency and one Agent row
-    WALLET_UNKNOWN_ENUM: Distributions[1].RecipientType is a number, not a name
-    WALLET_UNKNOWN_ENUM: Distributions[1].RecipientType is unknown; expected one of Platform, Agency, Agent
-    WALLET_MALFORMED_MESSAGE: MoneyReceivedAt is not an RFC 3339 time with an offset, such as 2026-03-31T12:00:00+03:00
+    WALLET_UNKNOWN_ENUM: Distributions[1].RecipientType is a number, not a name; a mapping can say what it stands for
+    WALLET_UNKNOWN_ENUM: Distributions[1].RecipientType is unknown; expected one of Platform, Agency, Agent; a mapping can say what it stands for
+    WALLET_MALFORMED_MESSAGE: MoneyReceivedAt is not an RFC 3339 time with an offset, such as 2026-03-31T12:00:00+03:00; a mapping can give its time-zone
     WALLET_MALFORMED_MESSAGE: MoneyReceivedAt is before the year 2000
     WALLET_MALFORMED_MESSAGE: TenantId is the nil Guid
     WALLET_MALFORMED_MESSAGE: CommissionAmount is not an object

@@ -70,7 +70,10 @@ async fn an_unsound_stream_is_named_and_never_written_to() {
             "foreign event" => {
                 mirror.append(StreamState::Any, vec![EventData::json("Note", &1).unwrap()]).await.unwrap();
             }
-            "another wallet" => app = App::on_sqlite(),
+            "another wallet" => {
+                app = App::on_sqlite();
+                app.given(commissions(11..=13)).await;
+            }
             "lost tail" => app.sql("UPDATE mirrors SET position = 9").await,
             setting => mirror.set_metadata(json!({setting: 2})).await,
         }

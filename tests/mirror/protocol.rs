@@ -80,3 +80,27 @@ messages! {
         data: Vec<u8> = [bytes = "vec", tag = "8"],
     }
 }
+
+#[derive(Clone, prost::Message)]
+pub struct Cluster {
+    #[prost(message, repeated, tag = "1")]
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone, prost::Message)]
+pub struct Member {
+    #[prost(int32, tag = "3")]
+    pub state: i32,
+    #[prost(bool, tag = "4")]
+    pub is_alive: bool,
+    #[prost(message, optional, tag = "5")]
+    pub end_point: Option<EndPoint>,
+}
+
+#[derive(Clone, prost::Message)]
+pub struct EndPoint {
+    #[prost(string, tag = "1")]
+    pub address: String,
+    #[prost(uint32, tag = "2")]
+    pub port: u32,
+}

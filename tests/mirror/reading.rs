@@ -57,3 +57,19 @@ async fn one_changed_event_in_the_middle_is_found_and_not_imported() {
     }
     Mirror::new().await.run(&app, "verify").await.exits(1).says("does not exist");
 }
+
+#[apply(on_kafka!)]
+async fn nothing_is_posted_while_the_mirror_is_ahead(app: &App, kafka: &Kafka) {
+    let (mirror, lost) = (Mirror::new().await, App::on_sqlite());
+    mirror.ingest(&lost, commissions(1..=1)).await.exits(0);
+    mirror.run(app, "journal import").await.exits(0);
+    mirror.ingest(&lost, commissions(2..=3)).await.exits(0);
+
+    kafka.produce(commissions(4..=4)).await;
+    let worker = kafka.worker(app, &mirror.flags()).await;
+    worker.until_not_ready("the journal ends at position 1, and its mirror at 3").await;
+    app.ingest(commissions(5..=5)).await.exits(2).says("nothing is posted until `wallet journal import`");
+    mirror.run(app, "journal import").await.exits(0).says("Imported 2 facts");
+    eventually("the worker goes on", async || mirror.length().await == 4).await;
+    mirror.assert_holds(app).await;
+}

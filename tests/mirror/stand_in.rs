@@ -23,6 +23,9 @@ use super::protocol::*;
 /// `MaxAppendSize` in ClusterVNodeOptions.cs.
 const APPEND_BYTES_MAX: usize = 1 << 20;
 
+/// `VNodeState` in gossip.proto.
+const LEADER: i32 = 8;
+
 #[derive(Default)]
 struct Streams {
     events: HashMap<Vec<u8>, Vec<Proposed>>,
@@ -34,12 +37,15 @@ pub async fn start() -> String {
     start_refusing(|_| None).await
 }
 
-/// `refusal` sees each call to the `Streams` service first.
+/// `refusal` sees each call to the `Streams` and `Gossip` services first.
 pub async fn start_refusing(refusal: impl Fn(&HeaderMap) -> Option<Status> + Clone + Send + Sync + 'static) -> String {
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let url = format!("kurrentdb://{}?tls=false", listener.local_addr().unwrap());
     let guarded = move |streams, path: Path<(String, String)>, request: Request| async move {
-        match path.0.0.ends_with(".Streams").then(|| refusal(request.headers())).flatten() {
+        match (path.0.0.ends_with(".Streams") || path.0.0.ends_with(".Gossip"))
+            .then(|| refusal(request.headers()))
+            .flatten()
+        {
             Some(status) => status.into_http(),
             None => answer(streams, path, request).await,
         }
@@ -51,7 +57,7 @@ pub async fn start_refusing(refusal: impl Fn(&HeaderMap) -> Option<Status> + Clo
 
 async fn answer(
     State(streams): State<Arc<Mutex<Streams>>>,
-    Path((_, method)): Path<(String, String)>,
+    Path((service, method)): Path<(String, String)>,
     request: Request,
 ) -> Response {
     let streams = || streams.lock().unwrap();
@@ -62,6 +68,15 @@ async fn answer(
                 streams().append(parts).map(tonic::Response::new).map_err(|status| *status)
             };
             Grpc::new(ProstCodec::default()).client_streaming(service_fn(append), request).await
+        }
+        // Gossip.cs. This node is its cluster's leader.
+        "Read" if service.ends_with(".Gossip") => {
+            let port = request.uri().port_u16().unwrap().into();
+            let end_point = Some(EndPoint { address: "127.0.0.1".into(), port });
+            let members = vec![Member { state: LEADER, is_alive: true, end_point }];
+            let gossip =
+                |_: tonic::Request<Empty>| async { Ok(tonic::Response::new(Cluster { members: members.clone() })) };
+            Grpc::new(ProstCodec::default()).unary(service_fn(gossip), request).await
         }
         "Read" => {
             let read = |call: tonic::Request<ReadRequest>| async {

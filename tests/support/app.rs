@@ -24,7 +24,7 @@ const WALLET: &str = env!("CARGO_BIN_EXE_wallet");
 pub struct App {
     pub url: String,
     folder: TempDir,
-    database: Option<Database>,
+    _database: Option<Database>,
     skips_audit: AtomicBool,
 }
 
@@ -32,7 +32,7 @@ impl App {
     pub fn on_sqlite() -> Self {
         let folder = TempDir::new().unwrap();
         let url = format!("sqlite://{}", folder.path().join("wallet.db").display());
-        Self { url, folder, database: None, skips_audit: false.into() }
+        Self { url, folder, _database: None, skips_audit: false.into() }
     }
 
     pub async fn on_postgres() -> Self {
@@ -41,11 +41,11 @@ impl App {
 
     pub async fn on_server(server: String) -> Self {
         let database = Database::create(server).await;
-        Self { url: database.url(), database: Some(database), ..Self::on_sqlite() }
+        Self { url: database.url(), _database: Some(database), ..Self::on_sqlite() }
     }
 
     pub fn is_postgres(&self) -> bool {
-        self.database.is_some()
+        self.url.starts_with("postgres")
     }
 
     /// An empty store of the same kind.

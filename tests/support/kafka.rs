@@ -30,6 +30,7 @@ pub const PATIENCE: Duration = Duration::from_secs(60);
 pub struct Kafka {
     pub brokers: String,
     pub prefix: String,
+    pub replicas: i32,
 }
 
 impl Kafka {
@@ -37,8 +38,10 @@ impl Kafka {
         Self::on(std::env::var("WALLET_TEST_KAFKA").expect("WALLET_TEST_KAFKA is not set; scripts/test sets it")).await
     }
 
+    /// Each topic is kept on every one of the brokers.
     pub async fn on(brokers: String) -> Self {
-        let kafka = Self { brokers, prefix: format!("t{}.", Uuid::new_v4().simple()) };
+        let replicas = brokers.split(',').count().try_into().unwrap();
+        let kafka = Self { brokers, replicas, prefix: format!("t{}.", Uuid::new_v4().simple()) };
         for topic in TOPICS {
             kafka.create(topic, PARTITIONS).await;
             kafka.create(&format!("{topic}.dlq"), 1).await;
@@ -62,8 +65,24 @@ impl Kafka {
     }
 
     pub async fn create(&self, topic: &str, partitions: i32) {
+        self.create_with(topic, partitions, TopicReplication::Fixed(self.replicas), ("max.message.bytes", "8000000"))
+            .await;
+    }
+
+    pub async fn recreate(&self, topic: &str, replication: TopicReplication<'_>, setting: (&str, &str)) {
+        self.delete(topic).await;
+        self.create_with(topic, PARTITIONS, replication, setting).await;
+    }
+
+    async fn create_with(
+        &self,
+        topic: &str,
+        partitions: i32,
+        replication: TopicReplication<'_>,
+        setting: (&str, &str),
+    ) {
         let name = self.name(topic);
-        let topic = NewTopic::new(&name, partitions, TopicReplication::Fixed(1)).set("max.message.bytes", "8000000");
+        let topic = NewTopic::new(&name, partitions, replication).set(setting.0, setting.1);
         self.admin().create_topics([&topic], &AdminOptions::new()).await.unwrap().remove(0).unwrap();
     }
 

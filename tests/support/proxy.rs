@@ -26,6 +26,7 @@ pub struct Proxy {
 struct State {
     is_down: AtomicBool,
     cut: Notify,
+    silence: Notify,
     fatal_request: Mutex<Option<&'static str>>,
     lost_replies: AtomicUsize,
 }
@@ -52,6 +53,11 @@ impl Proxy {
     /// Ends every connection.
     pub fn cut(&self) {
         self.state.cut.notify_waiters();
+    }
+
+    /// The connections that are open carry nothing more, and neither end is told.
+    pub fn silence(&self) {
+        self.state.silence.notify_waiters();
     }
 
     pub fn set_down(&self, is_down: bool) {
@@ -111,5 +117,12 @@ async fn relay(mut client: TcpStream, target: String, state: Arc<State>) -> std:
         }
         Ok(())
     };
-    tokio::select! { ended = upwards => ended, ended = downwards => ended, () = &mut cut => Ok(()) }
+    tokio::select! {
+        ended = upwards => return ended,
+        ended = downwards => return ended,
+        () = &mut cut => return Ok(()),
+        () = state.silence.notified() => {}
+    }
+    cut.await;
+    Ok(())
 }

@@ -34,6 +34,31 @@ impl Server {
         server
     }
 
+    /// A PostgreSQL that follows this one, on the port that it is given.
+    pub fn standby_on(&self, port: u16) -> Self {
+        let mut standby = Self::prepare("postgres");
+        standby.port = port;
+        standby.set("WALLET_POSTGRES_PRIMARY", self.port.to_string());
+        standby.order("start");
+        standby
+    }
+
+    /// Kafka servers, of which the first is also the controller. A dead one is noticed in three seconds.
+    pub fn brokers(count: u8) -> Vec<Self> {
+        let settings = "broker.session.timeout.ms=3000\nbroker.heartbeat.interval.ms=500\nnum.replica.fetchers=1";
+        let controller_port = free_port();
+        let prepare = |node: u8| {
+            let mut server = Self::prepare("kafka");
+            server.controller_port = controller_port;
+            server.set("WALLET_KAFKA_SETTINGS", format!("{settings}\noffsets.topic.replication.factor={count}"));
+            (node > 1).then(|| server.set("WALLET_KAFKA_NODE", node.to_string()));
+            server
+        };
+        let brokers: Vec<_> = (1..=count).map(prepare).collect();
+        std::thread::scope(|scope| brokers.iter().for_each(|broker| _ = scope.spawn(|| broker.order("start"))));
+        brokers
+    }
+
     pub fn set(&mut self, name: &'static str, value: String) {
         self.settings.push((name, value));
     }

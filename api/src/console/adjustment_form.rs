@@ -3,7 +3,12 @@
 use askama::Template;
 use axum::response::{IntoResponse, Redirect, Response};
 use kernel_http::problem::Problem;
-use kernel_sheets::sheet::Reading;
+use kernel_sheets::{
+    Words,
+    report::{Sink, section},
+    row,
+    sheet::Reading,
+};
 use kernel_store::Snapshot;
 use uuid::Uuid;
 use wallet_audit::{
@@ -85,6 +90,30 @@ pub async fn show(mut f: Frame) -> Result<Response> {
         f.status(),
         Page { f, form: AdjustmentForm { id, rows: vec![row], ..AdjustmentForm::default() }, offered, posted },
     ))
+}
+
+row! {
+    BlankRow("adjustment", Words("Adjustments", "Корректировки")) {
+        id: Uuid = ("Id", "Идентификатор"),
+        debit: Option<String> = ("Debit", "Дебет"),
+        credit: Option<String> = ("Credit", "Кредит"),
+        amount: Option<String> = ("Amount", "Сумма"),
+        reason: Option<String> = ("Reason", "Основание"),
+        date: Option<String> = ("Date", "Дата"),
+        purpose: Option<String> = ("Purpose", "Назначение"),
+        document: Option<String> = ("Document", "Документ"),
+    }
+}
+
+/// A file to fill in, since a spreadsheet cannot make Guids.
+pub async fn blank(f: Frame) -> Result<Response> {
+    const BLANK_ROWS: usize = 200;
+    let row = || {
+        let (debit, credit, amount, reason, date, purpose, document) = Default::default();
+        BlankRow { id: Uuid::new_v4(), debit, credit, amount, reason, date, purpose, document }
+    };
+    let rows: Vec<_> = std::iter::repeat_with(row).take(BLANK_ROWS).collect();
+    f.download("adjustments", async move |_: &mut Snapshot, sink: &mut dyn Sink| Ok(section(sink, &rows)?)).await
 }
 
 /// What the form or its file asks for, each adjustment with the number of its row.

@@ -12,7 +12,7 @@ use wallet_domain::{
     Day, Key, Kopecks, OperationKind,
     rules::approval::{Instruction, Reversed},
 };
-use wallet_posting::{Adjusted, Answer, Authority, letters};
+use wallet_posting::{Adjusted, Answer, Authority, letters, periods};
 
 use super::{
     adjustment_form,
@@ -161,6 +161,15 @@ pub async fn confirm(f: Frame) -> Result<Response> {
             .into(),
         );
     }
+    if f.input.has("letter") && !f.input.has("occurredAt") {
+        lines.push(
+            f.t(
+                "The day is empty, so it counts today and not in the message’s month.",
+                "Дата не указана, поэтому сумма будет учтена сегодня, а не в месяце сообщения.",
+            )
+            .into(),
+        );
+    }
     let (title, button) = (f.t("Post this?", "Провести?"), f.t("Post", "Провести"));
     ask(f, title, button, &answer, lines).await
 }
@@ -194,12 +203,21 @@ pub async fn confirm_reversal(f: Frame, Path(id): Path<Uuid>) -> Result<Response
             "{} {id}.",
             f.t(
                 "This undoes the whole settlement, and opens again letter №",
-                "Сторнируется всё, что проведено вручную, и снова откроется сообщение №"
+                "Сторнируется всё, что проведено вместо сообщения, и снова откроется сообщение №"
             )
         )
     });
+    let closed = f.app.read(async |tx| Ok(periods::closed(tx).await?)).await?.0;
+    let is_moved = answer.adjusted.iter().any(|it| Some(it.draft.occurred_at) == closed.map(Day::end));
+    let moved = is_moved.then(|| {
+        f.t(
+            "What is in a closed period is reversed on the first open day.",
+            "То, что относится к закрытому периоду, сторнируется первым открытым днём.",
+        )
+        .into()
+    });
     let (title, button) = (f.t("Reverse this?", "Сторнировать?"), f.t("Reverse", "Сторнировать"));
-    ask(f, title, button, &answer, whole.into_iter().collect()).await
+    ask(f, title, button, &answer, whole.into_iter().chain(moved).collect()).await
 }
 
 pub async fn reverse(f: Frame, Path(id): Path<Uuid>) -> Result<Response> {

@@ -10,7 +10,7 @@ use kernel_sheets::{
 };
 use kernel_store::Snapshot;
 use uuid::Uuid;
-use wallet_audit::{Money, Term, Time, Worded};
+use wallet_audit::{Labels, Money, Term, Time, Worded};
 use wallet_domain::{
     Kopecks,
     rules::approval::{Instruction, Reversed, Threshold, is_same_person},
@@ -39,13 +39,18 @@ row! {
     }
 }
 
-impl From<&Request> for Listed {
-    fn from(request: &Request) -> Self {
+impl Listed {
+    fn new(request: &Request, labels: &Labels) -> Self {
         let (words, amount) = match &request.instruction {
             Instruction::Adjust(rows) => {
                 let sum = Kopecks(rows.iter().map(|row| row.amount.kopecks().0).fold(0, i64::saturating_add));
                 let words = match &rows[..] {
-                    [only] => Worded::from(format!("{} → {}", only.debit, only.credit)),
+                    [only] => {
+                        let [debit, credit] = [only.debit, only.credit].map(|side| labels.account(side));
+                        let [english, russian] =
+                            Lang::ALL.map(|lang| format!("{} → {}", debit.say(lang), credit.say(lang)));
+                        Worded::new(english, russian)
+                    }
                     _ => Worded::new(
                         format!("Post adjustments: {}", rows.len()),
                         format!("Провести корректировок: {}", rows.len()),
@@ -115,7 +120,11 @@ pub async fn list(f: Frame) -> Result<Response> {
             all.extend(approvals::requests(tx, state).await?);
         }
         all.sort_by_key(|request| (request.decision.is_some(), -request.number));
-        section(sink, &all.iter().map(Listed::from).collect::<Vec<_>>())?;
+        let rows = all
+            .iter()
+            .filter_map(|it| if let Instruction::Adjust(rows) = &it.instruction { rows.first() } else { None });
+        let labels = Labels::of(tx, rows.flat_map(|row| [row.debit.holder(), row.credit.holder()]).flatten()).await?;
+        section(sink, &all.iter().map(|request| Listed::new(request, &labels)).collect::<Vec<_>>())?;
         Ok(in_words(approvals::threshold(tx).await?))
     };
     f.report(("requests", Work::Light), write, |f, tables, threshold| List { f, threshold, tables }).await
@@ -128,7 +137,8 @@ pub async fn show(mut f: Frame, Path(id): Path<Uuid>) -> Result<Response> {
     let refusal = answer.as_ref().err().map(|cause| {
         cause.split_once(": ").filter(|_| cause.starts_with("WALLET_")).map_or(cause.clone(), |(_, words)| words.into())
     });
-    let ((tables, warnings), listed) = (preview(&mut f, &answer.unwrap_or_default()).await?, Listed::from(&request));
+    let ((tables, warnings), listed) =
+        (preview(&mut f, &answer.unwrap_or_default()).await?, Listed::new(&request, &Labels::default()));
     let texts = [listed.words.say(f.lang), &listed.actor, listed.approver.as_deref().unwrap_or_default()].join(" ");
     f.learn(super::wording::guids(&texts).map(|(_, id)| id).collect::<Vec<_>>()).await?;
     Ok(render(f.status(), One { f, request, listed, tables, warnings, refusal }))

@@ -4,7 +4,9 @@ use askama::Template;
 use axum::response::Response;
 use kernel_http::problem::Problem;
 use kernel_sheets::{
+    Words,
     report::{Sink, section},
+    row,
     sheet::Reading,
 };
 use kernel_store::Snapshot;
@@ -23,6 +25,16 @@ use super::{
 use crate::{Permission, error::Result};
 
 const STEP_ROWS: i64 = 5_000;
+
+row! {
+    Change("name", Words("As it will be", "Как будет")) {
+        id: Uuid = ("Id", "Идентификатор"),
+        name: Option<String> = ("Name", "Наименование"),
+        inn: Option<String> = ("INN", "ИНН"),
+        number: Option<String> = ("Number", "Номер"),
+        was: Option<String> = ("As it is now", "Как сейчас"),
+    }
+}
 
 #[derive(Template)]
 #[template(path = "directory.html")]
@@ -57,7 +69,12 @@ async fn changes(f: &Frame) -> Result<(Vec<LabelChange>, Reading)> {
         let (file, options) = f.input.table()?;
         return f.app.read_heavy(async move |_| Ok(directory_file::read(&file.bytes, &options)?)).await;
     }
-    let id = f.input.guid("id", "id")?.ok_or_else(|| empty("id"))?;
+    let (text, typed) = (f.input.text("id").ok_or_else(|| empty("id"))?, f.input.guid("id", "id"));
+    let found = f.app.read(async move |tx| Ok(directory::find(tx, Some(&text), Uuid::nil(), 2).await?)).await?;
+    let id = match &found[..] {
+        [(only, _)] if typed.is_err() => *only,
+        _ => typed?.ok_or_else(|| empty("id"))?,
+    };
     let [name, inn, number] = ["name", "inn", "number"].map(|field| Some(f.value(field).into()));
     let change = if f.input.has("erase") {
         Ok(LabelChange::erasing(id))
@@ -73,16 +90,21 @@ pub async fn confirm(f: Frame) -> Result<Response> {
     let results = f.app.read(async move |tx| {
         let (old, none) = (directory::labels_of(tx, changes.iter().map(|change| change.id)).await?, Label::default());
         let result = |change: &LabelChange| (change.id, change.applied_to(old.get(&change.id).unwrap_or(&none)));
-        Ok(changes.iter().map(result).filter(|(id, new)| new != old.get(id).unwrap_or(&none)).collect::<Vec<_>>())
+        Ok((
+            changes.iter().map(result).filter(|(id, new)| new != old.get(id).unwrap_or(&none)).collect::<Vec<_>>(),
+            old,
+        ))
     });
-    let (results, mut lines, mut tables) = (results.await?, f.of_reading(&reading), Tables::new(&f));
+    let ((results, mut old), mut lines, mut tables) = (results.await?, f.of_reading(&reading), Tables::new(&f));
     let erased = results.iter().filter(|(_, label)| *label == Label::default()).count();
     lines.push(format!("{} {}.", f.t("Entries that will change:", "Изменится записей:"), results.len()));
     let warnings = (erased > 0)
         .then(|| format!("{} {erased}.", f.t("Of them, erased for good:", "Из них будет стёрто безвозвратно:")));
     let (title, button) =
         (f.t("Change the directory?", "Изменить справочник?"), results.first().map(|_| f.t("Change it", "Изменить")));
-    section(&mut tables, &results.into_iter().map(LabelRow::from).collect::<Vec<_>>())?;
+    let was = |label: Label| [label.name, label.inn, label.number].into_iter().flatten().collect::<Vec<_>>().join(", ");
+    let row = |(id, Label { name, inn, number })| Change { was: old.remove(&id).map(was), id, name, inn, number };
+    section(&mut tables, &results.into_iter().map(row).collect::<Vec<_>>())?;
     Confirmation { title, lines, warnings: warnings.into_iter().collect(), tables, button }.show(f).await
 }
 

@@ -10,7 +10,9 @@ use kernel_sheets::{
 use kernel_store::Snapshot;
 use uuid::Uuid;
 use wallet_audit::{Labels, Money, Time, Worded};
-use wallet_domain::{Account, Code, Fact, Key, OperationKind, Origin, Purpose, letter::State, rules::Transfer};
+use wallet_domain::{
+    Account, Code, Fact, Key, Kopecks, OperationKind, Origin, Purpose, letter::State, rules::Transfer,
+};
 use wallet_journal::facts_by_key;
 use wallet_posting::letters::{self, Letter};
 
@@ -71,17 +73,11 @@ pub async fn show(mut f: Frame, Path(id): Path<i64>) -> Result<Response> {
     let named = [concerns.agency, concerns.receipt, concerns.payout_order, dismisser].into_iter().flatten();
     f.learn(letter.holders.iter().copied().take(ROWS_MAX.into()).chain(named).collect::<Vec<_>>()).await?;
 
-    let only = |side: &[Account]| if let [account] = side { Some(*account) } else { None };
-    let row = |it: &Transfer| FormRow { debit: only(&it.debit), credit: only(&it.credit), amount: it.amount };
-    let mut rows: Vec<_> = progress.remaining.iter().map(row).take(ROWS_MAX.into()).collect();
-    // What a conflict needs is the difference, and no message says what that is.
-    if rows.is_empty() || letter.refusal().code.is_disagreement() {
-        rows = vec![FormRow::default()];
-    }
+    let is_disagreement = letter.refusal().code.is_disagreement();
     let can_be_settled = letter.status.can_be_retried() || letter.status.has_settlement();
     let mut form = AdjustmentForm {
         id: Uuid::nil(),
-        rows,
+        rows: Vec::new(),
         day: letter.occurred_at.map(|time| time.day()),
         agency: concerns.agency,
         letter: Some(id),
@@ -98,6 +94,8 @@ pub async fn show(mut f: Frame, Path(id): Path<i64>) -> Result<Response> {
             |fact: &Fact| reversals.iter().find(|it| it.key == fact.key.correction()).map(|it| it.position);
         section(sink, &facts.iter().filter_map(|fact| posted(fact, reversed_at(fact))).collect::<Vec<_>>())?;
         let standing: Vec<_> = facts.iter().filter(|fact| reversed_at(fact).is_none()).collect();
+        // What a conflict needs is the difference, and no message says what that is.
+        form.rows = rows_left(if is_disagreement { &[] } else { &progress.remaining }, &standing);
         let settling = standing.iter().rfind(|fact| fact.concerns.settles.is_some()).map(|fact| fact.key.source);
         Ok(ByHand { has_facts: !standing.is_empty(), settling, form })
     };
@@ -113,6 +111,27 @@ pub async fn show(mut f: Frame, Path(id): Path<i64>) -> Result<Response> {
         by_hand,
     })
     .await
+}
+
+/// What the message has left, less what was posted from its page without taking its place.
+fn rows_left(remaining: &[Transfer], standing: &[&Fact]) -> Vec<FormRow> {
+    let only = |side: &[Account]| if let [account] = side { Some(*account) } else { None };
+    let row = |it: &Transfer| FormRow { debit: only(&it.debit), credit: only(&it.credit), amount: it.amount };
+    let mut rows: Vec<_> = remaining.iter().map(row).collect();
+    for fact in standing.iter().filter(|fact| fact.concerns.settles.is_none()) {
+        let [debit, credit] = fact.transaction.entries() else { continue };
+        let fits = |row: &&mut FormRow| {
+            row.amount != Some(Kopecks::ZERO)
+                && row.debit.is_none_or(|it| it == debit.account)
+                && row.credit.is_none_or(|it| it == credit.account)
+        };
+        if let Some(FormRow { amount, .. }) = rows.iter_mut().find(fits) {
+            *amount = amount.map(|left| Kopecks((left.0 - debit.amount.kopecks().0).max(0)));
+        }
+    }
+    rows.retain(|row| row.amount != Some(Kopecks::ZERO));
+    rows.resize_with(rows.len().clamp(1, ROWS_MAX.into()), FormRow::default);
+    rows
 }
 
 /// A letter's forms take their ids in turn. So what they posted can be found again even if it settles nothing, and two

@@ -75,6 +75,7 @@ pub fn router(app: &App) -> Router<App> {
         .route("/console/letters/handle", get(handling::confirm).post(handling::act))
         .route("/console/letters/{id}", get(letter::show).post(handling::act_on_one))
         .route("/console/adjustments", get(adjustments::confirm).post(adjustments::post))
+        .route("/console/adjustments/blank", get(adjustment_form::blank))
         .route("/console/adjustments/new", get(adjustment_form::show))
         .route("/console/adjustments/{id}/reversal", get(adjustments::confirm_reversal).post(adjustments::reverse))
         .route("/console/approvals", get(approvals::list))

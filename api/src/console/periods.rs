@@ -13,9 +13,9 @@ use kernel_sheets::{
 };
 use kernel_store::Snapshot;
 use wallet_audit::{Date, Term, Time, closing, seal::Seal};
-use wallet_domain::{ActionKind, Day};
+use wallet_domain::{ActionKind, Day, Timestamp, rules::approval::Instruction};
 use wallet_posting::{
-    approvals::{self, RequestState},
+    approvals::{self, Request, RequestState},
     letters,
     periods::{self, Close},
     status::Status,
@@ -106,6 +106,16 @@ impl Checklist {
     }
 }
 
+async fn requests_dated_by(tx: &mut Snapshot, day: Day) -> Result<usize> {
+    let is_by = |time: Option<Timestamp>| time.is_some_and(|time| time < day.end());
+    let is_dated_by = |request: &&Request| match &request.instruction {
+        Instruction::Adjust(rows) => rows.iter().any(|row| is_by(row.occurred_at)),
+        Instruction::Reverse { occurred_at, .. } => is_by(*occurred_at),
+        Instruction::SetThreshold { .. } => false,
+    };
+    Ok(approvals::requests(tx, RequestState::Pending).await?.iter().filter(is_dated_by).count())
+}
+
 fn last_day(f: &Frame) -> Result<Day> {
     Ok(f.input.parse("day", "last day")?.ok_or_else(|| empty("last day"))?)
 }
@@ -113,7 +123,10 @@ fn last_day(f: &Frame) -> Result<Day> {
 pub async fn confirm_close(f: Frame) -> Result<Response> {
     f.require_draft()?;
     let (by, to, accepts) = (f.by(Permission::Close, "")?, last_day(&f)?, f.input.has("acceptOpenLetters"));
-    let open = f.app.read(async move |tx| Ok(periods::check(tx, to, accepts).await?)).await?;
+    let (open, stranded) = f
+        .app
+        .read(async move |tx| Ok((periods::check(tx, to, accepts).await?, requests_dated_by(tx, to).await?)))
+        .await?;
     let lines = vec![
         format!(
             "{} {}",
@@ -139,10 +152,23 @@ pub async fn confirm_close(f: Frame) -> Result<Response> {
             )
         )
     });
+    let stranded = (stranded > 0).then(|| {
+        let words = f.t(
+            "Requests dated in it, which could no longer be approved:",
+            "Запросов с датой в этом периоде, которые уже нельзя будет подтвердить:",
+        );
+        format!("{words} {stranded}.")
+    });
     let (title, button) = (f.t("Close the period?", "Закрыть период?"), Some(f.t("Close it", "Закрыть")));
-    Confirmation { title, lines, warnings: warnings.into_iter().collect(), button, ..Confirmation::default() }
-        .show(f)
-        .await
+    Confirmation {
+        title,
+        lines,
+        warnings: warnings.into_iter().chain(stranded).collect(),
+        button,
+        ..Confirmation::default()
+    }
+    .show(f)
+    .await
 }
 
 pub async fn close(f: Frame) -> Result<Response> {

@@ -87,6 +87,8 @@ pub fn router() -> Router<App> {
     let (router, mut document) = OpenApiRouter::with_openapi(Document::openapi())
         .routes(routes!(holders::my_wallet))
         .routes(routes!(holders::my_entries))
+        .routes(routes!(holders::export_my_statement))
+        .routes(routes!(holders::export_agency_statement))
         .routes(routes!(holders::agency_wallet))
         .routes(routes!(holders::agency_entries))
         .routes(routes!(holders::agent_balances))

@@ -17,6 +17,8 @@ pub struct StatusView {
     partitions: Vec<PartitionView>,
     /// When the ends that the lag is counted to were looked at.
     lag_seen_at: Option<Time>,
+    /// Source topics that may lose messages before they are read.
+    compacted_topics: Vec<String>,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -48,6 +50,7 @@ impl From<&Status> for StatusView {
             waiting_letters: letters(|letters| letters.waiting),
             raised_letters: letters(|letters| letters.raised),
             partitions: partitions.collect(),
+            compacted_topics: status.compacted_topics.iter().cloned().collect(),
             lag_seen_at: status.ends_seen_at.map(Time),
         }
     }

@@ -4,19 +4,17 @@ use std::collections::BTreeSet;
 
 use kernel_store::Snapshot;
 use uuid::Uuid;
-use wallet_domain::{Fact, directory::searchable};
+use wallet_domain::{
+    Fact,
+    directory::{ids_starting, searchable},
+};
 use wallet_journal::Scan;
 use wallet_posting::letters::{LetterFilter, Listing};
 
 use crate::Result;
 
-const PREFIX_DIGITS_MIN: usize = 6;
-
 pub(super) async fn ids(tx: &mut Snapshot, text: &str, most: usize) -> Result<BTreeSet<Uuid>> {
-    let (digits, document) = (text.trim().trim_end_matches(['…', '.']).replace('-', ""), searchable(text));
-    let [first, last] =
-        ['0', 'f'].map(|filler| Uuid::try_parse(&digits.chars().chain([filler; 32]).take(32).collect::<String>()).ok());
-    let range = first.zip(last).filter(|_| (PREFIX_DIGITS_MIN..=32).contains(&digits.len()));
+    let (range, document) = (ids_starting(text), searchable(text));
     let starts_so = |id: &Uuid| range.is_some_and(|(first, last)| (first..=last).contains(id));
     let (mut found, mut scan) = (BTreeSet::new(), Scan::up_to(None));
     while let Some(page) = scan.next_page(tx).await?.filter(|_| found.len() < most) {

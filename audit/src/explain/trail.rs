@@ -4,10 +4,7 @@ use foldhash::{HashMap, HashSet};
 use kernel_store::Snapshot;
 use uuid::Uuid;
 use wallet_domain::{Account, Concerns, Entry, Fact, Key, OperationKind, Origin};
-use wallet_posting::{
-    Reader,
-    letters::{self, Letter, LetterFilter, Listing},
-};
+use wallet_posting::letters::{self, Letter, LetterFilter, Listing};
 
 use crate::Result;
 
@@ -102,6 +99,7 @@ impl Trail {
         let message = letters::message_of(tx, letter).await?;
         let text = String::from_utf8_lossy(message.value.as_deref().unwrap_or_default()).to_ascii_lowercase();
         Ok(text.contains(&self.id.to_string())
-            && (letter.item.is_none() || Reader::default().read(message).id == Some(self.id)))
+            && (letter.item.is_none()
+                || wallet_events::decode(&message).ok().and_then(|event| event.id()) == Some(self.id)))
     }
 }

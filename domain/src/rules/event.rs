@@ -66,6 +66,10 @@ impl Event {
         }
     }
 
+    pub fn order_kind(&self) -> Option<super::payout::Kind> {
+        if let Self::Payout(order) = self { order.kind.clone().ok() } else { None }
+    }
+
     pub fn receipt_number(&self) -> Option<(Uuid, String)> {
         let Self::Commission(commission) = self else { return None };
         commission.receipt.zip(commission.receipt_number.clone())

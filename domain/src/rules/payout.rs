@@ -47,6 +47,12 @@ fn key(item: Uuid) -> Key {
 }
 
 impl Kind {
+    /// Of the order that this payout is an item of.
+    pub fn of(key: Key, transaction: &Transaction) -> Option<Self> {
+        let debit = transaction.entries().first().filter(|_| key.kind == OperationKind::PayoutDebit)?.account;
+        Self::ALL.into_iter().find(|kind| debit.holder().is_some_and(|holder| kind.account_of(holder) == debit))
+    }
+
     fn account_of(self, recipient: Uuid) -> Account {
         match self {
             // The agency pays its agents, so it is their balance that goes down.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldhash::{HashMap, HashSet};
 use uuid::Uuid;
 
-use crate::{Account, Day, Direction, Draft, Entry, Timestamp, named_enum};
+use crate::{Account, Amount, Day, Direction, Draft, Entry, Key, OperationKind, Timestamp, Transaction, named_enum};
 
 named_enum! {
     pub enum Doubt {
@@ -15,6 +15,7 @@ named_enum! {
         Future = "future",
         NoKey = "no-key",
 Reversed = "reversed",
+        Repeat = "repeat",
     }
 }
 
@@ -39,6 +40,31 @@ pub struct Circumstances {
     pub open_letters: HashMap<Uuid, i64>,
     /// The letters that are settled under made-up keys, by the adjustment's id.
     pub letters_with_no_key: HashMap<Uuid, i64>,
+    /// Other adjustments that stand, or wait for approval.
+    pub others: HashMap<Likeness, Other>,
+}
+
+/// What two adjustments share if one may be the other entered again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Likeness {
+    pub debit: Account,
+    pub credit: Account,
+    pub amount: Amount,
+    pub day: Day,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Other {
+    Posted { position: i64 },
+    Requested { request: Uuid },
+}
+
+impl Likeness {
+    pub fn of(key: Key, transaction: &Transaction, occurred_at: Timestamp) -> Option<Self> {
+        let [debit, credit] = transaction.entries() else { return None };
+        let (debit, credit, amount, day) = (debit.account, credit.account, debit.amount, occurred_at.day());
+        (key.kind == OperationKind::Adjustment).then_some(Self { debit, credit, amount, day })
+    }
 }
 
 /// From the change of a balance on each day.
@@ -85,6 +111,19 @@ impl Circumstances {
                 ..warning(Doubt::Future, format!("it is dated {day}, in the future"))
             });
         }
+        if let Some(other) =
+            Likeness::of(draft.key, &draft.transaction, draft.occurred_at).and_then(|it| self.others.get(&it))
+        {
+            let words = match other {
+                Other::Posted { position } => {
+                    format!("the adjustment at position {position} has the same accounts, amount and day")
+                }
+                Other::Requested { request } => {
+                    format!("the request {request}, which waits for approval, has the same accounts, amount and day")
+                }
+            };
+            found.push(warning(Doubt::Repeat, words));
+        }
         if let Some(&id) = self.letters_with_no_key.get(&draft.key.source) {
             let words = format!("letter {id} gives no id for this money, so a corrected message would post it again");
             found.push(Warning { letter: Some(id), ..warning(Doubt::NoKey, words) });
@@ -98,7 +137,7 @@ mod tests {
     use super::*;
     use crate::{
         Account::{Agent, PlatformRevenue, PlatformSettlement, Referral},
-        Concerns, Key, OperationKind, Transaction,
+        Concerns,
         rules::examples::*,
     };
 
@@ -106,10 +145,17 @@ mod tests {
     fn what_is_warned_of() {
         let day = |text: &str| format!("{text}.2026").parse::<Day>().unwrap();
         let changes = [("01.02", -7), ("10.02", 2), ("01.03", 5)].map(|(on, change)| (day(on), change));
+        let fee = Likeness {
+            debit: PlatformRevenue,
+            credit: PlatformSettlement,
+            amount: "1".parse().unwrap(),
+            day: day("05.03"),
+        };
         let mut around = Circumstances {
             new_accounts: [Referral(DEAL), PlatformRevenue].into_iter().collect(),
             negative_days: [(Agent(AGENT), negative_days(&changes.into()))].into_iter().collect(),
             open_letters: [(AGENCY, 3)].into_iter().collect(),
+            others: [(fee, Other::Posted { position: 9 })].into_iter().collect(),
             ..Circumstances::default()
         };
         for (debit, credit, on, expected) in [
@@ -120,6 +166,9 @@ mod tests {
             (Agent(AGENT), Agent(AGENCY), "10.02", "negative-in-the-past, open-letter"),
             (Agent(AGENT), PlatformSettlement, "11.02", ""),
             (PlatformSettlement, Agent(AGENT), "01.02", ""),
+            (PlatformRevenue, PlatformSettlement, "05.03", "repeat"),
+            (PlatformRevenue, PlatformSettlement, "06.03", ""),
+            (PlatformSettlement, PlatformRevenue, "05.03", ""),
         ] {
             let draft = Draft {
                 key: Key::new(OperationKind::Adjustment, DEAL),

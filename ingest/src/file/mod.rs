@@ -2,7 +2,9 @@
 
 mod posting;
 mod record;
+mod replay;
 mod split;
+mod trial;
 
 use std::{io::Read, sync::Arc};
 
@@ -11,7 +13,11 @@ use wallet_domain::Place;
 use wallet_events::{Message, Topic, TopicNames};
 use wallet_posting::{Delivery, Reader};
 
-pub use self::posting::{Summary, ingest};
+pub use self::{
+    posting::{Summary, ingest},
+    replay::replay,
+    trial::Trial,
+};
 
 /// A file, named as its user knows it. One named `*.json` holds JSON values laid out in any way.
 pub struct Input {
@@ -50,15 +56,21 @@ impl Format {
     }
 
     fn messages(&self, input: Input, mut each: impl FnMut(Result<Message, Skipped>) -> bool) -> Result<(), FileError> {
-        let Input { name, bytes } = input;
-        let is_one_value = name.to_lowercase().ends_with(".json");
-        let mut take = |line, record: Result<&[u8], String>| {
-            let place = Place::File { name: Arc::clone(&name), line };
+        records(input, |place, record| {
             let message = record.and_then(|record| record::message(record, self, place.clone()));
             each(message.map_err(|cause| Skipped { place, cause }))
-        };
-        let text = encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-        let result = if is_one_value { split::values(text, &mut take) } else { split::lines(text, &mut take) };
-        result.map_err(|error| FileError::Unreadable { name, cause: error.to_string() })
+        })
     }
+}
+
+/// Splits a file into its records, until `each` returns `false`.
+fn records(
+    Input { name, bytes }: Input,
+    mut each: impl FnMut(Place, Result<&[u8], String>) -> bool,
+) -> Result<(), FileError> {
+    let is_one_value = name.to_lowercase().ends_with(".json");
+    let mut take = |line, record: Result<&[u8], String>| each(Place::File { name: Arc::clone(&name), line }, record);
+    let text = encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+    let result = if is_one_value { split::values(text, &mut take) } else { split::lines(text, &mut take) };
+    result.map_err(|error| FileError::Unreadable { name, cause: error.to_string() })
 }

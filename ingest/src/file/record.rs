@@ -6,7 +6,7 @@ use serde::{Deserialize, de::IgnoredAny};
 use serde_bytes::ByteBuf;
 use serde_json::value::RawValue;
 use wallet_domain::{Place, Refusal};
-use wallet_events::{Header, Message, json::Field};
+use wallet_events::{Header, MANUAL_TOPIC, Mapping, Message, json::Field};
 
 use super::Format;
 
@@ -28,12 +28,15 @@ pub(super) fn message(record: &[u8], format: &Format, place: Place) -> Result<Me
     let (json, is_text) =
         str::from_utf8(record).map_or_else(|_| (String::from_utf8_lossy(record), false), |json| (json.into(), true));
     let cause = |refusal: Refusal| refusal.reason.replace("the message", "the record").replace("line 1, ", "");
-    let [topic, key, headers, payload, value] =
-        Field::root(&json).fields(&["topic", "key", "headers", "payload", "value"]).map_err(cause)?;
+    let [topic, key, headers, payload, value, mapping] =
+        Field::root(&json).fields(&["topic", "key", "headers", "payload", "value", "mapping"]).map_err(cause)?;
     if topic.is_absent() {
         return Err("the record names no topic (for bare payloads, give --topic)".into());
     }
     let name = topic.text().map_err(cause)?;
+    if name == MANUAL_TOPIC {
+        return Err("it is an extract's manual fact, which only `wallet snapshot` replays".into());
+    }
     let topic = format
         .names
         .find(&name)
@@ -47,7 +50,11 @@ pub(super) fn message(record: &[u8], format: &Format, place: Place) -> Result<Me
         let exact: Binary = serde_json::from_slice(record).map_err(|_| "the line is not UTF-8 text")?;
         (exact.key.map(ByteBuf::into_vec), exact.payload.map(ByteBuf::into_vec))
     };
-    Ok(Message::new(named(topic), place, key, value, read_headers(headers).unwrap_or_default()))
+    let mut message = Message::new(named(topic), place, key, value, read_headers(headers).unwrap_or_default());
+    if let Some(mapping) = mapping.given() {
+        message.mapping = Some(Mapping::kept(mapping.json().map_err(cause)?).ok_or("its mapping cannot be read")?);
+    }
+    Ok(message)
 }
 
 #[derive(Deserialize)]

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use kernel_kafka::{Intake, Progress, Result, Step, health::Health};
-use tokio::sync::Notify;
+use tokio::sync::{Notify, watch};
 use tokio_util::sync::CancellationToken;
 use wallet_posting::{Delivery, letters::alerts::Overdue};
 use wallet_projections::Books;
@@ -18,6 +18,8 @@ pub(super) struct Context {
     pub progress: Progress<Overdue>,
     /// Saves the publisher its wait for the next look at the journal.
     pub posted: Notify,
+    /// Where the mirror is known to end. `None` until it has been looked at.
+    pub mirror_end: watch::Sender<Option<i64>>,
     pub stop: CancellationToken,
 }
 

@@ -21,6 +21,7 @@ const UNPUBLISHED: &str = "wallet_notifications_unpublished";
 const LAG: &str = "wallet_consumer_lag";
 const LAG_SECONDS: &str = "wallet_consumer_lag_seconds";
 const STOPPED: &str = "wallet_partitions_stopped";
+const COMPACTED: &str = "wallet_topics_compacted";
 const POSITION: &str = "wallet_journal_position";
 const MIRROR_LAG: &str = "wallet_mirror_lag";
 const MIRROR_STOPPED: &str = "wallet_mirror_stopped";
@@ -41,6 +42,7 @@ pub(super) fn describe() {
     describe_gauge!(LAG, "Offsets that are still to be read");
     describe_gauge!(LAG_SECONDS, "How long the oldest unread message has been known of");
     describe_gauge!(STOPPED, "Partitions that wait for an operator");
+    describe_gauge!(COMPACTED, "Source topics that may lose messages before they are read");
     describe_gauge!(POSITION, "The journal's last position");
     describe_gauge!(MIRROR_LAG, "Facts that the KurrentDB stream is not known to hold");
     describe_gauge!(MIRROR_STOPPED, "1 if the KurrentDB stream has diverged, or was truncated or deleted");
@@ -63,11 +65,12 @@ pub(super) fn posted<'a>(batch: impl Iterator<Item = &'a Delivery>, posted: &Pos
         let repeats = outcomes.by_ref().take(items.len()).filter(|outcome| **outcome == Outcome::Duplicate);
         duplicates[message.topic as usize].increment(repeats.count() as u64);
     }
-    let (recorded, lag) =
-        (OperationKind::ALL.map(|kind| counter!(RECORDED, "kind" => kind.name())), histogram!(BUSINESS_LAG));
+    let recorded = OperationKind::ALL.map(|kind| counter!(RECORDED, "kind" => kind.name()));
+    let lag = Topic::ALL.map(|topic| histogram!(BUSINESS_LAG, "topic" => topic.short_name()));
     for fact in posted.facts.iter().map(|booked| &booked.fact) {
         recorded[fact.key.kind as usize].increment(1);
-        lag.record((fact.recorded_at.utc() - fact.occurred_at.utc()).to_std().unwrap_or_default());
+        lag[Topic::of(fact.key.kind) as usize]
+            .record((fact.recorded_at.utc() - fact.occurred_at.utc()).to_std().unwrap_or_default());
     }
 }
 
@@ -94,6 +97,7 @@ pub(super) fn mirror_stopped(is_stopped: bool) {
 
 pub(super) fn status(status: &Status, behind: Duration) {
     gauge!(POSITION).set(status.head.position as f64);
+    gauge!(COMPACTED).set(status.compacted_topics.len() as f64);
     gauge!(UNPUBLISHED).set(status.unpublished as f64);
     gauge!(LAG_SECONDS).set(behind);
     gauge!(WAITING).set(status.letters.iter().map(|letters| letters.waiting).sum::<i64>() as f64);

@@ -7,7 +7,7 @@ use kernel_store::StoreError;
 use tokio::time::sleep;
 use wallet_journal::{
     self as journal,
-    mirror::{self, Lag, MirrorError, Stream},
+    mirror::{self, Fault, Lag, MirrorError, Stream},
 };
 
 use super::{Context, metrics};
@@ -17,12 +17,19 @@ const IDLE_PAUSE: Duration = Duration::from_millis(250);
 /// How soon harm to an idle stream is noticed, and how often a stream that failed is tried again.
 const LOOK_PERIOD: Duration = Duration::from_secs(2);
 
-/// Its faults are no part of readiness: a worker without its mirror posts as well as ever.
+/// Its faults are no part of readiness: a worker posts as well as ever, unless the mirror is ahead of the journal.
 pub(super) async fn run(context: &Context, mut stream: Stream) -> Result<()> {
     let (store, mut known_fault) = (&context.books.store, None);
     let work = async {
         loop {
             let end = mirror::advance(&mut stream, store).await;
+            context.mirror_end.send_modify(|known| match &end {
+                Ok(end) | Err(MirrorError::Unsound { fault: Fault::Ahead { end, .. }, .. }) => *known = Some(*end),
+                Err(MirrorError::Unsound { .. }) => *known = Some(0),
+                Err(MirrorError::Store(_) | MirrorError::Down { .. } | MirrorError::Setting(_)) => {
+                    _ = known.get_or_insert(0)
+                }
+            });
             // An outage says nothing about the stream, so it neither raises nor clears the alert.
             if matches!(end, Ok(_) | Err(MirrorError::Unsound { .. })) {
                 metrics::mirror_stopped(end.is_err());

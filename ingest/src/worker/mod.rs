@@ -19,7 +19,11 @@ use kernel_kafka::{
     health::{Health, STORE},
 };
 use kernel_store::Access;
-use tokio::{runtime::Handle, sync::Notify, task::JoinSet};
+use tokio::{
+    runtime::Handle,
+    sync::{Notify, watch},
+    task::JoinSet,
+};
 use tokio_util::sync::CancellationToken;
 use wallet_journal::mirror::Stream;
 use wallet_posting::BATCH_WEIGHT_MAX;
@@ -44,7 +48,9 @@ impl Worker {
             return Ok(());
         };
         let (intake, progress, posted) = (Arc::new(Intake::new(BATCH_WEIGHT_MAX)), Progress::default(), Notify::new());
-        let context = Arc::new(Context { worker: self, books, health, intake, progress, posted, stop: stop.clone() });
+        let mirror_end = watch::Sender::new(mirror.is_none().then_some(0));
+        let context =
+            Arc::new(Context { worker: self, books, health, intake, progress, posted, mirror_end, stop: stop.clone() });
 
         let mut tasks = JoinSet::new();
         start(&context, &mut tasks, consuming::run);

@@ -3,18 +3,17 @@
 use std::time::Duration;
 
 use kernel_kafka::{Result, Step, advance_bookmarks};
-use kernel_store::{Failure, Locked, StoreError};
-use tokio::time::{interval, timeout};
+use kernel_store::{Locked, StoreError};
+use tokio::time::interval;
 use wallet_posting::{Delivery, Input, Posted, Writer};
 
 use super::{Context, metrics, spans};
 
-/// A connection that has gone silent is given up after this long. Posting again is always safe.
-const ATTEMPT_TIME_MAX: Duration = Duration::from_secs(120);
 const OVERLOOKED_LETTERS_PERIOD: Duration = Duration::from_secs(60);
 
 pub(super) async fn run(context: &Context) -> Result<()> {
     let mut writer = Writer::new(context.books.clone());
+    context.stop.run_until_cancelled(context.mirror_end.subscribe().wait_for(Option::is_some)).await;
     let mut overlooked = interval(OVERLOOKED_LETTERS_PERIOD);
     loop {
         let batch = tokio::select! {
@@ -24,8 +23,8 @@ pub(super) async fn run(context: &Context) -> Result<()> {
             Some(batch) = context.intake.take() => batch.into_iter().map(Consumed).collect(),
         };
         let attempt = async || {
-            let silent = |_| StoreError::Failed(Failure::Outage, "it has not answered for two minutes".into());
-            Ok(timeout(ATTEMPT_TIME_MAX, post(&mut writer, &batch)).await.map_err(silent)??)
+            writer.mirror_end = context.mirror_end.borrow().unwrap_or_default();
+            Ok(post(&mut writer, &batch).await?)
         };
         let (posted, taken) = context.health.retry("posting", attempt).await?;
         batch.iter().for_each(|Consumed(step)| step.acknowledge());
@@ -58,7 +57,8 @@ impl Input for Consumed {
             advance_bookmarks(tx, steps, |it: &Delivery| [it.message.key.as_deref(), it.message.value.as_deref()])
                 .await?;
         for delivery in taken.iter().filter_map(|step| step.delivery()) {
-            tracing::info!(source_id = delivery.id.map(display), origin = %delivery.message.origin, "consumed");
+            let order_kind = delivery.order_kind.map(|kind| kind.name());
+            tracing::info!(source_id = delivery.id.map(display), order_kind, origin = %delivery.message.origin, "consumed");
         }
         Ok(taken)
     }

@@ -4,13 +4,14 @@
 //! a fact. A stream that is not a whole beginning of this journal is never appended to.
 
 mod event;
+mod hold;
 mod server;
 mod stream;
 
 use kernel_store::{Snapshot, Store, StoreError, Tx, values};
 use serde::Serialize;
 
-pub use self::stream::Stream;
+pub use self::{hold::check_not_ahead, stream::Stream};
 use crate::{Chain, Damage, PAGE_FACTS, Record, fact_at, read, stated_head};
 
 #[derive(Debug, thiserror::Error)]
@@ -58,7 +59,7 @@ pub struct Lag {
 
 /// Appends up to a page of the facts that the stream lacks, and returns the position that it is known to reach.
 pub async fn advance(stream: &mut Stream, store: &Store) -> Result<i64> {
-    let (reached, mut chain) = inspect(stream, store).await?;
+    let (reached, mut chain) = inspect_or_hold(stream, store).await?;
     let mut end = chain.head.position;
     let page = read(&mut store.snapshot().await?, end, PAGE_FACTS).await?;
     let checked = |record: Result<Record, Damage>| record.and_then(|record| chain.check(&record).map(|()| record));
@@ -75,6 +76,19 @@ pub async fn advance(stream: &mut Stream, store: &Store) -> Result<i64> {
         tx.commit().await?;
     }
     Ok(end)
+}
+
+/// To be done before posting. A stream that is down, or unsound in another way, holds nothing up.
+pub async fn hold_if_ahead(stream: &mut Stream, store: &Store) -> Result<(), StoreError> {
+    if let Err(MirrorError::Store(error)) = inspect_or_hold(stream, store).await { Err(error) } else { Ok(()) }
+}
+
+async fn inspect_or_hold(stream: &mut Stream, store: &Store) -> Result<(i64, Chain)> {
+    let inspected = inspect(stream, store).await;
+    if let Err(MirrorError::Unsound { fault: Fault::Ahead { end, .. }, .. }) = inspected {
+        hold::hold(store, end).await?;
+    }
+    inspected
 }
 
 /// Where the stream was last known to end, and where it ends now, which is a place in this journal.

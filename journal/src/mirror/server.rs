@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use kurrentdb::{Client, ClientSettings, Credentials, Error};
+use kurrentdb::{Client, ClientSettings, Error, NodePreference};
 use percent_encoding::percent_decode;
 use rustls::pki_types::{CertificateDer, pem::PemObject};
 use tokio::{runtime, sync::oneshot, time::timeout};
@@ -13,8 +13,6 @@ pub(super) const CALL_TIME_MAX: Duration = Duration::from_secs(10);
 
 pub(super) struct Server {
     settings: ClientSettings,
-    /// For every call: by itself the client would send them still percent-encoded.
-    pub credentials: Option<Credentials>,
     link: Option<Link>,
 }
 
@@ -30,14 +28,8 @@ impl Server {
         // The parser's own message may quote the password.
         let expected = "its URL must be like kurrentdb://USER:PASSWORD@HOST:2113?tls=true, with valid parameters";
         let settings: ClientSettings = url.parse().map_err(|_| MirrorError::Setting(expected.into()))?;
-        let credentials = settings.default_authenticated_user().as_ref().map(|given| {
-            // Serializing is the only way to read them.
-            let given = serde_json::json!(given);
-            let bytes = |part| serde_json::from_value::<Vec<u8>>(given[part].clone()).unwrap_or_default();
-            let decoded = |part| percent_decode(&bytes(part)).collect::<Vec<_>>();
-            Credentials::new(decoded("login"), decoded("password"))
-        });
-        Ok(Self { link: Some(Link::new(&settings)?), settings, credentials })
+        let settings = corrected(&settings).ok_or_else(|| MirrorError::Setting(expected.into()))?;
+        Ok(Self { link: Some(Link::new(&settings)?), settings })
     }
 
     /// A client that has failed never dials again, or not another node, so only one that worked is kept.
@@ -70,6 +62,21 @@ impl Server {
         let hosts: Vec<_> = self.settings.hosts().iter().map(|it| format!("{}:{}", it.host, it.port)).collect();
         Err(MirrorError::Down { hosts: hosts.join(","), cause })
     }
+}
+
+/// The client would send the user and password still percent-encoded, and let a follower answer with what it has so
+/// far. Serializing is the only way into its settings.
+fn corrected(settings: &ClientSettings) -> Option<ClientSettings> {
+    let mut fields = serde_json::to_value(settings).ok()?;
+    for part in fields["default_user_name"].as_object_mut().into_iter().flat_map(|parts| parts.values_mut()) {
+        let encoded: Vec<u8> = serde_json::from_value(part.take()).ok()?;
+        *part = percent_decode(&encoded).decode_utf8().ok()?.into();
+    }
+    fields["preference"] = serde_json::to_value(NodePreference::Leader).ok()?;
+    fields.as_object_mut()?.retain(|_, value| !value.is_null());
+    // It reads a duration only from a signed number, which is what TOML has.
+    fields.as_object_mut()?.values_mut().filter(|it| it.is_u64() && !it.is_i64()).for_each(|it| *it = i64::MAX.into());
+    toml::Value::try_from(fields).ok()?.try_into().ok()
 }
 
 impl Link {

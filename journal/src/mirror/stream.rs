@@ -75,7 +75,6 @@ impl Stream {
         let (after, count) = (records[0].fact.position - 1, events.len() as i64);
         let expected = after.unsigned_abs().checked_sub(1).map_or(StreamState::NoStream, StreamState::StreamRevision);
         let options = AppendToStreamOptions::default().stream_state(expected).deadline(CALL_TIME_MAX);
-        let options = self.server.credentials.clone().into_iter().fold(options, AppendToStreamOptions::authenticated);
         let (name, options, events) = (self.name.as_str(), &options, &events);
         let appended = self.server.call(|client| async move {
             match client.append_to_stream(name, options, events.clone()).await {
@@ -88,8 +87,7 @@ impl Stream {
     }
 
     async fn events(&mut self, name: String, options: ReadStreamOptions) -> Result<Vec<RecordedEvent>> {
-        let options = self.server.credentials.clone().into_iter().fold(options, ReadStreamOptions::authenticated);
-        let (name, options) = (name.as_str(), &options.deadline(CALL_TIME_MAX));
+        let (name, options) = (name.as_str(), &options.requires_leader(true).deadline(CALL_TIME_MAX));
         let read = self.server.call(|client| async move {
             let mut events = Vec::new();
             let read_through = async {

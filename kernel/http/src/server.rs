@@ -8,7 +8,7 @@ use std::{
 use axum::{
     Router,
     extract::{DefaultBodyLimit, MatchedPath, Request, State},
-    http::{Extensions, HeaderValue, header},
+    http::{Extensions, HeaderName, HeaderValue, Method, header},
     middleware::{self, Next},
     response::Response,
     serve::Listener,
@@ -24,6 +24,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 use tokio_util::sync::CancellationToken;
+use tower_http::cors::CorsLayer;
 
 use crate::problem::{self, Problem};
 
@@ -51,6 +52,25 @@ struct User(Arc<OnceLock<String>>);
 /// Names the user of the request with these extensions in the log, once their token has been verified.
 pub fn log_user(extensions: &Extensions, subject: &str) {
     extensions.get::<User>().inspect(|user| _ = user.0.set(subject.into()));
+}
+
+/// Lets the pages of these origins call an API. It takes bearer tokens, so no cookie is allowed.
+pub fn cors(origins: Vec<HeaderValue>) -> CorsLayer {
+    CorsLayer::new()
+        .allow_origin(origins)
+        .allow_methods([Method::GET, Method::POST, Method::PUT])
+        .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE, HeaderName::from_static("traceparent")])
+        .expose_headers([header::CONTENT_DISPOSITION, header::RETRY_AFTER])
+        .max_age(Duration::from_secs(600))
+}
+
+/// As a browser names it, such as `https://pin.example`.
+pub fn origin(text: &str) -> Result<HeaderValue, &'static str> {
+    let url = reqwest::Url::parse(text.trim())
+        .ok()
+        .filter(|url| url.path() == "/" && url.origin().is_tuple() && !text.contains('*'));
+    let origin = url.and_then(|url| url.origin().ascii_serialization().parse().ok());
+    origin.ok_or("an origin is a scheme and a host, with no path or wildcard, such as https://pin.example")
 }
 
 impl Server {

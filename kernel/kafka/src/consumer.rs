@@ -1,6 +1,7 @@
 //! Keeps the fetchers in step with the groups and the store: which partitions to read, and from where.
 
 use std::{
+    collections::BTreeSet,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -12,7 +13,7 @@ use kernel_store::{
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Connection, Error, Intake, Probe, Progress, Result, Source, Step,
+    Compaction, Connection, Error, Intake, Probe, Progress, Result, Source, Step,
     health::{Health, KAFKA, PARTITIONS, STORE},
     subscription::Subscription,
 };
@@ -21,6 +22,7 @@ const GROUP_POLL_PERIOD: Duration = Duration::from_millis(50);
 const ROUND_PERIOD: Duration = Duration::from_secs(1);
 /// Partitions that are being read are checked, and their ends stored, in one round of this many.
 const ROUNDS_PER_CHECK: u64 = 5;
+const ROUNDS_PER_LOOK_AT_SETTINGS: u64 = 60;
 
 /// Fills an [`Intake`] from some topics. Its calls to Kafka block, so it needs a thread of its own.
 pub struct Consumer<'a, D, M> {
@@ -58,6 +60,7 @@ impl<D: Database, M: Copy> Consumer<'_, D, M> {
         milestone: impl AsyncFn(&mut Snapshot) -> Result<M, StoreError>,
     ) -> Result<()> {
         let (mut due, mut rounds) = (Instant::now(), 0_u64);
+        let mut compacted = BTreeSet::new();
         loop {
             let (mut changed, mut refusal) = (false, None);
             for topic in &mut *topics {
@@ -65,7 +68,11 @@ impl<D: Database, M: Copy> Consumer<'_, D, M> {
                 changed |= std::mem::replace(&mut topic.share, share) != topic.share;
             }
             if changed || Instant::now() >= due {
-                let round = self.round(probe, topics, &milestone, rounds.is_multiple_of(ROUNDS_PER_CHECK)).await;
+                if rounds.is_multiple_of(ROUNDS_PER_LOOK_AT_SETTINGS) {
+                    self.look_for_compaction(topics, &mut compacted).await;
+                }
+                let round =
+                    self.round(probe, topics, &milestone, &compacted, rounds.is_multiple_of(ROUNDS_PER_CHECK)).await;
                 match round.and(refusal.map_or(Ok(()), Err)) {
                     Ok(()) => {}
                     Err(error) if error.needs_a_person() => return Err(error),
@@ -78,11 +85,23 @@ impl<D: Database, M: Copy> Consumer<'_, D, M> {
         }
     }
 
+    async fn look_for_compaction(&self, topics: &[Subscription], known: &mut BTreeSet<Arc<str>>) {
+        let names: Vec<_> = topics.iter().filter(|it| it.must_keep_all).map(|it| Arc::clone(&it.topic)).collect();
+        match async { Compaction::new(self.connection)?.among(&names).await }.await {
+            Ok(compacted) => {
+                compacted.difference(known).for_each(|topic| tracing::error!(%topic, "topic-compacted"));
+                *known = compacted;
+            }
+            Err(error) => tracing::warn!("cannot tell whether the topics are compacted: {error}"),
+        }
+    }
+
     async fn round(
         &self,
         probe: &Probe,
         topics: &mut [Subscription],
         milestone: impl AsyncFn(&mut Snapshot) -> Result<M, StoreError>,
+        compacted: &BTreeSet<Arc<str>>,
         checks_all: bool,
     ) -> Result<()> {
         let Self { database, health, progress, .. } = *self;
@@ -96,8 +115,9 @@ impl<D: Database, M: Copy> Consumer<'_, D, M> {
         let (mut all_extents, mut refusals, mut failures) = (Extents::new(), Vec::new(), Vec::new());
         for (topic, committed) in topics.iter_mut().zip(committed) {
             failures.extend(topic.revoke_outdated(&committed, &bookmarks));
-            match probe.extents(&topic.topic) {
-                Ok(mut extents) => {
+            match probe.reachable_extents(&topic.topic) {
+                Ok((mut extents, leaderless)) => {
+                    refusals.extend(leaderless.iter().map(|partition| format!("{partition} has no leader")));
                     topic.assign(database, probe, &bookmarks, &extents, checks_all).await?;
                     all_extents.append(&mut extents);
                 }
@@ -116,7 +136,7 @@ impl<D: Database, M: Copy> Consumer<'_, D, M> {
         }
         if checks_all {
             let mut tx = database.store().begin().await?;
-            offsets::record_ends(&mut tx, &all_extents, kernel_values::now()).await?;
+            offsets::record_ends(&mut tx, &all_extents, compacted, kernel_values::now()).await?;
             tx.commit().await?;
         }
         if !refusals.is_empty() {

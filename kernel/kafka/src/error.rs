@@ -6,6 +6,8 @@ pub enum Error {
     Setting(String),
     #[error("Kafka: {0}")]
     Kafka(String),
+    #[error("Kafka: cannot publish to {0}: the message is too large")]
+    TooLarge(String),
     #[error("{0}")]
     Refused(String),
     #[error(transparent)]

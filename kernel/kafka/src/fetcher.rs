@@ -33,6 +33,8 @@ const TICK: Duration = Duration::from_millis(100);
 pub struct Source<T> {
     pub topic: Arc<str>,
     pub group: Arc<str>,
+    /// Compaction would lose something.
+    pub must_keep_all: bool,
     /// Also gives the result's weight in the [`Intake`].
     pub decode: Box<dyn Fn(Record) -> (T, usize) + Send>,
 }

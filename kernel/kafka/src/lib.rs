@@ -4,6 +4,7 @@
 //! store says, so neither a slow store nor a rebalance can move an offset.
 
 mod client;
+mod compaction;
 mod consumer;
 mod continuity;
 mod error;
@@ -21,6 +22,7 @@ mod step;
 mod subscription;
 
 pub use client::Connection;
+pub use compaction::Compaction;
 pub use consumer::Consumer;
 pub use error::{Error, Result};
 pub use fetcher::{Record, Source};

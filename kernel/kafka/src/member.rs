@@ -9,7 +9,7 @@ use rdkafka::{
     ClientContext, Offset, TopicPartitionList,
     config::RDKafkaLogLevel,
     consumer::{BaseConsumer, CommitMode, Consumer, ConsumerContext},
-    error::KafkaError,
+    error::{KafkaError, KafkaResult},
     types::RDKafkaRespErr,
 };
 
@@ -22,9 +22,12 @@ pub(crate) struct Member {
     refusal: Option<String>,
 }
 
-/// `None` until the group has been joined.
 #[derive(Default)]
-struct Share(Mutex<Option<BTreeSet<i32>>>);
+struct Share {
+    /// `None` until the group has been joined.
+    partitions: Mutex<Option<BTreeSet<i32>>>,
+    commit_error: Mutex<Option<String>>,
+}
 
 impl Member {
     pub fn join(connection: &Connection, group: &str, topic: &str) -> Result<Self> {
@@ -45,11 +48,13 @@ impl Member {
     pub fn poll(&mut self) -> Result<Option<BTreeSet<i32>>> {
         // `None` may only mean that one event was handled.
         for error in (0..16).filter_map(|_| self.consumer.poll(Duration::ZERO)?.err()) {
-            if !is_connection_error(&error) {
-                self.refusal = Some(format!("cannot join the group {}: {error}", self.group));
+            let refusal = Some(format!("cannot join the group {}: {error}", self.group));
+            if !is_connection_error(&error) && std::mem::replace(&mut self.refusal, refusal) != self.refusal {
+                tracing::warn!(group = self.group, cause = %error, "group-error");
             }
         }
-        match (self.consumer.context().0.lock().unwrap_or_else(PoisonError::into_inner).clone(), &self.refusal) {
+        match (self.consumer.context().partitions.lock().unwrap_or_else(PoisonError::into_inner).clone(), &self.refusal)
+        {
             (None, Some(refusal)) => Err(Error::Kafka(refusal.clone())),
             (share, _) => Ok(share),
         }
@@ -74,9 +79,19 @@ impl ClientContext for Share {
 }
 
 impl ConsumerContext for Share {
+    fn commit_callback(&self, result: KafkaResult<()>, offsets: &TopicPartitionList) {
+        let cause = result.err().map(|error| error.to_string());
+        let mut last = self.commit_error.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(cause) = cause.as_ref().filter(|_| cause != *last) {
+            let topic = offsets.elements().first().map(|element| element.topic().to_owned());
+            tracing::warn!(topic, cause, "group-error");
+        }
+        *last = cause;
+    }
+
     fn rebalance(&self, consumer: &BaseConsumer<Self>, change: RDKafkaRespErr, partitions: &mut TopicPartitionList) {
         let numbers: BTreeSet<_> = partitions.elements().iter().map(|element| element.partition()).collect();
-        let mut share = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut share = self.partitions.lock().unwrap_or_else(PoisonError::into_inner);
         let (share, nothing) = (share.get_or_insert_default(), TopicPartitionList::new());
         let answered = if change == RDKafkaRespErr::RD_KAFKA_RESP_ERR__ASSIGN_PARTITIONS {
             share.extend(numbers);

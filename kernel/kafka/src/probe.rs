@@ -38,15 +38,24 @@ impl Probe {
     }
 
     pub fn extents(&self, topic: &Arc<str>) -> Result<Extents> {
+        let (extents, leaderless) = self.reachable_extents(topic)?;
+        leaderless.first().map_or(Ok(extents), |partition| Err(Error::Kafka(format!("{partition} has no leader"))))
+    }
+
+    /// Also returns the partitions that have no leader to ask.
+    pub(crate) fn reachable_extents(&self, topic: &Arc<str>) -> Result<(Extents, Vec<Partition>)> {
         let metadata = self.explained(self.0.fetch_metadata(Some(topic), PATIENCE))?;
-        let partitions = partitions_in(&metadata, topic)?;
+        let has_leader = |partition: &Partition| {
+            metadata.topics()[0].partitions().iter().any(|it| it.id() == partition.number && it.leader() >= 0)
+        };
+        let (partitions, leaderless): (Vec<_>, _) = partitions_in(&metadata, topic)?.into_iter().partition(has_leader);
         let mut extents = Extents::new();
         let (starts, ends) = (self.look_up(&partitions, Offset::Beginning)?, self.look_up(&partitions, Offset::End)?);
         for (partition, (start, end)) in partitions.into_iter().zip(starts.into_iter().zip(ends)) {
             let (start, end) = start.zip(end).ok_or_else(|| Error::Kafka(format!("no offsets for {partition}")))?;
             extents.insert(partition, start..end);
         }
-        Ok(extents)
+        Ok((extents, leaderless))
     }
 
     /// The offset of the first record from that time on, if there is one.
@@ -56,6 +65,9 @@ impl Probe {
     }
 
     fn look_up(&self, partitions: &[Partition], time: Offset) -> Result<Vec<Option<i64>>> {
+        if partitions.is_empty() {
+            return Ok(Vec::new());
+        }
         let found =
             self.explained(self.0.offsets_for_times(list(partitions.iter().map(|it| (it, time)))?, PATIENCE))?;
         let offset = |partition: &Partition| {

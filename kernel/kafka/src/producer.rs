@@ -11,6 +11,9 @@ use crate::{Connection, Error, Result, client::Trouble, probe::partitions_in};
 /// A broker that has acknowledged nothing for this long is reported, though the wait goes on.
 const PATIENCE: Duration = Duration::from_secs(10);
 
+/// A topic's `max.message.bytes` limits a whole batch.
+pub(crate) const BATCH_BYTES: usize = 128 << 10;
+
 /// An idempotent producer that never gives up on a broker that is down. Dropping it discards what is not yet sent.
 pub struct Producer {
     client: FutureProducer<Trouble>,
@@ -30,7 +33,12 @@ pub struct Sent(Result<DeliveryFuture, KafkaError>);
 impl Producer {
     /// With `in_order`, nothing is delivered after a message that failed.
     pub fn new(connection: &Connection, in_order: bool) -> Result<Self> {
+        Self::in_batches_of(BATCH_BYTES, connection, in_order)
+    }
+
+    pub(crate) fn in_batches_of(bytes: usize, connection: &Connection, in_order: bool) -> Result<Self> {
         let properties = [
+            ("batch.size", &*bytes.to_string()),
             ("enable.idempotence", "true"),
             ("enable.gapless.guarantee", if in_order { "true" } else { "false" }),
             ("message.timeout.ms", "0"),
@@ -79,7 +87,7 @@ impl Producer {
     pub async fn confirm(&self, topic: &str, sent: Vec<Sent>, on_delay: &impl Fn(Error) -> Result<()>) -> Result<()> {
         for sent in sent {
             if !self.fits(topic, sent, on_delay).await? {
-                return Err(Error::Kafka(format!("cannot publish to {topic}: the message is too large")));
+                return Err(Error::TooLarge(topic.into()));
             }
         }
         self.trouble.clear();

@@ -1,6 +1,9 @@
 //! Publishing what the store holds past a cursor, at least once and in order, by whichever worker has the lease.
 
-use std::time::Duration;
+use std::{
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
+    time::Duration,
+};
 
 use kernel_store::{Database, Snapshot, Tx, values};
 use tokio::time::sleep;
@@ -11,6 +14,7 @@ use crate::{
     Connection, Error, Producer, Result, Sent,
     health::{Check, Health, LEASE},
     lease::Lease,
+    producer::BATCH_BYTES,
 };
 
 const RETRY_PAUSE: Duration = Duration::from_secs(2);
@@ -36,11 +40,19 @@ pub struct Publisher<'a, D> {
     health: &'a Health,
     /// Told of each attempt that failed or stalled.
     on_error: fn(),
+    /// Lowered whenever a topic refuses a batch for its size.
+    batch_bytes: AtomicUsize,
 }
 
 impl<'a, D: Database> Publisher<'a, D> {
     pub fn new(database: &'a D, connection: &'a Connection, health: &'a Health, on_error: fn()) -> Self {
-        Self { lease: Lease { database, holder: Uuid::new_v4() }, connection, health, on_error }
+        Self {
+            lease: Lease { database, holder: Uuid::new_v4() },
+            connection,
+            health,
+            on_error,
+            batch_bytes: BATCH_BYTES.into(),
+        }
     }
 
     /// Runs `work` whenever this worker has the lease, until `stop`. Its `checks` pass while another worker has it.
@@ -89,7 +101,7 @@ impl<'a, D: Database> Publisher<'a, D> {
     /// Returns when the cursor is no longer this worker's to move.
     pub async fn publish(&self, check: Check, topic: &str, outbox: &impl Outbox) -> Result<()> {
         let Lease { database, holder } = self.lease;
-        let producer = Producer::new(self.connection, true)?;
+        let producer = Producer::in_batches_of(self.batch_bytes.load(Relaxed), self.connection, true)?;
         producer.find(topic).await?;
         loop {
             let mut tx = database.snapshot().await?;
@@ -103,7 +115,11 @@ impl<'a, D: Database> Publisher<'a, D> {
             };
             let sent = outbox.send(&producer, &page);
             let messages = sent.len();
-            producer.confirm(topic, sent, &self.keep_waiting(check)).await?;
+            let confirmed = producer.confirm(topic, sent, &self.keep_waiting(check)).await;
+            if let Err(Error::TooLarge(_)) = confirmed {
+                self.batch_bytes.store((self.batch_bytes.load(Relaxed) / 8).max(1), Relaxed);
+            }
+            confirmed?;
             outbox.confirmed(messages);
 
             let mut tx = database.store().begin().await?;

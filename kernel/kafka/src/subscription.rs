@@ -17,6 +17,7 @@ use crate::{
 
 pub(crate) struct Subscription {
     pub topic: Arc<str>,
+    pub must_keep_all: bool,
     pub member: Member,
     /// `None` until the group has been joined.
     pub share: Option<BTreeSet<i32>>,
@@ -32,8 +33,17 @@ impl Subscription {
         intake: Arc<Intake<Step<T>>>,
     ) -> Result<Self> {
         let (topic, member) = (Arc::clone(&source.topic), Member::join(connection, &source.group, &source.topic)?);
+        let must_keep_all = source.must_keep_all;
         let fetcher = FetcherThread::start(connection, source, intake)?;
-        Ok(Self { topic, member, share: None, fetcher, assignments: BTreeMap::new(), continuity: Default::default() })
+        Ok(Self {
+            topic,
+            must_keep_all,
+            member,
+            share: None,
+            fetcher,
+            assignments: BTreeMap::new(),
+            continuity: Default::default(),
+        })
     }
 
     fn owns(&self, partition: &Partition) -> bool {

@@ -5,6 +5,7 @@ use sqlx::{AssertSqlSafe, PgConnection, postgres::PgCopyIn};
 
 use crate::{
     Failure, Result, Row, Rows, Snapshot, StoreError, Tx, Value,
+    postgres::Watch,
     tx::{Inner, PgQuery},
 };
 
@@ -34,13 +35,14 @@ impl Snapshot {
         let mut found = Vec::new();
         match &mut self.0 {
             _ if rows.is_empty() => {}
-            Inner::Postgres(tx) => {
+            Inner::Postgres(session) => {
                 let arrays: Vec<_> = (1..=rows.width).map(|number| format!("${number}")).collect();
                 let sql = statement(&format!("SELECT * FROM unnest({})", arrays.join(", ")));
                 let query =
                     (0..rows.width).fold(sqlx::query(AssertSqlSafe(sql)), |query, c| bind_column(query, rows, c));
-                let mut stream = query.fetch(&mut **tx);
-                while let Some(row) = stream.try_next().await? {
+                let (connection, watch) = session.parts();
+                let mut stream = query.fetch(connection);
+                while let Some(row) = watch.call(stream.try_next()).await? {
                     found.push(read(Row::Postgres(row))?);
                 }
             }
@@ -90,9 +92,11 @@ impl Tx {
     pub async fn start_insert<'t>(&'t mut self, table: &'t str, columns: &str) -> Result<Insert<'t>> {
         match self {
             Self(Snapshot(Inner::Sqlite(_))) => Ok(Insert::Sqlite { tx: self, table }),
-            Self(Snapshot(Inner::Postgres(tx))) => {
-                let copy = tx.copy_in_raw(&format!("COPY {table} ({columns}) FROM STDIN (FORMAT binary)")).await?;
-                Ok(Insert::Postgres { copy, piece: b"PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0".to_vec() })
+            Self(Snapshot(Inner::Postgres(session))) => {
+                let ((connection, watch), sql) =
+                    (session.parts(), format!("COPY {table} ({columns}) FROM STDIN (FORMAT binary)"));
+                let copy = watch.call(connection.copy_in_raw(&sql)).await?;
+                Ok(Insert::Postgres { copy, watch, piece: b"PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0".to_vec() })
             }
         }
     }
@@ -101,20 +105,20 @@ impl Tx {
 /// Takes rows a part at a time, so that the server works on one part while the next is made.
 pub enum Insert<'t> {
     Sqlite { tx: &'t mut Tx, table: &'t str },
-    Postgres { copy: PgCopyIn<&'t mut PgConnection>, piece: Vec<u8> },
+    Postgres { copy: PgCopyIn<&'t mut PgConnection>, watch: &'t mut Watch, piece: Vec<u8> },
 }
 
 impl Insert<'_> {
     pub async fn add(&mut self, rows: &Rows<'_>) -> Result<()> {
-        let (copy, piece) = match self {
+        let (copy, watch, piece) = match self {
             Self::Sqlite { tx, table } => return tx.upsert(table, rows, "").await,
-            Self::Postgres { copy, piece } => (copy, piece),
+            Self::Postgres { copy, watch, piece } => (copy, watch, piece),
         };
         for row in rows.iter() {
             let too_large = |_| StoreError::Failed(Failure::Statement, "a row is too large to store".into());
             encode_copy_row(row, piece).map_err(too_large)?;
             if piece.len() >= COPY_PIECE_BYTES {
-                copy.send(piece.as_slice()).await?;
+                watch.call(copy.send(piece.as_slice())).await?;
                 piece.clear();
             }
         }
@@ -122,10 +126,10 @@ impl Insert<'_> {
     }
 
     pub async fn finish(self) -> Result<()> {
-        if let Self::Postgres { mut copy, mut piece } = self {
+        if let Self::Postgres { mut copy, watch, mut piece } = self {
             piece.extend((-1_i16).to_be_bytes());
-            copy.send(piece).await?;
-            copy.finish().await?;
+            watch.call(copy.send(piece)).await?;
+            watch.call(copy.finish()).await?;
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! The tables themselves, as each database describes them.
 
-use crate::{Dialect, Result, Row, Snapshot, Tx, Value};
+use crate::{Dialect, Result, Row, Snapshot, Value};
 
 impl Snapshot {
     pub async fn tables(&mut self) -> Result<Vec<String>> {
@@ -30,24 +30,5 @@ impl Snapshot {
             Ok((row.get(0)?, blank))
         };
         self.fetch(sql, &[table.into()], read).await
-    }
-}
-
-impl Tx {
-    /// Puts `new` in the place of `old`, if that exists, with its owner and grants.
-    pub async fn replace_table(&mut self, old: &str, new: &str) -> Result<()> {
-        if self.dialect() == Dialect::Postgres {
-            let statements = "
-                SELECT format('ALTER TABLE %s OWNER TO %s', $2, CAST(relowner AS regrole))
-                FROM pg_class WHERE oid = to_regclass($1)
-                UNION ALL
-                SELECT format('GRANT %s ON %s TO %s', privilege_type, $2,
-                              CASE grantee WHEN 0 THEN 'PUBLIC' ELSE CAST(CAST(grantee AS regrole) AS text) END)
-                FROM pg_class, aclexplode(relacl) WHERE oid = to_regclass($1)";
-            for statement in self.fetch(statements, &[old.into(), new.into()], |row| row.get::<String>(0)).await? {
-                self.run(&statement).await?;
-            }
-        }
-        self.run(&format!("DROP TABLE IF EXISTS {old}; ALTER TABLE {new} RENAME TO {old}")).await
     }
 }

@@ -1,15 +1,7 @@
-use std::{fmt, path::PathBuf, sync::Arc, time::Duration};
+use std::{fmt, path::PathBuf, sync::Arc};
 
-use sqlx::{
-    ConnectOptions, Connection, PgPool,
-    postgres::{PgConnectOptions, PgPoolOptions},
-};
-use url::Url;
+use crate::{Access, Result, StoreError, postgres, sqlite};
 
-use crate::{Access, Result, StoreError, error::message_of, sqlite};
-
-/// Past this, a store that does not answer is reported as down.
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const CONNECTIONS_MAX: u32 = 16;
 
 /// A handle to a database. Displays as its URL, without the password.
@@ -26,7 +18,7 @@ pub(crate) enum Pools {
         writer: Arc<sqlite::Pool>,
         readers: Arc<sqlite::Pool>,
     },
-    Postgres(PgPool),
+    Postgres(Arc<postgres::Pool>),
 }
 
 impl Store {
@@ -35,7 +27,7 @@ impl Store {
         match url.split_once("://") {
             Some(("sqlite", "")) => Err(StoreError::Url("sqlite:// needs a path".into())),
             Some(("sqlite", path)) => Self::sqlite(url, path.into(), access).await,
-            Some(("postgres" | "postgresql", _)) => Self::postgres(url).await,
+            Some(("postgres" | "postgresql", _)) => Self::postgres(url, access).await,
             _ => Err(StoreError::Url("it must start with sqlite:// or postgres://".into())),
         }
     }
@@ -53,37 +45,9 @@ impl Store {
         Ok(Self { pools: Pools::Sqlite { writer, readers }, name: name.into() })
     }
 
-    async fn postgres(url: &str) -> Result<Self> {
-        let wrong = |cause: String| StoreError::Url(format!("{cause} (percent-encode signs in the password)"));
-        let url = Url::parse(url).map_err(|error| wrong(error.to_string()))?;
-        if url.path().contains('@') || url.fragment().is_some() {
-            return Err(wrong("it has a stray @ or #".into()));
-        }
-        let options = PgConnectOptions::from_url(&url).map_err(|_| wrong("a parameter has a bad value".into()))?;
-        let name = format!(
-            "postgres://{}@{}:{}{}",
-            options.get_username(),
-            options.get_host(),
-            options.get_port(),
-            url.path()
-        );
-        let options = options.disable_statement_logging().options([
-            // Every join here looks keys up in an index. Left alone, the planner scans a growing table per batch.
-            ("enable_hashjoin", "off"),
-            ("enable_mergejoin", "off"),
-            ("plan_cache_mode", "force_custom_plan"),
-            ("jit", "off"),
-            ("client_min_messages", "warning"),
-        ]);
-        // The pool would retry in silence and then report only a timeout.
-        let first = tokio::time::timeout(CONNECT_TIMEOUT, options.connect()).await;
-        let first = first.unwrap_or_else(|elapsed| Err(sqlx::Error::Io(elapsed.into())));
-        first
-            .map_err(|error| StoreError::Unreachable { store: name.clone(), cause: message_of(&error) })?
-            .close()
-            .await?;
-        let pool = PgPoolOptions::new().max_connections(CONNECTIONS_MAX).acquire_timeout(CONNECT_TIMEOUT);
-        Ok(Self { pools: Pools::Postgres(pool.connect_lazy_with(options)), name: name.into() })
+    async fn postgres(url: &str, access: Access) -> Result<Self> {
+        let pool = postgres::Pool::open(postgres::Address::parse(url, access)?, CONNECTIONS_MAX).await?;
+        Ok(Self { name: pool.address.name.as_str().into(), pools: Pools::Postgres(pool) })
     }
 
     /// On SQLite, also folds the write-ahead log into the database file, so that a copy of the file is whole.

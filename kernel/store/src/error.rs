@@ -10,6 +10,8 @@ pub enum StoreError {
     #[error("cannot open the store {store}: {cause}")]
     Unreachable { store: String, cause: String },
     #[error("{0}")]
+    Unsupported(String),
+    #[error("{0}")]
     Empty(String),
     #[error("the store's {what} is older than this program's; run `{program} migrate`")]
     Outdated { what: String, program: &'static str },
@@ -58,7 +60,12 @@ impl StoreError {
     pub fn is_fatal(&self) -> bool {
         matches!(
             self,
-            Self::Url(_) | Self::Outdated { .. } | Self::Newer { .. } | Self::EditedMigration(_) | Self::Damaged(_)
+            Self::Url(_)
+                | Self::Unsupported(_)
+                | Self::Outdated { .. }
+                | Self::Newer { .. }
+                | Self::EditedMigration(_)
+                | Self::Damaged(_)
         )
     }
 }

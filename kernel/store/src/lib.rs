@@ -8,6 +8,8 @@ mod connect;
 mod error;
 mod locks;
 pub mod offsets;
+mod postgres;
+mod replace;
 mod row;
 mod rows;
 mod schema;

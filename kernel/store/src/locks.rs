@@ -2,8 +2,6 @@
 
 use std::fs::{File, TryLockError};
 
-use sqlx::{AssertSqlSafe, Connection, PgConnection};
-
 use crate::{Dialect, Failure, Locked, Result, Snapshot, Store, StoreError, Tx, connect::Pools, tx::Inner};
 
 /// Advisory locks are per database, and one database may hold a service in each of several schemas.
@@ -28,7 +26,7 @@ pub trait Database {
 /// A lock that outlasts transactions. It is let go when dropped, or when the process dies.
 pub enum HeldLock {
     File(File),
-    Session(PgConnection),
+    Session(Snapshot),
 }
 
 impl HeldLock {
@@ -36,7 +34,7 @@ impl HeldLock {
     pub async fn confirm(&mut self) -> Result<()> {
         match self {
             Self::File(_) => Ok(()),
-            Self::Session(session) => Ok(session.ping().await?),
+            Self::Session(session) => session.fetch_one("SELECT 1", &[]).await.map(drop),
         }
     }
 }
@@ -98,16 +96,16 @@ impl Store {
             // Whatever the server's defaults: a snapshot older than the lock, or a commit that is not yet on disk,
             // would double or lose money. Any setting stricter than `off` is the administrator's to choose.
             // A plan made while a table was empty, even in the statement that fills it, would scan it as it grows.
-            Pools::Postgres(pool) => Inner::Postgres(
-                pool.begin_with(AssertSqlSafe(format!(
+            Pools::Postgres(pool) => Inner::Postgres(Box::new(
+                pool.begin(&format!(
                     "BEGIN ISOLATION LEVEL READ COMMITTED;
                      SET LOCAL idle_in_transaction_session_timeout = '{SILENCE_MAX}';
                      DISCARD PLANS; SET LOCAL enable_seqscan = off;
                      SELECT set_config('synchronous_commit', 'on', true)
                      WHERE current_setting('synchronous_commit') = 'off'"
-                )))
+                ))
                 .await?,
-            ),
+            )),
         })))
     }
 
@@ -126,7 +124,7 @@ impl Store {
         Ok(Snapshot(match &self.pools {
             Pools::Sqlite { readers, .. } => Inner::Sqlite(readers.begin("BEGIN").await?),
             Pools::Postgres(pool) => {
-                Inner::Postgres(pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?)
+                Inner::Postgres(Box::new(pool.begin("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?))
             }
         }))
     }
@@ -149,9 +147,9 @@ impl Store {
                 }
             }
             Pools::Postgres(pool) => {
-                let mut session = pool.acquire().await?.detach();
-                let attempt = AssertSqlSafe(format!("SELECT pg_try_advisory_lock({key}, {SCHEMA_KEY})"));
-                let locked: bool = sqlx::query_scalar(attempt).fetch_one(&mut session).await?;
+                let mut session = Snapshot(Inner::Postgres(Box::new(pool.apart().await?)));
+                let locked =
+                    session.exists(&format!("SELECT 1 WHERE pg_try_advisory_lock({key}, {SCHEMA_KEY})"), &[]).await?;
                 Ok(locked.then_some(HeldLock::Session(session)))
             }
         }

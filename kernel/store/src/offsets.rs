@@ -1,7 +1,12 @@
 //! How far each partition of a topic has been read. It is committed with what the messages brought, so a restored
 //! database reads again what it lost. The service's schema has the tables `offsets` and `partition_ends`.
 
-use std::{collections::BTreeMap, fmt, ops::Range, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+    ops::Range,
+    sync::Arc,
+};
 
 use kernel_values::Timestamp;
 
@@ -80,13 +85,14 @@ pub async fn forget(tx: &mut Locked, Partition { topic, number }: &Partition) ->
 }
 
 /// For those who have no broker to ask.
-pub async fn record_ends(tx: &mut Tx, extents: &Extents, now: Timestamp) -> Result<()> {
-    let mut rows = Rows::new("topic, partition, end_offset, seen_at");
+pub async fn record_ends(tx: &mut Tx, extents: &Extents, compacted: &BTreeSet<Arc<str>>, now: Timestamp) -> Result<()> {
+    let mut rows = Rows::new("topic, partition, end_offset, seen_at, is_compacted");
     for (Partition { topic, number }, extent) in extents {
-        rows.push(&values![&**topic, i64::from(*number), extent.end, now]);
+        rows.push(&values![&**topic, i64::from(*number), extent.end, now, i64::from(compacted.contains(topic))]);
     }
     let replace =
-        "ON CONFLICT (topic, partition) DO UPDATE SET end_offset = excluded.end_offset, seen_at = excluded.seen_at";
+        "ON CONFLICT (topic, partition) DO UPDATE SET end_offset = excluded.end_offset, seen_at = excluded.seen_at,
+         is_compacted = excluded.is_compacted";
     tx.upsert("partition_ends", &rows, replace).await?;
     let stale = values![now.micros() - ENDS_FRESH_MICROS];
     tx.execute("DELETE FROM partition_ends WHERE seen_at < $1", &stale).await.map(drop)
@@ -96,4 +102,10 @@ pub async fn record_ends(tx: &mut Tx, extents: &Extents, now: Timestamp) -> Resu
 pub async fn ends(tx: &mut Snapshot) -> Result<Vec<(Partition, i64, Timestamp)>> {
     let read = |row: Row| Ok((Partition::in_row(&row)?, row.get(2)?, row.time(3)?));
     tx.fetch("SELECT topic, partition, end_offset, seen_at FROM partition_ends", &[], read).await
+}
+
+/// The topics that were last seen to be compacted.
+pub async fn compacted(tx: &mut Snapshot) -> Result<BTreeSet<String>> {
+    let sql = "SELECT DISTINCT topic FROM partition_ends WHERE is_compacted = 1";
+    Ok(tx.fetch(sql, &[], |row| row.get(0)).await?.into_iter().collect())
 }

@@ -64,6 +64,13 @@ impl<'a> Rows<'a> {
         all
     }
 
+    /// From the values of one row after another.
+    pub fn flat(columns: &str, values: Vec<Value<'a>>) -> Self {
+        let rows = Self { values, ..Self::new(columns) };
+        assert!(rows.values.len().is_multiple_of(rows.width), "whole rows for ({columns})");
+        rows
+    }
+
     pub fn push(&mut self, row: &[Value<'a>]) {
         assert_eq!(row.len(), self.width, "a row for ({})", self.columns);
         self.values.extend_from_slice(row);

@@ -42,11 +42,12 @@ impl Schema {
             self.compare(stored)?;
         }
         self.check_migrations()?;
-        for (version, migration) in (1..).zip(self.migrations).filter(|(version, _)| *version > stored) {
+        for (_, migration) in (1..).zip(self.migrations).filter(|(version, _)| *version > stored) {
             let sql = if tx.dialect() == Dialect::Sqlite { migration.sqlite } else { migration.postgres };
             tx.run(sql).await?;
-            tx.execute(&format!("UPDATE {} SET schema_version = $1", self.table), &values![version]).await?;
         }
+        let record = format!("UPDATE {} SET schema_version = $1 WHERE schema_version <> $1", self.table);
+        tx.execute(&record, &values![self.version()]).await?;
         Ok(stored)
     }
 

@@ -2,10 +2,10 @@ use std::ops::{Deref, DerefMut};
 
 use futures_util::TryStreamExt;
 use kernel_values::Timestamp;
-use sqlx::{AssertSqlSafe, Postgres, Transaction, postgres::PgArguments, query::Query};
+use sqlx::{AssertSqlSafe, Postgres, postgres::PgArguments, query::Query};
 use tokio::task::yield_now;
 
-use crate::{Dialect, Result, Row, StoreError, Value, sqlite::Session};
+use crate::{Dialect, Result, Row, StoreError, Value, postgres, sqlite};
 
 /// A transaction that can only read.
 ///
@@ -39,8 +39,8 @@ macro_rules! can_do_all_that {
 can_do_all_that!(Locked => Tx, Tx => Snapshot);
 
 pub(crate) enum Inner {
-    Sqlite(Session),
-    Postgres(Transaction<'static, Postgres>),
+    Sqlite(sqlite::Session),
+    Postgres(Box<postgres::Session>),
 }
 
 pub(crate) type PgQuery<'q> = Query<'q, Postgres, PgArguments>;
@@ -75,9 +75,10 @@ impl Snapshot {
                 yield_now().await;
                 session.query(sql, values, each)?;
             }
-            Inner::Postgres(tx) => {
-                let mut rows = query(sql, values).fetch(&mut **tx);
-                while let Some(row) = rows.try_next().await.map_err(StoreError::from)? {
+            Inner::Postgres(session) => {
+                let (connection, watch) = session.parts();
+                let mut rows = query(sql, values).fetch(connection);
+                while let Some(row) = watch.call(rows.try_next()).await? {
                     each(Row::Postgres(row))?;
                 }
             }
@@ -122,7 +123,7 @@ impl Snapshot {
     pub async fn close(self) -> Result<()> {
         match self.0 {
             Inner::Sqlite(session) => session.run("ROLLBACK"),
-            Inner::Postgres(tx) => Ok(tx.rollback().await?),
+            Inner::Postgres(session) => session.end("ROLLBACK").await,
         }
     }
 }
@@ -132,7 +133,7 @@ impl Tx {
     pub async fn run(&mut self, sql: &str) -> Result<()> {
         match &mut self.0.0 {
             Inner::Sqlite(session) => session.run(sql),
-            Inner::Postgres(tx) => Ok(sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut **tx).await.map(drop)?),
+            Inner::Postgres(session) => session.run(sql).await,
         }
     }
 
@@ -140,7 +141,10 @@ impl Tx {
     pub async fn execute(&mut self, sql: &str, values: &[Value<'_>]) -> Result<u64> {
         match &mut self.0.0 {
             Inner::Sqlite(session) => session.query(sql, values, |_| Ok(())),
-            Inner::Postgres(tx) => Ok(query(sql, values).execute(&mut **tx).await?.rows_affected()),
+            Inner::Postgres(session) => {
+                let (connection, watch) = session.parts();
+                Ok(watch.call(query(sql, values).execute(connection)).await?.rows_affected())
+            }
         }
     }
 
@@ -148,7 +152,7 @@ impl Tx {
     pub async fn commit(self) -> Result<()> {
         match self.0.0 {
             Inner::Sqlite(session) => session.run("COMMIT"),
-            Inner::Postgres(tx) => Ok(tx.commit().await?),
+            Inner::Postgres(session) => session.end("COMMIT").await,
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use kernel_store::Result;
 use uuid::Uuid;
 use wallet_domain::{
-    Awaited, Code, Decision, Item, Operation, Refusal,
+    ActionKind, Attribution, Awaited, Code, Decision, Item, Operation, Refusal,
     letter::{State, Status},
     rules,
 };
@@ -34,7 +34,10 @@ impl<'m> Batch<'m> {
 
     pub(super) async fn prepare(&mut self, items: &[(&Delivery, &Item)]) -> Result<()> {
         let live = || items.iter().filter(|(_, item)| item.operation != Operation::Ignore);
-        let subjects = live().flat_map(|(delivery, item)| [Some(subject(delivery, item)), delivery.id]);
+        let has_letters = self.letters.any_stored();
+        let unread = |delivery, item| subject_if_unread(delivery, item).filter(|_| has_letters);
+        let subjects =
+            live().flat_map(|(delivery, item)| [Some(subject(delivery, item)), delivery.id, unread(delivery, item)]);
         self.letters.load(&mut self.tx, subjects.flatten().collect()).await?;
         let operations: Vec<_> = live().map(|(_, item)| &item.operation).collect();
         self.load(&operations).await?;
@@ -81,6 +84,16 @@ impl<'m> Batch<'m> {
         {
             self.letters.change(id, Status::resolve);
         }
+        // The same bytes were refused under other settings, and have now been read further.
+        let earlier = subject_if_unread(delivery, item).and_then(|print| self.letters.find(Fingerprint(print)));
+        if let Some(id) = earlier.filter(|it| it.key().is_none() && it.status.can_be_retried()).map(|it| it.id)
+            && delivery.message.mapping.is_some()
+            && !matches!(outcome, Outcome::Refused { letter, .. } | Outcome::Suppressed { letter } if letter == id)
+        {
+            self.letters.change(id, Status::resolve);
+            self.actions
+                .extend(self.letters.get(id).map(|it| it.action(ActionKind::Replay, &read_by_a_mapping(), self.now)));
+        }
         Ok(outcome)
     }
 
@@ -112,7 +125,7 @@ impl<'m> Batch<'m> {
     /// What comes of an operation whose letter is dismissed or settled. A letter may stand for it by its meaning, by
     /// its bytes, or by those of its whole message.
     fn closed_by_a_person(&self, delivery: &Delivery, item: &Item) -> Option<Outcome> {
-        let subjects = [Some(subject(delivery, item)), delivery.id];
+        let subjects = [Some(subject(delivery, item)), delivery.id, subject_if_unread(delivery, item)];
         if !subjects.into_iter().flatten().any(|subject| self.letters.any_about(subject)) {
             return None;
         }
@@ -152,8 +165,13 @@ impl<'m> Batch<'m> {
         let meaning = Fingerprint::of_meaning(&item.operation);
         let fingerprint = meaning.unwrap_or_else(|| Fingerprint::of_bytes(message, item.index));
         let known = self.letters.find(fingerprint).or_else(|| self.find_by_meaning(item));
-        // A damaged letter is written afresh from its message.
-        let id = match known.map(|Letter { id, status, .. }| (*id, status.is_open() && !status.is_damaged())) {
+        // A letter that is damaged, or whose message now reads otherwise, is written afresh.
+        let is_read_anew = |it: &Letter| {
+            meaning.is_none()
+                && it.status.can_be_retried()
+                && (it.mapping != message.mapping_text() || it.subject != subject(delivery, item))
+        };
+        let id = match known.map(|it| (it.id, it.status.is_open() && !it.status.is_damaged() && !is_read_anew(it))) {
             Some((id, true)) => id,
             closed => {
                 // A replayed letter that now fails another check keeps its number, but is a new refusal.
@@ -181,6 +199,7 @@ impl<'m> Batch<'m> {
                     key_kind: key.map(|key| key.kind),
                     fingerprint,
                     operation: meaning.and(key).map(|_| Box::new(item.operation.clone())),
+                    mapping: message.mapping_text(),
                     unreadable: None,
                 };
                 self.letters.put(letter, message);
@@ -190,6 +209,16 @@ impl<'m> Batch<'m> {
         self.refuse_again(id, refusal, awaited);
         Outcome::Refused { letter: id, code }
     }
+}
+
+fn read_by_a_mapping() -> Attribution {
+    Attribution { actor: "wallet".into(), reason: "its message came again, and was read by a mapping".into() }
+}
+
+/// What the message's letter is filed under if, with other settings, not even its id could be read.
+fn subject_if_unread(delivery: &Delivery, item: &Item) -> Option<Uuid> {
+    let may_have_one = delivery.message.mapping.is_some() || matches!(item.operation, Operation::Invalid { .. });
+    may_have_one.then(|| Fingerprint::of_bytes(&delivery.message, None).0)
 }
 
 /// What a letter about this item would be filed under.

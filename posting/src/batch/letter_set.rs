@@ -130,6 +130,10 @@ impl<'m> LetterSet<'m> {
         self.letters.get(&id).map(Box::as_ref)
     }
 
+    pub fn any_stored(&self) -> bool {
+        self.last_stored_id > 0
+    }
+
     pub fn any_about(&self, subject: Uuid) -> bool {
         self.by_subject.get(&subject).is_some_and(|ids| !ids.is_empty())
     }

@@ -27,6 +27,8 @@ pub struct Letter {
     /// What its message says, if that can be read.
     pub occurred_at: Option<Timestamp>,
     pub message_hash: [u8; 32],
+    /// The text of the mapping that its message was read by.
+    pub(crate) mapping: Option<Arc<str>>,
     /// What it is looked up by: its key's source, or else the best id that there is.
     pub subject: Uuid,
     pub(crate) key_kind: Option<OperationKind>,

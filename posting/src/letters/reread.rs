@@ -9,7 +9,7 @@ use wallet_domain::{Item, Operation, rules::Currency};
 use wallet_events::{Message, Topic};
 use wallet_journal::stored::Fault;
 
-use super::{Fingerprint, Letter, shapes};
+use super::{Fingerprint, Letter, shapes, table::kept_message};
 
 const STEP_LETTERS: usize = 500;
 const KEPT_ITEMS_MAX: usize = 100_000;
@@ -21,8 +21,8 @@ pub(crate) type Verdict = Result<Option<Operation>, Fault>;
 #[derive(Default)]
 pub(crate) struct Rereader(HashMap<Reading, Reread>);
 
-/// A message's hash, and the currency that its letter was made under. Today's setting may be another.
-type Reading = ([u8; 32], Option<Uuid>);
+/// A message's hash, and the currency and mapping that its letter was made under. Today's settings may be others.
+type Reading = ([u8; 32], Option<Uuid>, Option<Arc<str>>);
 
 struct Reread {
     /// Only its hash is left.
@@ -31,7 +31,7 @@ struct Reread {
 }
 
 fn reading(letter: &Letter) -> Reading {
-    (letter.message_hash, letter.draft().and_then(|draft| draft.concerns.currency))
+    (letter.message_hash, letter.draft().and_then(|draft| draft.concerns.currency), letter.mapping.clone())
 }
 
 impl Rereader {
@@ -55,7 +55,7 @@ async fn read(tx: &mut Snapshot, letters: &[&Letter]) -> Result<Vec<(Reading, Re
     let sql = "SELECT place, key, value FROM given CROSS JOIN refused_messages WHERE hash = wanted";
     let reread = |row: Row| {
         let letter = letters[usize::try_from(row.get::<i64>(0)?).unwrap_or_default()];
-        let mut message = Message::kept(letter.topic, Arc::clone(&letter.origin), row.get(1)?, row.get(2)?, Vec::new());
+        let mut message = kept_message(letter, row.get(1)?, row.get(2)?, Vec::new());
         let is_needed = message.hash() == letter.message_hash && letter.operation.is_some();
         let event = is_needed.then(|| wallet_events::decode(&message).ok()).flatten();
         let items = event.map(|event| event.items(Currency { id: reading(letter).1 })).unwrap_or_default();

@@ -9,7 +9,7 @@ use wallet_domain::{
     Attribution, Code, Concerns, Envelope, Origin, Place, Refusal, Timestamp,
     letter::{Dismissal, Stage, State, Status, Wait},
 };
-use wallet_events::{Message, Topic};
+use wallet_events::{Header, Mapping, Message, Topic};
 use wallet_journal::stored::{Fault, OriginV1, from_bytes, kind_number, numbered_kind, to_bytes};
 
 use super::{Fingerprint, Letter, shapes};
@@ -26,7 +26,7 @@ pub(super) const COLUMNS: &str = concat!(
     "id, ",
     status_columns!(),
     ", subject, key_kind, fingerprint, topic, source_id, holders, message_hash, item, origin, operation, made_at, \
-     made_after, occurred_at"
+     made_after, occurred_at, mapping"
 );
 
 /// One damaged row must not hide the others, so it is read as far as it can be, and set aside.
@@ -56,6 +56,7 @@ pub(super) fn letter(row: Row) -> Result<Letter> {
         made_at: faults.note(BAD_TIME, row.time(23)).unwrap_or(Timestamp::EPOCH),
         made_after: row.get(24)?,
         occurred_at: faults.note(BAD_TIME, row.optional_time(25)).flatten(),
+        mapping: faults.note("its mapping is no text", row.get::<Option<&str>>(26)).flatten().map(Into::into),
         unreadable: faults.0,
     };
     faults.0.map(|fault| letter.status.set_aside(fault));
@@ -142,6 +143,7 @@ pub(crate) async fn insert(tx: &mut Locked, letters: &[&Letter]) -> Result<()> {
             letter.made_at,
             letter.made_after,
             letter.occurred_at,
+            letter.mapping.as_deref(),
         ];
         [id_and_status(letter).as_slice(), &rest].concat()
     });
@@ -195,7 +197,19 @@ pub async fn message_of(tx: &mut Snapshot, letter: &Letter) -> Result<Message> {
         Some(row) => (row.get(0)?, row.get(1)?, from_bytes(row.get(2)?).unwrap_or_default()),
         None => Default::default(),
     };
-    Ok(Message::kept(letter.topic, Arc::clone(&letter.origin), key, value, headers))
+    Ok(kept_message(letter, key, value, headers))
+}
+
+/// To be read as it was when the letter was made.
+pub(super) fn kept_message(
+    letter: &Letter,
+    key: Option<Vec<u8>>,
+    value: Option<Vec<u8>>,
+    headers: Vec<Header>,
+) -> Message {
+    let mut message = Message::kept(letter.topic, Arc::clone(&letter.origin), key, value, headers);
+    message.mapping = letter.mapping.as_deref().and_then(Mapping::kept);
+    message
 }
 
 /// The number of the newest letter that was made, also if it has since been deleted.

@@ -7,8 +7,8 @@ mod warnings;
 
 use kernel_store::StoreError;
 use wallet_domain::{
-    Draft, Refusal,
-    rules::{approval::Instruction, warnings::Warning},
+    Decision, Draft, Fact, Operation, Origin, Refusal,
+    rules::{self, approval::Instruction, warnings::Warning},
 };
 
 use self::approvals::Request;
@@ -78,6 +78,19 @@ impl ManualError {
 type Result<T, E = ManualError> = std::result::Result<T, E>;
 
 impl Writer {
+    /// Posts another store's manual fact as it stands, asking nobody. It is only for a scratch store.
+    pub async fn repeat_manual(&mut self, fact: &Fact) -> Result<()> {
+        let (mut batch, operation) = (self.begin().await?, Operation::Post(fact.draft()));
+        batch.load(&[&operation]).await?;
+        match rules::decide(&batch.ledger, &operation) {
+            Decision::Post(draft) => _ = batch.record_manual(draft, Origin::clone(&fact.origin), None).await?,
+            Decision::Refuse(refusal) | Decision::Wait(refusal, _) => return Err(ManualError::Refused(0, refusal)),
+            Decision::Duplicate | Decision::Ignore => {}
+        }
+        batch.follow_manual_facts().await?;
+        Ok(self.commit(batch).await.map(drop)?)
+    }
+
     /// Carries out all of it or none, or else makes it a request.
     pub async fn instruct(
         &mut self,

@@ -5,13 +5,19 @@ use kernel_store::Result;
 use wallet_domain::{
     Account, Day, Direction, Draft,
     rules::{
+        adjustment::Adjustment,
+        approval::Instruction,
         settling::NamedLetter,
-        warnings::{Circumstances, Warning, negative_days},
+        warnings::{Circumstances, Likeness, Other, Warning, negative_days},
     },
 };
-use wallet_projections::{balances_of, changes_by_day};
+use wallet_journal as journal;
+use wallet_projections::{balances_of, changes_by_day, manual_facts};
 
-use super::Adjusted;
+use super::{
+    Adjusted,
+    approvals::{self, Request, RequestState},
+};
 use crate::{batch::Batch, letters};
 
 /// The batch holds the facts, and the store does not have them yet.
@@ -38,6 +44,7 @@ pub(super) async fn add(batch: &mut Batch<'_>, adjusted: &mut [Adjusted], settle
         negative_days: HashMap::default(),
         open_letters: letters::oldest_open_of(&mut batch.tx, &holders, &settled).await?,
         letters_with_no_key: drafts.iter().filter_map(with_no_key).collect(),
+        others: others(batch, &drafts).await?,
     };
     let mut changes = HashMap::default();
     for (account, from) in backdated_debits(&drafts, batch.now.day()) {
@@ -56,6 +63,32 @@ pub(super) async fn add(batch: &mut Batch<'_>, adjusted: &mut [Adjusted], settle
         adjusted.warnings = around.warnings(&adjusted.draft, batch.now);
     }
     Ok(())
+}
+
+/// The adjustments of the drafts' days that have not been reversed, and those of pending requests.
+async fn others(batch: &mut Batch<'_>, drafts: &[&Draft]) -> Result<HashMap<Likeness, Other>> {
+    let (tx, mut found) = (&mut batch.tx, HashMap::default());
+    let days = || drafts.iter().map(|draft| draft.occurred_at.day());
+    let Some((first, last)) = days().min().zip(days().max()) else { return Ok(found) };
+    let own: HashSet<_> = drafts.iter().map(|draft| draft.key).collect();
+    for Request { id, instruction, .. } in approvals::requests(tx, RequestState::Pending).await? {
+        let Instruction::Adjust(rows) = instruction else { continue };
+        for row @ &Adjustment { debit, credit, amount, occurred_at, .. } in &rows {
+            let likeness = Likeness { debit, credit, amount, day: occurred_at.unwrap_or(batch.now).day() };
+            found.extend((!own.contains(&row.key())).then_some((likeness, Other::Requested { request: id })));
+        }
+    }
+    let amounts: HashSet<_> = drafts.iter().map(|draft| draft.transaction.total()).collect();
+    let same_amount = manual_facts(tx, first, last).await?.into_iter().filter(|(_, amount)| amounts.contains(amount));
+    let posted = journal::records_at(tx, same_amount.map(|(position, _)| position)).await?;
+    let reversals =
+        journal::facts_by_key(tx, &posted.iter().map(|it| it.fact.key.correction()).collect::<Vec<_>>()).await?;
+    let reversals: HashSet<_> = reversals.iter().map(|fact| fact.key).collect();
+    for fact in posted.iter().map(|record| &record.fact).filter(|fact| !reversals.contains(&fact.key.correction())) {
+        let likeness = Likeness::of(fact.key, &fact.transaction, fact.occurred_at);
+        found.extend(likeness.map(|it| (it, Other::Posted { position: fact.position })));
+    }
+    Ok(found)
 }
 
 /// The earliest day before today on which each account is debited.

@@ -1,9 +1,10 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use kernel_store::{Result, Row, Rows, Snapshot, StoreError, values};
+use kernel_store::{Result, Row, Rows, Snapshot, StoreError, Value, values};
 use uuid::Uuid;
-use wallet_domain::{Booked, Day, Kopecks};
+use wallet_domain::{Account, Booked, Day, Kopecks, OperationKind};
+use wallet_journal::stored::kind_number;
 
 use crate::{Column, Emit, Merge, Projection};
 
@@ -53,10 +54,63 @@ pub async fn positions_of(tx: &mut Snapshot, account_id: Uuid, after: i64, limit
     tx.fetch(sql, &values![account_id, after, limit], |row| row.get(0)).await
 }
 
+/// Which of an account's entries count. Days are those on which they are booked.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct EntryFilter {
+    pub from: Option<Day>,
+    pub to: Option<Day>,
+    pub kind: Option<OperationKind>,
+}
+
+impl EntryFilter {
+    const AT: &str = "coalesce(booked_at, occurred_at)";
+    const OF_KIND: &str = "($4 IS NULL OR $4 = (SELECT kind FROM journal WHERE journal.position = entries.position))";
+
+    fn arguments(self, account_id: Uuid) -> [Value<'static>; 4] {
+        let (start, end) = (self.from.map(|day| day.start().micros()), self.to.map(|day| day.end().micros()));
+        values![account_id, start.unwrap_or(i64::MIN), end.unwrap_or(i64::MAX), self.kind.map(kind_number)]
+    }
+}
+
 /// Newest first.
-pub async fn positions_up_to(tx: &mut Snapshot, account_id: Uuid, last: i64, limit: i64) -> Result<Vec<i64>> {
-    let sql = "SELECT position FROM entries WHERE account_id = $1 AND position <= $2 ORDER BY position DESC LIMIT $3";
-    tx.fetch(sql, &values![account_id, last, limit], |row| row.get(0)).await
+pub async fn positions_up_to(
+    tx: &mut Snapshot,
+    account_id: Uuid,
+    filter: EntryFilter,
+    last: i64,
+    limit: i64,
+) -> Result<Vec<i64>> {
+    let (at, of_kind) = (EntryFilter::AT, EntryFilter::OF_KIND);
+    let sql = format!(
+        "SELECT position FROM entries WHERE account_id = $1 AND {at} >= $2 AND {at} < $3 AND {of_kind} AND position <= $5
+         ORDER BY position DESC LIMIT $6"
+    );
+    tx.fetch(&sql, &[&filter.arguments(account_id)[..], &values![last, limit]].concat(), |row| row.get(0)).await
+}
+
+/// The two balances count entries of every kind.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct EntryTotals {
+    pub opening: Kopecks,
+    pub credits: Kopecks,
+    pub debits: Kopecks,
+    pub closing: Kopecks,
+}
+
+pub async fn entry_totals(tx: &mut Snapshot, accounts: &[Account], filter: EntryFilter) -> Result<EntryTotals> {
+    let (at, of_kind, mut totals) = (EntryFilter::AT, EntryFilter::OF_KIND, [Kopecks::ZERO; 4]);
+    let counted = |side| format!("{at} >= $2 AND amount {side} 0 AND {of_kind}");
+    let sums = [format!("{at} < $2"), counted('>'), counted('<'), "true".into()]
+        .map(|which| format!("CAST(coalesce(sum(CASE WHEN {which} THEN amount END), 0) AS bigint)"));
+    let sql = format!("SELECT {} FROM entries WHERE account_id = $1 AND {at} < $3", sums.join(", "));
+    for account in accounts {
+        let row = tx.fetch_one(&sql, &filter.arguments(account.id())).await?;
+        for (column, total) in totals.iter_mut().enumerate() {
+            total.0 += row.get::<i64>(column)?;
+        }
+    }
+    let [opening, credits, debits, closing] = totals;
+    Ok(EntryTotals { opening, credits, debits: Kopecks(-debits.0), closing })
 }
 
 /// By the day on which they occurred. Everything before `from` counts on that day.

@@ -3,6 +3,7 @@
 pub mod agency_agents;
 pub mod balances;
 pub mod entries;
+pub mod facts;
 pub mod monthly_totals;
 pub mod resplits;
 pub mod settlements;
@@ -16,4 +17,5 @@ pub const PROJECTIONS: &[Projection] = &[
     resplits::RESPLITS,
     agency_agents::AGENCY_AGENTS,
     monthly_totals::MONTHLY_TOTALS,
+    facts::FACTS,
 ];

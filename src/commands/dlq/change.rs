@@ -60,7 +60,7 @@ async fn choose(
     context: &mut Context,
 ) -> Result<Option<(Writer, Vec<i64>)>> {
     let writer = if selection.dry_run { None } else { Some(context.writer().await?) };
-    let mut tx = context.snapshot().await?;
+    let mut tx = context.current_snapshot().await?;
     let (mut ids, mut table) = (Vec::new(), LetterTable::new());
     let take = |letter: &Letter| {
         if letter.status.state() != state {

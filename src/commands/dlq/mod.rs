@@ -11,7 +11,7 @@ pub use self::read::summary;
 use self::selection::{Filters, Selection};
 use crate::{
     context::Context,
-    options::{ActorOption, CurrencyOption},
+    options::{ActorOption, ReaderOptions},
 };
 
 #[derive(clap::Args)]
@@ -49,7 +49,7 @@ enum Action {
         #[command(flatten)]
         selection: Selection,
         #[command(flatten)]
-        currency: CurrencyOption,
+        reading: ReaderOptions,
     },
     /// Close letters for good: what they stand for posts nothing if it arrives again
     Dismiss {
@@ -77,7 +77,7 @@ enum Action {
         #[command(flatten)]
         selection: Selection,
         #[command(flatten)]
-        currency: CurrencyOption,
+        reading: ReaderOptions,
     },
 }
 
@@ -86,8 +86,8 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         Action::Summary(filters) => summary(filters.filter(State::Open), context).await,
         Action::List { filters, state } => read::list(&filters, state, context).await,
         Action::Show { id, raw } => read::show(id, raw, context).await,
-        Action::Replay { selection, currency, reason, actor } => {
-            change::replay(&selection, currency.reader(), &actor.because(&reason)?, context).await
+        Action::Replay { selection, reading, reason, actor } => {
+            change::replay(&selection, reading.reader(), &actor.because(&reason)?, context).await
         }
         Action::Dismiss { reason, actor, deleted: true, .. } => {
             change::dismiss_deleted(&actor.because(&reason)?, context).await
@@ -95,8 +95,8 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         Action::Dismiss { selection, reason, actor, include_waiting, .. } => {
             change::dismiss(&selection, &actor.because(&reason)?, include_waiting, context).await
         }
-        Action::Reopen { selection, currency, reason, actor } => {
-            change::reopen(&selection, currency.reader(), &actor.because(&reason)?, context).await
+        Action::Reopen { selection, reading, reason, actor } => {
+            change::reopen(&selection, reading.reader(), &actor.because(&reason)?, context).await
         }
     }
 }

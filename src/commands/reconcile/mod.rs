@@ -9,7 +9,7 @@ use wallet_ingest::file::Format;
 use crate::{
     context::Context,
     input::{self, SheetOptions},
-    options::{CurrencyOption, TopicOptions},
+    options::{ReaderOptions, TopicOptions},
     output::{counted, note},
     report::{PeriodOptions, ReportOptions},
 };
@@ -38,7 +38,7 @@ pub struct Args {
     #[arg(long, requires = "events")]
     topic: Option<String>,
     #[command(flatten)]
-    currency: CurrencyOption,
+    reading: ReaderOptions,
     #[command(flatten)]
     report: ReportOptions,
     #[command(flatten)]
@@ -56,7 +56,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let mut unread = 0;
     let result = if args.events {
         let format = Format {
-            reader: args.currency.reader(),
+            reader: args.reading.reader(),
             names: args.topics.names(),
             topic: args.topics.parse(args.topic.as_deref())?,
         };

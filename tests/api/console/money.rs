@@ -69,6 +69,32 @@ async fn what_is_doubtful_is_asked_about_and_what_was_posted_is_shown(c: &Consol
     c.go("/letters/2").await;
     c.sees("Money has been posted from this letter already").await;
     c.sees("not in the letter's place").await;
+    assert_eq!(c.value("[name=amount1]").await, "");
+    for (field, value) in [("debit1", "PlatformSettlement"), ("credit1", "PlatformRevenue"), ("amount1", "10000")] {
+        c.fill(&format!("[name={field}]"), value).await;
+    }
+    c.submit("adjust", "Again").await;
+    c.sees("The adjustment at position 77 has the same accounts, amount and day").await;
+
+    c.app.run("approvals require --above 300000 --reason Policy --actor chief").await.exits(0);
+    let payment = json!({"id": id(7), "debit": "AgencyCommission:bb343ad3-31b9-43b6-885f-26a39b9f7e63", "credit": "PlatformSettlement",
+                         "amount": "334235.27", "occurredAt": "2026-03-12", "reason": "February"});
+    assert_eq!(c.api.post("/adjustments", payment).await.0, 202);
+    c.go("/adjustments/new").await;
+    for (field, value) in [
+        ("debit1", "Комиссия агентства: bb343ad3"),
+        ("credit1", "PlatformSettlement"),
+        ("amount1", "334235.27"),
+        ("occurredAt", "2026-03-12"),
+    ] {
+        c.fill(&format!("#adjust [name={field}]"), value).await;
+    }
+    c.submit("adjust", "The bank has it").await;
+    c.sees("which waits for approval, has the same accounts").await;
+    c.go("/periods?day=2026-03-31").await;
+    c.click("[name=acceptOpenLetters]").await;
+    c.submit("close", "March").await;
+    c.sees("could no longer be approved: 1.").await;
 }
 
 #[apply(in_the_console!)]

@@ -1,0 +1,102 @@
+//! Putting a new table in an old one's place, with all that hangs on it.
+
+use crate::{Dialect, Failure, Result, Snapshot, StoreError, Tx};
+
+/// The views and other rules that read the table `$1`.
+const READERS: &str = "
+    pg_class WHERE oid <> to_regclass($1) AND oid IN (
+        SELECT ev_class FROM pg_rewrite JOIN pg_depend ON classid = CAST('pg_rewrite' AS regclass) AND objid = pg_rewrite.oid
+        WHERE refobjid = to_regclass($1))";
+const PUBLICATIONS: &str =
+    "pg_publication_rel JOIN pg_publication ON pg_publication.oid = prpubid WHERE prrelid = to_regclass($1)";
+/// Those that are no key of the table's own.
+const INDEXES: &str = "
+    pg_index JOIN pg_class ON pg_class.oid = indexrelid
+    WHERE indrelid = to_regclass($1) AND NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = indexrelid)";
+/// An index on the new table has such a name until the old one is gone.
+const INTERIM_NAME: &str = "'replacing_' || indexrelid";
+
+impl Snapshot {
+    /// What hangs on the table, and could not be carried over to another by this role.
+    pub async fn obstacles_to_replacing(&mut self, table: &str) -> Result<Vec<String>> {
+        if self.dialect() == Dialect::Sqlite {
+            return Ok(Vec::new());
+        }
+        let is_anothers = "SELECT 1 FROM pg_class WHERE oid = to_regclass($1) AND NOT pg_has_role(relowner, 'USAGE')";
+        if self.exists(is_anothers, &[table.into()]).await? {
+            return Err(StoreError::Failed(
+                Failure::Denied,
+                format!("permission denied: only its owner may replace {table}"),
+            ));
+        }
+        let sql = format!(
+            "SELECT pg_describe_object(CAST('pg_class' AS regclass), oid, 0) FROM {READERS}
+                 AND (relkind <> 'v' OR NOT pg_has_role(relowner, 'USAGE') OR NOT has_schema_privilege(relnamespace, 'CREATE'))
+             UNION SELECT 'publication ' || pubname FROM {PUBLICATIONS}
+                 AND (NOT pg_has_role(pubowner, 'USAGE') OR prqual IS NOT NULL OR prattrs IS NOT NULL)
+             UNION SELECT pg_describe_object(classid, objid, 0) FROM pg_depend WHERE refobjid = to_regclass($1)
+                 AND CAST(CAST(classid AS regclass) AS text) IN ('pg_policy', 'pg_proc', 'pg_statistic_ext')
+             UNION SELECT 'constraint ' || conname FROM pg_constraint WHERE contype = 'f' AND to_regclass($1) IN (conrelid, confrelid)
+             UNION SELECT 'column grants on ' || attname FROM pg_attribute WHERE attrelid = to_regclass($1) AND attacl IS NOT NULL"
+        );
+        self.fetch(&sql, &[table.into()], |row| row.get(0)).await
+    }
+}
+
+impl Tx {
+    /// The statements that a query writes. `$1` is the old table, and `$2` the new.
+    async fn statements(&mut self, sql: &str, old: &str, new: &str) -> Result<String> {
+        Ok(self.fetch(sql, &[old.into(), new.into()], |row| row.get::<String>(0)).await?.join("; "))
+    }
+
+    /// Builds the old table's further indexes on the new one, while that holds nobody up.
+    pub async fn prepare_replacement(&mut self, old: &str, new: &str) -> Result<()> {
+        if self.dialect() == Dialect::Sqlite {
+            return Ok(());
+        }
+        let create = format!(
+            "SELECT format('CREATE %s INDEX IF NOT EXISTS %I ON %s %s', CASE WHEN indisunique THEN 'UNIQUE' END, {INTERIM_NAME},
+                           CAST($2 AS text), substring(pg_get_indexdef(indexrelid) FROM ' USING .*')) FROM {INDEXES}"
+        );
+        let create = self.statements(&create, old, new).await?;
+        self.run(&create).await
+    }
+
+    /// `old` need not exist. Its owner, grants, indexes, triggers, views and publications go to `new`.
+    pub async fn replace_table(&mut self, old: &str, new: &str) -> Result<()> {
+        if self.dialect() == Dialect::Sqlite {
+            let own = "SELECT sql FROM sqlite_schema WHERE tbl_name = $1 AND type IN ('index', 'trigger') AND sql IS NOT NULL";
+            let own = self.statements(own, old, new).await?;
+            // Views go by name. Otherwise the renaming would refuse to pass those whose table is gone for the moment.
+            let swap = format!("DROP TABLE IF EXISTS {old}; ALTER TABLE {new} RENAME TO {old}");
+            return self
+                .run(&format!("PRAGMA legacy_alter_table = on; {swap}; PRAGMA legacy_alter_table = off; {own}"))
+                .await;
+        }
+        self.prepare_replacement(old, new).await?;
+        let grants = "
+            SELECT format('ALTER TABLE %s OWNER TO %s', $2, CAST(relowner AS regrole)) FROM pg_class WHERE oid = to_regclass($1)
+            UNION ALL
+            SELECT format('GRANT %s ON %s TO %s', privilege_type, $2,
+                          CASE grantee WHEN 0 THEN 'PUBLIC' ELSE CAST(CAST(grantee AS regrole) AS text) END)
+            FROM pg_class, aclexplode(relacl) WHERE oid = to_regclass($1)";
+        let views = format!(
+            "SELECT format('CREATE OR REPLACE VIEW %s %s AS %s', CAST(oid AS regclass),
+                           'WITH (' || array_to_string(reloptions, ', ') || ')', pg_get_viewdef(oid)) FROM {READERS} AND $2 <> ''"
+        );
+        let rest = format!(
+            "SELECT format('ALTER INDEX %I RENAME TO %I', {INTERIM_NAME}, relname) FROM {INDEXES} AND $2 <> ''
+             UNION ALL SELECT format('ALTER PUBLICATION %I ADD TABLE %s', pubname, $1) FROM {PUBLICATIONS}
+             UNION ALL SELECT pg_get_triggerdef(oid) FROM pg_trigger WHERE tgrelid = to_regclass($1) AND NOT tgisinternal
+             UNION ALL SELECT format('ALTER TABLE %s REPLICA IDENTITY FULL', $1) FROM pg_class WHERE oid = to_regclass($1) AND relreplident = 'f'"
+        );
+        let (grants, views) = (self.statements(grants, old, new).await?, self.statements(&views, old, new).await?);
+        let rest = self.statements(&rest, old, new).await?;
+        // A view is bound to its table and not to the name, so it is defined again before the old one goes.
+        self.run(&format!(
+            "{grants}; ALTER TABLE IF EXISTS {old} RENAME TO {old}_replaced; ALTER TABLE {new} RENAME TO {old}; {views};
+             DROP TABLE IF EXISTS {old}_replaced; {rest}"
+        ))
+        .await
+    }
+}

@@ -1,0 +1,53 @@
+use kernel_store::{Result, Snapshot, values};
+use wallet_domain::{Booked, Concerns, Day, Kopecks, Origin};
+
+use crate::{Column, Emit, Merge, Projection};
+
+/// What each fact is about, in columns, for the views that analysts read.
+pub const FACTS: Projection = Projection {
+    name: "facts",
+    version: 1,
+    columns: &[
+        Column::int("position", Merge::Key),
+        Column::int("occurred_at", Merge::Fixed),
+        Column::int("recorded_at", Merge::Fixed),
+        Column::int("booked_at", Merge::Fixed).nullable(),
+        Column::int("amount", Merge::Fixed),
+        Column::uuid("agency_id", Merge::Fixed).nullable(),
+        Column::uuid("receipt_id", Merge::Fixed).nullable(),
+        Column::uuid("payout_order_id", Merge::Fixed).nullable(),
+        Column::text("purpose", Merge::Fixed).nullable(),
+        Column::text("actor", Merge::Fixed).nullable(),
+        Column::text("reason", Merge::Fixed).nullable(),
+    ],
+    check: None,
+    second_key: None,
+    fold,
+};
+
+fn fold(Booked { fact, .. }: &Booked, emit: Emit<'_>) {
+    let Concerns { agency, receipt, payout_order, .. } = fact.concerns;
+    let (actor, reason) = match &*fact.origin {
+        Origin::Manual { actor, reason, .. } => (Some(actor.as_str()), Some(reason.as_str())),
+        Origin::Message(_) => (None, None),
+    };
+    emit(&values![
+        fact.position,
+        fact.occurred_at,
+        fact.recorded_at,
+        fact.booked_on.map(Day::start),
+        fact.transaction.total(),
+        agency,
+        receipt,
+        payout_order,
+        fact.purpose(),
+        actor,
+        reason
+    ]);
+}
+
+/// The position and amount of each that occurred on these days.
+pub async fn manual_facts(tx: &mut Snapshot, first: Day, last: Day) -> Result<Vec<(i64, Kopecks)>> {
+    let sql = "SELECT position, amount FROM facts WHERE actor IS NOT NULL AND occurred_at >= $1 AND occurred_at < $2";
+    tx.fetch(sql, &values![first.start(), last.end()], |row| Ok((row.get(0)?, row.kopecks(1)?))).await
+}

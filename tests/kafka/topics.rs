@@ -1,0 +1,45 @@
+//! Topics as an administrator may have made them.
+
+use rdkafka::{admin::TopicReplication, producer::FutureRecord};
+use wallet_fixtures::events::{COMMISSIONS, REFERRALS};
+
+use crate::support::*;
+
+#[apply(on_kafka!)]
+async fn a_compacted_source_is_reported_and_a_small_limit_stalls_no_notification(app: &App, kafka: &Kafka) {
+    kafka.recreate(REFERRALS, TopicReplication::Fixed(1), ("cleanup.policy", "compact,delete")).await;
+    kafka.recreate(NOTIFICATIONS, TopicReplication::Fixed(1), ("max.message.bytes", "20000")).await;
+    let (events, totals) = history(1_000);
+    app.given(events).await;
+    let worker = kafka.worker(app, "").await;
+    kafka.assert_totals(app, &totals).await;
+    eventually("it alerts", async || worker.metric("wallet_topics_compacted").await == 1).await;
+    assert_eq!(worker.logged("topic-compacted").len(), 1);
+    for status in [app.run("status").await, kafka.run(app, "status").await] {
+        status.exits(1).says(&format!("{} is compacted", kafka.name(REFERRALS)));
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs Kafka and PostgreSQL"]
+async fn a_partition_with_no_leader_holds_back_no_other() {
+    let (brokers, app) = (Server::brokers(2), &App::on_postgres().await);
+    let kafka = Kafka::on(format!("{},{}", brokers[0].address(), brokers[1].address())).await;
+    kafka.recreate(COMMISSIONS, TopicReplication::Variable(&[&[2], &[1], &[1]]), ("retention.ms", "-1")).await;
+    let (producer, topic) = (kafka.producer(&[]), kafka.name(COMMISSIONS));
+    for partition in 0..PARTITIONS {
+        let payload = commission(1 + u128::from(partition.unsigned_abs()), [0, 0, 1]).payload;
+        producer
+            .send(FutureRecord::<(), _>::to(&topic).partition(partition).payload(&payload), PATIENCE)
+            .await
+            .unwrap();
+    }
+    kafka.produce([referral(9, 5, "Pending", "Approved")]).await;
+    brokers[1].order("crash");
+    let worker = kafka.worker(app, "").await;
+    worker.until_not_ready("partition 0 has no leader").await;
+    eventually("the rest is posted", async || app.number("SELECT count(*) FROM journal").await == 3).await;
+    brokers[1].order("start");
+    kafka.until_caught_up(app).await;
+    assert!(app.balances().await.contains("AGENT 3.00"));
+}
