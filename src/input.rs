@@ -2,7 +2,6 @@
 
 use std::{
     fmt::Display,
-    fs::File,
     io::{self, Read},
     path::Path,
 };
@@ -53,22 +52,12 @@ pub fn tell_of(name: impl Display, Reading { sheet, hidden_rows, passed_over, ..
 }
 
 pub fn open(path: &Path) -> Result<Input, FileError> {
-    let bytes: Box<dyn Read + Send> = match path.to_str() {
-        Some("-") => Box::new(io::stdin()),
-        _ => Box::new(File::open(path).map_err(|error| unreadable(path, error))?),
-    };
+    let bytes = kernel_cli::input::open(path).map_err(|error| unreadable(path, error))?;
     Ok(Input { name: path.to_string_lossy().into(), bytes })
 }
 
-/// `None` for a pipe.
 pub fn size(path: &Path) -> Result<Option<u64>, FileError> {
-    if path == Path::new("-") {
-        return Ok(None);
-    }
-    match path.metadata().map_err(|error| unreadable(path, error))? {
-        file if file.is_dir() => Err(unreadable(path, io::ErrorKind::IsADirectory.into())),
-        file => Ok(file.is_file().then_some(file.len())),
-    }
+    kernel_cli::input::size(path).map_err(|error| unreadable(path, error))
 }
 
 fn unreadable(path: &Path, error: io::Error) -> FileError {

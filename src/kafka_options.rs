@@ -1,11 +1,8 @@
 //! How to reach Kafka, and what things are called there.
 
-use std::path::PathBuf;
-
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use clap::Args;
-use kernel_kafka::Connection;
-use wallet_api::SERVICE;
+use kernel_cli::kafka_options::BrokerOptions;
 use wallet_events::Topic;
 use wallet_ingest::worker::KafkaSettings;
 
@@ -14,43 +11,8 @@ use crate::options::TopicOptions;
 #[derive(Args)]
 #[command(next_help_heading = "Kafka")]
 pub struct KafkaOptions {
-    /// HOST:PORT of one or more brokers, separated by commas
-    #[arg(long, value_name = "HOSTS", env = "WALLET_BROKERS")]
-    pub brokers: Option<String>,
-    /// Connect over TLS. Naming any of the three files below implies it
-    #[arg(long, env = "WALLET_KAFKA_TLS", value_parser = clap::builder::BoolishValueParser::new())]
-    kafka_tls: bool,
-    /// The brokers' certificate authority, in PEM [default: the system's]
-    #[arg(long, value_name = "FILE", env = "WALLET_KAFKA_CA")]
-    kafka_ca: Option<PathBuf>,
-    /// This client's certificate, in PEM
-    #[arg(long, value_name = "FILE", env = "WALLET_KAFKA_CERTIFICATE", requires = "kafka_key")]
-    kafka_certificate: Option<PathBuf>,
-    /// This client's private key, in PEM
-    #[arg(long, value_name = "FILE", env = "WALLET_KAFKA_KEY", requires = "kafka_certificate")]
-    kafka_key: Option<PathBuf>,
-    /// Sign in by SASL
-    #[arg(long, value_name = "NAME", env = "WALLET_KAFKA_USERNAME", requires = "kafka_password")]
-    kafka_username: Option<String>,
-    /// Prefer the environment, where other users cannot see it
-    #[arg(
-        long,
-        value_name = "TEXT",
-        env = "WALLET_KAFKA_PASSWORD",
-        hide_env_values = true,
-        requires = "kafka_username"
-    )]
-    kafka_password: Option<String>,
-    #[arg(long, value_name = "NAME", env = "WALLET_KAFKA_SASL_MECHANISM", default_value = "SCRAM-SHA-512")]
-    #[arg(value_parser = ["SCRAM-SHA-512", "SCRAM-SHA-256", "PLAIN"], ignore_case = true)]
-    kafka_sasl_mechanism: String,
-    /// Any librdkafka property. Repeat it, or separate several by semicolons
-    #[arg(long, short = 'X', value_name = "NAME=VALUE", value_delimiter = ';')]
-    #[arg(env = "WALLET_KAFKA_PROPERTIES", hide_env_values = true)]
-    kafka_property: Vec<String>,
-    /// Put this before each group's name
-    #[arg(long, value_name = "TEXT", env = "WALLET_GROUP_PREFIX")]
-    pub group_prefix: Option<String>,
+    #[command(flatten)]
+    pub broker: BrokerOptions,
     #[arg(long, value_name = "NAME", env = "WALLET_COMMISSIONS_GROUP", default_value = Topic::Commissions.group())]
     commissions_group: String,
     #[arg(long, value_name = "NAME", env = "WALLET_PAYOUTS_GROUP", default_value = Topic::Payouts.group())]
@@ -65,36 +27,8 @@ pub struct KafkaOptions {
 
 impl KafkaOptions {
     pub fn settings(&self) -> Result<KafkaSettings> {
-        let brokers = self.brokers.as_deref().filter(|brokers| !brokers.trim().is_empty());
-        let brokers = brokers.context("say where Kafka is, with --brokers or WALLET_BROKERS")?;
         let groups = [&self.commissions_group, &self.payouts_group, &self.referrals_group, &self.adjustments_group];
-        let prefix = self.group_prefix.as_deref().unwrap_or_default();
-        Ok(KafkaSettings {
-            connection: Connection::new(SERVICE, brokers, self.properties()?)?,
-            topics: self.topics.names(),
-            groups: groups.map(|group| format!("{prefix}{group}").into()),
-        })
-    }
-
-    fn properties(&self) -> Result<Vec<(String, String)>> {
-        let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
-        let is_tls = self.kafka_tls || self.kafka_ca.is_some() || self.kafka_key.is_some();
-        let sasl = if self.kafka_username.is_some() { "sasl_" } else { "" };
-        let named = [
-            ("security.protocol", Some(format!("{sasl}{}", if is_tls { "ssl" } else { "plaintext" }))),
-            ("ssl.ca.location", path(&self.kafka_ca)),
-            ("ssl.certificate.location", path(&self.kafka_certificate)),
-            ("ssl.key.location", path(&self.kafka_key)),
-            ("sasl.mechanism", self.kafka_username.as_ref().map(|_| self.kafka_sasl_mechanism.to_uppercase())),
-            ("sasl.username", self.kafka_username.clone()),
-            ("sasl.password", self.kafka_password.clone()),
-        ];
-        let mut properties: Vec<_> =
-            named.into_iter().filter_map(|(name, value)| Some((name.into(), value?))).collect();
-        for property in self.kafka_property.iter().filter(|property| !property.trim().is_empty()) {
-            let (name, value) = property.split_once('=').context("a Kafka property must be written as NAME=VALUE")?;
-            properties.push((name.trim().into(), value.into()));
-        }
-        Ok(properties)
+        let groups = groups.map(|name| self.broker.group(name));
+        Ok(KafkaSettings { connection: self.broker.connection()?, topics: self.topics.names(), groups })
     }
 }

@@ -1,7 +1,8 @@
 //! Options that several commands share.
 
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Result, anyhow};
 use clap::Args;
+use kernel_cli::actor::Actor;
 use uuid::Uuid;
 use wallet_audit::act::Party;
 use wallet_domain::{Attribution, BadTime, Day, Timestamp, rules::Currency};
@@ -85,14 +86,13 @@ impl From<CompanyOptions> for Party {
 
 #[derive(Args, Default)]
 pub struct ActorOption {
-    /// Who is doing this, for the record [default: your login name]
-    #[arg(long, value_name = "NAME", env = "WALLET_ACTOR")]
-    actor: Option<String>,
+    #[command(flatten)]
+    actor: Actor,
 }
 
 impl ActorOption {
     pub fn name(&self) -> Result<String> {
-        self.actor.clone().map_or_else(|| whoami::username().context("cannot tell who you are; give --actor"), Ok)
+        self.actor.name()
     }
 
     pub fn because(&self, reason: &str) -> Result<Attribution> {

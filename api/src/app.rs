@@ -5,11 +5,11 @@ use std::{sync::Arc, time::Duration};
 use axum::{extract::Request, http::StatusCode, middleware::Next, response::Response};
 use kernel_http::{
     problem::Problem,
+    server::apart,
     tokens::{OpenId, Verifier},
 };
 use kernel_store::Snapshot;
 use tokio::{
-    runtime::Handle,
     sync::{Mutex, OwnedSemaphorePermit, Semaphore},
     time::timeout,
 };
@@ -120,13 +120,4 @@ pub async fn read_from_standby(request: Request, next: Next) -> Response {
 async fn turn(turns: &Arc<Semaphore>, busy: &str) -> Result<OwnedSemaphorePermit> {
     let turn = timeout(HEAVY_QUEUE_TIME, Arc::clone(turns).acquire_owned()).await.ok().and_then(Result::ok);
     Ok(turn.ok_or_else(|| Problem::new(StatusCode::TOO_MANY_REQUESTS, busy))?)
-}
-
-/// On a thread of its own, so that a report that keeps a processor busy holds up no other request.
-async fn apart<T: Send + 'static>(
-    limit: Duration,
-    work: impl AsyncFnOnce() -> Result<T> + Send + 'static,
-) -> Result<T> {
-    let finished = tokio::task::spawn_blocking(move || Handle::current().block_on(timeout(limit, work()))).await;
-    finished.map_err(Problem::internal)?.map_err(|_| Problem::too_slow())?
 }

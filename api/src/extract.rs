@@ -6,10 +6,10 @@ use axum::{
     Json,
     body::Bytes,
     extract::{FromRequest, FromRequestParts, Request},
-    http::{header, request::Parts},
+    http::request::Parts,
     response::{IntoResponse, Response},
 };
-use kernel_http::{problem::Problem, server::log_user, tokens::Caller};
+use kernel_http::{problem::Problem, tokens::Caller};
 use serde::{Deserialize, Deserializer};
 use utoipa::{IntoParams, ToSchema};
 use wallet_audit::{KnownAt, Period};
@@ -56,20 +56,7 @@ impl FromRequestParts<App> for Reviewer {
 }
 
 async fn caller(parts: &Parts, app: &App) -> Result<Caller> {
-    // Only the console's own gate puts a caller there. The API never reads its cookie.
-    let caller = match parts.extensions.get::<Caller>() {
-        Some(signed_in) => signed_in.clone(),
-        None => {
-            app.verifier.verify(bearer(parts).ok_or_else(|| Problem::unauthorized("there is no bearer token"))?).await?
-        }
-    };
-    log_user(&parts.extensions, &caller.subject);
-    Ok(caller)
-}
-
-fn bearer(parts: &Parts) -> Option<&str> {
-    let (scheme, token) = parts.headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
-    scheme.eq_ignore_ascii_case("Bearer").then_some(token.trim())
+    Ok(app.verifier.caller_of(parts).await?)
 }
 
 /// Reads a value as the command line does. An empty field of a form is absent.

@@ -15,4 +15,4 @@ pub mod views;
 pub use console::{CALLBACK, Demo};
 pub use error::SERVICE;
 pub use permission::Permission;
-pub use server::{Server, ServerError};
+pub use server::Server;

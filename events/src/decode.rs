@@ -46,7 +46,8 @@ pub fn decode(message: &Message) -> Stated<Event> {
 
 /// With whether its `ContractVersion` is another than 1.
 fn with_version(message: &Message) -> Stated<(Event, bool)> {
-    let (json, mapping) = (payload(message)?, message.mapping.as_deref());
+    let mapping = message.mapping.as_deref();
+    let json = json_of(message.value.as_deref(), mapping)?;
     let read = match message.topic {
         Topic::Commissions => commission,
         Topic::Payouts => order,
@@ -183,11 +184,10 @@ fn code(snapshot: Field<'_>) -> Stated<CurrencyCode> {
     Ok(if code.word()?.eq_ignore_ascii_case("RUB") { CurrencyCode::Rub } else { CurrencyCode::Other })
 }
 
-/// The JSON that has the message's fields, out of any framing and envelope.
-fn payload(message: &Message) -> Stated<Cow<'_, str>> {
+/// The JSON that has a message's fields, out of any framing and envelope.
+pub fn json_of<'a>(value: Option<&'a [u8]>, mapping: Option<&Mapping>) -> Stated<Cow<'a, str>> {
     let malformed = |fault: &str| Code::Malformed.because(format!("the message {fault}"));
-    let (value, mapping) =
-        (message.value.as_deref().ok_or_else(|| malformed("is a tombstone"))?, message.mapping.as_deref());
+    let value = value.ok_or_else(|| malformed("is a tombstone"))?;
     if value.len() > MESSAGE_BYTES_MAX {
         return Err(malformed("is larger than 16 MiB"));
     }

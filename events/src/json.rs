@@ -12,6 +12,9 @@ use wallet_domain::{Code, FieldPath, Refusal, Stated, Timestamp, UnknownName};
 
 use crate::Mapping;
 
+/// Why a field cannot be read. Its `reason` names the field.
+pub type Fault = Refusal;
+
 const CURE: &str = "a mapping can say what it stands for";
 
 #[derive(Clone, Copy)]

@@ -3,6 +3,7 @@
 //! Nothing here decides what a message means for the books.
 
 mod decode;
+pub mod dump;
 mod encode;
 pub mod json;
 mod mapping;
@@ -10,9 +11,9 @@ mod message;
 mod notification;
 mod topic;
 
-pub use decode::{decode, decode_on_arrival};
+pub use decode::{decode, decode_on_arrival, json_of};
 pub use encode::{Split, encode};
 pub use mapping::{Mapping, Mappings};
-pub use message::{Header, Message};
-pub use notification::Notification;
+pub use message::{Header, Message, traceparent};
+pub use notification::{Money, Notification};
 pub use topic::{MANUAL_TOPIC, NOTIFICATIONS_TOPIC, Topic, TopicNames};

@@ -33,13 +33,8 @@ impl Message {
         value: Option<Vec<u8>>,
         headers: Vec<Header>,
     ) -> Self {
-        let text = |name| {
-            let value = header(&headers, name)?;
-            Some(String::from_utf8_lossy(&value[..value.len().min(KEPT_HEADER_BYTES_MAX)]).into_owned())
-        };
-        // MassTransit has its own header, in the same form unless the producer uses .NET's older ids.
-        let traceparent = text("traceparent").or_else(|| text("MT-Activity-Id").filter(|id| id.starts_with("00-")));
-        let envelope = Envelope { topic: topic_name, place, message_id: text("MessageId"), traceparent };
+        let (message_id, traceparent) = (kept_text(&headers, "MessageId"), traceparent(&headers));
+        let envelope = Envelope { topic: topic_name, place, message_id, traceparent };
         Self::kept(topic, Arc::new(Origin::Message(envelope)), key, value, headers)
     }
 
@@ -75,6 +70,17 @@ impl Message {
         let headers = self.headers.iter().map(|(name, value)| size_of::<Header>() + name.len() + size(value));
         size(&self.key) + size(&self.value) + headers.sum::<usize>()
     }
+}
+
+/// MassTransit has its own header, in the same form unless the producer uses .NET's older ids.
+pub fn traceparent(headers: &[Header]) -> Option<String> {
+    kept_text(headers, "traceparent")
+        .or_else(|| kept_text(headers, "MT-Activity-Id").filter(|id| id.starts_with("00-")))
+}
+
+fn kept_text(headers: &[Header], name: &str) -> Option<String> {
+    let value = header(headers, name)?;
+    Some(String::from_utf8_lossy(&value[..value.len().min(KEPT_HEADER_BYTES_MAX)]).into_owned())
 }
 
 fn header<'a>(headers: &'a [Header], wanted: &str) -> Option<&'a [u8]> {

@@ -2,7 +2,7 @@ use anyhow::Result;
 use axum::http::HeaderValue;
 use kernel_http::{
     server,
-    tokens::{OpenId, Settings, Verifier},
+    tokens::{OpenId, Settings},
 };
 use kernel_store::Access;
 use wallet_api::{CALLBACK, Server};
@@ -12,11 +12,8 @@ use crate::{
     context::Context,
     options::{CompanyOptions, ReaderOptions},
     service,
-    token_options::TokenOptions,
+    token_options::{self, TokenOptions},
 };
-
-/// HS256 is only as strong as its secret, which can be guessed offline from any one token.
-const SECRET_BYTES_ADVISED: usize = 32;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -44,9 +41,6 @@ pub struct Args {
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let tokens = Settings::try_from(args.tokens)?;
-    if tokens.secret.as_ref().is_some_and(|secret| secret.len() < SECRET_BYTES_ADVISED) {
-        tracing::warn!("WALLET_JWT_SECRET is shorter than {SECRET_BYTES_ADVISED} bytes");
-    }
     let callback = args.public_url.unwrap_or_default().trim_end_matches('/').to_owned() + CALLBACK;
     let secret = args.oidc_client_secret.filter(|secret| !secret.is_empty());
     let open_id = args
@@ -54,7 +48,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         .filter(|id| !id.is_empty())
         .map(|id| OpenId::new(&tokens, id, secret, callback))
         .transpose()?;
-    let (verifier, stop) = (Verifier::new(tokens)?, service::stop_signal()?);
+    let (verifier, stop) = (token_options::verifier(tokens)?, service::stop_signal()?);
     let books = Books::open(&context.store_url, Access::Write).await?;
     let standby = match &context.read_store_url {
         Some(url) => Some(Books::open(url, Access::Read).await?),

@@ -61,7 +61,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let mut simulation =
         Simulation::new(Options { seed, deals, agents: args.agents as usize, order, duplicates, poison });
     // Brokers that only the environment names may be production's.
-    let to_kafka = args.to_kafka || args.kafka.brokers.is_some() && std::env::var_os("WALLET_BROKERS").is_none();
+    let to_kafka = args.to_kafka || args.kafka.broker.brokers.is_some() && std::env::var_os("WALLET_BROKERS").is_none();
     match &args.out {
         None if to_kafka => produce(&mut simulation, &args.kafka.settings()?).await?,
         Some(path) => {

@@ -23,7 +23,7 @@ pub async fn run(Args { kafka }: Args, context: &mut Context) -> Result<()> {
         None => None,
     };
     let mut unseen = None;
-    if kafka.brokers.is_some() {
+    if kafka.broker.brokers.is_some() {
         let settings = kafka.settings()?;
         let probe = settings.probe()?;
         unseen = settings.topics.0.iter().try_for_each(|topic| probe.extents(topic).map(|it| status.see(&it))).err();

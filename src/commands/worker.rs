@@ -1,9 +1,6 @@
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use anyhow::Result;
-use kernel_http::probes::{self, Condition};
-use kernel_kafka::health::Health;
-use wallet_api::SERVICE;
 use wallet_domain::Timestamp;
 use wallet_events::NOTIFICATIONS_TOPIC;
 use wallet_ingest::worker::{Publishing, Worker};
@@ -40,30 +37,22 @@ pub struct Args {
 pub async fn run(mut args: Args, context: &mut Context) -> Result<()> {
     // In the real groups, a rehearsal would take partitions away from the real workers.
     if args.no_publish {
-        args.kafka.group_prefix.get_or_insert_default().push_str("rehearsal-");
+        args.kafka.broker.group_prefix.get_or_insert_default().push_str("rehearsal-");
     }
     // A rehearsal's facts would spoil the real stream for good.
     let mirror = context.mirror.stream()?.filter(|_| !args.no_publish);
-    let (stop, spans) = (service::stop_signal()?, service::export_spans()?);
-    let worker = Worker {
-        store_url: context.store_url.clone(),
-        kafka: args.kafka.settings()?,
-        reader: args.reading.reader(),
-        grace: Duration::from_secs(args.wait_grace.into()),
-        publishing: (!args.no_publish)
-            .then_some(Publishing { topic: args.notifications_topic, notify_from: args.notify_from }),
-        exports_spans: spans.is_some(),
+    let kafka = args.kafka.settings()?;
+    let publishing = Publishing { topic: args.notifications_topic, notify_from: args.notify_from };
+    let work = async |health, stop, exports_spans| {
+        let worker = Worker {
+            store_url: context.store_url.clone(),
+            kafka,
+            reader: args.reading.reader(),
+            grace: Duration::from_secs(args.wait_grace.into()),
+            publishing: (!args.no_publish).then_some(publishing),
+            exports_spans,
+        };
+        worker.run(mirror, health, stop).await
     };
-    let health = Arc::new(Health::default());
-    if let Some(address) = args.listen {
-        let health = Arc::clone(&health);
-        let condition = move || Condition { has_started: health.has_started(), problems: health.problems() };
-        let probes = probes::router(SERVICE, condition)?;
-        tokio::spawn(axum::serve(service::listen(&address).await?.0, probes).into_future());
-    }
-    let result = worker.run(mirror, health, stop).await;
-    if let Some(Err(error)) = spans.map(|spans| spans.shutdown()) {
-        tracing::warn!("the last spans were not exported: {error}");
-    }
-    Ok(result?)
+    service::work(args.listen.as_deref(), work).await
 }

@@ -3,14 +3,13 @@
 mod posting;
 mod record;
 mod replay;
-mod split;
 mod trial;
 
 use std::{io::Read, sync::Arc};
 
 use kernel_store::StoreError;
 use wallet_domain::Place;
-use wallet_events::{Message, Topic, TopicNames};
+use wallet_events::{Message, Topic, TopicNames, dump};
 use wallet_posting::{Delivery, Reader};
 
 pub use self::{
@@ -68,9 +67,6 @@ fn records(
     Input { name, bytes }: Input,
     mut each: impl FnMut(Place, Result<&[u8], String>) -> bool,
 ) -> Result<(), FileError> {
-    let is_one_value = name.to_lowercase().ends_with(".json");
-    let mut take = |line, record: Result<&[u8], String>| each(Place::File { name: Arc::clone(&name), line }, record);
-    let text = encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
-    let result = if is_one_value { split::values(text, &mut take) } else { split::lines(text, &mut take) };
-    result.map_err(|error| FileError::Unreadable { name, cause: error.to_string() })
+    let take = |line, record: Result<&[u8], String>| each(Place::File { name: Arc::clone(&name), line }, record);
+    dump::split(&name, bytes, take).map_err(|error| FileError::Unreadable { name, cause: error.to_string() })
 }

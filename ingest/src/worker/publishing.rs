@@ -13,7 +13,7 @@ pub(super) async fn run(context: &Context) -> Result<()> {
     let Some(publishing) = &worker.publishing else { return context.until_stopped(std::future::pending()).await };
     let publisher = Publisher::new(books, &worker.kafka.connection, health, metrics::publish_error);
     let outbox = Notifications { publishing, posted: &context.posted };
-    let notify = async || publisher.publish(notifications::CHECK, &publishing.topic, &outbox).await;
+    let notify = async || publisher.publish(notifications::CHECK, &[&publishing.topic], &outbox).await;
     let work = async || {
         tokio::select! {
             error = publisher.restarting(notifications::CHECK, &notify) => error,

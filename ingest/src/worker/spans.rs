@@ -1,14 +1,12 @@
 //! One span for each operation, from its receipt to its commit, in the trace of its message.
 
-use std::{collections::HashMap, time::SystemTime};
+use std::time::SystemTime;
 
 use foldhash::HashSet;
 use opentelemetry::{
-    Context, KeyValue, global,
-    propagation::TextMapPropagator,
-    trace::{Span, SpanKind, Status, Tracer},
+    KeyValue,
+    trace::{Span, Status},
 };
-use opentelemetry_sdk::propagation::TraceContextPropagator;
 use uuid::Uuid;
 use wallet_domain::Origin;
 use wallet_posting::{Delivery, Outcome, Posted};
@@ -35,14 +33,7 @@ pub(super) fn export<'a>(batch: impl Iterator<Item = (&'a Delivery, SystemTime)>
 
 fn span(origin: &Origin, source_id: Option<Uuid>, start: SystemTime, outcome: Outcome) {
     let Some(envelope) = origin.envelope() else { return };
-    let carrier: HashMap<_, _> =
-        envelope.traceparent.iter().map(|parent| ("traceparent".to_owned(), parent.clone())).collect();
-    let parent = TraceContextPropagator::new().extract_with_context(&Context::new(), &carrier);
-    let tracer = global::tracer("wallet");
-    let builder = tracer.span_builder(format!("process {}", envelope.topic)).with_kind(SpanKind::Consumer);
-    let mut span = builder.with_start_time(start).start_with_context(&tracer, &parent);
-    span.set_attribute(KeyValue::new("messaging.system", "kafka"));
-    span.set_attribute(KeyValue::new("messaging.destination.name", envelope.topic.clone()));
+    let mut span = kernel_kafka::span("wallet", &envelope.topic, envelope.traceparent.as_deref(), start);
     span.set_attributes(source_id.map(|id| KeyValue::new("wallet.source_id", id.to_string())));
     let (name, number) = match outcome {
         Outcome::Posted { position } => ("posted", Some(("wallet.position", position))),

@@ -1,5 +1,6 @@
 //! What every service's HTTP API has in common.
 
+pub mod api;
 pub mod paging;
 pub mod probes;
 pub mod problem;

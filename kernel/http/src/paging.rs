@@ -60,6 +60,11 @@ impl<const N: usize, K: ToString> Pager<N, K> {
         i64::from(self.limit) + 1
     }
 
+    /// For a page that its large items fill early.
+    pub fn end_after(&mut self, items: usize) {
+        self.limit = self.limit.min(items.max(1).try_into().unwrap_or(u16::MAX));
+    }
+
     pub fn page<R, T>(&self, mut rows: Vec<R>, key: impl Fn(&R) -> [K; N], view: impl Fn(&R) -> T) -> Page<T> {
         let has_more = rows.len() > usize::from(self.limit);
         rows.truncate(self.limit.into());

@@ -21,6 +21,7 @@ use hyper_util::{
 };
 use tokio::{
     net::TcpListener,
+    runtime::Handle,
     time::{sleep, timeout},
 };
 use tokio_util::sync::CancellationToken;
@@ -75,7 +76,7 @@ pub fn origin(text: &str) -> Result<HeaderValue, &'static str> {
 
 impl Server {
     /// Runs until `stop`, and then lets requests finish.
-    pub async fn run(self, listener: TcpListener, router: Router, stop: &CancellationToken) {
+    pub(crate) async fn run(self, listener: TcpListener, router: Router, stop: &CancellationToken) {
         let router = router
             .layer(DefaultBodyLimit::max(BODY_BYTES_MAX))
             .layer(tower_http::timeout::RequestBodyTimeoutLayer::new(BODY_SILENCE_MAX))
@@ -132,4 +133,13 @@ async fn around(
         metrics::histogram!(name, "route" => route, "status" => status.to_string()).record(took);
     }
     response
+}
+
+/// On a thread of its own, so that work which keeps a processor busy holds up no other request.
+pub async fn apart<T: Send + 'static, E: From<Problem> + Send + 'static>(
+    limit: Duration,
+    work: impl AsyncFnOnce() -> Result<T, E> + Send + 'static,
+) -> Result<T, E> {
+    let finished = tokio::task::spawn_blocking(move || Handle::current().block_on(timeout(limit, work()))).await;
+    finished.map_err(Problem::internal)?.map_err(|_| Problem::too_slow())?
 }

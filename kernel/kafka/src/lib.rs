@@ -18,8 +18,10 @@ mod producer;
 mod progress;
 mod publisher;
 mod rewind;
+mod span;
 mod step;
 mod subscription;
+mod tasks;
 
 pub use client::Connection;
 pub use compaction::Compaction;
@@ -32,4 +34,6 @@ pub use producer::{Outgoing, Producer, Sent};
 pub use progress::Progress;
 pub use publisher::{Outbox, Publisher};
 pub use rewind::{Moved, Rewind, Target};
+pub use span::span;
 pub use step::{Step, advance_bookmarks};
+pub use tasks::Tasks;

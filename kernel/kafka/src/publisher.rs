@@ -99,10 +99,12 @@ impl<'a, D: Database> Publisher<'a, D> {
     }
 
     /// Returns when the cursor is no longer this worker's to move.
-    pub async fn publish(&self, check: Check, topic: &str, outbox: &impl Outbox) -> Result<()> {
+    pub async fn publish(&self, check: Check, topics: &[&str], outbox: &impl Outbox) -> Result<()> {
         let Lease { database, holder } = self.lease;
         let producer = Producer::in_batches_of(self.batch_bytes.load(Relaxed), self.connection, true)?;
-        producer.find(topic).await?;
+        for topic in topics {
+            producer.find(topic).await?;
+        }
         loop {
             let mut tx = database.snapshot().await?;
             let cursor: i64 = tx.fetch_one("SELECT position FROM publisher", &[]).await?.get(0)?;
@@ -115,7 +117,7 @@ impl<'a, D: Database> Publisher<'a, D> {
             };
             let sent = outbox.send(&producer, &page);
             let messages = sent.len();
-            let confirmed = producer.confirm(topic, sent, &self.keep_waiting(check)).await;
+            let confirmed = producer.confirm(&topics.join(" or "), sent, &self.keep_waiting(check)).await;
             if let Err(Error::TooLarge(_)) = confirmed {
                 self.batch_bytes.store((self.batch_bytes.load(Relaxed) / 8).max(1), Relaxed);
             }

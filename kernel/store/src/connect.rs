@@ -24,10 +24,15 @@ pub(crate) enum Pools {
 impl Store {
     /// Connects, whether or not the database has any tables.
     pub async fn connect(url: &str, access: Access) -> Result<Self> {
+        Self::connect_to_schema(url, access, None).await
+    }
+
+    /// On PostgreSQL, every table is then in that schema, which a writer makes if it is not there.
+    pub async fn connect_to_schema(url: &str, access: Access, schema: Option<&'static str>) -> Result<Self> {
         match url.split_once("://") {
             Some(("sqlite", "")) => Err(StoreError::Url("sqlite:// needs a path".into())),
             Some(("sqlite", path)) => Self::sqlite(url, path.into(), access).await,
-            Some(("postgres" | "postgresql", _)) => Self::postgres(url, access).await,
+            Some(("postgres" | "postgresql", _)) => Self::postgres(url, access, schema).await,
             _ => Err(StoreError::Url("it must start with sqlite:// or postgres://".into())),
         }
     }
@@ -45,9 +50,26 @@ impl Store {
         Ok(Self { pools: Pools::Sqlite { writer, readers }, name: name.into() })
     }
 
-    async fn postgres(url: &str, access: Access) -> Result<Self> {
-        let pool = postgres::Pool::open(postgres::Address::parse(url, access)?, CONNECTIONS_MAX).await?;
-        Ok(Self { name: pool.address.name.as_str().into(), pools: Pools::Postgres(pool) })
+    async fn postgres(url: &str, access: Access, schema: Option<&str>) -> Result<Self> {
+        let mut address = postgres::Address::parse(url, access)?;
+        address.hosts =
+            address.hosts.into_iter().map(|host| host.options(schema.map(|it| ("search_path", it)))).collect();
+        let pool = postgres::Pool::open(address, CONNECTIONS_MAX).await?;
+        let store = Self { name: pool.address.name.as_str().into(), pools: Pools::Postgres(pool) };
+        // Asking to make one that exists would still take the right to.
+        if let Some(schema) = schema.filter(|_| access == Access::Write)
+            && !store
+                .snapshot()
+                .await?
+                .exists("SELECT 1 FROM pg_namespace WHERE nspname = $1", &[schema.into()])
+                .await?
+        {
+            let mut tx = store.begin().await?;
+            tx.wait_for(schema).await?;
+            tx.run(&format!("CREATE SCHEMA IF NOT EXISTS {schema}")).await?;
+            tx.commit().await?;
+        }
+        Ok(store)
     }
 
     /// On SQLite, also folds the write-ahead log into the database file, so that a copy of the file is whole.

@@ -34,6 +34,7 @@ pub enum StoreError {
 pub enum Failure {
     /// The connection, the server or its disk gave out.
     Outage,
+    /// Or a deadlock.
     LockTimeout,
     /// This role, or this copy of the database, may not do that.
     Denied,
@@ -80,7 +81,7 @@ impl From<sqlx::Error> for StoreError {
 /// By PostgreSQL's SQLSTATE, whose first two characters are its class.
 fn failure_of(state: &str) -> Failure {
     match (state, state.get(..2)) {
-        ("55P03", _) => Failure::LockTimeout,
+        ("55P03" | "40P01", _) => Failure::LockTimeout,
         ("42501" | "25006", _) => Failure::Denied,
         (_, Some("23" | "P0")) => Failure::Constraint,
         (_, Some("22" | "54")) => Failure::Value,

@@ -171,6 +171,21 @@ impl Locked {
 }
 
 impl Tx {
+    /// Waits for other transactions that have named the same thing, and keeps later ones waiting until the commit.
+    pub async fn wait_for(&mut self, name: &str) -> Result<()> {
+        match self.dialect() {
+            Dialect::Sqlite => Ok(()),
+            Dialect::Postgres => {
+                self.execute("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", &[name.into()]).await.map(drop)
+            }
+        }
+    }
+
+    /// To follow a SELECT whose rows are about to change.
+    pub fn for_update(&self) -> &'static str {
+        if self.dialect() == Dialect::Sqlite { "" } else { "FOR NO KEY UPDATE" }
+    }
+
     /// SQLite has one lock, which the transaction already holds.
     async fn unless_lock_times_out(mut self, lock: &str) -> Result<Option<Self>> {
         if self.dialect() == Dialect::Sqlite {

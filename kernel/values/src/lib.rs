@@ -1,5 +1,6 @@
 //! Money in whole kopecks, time as Moscow counts it, and enums with fixed spellings.
 
+mod json;
 mod money;
 mod named;
 mod time;

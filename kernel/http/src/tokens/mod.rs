@@ -7,11 +7,15 @@ mod open_id;
 
 use std::time::Duration;
 
+use axum::http::{header, request::Parts};
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation, errors::ErrorKind};
 use serde_json::{Value, json};
 
 use self::{caller::guid, keys::KeySet};
-use crate::problem::{Problem, Result};
+use crate::{
+    problem::{Problem, Result},
+    server::log_user,
+};
 
 pub use self::{
     caller::Caller,
@@ -88,6 +92,18 @@ impl Verifier {
         }
     }
 
+    /// Only a console's own gate puts a caller among the extensions. An API never reads its cookie.
+    pub async fn caller_of(&self, parts: &Parts) -> Result<Caller> {
+        let caller = match parts.extensions.get::<Caller>() {
+            Some(signed_in) => signed_in.clone(),
+            None => {
+                self.verify(bearer(parts).ok_or_else(|| Problem::unauthorized("there is no bearer token"))?).await?
+            }
+        };
+        log_user(&parts.extensions, &caller.subject);
+        Ok(caller)
+    }
+
     pub async fn verify(&self, token: &str) -> Result<Caller> {
         let header =
             jsonwebtoken::decode_header(token).map_err(|_| Problem::unauthorized("the token is not a signed JWT"))?;
@@ -132,4 +148,9 @@ impl Verifier {
             permissions: names.map(Into::into).collect(),
         })
     }
+}
+
+fn bearer(parts: &Parts) -> Option<&str> {
+    let (scheme, token) = parts.headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("Bearer").then_some(token.trim())
 }

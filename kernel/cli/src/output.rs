@@ -37,6 +37,11 @@ impl Output {
         &mut self.stdout
     }
 
+    /// What [`Program::run`](crate::Program::run) takes.
+    pub fn finish(&mut self, result: anyhow::Result<()>) -> (anyhow::Result<()>, bool) {
+        (result.and(self.flush().map_err(Into::into)), self.needs_attention)
+    }
+
     pub fn flush(&mut self) -> io::Result<()> {
         self.stdout.flush()
     }

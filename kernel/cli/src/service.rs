@@ -1,8 +1,10 @@
 //! What the commands that keep running share.
 
-use std::net::SocketAddr;
+use std::{net::SocketAddr, sync::Arc};
 
 use anyhow::{Context as _, Result};
+use kernel_http::probes::{self, Condition};
+use kernel_kafka::health::Health;
 use opentelemetry_otlp::{Protocol, SpanExporter, WithExportConfig};
 use opentelemetry_sdk::{Resource, trace::SdkTracerProvider};
 use tokio::{
@@ -10,6 +12,8 @@ use tokio::{
     signal::unix::{SignalKind, signal},
 };
 use tokio_util::sync::CancellationToken;
+
+use crate::program::name;
 
 /// Loopback, so that nothing is exposed by accident.
 pub const DEFAULT_ADDRESS: &str = "127.0.0.1:8080";
@@ -34,8 +38,27 @@ pub async fn listen(address: &str) -> Result<(TcpListener, SocketAddr)> {
     Ok((listener, address))
 }
 
+/// Runs a worker, with its probes at an address and its spans exported. It is told whether they are.
+pub async fn work(
+    address: Option<&str>,
+    worker: impl AsyncFnOnce(Arc<Health>, CancellationToken, bool) -> kernel_kafka::Result<()>,
+) -> Result<()> {
+    let (stop, spans, health) = (stop_signal()?, export_spans()?, Arc::new(Health::default()));
+    if let Some(address) = address {
+        let health = Arc::clone(&health);
+        let condition = move || Condition { has_started: health.has_started(), problems: health.problems() };
+        let probes = probes::router(name(), condition)?;
+        tokio::spawn(axum::serve(listen(address).await?.0, probes).into_future());
+    }
+    let result = worker(health, stop, spans.is_some()).await;
+    if let Some(Err(error)) = spans.map(|spans| spans.shutdown()) {
+        tracing::warn!("the last spans were not exported: {error}");
+    }
+    Ok(result?)
+}
+
 /// Exports spans over OTLP, if OpenTelemetry's own variables say where to.
-pub fn export_spans() -> Result<Option<SdkTracerProvider>> {
+fn export_spans() -> Result<Option<SdkTracerProvider>> {
     let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     if !is_set("OTEL_EXPORTER_OTLP_ENDPOINT") && !is_set("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT") {
         return Ok(None);
@@ -51,7 +74,7 @@ pub fn export_spans() -> Result<Option<SdkTracerProvider>> {
         .build()
         .context("cannot export spans")?;
     let resource = Resource::builder();
-    let resource = if is_set("OTEL_SERVICE_NAME") { resource } else { resource.with_service_name("wallet") };
+    let resource = if is_set("OTEL_SERVICE_NAME") { resource } else { resource.with_service_name(name()) };
     let provider = SdkTracerProvider::builder().with_batch_exporter(exporter).with_resource(resource.build()).build();
     opentelemetry::global::set_tracer_provider(provider.clone());
     Ok(Some(provider))

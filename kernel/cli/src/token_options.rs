@@ -1,0 +1,89 @@
+use std::time::Duration;
+
+use anyhow::{Context as _, Result};
+use clap::{Args, builder::NonEmptyStringValueParser};
+use kernel_http::tokens::{Caller, Settings, Verifier};
+
+use crate::{
+    output::Output,
+    program::{name, variable},
+};
+
+/// HS256 is only as strong as its secret, which can be guessed offline from any one token.
+const SECRET_BYTES_ADVISED: usize = 32;
+
+#[derive(Args)]
+#[command(next_help_heading = "Tokens")]
+pub struct TokenOptions {
+    /// Where the identity service publishes its keys
+    #[arg(long, value_name = "URL", env = variable("JWT_JWKS_URL"))]
+    jwt_jwks_url: Option<String>,
+    /// A shared secret for HS256. Prefer the environment, where other users cannot see it
+    #[arg(long, value_name = "TEXT", env = variable("JWT_SECRET"), hide_env_values = true)]
+    jwt_secret: Option<String>,
+    /// The `iss` that every token must have
+    #[arg(long, value_name = "TEXT", env = variable("JWT_ISSUER"), value_parser = NonEmptyStringValueParser::new())]
+    jwt_issuer: Option<String>,
+    /// The `aud` that every token must have
+    #[arg(long, value_name = "TEXT", env = variable("JWT_AUDIENCE"), value_parser = NonEmptyStringValueParser::new())]
+    jwt_audience: Option<String>,
+    #[arg(long, value_name = "NAME", env = variable("JWT_USER_CLAIM"), default_value = "sub")]
+    jwt_user_claim: String,
+    #[arg(long, value_name = "NAME", env = variable("JWT_COMPANY_CLAIM"), default_value = "tenant_id")]
+    jwt_company_claim: String,
+    #[arg(long, value_name = "NAME", env = variable("JWT_PERMISSIONS_CLAIM"), default_value = "permissions")]
+    jwt_permissions_claim: String,
+}
+
+impl TryFrom<TokenOptions> for Settings {
+    type Error = anyhow::Error;
+
+    fn try_from(options: TokenOptions) -> Result<Self> {
+        Ok(Self {
+            service: name(),
+            issuer: options
+                .jwt_issuer
+                .with_context(|| format!("tokens need --jwt-issuer ({})", variable("JWT_ISSUER")))?,
+            audience: options
+                .jwt_audience
+                .with_context(|| format!("tokens need --jwt-audience ({})", variable("JWT_AUDIENCE")))?,
+            secret: options.jwt_secret.filter(|secret| !secret.is_empty()),
+            jwks_url: options.jwt_jwks_url.filter(|url| !url.is_empty()),
+            user_claim: options.jwt_user_claim,
+            company_claim: options.jwt_company_claim,
+            permissions_claim: options.jwt_permissions_claim,
+        })
+    }
+}
+
+pub fn verifier(settings: Settings) -> Result<Verifier> {
+    if settings.secret.as_ref().is_some_and(|secret| secret.len() < SECRET_BYTES_ADVISED) {
+        tracing::warn!("{} is shorter than {SECRET_BYTES_ADVISED} bytes", variable("JWT_SECRET"));
+    }
+    Ok(Verifier::new(settings)?)
+}
+
+/// Those of the command `token`, but for its permissions.
+#[derive(Args)]
+pub struct MintOptions {
+    /// The user's id
+    #[arg(long, value_name = "ID", alias = "user")]
+    sub: String,
+    /// The user's company
+    #[arg(long, value_name = "GUID", alias = "tenant-id")]
+    tenant: Option<uuid::Uuid>,
+    /// How long it is good for
+    #[arg(long, value_name = "N", default_value_t = 60)]
+    minutes: u32,
+    #[command(flatten)]
+    tokens: TokenOptions,
+}
+
+impl MintOptions {
+    pub fn print(self, permissions: &[impl ToString], out: &mut Output) -> Result<()> {
+        let permissions = permissions.iter().map(ToString::to_string).collect();
+        let caller = Caller { subject: self.sub, company: self.tenant, permissions };
+        let token = Settings::try_from(self.tokens)?.mint(&caller, Duration::from_mins(self.minutes.into()))?;
+        Ok(out.result(&serde_json::json!({"token": token}), &token)?)
+    }
+}

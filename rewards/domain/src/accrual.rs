@@ -1,0 +1,311 @@
+//! The commission of one deal, and how it is divided.
+//!
+//! `PendingConfirmation` → `Confirmed` → `MoneyReceived` → `Paid`, and the first two → `Cancelled`.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use self::AccrualStatus::{Cancelled, Confirmed, MoneyReceived, Paid, PendingConfirmation};
+use crate::{
+    Adjustment, AdjustmentKind, CancelReason, Change, Code, Event, Kopecks, Meta, Notice, Result, Timestamp,
+    given::{self, Because, Number, Time, require},
+    policy::{Policy, Retention},
+    pricing::Pricing,
+    refusal::require_status,
+};
+
+names! {
+    AccrualStatus {
+        PendingConfirmation = "PendingConfirmation", Confirmed = "Confirmed", MoneyReceived = "MoneyReceived", Paid = "Paid",
+        Cancelled = "Cancelled"
+    }
+    Recipient { Platform = "Platform", Agency = "Agency", Agent = "Agent" }
+}
+
+/// Whose deal it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Parties {
+    pub deal_id: Uuid,
+    #[serde(rename = "developerCompanyId")]
+    pub developer_id: Uuid,
+    #[serde(rename = "agencyCompanyId")]
+    pub agency_id: Uuid,
+    #[serde(rename = "agentUserId")]
+    pub agent_id: Uuid,
+    pub completed_at: Timestamp,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Accrual {
+    pub meta: Meta,
+    pub parties: Parties,
+    pub status: AccrualStatus,
+    /// The gross.
+    pub amount: Kopecks,
+    pub pricing: Pricing,
+    /// Why a manual one was made.
+    pub reason: Option<String>,
+    pub policy_id: Option<Uuid>,
+    pub retention: Option<Retention>,
+    /// `None` until it is confirmed.
+    pub agent_amount: Option<Kopecks>,
+    pub confirmed_at: Option<Timestamp>,
+    pub received_at: Option<Timestamp>,
+    pub paid_at: Option<Timestamp>,
+    pub cancel_reason: Option<CancelReason>,
+    /// The deal was cancelled too late for this to be.
+    pub deal_cancelled: bool,
+    /// The receipt that holds it, and the live or paid order. They are looked up, and are no part of its versions.
+    pub receipt_id: Option<Uuid>,
+    pub order_id: Option<Uuid>,
+    pub adjustments: Vec<Adjustment>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct GivenAccrual {
+    pub deal_id: Uuid,
+    pub agency_company_id: Uuid,
+    pub agent_user_id: Uuid,
+    /// The gross.
+    pub amount: Number,
+    /// The price that the platform's points are of. It may be zero only beside another accrual of the deal.
+    pub basis_amount: Number,
+    pub completed_at: Time,
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, ToSchema)]
+pub struct Confirmation {
+    /// Another gross, which takes a reason.
+    pub amount: Option<Number>,
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize, ToSchema)]
+pub struct NewAmount {
+    pub amount: Number,
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Debug, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct NewShare {
+    /// From 0 to the pool.
+    pub agent_amount: Number,
+    pub reason: Option<String>,
+}
+
+impl Accrual {
+    pub(crate) fn new(
+        id: Uuid,
+        parties: Parties,
+        (pricing, amount): (Pricing, Kopecks),
+        reason: Option<String>,
+        change: &mut Change,
+    ) -> Self {
+        change.notices.extend(pricing.terms_id.is_none().then_some((Notice::NoTerms, parties.deal_id)));
+        let accrual = Self {
+            meta: change.create(id, reason.clone()),
+            parties,
+            status: PendingConfirmation,
+            amount,
+            pricing,
+            reason,
+            policy_id: None,
+            retention: None,
+            agent_amount: None,
+            confirmed_at: None,
+            received_at: None,
+            paid_at: None,
+            cancel_reason: None,
+            deal_cancelled: false,
+            receipt_id: None,
+            order_id: None,
+            adjustments: Vec::new(),
+        };
+        change.publish(Event::AccrualCreated(accrual.clone()));
+        accrual
+    }
+
+    pub fn pool(&self) -> Kopecks {
+        Kopecks(self.amount.0 - self.pricing.fee.0)
+    }
+
+    /// The three rows, if the agent had this share. They add up to the gross.
+    pub fn rows_with(&self, agent_amount: Kopecks) -> [(Recipient, Kopecks); 3] {
+        let kept = Kopecks(self.pool().0 - agent_amount.0);
+        [(Recipient::Platform, self.pricing.fee), (Recipient::Agency, kept), (Recipient::Agent, agent_amount)]
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = (Recipient, Kopecks)> {
+        self.agent_amount.into_iter().flat_map(|agent_amount| self.rows_with(agent_amount))
+    }
+
+    pub fn has_money(&self) -> bool {
+        matches!(self.status, MoneyReceived | Paid)
+    }
+
+    /// `policy` is the agency's active one.
+    pub fn confirm(&mut self, given: &Confirmation, policy: Option<&Policy>, change: &mut Change) -> Result<()> {
+        self.require(&[PendingConfirmation], "confirmed")?;
+        if let Some(amount) = given.amount.filter(|amount| *amount != self.amount.into()) {
+            self.change_gross(
+                AdjustmentKind::DeveloperGross,
+                &NewAmount { amount, reason: given.reason.clone() },
+                change,
+            )?;
+        }
+        self.policy_id = policy.map(|policy| policy.meta.id);
+        self.retention = policy.map(|policy| policy.retention_for(self.parties.agent_id));
+        (self.agent_amount, self.confirmed_at) =
+            (Some(Retention::agents_share(self.retention, self.pool())), Some(change.at));
+        self.move_to(Confirmed, None, change);
+        Ok(())
+    }
+
+    pub fn reject(&mut self, given: &Because, change: &mut Change) -> Result<()> {
+        self.require(&[PendingConfirmation, Confirmed], "rejected")?;
+        let reason = given::reason(given.reason.as_deref())?;
+        self.cancel(CancelReason::DeveloperRejected, Some(reason), change);
+        Ok(())
+    }
+
+    /// PIN's correction. A confirmed pool is split again as the policy then said.
+    pub fn adjust(&mut self, given: &NewAmount, change: &mut Change) -> Result<()> {
+        self.require(&[PendingConfirmation, Confirmed], "given another amount")?;
+        self.change_gross(AdjustmentKind::PlatformGross, given, change)
+    }
+
+    fn change_gross(&mut self, kind: AdjustmentKind, given: &NewAmount, change: &mut Change) -> Result<()> {
+        let (amount, reason) = (given.amount.kopecks("amount")?, given::reason(given.reason.as_deref())?);
+        require(amount > self.pricing.fee, "amount", "must be above the platform's fee")?;
+        let before = std::mem::replace(&mut self.amount, amount);
+        if before != amount {
+            let row = change.adjust(&mut self.meta, kind, [before, amount], reason);
+            if self.agent_amount.is_some() {
+                self.set_share(Retention::agents_share(self.retention, self.pool()), row);
+            }
+        }
+        Ok(())
+    }
+
+    /// The agency's correction.
+    pub fn distribute(&mut self, given: &NewShare, change: &mut Change) -> Result<()> {
+        self.require(&[Confirmed, MoneyReceived], "split anew")?;
+        self.require_no_order(None)?;
+        let (share, reason) = (given.agent_amount.kopecks("agentAmount")?, given::reason(given.reason.as_deref())?);
+        require(share <= self.pool(), "agentAmount", "is more than the pool")?;
+        let before = self.agent_amount.unwrap_or_default();
+        if before == share {
+            return Ok(());
+        }
+        let row = change.adjust(&mut self.meta, AdjustmentKind::Distribution, [before, share], reason);
+        self.set_share(share, row);
+        if self.status == MoneyReceived {
+            let adjustment_id = change.new_id();
+            change.publish(Event::Resplit { accrual: self.clone(), adjustment_id, agent_amount_before: before });
+        }
+        Ok(())
+    }
+
+    fn set_share(&mut self, share: Kopecks, row: &mut Adjustment) {
+        let before = self.agent_amount.replace(share).unwrap_or_default();
+        (row.agent_id, row.agent_change) = (Some(self.parties.agent_id), Kopecks(share.0 - before.0));
+    }
+
+    pub(crate) fn follow_cancelled_deal(&mut self, change: &mut Change) {
+        match self.status {
+            PendingConfirmation | Confirmed => self.cancel(CancelReason::DealCancelled, None, change),
+            MoneyReceived | Paid => {
+                self.deal_cancelled = true;
+                change.record(&mut self.meta, CancelReason::DealCancelled.name(), None);
+                change.notices.push((Notice::CancelledAfterMoney, self.parties.deal_id));
+            }
+            Cancelled => {}
+        }
+    }
+
+    fn cancel(&mut self, why: CancelReason, reason: Option<String>, change: &mut Change) {
+        self.cancel_reason = Some(why);
+        self.move_to(Cancelled, reason, change);
+    }
+
+    pub(crate) fn receive(&mut self, receipt_id: Uuid, number: &Arc<str>, at: Timestamp, change: &mut Change) {
+        self.received_at = Some(at);
+        self.move_to(MoneyReceived, None, change);
+        change.publish(Event::MoneyReceived { accrual: self.clone(), receipt_id, receipt_number: Arc::clone(number) });
+    }
+
+    pub(crate) fn pay(&mut self, at: Timestamp, change: &mut Change) {
+        self.paid_at = Some(at);
+        self.move_to(Paid, None, change);
+    }
+
+    fn move_to(&mut self, status: AccrualStatus, reason: Option<String>, change: &mut Change) {
+        let from = std::mem::replace(&mut self.status, status);
+        change.record(&mut self.meta, status.name(), reason);
+        change.publish(Event::AccrualMoved { accrual: self.clone(), from });
+    }
+
+    pub(crate) fn require(&self, allowed: &[AccrualStatus], action: &str) -> Result<()> {
+        require_status(format_args!("accrual {}", self.meta.id), self.status, allowed, action)
+    }
+
+    pub(crate) fn require_no_order(&self, but: Option<Uuid>) -> Result<()> {
+        let Some(order) = self.order_id.filter(|order| Some(*order) != but) else { return Ok(()) };
+        Err(Code::Conflict.because(format_args!("the accrual {} is in the payout order {order}", self.meta.id)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::examples::*;
+
+    #[test]
+    fn only_the_listed_moves_are_made() {
+        for (status, expected) in [
+            (PendingConfirmation, "Confirmed Cancelled PendingConfirmation -"),
+            (Confirmed, "- Cancelled Confirmed Confirmed"),
+            (MoneyReceived, "- - - MoneyReceived"),
+            (Paid, "- - - -"),
+            (Cancelled, "- - - -"),
+        ] {
+            let moves: [Move<Accrual>; 4] = [
+                |it, change| it.confirm(&Confirmation::default(), None, change),
+                |it, change| it.reject(&given(json!({"reason": "Not ours"})), change),
+                |it, change| it.adjust(&given(json!({"amount": "60000", "reason": "Checked"})), change),
+                |it, change| it.distribute(&given(json!({"agentAmount": "0", "reason": "Agreed"})), change),
+            ];
+            assert_eq!(
+                outcomes(&Accrual { status, ..confirmed().accruals.remove(0) }, &moves, |it| it.status),
+                expected
+            );
+        }
+    }
+
+    #[test]
+    fn a_correction_leaves_the_fee_alone_and_the_rows_add_up() {
+        for (field, value, expected) in [
+            ("amount", "150000.01", Ok("50000.00 40000.00 60000.01")),
+            ("amount", "50000", Err("amount must be above the platform's fee")),
+            ("agentAmount", "250000", Ok("50000.00 0.00 250000.00")),
+            ("agentAmount", "250000.01", Err("agentAmount is more than the pool")),
+        ] {
+            let (mut it, body, change) =
+                (confirmed().accruals.remove(0), json!({field: value, "reason": "Agreed"}), &mut change());
+            let done =
+                if field == "amount" { it.adjust(&given(body), change) } else { it.distribute(&given(body), change) };
+            let rows = it.rows().map(|(_, amount)| amount.to_string()).collect::<Vec<_>>().join(" ");
+            assert_eq!(done.as_ref().map(|()| &*rows).map_err(|refusal| &*refusal.reason), expected);
+            assert_eq!(change.adjustments.len(), usize::from(done.is_ok()));
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! What is stored together with the entities that an operation changes.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use crate::{
+    Code, Kopecks, Result, Timestamp,
+    accrual::{Accrual, AccrualStatus},
+    order::{Order, OrderStatus},
+    referral::{Referral, ReferralStatus},
+    rule::Rule,
+};
+
+/// What every entity has.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Meta {
+    pub id: Uuid,
+    pub version: i64,
+    pub created_at: Timestamp,
+    pub updated_at: Timestamp,
+    #[serde(skip)]
+    pub created_by: String,
+    #[serde(skip)]
+    pub updated_by: String,
+}
+
+/// One version of an entity, in its history.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Step {
+    pub entity_id: Uuid,
+    pub version: i64,
+    pub action: String,
+    pub actor: String,
+    pub at: Timestamp,
+    pub reason: Option<String>,
+}
+
+names! {
+    /// Whose correction it is: of the gross by the developer or by PIN, of the agent's share, or of a referral.
+    AdjustmentKind { DeveloperGross = "DeveloperGross", PlatformGross = "PlatformGross", Distribution = "Distribution", Referral = "Referral" }
+    CancelReason { DealCancelled = "DealCancelled", DeveloperRejected = "DeveloperRejected", BondRevoked = "BondRevoked", Manual = "Manual" }
+}
+
+/// The audit row of a correction. It is never changed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+pub struct Adjustment {
+    #[serde(skip)]
+    pub entity_id: Uuid,
+    #[serde(skip)]
+    pub version: i64,
+    pub kind: AdjustmentKind,
+    pub before: Kopecks,
+    pub after: Kopecks,
+    pub reason: String,
+    pub actor: String,
+    pub at: Timestamp,
+    /// What it did to the share of a confirmed accrual's agent. No event tells of that before the money has come.
+    #[serde(skip)]
+    pub agent_id: Option<Uuid>,
+    #[serde(skip)]
+    pub agent_change: Kopecks,
+}
+
+/// Each holds its entity as the change left it.
+#[derive(Clone, Debug)]
+pub enum Event {
+    ActiveRules { developer_id: Uuid, rules: Vec<Rule>, at: Timestamp },
+    RuleChanged(Rule),
+    AccrualCreated(Accrual),
+    AccrualMoved { accrual: Accrual, from: AccrualStatus },
+    MoneyReceived { accrual: Accrual, receipt_id: Uuid, receipt_number: Arc<str> },
+    Resplit { accrual: Accrual, adjustment_id: Uuid, agent_amount_before: Kopecks },
+    ReferralCreated(Referral),
+    ReferralMoved { referral: Referral, from: ReferralStatus },
+    OrderMoved { order: Order, from: OrderStatus },
+}
+
+/// What an operator should hear of, though nothing is refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notice {
+    NoRule,
+    NoTerms,
+    CancelledAfterMoney,
+}
+
+#[derive(Debug)]
+pub struct Change {
+    pub actor: String,
+    pub at: Timestamp,
+    /// Of the request or the message at hand. Each event keeps the one that it was made under.
+    pub traceparent: Arc<str>,
+    pub history: Vec<Step>,
+    pub adjustments: Vec<Adjustment>,
+    pub events: Vec<(Event, Arc<str>)>,
+    /// Each with its deal.
+    pub notices: Vec<(Notice, Uuid)>,
+    last_id: Uuid,
+}
+
+impl Meta {
+    pub fn require_version(&self, expected: Option<i64>) -> Result<()> {
+        let reason = format_args!("it has been changed meanwhile, and is now at version {}", self.version);
+        Code::VersionConflict.unless(expected.is_none_or(|expected| expected == self.version), reason)
+    }
+}
+
+impl Change {
+    /// New ids follow from `seed`, which must be random.
+    pub fn new(actor: String, at: Timestamp, traceparent: Arc<str>, seed: Uuid) -> Self {
+        let (history, adjustments, events, notices) = Default::default();
+        Self { actor, at, traceparent, history, adjustments, events, notices, last_id: seed }
+    }
+
+    pub fn new_id(&mut self) -> Uuid {
+        self.last_id = Uuid::new_v5(&self.last_id, b"next");
+        self.last_id
+    }
+
+    pub(crate) fn create(&mut self, id: Uuid, reason: Option<String>) -> Meta {
+        let (created_by, updated_by) = (self.actor.clone(), self.actor.clone());
+        let meta = Meta { id, version: 1, created_at: self.at, updated_at: self.at, created_by, updated_by };
+        self.note(&meta, "Created", reason);
+        meta
+    }
+
+    /// An entity's times only rise, whatever the clock does, because the wallet puts re-splits in order by them.
+    pub(crate) fn record(&mut self, meta: &mut Meta, action: &str, reason: Option<String>) {
+        let just_after = Timestamp::from_micros(meta.updated_at.micros() + 1).unwrap_or(self.at);
+        (meta.version, meta.updated_at, meta.updated_by) =
+            (meta.version + 1, self.at.max(just_after), self.actor.clone());
+        self.note(meta, action, reason);
+    }
+
+    fn note(&mut self, meta: &Meta, action: &str, reason: Option<String>) {
+        let (entity_id, version, actor, at) = (meta.id, meta.version, self.actor.clone(), meta.updated_at);
+        self.history.push(Step { entity_id, version, action: action.into(), actor, at, reason });
+    }
+
+    /// Also records the entity's new version.
+    pub(crate) fn adjust(
+        &mut self,
+        meta: &mut Meta,
+        kind: AdjustmentKind,
+        [before, after]: [Kopecks; 2],
+        reason: String,
+    ) -> &mut Adjustment {
+        self.record(meta, kind.name(), Some(reason.clone()));
+        let (entity_id, version, actor, at) = (meta.id, meta.version, self.actor.clone(), meta.updated_at);
+        let (agent_id, agent_change) = Default::default();
+        self.adjustments.push_mut(Adjustment {
+            entity_id,
+            version,
+            kind,
+            before,
+            after,
+            reason,
+            actor,
+            at,
+            agent_id,
+            agent_change,
+        })
+    }
+
+    pub(crate) fn publish(&mut self, event: Event) {
+        self.events.push((event, Arc::clone(&self.traceparent)));
+    }
+}

@@ -1,0 +1,127 @@
+//! What the tests share: a flat sold for 10,000,000 under a rule of 3%, half a point, and an agency that keeps 40%.
+
+use std::fmt::Display;
+
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+use crate::{
+    Change, Code, Kopecks, Result, Timestamp,
+    accrual::Confirmation,
+    deal::{Deal, Settings},
+    incoming::{Bond, CompletedDeal},
+    policy::Policy,
+    property::Property,
+    rule::{GivenRule, Rule, RuleStatus},
+    terms::{ReferralRate, Terms},
+};
+
+pub const DEAL: Uuid = id(0xde);
+pub const DEVELOPER: Uuid = id(0xd1);
+pub const AGENCY: Uuid = id(0xc1);
+pub const AGENT: Uuid = id(0xa1);
+pub const PARTNER: Uuid = id(0xb1);
+pub const NOW: &str = "2026-03-16T12:00:00+03:00";
+
+pub const fn id(number: u128) -> Uuid {
+    Uuid::from_u128(number)
+}
+
+pub fn now() -> Timestamp {
+    NOW.parse().unwrap()
+}
+
+pub fn change() -> Change {
+    Change::new("test".into(), now(), "".into(), Uuid::new_v4())
+}
+
+pub fn given<T: DeserializeOwned>(body: Value) -> T {
+    serde_json::from_value(body).unwrap()
+}
+
+pub fn given_rule(percent: &str, priority: i32) -> GivenRule {
+    given(
+        json!({"name": "Flats", "basis": "FinalPrice", "percent": percent, "priority": priority, "effectiveFrom": NOW}),
+    )
+}
+
+pub fn rule(percent: &str, priority: i32) -> Rule {
+    Rule {
+        status: RuleStatus::Active,
+        ..Rule::new(Uuid::new_v4(), DEVELOPER, &given_rule(percent, priority), &mut change()).unwrap()
+    }
+}
+
+pub fn terms(points: &str, agency: Option<Uuid>) -> Terms {
+    let body = json!({"agencyCompanyId": agency, "points": points, "effectiveFrom": NOW});
+    Terms::new(Uuid::new_v4(), &given(body), &[], &mut change()).unwrap()
+}
+
+pub fn rate(percent: &str, partner: Option<Uuid>, developer: Option<Uuid>) -> ReferralRate {
+    let body =
+        json!({"partnerUserId": partner, "developerCompanyId": developer, "percent": percent, "effectiveFrom": NOW});
+    ReferralRate::new(Uuid::new_v4(), &given(body), &[], &mut change()).unwrap()
+}
+
+pub fn deal() -> CompletedDeal {
+    let property = Property {
+        kind: "Квартира".into(),
+        layout_id: None,
+        layout_group_id: None,
+        rooms: Some(2),
+        area: "54.5".parse().unwrap(),
+        base_price: Kopecks(1_200_000_000),
+        final_price: Kopecks(1_000_000_000),
+    };
+    CompletedDeal {
+        id: DEAL,
+        developer_id: DEVELOPER,
+        agency_id: AGENCY,
+        agent_id: Some(AGENT),
+        investor_id: id(0x11),
+        property,
+        completed_at: now(),
+    }
+}
+
+pub fn complete(deal: &mut Deal, completed: &CompletedDeal) {
+    let bond = Bond {
+        id: id(0xb0),
+        partner_id: PARTNER,
+        investor_id: completed.investor_id,
+        created_at: now(),
+        closed_at: None,
+    };
+    let settings = Settings {
+        rules: &[rule("3", 1)],
+        terms: &[terms("0.5", None)],
+        rates: &[rate("0.1", None, None)],
+        bonds: &[bond],
+    };
+    deal.complete(completed, settings, &mut change()).unwrap();
+}
+
+/// With one confirmed accrual and one pending referral.
+pub fn confirmed() -> Deal {
+    let (mut made, change) = (Deal { id: DEAL, ..Deal::default() }, &mut change());
+    complete(&mut made, &deal());
+    let policy =
+        Policy::new(id(1), AGENCY, &given(json!({"name": "Ours", "retention": {"percent": "40"}})), change).unwrap();
+    made.accruals[0].confirm(&Confirmation::default(), Some(&policy), change).map(|()| made).unwrap()
+}
+
+pub type Move<T> = fn(&mut T, &mut Change) -> Result<()>;
+
+/// The status that each move leads to, `-` where the state forbids it, or another refusal's code.
+pub fn outcomes<T: Clone, S: Display>(entity: &T, moves: &[Move<T>], status: fn(&T) -> S) -> String {
+    let outcome = |act: &Move<T>| {
+        let mut entity = entity.clone();
+        match act(&mut entity, &mut change()) {
+            Ok(()) => status(&entity).to_string(),
+            Err(refusal) if refusal.code == Code::InvalidState => "-".into(),
+            Err(refusal) => refusal.code.to_string(),
+        }
+    };
+    moves.iter().map(outcome).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,155 @@
+//! What must be true of every stored entity. Each function returns what is not.
+
+use crate::{
+    Adjustment, AdjustmentKind, Kopecks, Period,
+    accrual::{Accrual, AccrualStatus},
+    deal::{Deal, Deals},
+    order::{Order, OrderKind, OrderStatus},
+    policy::Retention,
+    receipt::{Receipt, ReceiptStatus},
+    referral::{Referral, ReferralStatus},
+    rule::Rule,
+    terms::{ReferralRate, Scoped},
+};
+
+pub type Faults = Vec<&'static str>;
+
+fn unless<const N: usize>(checks: [(bool, &'static str); N]) -> Faults {
+    checks.into_iter().filter(|(holds, _)| !holds).map(|(_, fault)| fault).collect()
+}
+
+/// Where the corrections lead, if each starts from where the last one ended.
+fn corrected<'a>(first: Option<Kopecks>, rows: impl IntoIterator<Item = &'a Adjustment>, now: Kopecks) -> bool {
+    let last =
+        rows.into_iter().try_fold(first, |sum, row| sum.is_none_or(|sum| sum == row.before).then_some(Some(row.after)));
+    last.is_some_and(|last| last.is_none_or(|last| last == now))
+}
+
+fn is_sound(period: Period) -> bool {
+    period.effective_to.is_none_or(|end| end > period.effective_from)
+}
+
+pub fn of_rule(rule: &Rule) -> Faults {
+    unless([
+        (is_sound(rule.period), "its period ends before it starts"),
+        (rule.conditions.check().is_ok(), "its conditions are out of range"),
+    ])
+}
+
+pub fn of_scoped<T: Scoped>(it: &T, all: &[T]) -> Faults {
+    unless([
+        (is_sound(it.parts().1), "its period ends before it starts"),
+        (it.require_no_overlap(all).is_ok(), "its period overlaps another's"),
+    ])
+}
+
+/// `rule` and `points` are what its snapshots' ids lead to.
+pub fn of_accrual(it: &Accrual, deal: &Deal, rule: Option<&Rule>, points: crate::Percent) -> Faults {
+    use AccrualStatus::{Cancelled, Confirmed, Paid, PendingConfirmation};
+    let (pricing, is_of_share) = (&it.pricing, |row: &&Adjustment| row.kind == AdjustmentKind::Distribution);
+    let priced = pricing.rule.as_ref().map(|rule| rule.percent.of(pricing.basis_amount));
+    let since_last_gross = it.adjustments.rsplit(|row| !is_of_share(&row)).next().unwrap_or_default();
+    let by_policy = Retention::agents_share(it.retention, it.pool());
+    let is_its_rule = pricing.rule.as_ref().map(|it| (it.percent, it.basis)) == rule.map(|it| (it.percent, it.basis));
+    unless([
+        (is_its_rule && pricing.points == points, "its snapshots are not those of its rule and terms"),
+        (pricing.fee == pricing.points.of(pricing.basis_amount), "its fee is not its points of the price"),
+        (it.amount > pricing.fee, "its gross is not above its fee"),
+        (
+            corrected(priced, it.adjustments.iter().filter(|row| !is_of_share(row)), it.amount),
+            "its gross does not follow from its rule and corrections",
+        ),
+        (
+            it.agent_amount.is_none_or(|share| corrected(Some(by_policy), since_last_gross, share)),
+            "the agent's share does not follow from its policy and corrections",
+        ),
+        (it.rows().all(|(_, amount)| amount >= Kopecks::ZERO), "a row is negative"),
+        (
+            it.status == Cancelled || it.agent_amount.is_none() == (it.status == PendingConfirmation),
+            "its rows do not fit its status",
+        ),
+        (
+            it.has_money() == it.received_at.is_some() && (it.status == Paid) == it.paid_at.is_some(),
+            "its times do not fit its status",
+        ),
+        (it.status == Confirmed || it.has_money() == it.receipt_id.is_some(), "its receipt does not fit its status"),
+        (if it.order_id.is_some() { it.has_money() } else { it.status != Paid }, "its order does not fit its status"),
+        ((it.status == Cancelled) == it.cancel_reason.is_some(), "its reason for cancelling does not fit its status"),
+        (
+            deal.cancelled_at.is_none() || it.status == Cancelled || it.deal_cancelled,
+            "it has not followed its cancelled deal",
+        ),
+    ])
+}
+
+pub fn of_referral(it: &Referral, deal: &Deal, rate: Option<&ReferralRate>) -> Faults {
+    use ReferralStatus::{Approved, Cancelled, Paid, Pending};
+    let replaced =
+        it.replaces_id.map(|id| deal.referrals.iter().find(|other| other.meta.id == id && other.status == Cancelled));
+    let first =
+        replaced.map_or(Some(it.grounds.percent.of(it.grounds.basis_amount)), |replaced| Some(replaced?.amount));
+    let has_money =
+        deal.accruals.iter().any(|own| own.has_money() && own.parties.developer_id == it.grounds.developer_id);
+    let has_passed = matches!(it.status, Approved | Paid);
+    unless([
+        (rate.is_some_and(|rate| rate.percent == it.grounds.percent), "its percent is not that of its rate"),
+        (first.is_some(), "what it replaces is not cancelled"),
+        (
+            it.amount > Kopecks::ZERO && corrected(first, &it.adjustments, it.amount),
+            "its amount does not follow from its rate and corrections",
+        ),
+        (!has_passed || has_money || !it.grounds.has_agent, "it is approved, though its deal's money has not come"),
+        (it.status != Pending || !has_money, "it is pending, though its deal's money has come"),
+        (if it.order_id.is_some() { has_passed } else { it.status != Paid }, "its order does not fit its status"),
+        ((it.status == Cancelled) == it.cancel_reason.is_some(), "its reason for cancelling does not fit its status"),
+        (
+            deal.cancelled_at.is_none() || it.status == Cancelled || it.deal_cancelled && it.order_id.is_some(),
+            "it has not followed its cancelled deal",
+        ),
+    ])
+}
+
+pub fn of_receipt(it: &Receipt, deals: &mut Deals) -> Faults {
+    let own = |id: &_| {
+        deals
+            .accrual(*id, |parties| parties.developer_id == it.developer_id)
+            .ok()
+            .map(|it| (it.status, it.received_at, it.amount))
+    };
+    let accruals: Vec<_> = it.accrual_ids.iter().filter_map(own).collect();
+    let sum: i128 = accruals.iter().map(|(_, _, amount)| i128::from(amount.0)).sum();
+    let fits = |&(status, received_at, _): &(_, _, _)| match it.status {
+        ReceiptStatus::Draft => status == AccrualStatus::Confirmed,
+        ReceiptStatus::Registered => received_at == Some(it.received_at),
+        ReceiptStatus::Cancelled => true,
+    };
+    unless([
+        (accruals.len() == it.accrual_ids.len(), "it has another developer's accrual"),
+        (accruals.iter().all(fits), "an accrual does not fit its status"),
+        (
+            it.status != ReceiptStatus::Registered || sum > 0 && sum == i128::from(it.amount.0),
+            "its amount is not the sum of its accruals",
+        ),
+    ])
+}
+
+pub fn of_order(it: &Order, deals: &mut Deals) -> Faults {
+    let mut share = |id| match it.kind {
+        OrderKind::AgencyCommission => {
+            let accrual = deals.accrual(id, |parties| parties.agency_id == it.company_id).ok()?;
+            Some((accrual.parties.agent_id, accrual.agent_amount?, accrual.paid_at))
+        }
+        OrderKind::ReferralReward => {
+            deals.referral(id).ok().map(|own| (own.grounds.partner_id, own.amount, own.paid_at))
+        }
+    };
+    let has_let_go = matches!(it.status, OrderStatus::Rejected | OrderStatus::Cancelled);
+    let holds_shares =
+        it.items.iter().all(|item| share(item.share_id) == Some((item.recipient_id, item.amount, it.paid_at)));
+    let sum: i128 = it.items.iter().map(|item| i128::from(item.amount.0)).sum();
+    unless([
+        (sum > 0 && sum == i128::from(it.amount.0), "its amount is not the sum of its items"),
+        (has_let_go || holds_shares, "an item is not its share as that stands"),
+        ((it.status == OrderStatus::Paid) == it.paid_at.is_some(), "its time of payment does not fit its status"),
+    ])
+}

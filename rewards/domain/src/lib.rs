@@ -1,0 +1,43 @@
+//! Who earns what on a deal, and the life cycle of each entity.
+//!
+//! Nothing here does I/O or reads a clock. An operation checks the state first and the values second, changes its
+//! entities in place, and notes in a [`Change`] what must be stored with them.
+
+/// An enum whose variants are spelled the same in JSON, events and tables.
+macro_rules! names {
+    ($($(#[$meta:meta])* $name:ident { $($variant:ident = $text:literal),+ })+) => {$(
+        kernel_values::named_enum! {
+            $(#[$meta])*
+            #[derive(serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
+            pub enum $name { $($variant = $text,)+ }
+        }
+    )+};
+}
+
+pub mod accrual;
+mod change;
+pub mod deal;
+#[cfg(test)]
+mod examples;
+pub mod export;
+pub mod faults;
+pub mod given;
+pub mod incoming;
+pub mod order;
+mod percent;
+mod period;
+pub mod policy;
+pub mod pricing;
+pub mod property;
+pub mod receipt;
+pub mod referral;
+mod refusal;
+pub mod rule;
+pub mod statistics;
+pub mod terms;
+
+pub use change::{Adjustment, AdjustmentKind, CancelReason, Change, Event, Meta, Notice, Step};
+pub use kernel_values::{Day, Kopecks, Timestamp};
+pub use percent::Percent;
+pub use period::{NewEnd, Period};
+pub use refusal::{Code, Refusal, Result};

@@ -1,0 +1,201 @@
+//! A developer's payment, and the accruals that it covers. Nothing is paid out until its receipt is registered.
+//!
+//! `Draft` → `Registered` or `Cancelled`.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use self::ReceiptStatus::{Cancelled, Draft, Registered};
+use crate::{
+    Change, Code, Kopecks, Meta, Result, Timestamp,
+    accrual::AccrualStatus,
+    deal::Deals,
+    given::{self, NAME_CHARS_MAX, Number, Time, require},
+    refusal::require_status,
+};
+
+/// Of a receipt, and of a payout order.
+pub const ITEMS_MAX: usize = 10_000;
+
+names! {
+    ReceiptStatus { Draft = "Draft", Registered = "Registered", Cancelled = "Cancelled" }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Receipt {
+    #[serde(flatten)]
+    pub meta: Meta,
+    /// `RC-YEAR-N`, counted within the Moscow year of `receivedAt` as it was first given.
+    pub number: String,
+    pub status: ReceiptStatus,
+    #[serde(rename = "developerCompanyId")]
+    pub developer_id: Uuid,
+    pub amount: Kopecks,
+    pub received_at: Timestamp,
+    pub payment_reference: Option<String>,
+    pub accrual_ids: Vec<Uuid>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct GivenReceipt {
+    pub developer_company_id: Uuid,
+    pub amount: Number,
+    pub received_at: Time,
+    /// The bank's number of the payment. A developer's may be in only one receipt.
+    pub payment_reference: Option<String>,
+    pub accrual_ids: Vec<Uuid>,
+}
+
+impl GivenReceipt {
+    /// What the numbers of its year start with.
+    pub fn series(&self) -> String {
+        format!("RC-{}-", self.received_at.0.day().month_number() / 12)
+    }
+
+    pub fn reference(&self) -> Option<&str> {
+        self.payment_reference.as_deref().map(str::trim).filter(|text| !text.is_empty())
+    }
+
+    pub fn require_known(&self, deals: &mut Deals) -> Result<()> {
+        self.accrual_ids
+            .iter()
+            .try_for_each(|id| deals.accrual(*id, |it| it.developer_id == self.developer_company_id).map(drop))
+    }
+}
+
+impl Receipt {
+    /// `earlier` receipts are in its series. `rival` is another that has its reference.
+    pub fn new(
+        id: Uuid,
+        given: &GivenReceipt,
+        earlier: i64,
+        rival: Option<Uuid>,
+        deals: &mut Deals,
+        change: &mut Change,
+    ) -> Result<Self> {
+        given.require_known(deals)?;
+        Self::draft(
+            (change.create(id, None), format!("{}{}", given.series(), earlier + 1)),
+            given,
+            rival,
+            deals,
+            change.at,
+        )
+    }
+
+    pub fn edit(
+        &mut self,
+        given: &GivenReceipt,
+        rival: Option<Uuid>,
+        deals: &mut Deals,
+        change: &mut Change,
+    ) -> Result<()> {
+        require_status("receipt", self.status, &[Draft], "edited")?;
+        *self = Self::draft((self.meta.clone(), self.number.clone()), given, rival, deals, change.at)?;
+        change.record(&mut self.meta, "Edited", None);
+        Ok(())
+    }
+
+    fn draft(
+        (meta, number): (Meta, String),
+        given: &GivenReceipt,
+        rival: Option<Uuid>,
+        deals: &mut Deals,
+        now: Timestamp,
+    ) -> Result<Self> {
+        for id in &given.accrual_ids {
+            let accrual = deals.accrual(*id, |_| true)?;
+            accrual.require(&[AccrualStatus::Confirmed], "put into a receipt")?;
+            if let Some(other) = accrual.receipt_id.filter(|other| *other != meta.id) {
+                return Err(Code::Conflict.because(format_args!("the accrual {id} is in the receipt {other}")));
+            }
+        }
+        if let Some(other) = rival.filter(|other| *other != meta.id) {
+            return Err(Code::Conflict.because(format_args!("paymentReference is that of the receipt {other}")));
+        }
+        given::list("accrualIds", &given.accrual_ids, ITEMS_MAX)?;
+        Ok(Self {
+            meta,
+            number,
+            status: Draft,
+            developer_id: given.developer_company_id,
+            amount: given.amount.kopecks("amount")?,
+            received_at: given.received_at.past("receivedAt", now)?,
+            payment_reference: given
+                .reference()
+                .map(|it| given::text("paymentReference", it, NAME_CHARS_MAX))
+                .transpose()?,
+            accrual_ids: given.accrual_ids.clone(),
+        })
+    }
+
+    pub fn register(&mut self, deals: &mut Deals, change: &mut Change) -> Result<()> {
+        require_status("receipt", self.status, &[Draft], "registered")?;
+        given::list("accrualIds", &self.accrual_ids, ITEMS_MAX)?;
+        let mut sum = 0;
+        for id in &self.accrual_ids {
+            let accrual = deals.accrual(*id, |_| true)?;
+            sum += accrual.require(&[AccrualStatus::Confirmed], "received").map(|()| accrual.amount.0)?;
+        }
+        require(sum == self.amount.0, "amount", "is not the sum of the accruals")?;
+        let number = self.number.as_str().into();
+        for id in &self.accrual_ids {
+            deals.accrual(*id, |_| true)?.receive(self.meta.id, &number, self.received_at, change);
+            deals.holding(*id).into_iter().for_each(|deal| deal.release_referrals(change));
+        }
+        self.move_to(Registered, change)
+    }
+
+    pub fn cancel(&mut self, change: &mut Change) -> Result<()> {
+        require_status("receipt", self.status, &[Draft], "cancelled")?;
+        self.move_to(Cancelled, change)
+    }
+
+    /// A cancelled accrual leaves a draft, whose amount stays.
+    pub fn let_go(&mut self, accrual_id: Uuid, change: &mut Change) {
+        if self.status == Draft && self.accrual_ids.contains(&accrual_id) {
+            self.accrual_ids.retain(|id| *id != accrual_id);
+            change.record(&mut self.meta, "AccrualCancelled", Some(accrual_id.to_string()));
+        }
+    }
+
+    fn move_to(&mut self, status: ReceiptStatus, change: &mut Change) -> Result<()> {
+        self.status = status;
+        change.record(&mut self.meta, status.name(), None);
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::{examples::*, referral::ReferralStatus};
+
+    #[test]
+    fn only_the_exact_sum_at_a_real_time_opens_the_gate() {
+        for (amount, at, expected) in [
+            ("300000", "2026-03-17T23:59:59+03:00", Ok("RC-2026-8")),
+            ("300000", "2025-12-31T20:59:59Z", Ok("RC-2025-8")),
+            ("300000", "2026-03-18T00:00:00+03:00", Err("receivedAt is later than tomorrow")),
+            ("300000", "1999-12-31T00:00:00Z", Err("receivedAt is before the year 2000")),
+            ("299999.99", NOW, Err("amount is not the sum of the accruals")),
+        ] {
+            let (deal, change) = (confirmed(), &mut change());
+            let body = json!({"developerCompanyId": DEVELOPER, "amount": amount, "receivedAt": at, "accrualIds": [deal.accruals[0].meta.id]});
+            let deals = &mut Deals::from_iter([deal]);
+            let registered = Receipt::new(id(1), &given(body), 7, None, deals, change)
+                .and_then(|mut it| it.register(deals, change).map(|()| it));
+            assert_eq!(registered.as_ref().map(|it| &*it.number).map_err(|refusal| &*refusal.reason), expected);
+            let deal = &deals.by_id[&DEAL];
+            assert_eq!(
+                [deal.accruals[0].has_money(), deal.referrals[0].status == ReferralStatus::Approved],
+                [expected.is_ok(); 2]
+            );
+        }
+    }
+}

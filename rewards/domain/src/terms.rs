@@ -1,0 +1,158 @@
+//! PIN's own settings: the points that it keeps of a commission, and what it pays for a referral.
+//!
+//! Each holds for a scope and a period. Periods of one scope do not overlap, and only their ends change.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use crate::{
+    Change, Code, Meta, NewEnd, Percent, Period, Result, Timestamp,
+    given::{Number, Time, optional_guid, require},
+};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+pub struct Terms {
+    #[serde(flatten)]
+    pub meta: Meta,
+    #[serde(rename = "agencyCompanyId")]
+    pub agency_id: Option<Uuid>,
+    pub points: Percent,
+    #[serde(flatten)]
+    pub period: Period,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+pub struct ReferralRate {
+    #[serde(flatten)]
+    pub meta: Meta,
+    #[serde(rename = "partnerUserId")]
+    pub partner_id: Option<Uuid>,
+    #[serde(rename = "developerCompanyId")]
+    pub developer_id: Option<Uuid>,
+    pub percent: Percent,
+    #[serde(flatten)]
+    pub period: Period,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct GivenTerms {
+    /// Without it, these are the default terms.
+    pub agency_company_id: Option<Uuid>,
+    /// From 0.25 to 1.50, of the price that the rule goes by.
+    pub points: Number,
+    pub effective_from: Time,
+    pub effective_to: Option<Time>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct GivenRate {
+    pub partner_user_id: Option<Uuid>,
+    pub developer_company_id: Option<Uuid>,
+    /// Of the final price. Above 0, to 100.
+    pub percent: Number,
+    pub effective_from: Time,
+    pub effective_to: Option<Time>,
+}
+
+pub trait Scoped: Sized {
+    /// `None` stands for anyone. Of two scopes that both fit, the greater is the more specific.
+    fn scope(&self) -> [Option<Uuid>; 2];
+    fn parts(&self) -> (&Meta, Period);
+    fn parts_mut(&mut self) -> (&mut Meta, &mut Period);
+
+    fn require_no_overlap(&self, all: &[Self]) -> Result<()> {
+        let (meta, period) = self.parts();
+        let mut rivals = all.iter().filter(|other| other.scope() == self.scope()).map(Self::parts);
+        let Some((rival, _)) = rivals.find(|(other, its)| other.id != meta.id && its.overlaps(period)) else {
+            return Ok(());
+        };
+        Err(Code::Conflict.because(format_args!("its period overlaps that of {}", rival.id)))
+    }
+
+    fn end(&mut self, end: NewEnd, all: &[Self], change: &mut Change) -> Result<()> {
+        let (meta, period) = self.parts_mut();
+        *period = period.ending(end)?;
+        change.record(meta, "Ended", None);
+        self.require_no_overlap(all)
+    }
+
+    fn most_specific(all: &[Self], parties: [Option<Uuid>; 2], at: Timestamp) -> Option<&Self> {
+        let fits = |it: &&Self| it.scope().into_iter().zip(parties).all(|(own, party)| own.is_none() || own == party);
+        all.iter().filter(fits).filter(|it| it.parts().1.holds(at)).max_by_key(|it| it.scope())
+    }
+}
+
+macro_rules! scoped {
+    ($($name:ident, $scope:expr;)+) => {$(
+        impl Scoped for $name {
+            fn scope(&self) -> [Option<Uuid>; 2] {
+                $scope(self)
+            }
+
+            fn parts(&self) -> (&Meta, Period) {
+                (&self.meta, self.period)
+            }
+
+            fn parts_mut(&mut self) -> (&mut Meta, &mut Period) {
+                (&mut self.meta, &mut self.period)
+            }
+        }
+    )+};
+}
+
+scoped! {
+    Terms, |it: &Terms| [it.agency_id, None];
+    ReferralRate, |it: &ReferralRate| [it.partner_id, it.developer_id];
+}
+
+impl Terms {
+    pub fn new(id: Uuid, given: &GivenTerms, all: &[Self], change: &mut Change) -> Result<Self> {
+        let points = given.points.percent("points").ok().filter(|points| (2_500..=15_000).contains(&points.ppm()));
+        require(points.is_some(), "points", "must be from 0.25 to 1.50, with at most four decimals")?;
+        let terms = Self {
+            meta: change.create(id, None),
+            agency_id: optional_guid("agencyCompanyId", given.agency_company_id)?,
+            points: points.unwrap_or_default(),
+            period: Period::new(given.effective_from, given.effective_to)?,
+        };
+        terms.require_no_overlap(all).map(|()| terms)
+    }
+}
+
+impl ReferralRate {
+    pub fn new(id: Uuid, given: &GivenRate, all: &[Self], change: &mut Change) -> Result<Self> {
+        let rate = Self {
+            meta: change.create(id, None),
+            partner_id: optional_guid("partnerUserId", given.partner_user_id)?,
+            developer_id: optional_guid("developerCompanyId", given.developer_company_id)?,
+            percent: given.percent.percent_above_zero("percent")?,
+            period: Period::new(given.effective_from, given.effective_to)?,
+        };
+        rate.require_no_overlap(all).map(|()| rate)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::examples::*;
+
+    #[test]
+    fn the_partner_counts_for_more_than_the_developer() {
+        let (partner, developer, other) = (Some(PARTNER), Some(DEVELOPER), Some(id(9)));
+        let rates = [
+            rate("4", None, None),
+            rate("1", partner, developer),
+            rate("3", None, developer),
+            rate("2", partner, None),
+        ];
+        for (parties, expected) in
+            [([partner, developer], "1"), ([partner, other], "2"), ([other, developer], "3"), ([other, other], "4")]
+        {
+            assert_eq!(ReferralRate::most_specific(&rates, parties, now()).unwrap().percent.to_string(), expected);
+        }
+    }
+}
