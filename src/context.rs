@@ -66,6 +66,14 @@ impl Context {
 
     /// Records an export or a seal, before any of it is written out.
     pub async fn record_export(&mut self, kind: ActionKind, by: &Attribution) -> Result<()> {
+        // The export's own snapshot would keep such a file from being written, for ever.
+        if kind == ActionKind::Export && self.store_url.starts_with("sqlite:") {
+            let mut tx = Books::connect(&self.store_url, Access::Read).await?.store.snapshot().await?;
+            if !tx.exists("SELECT 1 FROM pragma_journal_mode WHERE journal_mode = 'wal'", &[]).await? {
+                let cause = "it is a copy that the wallet has never written to".into();
+                return Ok(log_export(by, Err(StoreError::Failed(Failure::Denied, cause)))?);
+            }
+        }
         match Books::connect(&self.store_url, Access::Write).await {
             Ok(books) => {
                 self.opened.push(books.store.clone());

@@ -7,7 +7,7 @@ use kernel_store::Snapshot;
 use serde_json::json;
 use uuid::Uuid;
 use wallet_domain::{Dependencies, Draft, Fact, OperationKind, letter::State};
-use wallet_events::{MANUAL_TOPIC, Message, Split, encode};
+use wallet_events::{MANUAL_TOPIC, Mapping, Message, Split, encode};
 use wallet_journal::{self as journal, PAGE_FACTS, PortableFact, Record};
 use wallet_posting::{
     Reader,
@@ -94,7 +94,7 @@ impl Selection {
                     needs.add_letter(&wallet_domain::Operation::Post(draft.clone()), &letter.holders);
                     writeln!(lines, "{}", line_of(draft, &mut Split::default()))?;
                 } else if seen.insert(letter.message_hash) {
-                    let delivery = reader.read(letters::message_of(tx, letter).await?);
+                    let delivery = Reader { mappings: None, ..reader }.read(letters::message_of(tx, letter).await?);
                     delivery.items.iter().for_each(|item| needs.add_letter(&item.operation, &item.holders));
                     write_message(&delivery.message, &mut lines)?;
                 }
@@ -104,15 +104,14 @@ impl Selection {
     }
 }
 
-/// Its empty mapping keeps any other from being applied to it.
 fn line_of(draft: &Draft, split: &mut Split) -> String {
     let (topic, payload) = encode(draft, split);
-    format!(r#"{{"topic":"{topic}","mapping":{{}},"payload":{payload}}}"#)
+    format!(r#"{{"topic":"{topic}","mapping":{},"payload":{payload}}}"#, Mapping::CONTRACT)
 }
 
 /// Bytes that are not text stand as they are, as kcat prints them.
 fn write_message(message: &Message, out: &mut Vec<u8>) -> io::Result<()> {
-    write!(out, r#"{{"topic":"{}","mapping":{}"#, message.topic, message.mapping_text().as_deref().unwrap_or("{}"))?;
+    write!(out, r#"{{"topic":"{}","mapping":{}"#, message.topic, message.mapping_text().as_deref().unwrap_or("null"))?;
     for (name, bytes) in [("key", &message.key), ("payload", &message.value)] {
         write!(out, r#","{name}":{}"#, if bytes.is_some() { "\"" } else { "null" })?;
         for chunk in bytes.iter().flat_map(|bytes| bytes.utf8_chunks()) {

@@ -27,13 +27,22 @@ const ITEMS_MAX: usize = 50_000;
 /// Twice what .NET will write by default.
 const NESTING_MAX: usize = 128;
 
-/// Every field that is read, at any depth.
-const FIELDS: &str = "Id TenantId PlatformReceiptId PlatformReceiptNumber MoneyReceivedAt CommissionAmount Distributions \
-    ContractVersion Kind ToStatus PaidAt Items PayoutOrderItemId RecipientUserId Amount PartnerUserId Status FromStatus \
-    ChangedAt AdjustmentId AdjustedAt PreviousDistributions RecipientType Value CurrencyId CurrencySnapshot Code";
-
-pub(crate) fn is_field(name: &str) -> bool {
-    FIELDS.split(' ').any(|field| field.eq_ignore_ascii_case(name))
+/// Whether it is read, at any depth, in this topic or else in any.
+pub(crate) fn is_field(topic: Option<Topic>, name: &str) -> bool {
+    const SHARED: &str = "Id ContractVersion Amount Value CurrencyId CurrencySnapshot Code";
+    let own = |topic| match topic {
+        Topic::Commissions => {
+            "TenantId PlatformReceiptId PlatformReceiptNumber MoneyReceivedAt CommissionAmount Distributions \
+             RecipientType RecipientUserId"
+        }
+        Topic::Payouts => "TenantId Kind ToStatus PaidAt Items PayoutOrderItemId RecipientUserId",
+        Topic::Referrals => "PartnerUserId Status FromStatus ToStatus ChangedAt",
+        Topic::Resplits => {
+            "TenantId AdjustmentId AdjustedAt PreviousDistributions Distributions RecipientType RecipientUserId"
+        }
+    };
+    let lists = Topic::ALL.into_iter().filter(|it| topic.is_none_or(|topic| topic == *it)).map(own).chain([SHARED]);
+    lists.flat_map(str::split_whitespace).any(|field| field.eq_ignore_ascii_case(name))
 }
 
 /// With the field `ContractVersion`.

@@ -91,6 +91,9 @@ impl<'a> Field<'a> {
 
     pub fn json(&self) -> Stated<&'a str> {
         match self.raw {
+            Raw::Absent if let Some(theirs) = self.mapping.and_then(|mapping| mapping.their_name(self.path.name())) => {
+                Err(self.malformed(format_args!("is missing; the mapping calls it {theirs}")))
+            }
             Raw::Absent if self.is_mappable => {
                 Err(self
                     .malformed("is missing; if it has another name, or the message an envelope, a mapping can say so"))
@@ -103,16 +106,11 @@ impl<'a> Field<'a> {
 
     /// The named fields of an object, in any letter case or in snake case.
     pub fn fields<const N: usize>(&self, names: &'static [&'static str; N]) -> Stated<[Self; N]> {
-        let theirs = names.map(|ours| self.mapping.and_then(|mapping| mapping.their_name(ours)));
         let mut found = self.members(*names)?;
-        if theirs != [None; N] {
-            // Our name still counts where theirs is absent, unless it is their name for another field.
-            let is_taken = |ours: &str| theirs.iter().flatten().any(|name| name.eq_ignore_ascii_case(ours));
-            for (at, theirs) in theirs.iter().enumerate() {
-                let mapped = theirs.map(|name| self.members([name])).transpose()?.map_or(Raw::Absent, |[raw]| raw);
-                if mapped != Raw::Absent || theirs.is_some() && is_taken(names[at]) {
-                    found[at] = mapped;
-                }
+        // Their name alone counts. A field of ours beside it may mean something else to them.
+        for (raw, ours) in found.iter_mut().zip(names) {
+            if let Some(theirs) = self.mapping.and_then(|mapping| mapping.their_name(ours)) {
+                [*raw] = self.members([theirs])?;
             }
         }
         Ok(std::array::from_fn(|at| Self { raw: found[at], path: self.path.field(&names[at]), ..*self }))
@@ -165,7 +163,10 @@ impl<'a> Field<'a> {
         text.parse().or_else(|fault| match self.mapping.and_then(|mapping| mapping.with_offset(&text)) {
             Some(time) => time.parse().map_err(|fault| self.malformed(fault)),
             None if self.is_mappable && format!("{text}Z").parse::<Timestamp>().is_ok() => {
-                Err(self.malformed(format_args!("{fault}; a mapping can give its time-zone")))
+                Err(match self.mapping.is_some_and(Mapping::has_zone) {
+                    true => self.malformed("is a time that the clocks of the mapping's time-zone show twice, or never"),
+                    false => self.malformed(format_args!("{fault}; a mapping can give its time-zone")),
+                })
             }
             None => Err(self.malformed(fault)),
         })
@@ -177,12 +178,19 @@ impl<'a> Field<'a> {
 
     /// Its text, or what the mapping has for that.
     pub fn word(&self) -> Stated<Cow<'a, str>> {
-        self.our_value().map_or_else(|| self.text(), |ours| Ok(ours.into()))
+        match self.our_value() {
+            Some(ours) => Ok(ours.into()),
+            None if self.is_number()? => Err(self.malformed(format_args!("is a number, not a name; {CURE}"))),
+            None => self.text(),
+        }
+    }
+
+    fn is_number(&self) -> Stated<bool> {
+        Ok(self.json()?.starts_with(|first: char| first == '-' || first.is_ascii_digit()))
     }
 
     pub fn choice<T: FromStr<Err = UnknownName>>(&self) -> Stated<T> {
-        if self.our_value().is_none() && self.json()?.starts_with(|first: char| first == '-' || first.is_ascii_digit())
-        {
+        if self.our_value().is_none() && self.is_number()? {
             return Err(self.refuse(Code::UnknownEnum, format_args!("is a number, not a name; {CURE}")));
         }
         let name = self.word()?;

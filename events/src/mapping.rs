@@ -1,6 +1,9 @@
 //! How a producer's messages differ from the contract. Only what a mapping says is translated: nothing is guessed.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use chrono::{NaiveDateTime, TimeZone};
 use chrono_tz::Tz;
@@ -49,10 +52,10 @@ impl Mappings {
     pub fn parse(toml: &str) -> Result<Self, String> {
         let file: Written = toml::from_str(toml.trim_start_matches('\u{feff}')).map_err(|fault| fault.to_string())?;
         let mut all = Topic::ALL.map(|_| Written::default().under(&file));
-        file.check()?;
+        file.check(None)?;
         for (name, own) in &file.topics {
             let topic = TopicNames::default().parse(name)? as usize;
-            own.check().map_err(|fault| format!("topics.{name}: {fault}"))?;
+            own.check(Some(Topic::ALL[topic])).map_err(|fault| format!("topics.{name}: {fault}"))?;
             if !own.topics.is_empty() {
                 return Err(format!("topics.{name} has topics of its own"));
             }
@@ -67,16 +70,28 @@ impl Mappings {
 }
 
 /// The values that a field may have, if it is an enum.
-fn choices(field: &str) -> Vec<&'static str> {
-    let referrals = referral::Status::ALL.map(referral::Status::name);
+fn choices(topic: Option<Topic>, field: &str) -> Vec<&'static str> {
+    let (referrals, orders) =
+        (referral::Status::ALL.map(referral::Status::name), payout::Status::ALL.map(payout::Status::name));
     match plain(field).as_str() {
         "recipienttype" => Recipient::ALL.map(Recipient::name).into(),
         "kind" => payout::Kind::ALL.map(payout::Kind::name).into(),
-        "tostatus" => referrals.into_iter().chain(payout::Status::ALL.map(payout::Status::name)).collect(),
-        "status" | "fromstatus" => referrals.into(),
+        "tostatus" if topic == Some(Topic::Payouts) => orders.into(),
+        "tostatus" if topic.is_none() => referrals.into_iter().chain(orders).collect(),
+        "tostatus" | "status" | "fromstatus" => referrals.into(),
         "code" => vec!["RUB"],
         _ => Vec::new(),
     }
+}
+
+/// Letter case does not tell keys apart, so of two such the last would win unseen.
+fn once_each<'a>(
+    table: &str,
+    mut keys: impl Iterator<Item = &'a String>,
+    folded: fn(&str) -> String,
+) -> Result<(), String> {
+    let mut seen = BTreeSet::new();
+    keys.find(|key| !seen.insert(folded(key))).map_or(Ok(()), |key| Err(format!("{table}: {key} is there twice")))
 }
 
 fn plain(field: &str) -> String {
@@ -97,21 +112,30 @@ impl Written {
         self
     }
 
-    fn check(&self) -> Result<(), String> {
+    fn check(&self, topic: Option<Topic>) -> Result<(), String> {
         if self.envelope.as_ref().is_some_and(|pointer| !pointer.is_empty() && !pointer.starts_with('/')) {
             return Err("envelope is not a JSON Pointer, such as \"/message\"".into());
         }
         if let Some(zone) = self.time_zone.as_ref().filter(|zone| zone.parse::<Tz>().is_err()) {
             return Err(format!("time-zone {zone:?} is not the name of one, such as \"Europe/Moscow\""));
         }
-        if let Some(ours) = self.names.keys().find(|ours| !is_field(&plain(ours))) {
-            return Err(format!("names: the wallet reads no field {ours}; our name stands on the left"));
+        let there = if topic.is_some() { " in this topic" } else { "" };
+        if let Some(ours) = self.names.keys().find(|ours| !is_field(topic, &plain(ours))) {
+            return Err(format!("names: the wallet reads no field {ours}{there}; our name stands on the left"));
         }
+        if let Some((ours, _)) = self.names.iter().find(|(_, theirs)| theirs.trim().is_empty()) {
+            return Err(format!("names: their name for {ours} is empty"));
+        }
+        once_each("names", self.names.keys(), plain)?;
+        once_each("values", self.values.keys(), plain)?;
         for (field, values) in &self.values {
-            let choices = choices(field);
+            once_each(&format!("values.{field}"), values.keys(), str::to_lowercase)?;
+            let choices = if is_field(topic, &plain(field)) { choices(topic, field) } else { Vec::new() };
             let is_ours = |value: &&String| choices.iter().any(|choice| choice.eq_ignore_ascii_case(value));
             match values.values().find(|value| !is_ours(value)) {
-                _ if choices.is_empty() => return Err(format!("values.{field}: that is no enum of the wallet's")),
+                _ if choices.is_empty() => {
+                    return Err(format!("values.{field}: that is no enum of the wallet's{there}"));
+                }
                 Some(value) => return Err(format!("values.{field}: {value:?} is none of {}", choices.join(", "))),
                 None => {}
             }
@@ -121,6 +145,9 @@ impl Written {
 }
 
 impl Mapping {
+    /// The text of the mapping that says so.
+    pub const CONTRACT: &str = "{}";
+
     fn new(written: Written) -> Self {
         let text = serde_json::to_string(&written).expect("a mapping is plain data").into();
         Self { zone: written.time_zone.as_ref().and_then(|zone| zone.parse().ok()), written, text }
@@ -128,7 +155,12 @@ impl Mapping {
 
     /// From its `text`.
     pub fn kept(text: &str) -> Option<Arc<Self>> {
-        serde_json::from_str(text).ok().map(Self::new).map(Arc::new)
+        serde_json::from_str(text).ok().map(|written| Arc::new(Self { text: text.into(), ..Self::new(written) }))
+    }
+
+    /// The message is known to be in the contract's form, so no other mapping may be applied to it.
+    pub fn is_contract(&self) -> bool {
+        &*self.text == Self::CONTRACT
     }
 
     /// Schema Registry puts a zero and a schema's id of four bytes first. No JSON starts with a zero.
@@ -149,6 +181,10 @@ impl Mapping {
 
     pub(crate) fn our_value(&self, field: &str, theirs: &str) -> Option<&str> {
         find(&self.written.values, field)?.get(&theirs.to_lowercase()).map(String::as_str)
+    }
+
+    pub(crate) fn has_zone(&self) -> bool {
+        self.zone.is_some()
     }
 
     /// A time with no offset, with that of the zone. `None` also where the zone's clocks show it twice, or never.

@@ -52,8 +52,13 @@ impl Input for Delivery {
 }
 
 impl Reader {
+    /// A mapping that is given takes the place of the one that a message was last read by.
     pub fn read(self, mut message: Message) -> Delivery {
-        message.mapping = message.mapping.or_else(|| Some(Arc::clone(self.mappings?.of(message.topic))));
+        if let Some(mappings) =
+            self.mappings.filter(|_| message.mapping.as_ref().is_none_or(|kept| !kept.is_contract()))
+        {
+            message.mapping = Some(Arc::clone(mappings.of(message.topic)));
+        }
         let decoded = wallet_events::decode_on_arrival(&message).map(|event| event.received_at(kernel_values::now()));
         let receipt_number = decoded.as_ref().ok().and_then(Event::receipt_number);
         let order_kind = decoded.as_ref().ok().and_then(Event::order_kind);

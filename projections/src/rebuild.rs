@@ -52,14 +52,24 @@ pub async fn migrate(books: &Books, progress: Progress<'_>) -> Result<(i64, Opti
     let mut tx = books.store.lock(journal::LOCK).await?;
     let before = SCHEMA.upgrade(&mut tx).await?;
     let outdated = books.outdated(&mut tx).await?;
+    if outdated.is_empty() {
+        views::create_missing(&mut tx).await?;
+    }
     tx.commit().await?;
     Ok((before, if outdated.is_empty() { None } else { Some(rebuild(books, &outdated, progress).await?) }))
 }
 
 pub async fn rebuild(books: &Books, projections: &[&'static Projection], progress: Progress<'_>) -> Result<Rebuilt> {
     let lock = books.store.try_hold(REBUILD_LOCK).await?.ok_or(RebuildError::AlreadyRunning)?;
-    for Projection { name: table, .. } in projections {
-        let obstacles = books.store.snapshot().await?.obstacles_to_replacing(table).await?;
+    for Projection { name: table, columns, .. } in projections {
+        let mut tx = books.store.snapshot().await?;
+        let mut obstacles = tx.obstacles_to_replacing(table).await?;
+        // An older version's columns are not known here.
+        if books.outdated(&mut tx).await?.iter().all(|outdated| outdated.name != *table) {
+            let added =
+                tx.columns(table).await?.into_iter().filter(|(name, _)| columns.iter().all(|it| it.name != name));
+            obstacles.extend(added.map(|(name, _)| format!("column {name}")));
+        }
         if !obstacles.is_empty() {
             return Err(RebuildError::Obstacle { table, what: obstacles.join(", ") });
         }

@@ -31,27 +31,7 @@ mod trial_balance;
 mod verify;
 mod worker;
 
-use anyhow::Result;
-use clap::Subcommand;
-
 use crate::context::Context;
-
-macro_rules! commands {
-    ($($(#[$help:meta])* $name:ident($module:ident),)+) => {
-        #[derive(Subcommand)]
-        pub enum Command {
-            $($(#[$help])* $name(Box<$module::Args>),)+
-        }
-
-        impl Command {
-            pub async fn run(self, context: &mut Context) -> Result<()> {
-                match self {
-                    $(Self::$name(args) => Box::pin($module::run(*args, context)).await,)+
-                }
-            }
-        }
-    };
-}
 
 impl Command {
     /// It keeps running, and a collector reads its logs.
@@ -60,7 +40,7 @@ impl Command {
     }
 }
 
-commands! {
+kernel_cli::commands! {
     /// Ingest a sample history into a scratch store, verify it and show the result
     Demo(demo),
     /// Post the messages in dumps of the rewards topics

@@ -1,12 +1,13 @@
 use anyhow::Result;
+use kernel_cli::offsets::print_readings;
 use kernel_kafka::Compaction;
-use kernel_sheets::{Cell, Lang, cells};
+use kernel_sheets::{Cell, Lang};
 use serde_json::json;
 use wallet_api::views::StatusView;
 use wallet_journal::mirror::Lag;
 use wallet_posting::status::Status;
 
-use crate::{context::Context, kafka_options::KafkaOptions, mirror, table::Table};
+use crate::{context::Context, kafka_options::KafkaOptions, mirror};
 
 #[derive(clap::Args)]
 #[command(after_help = "Without --brokers, lag is counted to where a worker last saw each partition end.")]
@@ -26,21 +27,23 @@ pub async fn run(Args { kafka }: Args, context: &mut Context) -> Result<()> {
     if kafka.broker.brokers.is_some() {
         let settings = kafka.settings()?;
         let probe = settings.probe()?;
-        unseen = settings.topics.0.iter().try_for_each(|topic| probe.extents(topic).map(|it| status.see(&it))).err();
+        unseen = settings
+            .topics
+            .0
+            .iter()
+            .try_for_each(|topic| probe.extents(topic).map(|it| status.readings.see(&it)))
+            .err();
         if unseen.is_none()
             && let Ok(compacted) = Compaction::new(&settings.connection)?.among(&settings.topics.0).await
         {
-            status.compacted_topics = compacted.iter().map(ToString::to_string).collect();
+            status.readings.compacted_topics = compacted.iter().map(ToString::to_string).collect();
         }
     }
     let (view, out) = (StatusView::from(&status), &mut context.out);
-    let is_stopped = status.partitions.values().any(|reading| reading.fault.is_some())
-        || mirrored.as_ref().is_some_and(|lag| lag.fault.is_some());
-    out.needs_attention = is_stopped
+    out.needs_attention = status.readings.need_attention()
+        || mirrored.as_ref().is_some_and(|lag| lag.fault.is_some())
         || status.head_ahead_until.is_some()
         || view.raised_letters > 0
-        || !status.compacted_topics.is_empty()
-        || status.ends_are_stale()
         || unseen.is_some();
     unseen.inspect(|error| crate::output::note(error));
     if out.json {
@@ -63,31 +66,5 @@ pub async fn run(Args { kafka }: Args, context: &mut Context) -> Result<()> {
     out.line(format_args!(
         "Open dead letters          {open_letters} ({raised_letters} raised, {waiting_letters} waiting)"
     ))?;
-    for topic in &status.compacted_topics {
-        out.line(format_args!(
-            "{topic} is compacted, and may lose messages unread: set its cleanup.policy to delete."
-        ))?;
-    }
-    out.line("")?;
-    let mut table = Table::new(&["Topic", "Partition", "Next offset", "Lag", "Stopped because"]);
-    for (partition, reading) in &status.partitions {
-        table.row(
-            out,
-            cells![
-                &*partition.topic,
-                i64::from(partition.number),
-                reading.next,
-                reading.lag(),
-                reading.fault.as_deref()
-            ],
-        )?;
-    }
-    table.finish(out, "No worker has read from Kafka into this store.")?;
-    if let Some(seen) = status.ends_seen_at.filter(|_| status.ends_are_stale()) {
-        out.line(format_args!(
-            "No worker has reported since {} Moscow time, so the lag may be larger.",
-            Cell::Time(seen).shown(Lang::En)
-        ))?;
-    }
-    Ok(())
+    Ok(print_readings(out, &status.readings)?)
 }

@@ -22,6 +22,9 @@ async fn the_views_show_exact_money_and_survive_a_rebuild_with_what_is_built_on_
     )
     .await;
     app.run("rebuild").await.exits(0);
+    app.sql("DROP VIEW report_balances; ALTER TABLE balances ADD COLUMN remark text").await;
+    app.run("rebuild").await.exits(2).says("column remark");
+    app.sql("ALTER TABLE balances DROP COLUMN remark").await;
     app.run("migrate").await.exits(0);
 
     let described =
@@ -57,7 +60,18 @@ async fn a_publication_is_carried_over_and_what_cannot_be_is_named_first() {
         .await;
     app.run("rebuild").await.exits(2).says("hangs on it: materialized view copy");
     app.sql("DROP MATERIALIZED VIEW copy; CREATE MATERIALIZED VIEW copy AS SELECT * FROM report_entries").await;
+    app.sql("ALTER TABLE balances ADD CONSTRAINT mine CHECK (balance < 1000), ENABLE ROW LEVEL SECURITY").await;
+    app.run("rebuild").await.exits(2).says("constraint mine").says("row security");
+    app.sql(
+        "ALTER TABLE balances DROP CONSTRAINT mine, DISABLE ROW LEVEL SECURITY; COMMENT ON COLUMN balances.balance IS 'Kopecks';
+         CREATE TRIGGER idle BEFORE UPDATE ON balances FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger();
+         ALTER TABLE balances DISABLE TRIGGER idle",
+    )
+    .await;
     app.run("rebuild").await.exits(0);
+    app.run("rebuild").await.exits(0);
+    let kept = "SELECT count(*) FROM pg_trigger, pg_description WHERE tgname = 'idle' AND tgenabled = 'D' AND description = 'Kopecks'";
+    assert_eq!(app.number(kept).await, 1);
     assert_eq!(app.number("SELECT count(*) FROM pg_publication_tables WHERE tablename = 'balances'").await, 1);
 }
 

@@ -64,3 +64,14 @@ async fn manual_facts_and_letters_of_every_kind_come_along(app: &App) {
     copy.run("ingest extract.jsonl").await.exits(1).says("only `wallet snapshot` replays");
     app.run(&format!("extract --holder {}", id(0xbad))).await.exits(2).says("no fact or open letter");
 }
+
+#[tokio::test]
+async fn a_copy_with_no_write_ahead_log_can_be_exported() {
+    let app = App::on_sqlite();
+    app.given([commission(1, [1, 2, 7])]).await;
+    let copy = format!("VACUUM INTO '{}'", app.path("copy.db").display());
+    rusqlite::Connection::open(app.path("wallet.db")).unwrap().execute_batch(&copy).unwrap();
+    for export in ["extract --from 2026-01-01", "journal export", "export hledger", "trial-balance --out a.csv"] {
+        app.run(&format!("--store sqlite://copy.db {export}")).await.exits(0).says("ExportSensitive");
+    }
+}

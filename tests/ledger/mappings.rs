@@ -69,6 +69,29 @@ async fn a_mapping_gives_the_contracts_result_and_cures_letters_on_replay(app: &
     assert!(app.letters().await.is_empty() && app.balances().await.contains("AgentCommission:AGENT 4.00"));
 }
 
+#[apply(on_both_stores!)]
+async fn a_better_mapping_cures_what_a_worse_one_could_not_read(app: &App) {
+    let worse = MAPPING.replace("Value = \"Amount\"", "");
+    for (app, cure) in [(app, "dlq replay --all"), (&app.another().await, "ingest theirs.jsonl")] {
+        app.write("theirs.jsonl", theirs(&[payout(3, 9), commission(1, [1, 2, 7])]));
+        app.write("mapping.toml", &worse);
+        app.run("ingest theirs.jsonl --mapping mapping.toml").await.exits(1);
+        app.write("mapping.toml", MAPPING);
+        app.write("extract.jsonl", app.run("extract --from 2026-01-01").await.exits(0).stdout);
+        app.run("ingest extract.jsonl --dry-run --mapping mapping.toml")
+            .await
+            .exits(0)
+            .says("2 operations can be read");
+
+        app.run(&format!("{cure} --mapping mapping.toml")).await.exits(1);
+        let letters = app.letters().await;
+        assert!(letters.len() == 1 && letters[0].ends_with("NEGATIVE_FORBIDDEN"), "{cure}: {letters:?}");
+        app.given([commission(2, [0, 0, 3])]).await;
+        assert!(app.letters().await.is_empty() && app.balances().await.contains("AgentCommission:AGENT 1.00"));
+        app.audit().await;
+    }
+}
+
 #[tokio::test]
 async fn a_wrong_mapping_is_refused_and_an_incomplete_one_guesses_nothing() {
     let app = App::on_sqlite();
@@ -83,6 +106,16 @@ async fn a_wrong_mapping_is_refused_and_an_incomplete_one_guesses_nothing() {
         ("time-zone = \"Europe/Moscow\"", "", 1, "a mapping can give its time-zone"),
         ("/message", "/data", 1, "has nothing at /data"),
         ("ChangedAt = \"OccurredAt\"", "", 1, "ChangedAt is missing; if it has another name"),
+        (
+            "Value = \"Amount\"",
+            "Value = \"Amount\"\nId = \"AccrualId\"",
+            1,
+            "Id is missing; the mapping calls it AccrualId",
+        ),
+        ("\"Amount\"", "\"\"", 2, "their name for Value is empty"),
+        ("topics.referrals.names", "topics.payouts.names", 2, "no field ChangedAt in this topic"),
+        ("Done = \"Paid\"", "Done = \"Approved\"", 2, "is none of PendingPayment"),
+        ("Done = \"Paid\"", "Done = \"Paid\"\ndone = \"Rejected\"", 2, "done is there twice"),
     ] {
         app.write("mapping.toml", MAPPING.replace(from, to));
         app.run("ingest theirs.jsonl --dry-run --mapping mapping.toml").await.exits(code).says(words);

@@ -63,7 +63,7 @@ async fn each_refusal_names_its_cause_and_no_amount(app: &App) {
     WALLET_MALFORMED_MESSAGE: the message is a tombstone
     WALLET_MALFORMED_MESSAGE: the message is not JSON (line 1, column 20)
     WALLET_MALFORMED_MESSAGE: Items has more than 50000 items
-    WALLET_UNKNOWN_ENUM: Items is empty or missing in a paid order
+    WALLET_UNKNOWN_ENUM: Items is empty or missing in a paid order; if it has another name, a mapping can say so
     WALLET_UNKNOWN_ENUM: ToStatus is Approved, which cannot follow Paid
     WALLET_DISTRIBUTION_SUM_MISMATCH: Distributions has another Platform row than PreviousDistributions
     WALLET_UNKNOWN_ENUM: Distributions names another agent than the posted commission

@@ -70,11 +70,11 @@ fn sums(months: &[MonthTotal]) -> [Kopecks; 2] {
 impl Overview {
     /// `None` if no worker has ever reported.
     fn lag(&self) -> Option<i64> {
-        self.status.partitions.values().filter_map(|reading| reading.lag()).reduce(|sum, lag| sum + lag)
+        self.status.readings.partitions.values().filter_map(|reading| reading.lag()).reduce(|sum, lag| sum + lag)
     }
 
     fn stopped(&self) -> usize {
-        self.status.partitions.values().filter(|reading| reading.fault.is_some()).count()
+        self.status.readings.stopped()
     }
 
     fn owed(&self) -> Kopecks {

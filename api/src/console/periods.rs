@@ -101,7 +101,7 @@ impl Checklist {
             bad_day: closed.may_move_to(to, now).err(),
             open_letters: letters::open_before(tx, to.end()).await?.0,
             requests: approvals::requests(tx, RequestState::Pending).await?.len(),
-            unread: Status::read(tx).await?.partitions.values().filter_map(|reading| reading.lag()).sum(),
+            unread: Status::read(tx).await?.readings.partitions.values().filter_map(|reading| reading.lag()).sum(),
         })
     }
 }

@@ -153,7 +153,7 @@ async fn entries(app: &App, accounts: Vec<Account>, query: EntryQuery, page: &Pa
     let read = async move |tx: &mut Snapshot| {
         let entries = latest_entries(tx, &accounts, filter, pager.after, pager.wanted()).await?;
         let concerns = entries.iter().map(|entry| entry.fact.concerns);
-        let labels = Labels::of(tx, concerns.flat_map(|it| [it.receipt, it.payout_order, it.agency]).flatten()).await?;
+        let labels = Labels::of(tx, concerns.flat_map(|it| [it.receipt, it.payout_order]).flatten()).await?;
         let Page { items, next_cursor } = pager.page(entries, |entry| entry.place, |it| OwnEntryView::new(it, &labels));
         Ok(Json(OwnEntries { items, next_cursor, totals: entry_totals(tx, &accounts, filter).await?.into() }))
     };

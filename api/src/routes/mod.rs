@@ -22,7 +22,6 @@ use utoipa::{
     },
 };
 use utoipa_axum::{router::OpenApiRouter, routes};
-use utoipa_swagger_ui::{Config, SwaggerUi};
 
 use crate::app::{App, UPLOAD_BYTES_MAX};
 
@@ -104,8 +103,7 @@ pub fn router() -> Router<App> {
         complete(operation);
         operation.responses.responses.insert("default".into(), problem.clone().into());
     }
-    // By default the page would send the document's address to an outside validator.
-    router.merge(SwaggerUi::new("/docs").url("/openapi.json", document).config(Config::default().validator_url("none")))
+    router.merge(kernel_http::api::docs(document))
 }
 
 /// What the declarations do not say by themselves.

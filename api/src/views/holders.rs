@@ -23,7 +23,6 @@ pub struct OwnEntryView {
     /// The number of its document, receipt or payout order.
     document: Option<String>,
     agency_id: Option<Uuid>,
-    agency_name: Option<String>,
     /// Of an adjustment or its reversal: what it is for, or `Resplit`.
     purpose: Option<&'static str>,
 }
@@ -41,7 +40,7 @@ impl OwnEntryView {
             payout_order_id: fact.concerns.payout_order,
             document: labels.document(fact),
             agency_id: fact.concerns.agency,
-            agency_name: labels.name(fact.concerns.agency),
+
             purpose: fact.purpose(),
         }
     }

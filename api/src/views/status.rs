@@ -34,7 +34,7 @@ pub struct PartitionView {
 impl From<&Status> for StatusView {
     fn from(status: &Status) -> Self {
         let letters = |count: fn(&OpenLetters) -> i64| status.letters.iter().map(count).sum();
-        let partitions = status.partitions.iter().map(|(partition, reading)| PartitionView {
+        let partitions = status.readings.partitions.iter().map(|(partition, reading)| PartitionView {
             topic: partition.topic.to_string(),
             partition: partition.number,
             next_offset: reading.next,
@@ -50,8 +50,8 @@ impl From<&Status> for StatusView {
             waiting_letters: letters(|letters| letters.waiting),
             raised_letters: letters(|letters| letters.raised),
             partitions: partitions.collect(),
-            compacted_topics: status.compacted_topics.iter().cloned().collect(),
-            lag_seen_at: status.ends_seen_at.map(Time),
+            compacted_topics: status.readings.compacted_topics.iter().cloned().collect(),
+            lag_seen_at: status.readings.ends_seen_at.map(Time),
         }
     }
 }

@@ -106,7 +106,8 @@ impl Order {
         }
         let (kind, listed) = (self.kind.clone()?, self.items.as_ref()?);
         if listed.is_empty() {
-            return Err(Code::UnknownEnum.at("Items", "is empty or missing in a paid order"));
+            return Err(Code::UnknownEnum
+                .at("Items", "is empty or missing in a paid order; if it has another name, a mapping can say so"));
         }
         let paid_at = self.paid_at.clone()?;
         let item = |listed: &Stated<OrderItem>| match listed {

@@ -50,7 +50,10 @@ impl Distribution {
         let [Some((_, platform)), Some((_, agency)), Some((index, agent))] = rows else { return Err(wrong()) };
         let Some(user) = &agent.user else {
             let at = self.at.element(index).field(&"RecipientUserId");
-            return Err(at.refuse(Code::UnknownEnum, "is missing from the Agent row"));
+            return Err(at.refuse(
+                Code::UnknownEnum,
+                "is missing from the Agent row; if it has another name, a mapping can say so",
+            ));
         };
         let money = [platform.amount.as_ref()?, agency.amount.as_ref()?, agent.amount.as_ref()?];
         let (platform, agency, agent) = (money[0].value.clone()?, money[1].value.clone()?, money[2].value.clone()?);

@@ -18,10 +18,6 @@ const BUSINESS_LAG: &str = "wallet_business_lag_seconds";
 const OPEN_RAISED: &str = "wallet_dead_letters_open";
 const WAITING: &str = "wallet_dead_letters_waiting";
 const UNPUBLISHED: &str = "wallet_notifications_unpublished";
-const LAG: &str = "wallet_consumer_lag";
-const LAG_SECONDS: &str = "wallet_consumer_lag_seconds";
-const STOPPED: &str = "wallet_partitions_stopped";
-const COMPACTED: &str = "wallet_topics_compacted";
 const POSITION: &str = "wallet_journal_position";
 const MIRROR_LAG: &str = "wallet_mirror_lag";
 const MIRROR_STOPPED: &str = "wallet_mirror_stopped";
@@ -39,10 +35,6 @@ pub(super) fn describe() {
     describe_gauge!(OPEN_RAISED, "Raised dead letters that are still open");
     describe_gauge!(WAITING, "Dead letters that wait for a credit or a fact");
     describe_gauge!(UNPUBLISHED, "Notifications that are still to be published");
-    describe_gauge!(LAG, "Offsets that are still to be read");
-    describe_gauge!(LAG_SECONDS, "How long the oldest unread message has been known of");
-    describe_gauge!(STOPPED, "Partitions that wait for an operator");
-    describe_gauge!(COMPACTED, "Source topics that may lose messages before they are read");
     describe_gauge!(POSITION, "The journal's last position");
     describe_gauge!(MIRROR_LAG, "Facts that the KurrentDB stream is not known to hold");
     describe_gauge!(MIRROR_STOPPED, "1 if the KurrentDB stream has diverged, or was truncated or deleted");
@@ -52,6 +44,7 @@ pub(super) fn describe() {
     OperationKind::ALL.into_iter().for_each(|kind| counter!(RECORDED, "kind" => kind.name()).increment(0));
     Code::ALL.into_iter().for_each(|code| counter!(RAISED, "code" => code.name()).increment(0));
     [UNCOVERED, PUBLISHED, PUBLISH_ERRORS].into_iter().for_each(|name| counter!(name).increment(0));
+    kernel_kafka::gauges::describe("wallet");
     mirror_lag(0);
     mirror_stopped(false);
 }
@@ -97,17 +90,11 @@ pub(super) fn mirror_stopped(is_stopped: bool) {
 
 pub(super) fn status(status: &Status, behind: Duration) {
     gauge!(POSITION).set(status.head.position as f64);
-    gauge!(COMPACTED).set(status.compacted_topics.len() as f64);
     gauge!(UNPUBLISHED).set(status.unpublished as f64);
-    gauge!(LAG_SECONDS).set(behind);
     gauge!(WAITING).set(status.letters.iter().map(|letters| letters.waiting).sum::<i64>() as f64);
-    gauge!(STOPPED).set(status.partitions.values().filter(|reading| reading.fault.is_some()).count() as f64);
     for code in Code::ALL {
         let raised = status.letters.iter().find(|letters| letters.code == code).map_or(0, |letters| letters.raised);
         gauge!(OPEN_RAISED, "code" => code.name()).set(raised as f64);
     }
-    for (partition, reading) in &status.partitions {
-        let lag = gauge!(LAG, "topic" => partition.topic.to_string(), "partition" => partition.number.to_string());
-        lag.set(reading.lag().unwrap_or(0) as f64);
-    }
+    kernel_kafka::gauges::set("wallet", &status.readings, behind);
 }

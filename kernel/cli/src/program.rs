@@ -63,3 +63,22 @@ fn is_broken_pipe(error: &Error) -> bool {
     let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
     causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
+
+/// Declares `Command`. Each subcommand is a module with its `Args`, and a `run` that also takes the `Context` in scope.
+#[macro_export]
+macro_rules! commands {
+    ($($(#[$help:meta])* $name:ident($module:ident),)+) => {
+        #[derive(clap::Subcommand)]
+        pub enum Command {
+            $($(#[$help])* $name(Box<$module::Args>),)+
+        }
+
+        impl Command {
+            pub async fn run(self, context: &mut Context) -> anyhow::Result<()> {
+                match self {
+                    $(Self::$name(args) => Box::pin($module::run(*args, context)).await,)+
+                }
+            }
+        }
+    };
+}

@@ -15,6 +15,8 @@ use tokio::{
     time::{sleep, timeout},
 };
 use tokio_util::sync::CancellationToken;
+use utoipa::openapi::OpenApi;
+use utoipa_swagger_ui::{Config, SwaggerUi};
 
 use crate::{
     probes::{self, Condition},
@@ -61,6 +63,12 @@ impl Server {
             () = refresh_keys => Ok(()),
         }
     }
+}
+
+/// `/openapi.json`, and its page at `/docs`.
+pub fn docs<S: Clone + Send + Sync + 'static>(document: OpenApi) -> Router<S> {
+    // By default the page would send the document's address to an outside validator.
+    SwaggerUi::new("/docs").url("/openapi.json", document).config(Config::default().validator_url("none")).into()
 }
 
 /// Returns when the store's version is no longer this program's.

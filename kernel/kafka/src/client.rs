@@ -55,6 +55,14 @@ impl Connection {
         Ok(connection)
     }
 
+    /// Lets a producer send messages of some megabytes, which it packs so that a topic's usual limit takes them.
+    #[must_use]
+    pub fn with_large_messages(mut self) -> Self {
+        let defaults = [("compression.type", "zstd"), ("message.max.bytes", "16777216")];
+        self.properties.splice(..0, defaults.map(|(name, value)| (name.into(), value.into())));
+        self
+    }
+
     fn config(&self, defaults: Properties<'_>) -> ClientConfig {
         let mut config = ClientConfig::new();
         config.set("client.id", self.service);

@@ -9,6 +9,7 @@ mod consumer;
 mod continuity;
 mod error;
 mod fetcher;
+pub mod gauges;
 pub mod health;
 mod intake;
 mod lease;

@@ -36,6 +36,12 @@ pub struct Step<T> {
     pub(crate) produced_millis: Option<i64>,
 }
 
+impl<T> AsRef<Self> for Step<T> {
+    fn as_ref(&self) -> &Self {
+        self
+    }
+}
+
 impl<T> Step<T> {
     /// To be called after the commit, also for a step that was not taken.
     pub fn acknowledge(&self) {

@@ -13,7 +13,7 @@ use kernel_values::Timestamp;
 use crate::{Locked, Result, Row, Rows, Snapshot, Tx, values};
 
 /// Consumers report every few seconds, so a report this old means that none is running.
-pub const ENDS_FRESH_MICROS: i64 = 60_000_000;
+const ENDS_FRESH_MICROS: i64 = 60_000_000;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Partition {
@@ -98,14 +98,61 @@ pub async fn record_ends(tx: &mut Tx, extents: &Extents, compacted: &BTreeSet<Ar
     tx.execute("DELETE FROM partition_ends WHERE seen_at < $1", &stale).await.map(drop)
 }
 
-/// Where each partition was last seen to end, and when.
-pub async fn ends(tx: &mut Snapshot) -> Result<Vec<(Partition, i64, Timestamp)>> {
-    let read = |row: Row| Ok((Partition::in_row(&row)?, row.get(2)?, row.time(3)?));
-    tx.fetch("SELECT topic, partition, end_offset, seen_at FROM partition_ends", &[], read).await
+/// How far each partition is read, and where it was last seen to end.
+#[derive(Debug, Default)]
+pub struct Readings {
+    pub partitions: BTreeMap<Partition, Reading>,
+    pub ends_seen_at: Option<Timestamp>,
+    pub compacted_topics: BTreeSet<String>,
 }
 
-/// The topics that were last seen to be compacted.
-pub async fn compacted(tx: &mut Snapshot) -> Result<BTreeSet<String>> {
-    let sql = "SELECT DISTINCT topic FROM partition_ends WHERE is_compacted = 1";
-    Ok(tx.fetch(sql, &[], |row| row.get(0)).await?.into_iter().collect())
+#[derive(Debug, Default)]
+pub struct Reading {
+    pub next: i64,
+    pub end: Option<i64>,
+    pub fault: Option<String>,
+}
+
+impl Reading {
+    pub fn lag(&self) -> Option<i64> {
+        self.end.map(|end| (end - self.next).max(0))
+    }
+}
+
+impl Readings {
+    pub async fn load(tx: &mut Snapshot) -> Result<Self> {
+        let mut all = Self::default();
+        for (partition, Bookmark { next, fault, .. }) in load(tx).await? {
+            all.partitions.insert(partition, Reading { next, end: None, fault });
+        }
+        for row in
+            tx.fetch("SELECT topic, partition, end_offset, seen_at, is_compacted FROM partition_ends", &[], Ok).await?
+        {
+            all.partitions.entry(Partition::in_row(&row)?).or_default().end = row.get(2)?;
+            all.ends_seen_at = all.ends_seen_at.max(Some(row.time(3)?));
+            all.compacted_topics.extend((row.get::<i64>(4)? == 1).then_some(row.get::<String>(0)?));
+        }
+        Ok(all)
+    }
+
+    /// Takes the ends from the broker instead.
+    pub fn see(&mut self, extents: &Extents) {
+        for (partition, extent) in extents {
+            self.partitions.entry(partition.clone()).or_default().end = Some(extent.end);
+        }
+        self.ends_seen_at = Some(kernel_values::now());
+    }
+
+    pub fn ends_are_stale(&self) -> bool {
+        self.ends_seen_at.is_some_and(|seen| kernel_values::now().micros() - seen.micros() > ENDS_FRESH_MICROS)
+    }
+
+    /// How many partitions wait for an operator.
+    pub fn stopped(&self) -> usize {
+        self.partitions.values().filter(|reading| reading.fault.is_some()).count()
+    }
+
+    pub fn need_attention(&self) -> bool {
+        self.stopped() > 0 || !self.compacted_topics.is_empty() || self.ends_are_stale()
+    }
 }

@@ -37,6 +37,9 @@ impl Snapshot {
              UNION SELECT pg_describe_object(classid, objid, 0) FROM pg_depend WHERE refobjid = to_regclass($1)
                  AND CAST(CAST(classid AS regclass) AS text) IN ('pg_policy', 'pg_proc', 'pg_statistic_ext')
              UNION SELECT 'constraint ' || conname FROM pg_constraint WHERE contype = 'f' AND to_regclass($1) IN (conrelid, confrelid)
+             UNION SELECT 'constraint ' || conname FROM pg_constraint WHERE contype = 'c' AND conrelid = to_regclass($1)
+                 AND conname !~ ('^' || $1 || '(_shadow)?_check[0-9]*$')
+             UNION SELECT 'row security' FROM pg_class WHERE oid = to_regclass($1) AND relrowsecurity
              UNION SELECT 'column grants on ' || attname FROM pg_attribute WHERE attrelid = to_regclass($1) AND attacl IS NOT NULL"
         );
         self.fetch(&sql, &[table.into()], |row| row.get(0)).await
@@ -62,7 +65,7 @@ impl Tx {
         self.run(&create).await
     }
 
-    /// `old` need not exist. Its owner, grants, indexes, triggers, views and publications go to `new`.
+    /// `old` need not exist. Its owner, grants, indexes, triggers, comments, views and publications go to `new`.
     pub async fn replace_table(&mut self, old: &str, new: &str) -> Result<()> {
         if self.dialect() == Dialect::Sqlite {
             let own = "SELECT sql FROM sqlite_schema WHERE tbl_name = $1 AND type IN ('index', 'trigger') AND sql IS NOT NULL";
@@ -88,6 +91,14 @@ impl Tx {
             "SELECT format('ALTER INDEX %I RENAME TO %I', {INTERIM_NAME}, relname) FROM {INDEXES} AND $2 <> ''
              UNION ALL SELECT format('ALTER PUBLICATION %I ADD TABLE %s', pubname, $1) FROM {PUBLICATIONS}
              UNION ALL SELECT pg_get_triggerdef(oid) FROM pg_trigger WHERE tgrelid = to_regclass($1) AND NOT tgisinternal
+UNION ALL SELECT format('ALTER TABLE %s %s TRIGGER %I', $1, CASE tgenabled WHEN 'D' THEN 'DISABLE'
+                                     WHEN 'R' THEN 'ENABLE REPLICA' ELSE 'ENABLE ALWAYS' END, tgname)
+                 FROM pg_trigger WHERE tgrelid = to_regclass($1) AND NOT tgisinternal AND tgenabled <> 'O'
+             UNION ALL SELECT format('COMMENT ON %s %s IS %L', CASE objsubid WHEN 0 THEN 'TABLE' ELSE 'COLUMN' END,
+                                     concat_ws('.', $1, quote_ident(attname)), description)
+                 FROM pg_description LEFT JOIN pg_attribute ON attrelid = objoid AND attnum = objsubid
+                 WHERE objoid = to_regclass($1) AND classoid = CAST('pg_class' AS regclass)
+                     AND (objsubid = 0 OR attname IN (SELECT attname FROM pg_attribute WHERE attrelid = to_regclass($2)))
              UNION ALL SELECT format('ALTER TABLE %s REPLICA IDENTITY FULL', $1) FROM pg_class WHERE oid = to_regclass($1) AND relreplident = 'f'"
         );
         let (grants, views) = (self.statements(grants, old, new).await?, self.statements(&views, old, new).await?);

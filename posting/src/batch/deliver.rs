@@ -35,10 +35,9 @@ impl<'m> Batch<'m> {
     pub(super) async fn prepare(&mut self, items: &[(&Delivery, &Item)]) -> Result<()> {
         let live = || items.iter().filter(|(_, item)| item.operation != Operation::Ignore);
         let has_letters = self.letters.any_stored();
-        let unread = |delivery, item| subject_if_unread(delivery, item).filter(|_| has_letters);
-        let subjects =
-            live().flat_map(|(delivery, item)| [Some(subject(delivery, item)), delivery.id, unread(delivery, item)]);
-        self.letters.load(&mut self.tx, subjects.flatten().collect()).await?;
+        let unread = live().filter(|_| has_letters).flat_map(|(delivery, item)| subjects_if_unread(delivery, item));
+        let subjects = live().flat_map(|(delivery, item)| [Some(subject(delivery, item)), delivery.id]);
+        self.letters.load(&mut self.tx, subjects.flatten().chain(unread).collect()).await?;
         let operations: Vec<_> = live().map(|(_, item)| &item.operation).collect();
         self.load(&operations).await?;
         self.load_waiters(&operations).await
@@ -85,14 +84,18 @@ impl<'m> Batch<'m> {
             self.letters.change(id, Status::resolve);
         }
         // The same bytes were refused under other settings, and have now been read further.
-        let earlier = subject_if_unread(delivery, item).and_then(|print| self.letters.find(Fingerprint(print)));
-        if let Some(id) = earlier.filter(|it| it.key().is_none() && it.status.can_be_retried()).map(|it| it.id)
-            && delivery.message.mapping.is_some()
-            && !matches!(outcome, Outcome::Refused { letter, .. } | Outcome::Suppressed { letter } if letter == id)
-        {
-            self.letters.change(id, Status::resolve);
-            self.actions
-                .extend(self.letters.get(id).map(|it| it.action(ActionKind::Replay, &read_by_a_mapping(), self.now)));
+        let is_outdated = |it: &&Letter| it.key().is_none() || it.mapping != delivery.message.mapping_text();
+        for print in subjects_if_unread(delivery, item).filter(|_| delivery.message.mapping.is_some()) {
+            let earlier =
+                self.letters.find(Fingerprint(print)).filter(|it| it.status.can_be_retried()).filter(is_outdated);
+            if let Some(id) = earlier.map(|it| it.id)
+                && !matches!(outcome, Outcome::Refused { letter, .. } | Outcome::Suppressed { letter } if letter == id)
+            {
+                self.letters.change(id, Status::resolve);
+                self.actions.extend(
+                    self.letters.get(id).map(|it| it.action(ActionKind::Replay, &read_by_a_mapping(), self.now)),
+                );
+            }
         }
         Ok(outcome)
     }
@@ -125,8 +128,8 @@ impl<'m> Batch<'m> {
     /// What comes of an operation whose letter is dismissed or settled. A letter may stand for it by its meaning, by
     /// its bytes, or by those of its whole message.
     fn closed_by_a_person(&self, delivery: &Delivery, item: &Item) -> Option<Outcome> {
-        let subjects = [Some(subject(delivery, item)), delivery.id, subject_if_unread(delivery, item)];
-        if !subjects.into_iter().flatten().any(|subject| self.letters.any_about(subject)) {
+        let subjects = [Some(subject(delivery, item)), delivery.id].into_iter().flatten();
+        if !subjects.chain(subjects_if_unread(delivery, item)).any(|subject| self.letters.any_about(subject)) {
             return None;
         }
         let by_meaning = self.find_by_meaning(item);
@@ -215,10 +218,12 @@ fn read_by_a_mapping() -> Attribution {
     Attribution { actor: "wallet".into(), reason: "its message came again, and was read by a mapping".into() }
 }
 
-/// What the message's letter is filed under if, with other settings, not even its id could be read.
-fn subject_if_unread(delivery: &Delivery, item: &Item) -> Option<Uuid> {
-    let may_have_one = delivery.message.mapping.is_some() || matches!(item.operation, Operation::Invalid { .. });
-    may_have_one.then(|| Fingerprint::of_bytes(&delivery.message, None).0)
+/// What the letters of the message, and of its item, are known by if other settings could not read them.
+fn subjects_if_unread(delivery: &Delivery, item: &Item) -> impl Iterator<Item = Uuid> {
+    let is_mapped = delivery.message.mapping.is_some();
+    let whole = (is_mapped || matches!(item.operation, Operation::Invalid { .. })).then_some(None);
+    let own = item.index.filter(|_| is_mapped).map(Some);
+    whole.into_iter().chain(own).map(|index| Fingerprint::of_bytes(&delivery.message, index).0)
 }
 
 /// What a letter about this item would be filed under.

@@ -1,0 +1,95 @@
+//! What a query asks of a list or a summary.
+
+use std::fmt::Debug;
+
+use axum::{extract::Query, http::Uri};
+use kernel_http::problem::{Problem, Result};
+use rewards_domain::{
+    accrual::AccrualStatus, export::ExportStatus, given::Date, order::OrderStatus, policy::PolicyStatus,
+    receipt::ReceiptStatus, referral::ReferralStatus, rule::RuleStatus,
+};
+use rewards_storage::Filter;
+use serde::{Deserialize, de::DeserializeOwned};
+use utoipa::IntoParams;
+use uuid::Uuid;
+
+pub trait Selection: DeserializeOwned + IntoParams + Debug + 'static {
+    fn narrow(&self, filter: Filter) -> Result<Filter>;
+}
+
+pub fn query<T: DeserializeOwned>(uri: &Uri) -> Result<T> {
+    Query::try_from_uri(uri).map(|Query(query)| query).map_err(|fault| Problem::bad_request(fault.body_text()))
+}
+
+fn completed(filter: Filter, from: Option<Date>, to: Option<Date>) -> Result<Filter> {
+    let (first, last) = (from.map(|it| it.0), to.map(|it| it.0));
+    if first.zip(last).is_some_and(|(first, last)| first > last) {
+        return Err(Problem::bad_request("to is before from"));
+    }
+    Ok(filter.completed(first, last))
+}
+
+macro_rules! selections {
+    ($($name:ident { $($(#[$meta:meta])* $field:ident: $type:ty,)* } |$filter:ident| $narrow:expr;)+) => {$(
+        #[derive(Debug, Deserialize, IntoParams)]
+        #[serde(rename_all = "camelCase")]
+        #[into_params(parameter_in = Query)]
+        pub struct $name { $($(#[$meta])* #[param(inline)] pub $field: Option<$type>,)* }
+
+        impl Selection for $name {
+            fn narrow(&self, $filter: Filter) -> Result<Filter> {
+                let Self { $($field),* } = *self;
+                $narrow
+            }
+        }
+    )+};
+}
+
+selections! {
+    Rules { status: RuleStatus, } |filter| Ok(filter.named("status", status.map(RuleStatus::name)));
+    Policies { status: PolicyStatus, } |filter| Ok(filter.named("status", status.map(PolicyStatus::name)));
+    Orders { status: OrderStatus, } |filter| Ok(filter.named("status", status.map(OrderStatus::name)));
+    Exports { status: ExportStatus, } |filter| Ok(filter.named("status", status.map(ExportStatus::name)));
+    AllTerms { agency_company_id: Uuid, } |filter| Ok(filter.and_if("agency_id", agency_company_id));
+    Rates { partner_user_id: Uuid, } |filter| Ok(filter.and_if("partner_id", partner_user_id));
+
+    Receipts { status: ReceiptStatus, developer_company_id: Uuid, } |filter| {
+        Ok(filter.named("status", status.map(ReceiptStatus::name)).and_if("developer_id", developer_company_id))
+    };
+
+    Days {
+        /// The first day in Moscow on which the deals were completed.
+        from: Date,
+        /// The last day.
+        to: Date,
+    } |filter| completed(filter, from, to);
+
+    Accruals {
+        status: AccrualStatus,
+        deal_id: Uuid,
+        developer_company_id: Uuid,
+        agent_user_id: Uuid,
+        /// Whether a payout order could take it.
+        payable: bool,
+        from: Date,
+        to: Date,
+    } |filter| {
+        let filter = filter.named("status", status.map(AccrualStatus::name)).and_if("deal_id", deal_id);
+        let filter = filter.and_if("developer_id", developer_company_id).and_if("agent_id", agent_user_id);
+        completed(payable.into_iter().fold(filter, Filter::payable_accruals), from, to)
+    };
+
+    Referrals {
+        status: ReferralStatus,
+        deal_id: Uuid,
+        partner_user_id: Uuid,
+        /// Whether a payout order could take it.
+        payable: bool,
+        from: Date,
+        to: Date,
+    } |filter| {
+        let filter = filter.named("status", status.map(ReferralStatus::name)).and_if("deal_id", deal_id);
+        let filter = filter.and_if("partner_id", partner_user_id);
+        completed(payable.into_iter().fold(filter, Filter::payable_referrals), from, to)
+    };
+}

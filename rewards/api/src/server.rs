@@ -1,0 +1,84 @@
+use std::{sync::Arc, time::Duration};
+
+use axum::{Router, http::HeaderValue};
+use kernel_http::{api::ServerError, server, tokens::Verifier};
+use kernel_store::Database;
+use rewards_service::Service;
+use rewards_storage::exports;
+use tokio::{
+    net::TcpListener,
+    runtime::Handle,
+    time::{Instant, sleep},
+};
+use tokio_util::sync::CancellationToken;
+use uuid::Uuid;
+
+use crate::{SERVICE, routes, routing::CALL_TIME_MAX};
+
+const EXPORT_POLL_PERIOD: Duration = Duration::from_millis(500);
+const CLEANING_PERIOD: Duration = Duration::from_secs(3_600);
+
+pub struct Server {
+    pub verifier: Verifier,
+    /// PIN's own company. Without it, nobody may use the platform's routes.
+    pub platform_id: Option<Uuid>,
+    /// What an export's address starts with. It may be empty.
+    pub public_url: String,
+    pub cors_origins: Vec<HeaderValue>,
+}
+
+/// What handlers share.
+pub struct App {
+    pub service: Service,
+    pub verifier: Arc<Verifier>,
+    pub platform_id: Option<Uuid>,
+    pub public_url: String,
+    pub signing_key: Vec<u8>,
+}
+
+impl Server {
+    pub async fn run(
+        self,
+        service: Service,
+        listener: TcpListener,
+        stop: CancellationToken,
+    ) -> Result<(), ServerError> {
+        let Self { verifier, platform_id, public_url, cors_origins } = self;
+        let signing_key = exports::signing_key(&mut service.db.snapshot().await?).await?;
+        let app = Arc::new(App {
+            service: service.clone(),
+            verifier: Arc::new(verifier),
+            platform_id,
+            public_url,
+            signing_key,
+        });
+        let cors = Some(cors_origins).filter(|origins| !origins.is_empty()).map(server::cors);
+        let router = cors.into_iter().fold(routes::router(), Router::layer).with_state(Arc::clone(&app));
+
+        let exporting = stop.child_token();
+        let _stops_exporting = exporting.clone().drop_guard();
+        // Making a workbook keeps a processor busy.
+        tokio::task::spawn_blocking(move || {
+            Handle::current().block_on(exporting.run_until_cancelled(run_exports(&service)))
+        });
+        let server = server::Server { service: SERVICE, request_time_max: CALL_TIME_MAX + Duration::from_secs(1) };
+        let serve = server.run_api((listener, router), &app.service.db, &app.verifier, &stop);
+        // By then the metrics are being recorded.
+        tokio::join!(biased; serve, async { rewards_service::describe_notices() }).0
+    }
+}
+
+async fn run_exports(service: &Service) {
+    let mut cleaning_due = Instant::now();
+    loop {
+        match service.finish_an_export().await {
+            Ok(true) => continue,
+            Ok(false) => {}
+            Err(error) => tracing::warn!("an export will be tried again: {error}"),
+        }
+        if Instant::now() >= cleaning_due && service.delete_expired_exports().await.is_ok() {
+            cleaning_due = Instant::now() + CLEANING_PERIOD;
+        }
+        sleep(EXPORT_POLL_PERIOD).await;
+    }
+}

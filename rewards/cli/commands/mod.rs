@@ -1,0 +1,48 @@
+mod balances;
+mod demo;
+mod dlq;
+mod events;
+mod ingest;
+mod migrate;
+mod rebuild;
+mod rewind;
+mod serve;
+mod simulate;
+mod status;
+mod token;
+mod verify;
+mod worker;
+
+use crate::context::Context;
+
+kernel_cli::commands! {
+    /// Take sample deals to paid agents in a scratch store, and show the result
+    Demo(demo),
+    /// Consume the messages in dumps of the seven topics
+    Ingest(ingest),
+    /// Consume the topics from Kafka, and publish the outbox
+    Worker(worker),
+    /// Serve the API, and make exports
+    Serve(serve),
+    /// Make a token for development, signed with the shared secret
+    Token(token),
+    /// Show the lag of each partition, unpublished events and open letters
+    Status(status),
+    /// Make the workers read the topics again from the start, an offset or a time
+    #[command(name = "replay")]
+    Rewind(rewind),
+    /// Print the outbox's events, in order
+    Events(events),
+    /// Show what each of the wallet's accounts should hold
+    Balances(balances),
+    /// Look at refused messages, and replay or dismiss them
+    Dlq(dlq),
+    /// Check the money rules and the life cycle of every stored entity
+    Verify(verify),
+    /// Fold the agents' statistics again from the stored events, while writers go on
+    Rebuild(rebuild),
+    /// Set up an empty store, or bring one up to this program's version
+    Migrate(migrate),
+    /// Generate the deals of a made-up market
+    Simulate(simulate),
+}

@@ -1,0 +1,109 @@
+//! Dumps of the consumed topics.
+
+use std::{
+    collections::BTreeSet,
+    io::{self, Read},
+    sync::Arc,
+};
+
+use kernel_kafka::Intake;
+use kernel_store::{Database, Failure, StoreError};
+use rewards_messages::{Delivery, Message, Topic};
+use rewards_service::{Service, consuming::Consumed};
+use rewards_storage::letters;
+use wallet_events::dump::{self, Record};
+
+#[derive(Debug, thiserror::Error)]
+pub enum FileError {
+    #[error("cannot read {name}: {cause}")]
+    Unreadable { name: String, cause: io::Error },
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+#[derive(Debug, Default, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    pub messages: usize,
+    /// Those that were made.
+    pub accruals: usize,
+    pub referrals: usize,
+    /// Of these files' messages.
+    pub open_letters: usize,
+    pub skipped_lines: usize,
+}
+
+/// A file's name, as its user knows it, and its bytes.
+pub type Input = (String, io::Result<Box<dyn Read + Send>>);
+
+/// With `bare`, each record is a payload of that topic. `skip` is told of each line that is no record.
+pub async fn ingest(
+    service: &Service,
+    inputs: impl Iterator<Item = Input> + Send + 'static,
+    bare: Option<Topic>,
+    skip: impl Fn(String) + Send + 'static,
+) -> Result<Summary, FileError> {
+    let (intake, currency_id) = (Arc::new(Intake::new(Message::BATCH_WEIGHT_MAX)), service.currency_id);
+    let queue = Arc::clone(&intake);
+    let reading = tokio::task::spawn_blocking(move || {
+        let push = |message: Message| {
+            let has_room = queue.wait_for_room(std::time::Duration::MAX);
+            queue.push(message.weight(), message.read(currency_id));
+            has_room
+        };
+        let read = read_all(inputs, bare, push, skip);
+        queue.close();
+        read
+    });
+    let (mut summary, mut letter_ids) = (Summary::default(), BTreeSet::new());
+    while let Some(batch) = intake.take().await {
+        let consumed = consume(service, &batch).await.inspect_err(|_| intake.close())?;
+        consumed.announce();
+        summary.messages += batch.len();
+        summary.accruals += consumed.accruals;
+        summary.referrals += consumed.referrals;
+        letter_ids.extend(consumed.letters.into_iter().flatten().map(|(id, _)| id));
+    }
+    summary.skipped_lines = reading.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?;
+    summary.open_letters = letters::count_open_among(&mut service.db.snapshot().await?, letter_ids).await?;
+    Ok(summary)
+}
+
+async fn consume(service: &Service, batch: &[Delivery]) -> Result<Consumed, StoreError> {
+    loop {
+        let mut tx = service.db.lock().await?;
+        match service.consume(&mut tx, &Vec::from_iter(batch), None).await {
+            Err(StoreError::Failed(Failure::LockTimeout, _)) => {}
+            consumed => return async { Ok((consumed?, tx.commit().await?).0) }.await,
+        }
+    }
+}
+
+/// Says how many lines were skipped.
+fn read_all(
+    inputs: impl Iterator<Item = Input>,
+    bare: Option<Topic>,
+    push: impl Fn(Message) -> bool,
+    skip: impl Fn(String),
+) -> Result<usize, FileError> {
+    let mut skipped = 0;
+    for (name, bytes) in inputs {
+        let each = |line, record: Result<&[u8], String>| {
+            let place = format!("{name}:{line}");
+            let read =
+                |record| bare.map_or_else(|| Record::read(record, Topic::find), |topic| Record::bare(record, topic));
+            match record.and_then(read) {
+                Ok(Record { topic, key, value, headers, .. }) => {
+                    return push(Message::new(topic, place, key, value, &headers));
+                }
+                Err(cause) => skip(format!("{place}: skipped: {cause}")),
+            }
+            skipped += 1;
+            true
+        };
+        bytes
+            .and_then(|bytes| dump::split(&name, bytes, each))
+            .map_err(|cause| FileError::Unreadable { name, cause })?;
+    }
+    Ok(skipped)
+}

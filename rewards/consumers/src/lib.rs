@@ -1,0 +1,4 @@
+//! Where messages come from: dumps of the topics, and Kafka.
+
+pub mod file;
+pub mod worker;

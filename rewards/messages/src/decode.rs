@@ -1,0 +1,201 @@
+//! From a message's bytes to what it says. Spellings are read as the wallet reads them.
+
+use rewards_domain::{
+    Code, Kopecks, Result,
+    incoming::{Bond, CompletedDeal, Fixation, Incoming, Layout, LayoutKind, Membership},
+    property::Property,
+};
+use rust_decimal::Decimal;
+use uuid::Uuid;
+use wallet_events::json::{Fault, Field};
+
+use crate::Topic;
+
+enum Unreadable {
+    Malformed(Fault),
+    Currency(Fault),
+}
+
+impl From<Fault> for Unreadable {
+    fn from(fault: Fault) -> Self {
+        Self::Malformed(fault)
+    }
+}
+
+type Read<T> = Result<T, Unreadable>;
+
+pub fn decode(topic: Topic, value: Option<&[u8]>, currency_id: Uuid) -> Result<Incoming> {
+    let read = || {
+        let json = wallet_events::json_of(value, None)?;
+        let message = Field::root(&json);
+        match topic {
+            Topic::DealCompleted => completed_deal(message, currency_id).map(Incoming::DealCompleted),
+            Topic::DealCancelled => cancelled_deal(message),
+            Topic::Bonds => bond(message),
+            Topic::Fixations => fixation(message),
+            Topic::Memberships => membership(message),
+            Topic::Layouts => layout(LayoutKind::Layout, message.fields(&["LayoutId", "DeveloperCompanyId"])?),
+            Topic::LayoutGroups => {
+                layout(LayoutKind::LayoutGroup, message.fields(&["LayoutGroupId", "DeveloperCompanyId"])?)
+            }
+        }
+    };
+    read().map_err(|unreadable| match unreadable {
+        // Rewards takes no mapping, so none is suggested.
+        Unreadable::Malformed(fault) => {
+            Code::Malformed.because(fault.reason.split("; a mapping").next().unwrap_or_default())
+        }
+        Unreadable::Currency(fault) => Code::CurrencyMismatch.because(fault.reason),
+    })
+}
+
+fn optional<'a, T>(field: Field<'a>, read: fn(&Field<'a>) -> Result<T, Fault>) -> Result<Option<T>, Fault> {
+    field.given().as_ref().map(read).transpose()
+}
+
+fn completed_deal(message: Field<'_>, currency_id: Uuid) -> Read<CompletedDeal> {
+    let [id, developer, agency, agent, investor, object, at, kind, layout, group, rooms, area, base_price, final_price] =
+        message.fields(&[
+            "DealId",
+            "DeveloperCompanyId",
+            "AgencyCompanyId",
+            "AgentUserId",
+            "InvestorUserId",
+            "PropertyObjectId",
+            "CompletedAt",
+            "PropertyType",
+            "LayoutId",
+            "LayoutGroupId",
+            "Rooms",
+            "AreaTotalM2",
+            "BasePrice",
+            "FinalPrice",
+        ])?;
+    Ok(CompletedDeal {
+        id: id.guid()?,
+        developer_id: developer.guid()?,
+        agency_id: agency.guid()?,
+        agent_id: optional(agent, Field::guid)?,
+        investor_id: investor.guid()?,
+        completed_at: at.time()?,
+        property: Property {
+            kind: object.guid().and_then(|_| name(&kind))?,
+            layout_id: optional(layout, Field::guid)?,
+            layout_group_id: optional(group, Field::guid)?,
+            rooms: optional(rooms, count)?,
+            area: decimal(&area)?,
+            base_price: price(base_price, currency_id)?,
+            final_price: price(final_price, currency_id)?,
+        },
+    })
+}
+
+fn name(field: &Field<'_>) -> Result<String, Fault> {
+    Some(field.text()?.trim().to_owned()).filter(|name| !name.is_empty()).ok_or_else(|| field.malformed("is empty"))
+}
+
+fn count(field: &Field<'_>) -> Result<i64, Fault> {
+    let whole = Some(decimal(field)?).filter(Decimal::is_integer).and_then(|number| number.try_into().ok());
+    whole.ok_or_else(|| field.malformed("is not a whole number"))
+}
+
+fn decimal(field: &Field<'_>) -> Result<Decimal, Fault> {
+    let text = field.text_or_json()?;
+    let number =
+        if text.contains(['e', 'E']) { Decimal::from_scientific(&text) } else { Decimal::from_str_exact(&text) };
+    number.ok().filter(|number| *number >= Decimal::ZERO).ok_or_else(|| field.malformed("is not a number from 0"))
+}
+
+/// The snapshot's code says what the currency is. Without one, only the ruble's own id does.
+fn price(field: Field<'_>, ruble_id: Uuid) -> Read<Kopecks> {
+    let [amount, currency_id, snapshot] = field.fields(&["Amount", "CurrencyId", "CurrencySnapshot"])?;
+    let value = Kopecks::parse_rubles(&amount.text_or_json()?).map_err(|fault| amount.malformed(fault))?;
+    let code = optional(snapshot, |snapshot| snapshot.fields(&["Code"]))?.and_then(|[code]| code.given());
+    match (currency_id.guid()?, code) {
+        (_, Some(code)) if code.text()?.eq_ignore_ascii_case("RUB") => Ok(value),
+        (_, Some(code)) => Err(Unreadable::Currency(code.malformed("is not RUB"))),
+        (id, None) if id == ruble_id => Ok(value),
+        (_, None) => {
+            Err(Unreadable::Currency(currency_id.malformed("is not the ruble's, and no snapshot gives its code")))
+        }
+    }
+}
+
+fn cancelled_deal(message: Field<'_>) -> Read<Incoming> {
+    let [id, at] = message.fields(&["DealId", "CancelledAt"])?;
+    Ok(Incoming::DealCancelled { deal_id: id.guid()?, at: at.time()? })
+}
+
+fn bond(message: Field<'_>) -> Read<Incoming> {
+    let [id, partner, investor, created, closed] =
+        message.fields(&["BondId", "PartnerUserId", "InvestorUserId", "CreatedAt", "ClosedAt"])?;
+    let (id, partner_id, investor_id) = (id.guid()?, partner.guid()?, investor.guid()?);
+    Ok(Incoming::Bond(Bond {
+        id,
+        partner_id,
+        investor_id,
+        created_at: created.time()?,
+        closed_at: optional(closed, Field::time)?,
+    }))
+}
+
+fn fixation(message: Field<'_>) -> Read<Incoming> {
+    let [id, agent, at] = message.fields(&["FixationId", "AgentUserId", "ApprovedAt"])?;
+    Ok(Incoming::Fixation(Fixation { id: id.guid()?, agent_id: agent.guid()?, approved_at: at.time()? }))
+}
+
+fn membership(message: Field<'_>) -> Read<Incoming> {
+    let [agent, agency, at] = message.fields(&["AgentUserId", "AgencyCompanyId", "ChangedAt"])?;
+    Ok(Incoming::Membership(Membership {
+        agent_id: agent.guid()?,
+        agency_id: optional(agency, Field::guid)?,
+        changed_at: at.time()?,
+    }))
+}
+
+fn layout(kind: LayoutKind, [id, developer]: [Field<'_>; 2]) -> Read<Incoming> {
+    Ok(Incoming::Layout(Layout { kind, id: id.guid()?, developer_id: developer.guid()? }))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::DEFAULT_CURRENCY_ID;
+
+    #[test]
+    fn a_refusal_names_its_field() {
+        let id = Uuid::from_u128(1);
+        let price = json!({"Amount": 100, "CurrencyId": id, "CurrencySnapshot": {"Code": "rub"}});
+        let deal = json!({
+            "DealId": id, "DeveloperCompanyId": id, "AgencyCompanyId": id, "InvestorUserId": id, "PropertyObjectId": id,
+            "PropertyType": "Flat", "AreaTotalM2": "5.45e1", "BasePrice": price, "final_price": price, "CompletedAt": "2026-03-16T12:00:00Z",
+        });
+        for (field, value, expected) in [
+            ("Rooms", json!(0), None),
+            ("Rooms", json!("1.5"), Some("REWARDS_MALFORMED_MESSAGE: Rooms is not a whole number")),
+            ("AreaTotalM2", json!(-1), Some("REWARDS_MALFORMED_MESSAGE: AreaTotalM2 is not a number from 0")),
+            ("PropertyType", json!(" "), Some("REWARDS_MALFORMED_MESSAGE: PropertyType is empty")),
+            ("AgentUserId", json!(Uuid::nil()), Some("REWARDS_MALFORMED_MESSAGE: AgentUserId is the nil Guid")),
+            ("BasePrice", json!({"Amount": 1, "CurrencyId": DEFAULT_CURRENCY_ID}), None),
+            (
+                "BasePrice",
+                json!({"Amount": "0.001", "CurrencyId": id}),
+                Some("REWARDS_MALFORMED_MESSAGE: BasePrice.Amount has a fraction of a kopeck"),
+            ),
+            (
+                "BasePrice",
+                json!({"Amount": 1, "CurrencyId": id}),
+                Some(
+                    "REWARDS_CURRENCY_MISMATCH: BasePrice.CurrencyId is not the ruble's, and no snapshot gives its code",
+                ),
+            ),
+        ] {
+            let mut deal = deal.clone();
+            deal[field] = value;
+            let refusal = decode(Topic::DealCompleted, Some(deal.to_string().as_bytes()), DEFAULT_CURRENCY_ID).err();
+            assert_eq!(refusal.map(|refusal| refusal.to_string()).as_deref(), expected);
+        }
+    }
+}

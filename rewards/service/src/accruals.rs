@@ -1,0 +1,52 @@
+use rewards_domain::{
+    accrual::{Accrual, Confirmation, GivenAccrual, NewAmount, NewShare},
+    given::Because,
+};
+use rewards_storage::{deals, settings};
+use uuid::Uuid;
+
+use crate::{New, Result, Target, Work};
+
+pub async fn create(work: &mut Work<'_>, new: New, given: &GivenAccrual) -> Result<()> {
+    let mut held = deals::hold(work.tx, [given.deal_id]).await?;
+    let terms = settings::terms(work.tx, [given.agency_company_id]).await?;
+    for deal in held.deals.by_id.values_mut() {
+        deal.add_manual(new.id, new.company_id, given, &terms, &mut work.change)?;
+    }
+    Ok(work.save_deals(&held).await?)
+}
+
+pub async fn confirm(work: &mut Work<'_>, target: &Target, given: &Confirmation) -> Result<Uuid> {
+    let confirm = async |accrual: &mut Accrual, work: &mut Work<'_>| {
+        let policy = settings::active_policy(work.tx, accrual.parties.agency_id).await?;
+        Ok(accrual.confirm(given, policy.as_ref(), &mut work.change)?)
+    };
+    edit(work, target, confirm).await
+}
+
+pub async fn reject(work: &mut Work<'_>, target: &Target, given: &Because) -> Result<Uuid> {
+    edit(work, target, async |accrual, work| Ok(accrual.reject(given, &mut work.change)?)).await
+}
+
+pub async fn adjust(work: &mut Work<'_>, target: &Target, given: &NewAmount) -> Result<Uuid> {
+    edit(work, target, async |accrual, work| Ok(accrual.adjust(given, &mut work.change)?)).await
+}
+
+pub async fn distribute(work: &mut Work<'_>, target: &Target, given: &NewShare) -> Result<Uuid> {
+    edit(work, target, async |accrual, work| Ok(accrual.distribute(given, &mut work.change)?)).await
+}
+
+async fn edit(
+    work: &mut Work<'_>,
+    target: &Target,
+    edit: impl AsyncFnOnce(&mut Accrual, &mut Work<'_>) -> Result<()>,
+) -> Result<Uuid> {
+    // Its parties never change, so whose it is can be told before the lock.
+    let Accrual { parties, .. } = target.read(work.tx).await?;
+    let mut held = deals::hold(work.tx, [parties.deal_id]).await?;
+    let accrual = held.deals.accrual(target.id, |_| true)?;
+    target.require_version(accrual)?;
+    edit(accrual, work).await?;
+    work.save_deals(&held).await?;
+    Ok(target.id)
+}

@@ -1,0 +1,20 @@
+//! What can be done to rewards. Each operation reads what the domain needs, lets it decide, and stores the result.
+//!
+//! Writers lock in one order, so that they never wait for each other in a circle: a payout order, then deals, then
+//! receipts, and last the agents' statistics.
+
+pub mod accruals;
+pub mod consuming;
+pub mod exports;
+pub mod letters;
+pub mod orders;
+pub mod quotes;
+pub mod receipts;
+pub mod referrals;
+mod reports;
+pub mod settings;
+pub mod statistics;
+pub mod verify;
+mod work;
+
+pub use work::{Author, Error, New, Result, Service, Target, Work, describe_notices};

@@ -1,0 +1,57 @@
+use rewards_domain::{
+    Change,
+    deal::Deals,
+    given::{Because, at_most},
+    order::{GivenItems, Order, OrderKind, Payment},
+    receipt::ITEMS_MAX,
+};
+use rewards_storage::{self as storage, deals};
+use uuid::Uuid;
+
+use crate::{New, Result, Target, Work};
+
+pub async fn create(work: &mut Work<'_>, new: New, kind: OrderKind, given: &GivenItems) -> Result<()> {
+    at_most("accrualIds", given.accrual_ids.len(), ITEMS_MAX)?;
+    let mut held = deals::hold_shares(work.tx, given.accrual_ids.iter().copied()).await?;
+    let order = Order::new(new.id, (kind, new.company_id), given, &mut held.deals, &mut work.change)?;
+    work.insert(&order).await
+}
+
+pub async fn replace_items(work: &mut Work<'_>, target: &Target, given: &GivenItems) -> Result<Uuid> {
+    at_most("accrualIds", given.accrual_ids.len(), ITEMS_MAX)?;
+    edit(work, target, Some(given), |order, deals, change| order.replace_items(given, deals, change)).await
+}
+
+pub async fn approve(work: &mut Work<'_>, target: &Target) -> Result<Uuid> {
+    work.edit(target, async |order: &mut Order, work| Ok(order.approve(&mut work.change)?)).await
+}
+
+pub async fn cancel(work: &mut Work<'_>, target: &Target) -> Result<Uuid> {
+    edit(work, target, None, Order::cancel).await
+}
+
+pub async fn reject(work: &mut Work<'_>, target: &Target, given: &Because) -> Result<Uuid> {
+    edit(work, target, None, |order, deals, change| order.reject(given, deals, change)).await
+}
+
+pub async fn mark_paid(work: &mut Work<'_>, target: &Target, given: &Payment) -> Result<Uuid> {
+    edit(work, target, None, |order, deals, change| order.mark_paid(*given, deals, change)).await
+}
+
+async fn edit(
+    work: &mut Work<'_>,
+    target: &Target,
+    more: Option<&GivenItems>,
+    edit: impl FnOnce(&mut Order, &mut Deals, &mut Change) -> rewards_domain::Result<()>,
+) -> Result<Uuid> {
+    let before: Order = target.lock(work.tx).await?;
+    let others = more.into_iter().flat_map(|more| more.accrual_ids.iter().copied());
+    let mut held = deals::hold_shares(work.tx, before.items.iter().map(|item| item.share_id).chain(others)).await?;
+    more.map(|more| before.require_known(more, &mut held.deals)).transpose()?;
+    target.require_version(&before)?;
+    let mut order = before.clone();
+    edit(&mut order, &mut held.deals, &mut work.change)?;
+    storage::save(work.tx, &order, Some(&before)).await?;
+    work.save_deals(&held).await?;
+    Ok(target.id)
+}

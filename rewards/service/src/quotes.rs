@@ -1,0 +1,28 @@
+//! What a property would earn, if it were sold.
+
+use kernel_store::Snapshot;
+use rewards_domain::{Kopecks, pricing::Pricing, property::GivenProperty};
+use rewards_storage::settings;
+use uuid::Uuid;
+
+use crate::Result;
+
+/// With the gross. `None` if no rule fits.
+pub type Quote = Option<(Pricing, Kopecks)>;
+
+/// By the developer's rules alone, as if the platform kept nothing.
+pub async fn gross(tx: &mut Snapshot, developer_id: Uuid, given: &GivenProperty) -> Result<Quote> {
+    let at = given.at.map_or_else(kernel_values::now, |at| at.0);
+    Ok(Pricing::of(&given.checked()?, &settings::active_rules(tx, [developer_id]).await?, &[], None, at)?)
+}
+
+pub async fn with_fee(
+    tx: &mut Snapshot,
+    developer_id: Uuid,
+    agency_id: Option<Uuid>,
+    given: &GivenProperty,
+) -> Result<Quote> {
+    let (property, at) = (given.checked()?, given.at.map_or_else(kernel_values::now, |at| at.0));
+    let (rules, terms) = (settings::active_rules(tx, [developer_id]).await?, settings::terms(tx, agency_id).await?);
+    Ok(Pricing::of(&property, &rules, &terms, agency_id, at)?)
+}

@@ -1,0 +1,40 @@
+use rewards_domain::{
+    Change,
+    accrual::NewAmount,
+    given::Because,
+    referral::{Cancellation, Referral},
+};
+use rewards_storage::deals;
+use uuid::Uuid;
+
+use crate::{Result, Target, Work};
+
+pub async fn approve(work: &mut Work<'_>, target: &Target, given: &Because) -> Result<Uuid> {
+    edit(work, target, |referral, change| referral.approve(given, change).map(|()| None)).await
+}
+
+pub async fn cancel(work: &mut Work<'_>, target: &Target, given: &Cancellation) -> Result<Uuid> {
+    edit(work, target, |referral, change| referral.cancel(given, change).map(|()| None)).await
+}
+
+/// Answers with the successor, if there is one.
+pub async fn adjust(work: &mut Work<'_>, target: &Target, given: &NewAmount) -> Result<Uuid> {
+    edit(work, target, |referral, change| referral.adjust(given, change)).await
+}
+
+async fn edit(
+    work: &mut Work<'_>,
+    target: &Target,
+    edit: impl FnOnce(&mut Referral, &mut Change) -> rewards_domain::Result<Option<Referral>>,
+) -> Result<Uuid> {
+    let mut held = deals::hold_shares(work.tx, [target.id]).await?;
+    let referral = held.deals.referral(target.id)?;
+    target.require_version(referral)?;
+    let successor = edit(referral, &mut work.change)?;
+    let id = successor.as_ref().map_or(target.id, |it| it.meta.id);
+    if let Some(deal) = held.deals.holding(target.id) {
+        deal.referrals.extend(successor);
+    }
+    work.save_deals(&held).await?;
+    Ok(id)
+}

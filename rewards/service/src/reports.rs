@@ -1,0 +1,218 @@
+//! The four reports, as workbooks. What is cancelled is in none of them.
+
+use std::collections::BTreeMap;
+
+use kernel_sheets::{
+    Lang, Words,
+    report::{Row, Section, Sink, TOTAL, Xlsx},
+    row,
+};
+use kernel_store::{Snapshot, StoreError};
+use rewards_domain::{
+    Code, Day, Kopecks, Timestamp,
+    accrual::{Accrual, AccrualStatus},
+    export::{Export, Language, ROWS_MAX, Report},
+    referral::{Referral, ReferralStatus},
+    statistics::Summary,
+};
+use rewards_storage::{Filter, exports, summaries};
+use uuid::Uuid;
+
+use crate::statistics;
+
+pub(crate) enum Error {
+    /// Trying again would not help.
+    Failed(String),
+    Store(StoreError),
+}
+
+impl From<StoreError> for Error {
+    fn from(error: StoreError) -> Self {
+        Self::Store(error)
+    }
+}
+
+impl From<kernel_sheets::Error> for Error {
+    fn from(error: kernel_sheets::Error) -> Self {
+        Self::Failed(error.to_string())
+    }
+}
+
+row! {
+    DealRow("deals", Words("Deals", "Сделки")) {
+        agent: Uuid = ("Agent", "Агент"),
+        deal: Uuid = ("Deal", "Сделка"),
+        developer: Uuid = ("Developer", "Застройщик"),
+        completed_at: Timestamp = ("Completed", "Завершена"),
+        status: String = ("Status", "Статус"),
+        pool: Kopecks = ("Pool", "Пул"),
+        agency_share: Option<Kopecks> = ("Agency's share", "Доля агентства"),
+        agent_share: Option<Kopecks> = ("Agent's share", "Доля агента"),
+    }
+}
+
+row! {
+    AgentRow("agents", Words("Pools by agent", "Пулы по агентам")) {
+        agent: String = ("Agent", "Агент"),
+        accruals: i64 = ("Accruals", "Начислений"),
+        pending_confirmation: Kopecks = ("Pending confirmation", "Ожидает подтверждения"),
+        confirmed: Kopecks = ("Confirmed", "Подтверждено"),
+        money_received: Kopecks = ("Money received", "Деньги получены"),
+        paid: Kopecks = ("Paid", "Выплачено"),
+    }
+}
+
+row! {
+    ReferralRow("referrals", Words("Referrals", "Реферальные начисления")) {
+        partner: Uuid = ("Partner", "Партнёр"),
+        deal: Uuid = ("Deal", "Сделка"),
+        completed_at: Timestamp = ("Completed", "Завершена"),
+        status: String = ("Status", "Статус"),
+        percent: String = ("Rate, %", "Ставка, %"),
+        amount: Kopecks = ("Amount", "Сумма"),
+    }
+}
+
+row! {
+    #[derive(Default)]
+    PartnerRow("partners", Words("Referrals by partner", "Начисления по партнёрам")) {
+        partner: String = ("Partner", "Партнёр"),
+        referrals: i64 = ("Referrals", "Начислений"),
+        pending: Kopecks = ("Pending", "Ожидает денег"),
+        approved: Kopecks = ("Approved", "Одобрено"),
+        paid: Kopecks = ("Paid", "Выплачено"),
+    }
+}
+
+row! {
+    PeriodRow("period", Words("Period", "Период")) {
+        from: Day = ("Deals completed from", "Сделки, завершённые с"),
+        to: Day = ("To", "По"),
+        made_at: Timestamp = ("Made", "Сформирован"),
+    }
+}
+
+fn selection(export: &Export) -> Filter {
+    let own = Some(export.company_id).filter(|_| !export.report.is_the_platforms());
+    Filter::all().and_if("agency_id", own).completed(Some(export.first_day), Some(export.last_day)).not_cancelled()
+}
+
+/// A summary has a row for each person, and so is far within the limit.
+pub(crate) async fn require_within_limit(tx: &mut Snapshot, export: &Export) -> crate::Result<()> {
+    let rows = match export.report {
+        Report::ByEmployeePerDeal => exports::count::<Accrual>(tx, &selection(export)).await?,
+        Report::ReferralsByPartner => exports::count::<Referral>(tx, &selection(export)).await?,
+        Report::PeriodSummary | Report::ReferralPeriodSummary => 0,
+    };
+    let reason = format_args!("the period has more than {ROWS_MAX} rows; choose a shorter one");
+    Ok(Code::InvalidValue.unless(usize::try_from(rows).is_ok_and(|rows| rows <= ROWS_MAX), reason)?)
+}
+
+pub(crate) async fn workbook(tx: &mut Snapshot, export: &Export) -> Result<Vec<u8>, Error> {
+    require_within_limit(tx, export).await.map_err(|error| match error {
+        crate::Error::Refused(refusal) => Error::Failed(refusal.reason),
+        crate::Error::Store(error) => error.into(),
+    })?;
+    let (mut file, lang) = (Vec::new(), if export.lang == Language::Ru { Lang::Ru } else { Lang::En });
+    let (mut sheet, wanted) = (Xlsx::new(&mut file, lang), selection(export));
+    match export.report {
+        Report::ByEmployeePerDeal => {
+            sheet.begin(DealRow::SECTION)?;
+            let each = |it| Ok::<_, Error>(sheet.row(&deal_row(&it, lang))?);
+            exports::for_each(tx, &wanted, "agent_id, completed_at, seq", each).await?;
+        }
+        Report::ReferralsByPartner => {
+            sheet.begin(ReferralRow::SECTION)?;
+            let each = |it| Ok::<_, Error>(sheet.row(&referral_row(&it, lang))?);
+            exports::for_each(tx, &wanted, "partner_id, completed_at, seq", each).await?;
+        }
+        Report::PeriodSummary => whole(&mut sheet, AgentRow::SECTION, &agent_rows(tx, &wanted, lang).await?)?,
+        Report::ReferralPeriodSummary => {
+            whole(&mut sheet, PartnerRow::SECTION, &partner_rows(tx, &wanted, lang).await?)?
+        }
+    }
+    sheet.begin(PeriodRow::SECTION)?;
+    sheet.row(&PeriodRow { from: export.first_day, to: export.last_day, made_at: kernel_values::now() })?;
+    sheet.finish()?;
+    drop(sheet);
+    Ok(file)
+}
+
+fn whole(sheet: &mut impl Sink, section: Section, rows: &[impl Row]) -> kernel_sheets::Result<()> {
+    sheet.begin(section)?;
+    rows.iter().try_for_each(|row| sheet.row(row))
+}
+
+fn deal_row(it: &Accrual, lang: Lang) -> DealRow {
+    let status = match it.status {
+        AccrualStatus::PendingConfirmation => Words("Pending confirmation", "Ожидает подтверждения"),
+        AccrualStatus::Confirmed => Words("Confirmed", "Подтверждено"),
+        AccrualStatus::MoneyReceived => Words("Money received", "Деньги получены"),
+        AccrualStatus::Paid => PAID,
+        AccrualStatus::Cancelled => CANCELLED,
+    };
+    DealRow {
+        agent: it.parties.agent_id,
+        deal: it.parties.deal_id,
+        developer: it.parties.developer_id,
+        completed_at: it.parties.completed_at,
+        status: lang.say(status).into(),
+        pool: it.pool(),
+        agency_share: it.agent_amount.map(|share| it.rows_with(share)[1].1),
+        agent_share: it.agent_amount,
+    }
+}
+
+const PAID: Words = Words("Paid", "Выплачено");
+const CANCELLED: Words = Words("Cancelled", "Отменено");
+
+fn referral_row(it: &Referral, lang: Lang) -> ReferralRow {
+    let status = match it.status {
+        ReferralStatus::Pending => Words("Pending", "Ожидает денег"),
+        ReferralStatus::Approved => Words("Approved", "Одобрено"),
+        ReferralStatus::Paid => PAID,
+        ReferralStatus::Cancelled => CANCELLED,
+    };
+    ReferralRow {
+        partner: it.grounds.partner_id,
+        deal: it.grounds.deal_id,
+        completed_at: it.grounds.completed_at,
+        status: lang.say(status).into(),
+        percent: it.grounds.percent.to_string().replace('.', lang.pick(".", ",")),
+        amount: it.amount,
+    }
+}
+
+/// The last is the total.
+async fn agent_rows(tx: &mut Snapshot, wanted: &Filter, lang: Lang) -> Result<Vec<AgentRow>, StoreError> {
+    let row = |agent: String, accruals, Summary { pending_confirmation, confirmed, money_received, paid }| AgentRow {
+        agent,
+        accruals,
+        pending_confirmation,
+        confirmed,
+        money_received,
+        paid,
+    };
+    let agents = statistics::pools(tx, wanted).await?;
+    let total = row(lang.say(TOTAL).into(), agents.values().map(|it| it.0).sum(), agents.values().map(|it| it.1).sum());
+    Ok(agents.into_iter().map(|(id, (count, summary))| row(id.to_string(), count, summary)).chain([total]).collect())
+}
+
+/// The last is the total.
+async fn partner_rows(tx: &mut Snapshot, wanted: &Filter, lang: Lang) -> Result<Vec<PartnerRow>, StoreError> {
+    let (mut rows, mut total) =
+        (BTreeMap::new(), PartnerRow { partner: lang.say(TOTAL).into(), ..PartnerRow::default() });
+    for sum in summaries::of_referrals(tx, wanted).await? {
+        let new = || PartnerRow { partner: sum.partner_id.to_string(), ..PartnerRow::default() };
+        for row in [rows.entry(sum.partner_id).or_insert_with(new), &mut total] {
+            row.referrals += sum.count;
+            match sum.status {
+                ReferralStatus::Pending => row.pending.0 += sum.amount.0,
+                ReferralStatus::Approved => row.approved.0 += sum.amount.0,
+                ReferralStatus::Paid => row.paid.0 += sum.amount.0,
+                ReferralStatus::Cancelled => {}
+            }
+        }
+    }
+    Ok(rows.into_values().chain([total]).collect())
+}

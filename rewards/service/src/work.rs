@@ -1,0 +1,219 @@
+//! One transaction: a change, with its audit rows, its events and what it adds to the statistics.
+
+use std::collections::HashMap;
+
+use kernel_store::{Failure, Snapshot, StoreError, Tx};
+use metrics::{counter, describe_counter};
+use rewards_domain::{
+    Change, Code, Notice, Refusal, accrual::AccrualStatus, given::guid, receipt::Receipt, statistics::Statistics,
+};
+use rewards_messages::traceparent_or_new;
+use rewards_storage::{
+    self as storage, Db, Entity, Filter,
+    audit::{self, Claim},
+    deals::Held,
+    outbox, statistics,
+};
+use uuid::Uuid;
+
+/// Of a transaction that another has overtaken.
+const ATTEMPTS_MAX: usize = 5;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone)]
+pub struct Service {
+    pub db: Db,
+    /// The ruble's id in the platform's catalogue.
+    pub currency_id: Uuid,
+}
+
+#[derive(Clone, Debug)]
+pub struct Author {
+    pub actor: String,
+    pub traceparent: Option<String>,
+}
+
+/// What is about to be made, and the company that makes it.
+#[derive(Clone, Copy, Debug)]
+pub struct New {
+    pub id: Uuid,
+    pub company_id: Uuid,
+}
+
+/// What is to be changed. It does not exist unless it is `among` the caller's own.
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub id: Uuid,
+    pub among: Filter,
+    pub expected_version: Option<i64>,
+}
+
+pub struct Work<'t> {
+    pub(crate) tx: &'t mut Tx,
+    pub(crate) change: Change,
+}
+
+impl Service {
+    /// `act` gives the id of the entity to answer with.
+    pub async fn change<T: Entity>(&self, by: &Author, act: impl AsyncFn(&mut Work<'_>) -> Result<Uuid>) -> Result<T> {
+        let mut attempts = 1;
+        loop {
+            match self.attempt(by, &act).await {
+                Err(Error::Store(StoreError::Failed(Failure::LockTimeout, _))) if attempts < ATTEMPTS_MAX => {
+                    attempts += 1
+                }
+                result => return result,
+            }
+        }
+    }
+
+    async fn attempt<T: Entity>(&self, by: &Author, act: impl AsyncFn(&mut Work<'_>) -> Result<Uuid>) -> Result<T> {
+        let mut tx = self.db.begin().await?;
+        let mut work = Work::begin(&mut tx, by).await?;
+        let id = act(&mut work).await?;
+        let notices = work.finish(self.currency_id).await?;
+        let entity = Target::any(id).read(&mut tx).await?;
+        tx.commit().await?;
+        announce(&notices);
+        Ok(entity)
+    }
+
+    /// Also says whether it is new. Under an id of the caller's own, a request with the same fingerprint is a repeat.
+    pub async fn create<T: Entity>(
+        &self,
+        by: &Author,
+        company_id: Uuid,
+        own_id: Option<(Uuid, &[u8])>,
+        make: impl AsyncFn(&mut Work<'_>, New) -> Result<()>,
+    ) -> Result<(T, bool)> {
+        let (id, is_new) = (own_id.map_or_else(Uuid::new_v4, |(id, _)| id), std::cell::Cell::new(true));
+        let act = async |work: &mut Work<'_>| {
+            let claim = match own_id {
+                Some((id, fingerprint)) => audit::claim(work.tx, guid("id", id)?, fingerprint).await?,
+                None => Claim::New,
+            };
+            is_new.set(matches!(claim, Claim::New));
+            match claim {
+                Claim::New => make(work, New { id, company_id }).await.map(|()| id),
+                Claim::Repeat => Ok(id),
+                Claim::Taken => {
+                    Err(Code::Conflict.because(format_args!("the id {id} is that of something else")).into())
+                }
+            }
+        };
+        Ok((self.change(by, act).await?, is_new.get()))
+    }
+}
+
+impl Target {
+    pub fn any(id: Uuid) -> Self {
+        Self { id, among: Filter::all(), expected_version: None }
+    }
+
+    pub async fn read<T: Entity>(&self, tx: &mut Snapshot) -> Result<T> {
+        self.found(storage::find(tx, &self.among, self.id).await?)
+    }
+
+    /// Its version is not yet checked, because all that is not found is refused first.
+    pub(crate) async fn lock<T: Entity>(&self, tx: &mut Tx) -> Result<T> {
+        self.found(storage::find_to_change(tx, &self.among, self.id).await?)
+    }
+
+    fn found<T: Entity>(&self, entity: Option<T>) -> Result<T> {
+        Ok(entity.ok_or_else(|| Code::NotFound.because(format_args!("there is no {} {}", T::NOUN, self.id)))?)
+    }
+
+    pub(crate) fn require_version(&self, entity: &impl Entity) -> Result<(), Refusal> {
+        entity.meta().require_version(self.expected_version)
+    }
+}
+
+impl<'t> Work<'t> {
+    pub(crate) async fn begin(tx: &'t mut Tx, by: &Author) -> Result<Self, StoreError> {
+        let traceparent = traceparent_or_new(by.traceparent.as_deref());
+        Ok(Self {
+            change: Change::new(by.actor.replace('\0', "\u{fffd}"), tx.now().await?, traceparent, Uuid::new_v4()),
+            tx,
+        })
+    }
+
+    /// For an entity that is changed by itself.
+    pub(crate) async fn edit<T: Entity>(
+        &mut self,
+        target: &Target,
+        edit: impl AsyncFnOnce(&mut T, &mut Self) -> Result<()>,
+    ) -> Result<Uuid> {
+        let before: T = target.lock(self.tx).await?;
+        target.require_version(&before)?;
+        let mut entity = before.clone();
+        edit(&mut entity, self).await?;
+        storage::save(self.tx, &entity, Some(&before)).await?;
+        Ok(target.id)
+    }
+
+    pub(crate) async fn insert(&mut self, entity: &impl Entity) -> Result<()> {
+        Ok(storage::save(self.tx, entity, None).await?)
+    }
+
+    /// Also takes the accruals that have been cancelled out of their draft receipts.
+    pub(crate) async fn save_deals(&mut self, held: &Held) -> Result<(), StoreError> {
+        let made = self.change.history.iter().enumerate().filter(|(_, step)| step.version == 1);
+        held.save(self.tx, &made.map(|(at, step)| (step.entity_id, at)).collect::<HashMap<_, _>>()).await?;
+        let cancelled = held.changed_accruals().filter(|it| it.status == AccrualStatus::Cancelled);
+        let mut leaving: Vec<_> = cancelled.filter_map(|it| Some((it.receipt_id?, it.meta.id))).collect();
+        leaving.sort_unstable();
+        for of_one in leaving.chunk_by(|one, other| one.0 == other.0) {
+            let Some(before) = storage::find_to_change::<Receipt>(self.tx, &Filter::all(), of_one[0].0).await? else {
+                continue;
+            };
+            let mut receipt = before.clone();
+            of_one.iter().for_each(|(_, accrual_id)| receipt.let_go(*accrual_id, &mut self.change));
+            storage::save(self.tx, &receipt, Some(&before)).await?;
+        }
+        Ok(())
+    }
+
+    /// Returns what is to be announced after the commit.
+    pub(crate) async fn finish(self, currency_id: Uuid) -> Result<Vec<(Notice, Uuid)>, StoreError> {
+        audit::append(self.tx, &self.change).await?;
+        outbox::append(self.tx, &self.change, currency_id).await?;
+        statistics::add(self.tx, &Statistics::of_change(&self.change)).await?;
+        Ok(self.change.notices)
+    }
+}
+
+/// Each one's counter, and its warning.
+fn told(notice: Notice) -> (&'static str, &'static str) {
+    match notice {
+        Notice::NoRule => ("rewards_accrual_no_rule_total", "no rule fits the deal, so it has no commission"),
+        Notice::NoTerms => ("rewards_platform_terms_missing_total", "no platform terms hold, so the fee is zero"),
+        Notice::CancelledAfterMoney => {
+            ("rewards_cancellation_after_money_total", "the deal was cancelled after its money had come")
+        }
+    }
+}
+
+/// Starts each counter at zero: Prometheus cannot see the rise that brings a series into being.
+pub fn describe_notices() {
+    for (name, warning) in [Notice::NoRule, Notice::NoTerms, Notice::CancelledAfterMoney].map(told) {
+        describe_counter!(name, format!("How often {warning}"));
+        counter!(name).increment(0);
+    }
+}
+
+pub(crate) fn announce(notices: &[(Notice, Uuid)]) {
+    for &(notice, deal_id) in notices {
+        let (name, warning) = told(notice);
+        tracing::warn!(%deal_id, "{warning}");
+        counter!(name).increment(1);
+    }
+}

@@ -1,0 +1,55 @@
+//! Who did what. These rows are never changed.
+
+use kernel_store::{Result, Snapshot, Tx, values};
+use rewards_domain::{Change, Kopecks, Step, Timestamp};
+use uuid::Uuid;
+
+use crate::columns::{self, OnConflict, by};
+
+pub async fn append(tx: &mut Tx, change: &Change) -> Result<()> {
+    columns::write(tx, "history", &change.history, OnConflict::Fail).await?;
+    columns::write(tx, "adjustments", &change.adjustments, OnConflict::Fail).await
+}
+
+/// Oldest first.
+pub async fn history(tx: &mut Snapshot, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<Step>> {
+    by(tx, ("history", "entity_id"), &columns::ids(ids), "ORDER BY version").await
+}
+
+/// What corrections have done to each agent's confirmed shares.
+pub async fn corrections_by_agent(tx: &mut Snapshot) -> Result<Vec<(Uuid, Kopecks)>> {
+    let sql = "SELECT agent_id, CAST(sum(agent_change) AS bigint) FROM adjustments WHERE agent_id IS NOT NULL GROUP BY agent_id";
+    tx.fetch(sql, &[], columns::keyed).await
+}
+
+pub enum Claim {
+    New,
+    /// The same request has been carried out.
+    Repeat,
+    Taken,
+}
+
+/// Of an id that the caller has chosen for something new.
+pub async fn claim(tx: &mut Tx, id: Uuid, fingerprint: &[u8]) -> Result<Claim> {
+    tx.wait_for(&format!("rewards creation {id}")).await?;
+    if tx.exists("SELECT 1 FROM creations WHERE id = $1 AND fingerprint = $2", &values![id, fingerprint]).await? {
+        Ok(Claim::Repeat)
+    } else if tx.exists("SELECT 1 FROM history WHERE entity_id = $1", &values![id]).await? {
+        Ok(Claim::Taken)
+    } else {
+        tx.execute("INSERT INTO creations (id, fingerprint) VALUES ($1, $2)", &values![id, fingerprint])
+            .await
+            .map(|_| Claim::New)
+    }
+}
+
+pub async fn record_download(tx: &mut Tx, export_id: Uuid, actor: &str, at: Timestamp) -> Result<()> {
+    tx.execute("INSERT INTO downloads (export_id, actor, at) VALUES ($1, $2, $3)", &values![export_id, actor, at])
+        .await
+        .map(drop)
+}
+
+pub async fn record_rewind(tx: &mut Tx, places: &str, actor: &str, reason: &str) -> Result<()> {
+    let row = values![places, actor, tx.now().await?, reason];
+    tx.execute("INSERT INTO rewinds (places, actor, at, reason) VALUES ($1, $2, $3, $4)", &row).await.map(drop)
+}

@@ -1,0 +1,87 @@
+use kernel_store::{
+    Access, Database, Lock, Locked, Migration, Result, Schema, Snapshot, Store, StoreError, Tx, values,
+};
+use uuid::Uuid;
+
+/// A released migration is never edited. The checksum is what `cat sqlite/FILE postgres/FILE | sha256sum` prints.
+pub const SCHEMA: Schema = Schema {
+    program: "rewards",
+    table: "service",
+    migrations: &[Migration {
+        sqlite: include_str!("../sqlite/0001_rewards.sql"),
+        postgres: include_str!("../postgres/0001_rewards.sql"),
+        checksum: "297d90bddfb1679e7ab682db001e7f0266399299071f876ce8482d6f29cff94c",
+    }],
+};
+
+/// Of offsets, replicas and letters. Requests never take it.
+const CONSUMING: Lock = Lock { key: 0x5257_0001, name: "consumer" };
+
+/// A store whose transactions first check that its schema is this program's.
+#[derive(Clone)]
+pub struct Db {
+    store: Store,
+}
+
+impl Db {
+    /// A store that is empty is set up for a writer, and an error for a reader.
+    pub async fn open(url: &str, access: Access) -> Result<Self> {
+        let db = Self::connect(url, access).await?;
+        let exists = SCHEMA.exists(&mut db.store.snapshot().await?).await?;
+        match access {
+            _ if exists => {}
+
+            Access::Read => return Err(empty(&db.store)),
+            Access::Write => _ = db.migrate().await?,
+        }
+        db.snapshot().await.map(|_| db)
+    }
+
+    /// Whatever its schema.
+    pub async fn connect(url: &str, access: Access) -> Result<Self> {
+        let store = match Store::connect_to_schema(url, access, Some("rewards")).await {
+            Err(StoreError::Empty(_)) => return Err(empty(url)),
+            store => store?,
+        };
+        if store.snapshot().await?.tables().await?.iter().any(|table| table == "journal") {
+            return Err(StoreError::Unsupported(format!("{store} is a wallet; rewards needs a file of its own")));
+        }
+        Ok(Self { store })
+    }
+
+    /// Returns the version that the store had.
+    pub async fn migrate(&self) -> Result<i64> {
+        let mut tx = self.store.lock(CONSUMING).await?;
+        let before = SCHEMA.upgrade(&mut tx).await?;
+        let key = [Uuid::new_v4().into_bytes(), Uuid::new_v4().into_bytes()].concat();
+        tx.execute("UPDATE service SET signing_key = $1 WHERE signing_key IS NULL", &values![&*key]).await?;
+        tx.commit().await.map(|()| before)
+    }
+
+    pub async fn begin(&self) -> Result<Tx> {
+        let mut tx = self.store.begin().await?;
+        SCHEMA.require_current(&mut tx).await.map(|()| tx)
+    }
+}
+
+fn empty(store: impl std::fmt::Display) -> StoreError {
+    StoreError::Empty(format!(
+        "rewards has no tables in {store}; `rewards migrate`, `ingest`, `serve` or `worker` sets them up"
+    ))
+}
+
+impl Database for Db {
+    fn store(&self) -> &Store {
+        &self.store
+    }
+
+    async fn snapshot(&self) -> Result<Snapshot> {
+        let mut tx = self.store.snapshot().await?;
+        SCHEMA.require_current(&mut tx).await.map(|()| tx)
+    }
+
+    async fn lock(&self) -> Result<Locked> {
+        let mut tx = self.store.lock(CONSUMING).await?;
+        SCHEMA.require_current(&mut tx).await.map(|()| tx)
+    }
+}

@@ -1,0 +1,115 @@
+//! Deals, each with all its accruals and referrals.
+
+use std::collections::{BTreeMap, HashMap};
+
+use kernel_store::{Result, Row, Rows, Snapshot, Tx, values};
+use rewards_domain::{
+    accrual::Accrual,
+    deal::{Deal, Deals},
+    referral::Referral,
+};
+use uuid::Uuid;
+
+use crate::{
+    Entity,
+    columns::{self, OnConflict, by, from_row},
+};
+
+/// Deals that no other transaction can change until this one ends.
+pub struct Held {
+    pub deals: Deals,
+    /// As they were read: each accrual's and referral's version, and whether each deal was cancelled.
+    versions: HashMap<Uuid, i64>,
+    were_cancelled: HashMap<Uuid, bool>,
+}
+
+/// Also those that are not known yet. They are locked in the order of their ids, as everyone locks them.
+pub async fn hold(tx: &mut Tx, ids: impl IntoIterator<Item = Uuid>) -> Result<Held> {
+    let ids = columns::ids(ids);
+    tx.upsert("deals", &Rows::of("id", ids.iter()), "ON CONFLICT (id) DO NOTHING").await?;
+    lock(tx, &ids).await
+}
+
+/// The deals of these accruals and referrals.
+pub async fn hold_shares(tx: &mut Tx, shares: impl IntoIterator<Item = Uuid>) -> Result<Held> {
+    let ids = deal_ids(tx, shares).await?;
+    lock(tx, &ids).await
+}
+
+pub async fn of_shares(tx: &mut Snapshot, shares: impl IntoIterator<Item = Uuid>) -> Result<Deals> {
+    let ids = deal_ids(tx, shares).await?;
+    let bare = by(tx, ("deals", "id"), &ids, "").await?;
+    fill(tx, bare).await
+}
+
+/// The next so many, in the order of their ids.
+pub async fn after(tx: &mut Snapshot, id: Uuid, limit: i64) -> Result<Deals> {
+    let bare = tx
+        .fetch("SELECT id, cancelled_at FROM deals WHERE id > $1 ORDER BY id LIMIT $2", &values![id, limit], from_row)
+        .await?;
+    fill(tx, bare).await
+}
+
+async fn deal_ids(tx: &mut Snapshot, shares: impl IntoIterator<Item = Uuid>) -> Result<Rows<'static>> {
+    let sql = "SELECT coalesce((SELECT deal_id FROM accruals WHERE id = wanted), (SELECT deal_id FROM referrals WHERE id = wanted)) FROM given";
+    let found = tx.fetch_given(&columns::ids(shares), sql, |row: Row| row.get::<Option<Uuid>>(0)).await?;
+    Ok(columns::ids(found.into_iter().flatten()))
+}
+
+async fn lock(tx: &mut Tx, ids: &Rows<'_>) -> Result<Held> {
+    let in_order = format!("ORDER BY id {}", tx.for_update());
+    let bare = by(tx, ("deals", "id"), ids, &in_order).await?;
+    let deals = fill(tx, bare).await?;
+    let all = || deals.by_id.values();
+    let metas =
+        all().flat_map(|deal| deal.accruals.iter().map(Entity::meta).chain(deal.referrals.iter().map(Entity::meta)));
+    let versions = metas.map(|meta| (meta.id, meta.version)).collect();
+    let were_cancelled = all().map(|deal| (deal.id, deal.cancelled_at.is_some())).collect();
+    Ok(Held { deals, versions, were_cancelled })
+}
+
+async fn fill(tx: &mut Snapshot, bare: Vec<Deal>) -> Result<Deals> {
+    async fn shares<T: Entity>(tx: &mut Snapshot, ids: &Rows<'_>) -> Result<Vec<T>> {
+        let mut found = by(tx, (T::TABLE, "deal_id"), ids, "ORDER BY seq").await?;
+        T::load_parts(tx, &mut found).await.map(|_| found)
+    }
+    let mut deals: BTreeMap<_, _> = bare.into_iter().map(|deal| (deal.id, deal)).collect();
+    let ids = columns::ids(deals.keys().copied());
+    for accrual in shares::<Accrual>(tx, &ids).await? {
+        deals.entry(accrual.parties.deal_id).or_default().accruals.push(accrual);
+    }
+    for referral in shares::<Referral>(tx, &ids).await? {
+        deals.entry(referral.grounds.deal_id).or_default().referrals.push(referral);
+    }
+    Ok(deals.into_values().collect())
+}
+
+impl Held {
+    /// Those that are new or have been changed.
+    pub fn changed_accruals(&self) -> impl Iterator<Item = &Accrual> {
+        let all = self.deals.by_id.values().flat_map(|deal| &deal.accruals);
+        all.filter(|it| self.versions.get(&it.meta.id) != Some(&it.meta.version))
+    }
+
+    /// `order` is that in which the new ones were made, which lists keep.
+    pub async fn save(&self, tx: &mut Tx, order: &HashMap<Uuid, usize>) -> Result<()> {
+        let all = || self.deals.by_id.values();
+        let cancelled = all().filter(|deal| self.were_cancelled.get(&deal.id) != Some(&deal.cancelled_at.is_some()));
+        columns::write(tx, "deals", cancelled, OnConflict::Replace("id")).await?;
+        self.save_shares(tx, all().flat_map(|deal| &deal.accruals), order).await?;
+        self.save_shares(tx, all().flat_map(|deal| &deal.referrals), order).await
+    }
+
+    async fn save_shares<'a, T: Entity + 'a>(
+        &self,
+        tx: &mut Tx,
+        all: impl Iterator<Item = &'a T>,
+        order: &HashMap<Uuid, usize>,
+    ) -> Result<()> {
+        let touched = all.filter(|it| self.versions.get(&it.meta().id) != Some(&it.meta().version));
+        let (changed, mut new): (Vec<_>, Vec<_>) = touched.partition(|it| self.versions.contains_key(&it.meta().id));
+        new.sort_by_key(|it| order.get(&it.meta().id));
+        columns::write(tx, T::TABLE, changed, OnConflict::Replace("id")).await?;
+        columns::write(tx, T::TABLE, new, OnConflict::Fail).await
+    }
+}

@@ -1,0 +1,47 @@
+//! The files of finished exports. They are kept in the store, so that any server can hand them out.
+
+use kernel_store::{Result, Snapshot, StoreError, Tx, values};
+use rewards_domain::Timestamp;
+use uuid::Uuid;
+
+use crate::{
+    Entity, Filter,
+    columns::{from_row, selected},
+};
+
+pub async fn save_file(tx: &mut Tx, export_id: Uuid, content: &[u8]) -> Result<()> {
+    tx.execute("INSERT INTO export_files (export_id, content) VALUES ($1, $2)", &values![export_id, content])
+        .await
+        .map(drop)
+}
+
+pub async fn file(tx: &mut Snapshot, export_id: Uuid) -> Result<Option<Vec<u8>>> {
+    Ok(tx
+        .fetch("SELECT content FROM export_files WHERE export_id = $1", &values![export_id], |row| row.get(0))
+        .await?
+        .pop())
+}
+
+pub async fn delete_expired_files(tx: &mut Tx, now: Timestamp) -> Result<()> {
+    let sql = "DELETE FROM export_files WHERE (SELECT kept_until FROM exports WHERE id = export_id) < $1";
+    tx.execute(sql, &values![now]).await.map(drop)
+}
+
+pub async fn signing_key(tx: &mut Snapshot) -> Result<Vec<u8>> {
+    tx.fetch_one("SELECT signing_key FROM service", &[]).await?.get(0)
+}
+
+pub async fn count<T: Entity>(tx: &mut Snapshot, filter: &Filter) -> Result<i64> {
+    tx.fetch_one(&format!("SELECT count(*) FROM {} WHERE {}", T::TABLE, filter.sql), &filter.values).await?.get(0)
+}
+
+/// One at a time, and without their parts.
+pub async fn for_each<T: Entity, E: From<StoreError>>(
+    tx: &mut Snapshot,
+    filter: &Filter,
+    order: &'static str,
+    mut each: impl FnMut(T) -> Result<(), E>,
+) -> Result<(), E> {
+    let sql = format!("SELECT {} FROM {} WHERE {} ORDER BY {order}", selected::<T>(T::TABLE), T::TABLE, filter.sql);
+    tx.for_each(&sql, &filter.values, |row| each(from_row(row)?)).await
+}

@@ -1,0 +1,102 @@
+//! Refused messages, with their bytes. Only the holder of the consumers' lock writes them.
+
+use std::collections::HashMap;
+
+use kernel_store::{Locked, Result, Row, Rows, Snapshot, values};
+use rewards_domain::{Code, Refusal, Timestamp};
+use rewards_messages::{Message, Topic};
+
+use crate::columns::{self, OnConflict, from_row, keyed, selected};
+
+kernel_values::named_enum! {
+    pub enum LetterStatus {
+        Open = "Open",
+        Resolved = "Resolved",
+        Dismissed = "Dismissed",
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Letter {
+    pub id: i64,
+    pub topic: Topic,
+    pub place: String,
+    pub refusal: Refusal,
+    pub refused_at: Timestamp,
+    pub status: LetterStatus,
+}
+
+/// A letter as it is written.
+pub struct Refused {
+    pub hash: Vec<u8>,
+    pub message: Message,
+    pub refusal: Refusal,
+    pub refused_at: Timestamp,
+    pub status: LetterStatus,
+}
+
+/// The letters that these messages have, by their hashes.
+pub async fn of_messages(tx: &mut Snapshot, hashes: &[Vec<u8>]) -> Result<HashMap<Vec<u8>, Letter>> {
+    let sql =
+        format!("SELECT hash, {} FROM given CROSS JOIN letters WHERE hash = wanted", selected::<Letter>("letters"));
+    let wanted = Rows::of("wanted", hashes.iter().map(|hash| values![hash.as_slice()]));
+    Ok(tx.fetch_given(&wanted, &sql, keyed).await?.into_iter().collect())
+}
+
+pub async fn find(tx: &mut Snapshot, id: i64) -> Result<Option<(Letter, Message)>> {
+    let sql = format!(
+        "SELECT {}, {} FROM letters WHERE id = $1",
+        selected::<Letter>("letters"),
+        selected::<Message>("letters")
+    );
+    Ok(tx.fetch(&sql, &values![id], keyed).await?.pop())
+}
+
+/// Oldest first.
+pub async fn open(tx: &mut Snapshot, after: i64, limit: i64) -> Result<Vec<Letter>> {
+    let sql = format!(
+        "SELECT {} FROM letters WHERE status = 'Open' AND id > $1 ORDER BY id LIMIT $2",
+        selected::<Letter>("letters")
+    );
+    tx.fetch(&sql, &values![after, limit], from_row).await
+}
+
+pub async fn count_open(tx: &mut Snapshot) -> Result<HashMap<Code, i64>> {
+    let read = |row: Row| Ok((row.named(0)?, row.get(1)?));
+    Ok(tx
+        .fetch("SELECT code, count(*) FROM letters WHERE status = 'Open' GROUP BY code", &[], read)
+        .await?
+        .into_iter()
+        .collect())
+}
+
+pub async fn count_open_among(tx: &mut Snapshot, ids: impl IntoIterator<Item = i64>) -> Result<usize> {
+    let wanted = Rows::of("wanted", ids.into_iter().map(|id| values![id]));
+    Ok(tx
+        .fetch_given(
+            &wanted,
+            "SELECT 1 FROM given CROSS JOIN letters WHERE id = wanted AND status = 'Open'",
+            |_| Ok(()),
+        )
+        .await?
+        .len())
+}
+
+/// Each message may be there once.
+pub async fn save(tx: &mut Locked, letters: &[Refused]) -> Result<()> {
+    columns::write(tx, "letters", letters, OnConflict::Replace("hash")).await
+}
+
+pub async fn close(
+    tx: &mut Locked,
+    ids: &[i64],
+    status: LetterStatus,
+    actor: &str,
+    reason: Option<&str>,
+) -> Result<()> {
+    let sql = "UPDATE letters SET status = $2, closed_at = $3, closed_by = $4, close_reason = $5 WHERE id = $1";
+    for id in ids {
+        tx.execute(sql, &values![*id, status.name(), kernel_values::now(), actor, reason]).await?;
+    }
+    Ok(())
+}

@@ -1,0 +1,24 @@
+//! The tables of rewards, on SQLite and PostgreSQL. Nothing here decides anything.
+
+pub mod audit;
+pub mod balances;
+mod columns;
+mod database;
+pub mod deals;
+mod entities;
+pub mod exports;
+mod filter;
+pub mod letters;
+mod mappings;
+pub mod outbox;
+mod parts;
+pub mod receipts;
+pub mod replicas;
+pub mod settings;
+pub mod statistics;
+pub mod status;
+pub mod summaries;
+
+pub use database::{Db, SCHEMA};
+pub use entities::{Entity, all, find, find_to_change, list, save};
+pub use filter::Filter;

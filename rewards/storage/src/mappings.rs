@@ -1,0 +1,109 @@
+//! The columns of each of the domain's types.
+
+use kernel_store::{Result, Value};
+use rewards_domain::{
+    Adjustment, AdjustmentKind, CancelReason, Code, Day, Kopecks, Meta, Percent, Period, Refusal, Step, Timestamp,
+    accrual::{Accrual, AccrualStatus, Parties},
+    deal::Deal,
+    export::{Export, ExportStatus, Language, Report},
+    incoming::{Bond, Fixation, Layout, LayoutKind, Membership},
+    order::{Order, OrderKind, OrderStatus},
+    policy::{Override, Policy, PolicyStatus, Retention},
+    pricing::{AppliedRule, Pricing},
+    property::Conditions,
+    receipt::{Receipt, ReceiptStatus},
+    referral::{Grounds, Referral, ReferralStatus},
+    rule::{Basis, Rule, RuleStatus},
+    statistics::Statistics,
+    terms::{ReferralRate, Terms},
+};
+use rewards_messages::{Message, OutTopic, Topic};
+use uuid::Uuid;
+
+use crate::{
+    columns::{Cell, Columns, Reader, names_of, nulls_of, scalars, structs, unreadable},
+    letters::{Letter, LetterStatus, Refused},
+    outbox::Published,
+    parts::{OrderItem, PolicyOverride, ReceiptItem},
+};
+
+scalars! {
+    i64 => Int, |it| Cell::Value((*it).into()), |row, at| row.get(at);
+    Uuid => Uuid, |it| Cell::Value((*it).into()), |row, at| row.get(at);
+    Kopecks => Int, |it| Cell::Value((*it).into()), |row, at| row.kopecks(at);
+    Timestamp => Int, |it| Cell::Value((*it).into()), |row, at| row.time(at);
+    String => Text, |it| Cell::Value(it.as_str().into()), |row, at| row.get(at);
+    Vec<u8> => Bytes, |it| Cell::Value(it.as_slice().into()), |row, at| row.get(at);
+    bool => Int, |it| Cell::Value(i64::from(*it).into()), |row, at| Ok(row.get::<i64>(at)? == 1);
+    Day => Text, |it| Cell::Text(it.to_string()), |row, at| row.named(at);
+    Percent => Int "_ppm", |it| Cell::Value(it.ppm().into()),
+        |row, at| Percent::from_ppm(row.get(at)?).ok_or_else(|| unreadable("a percentage"));
+    Conditions => Text, |it| Cell::Text(serde_json::to_string(it).expect("conditions are plain data")),
+        |row, at| serde_json::from_str(row.get(at)?).map_err(|_| unreadable("a rule's conditions"));
+    AccrualStatus, AdjustmentKind, Basis, CancelReason, Code, ExportStatus, Language, LayoutKind, LetterStatus, OrderKind, OrderStatus,
+    OutTopic, PolicyStatus, ReceiptStatus, ReferralStatus, Report, RuleStatus, Topic
+        => Text, |it| Cell::Value(it.name().into()), |row, at| row.named(at);
+}
+
+structs! {
+    Meta { id, version, created_at, created_by, updated_at, updated_by }
+    Period { effective_from, effective_to }
+    Rule { meta, developer_id, status, name, basis, percent, priority, period, conditions }
+    Policy { meta, agency_id, status, name, retention; ..overrides }
+    Override { agent_id, retention }
+    PolicyOverride { policy_id, place, own }
+    Terms { meta, agency_id, points, period }
+    ReferralRate { meta, partner_id, developer_id, percent, period }
+    Deal { id, cancelled_at; ..accruals, referrals }
+    Parties { deal_id, developer_id, agency_id, agent_id, completed_at }
+    AppliedRule as "rule_" { id, name, basis, percent, priority }
+    Pricing { rule, basis_amount, terms_id, points, fee }
+    Accrual {
+        meta, parties, status, amount, pricing, reason, policy_id, retention, agent_amount, confirmed_at, received_at,
+        paid_at, cancel_reason, deal_cancelled; ..receipt_id, order_id, adjustments
+    }
+    Grounds { deal_id, developer_id, partner_id, bond_id, has_agent, completed_at, rate_id, percent, basis_amount }
+    Referral { meta, grounds, status, amount, paid_at, cancel_reason, deal_cancelled, replaces_id; ..order_id, adjustments }
+    Receipt { meta, number, status, developer_id, amount, received_at, payment_reference; ..accrual_ids }
+    ReceiptItem { receipt_id, status, place, accrual_id }
+    Order { meta, kind, company_id, status, amount, paid_at, reason; ..items }
+    OrderItem { id, order_id, status, place, accrual_id, referral_id, recipient_id, amount }
+    Export { meta, company_id, report, first_day, last_day, lang, status, failure, kept_until }
+    Step { entity_id, version, action, actor, at, reason }
+    Adjustment {
+        entity_id, version, kind, before as "amount_before", after as "amount_after", reason, actor, at, agent_id, agent_change
+    }
+    Statistics { deals_completed, deals_cancelled, accrued, paid }
+    Bond { id, partner_id, investor_id, created_at, closed_at }
+    Fixation { id, agent_id, approved_at }
+    Membership { agent_id, changed_at, agency_id }
+    Layout { kind, id, developer_id }
+    Message { topic, place, key, value, traceparent }
+    Refusal { code, reason }
+    Refused { hash, message, refusal, refused_at, status }
+    Letter { id, topic, place, refusal, refused_at, status }
+    Published { position, topic, key, message_id, traceparent, payload }
+}
+
+impl Columns for Retention {
+    fn names(_: &str, _: &str, out: &mut Vec<String>) {
+        out.extend(["retention_ppm", "retention_amount"].map(String::from));
+    }
+
+    fn nulls(each: &mut impl FnMut(Value<'static>)) {
+        [Value::Int(None); 2].into_iter().for_each(each);
+    }
+
+    fn write<'a>(&'a self, out: &mut Vec<Cell<'a>>) {
+        let columns = match *self {
+            Self::Percent(percent) => [Some(percent.ppm()), None],
+            Self::Amount(amount) => [None, Some(amount.0)],
+        };
+        out.extend(columns.map(|column| Cell::Value(column.into())));
+    }
+
+    fn read(from: &mut Reader<'_>) -> Result<Self> {
+        let (percent, amount): (Option<_>, Option<_>) = (from.next()?, from.next()?);
+        percent.map(Self::Percent).or(amount.map(Self::Amount)).ok_or_else(|| unreadable("a retention"))
+    }
+}

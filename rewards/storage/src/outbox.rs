@@ -1,0 +1,100 @@
+//! Events, written with their changes and numbered afterwards.
+//!
+//! Changes to one entity take turns, so its events are numbered in order. Others need not wait for them.
+
+use kernel_store::{Database, Result, Rows, Snapshot, StoreError, Tx, values};
+use rewards_domain::Change;
+use rewards_messages::{OutTopic, encode};
+use uuid::Uuid;
+
+use crate::{
+    Db,
+    columns::{from_row, selected},
+};
+
+const NUMBERED_AT_ONCE: i64 = 10_000;
+/// A page ends with the event that takes it past this.
+const PAGE_BYTES: usize = 16 << 20;
+
+pub struct Published {
+    pub position: i64,
+    pub topic: OutTopic,
+    pub key: Uuid,
+    pub message_id: Uuid,
+    pub traceparent: String,
+    pub payload: String,
+}
+
+impl Published {
+    pub fn headers(&self) -> [(&'static str, String); 4] {
+        [
+            ("MessageId", self.message_id.to_string()),
+            ("ContractVersion", "1".into()),
+            ("AggregateId", self.key.to_string()),
+            ("traceparent", self.traceparent.clone()),
+        ]
+    }
+}
+
+pub async fn append(tx: &mut Tx, change: &Change, currency_id: Uuid) -> Result<()> {
+    let encoded: Vec<_> = change.events.iter().map(|(event, trace)| (encode(event, currency_id), trace)).collect();
+    let rows =
+        encoded.iter().map(|(it, trace)| values![it.topic.name(), it.key, Uuid::new_v4(), &***trace, &*it.payload]);
+    tx.insert("outbox", &Rows::of("topic, key, message_id, traceparent, payload", rows)).await
+}
+
+/// Gives positions to some of the events that have none. Says whether there were any.
+pub async fn number(db: &Db) -> Result<bool> {
+    if !db.snapshot().await?.exists("SELECT 1 FROM outbox WHERE position IS NULL ORDER BY id", &[]).await? {
+        return Ok(false);
+    }
+    let mut tx = db.begin().await?;
+    tx.wait_for("rewards outbox").await?;
+    let sql = "UPDATE outbox SET position = $1 + numbered.place
+               FROM (SELECT id, row_number() OVER (ORDER BY id) AS place
+                     FROM (SELECT id FROM outbox WHERE position IS NULL ORDER BY id LIMIT $2) AS waiting) AS numbered
+               WHERE outbox.id = numbered.id";
+    let last = last_position(&mut tx).await?;
+    tx.execute(sql, &values![last, NUMBERED_AT_ONCE]).await?;
+    tx.commit().await.map(|()| true)
+}
+
+/// Those that are there now, however fast others come.
+pub async fn number_all(db: &Db) -> Result<()> {
+    let waiting = "SELECT 1 FROM outbox WHERE position IS NULL AND id <= $1 ORDER BY id";
+    let last: i64 = db.snapshot().await?.fetch_one("SELECT coalesce(max(id), 0) FROM outbox", &[]).await?.get(0)?;
+    while db.snapshot().await?.exists(waiting, &values![last]).await? {
+        number(db).await?;
+    }
+    Ok(())
+}
+
+async fn last_position(tx: &mut Snapshot) -> Result<i64> {
+    tx.fetch_one("SELECT coalesce(max(position), 0) FROM outbox WHERE position IS NOT NULL", &[]).await?.get(0)
+}
+
+pub async fn read(tx: &mut Snapshot, after: i64, limit: i64) -> Result<Vec<Published>> {
+    let sql = format!(
+        "SELECT {} FROM outbox WHERE position > $1 ORDER BY position LIMIT $2",
+        selected::<Published>("outbox")
+    );
+    let (mut page, mut bytes) = (Vec::<Published>::new(), 0);
+    let keep = |row| {
+        if bytes < PAGE_BYTES {
+            bytes += page.push_mut(from_row(row)?).payload.len();
+        }
+        Ok::<_, StoreError>(())
+    };
+    tx.for_each(&sql, &values![after, limit], keep).await.map(|()| page)
+}
+
+/// The payloads of accruals' creations and changes of status, in no order.
+pub async fn accrual_moves(tx: &mut Snapshot, mut each: impl FnMut(&str) -> Result<()>) -> Result<()> {
+    let topics = values![OutTopic::AccrualCreated.name(), OutTopic::AccrualMoved.name()];
+    tx.for_each("SELECT payload FROM outbox WHERE topic IN ($1, $2)", &topics, |row| each(row.get(0)?)).await
+}
+
+pub async fn unpublished(tx: &mut Snapshot) -> Result<i64> {
+    let sql = "SELECT (SELECT count(*) FROM outbox WHERE position IS NULL) - position FROM publisher";
+    Ok(tx.fetch_one(sql, &[]).await?.get::<i64>(0)? + last_position(tx).await?)
+}

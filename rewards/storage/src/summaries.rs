@@ -1,0 +1,115 @@
+//! Sums over accruals and referrals, and an agent's payouts.
+
+use kernel_store::{Result, Row, Snapshot, values};
+use rewards_domain::{
+    Kopecks, Timestamp,
+    accrual::AccrualStatus,
+    order::{Item, OrderStatus},
+    referral::ReferralStatus,
+};
+use uuid::Uuid;
+
+use crate::{
+    Filter,
+    columns::{Reader, keyed, selected},
+    parts::OrderItem,
+};
+
+/// Of one agent's accruals in one status.
+pub struct AccrualSum {
+    pub agent_id: Uuid,
+    pub status: AccrualStatus,
+    pub count: i64,
+    pub pools: Kopecks,
+    /// Zero before confirmation.
+    pub shares: Kopecks,
+}
+
+/// In the order of the agents' ids.
+pub async fn of_accruals(tx: &mut Snapshot, filter: &Filter) -> Result<Vec<AccrualSum>> {
+    let sql = format!(
+        "SELECT agent_id, status, count(*), CAST(sum(amount - fee) AS bigint), CAST(coalesce(sum(agent_amount), 0) AS bigint)
+         FROM accruals WHERE {} AND status <> 'Cancelled' GROUP BY status, agent_id",
+        filter.sql
+    );
+    let read = |row: Row| {
+        Ok(AccrualSum {
+            agent_id: row.get(0)?,
+            status: row.named(1)?,
+            count: row.get(2)?,
+            pools: row.kopecks(3)?,
+            shares: row.kopecks(4)?,
+        })
+    };
+    let mut sums = tx.fetch(&sql, &filter.values, read).await?;
+    sums.sort_by_key(|sum| sum.agent_id);
+    Ok(sums)
+}
+
+/// The agency and the pool of each accrual that is not yet confirmed.
+pub async fn unconfirmed(tx: &mut Snapshot, filter: &Filter) -> Result<Vec<(Uuid, Kopecks)>> {
+    let sql = format!(
+        "SELECT agency_id, amount - fee FROM accruals WHERE {} AND status || '' = 'PendingConfirmation'",
+        filter.sql
+    );
+    tx.fetch(&sql, &filter.values, keyed).await
+}
+
+/// Of one partner's referrals in one status.
+pub struct ReferralSum {
+    pub partner_id: Uuid,
+    pub status: ReferralStatus,
+    pub count: i64,
+    pub amount: Kopecks,
+}
+
+pub async fn of_referrals(tx: &mut Snapshot, filter: &Filter) -> Result<Vec<ReferralSum>> {
+    let sql = format!(
+        "SELECT partner_id, status, count(*), CAST(sum(amount) AS bigint) FROM referrals
+         WHERE {} AND status <> 'Cancelled' GROUP BY partner_id, status ORDER BY partner_id",
+        filter.sql
+    );
+    let read = |row: Row| {
+        Ok(ReferralSum { partner_id: row.get(0)?, status: row.named(1)?, count: row.get(2)?, amount: row.kopecks(3)? })
+    };
+    tx.fetch(&sql, &filter.values, read).await
+}
+
+/// When the accrual that has waited longest for its money was confirmed.
+pub async fn awaiting_receipt_since(tx: &mut Snapshot) -> Result<Option<Timestamp>> {
+    tx.fetch_one("SELECT min(confirmed_at) FROM accruals WHERE status = 'Confirmed'", &[]).await?.optional_time(0)
+}
+
+/// An item of an agency's order.
+pub struct Payout {
+    pub place: i64,
+    pub item: Item,
+    pub order_id: Uuid,
+    pub agency_id: Uuid,
+    pub status: OrderStatus,
+    pub paid_at: Option<Timestamp>,
+}
+
+/// An agent's items in orders that were ever approved, newest first.
+pub async fn payouts(
+    tx: &mut Snapshot,
+    agent_id: Uuid,
+    status: Option<OrderStatus>,
+    before: Option<i64>,
+    limit: i64,
+) -> Result<Vec<Payout>> {
+    let sql = format!(
+        "SELECT order_items.seq, company_id, paid_at, {} FROM order_items CROSS JOIN orders
+         WHERE orders.id = order_id AND recipient_id = $1 AND order_items.seq < $2 AND accrual_id IS NOT NULL
+             AND order_items.status IN ('PendingPayment', 'Paid', 'Rejected') AND coalesce($3, orders.status) = orders.status
+         ORDER BY order_items.seq DESC LIMIT {limit}",
+        selected::<OrderItem>("order_items")
+    );
+    let read = |row: Row| {
+        let mut from = Reader { row: &row, at: 0 };
+        let (place, agency_id, paid_at, own): (_, _, _, OrderItem) =
+            (from.next()?, from.next()?, from.next()?, from.next()?);
+        Ok(Payout { place, item: own.item(), order_id: own.order_id, agency_id, status: own.status, paid_at })
+    };
+    tx.fetch(&sql, &values![agent_id, before.unwrap_or(i64::MAX), status.map(OrderStatus::name)], read).await
+}
