@@ -26,7 +26,7 @@ impl fmt::Display for Figures {
         self.0.iter().try_for_each(|(name, values)| {
             let [least, median, most] = [0, 50, 100].map(|percent| percentile(values, percent));
             let digits = if median < 100.0 { 2 } else { 0 };
-            writeln!(f, "{name:60}{median:10.digits$}   {least:.digits$} to {most:.digits$}")
+            writeln!(f, "{name:80}{median:10.digits$}   {least:.digits$} to {most:.digits$}")
         })
     }
 }

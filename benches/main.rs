@@ -12,6 +12,7 @@ mod order;
 mod posting;
 mod reading;
 mod references;
+mod rewards;
 
 use clap::{Parser, ValueEnum};
 
@@ -23,6 +24,9 @@ struct Cli {
     parts: Vec<Part>,
     #[arg(long, default_value_t = 200_000)]
     commissions: u32,
+    /// In the store of rewards
+    #[arg(long, default_value_t = 1_000_000)]
+    accruals: u64,
     /// Each figure is the median of this many
     #[arg(long, default_value_t = 3)]
     runs: u32,
@@ -44,12 +48,24 @@ enum Part {
     Order,
     /// A backlog through the worker, and one message on an idle one
     Kafka,
+    /// The rewards service, on PostgreSQL
+    Rewards,
 }
 
 #[tokio::main]
 async fn main() {
-    let Cli { parts, commissions, runs, store, .. } = Cli::parse();
+    let Cli { parts, commissions, accruals, runs, store, .. } = Cli::parse();
     let wants = |part| parts.is_empty() || parts.contains(&part);
+    if wants(Part::Rewards) && store.as_deref() != Some("sqlite") {
+        let mut figures = Figures::default();
+        for _ in 0..runs {
+            rewards::run(accruals, &mut figures).await;
+        }
+        println!("rewards: the median of {runs}, with the least and the most\n{figures}");
+    }
+    if parts == [Part::Rewards] {
+        return;
+    }
     let workload = measure::Workload::new(commissions);
     for name in ["sqlite", "postgres"].into_iter().filter(|name| store.as_ref().is_none_or(|only| only == name)) {
         let mut figures = Figures::default();

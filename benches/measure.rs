@@ -63,20 +63,27 @@ pub struct Timed {
 
 /// From the start of the process to its end, which must be a success.
 pub async fn timed(app: &App, arguments: &str) -> Timed {
+    timed_command(app, app.command(&format!("--json {arguments}"))).await
+}
+
+pub fn peak_mebibytes(process_id: u32) -> Option<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{process_id}/status")).ok()?;
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
+    Some(peak.trim().parse::<f64>().unwrap() / 1024.0)
+}
+
+pub async fn timed_command(app: &App, mut command: tokio::process::Command) -> Timed {
     settle(app).await;
-    let started = Instant::now();
-    let child = app.command(&format!("--json {arguments}")).spawn().unwrap();
-    let (status, mut peak_mebibytes) = (format!("/proc/{}/status", child.id().unwrap()), 0.0);
+    let (started, child) = (Instant::now(), command.spawn().unwrap());
+    let (process_id, mut peak) = (child.id().unwrap(), 0.0);
     let watch_memory = async {
         loop {
-            let status = std::fs::read_to_string(&status).unwrap_or_default();
-            let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
-            peak_mebibytes = peak.map_or(peak_mebibytes, |peak| peak.trim().parse::<f64>().unwrap() / 1024.0);
+            peak = peak_mebibytes(process_id).unwrap_or(peak);
             tokio::time::sleep(Duration::from_millis(20)).await;
         }
     };
     let output = tokio::select! { output = child.wait_with_output() => output.unwrap(), never = watch_memory => never };
-    Timed { seconds: started.elapsed().as_secs_f64(), peak_mebibytes, run: Run::from(output).exits(0) }
+    Timed { seconds: started.elapsed().as_secs_f64(), peak_mebibytes: peak, run: Run::from(output).exits(0) }
 }
 
 pub async fn timed_ingest(app: &App, file: &NamedTempFile) -> Timed {

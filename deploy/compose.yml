@@ -1,4 +1,4 @@
-# The wallet and all that it needs, on one machine. Secrets come from .env: see .env.example.
+# Both services and all that they need, on one machine. Secrets come from .env: see .env.example.
 # Nothing here has TLS, and Kafka and Prometheus ask for no password, so ports are on loopback only.
 name: wallet
 
@@ -15,6 +15,10 @@ x-as-worker: &as-worker
   WALLET_STORE: postgres://wallet_worker@postgres/wallet
   PGPASSWORD: ${WALLET_WORKER_PASSWORD:?set it in deploy/.env}
 
+x-as-rewards-worker: &as-rewards-worker
+  REWARDS_STORE: postgres://rewards_worker@postgres/wallet
+  PGPASSWORD: ${REWARDS_WORKER_PASSWORD:?set it in deploy/.env}
+
 x-check: &check
   interval: 10s
   timeout: 10s
@@ -30,6 +34,8 @@ services:
       WALLET_MIGRATOR_PASSWORD: ${WALLET_MIGRATOR_PASSWORD:?set it in deploy/.env}
       WALLET_WORKER_PASSWORD: ${WALLET_WORKER_PASSWORD:?set it in deploy/.env}
       WALLET_AUDITOR_PASSWORD: ${WALLET_AUDITOR_PASSWORD:?set it in deploy/.env}
+      REWARDS_MIGRATOR_PASSWORD: ${REWARDS_MIGRATOR_PASSWORD:?set it in deploy/.env}
+      REWARDS_WORKER_PASSWORD: ${REWARDS_WORKER_PASSWORD:?set it in deploy/.env}
     ports: ["127.0.0.1:5432:5432"]
     volumes:
       - postgres:/var/lib/postgresql/data
@@ -81,6 +87,13 @@ services:
           create "pin.rewards.$$name.v1.dlq"
         done
         create pin.wallet.transaction-recorded.v1
+        for name in commission-rules reward-rule-changed commission-accrual-created commission-accrual-status-changed; do
+          create "pin.rewards.$$name.v1"
+        done
+        for name in crm.deal-completed crm.deal-cancelled crm.fixation-approved referral.bonds \
+          identity.agent-membership-changed chessboard.layout-upserted chessboard.layout-group-upserted; do
+          create "pin.$$name.v1" --config retention.ms=-1
+        done
     depends_on:
       kafka: { condition: service_healthy }
 
@@ -125,6 +138,48 @@ services:
     depends_on:
       migrate: { condition: service_completed_successfully }
 
+  rewards-migrate:
+    <<: *wallet
+    entrypoint: [rewards, migrate]
+    environment:
+      REWARDS_STORE: postgres://rewards_migrator@postgres/wallet
+      PGPASSWORD: ${REWARDS_MIGRATOR_PASSWORD:?set it in deploy/.env}
+    depends_on:
+      postgres: { condition: service_healthy }
+
+  rewards-worker:
+    <<: *wallet
+    entrypoint: [rewards, worker]
+    restart: unless-stopped
+    environment:
+      <<: *as-rewards-worker
+      REWARDS_BROKERS: kafka:19092
+      REWARDS_WORKER_LISTEN: 0.0.0.0:9090
+    healthcheck:
+      <<: *check
+      test: [CMD, curl, -fsS, "http://127.0.0.1:9090/health/ready"]
+    depends_on:
+      rewards-migrate: { condition: service_completed_successfully }
+      topics: { condition: service_completed_successfully }
+
+  rewards-api:
+    <<: *wallet
+    entrypoint: [rewards, serve]
+    restart: unless-stopped
+    environment:
+      <<: *as-rewards-worker
+      REWARDS_LISTEN: 0.0.0.0:8080
+      REWARDS_PLATFORM_COMPANY_ID: ${REWARDS_PLATFORM_COMPANY_ID:?set it in deploy/.env}
+      REWARDS_JWT_SECRET: ${WALLET_JWT_SECRET:?set it in deploy/.env}
+      REWARDS_JWT_ISSUER: ${WALLET_JWT_ISSUER:?set it in deploy/.env}
+      REWARDS_JWT_AUDIENCE: ${WALLET_JWT_AUDIENCE:?set it in deploy/.env}
+    ports: ["127.0.0.1:8081:8080"]
+    healthcheck:
+      <<: *check
+      test: [CMD, curl, -fsS, "http://127.0.0.1:8080/health/ready"]
+    depends_on:
+      rewards-migrate: { condition: service_completed_successfully }
+
   # Only on request, for commands that read: docker compose run --rm auditor verify
   auditor:
     <<: *wallet
@@ -159,6 +214,7 @@ services:
       - ./grafana/datasources.yml:/etc/grafana/provisioning/datasources/wallet.yml:ro
       - ./grafana/dashboards.yml:/etc/grafana/provisioning/dashboards/wallet.yml:ro
       - ./grafana/wallet.json:/etc/grafana/dashboards/wallet.json:ro
+      - ./grafana/rewards.json:/etc/grafana/dashboards/rewards.json:ro
     healthcheck:
       <<: *check
       test: [CMD, wget, -qO-, "http://127.0.0.1:3000/api/health"]

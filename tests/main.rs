@@ -13,3 +13,4 @@ mod history;
 mod kafka;
 mod ledger;
 mod mirror;
+mod rewards;

@@ -5,3 +5,7 @@
 ALTER ROLE wallet_migrator PASSWORD :'migrator';
 ALTER ROLE wallet_worker PASSWORD :'worker';
 ALTER ROLE wallet_auditor PASSWORD :'auditor';
+\getenv migrator REWARDS_MIGRATOR_PASSWORD
+\getenv worker REWARDS_WORKER_PASSWORD
+ALTER ROLE rewards_migrator PASSWORD :'migrator';
+ALTER ROLE rewards_worker PASSWORD :'worker';

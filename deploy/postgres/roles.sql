@@ -1,4 +1,4 @@
--- Run with psql as an administrator, in the wallet's database and before the first `wallet migrate`. It needs no
+-- Run with psql as an administrator, in the services' database and before the first `migrate`. It needs no
 -- superuser, only CREATEROLE and the right to create a schema. It is safe to run again.
 -- Then give each role a password: \password wallet_worker
 \set ON_ERROR_STOP on
@@ -8,15 +8,17 @@ BEGIN;
 -- wallet_worker runs `worker`, `serve` and the other commands that write.
 -- wallet_auditor runs `verify` and the reports.
 -- wallet_analyst reads the report_ views, and nothing else.
+-- Rewards has the first three too. Neither service's roles can reach the other's schema.
 DO $$
 DECLARE
     name text;
 BEGIN
-    FOREACH name IN ARRAY ARRAY['wallet_migrator', 'wallet_worker', 'wallet_auditor', 'wallet_analyst'] LOOP
+    FOREACH name IN ARRAY ARRAY['wallet_migrator', 'wallet_worker', 'wallet_auditor', 'wallet_analyst',
+                                'rewards_migrator', 'rewards_worker', 'rewards_auditor'] LOOP
         IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = name) THEN
             EXECUTE format('CREATE ROLE %I LOGIN', name);
         END IF;
-        EXECUTE format('ALTER ROLE %I SET search_path = wallet', name);
+        EXECUTE format('ALTER ROLE %I SET search_path = %I', name, split_part(name, '_', 1));
     END LOOP;
 END $$;
 
@@ -34,5 +36,14 @@ DO $$ BEGIN
         GRANT SELECT ON wallet.report_balances, wallet.report_facts, wallet.report_entries TO wallet_analyst;
     END IF;
 END $$;
+
+SET LOCAL ROLE NONE;
+GRANT rewards_migrator TO CURRENT_USER;
+CREATE SCHEMA IF NOT EXISTS rewards AUTHORIZATION rewards_migrator;
+SET LOCAL ROLE rewards_migrator;
+GRANT USAGE ON SCHEMA rewards TO rewards_worker, rewards_auditor;
+-- Triggers refuse what must not be changed or deleted, and only the owner can drop those.
+ALTER DEFAULT PRIVILEGES IN SCHEMA rewards GRANT SELECT, INSERT, UPDATE, DELETE ON TABLES TO rewards_worker;
+ALTER DEFAULT PRIVILEGES IN SCHEMA rewards GRANT SELECT ON TABLES TO rewards_auditor;
 
 COMMIT;

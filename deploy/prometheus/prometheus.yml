@@ -4,6 +4,7 @@ global:
 
 rule_files:
   - alerts.yml
+  - rewards.yml
 
 scrape_configs:
   # By DNS, so that each replica of `--scale worker=N` is a target.
@@ -14,3 +15,11 @@ scrape_configs:
   - job_name: wallet-api
     static_configs:
       - targets: ["api:8080"]
+
+  - job_name: rewards-worker
+    dns_sd_configs:
+      - { names: [rewards-worker], type: A, port: 9090 }
+
+  - job_name: rewards-api
+    static_configs:
+      - targets: ["rewards-api:8080"]

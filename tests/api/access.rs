@@ -49,19 +49,6 @@ async fn no_generated_request_is_a_server_error_or_off_the_schema() {
     let app = App::on_postgres().await;
     app.ingest(history(30).0.into_iter().chain([payout(2, 99)])).await.exits(1);
     let api = Api::start(&app).await;
-    let mut schemathesis = Command::new("schemathesis");
-    schemathesis.args([
-        "run",
-        &format!("{}/openapi.json", api.0.base),
-        "--max-examples",
-        "25",
-        "--seed",
-        "1",
-        "--no-color",
-    ]);
-    schemathesis
-        .args(["--checks", "not_a_server_error,content_type_conformance,response_schema_conformance,ignored_auth"]);
-    schemathesis.args(["--header", &format!("Authorization: Bearer {}", token(AGENT, AGENCY))]);
-    Run::from(schemathesis.current_dir(app.path("")).output().await.unwrap()).exits(0);
+    schemathesis(&app, &api.0, &token(AGENT, AGENCY), 25).await;
     app.audit().await;
 }

@@ -72,3 +72,32 @@ async fn the_auditor_reads_everything_and_writes_nothing() {
     assert_denied(&deployment, "auditor", &forbidden).await;
     assert_eq!(deployment.run("auditor", "journal export").await.stdout, before);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs PostgreSQL"]
+async fn rewards_works_under_roles_of_its_own() {
+    let deployment = Deployment::new().await;
+    deployment.shell("for role in migrator worker auditor; do psql $ADMIN -c \"ALTER ROLE rewards_$role PASSWORD 'hunter2'\"; done").await;
+    let [migrator, worker, auditor] = ["migrator", "worker", "auditor"]
+        .map(|role| Rewards { app: &deployment.app, url: deployment.url(role).replace("//wallet_", "//rewards_") });
+    migrator.run("migrate").await.exits(0);
+    worker.run("simulate --deals 30 --set-up --out deals.jsonl").await.exits(0);
+    auditor.run("ingest deals.jsonl").await.exits(2).says("permission denied");
+    worker.run("ingest deals.jsonl").await.exits(0);
+    let api = worker.serve().await;
+    api.confirm_and_receive().await;
+    api.pay_everyone().await;
+    worker.audit().await;
+    auditor.audit().await;
+
+    assert_denied(&deployment, "migrator", &["SELECT FROM rewards.accruals"]).await;
+    for sql in ["SELECT FROM wallet.journal", "DROP TRIGGER rows_are_final ON history", "TRUNCATE outbox"] {
+        assert!(
+            matches!(
+                worker.try_sql(sql).await,
+                Err(kernel_store::StoreError::Failed(kernel_store::Failure::Denied, _))
+            ),
+            "{sql}"
+        );
+    }
+}

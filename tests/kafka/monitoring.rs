@@ -87,8 +87,10 @@ async fn spans_that_cannot_be_exported_are_logged(app: &App, kafka: &Kafka) {
 #[test]
 #[ignore = "needs promtool"]
 fn the_alert_rules_fire_when_they_should() {
-    let tests = concat!(env!("CARGO_MANIFEST_DIR"), "/deploy/prometheus/alerts.test.yml");
-    Run::from(std::process::Command::new("promtool").args(["test", "rules", tests]).output().unwrap()).exits(0);
+    let mut promtool = std::process::Command::new("promtool");
+    promtool.args(["test", "rules", "alerts.test.yml", "rewards.test.yml"]);
+    Run::from(promtool.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/deploy/prometheus")).output().unwrap())
+        .exits(0);
 }
 
 #[test]

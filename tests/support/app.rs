@@ -8,14 +8,14 @@ use std::{
 use kernel_store::{Access, Store};
 use serde_json::Value;
 use tempfile::TempDir;
-use tokio::{io::AsyncWriteExt, process::Command};
+use tokio::process::Command;
 use wallet_fixtures::{Totals, events::Event};
 use wallet_projections::Books;
 
 use super::{
     Run, eventually, lines_of, named,
     postgres::{self, Database},
-    text,
+    run_with_input, text,
 };
 
 const WALLET: &str = env!("CARGO_BIN_EXE_wallet");
@@ -73,7 +73,7 @@ impl App {
         self.prepared(shell, arguments)
     }
 
-    fn prepared(&self, mut command: Command, arguments: &str) -> Command {
+    pub fn prepared(&self, mut command: Command, arguments: &str) -> Command {
         command.args(shlex::split(arguments).unwrap()).current_dir(self.folder.path());
         command.env_clear().env("WALLET_STORE", &self.url).kill_on_drop(true);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -85,10 +85,7 @@ impl App {
     }
 
     pub async fn run_with_input(&self, arguments: &str, input: &[u8]) -> Run {
-        let mut child = self.command(arguments).stdin(Stdio::piped()).spawn().unwrap();
-        let mut stdin = child.stdin.take().unwrap();
-        let (_, output) = tokio::join!(async move { stdin.write_all(input).await }, child.wait_with_output());
-        output.unwrap().into()
+        run_with_input(self.command(arguments), input).await
     }
 
     /// The objects that a command prints with `--json`.

@@ -1,6 +1,7 @@
-use std::process::Output;
+use std::process::{Output, Stdio};
 
 use serde_json::Value;
+use tokio::{io::AsyncWriteExt, process::Command};
 
 /// A command that has ended.
 #[derive(Debug)]
@@ -49,4 +50,11 @@ impl Run {
 /// A JSON string without its quotes, or any other value as it is written.
 pub fn text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), ToString::to_string)
+}
+
+pub async fn run_with_input(mut command: Command, input: &[u8]) -> Run {
+    let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    let (_, output) = tokio::join!(async move { stdin.write_all(input).await }, child.wait_with_output());
+    output.unwrap().into()
 }

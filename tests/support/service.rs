@@ -4,9 +4,9 @@ use serde_json::Value;
 use tokio::process::{Child, Command};
 use uuid::Uuid;
 
-use super::{App, eventually, text};
+use super::{App, Run, eventually, text};
 
-/// A running `wallet worker` or `wallet serve`, killed when dropped.
+/// A running `worker` or `serve`, killed when dropped.
 pub struct Service {
     child: Child,
     log: PathBuf,
@@ -63,12 +63,16 @@ impl Service {
         lines.map(|line| line.rsplit(' ').next().unwrap().parse::<u64>().unwrap()).reduce(|a, b| a + b).expect(series)
     }
 
+    pub fn process_id(&self) -> u32 {
+        self.child.id().unwrap()
+    }
+
     pub fn is_running(&mut self) -> bool {
         self.child.try_wait().unwrap().is_none()
     }
 
     pub fn signal(&self, name: &str) {
-        signal(&self.child, name);
+        signal_process(self.process_id(), name);
     }
 
     pub async fn exit_code(&mut self) -> Option<i32> {
@@ -83,7 +87,11 @@ impl Service {
 }
 
 pub fn signal(child: &Child, name: &str) {
-    let order = format!("kill -{name} {}", child.id().unwrap());
+    signal_process(child.id().unwrap(), name);
+}
+
+fn signal_process(id: u32, name: &str) {
+    let order = format!("kill -{name} {id}");
     assert!(std::process::Command::new("sh").args(["-c", &order]).status().unwrap().success());
 }
 
@@ -95,4 +103,13 @@ impl Drop for Service {
             println!("{}", unusual[unusual.len().saturating_sub(15)..].join("\n"));
         }
     }
+}
+
+/// Sends a server so many generated requests for each of its routes.
+pub async fn schemathesis(app: &App, server: &Service, token: &str, examples: u32) {
+    let checks = "not_a_server_error,content_type_conformance,response_schema_conformance,ignored_auth";
+    let mut command = Command::new("schemathesis");
+    command.args(["run", &format!("{}/openapi.json", server.base), "--seed", "1", "--no-color", "--checks", checks]);
+    command.args(["--max-examples", &examples.to_string(), "--header", &format!("Authorization: Bearer {token}")]);
+    Run::from(command.current_dir(app.path("")).output().await.unwrap()).exits(0);
 }

@@ -1,0 +1,122 @@
+//! The rewards service, through its binary.
+
+mod access;
+mod exports;
+mod life_cycles;
+mod messages;
+mod money_path;
+mod races;
+mod requests;
+mod store;
+mod worker;
+
+use serde_json::{Value, json};
+use uuid::Uuid;
+use wallet_fixtures::{
+    deals::{BONDS, CANCELLED, COMPLETED},
+    events::{Event, RUB},
+};
+
+use crate::support::*;
+
+const DEVELOPER: Uuid = id(0xde);
+const PARTNER: Uuid = id(0xfa);
+const INVESTOR: Uuid = id(0x1e);
+const SINCE: &str = "2026-01-01T00:00:00+03:00";
+
+fn event(topic: &'static str, key: Uuid, payload: &Value) -> Event {
+    Event { topic, key, payload: payload.to_string() }
+}
+
+/// Of 10,000,000 ₽. It earns a gross of 300,000: 50,000 for PIN, 100,000 for the agency and 150,000 for the agent.
+fn deal(number: u128) -> Event {
+    let price = json!({"Amount": "10000000.00", "CurrencyId": RUB, "CurrencySnapshot": {"Code": "RUB"}});
+    let payload = json!({
+        "DealId": id(number), "DeveloperCompanyId": DEVELOPER, "AgencyCompanyId": AGENCY, "AgentUserId": AGENT,
+        "InvestorUserId": INVESTOR, "PropertyObjectId": id(0x0b), "PropertyType": "Apartment", "Rooms": 2, "AreaTotalM2": "54.3",
+        "BasePrice": price, "FinalPrice": price, "CompletedAt": NOON,
+    });
+    event(COMPLETED, id(number), &payload)
+}
+
+fn cancellation(number: u128) -> Event {
+    event(CANCELLED, id(number), &json!({"DealId": id(number), "CancelledAt": NOON}))
+}
+
+/// With it, each deal also earns the partner 10,000 ₽.
+fn bond() -> Event {
+    event(
+        BONDS,
+        id(0xb0),
+        &json!({"BondId": id(0xb0), "PartnerUserId": PARTNER, "InvestorUserId": INVESTOR, "CreatedAt": SINCE}),
+    )
+}
+
+fn rule(percent: &str, priority: i32) -> Value {
+    json!({"name": "Standard", "basis": "FinalPrice", "percent": percent, "priority": priority, "effectiveFrom": SINCE})
+}
+
+/// A server with the settings that [`deal`] is priced by.
+struct Stage<'a> {
+    rewards: Rewards<'a>,
+    api: RewardsApi,
+    developer: User,
+    agency: User,
+    pin: User,
+}
+
+impl<'a> Stage<'a> {
+    async fn new(app: &'a App) -> Self {
+        let rewards = Rewards::beside(app);
+        let api = rewards.serve().await;
+        let [developer, agency, pin] = [DEVELOPER, AGENCY, PIN].map(|party| api.of(party));
+        let policy = json!({"name": "Standard", "retention": {"percent": "40"}});
+        for (user, collection, body) in
+            [(&developer, "developer/rules", rule("3", 1)), (&agency, "agency/policies", policy)]
+        {
+            user.act(collection, &user.post(collection, body).await, "activate", json!({})).await;
+        }
+        pin.post("platform/terms", json!({"points": "0.5", "effectiveFrom": SINCE})).await;
+        pin.post("platform/referral-rates", json!({"percent": "0.1", "effectiveFrom": SINCE})).await;
+        Self { rewards, api, developer, agency, pin }
+    }
+
+    async fn given(&self, events: impl IntoIterator<Item = Event>) {
+        self.rewards.ingest(events).await.exits(0);
+    }
+
+    async fn accrual(&self, deal: u128) -> Value {
+        self.pin.all(&format!("platform/accruals?dealId={}", id(deal))).await.remove(0)
+    }
+
+    async fn referral(&self, deal: u128) -> Value {
+        self.pin.all(&format!("platform/referral-accruals?dealId={}", id(deal))).await.remove(0)
+    }
+
+    async fn confirm(&self, deal: u128) -> Value {
+        self.developer.act("developer/accruals", &self.accrual(deal).await, "confirm", json!({})).await
+    }
+
+    /// In rubles: the agent's, the agency's, the partner's and PIN's.
+    async fn assert_balances(&self, expected: [i64; 4]) {
+        self.rewards.audit().await;
+        let all = self.rewards.balances().await;
+        let accounts = [
+            ("AgentCommission", Some(AGENT)),
+            ("AgencyCommission", Some(AGENCY)),
+            ("ReferralCommission", Some(PARTNER)),
+            ("PlatformRevenue", None),
+        ];
+        let found = accounts.map(|(kind, holder)| all.get(&(kind.into(), holder)).copied().unwrap_or(0));
+        assert_eq!(found, expected.map(|rubles| rubles * 100));
+    }
+}
+
+/// `expected` is the status, the code without its prefix, and some words of the detail.
+#[track_caller]
+fn assert_refused((status, problem): (u16, Value), expected: &str) {
+    let (found, words) =
+        (format!("{status} {}", text(&problem["code"]).replace("REWARDS_", "")), text(&problem["detail"]));
+    let (kind, detail) = expected.split_once(": ").unwrap_or((expected, ""));
+    assert!(found == kind && words.contains(detail), "expected {expected}, and got {status} {problem}");
+}

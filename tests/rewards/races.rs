@@ -1,0 +1,81 @@
+//! Several servers and a consumer at once.
+
+use futures_util::future::join_all;
+
+use super::*;
+
+/// Each request goes to the two servers in turn. Gives the statuses, in order.
+async fn race(users: &[User; 2], requests: Vec<(String, Value)>) -> Vec<u16> {
+    let send = async |(at, (path, body)): (usize, (String, Value))| users[at % 2].try_post(&path, body).await.0;
+    let mut statuses = join_all(requests.into_iter().enumerate().map(send)).await;
+    statuses.sort_unstable();
+    statuses
+}
+
+#[apply(on_both_stores!)]
+async fn of_racing_receipts_and_orders_one_wins(app: &App) {
+    let stage = Stage::new(app).await;
+    let second = stage.rewards.serve().await;
+    let [pins, agencies] = [PIN, AGENCY].map(|party| [stage.api.of(party), second.of(party)]);
+    stage.given([deal(1), deal(2)]).await;
+    let both = [stage.confirm(1).await, stage.confirm(2).await];
+    let lists = [both.to_vec(), both.iter().rev().cloned().collect(), both.to_vec(), both.to_vec()];
+
+    let receipts = lists.iter().map(|list| ("platform/receipts".into(), receipt_of(list))).collect();
+    assert_eq!(race(&pins, receipts).await, [201, 409, 409, 409]);
+    let register = format!("platform/receipts/{}/register", text(&stage.accrual(1).await["receiptId"]));
+    assert_eq!(race(&pins, vec![(register, json!({})); 4]).await, [200, 409, 409, 409]);
+    let orders = lists.iter().map(|list| ("agency/payout-orders".into(), json!({"accrualIds": ids(list)}))).collect();
+    assert_eq!(race(&agencies, orders).await, [201, 409, 409, 409]);
+    let order = format!("agency/payout-orders/{}", text(&stage.accrual(1).await["payoutOrderId"]));
+    stage.agency.post(&format!("{order}/approve"), json!({})).await;
+    assert_eq!(
+        race(&agencies, vec![(format!("{order}/mark-paid"), json!({"paidAt": NOON})); 4]).await,
+        [200, 409, 409, 409]
+    );
+    stage.assert_balances([0, 200_000, 0, 100_000]).await;
+}
+
+#[apply(on_both_stores!)]
+async fn a_cancellation_and_a_registration_never_both_take_effect(app: &App) {
+    let stage = Stage::new(app).await;
+    stage.given([bond()].into_iter().chain((1..=8).map(deal))).await;
+    let mut received = 0;
+    for number in 1..=8 {
+        let draft = stage.pin.post("platform/receipts", receipt_of(&[stage.confirm(number).await])).await;
+        let register = async {
+            tokio::time::sleep(std::time::Duration::from_millis(rand::random_range(0..80))).await;
+            stage.pin.try_act("platform/receipts", &draft, "register", json!({})).await.0
+        };
+        let (status, ()) = tokio::join!(register, stage.given([cancellation(number)]));
+        let outcome = (status, text(&stage.accrual(number).await["status"]));
+        assert!(matches!((outcome.0, &*outcome.1), (200, "MoneyReceived") | (422, "Cancelled")), "{outcome:?}");
+        received += i64::from(status == 200);
+    }
+    stage.assert_balances([150_000, 100_000, 0, 50_000].map(|rubles| rubles * received)).await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs PostgreSQL"]
+async fn one_agencys_work_does_not_wait_for_anothers() {
+    let app = App::on_postgres().await;
+    let stage = Stage::new(&app).await;
+    let anothers = edited(
+        edited(deal(2), &AGENCY.to_string(), &id(0xa9).to_string()),
+        &AGENT.to_string(),
+        &OTHER_AGENT.to_string(),
+    );
+    stage.given([deal(1), anothers]).await;
+    stage.api.confirm_and_receive().await;
+    let mut tx = rewards_storage::Db::open(&app.url, kernel_store::Access::Write).await.unwrap().begin().await.unwrap();
+    tx.run(&format!("SELECT FROM agent_statistics WHERE agent_id = '{AGENT}' FOR UPDATE")).await.unwrap();
+    let [own, other] = [[stage.accrual(1).await], [stage.accrual(2).await]];
+    let meanwhile = async {
+        eventually("the first agency waits", async || app.waiting_for_locks().await == 1).await;
+        stage.api.of(id(0xa9)).pay("agency/payout-orders", &other).await;
+        assert_eq!(app.waiting_for_locks().await, 1);
+        tx.commit().await.unwrap();
+    };
+    tokio::join!(stage.agency.pay("agency/payout-orders", &own), meanwhile);
+    stage.rewards.audit().await;
+}

@@ -1,0 +1,247 @@
+//! The `rewards` binary, beside an [`App`]'s wallet, and its API's users.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use reqwest::Method;
+use serde_json::{Value, json};
+use tokio::process::Command;
+use uuid::Uuid;
+use wallet_fixtures::{deals::Setting, events::Event};
+
+use super::{App, Kafka, PARTITIONS, Run, SECRET, Service, claims, http, id, lines_of, run_with_input, signed, text};
+
+pub const REWARDS: &str = env!("CARGO_BIN_EXE_rewards");
+pub const PIN: Uuid = id(0x919);
+
+/// On PostgreSQL it shares the wallet's database.
+pub struct Rewards<'a> {
+    pub app: &'a App,
+    pub url: String,
+}
+
+impl<'a> Rewards<'a> {
+    pub fn beside(app: &'a App) -> Self {
+        Self { app, url: app.url.replace("wallet.db", "rewards.db") }
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = self.app.prepared(Command::new(REWARDS), arguments);
+        command.envs([("REWARDS_STORE", &*self.url), ("REWARDS_PLATFORM_COMPANY_ID", &PIN.to_string())]);
+        command.envs([
+            ("REWARDS_JWT_SECRET", SECRET),
+            ("REWARDS_JWT_ISSUER", "identity"),
+            ("REWARDS_JWT_AUDIENCE", "wallet"),
+        ]);
+        command
+    }
+
+    pub async fn run(&self, arguments: &str) -> Run {
+        self.command(arguments).output().await.unwrap().into()
+    }
+
+    pub async fn list(&self, arguments: &str) -> Vec<Value> {
+        self.run(&format!("--json {arguments}")).await.exits(0).lines()
+    }
+
+    pub async fn ingest(&self, events: impl IntoIterator<Item = Event>) -> Run {
+        run_with_input(self.command("ingest --json -"), &lines_of(events)).await
+    }
+
+    pub async fn serve(&self) -> RewardsApi {
+        RewardsApi(Service::start(self.app, self.command("serve")).await, http())
+    }
+
+    pub async fn create_topics(kafka: &Kafka) {
+        let published = rewards_messages::OutTopic::ALL.into_iter().filter(|topic| !topic.is_the_wallets());
+        for topic in published.map(|it| it.name()).chain(rewards_messages::Topic::ALL.map(|it| it.name())) {
+            kafka.create(topic, PARTITIONS).await;
+        }
+    }
+
+    pub fn on_kafka(&self, kafka: &Kafka, arguments: &str) -> Command {
+        let mut command = self.command(arguments);
+        command
+            .env("REWARDS_BROKERS", &kafka.brokers)
+            .envs(["REWARDS_TOPIC_PREFIX", "REWARDS_GROUP_PREFIX"].map(|name| (name, &kafka.prefix)));
+        command
+    }
+
+    pub async fn worker(&self, kafka: &Kafka) -> Service {
+        Service::start(self.app, self.on_kafka(kafka, "worker")).await
+    }
+
+    pub async fn try_sql(&self, sql: &str) -> kernel_store::Result<()> {
+        let mut tx = rewards_storage::Db::open(&self.url, kernel_store::Access::Write).await?.begin().await?;
+        tx.run(sql).await?;
+        tx.commit().await
+    }
+
+    pub async fn number(&self, sql: &str) -> i64 {
+        let db = rewards_storage::Db::open(&self.url, kernel_store::Access::Read).await.unwrap();
+        kernel_store::Database::snapshot(&db).await.unwrap().fetch_one(sql, &[]).await.unwrap().get(0).unwrap()
+    }
+
+    /// Kopecks by account kind and holder, without zeros.
+    pub async fn balances(&self) -> BTreeMap<(String, Option<Uuid>), i64> {
+        balances_in(&self.list("balances").await)
+    }
+
+    /// All is in order, the wallet posts every event, and the two then agree.
+    pub async fn audit(&self) {
+        self.run("verify").await.exits(0);
+        let events = self.run("events --wallet").await.exits(0).stdout;
+        self.app.run_with_input("ingest -", events.as_bytes()).await.exits(0);
+        assert_eq!(balances_in(&self.app.list("balances").await), self.balances().await);
+    }
+}
+
+pub fn kopecks(amount: &Value) -> i64 {
+    text(amount).replace('.', "").parse().unwrap()
+}
+
+pub fn balances_in(rows: &[Value]) -> BTreeMap<(String, Option<Uuid>), i64> {
+    let row = |row: &Value| ((text(&row["accountKind"]), row["holderId"].as_str().map(guid)), kopecks(&row["balance"]));
+    rows.iter().map(row).filter(|(_, balance)| *balance != 0).collect()
+}
+
+pub fn guid(text: &str) -> Uuid {
+    text.parse().unwrap()
+}
+
+pub fn ids(entities: &[Value]) -> Vec<&Value> {
+    entities.iter().map(|it| &it["id"]).collect()
+}
+
+pub struct RewardsApi(pub Service, reqwest::Client);
+
+/// Someone who calls the API.
+#[derive(Clone)]
+pub struct User {
+    pub token: String,
+    base: String,
+    http: reqwest::Client,
+}
+
+impl RewardsApi {
+    /// With every permission. `party` is both the user and the company.
+    pub fn of(&self, party: Uuid) -> User {
+        self.with(party, &rewards_api::Permission::ALL.map(|it| it.name()))
+    }
+
+    pub fn with(&self, party: Uuid, permissions: &[&str]) -> User {
+        let mut claims = claims(party, party, permissions);
+        claims["exp"] = (jsonwebtoken::get_current_timestamp() + 86_400).into();
+        User { token: signed(&claims), base: format!("{}/api/v1/rewards/", self.0.base), http: self.1.clone() }
+    }
+
+    pub async fn set_up(&self, settings: impl IntoIterator<Item = Setting>) {
+        for Setting { collection, company, body } in settings {
+            let user = self.of(company.unwrap_or(PIN));
+            let made = user.post(collection, serde_json::from_str(&body).unwrap()).await;
+            if company.is_some() {
+                user.act(collection, &made, "activate", json!({})).await;
+            }
+        }
+    }
+
+    /// Developers confirm what is pending, and PIN registers their money.
+    pub async fn confirm_and_receive(&self) {
+        let pin = self.of(PIN);
+        for accrual in pin.all("platform/accruals?status=PendingConfirmation").await {
+            let developer = self.of(guid(&text(&accrual["developerCompanyId"])));
+            developer.act("developer/accruals", &accrual, "confirm", json!({})).await;
+        }
+        let confirmed = pin.all("platform/accruals?status=Confirmed").await;
+        for developer in BTreeSet::from_iter(confirmed.iter().map(|it| text(&it["developerCompanyId"]))) {
+            let own: Vec<_> = confirmed.iter().filter(|it| it["developerCompanyId"] == developer).cloned().collect();
+            let draft = pin.post("platform/receipts", receipt_of(&own)).await;
+            pin.act("platform/receipts", &draft, "register", json!({})).await;
+        }
+    }
+
+    /// Agencies pay their agents all that is due, and PIN its partners.
+    pub async fn pay_everyone(&self) {
+        let pin = self.of(PIN);
+        let payable = pin.all("platform/accruals?payable=true").await;
+        for agency in BTreeSet::from_iter(payable.iter().map(|it| guid(&text(&it["agencyCompanyId"])))) {
+            let agency = self.of(agency);
+            agency.pay("agency/payout-orders", &agency.all("agency/accruals?payable=true").await).await;
+        }
+        pin.pay("platform/payout-orders", &pin.all("platform/referral-accruals?payable=true").await).await;
+    }
+}
+
+pub fn receipt_of(accruals: &[Value]) -> Value {
+    let sum: i64 = accruals.iter().map(|it| kopecks(&it["amount"])).sum();
+    json!({"developerCompanyId": accruals[0]["developerCompanyId"], "amount": format!("{}.{:02}", sum / 100, sum % 100),
+           "receivedAt": "2026-07-01T12:00:00+03:00", "accrualIds": ids(accruals)})
+}
+
+impl User {
+    pub async fn try_send(&self, method: Method, path: &str, body: String) -> reqwest::Result<(u16, Value)> {
+        let response = self
+            .http
+            .request(method, format!("{}{path}", self.base))
+            .bearer_auth(&self.token)
+            .body(body)
+            .send()
+            .await?;
+        Ok((response.status().as_u16(), response.json().await?))
+    }
+
+    pub async fn send(&self, method: Method, path: &str, body: String) -> (u16, Value) {
+        self.try_send(method, path, body).await.unwrap()
+    }
+
+    pub async fn try_post(&self, path: &str, body: Value) -> (u16, Value) {
+        self.send(Method::POST, path, body.to_string()).await
+    }
+
+    pub async fn try_get(&self, path: &str) -> (u16, Value) {
+        self.send(Method::GET, path, String::new()).await
+    }
+
+    pub async fn get(&self, path: &str) -> Value {
+        succeeded(path, self.try_get(path).await)
+    }
+
+    pub async fn post(&self, path: &str, body: Value) -> Value {
+        succeeded(path, self.try_post(path, body).await)
+    }
+
+    pub async fn try_act(&self, collection: &str, entity: &Value, action: &str, body: Value) -> (u16, Value) {
+        self.try_post(&format!("{collection}/{}/{action}", text(&entity["id"])), body).await
+    }
+
+    pub async fn act(&self, collection: &str, entity: &Value, action: &str, body: Value) -> Value {
+        succeeded(action, self.try_act(collection, entity, action, body).await)
+    }
+
+    pub async fn read(&self, collection: &str, entity: &Value) -> Value {
+        self.get(&format!("{collection}/{}", text(&entity["id"]))).await
+    }
+
+    /// Every page of a list.
+    pub async fn all(&self, path: &str) -> Vec<Value> {
+        let (mut all, mut cursor) = (Vec::new(), Value::from(""));
+        while let Some(after) = cursor.as_str() {
+            let mut page =
+                self.get(&format!("{path}{}cursor={after}", if path.contains('?') { '&' } else { '?' })).await;
+            all.append(page["items"].as_array_mut().unwrap());
+            cursor = page["nextCursor"].take();
+        }
+        all
+    }
+
+    pub async fn pay(&self, orders: &str, shares: &[Value]) -> Value {
+        let draft = self.post(orders, json!({"accrualIds": ids(shares)})).await;
+        self.act(orders, &draft, "approve", json!({})).await;
+        self.act(orders, &draft, "mark-paid", json!({"paidAt": "2026-07-02T12:00:00+03:00"})).await
+    }
+}
+
+#[track_caller]
+fn succeeded(what: &str, (status, answer): (u16, Value)) -> Value {
+    assert!(matches!(status, 200 | 201), "{what}: {answer}");
+    answer
+}
