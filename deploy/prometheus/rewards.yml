@@ -59,3 +59,9 @@ groups:
         for: 5m
         labels: { severity: page }
         annotations: { summary: Nobody is publishing the outbox }
+
+      # deploy/reconcile-daily leaves these two.
+      - alert: BalancesDisagree
+        expr: pin_balances_agree == 0 or time() - pin_balances_checked_seconds > 26 * 3600
+        labels: { severity: page }
+        annotations: { summary: "The wallet differs from rewards, or they have not been compared for a day" }

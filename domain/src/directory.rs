@@ -1,5 +1,6 @@
 //! What people call a holder, a receipt or a payout order. Names are personal data, so no fact, log or error holds one.
 
+pub use kernel_values::text::{one_line, searchable};
 use uuid::Uuid;
 
 const NAME_CHARS_MAX: usize = 500;
@@ -56,32 +57,9 @@ impl LabelChange {
     }
 }
 
-/// With its runs of white space made single spaces.
-pub fn one_line(what: &str, text: &str, chars_max: usize) -> Result<String, String> {
-    let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    if line.contains(char::is_control) {
-        Err(format!("the {what} holds a control character"))
-    } else if line.chars().count() > chars_max {
-        Err(format!("the {what} is longer than {chars_max} characters"))
-    } else {
-        Ok(line)
-    }
-}
-
 /// A receipt's number as a message gives it, if that can be one.
 pub fn receipt_number(text: &str) -> Option<String> {
     one_line("number", text, NUMBER_CHARS_MAX).ok().filter(|number| !number.is_empty())
-}
-
-/// Without what people type in different ways: letter case, ё, quotes and the sort of dash.
-pub fn searchable(text: &str) -> String {
-    let plain = |character| match character {
-        'ё' => Some('е'),
-        '\u{2010}'..='\u{2015}' | '−' => Some('-'),
-        '"' | '«' | '»' | '“' | '”' | '„' => None,
-        other => Some(other),
-    };
-    text.to_lowercase().chars().filter_map(plain).collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The first and last id that a text may be the start of, as pages shorten them.

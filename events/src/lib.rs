@@ -9,6 +9,7 @@ pub mod json;
 mod mapping;
 mod message;
 mod notification;
+mod position;
 mod topic;
 
 pub use decode::{decode, decode_on_arrival, json_of};
@@ -16,4 +17,5 @@ pub use encode::{Split, encode};
 pub use mapping::{Mapping, Mappings};
 pub use message::{Header, Message, traceparent};
 pub use notification::{Money, Notification};
+pub use position::{message_id, position_in};
 pub use topic::{MANUAL_TOPIC, NOTIFICATIONS_TOPIC, Topic, TopicNames};

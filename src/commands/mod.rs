@@ -78,7 +78,7 @@ kernel_cli::commands! {
     Directory(directory),
     /// Say what came of any id, name or number
     Explain(explain),
-    /// Compare the wallet with a bank statement, a register or a dump of the topics
+    /// Compare the wallet with a bank statement, a register, a dump of the topics or rewards' balances
     Reconcile(reconcile),
     /// Move money between two accounts by hand
     Adjust(adjust),

@@ -6,6 +6,7 @@ mod life_cycles;
 mod messages;
 mod money_path;
 mod races;
+mod reconciliation;
 mod requests;
 mod store;
 mod worker;

@@ -49,10 +49,10 @@ async fn the_walkthrough_prints_what_its_page_shows() {
             }
         }
     }
-    let (app, binaries) = (App::on_sqlite(), std::path::Path::new(REWARDS).parent().unwrap());
+    let app = App::on_sqlite();
     let mut shell = tokio::process::Command::new("bash");
     shell.args(["-ec", &script.replace(":8080", &format!(":{}", free_port()))]).current_dir(app.path("")).env_clear();
-    shell.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()));
+    shell.env("PATH", path_with_binaries());
     let run = Run::from(shell.output().await.unwrap()).exits(0);
     assert!(run.stdout == expected, "{}", similar::TextDiff::from_lines(&expected, &run.stdout).unified_diff());
 }

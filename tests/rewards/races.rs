@@ -71,11 +71,20 @@ async fn one_agencys_work_does_not_wait_for_anothers() {
     tx.run(&format!("SELECT FROM agent_statistics WHERE agent_id = '{AGENT}' FOR UPDATE")).await.unwrap();
     let [own, other] = [[stage.accrual(1).await], [stage.accrual(2).await]];
     let meanwhile = async {
-        eventually("the first agency waits", async || app.waiting_for_locks().await == 1).await;
+        eventually("the first agency waits", async || app.waiting_for_locks().await == 3).await;
         stage.api.of(id(0xa9)).pay("agency/payout-orders", &other).await;
-        assert_eq!(app.waiting_for_locks().await, 1);
+        assert_eq!(app.waiting_for_locks().await, 3);
         tx.commit().await.unwrap();
     };
-    tokio::join!(stage.agency.pay("agency/payout-orders", &own), meanwhile);
+    // More of them than the server has connections.
+    let resplit = |share: i32| {
+        stage.agency.act(
+            "agency/accruals",
+            &own[0],
+            "distribution",
+            json!({"agentAmount": share.to_string(), "reason": "r"}),
+        )
+    };
+    tokio::join!(join_all((1..=20).map(resplit)), meanwhile);
     stage.rewards.audit().await;
 }

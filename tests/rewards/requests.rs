@@ -52,6 +52,13 @@ async fn bad_input_names_its_field_and_changes_nothing() {
     for query in ["staus=Draft", "status=Paid", "limit=0", "cursor=1"] {
         assert_refused(stage.developer.try_get(&format!("developer/rules?{query}")).await, "400 BAD_REQUEST");
     }
+    let mut large = rule("3", 2);
+    large["conditions"] = json!({"propertyTypes": [format!("Apartment{}", " ".repeat(500_000))]});
+    let large = stage.pin.post("developer/rules", large).await;
+    assert_refused(
+        stage.pin.try_act("developer/rules", &large, "activate", json!({})).await,
+        "422 INVALID_VALUE: bytes",
+    );
     let too_many = json!({"accrualIds": (1..=10_001).map(id).collect::<Vec<_>>()});
     assert_refused(stage.agency.try_post("agency/payout-orders", too_many).await, "422 INVALID_VALUE: more than 10000");
     assert_eq!(stage.developer.all("developer/rules").await.len(), 1);

@@ -38,6 +38,7 @@ async fn the_database_refuses_to_double_or_rewrite_money(app: &App) {
         ("DELETE FROM receipt_items".into(), ["a registered receipt"; 2]),
         ("UPDATE adjustments SET reason = 'another'".into(), ["an audit row"; 2]),
         ("DELETE FROM history".into(), ["an audit row"; 2]),
+        ("DELETE FROM outbox".into(), ["an event cannot"; 2]),
         ("DELETE FROM referrals".into(), ["nothing is deleted"; 2]),
         ("UPDATE accruals SET agent_amount = amount".into(), ["check constraint", "CHECK constraint"]),
     ] {
@@ -63,6 +64,12 @@ async fn verify_finds_a_kopeck_and_rebuild_mends_the_statistics(app: &App) {
         stage.rewards.try_sql(&format!("UPDATE {table} SET {column} = {column} + 1")).await.unwrap();
         stage.rewards.run("verify").await.exits(1).says(fault);
         stage.rewards.try_sql(&format!("UPDATE {table} SET {column} = {column} - 1")).await.unwrap();
+    }
+    for (table, column, other) in [("accruals", "agent_id", "agency_id"), ("referrals", "partner_id", "bond_id")] {
+        let swap = format!("UPDATE {table} SET {column} = {other}, {other} = {column} WHERE status <> 'Paid'");
+        stage.rewards.try_sql(&swap).await.unwrap();
+        stage.rewards.run("verify").await.exits(1).says("not those of its events");
+        stage.rewards.try_sql(&swap).await.unwrap();
     }
     let before = stage.api.of(AGENT).get("my/performance").await;
     stage.rewards.try_sql("DELETE FROM agent_statistics").await.unwrap();

@@ -245,3 +245,8 @@ fn succeeded(what: &str, (status, answer): (u16, Value)) -> Value {
     assert!(matches!(status, 200 | 201), "{what}: {answer}");
     answer
 }
+
+/// For a script that calls both programs by name.
+pub fn path_with_binaries() -> String {
+    format!("{}:{}", std::path::Path::new(REWARDS).parent().unwrap().display(), std::env::var("PATH").unwrap())
+}

@@ -1,5 +1,7 @@
 //! Holds the wallet against an outside record, in both directions, exactly.
 
+mod balances;
+mod balances_file;
 mod events;
 mod register;
 mod sums;
@@ -16,6 +18,8 @@ use wallet_domain::{Kopecks, letter::State, named_enum};
 use wallet_posting::letters::{Letter, LetterFilter, Listing, concerns_of};
 
 pub use self::{
+    balances::BalanceCheck,
+    balances_file::BalancesFile,
     events::Dump,
     register::{Headings, Register},
 };

@@ -1,10 +1,17 @@
 //! Files that the user names. `-` is standard input.
 
 use std::{
+    fmt::Display,
     fs::File,
     io::{self, Read},
     path::Path,
 };
+
+use anyhow::Context as _;
+use encoding_rs::Encoding;
+use kernel_sheets::sheet::{self, Reading};
+
+use crate::output::{counted, note};
 
 pub fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
     Ok(if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
@@ -18,5 +25,40 @@ pub fn size(path: &Path) -> io::Result<Option<u64>> {
     match path.metadata()? {
         file if file.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
         file => Ok(file.is_file().then_some(file.len())),
+    }
+}
+
+#[derive(clap::Args)]
+pub struct SheetOptions {
+    /// Of a CSV file, such as windows-1251 [default: UTF-8]
+    #[arg(long, value_parser = sheet::encoding)]
+    encoding: Option<&'static Encoding>,
+    /// The sheet to read, where a workbook has several tables
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+}
+
+impl SheetOptions {
+    pub fn options(&self) -> sheet::Options {
+        sheet::Options { encoding: self.encoding, sheet: self.sheet.clone() }
+    }
+}
+
+/// A byte more than a table may have, at most, so that its reader can refuse it.
+pub fn read_table(path: &Path) -> anyhow::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let read = open(path).and_then(|file| file.take(sheet::FILE_BYTES_MAX as u64 + 1).read_to_end(&mut bytes));
+    read.with_context(|| format!("cannot read {}", path.display())).map(|_| bytes)
+}
+
+/// Says which sheet was read, and which of its rows were hidden or passed over.
+pub fn tell_of(name: impl Display, Reading { sheet, hidden_rows, passed_over, .. }: &Reading) {
+    sheet.iter().for_each(|sheet| note(format_args!("{name}: read the sheet {sheet:?}")));
+    passed_over.iter().for_each(|row| note(format_args!("{name}: row {row} moves no money, and was passed over")));
+    if let Some(first) = hidden_rows.first() {
+        note(format_args!(
+            "{name}: also read {}, the first of them row {first}",
+            counted(hidden_rows.len(), "hidden row")
+        ));
     }
 }

@@ -3,6 +3,7 @@
 mod json;
 mod money;
 mod named;
+pub mod text;
 mod time;
 
 pub use money::{Amount, BadAmount, Kopecks};

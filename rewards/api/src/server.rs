@@ -8,6 +8,7 @@ use rewards_storage::exports;
 use tokio::{
     net::TcpListener,
     runtime::Handle,
+    sync::{Semaphore, SemaphorePermit},
     time::{Instant, sleep},
 };
 use tokio_util::sync::CancellationToken;
@@ -16,6 +17,7 @@ use uuid::Uuid;
 use crate::{SERVICE, routes, routing::CALL_TIME_MAX};
 
 const EXPORT_POLL_PERIOD: Duration = Duration::from_millis(500);
+const CHANGES_OF_A_PARTY_AT_ONCE: usize = 3;
 const CLEANING_PERIOD: Duration = Duration::from_secs(3_600);
 
 pub struct Server {
@@ -34,6 +36,15 @@ pub struct App {
     pub platform_id: Option<Uuid>,
     pub public_url: String,
     pub signing_key: Vec<u8>,
+    /// Parties share these out by their ids.
+    turns: [Semaphore; 256],
+}
+
+impl App {
+    /// Changes that wait for a locked row hold a connection each, so one party may not have them all.
+    pub async fn turn(&self, party: Uuid) -> Option<SemaphorePermit<'_>> {
+        self.turns[usize::from(party.as_bytes().iter().fold(0, |sum, byte| sum ^ byte))].acquire().await.ok()
+    }
 }
 
 impl Server {
@@ -51,6 +62,7 @@ impl Server {
             platform_id,
             public_url,
             signing_key,
+            turns: std::array::from_fn(|_| Semaphore::new(CHANGES_OF_A_PARTY_AT_ONCE)),
         });
         let cors = Some(cors_origins).filter(|origins| !origins.is_empty()).map(server::cors);
         let router = cors.into_iter().fold(routes::router(), Router::layer).with_state(Arc::clone(&app));

@@ -1,5 +1,6 @@
 mod balances;
 mod demo;
+mod directory;
 mod dlq;
 mod events;
 mod ingest;
@@ -37,6 +38,8 @@ kernel_cli::commands! {
     Balances(balances),
     /// Look at refused messages, and replay or dismiss them
     Dlq(dlq),
+    /// Keep the names of companies, people and layouts, for the cabinet
+    Directory(directory),
     /// Check the money rules and the life cycle of every stored entity
     Verify(verify),
     /// Fold the agents' statistics again from the stored events, while writers go on

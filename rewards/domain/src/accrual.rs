@@ -164,7 +164,8 @@ impl Accrual {
         self.retention = policy.map(|policy| policy.retention_for(self.parties.agent_id));
         (self.agent_amount, self.confirmed_at) =
             (Some(Retention::agents_share(self.retention, self.pool())), Some(change.at));
-        self.move_to(Confirmed, None, change);
+        let remark = given.reason.as_deref().filter(|text| !text.trim().is_empty());
+        self.move_to(Confirmed, remark.map(|text| given::reason(Some(text))).transpose()?, change);
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use uuid::Uuid;
 use crate::{
     Change, Code, Kopecks, Notice, Result, Timestamp,
     accrual::{Accrual, AccrualStatus, GivenAccrual, Parties},
-    given::{self, guid, require},
+    given::{self, Because, guid, require},
     incoming::{Bond, CompletedDeal},
     pricing::Pricing,
     referral::{Grounds, Referral},
@@ -67,6 +67,16 @@ impl Deal {
         Ok(())
     }
 
+    /// By hand, which is only for a deal that has no commission to pass the money gate.
+    pub fn approve_referral(&mut self, id: Uuid, given: &Because, change: &mut Change) -> Result<()> {
+        // A deal that first came with no agent may have come again with one.
+        let has_commission = self.accruals.iter().any(|it| it.pricing.rule.is_some());
+        self.referrals
+            .iter_mut()
+            .filter(|it| it.meta.id == id)
+            .try_for_each(|it| it.approve(given, has_commission, change))
+    }
+
     /// Approves those whose deal's money has come.
     pub(crate) fn release_referrals(&mut self, change: &mut Change) {
         for referral in &mut self.referrals {
@@ -102,6 +112,7 @@ impl Deal {
             completed_at: given.completed_at.past("completedAt", change.at)?,
         };
         let (amount, basis) = (given.amount.kopecks("amount")?, given.basis_amount.kopecks("basisAmount")?);
+        let reason = Some(given::reason(given.reason.as_deref())?);
         let has_paid_a_fee = self.accruals_of(developer_id).any(|accrual| accrual.status != AccrualStatus::Cancelled);
         require(
             basis > Kopecks::ZERO || has_paid_a_fee,
@@ -110,7 +121,6 @@ impl Deal {
         )?;
         let pricing = Pricing::by_hand(basis, terms, Some(parties.agency_id), parties.completed_at);
         require(amount > pricing.fee, "amount", "must be above the platform's fee")?;
-        let reason = Some(given::reason(given.reason.as_deref())?);
         let accrual = Accrual::new(id, parties, (pricing, amount), reason, change);
         self.accruals.push(Accrual { deal_cancelled: self.cancelled_at.is_some(), ..accrual });
         Ok(())

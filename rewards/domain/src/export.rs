@@ -81,7 +81,7 @@ impl Export {
             format_args!("{report} is not one of this collection's"),
         )?;
         require(first_day <= last_day, "to", "is before from")?;
-        require(last_day.date() < first_day.date() + Months::new(12), "the period", "is longer than a year")?;
+        require(last_day.date() - Months::new(12) < first_day.date(), "the period", "is longer than a year")?;
         Code::TooMany
             .unless(unfinished < UNFINISHED_MAX, format_args!("the company has {UNFINISHED_MAX} unfinished exports"))?;
         let (meta, lang) = (change.create(id, None), lang.unwrap_or(Language::Ru));

@@ -2,7 +2,7 @@
 
 use crate::{
     Adjustment, AdjustmentKind, Kopecks, Period,
-    accrual::{Accrual, AccrualStatus},
+    accrual::{Accrual, AccrualStatus, Parties},
     deal::{Deal, Deals},
     order::{Order, OrderKind, OrderStatus},
     policy::Retention,
@@ -13,6 +13,48 @@ use crate::{
 };
 
 pub type Faults = Vec<&'static str>;
+
+/// What the events of an accrual, a referral or an order have said of it.
+#[derive(Debug, Default)]
+pub struct Told {
+    /// Its deal, developer, agency, agent and partner, so far as they are named.
+    pub parties: Vec<uuid::Uuid>,
+    pub status: String,
+    pub first_amount: Option<Kopecks>,
+    /// The agent's, at confirmation.
+    pub first_share: Option<Kopecks>,
+    pub has_money: bool,
+    /// The three that the wallet last heard of.
+    pub rows: Vec<Kopecks>,
+}
+
+const UNTOLD: &str = "its parties, status or amounts are not those of its events";
+
+pub fn of_told_accrual(it: &Accrual, told: &Told) -> Faults {
+    let Parties { deal_id, developer_id, agency_id, agent_id, .. } = it.parties;
+    let of_gross = it.adjustments.iter().filter(|row| row.kind != AdjustmentKind::Distribution);
+    let changes: i64 = it.adjustments.iter().map(|row| row.agent_change.0).sum();
+    let is_told = told.parties == [deal_id, developer_id, agency_id, agent_id]
+        && told.status == it.status.name()
+        && corrected(told.first_amount, of_gross, it.amount)
+        && told.first_share.map(|share| Kopecks(share.0 + changes)) == it.agent_amount
+        && told.has_money == it.has_money()
+        && (!it.has_money() || it.rows().map(|(_, amount)| amount).eq(told.rows.iter().copied()));
+    unless([(is_told, UNTOLD)])
+}
+
+pub fn of_told_referral(it: &Referral, told: &Told) -> Faults {
+    unless([(told.parties == [it.grounds.deal_id, it.grounds.partner_id] && told.status == it.status.name(), UNTOLD)])
+}
+
+/// Nobody is told of a draft.
+pub fn of_told_order(it: &Order, told: &Told) -> Faults {
+    let is_told = told.parties == [it.company_id] && told.status == it.status.name();
+    unless([(
+        if matches!(it.status, OrderStatus::Draft | OrderStatus::Cancelled) { told.status.is_empty() } else { is_told },
+        UNTOLD,
+    )])
+}
 
 fn unless<const N: usize>(checks: [(bool, &'static str); N]) -> Faults {
     checks.into_iter().filter(|(holds, _)| !holds).map(|(_, fault)| fault).collect()

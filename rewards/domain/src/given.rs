@@ -107,7 +107,7 @@ impl TryFrom<String> for Time {
 impl Time {
     /// Of what has happened. The wallet books money by such a time, and it cannot be changed afterwards.
     pub(crate) fn past(self, field: &str, now: Timestamp) -> Result<Timestamp> {
-        require(self.0.utc().year() >= 2000, field, "is before the year 2000")?;
+        require(self.0.day().date().year() >= 2000, field, "is before the year 2000")?;
         require(self.0.day() <= now.day().next(), field, "is later than tomorrow").map(|()| self.0)
     }
 }

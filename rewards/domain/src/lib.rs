@@ -17,6 +17,7 @@ macro_rules! names {
 pub mod accrual;
 mod change;
 pub mod deal;
+pub mod directory;
 #[cfg(test)]
 mod examples;
 pub mod export;

@@ -82,6 +82,7 @@ impl Conditions {
         require(self.rooms.iter().flatten().all(|rooms| *rooms >= 0), "conditions.rooms", "is negative")?;
         let least = self.area_from.unwrap_or(Number(Decimal::ZERO));
         require(least.0 >= Decimal::ZERO, "conditions.areaFrom", "is negative")?;
+        require(self.area_to.is_none_or(|most| most.0 >= Decimal::ZERO), "conditions.areaTo", "is negative")?;
         require(self.area_to.is_none_or(|most| most >= least), "conditions.areaTo", "is below areaFrom")
     }
 
@@ -98,11 +99,13 @@ impl Conditions {
             && self.area_to.is_none_or(|most| property.area <= most.0)
     }
 
-    pub(crate) fn values(&self) -> usize {
+    /// About how long they are as JSON.
+    pub(crate) fn bytes(&self) -> usize {
         fn count<T>(list: &Option<Vec<T>>) -> usize {
             list.as_ref().map_or(0, Vec::len)
         }
-        count(&self.property_types) + count(&self.layout_ids) + count(&self.layout_group_ids) + count(&self.rooms)
+        let names: usize = self.property_types.iter().flatten().map(|name| name.len() + 3).sum();
+        names + 39 * (count(&self.layout_ids) + count(&self.layout_group_ids)) + 20 * count(&self.rooms)
     }
 }
 

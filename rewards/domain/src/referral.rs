@@ -87,11 +87,12 @@ impl Referral {
         referral
     }
 
-    /// By hand, which is only for a deal that has no commission to pass the money gate.
-    pub fn approve(&mut self, given: &Because, change: &mut Change) -> Result<()> {
+    pub(crate) fn approve(&mut self, given: &Because, has_commission: bool, change: &mut Change) -> Result<()> {
         self.require(&[Pending], "approved")?;
-        Code::InvalidState
-            .unless(!self.grounds.has_agent, "its deal has an agent, so only the deal's receipt approves it")?;
+        Code::InvalidState.unless(
+            !self.grounds.has_agent && !has_commission,
+            "its deal has an agent, so only the deal's receipt approves it",
+        )?;
         self.move_to(Approved, Some(given::reason(given.reason.as_deref())?), change);
         Ok(())
     }
@@ -200,7 +201,7 @@ mod tests {
             (Cancelled, false, None, "- - -"),
         ] {
             let moves: [Move<Referral>; 3] = [
-                |it, change| it.approve(&given(json!({"reason": "Due"})), change),
+                |it, change| it.approve(&given(json!({"reason": "Due"})), false, change),
                 |it, change| it.cancel(&given(json!({"reason": "Fraud"})), change),
                 |it, change| it.adjust(&given(json!({"amount": "1", "reason": "Agreed"})), change).map(drop),
             ];

@@ -17,7 +17,7 @@ use crate::{
 
 /// All of a developer's active rules go into one message, which Kafka must take.
 const ACTIVE_RULES_MAX: usize = 500;
-const ACTIVE_VALUES_MAX: usize = 20_000;
+const ACTIVE_BYTES_MAX: usize = 400_000;
 
 names! {
     RuleStatus { Draft = "Draft", Active = "Active", Inactive = "Inactive", Archived = "Archived" }
@@ -94,10 +94,10 @@ impl Rule {
             let field = if kind == LayoutKind::Layout { "conditions.layoutIds" } else { "conditions.layoutGroupIds" };
             return Err(invalid(field, format_args!("has {id}, which is not known as this developer's")));
         }
-        let values: usize = others.iter().chain([&*self]).map(|rule| rule.conditions.values()).sum();
+        let bytes: usize = others.iter().chain([&*self]).map(|rule| rule.conditions.bytes()).sum();
         let limits =
-            format_args!("may be {ACTIVE_RULES_MAX} at most, with {ACTIVE_VALUES_MAX} values in their conditions");
-        require(others.len() < ACTIVE_RULES_MAX && values <= ACTIVE_VALUES_MAX, "active rules", limits)?;
+            format_args!("may be {ACTIVE_RULES_MAX} at most, with {ACTIVE_BYTES_MAX} bytes of conditions among them");
+        require(others.len() < ACTIVE_RULES_MAX && bytes <= ACTIVE_BYTES_MAX, "active rules", limits)?;
         self.move_to(Active, others, change)
     }
 

@@ -91,7 +91,9 @@ fn completed_deal(message: Field<'_>, currency_id: Uuid) -> Read<CompletedDeal> 
 }
 
 fn name(field: &Field<'_>) -> Result<String, Fault> {
-    Some(field.text()?.trim().to_owned()).filter(|name| !name.is_empty()).ok_or_else(|| field.malformed("is empty"))
+    Some(field.text()?.trim().replace('\0', "\u{fffd}"))
+        .filter(|name| !name.is_empty())
+        .ok_or_else(|| field.malformed("is empty"))
 }
 
 fn count(field: &Field<'_>) -> Result<i64, Fault> {
@@ -103,7 +105,10 @@ fn decimal(field: &Field<'_>) -> Result<Decimal, Fault> {
     let text = field.text_or_json()?;
     let number =
         if text.contains(['e', 'E']) { Decimal::from_scientific(&text) } else { Decimal::from_str_exact(&text) };
-    number.ok().filter(|number| *number >= Decimal::ZERO).ok_or_else(|| field.malformed("is not a number from 0"))
+    number
+        .ok()
+        .filter(|number| *number >= Decimal::ZERO && !text.contains('_'))
+        .ok_or_else(|| field.malformed("is not a number from 0"))
 }
 
 /// The snapshot's code says what the currency is. Without one, only the ruble's own id does.

@@ -10,7 +10,7 @@ use rewards_domain::{
 };
 use serde::Serialize;
 use uuid::Uuid;
-use wallet_events::{Money, json::Field};
+use wallet_events::Money;
 
 use crate::OutTopic;
 
@@ -215,13 +215,4 @@ impl Encoder {
             items: items.collect(),
         }
     }
-}
-
-/// Reads back an accrual's creation or change of status: its agent, its new status and the agent's share.
-pub fn accrual_move(payload: &str) -> Option<(Uuid, AccrualStatus, Option<Kopecks>)> {
-    let [agent, status, to, share] =
-        Field::root(payload).fields(&["AgentUserId", "Status", "ToStatus", "AgentAmount"]).ok()?;
-    let kopecks = |money: Field<'_>| Kopecks::parse_rubles(money.fields(&["Value"]).ok()?[0].json().ok()?).ok();
-    let share = if share.is_absent() { None } else { Some(kopecks(share)?) };
-    Some((agent.guid().ok()?, to.given().unwrap_or(status).choice().ok()?, share))
 }

@@ -3,12 +3,15 @@
 mod decode;
 mod encode;
 mod message;
+mod told;
 mod topics;
 
 pub use decode::decode;
-pub use encode::{Encoded, accrual_move, encode};
+pub use encode::{Encoded, encode};
 pub use message::{Delivery, Message, traceparent_or_new};
+pub use told::{accrual_move, add_told};
 pub use topics::{OutTopic, Topic};
+pub use wallet_events::message_id;
 
 /// The ruble's id in the platform's catalogue, unless the operator gives another.
 pub const DEFAULT_CURRENCY_ID: uuid::Uuid = uuid::uuid!("00000643-0000-4000-8000-000000000643");

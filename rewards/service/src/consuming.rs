@@ -1,17 +1,21 @@
 //! A batch of messages in one transaction. It gives what they would give one at a time, in their order.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use kernel_store::{Locked, Result, Snapshot};
 use rewards_domain::{
     Change, Notice, Refusal,
+    accrual::Parties,
     deal::{Deal, Settings},
     incoming::{Bond, CompletedDeal, Incoming},
     rule::Rule,
     terms::{ReferralRate, Terms},
 };
 use rewards_messages::{Delivery, traceparent_or_new};
-use rewards_storage::{deals, replicas, settings};
+use rewards_storage::{
+    deals, replicas, settings,
+    unpriced::{self, UnpricedDeal},
+};
 use uuid::Uuid;
 
 use crate::{Author, Service, Work, letters, work::announce};
@@ -57,6 +61,7 @@ impl Service {
         };
         let refusals: Vec<_> = batch.iter().map(apply).map(rewards_domain::Result::err).collect();
         work.save_deals(&held).await?;
+        unpriced::save(work.tx, without_a_rule(&news, &work.change).values()).await?;
         let (after, notices) = (counts(&held), work.finish(self.currency_id).await?);
         let letters = letters::follow(tx, batch, &refusals, &by.actor).await?;
         Ok(Consumed { refusals, letters, accruals: after.0 - before.0, referrals: after.1 - before.1, notices })
@@ -140,6 +145,20 @@ impl Prices {
         };
         deal.complete(completed, settings, change)
     }
+}
+
+fn without_a_rule(news: &[&Incoming], change: &Change) -> HashMap<Uuid, UnpricedDeal> {
+    let ids: HashSet<_> =
+        change.notices.iter().filter(|(notice, _)| *notice == Notice::NoRule).map(|(_, id)| id).collect();
+    let kept = |deal: &CompletedDeal| {
+        let CompletedDeal { id: deal_id, developer_id, agency_id, completed_at, ref property, .. } = *deal;
+        let parties = Parties { deal_id, developer_id, agency_id, agent_id: deal.agent_id?, completed_at };
+        Some((
+            deal_id,
+            UnpricedDeal { parties, property_type: property.kind.clone(), final_price: property.final_price },
+        ))
+    };
+    only!(DealCompleted in news).filter(|deal| ids.contains(&deal.id)).filter_map(kept).collect()
 }
 
 async fn save_replicas(tx: &mut Locked, news: &[&Incoming]) -> Result<()> {

@@ -5,6 +5,7 @@
 
 pub mod accruals;
 pub mod consuming;
+pub mod directory;
 pub mod exports;
 pub mod letters;
 pub mod orders;

@@ -10,7 +10,11 @@ use uuid::Uuid;
 use crate::{Result, Target, Work};
 
 pub async fn approve(work: &mut Work<'_>, target: &Target, given: &Because) -> Result<Uuid> {
-    edit(work, target, |referral, change| referral.approve(given, change).map(|()| None)).await
+    let mut held = deals::hold_shares(work.tx, [target.id]).await?;
+    target.require_version(held.deals.referral(target.id)?)?;
+    held.deals.holding(target.id).map(|deal| deal.approve_referral(target.id, given, &mut work.change)).transpose()?;
+    work.save_deals(&held).await?;
+    Ok(target.id)
 }
 
 pub async fn cancel(work: &mut Work<'_>, target: &Target, given: &Cancellation) -> Result<Uuid> {

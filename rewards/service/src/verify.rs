@@ -12,12 +12,12 @@ use rewards_domain::{
     rule::Rule,
     terms::{ReferralRate, Scoped, Terms},
 };
-use rewards_storage::{self as storage, Entity, Filter, audit, deals};
+use rewards_storage::{self as storage, Entity, Filter, audit, deals, outbox};
 use uuid::Uuid;
 
 use crate::statistics;
 
-const DEALS_AT_ONCE: i64 = 5_000;
+const DEALS_AT_ONCE: i64 = 2_000;
 const LISTED_AT_ONCE: i64 = 200;
 const FAULTS_KEPT_MAX: usize = 1_000;
 
@@ -50,7 +50,9 @@ impl Verification {
         };
         found.each(tx, of_receipt).await?;
         let of_order = async |tx: &mut Snapshot, it: &Order| {
-            Ok(faults::of_order(it, &mut deals::of_shares(tx, it.items.iter().map(|item| item.share_id)).await?))
+            let told = outbox::told(tx, [it.meta.id]).await?.remove(&it.meta.id).unwrap_or_default();
+            let mut deals = deals::of_shares(tx, it.items.iter().map(|item| item.share_id)).await?;
+            Ok([faults::of_order(it, &mut deals), faults::of_told_order(it, &told)].concat())
         };
         found.each(tx, of_order).await?;
         for agent_id in statistics::differences(tx).await?.into_keys() {
@@ -106,14 +108,21 @@ impl Verification {
             let page = deals::after(tx, after, DEALS_AT_ONCE).await?.by_id;
             self.histories(tx, page.values().flat_map(|deal| &deal.accruals)).await?;
             self.histories(tx, page.values().flat_map(|deal| &deal.referrals)).await?;
+            let shares = page
+                .values()
+                .flat_map(|deal| deal.accruals.iter().map(Entity::meta).chain(deal.referrals.iter().map(Entity::meta)));
+            let mut all_told = outbox::told(tx, shares.map(|meta| meta.id)).await?;
+            let mut told = |meta: &Meta| all_told.remove(&meta.id).unwrap_or_default();
             for deal in page.values() {
                 for it in &deal.accruals {
                     let rule = it.pricing.rule.as_ref().and_then(|applied| rules.get(&applied.id));
                     let points = it.pricing.terms_id.and_then(|id| terms.get(&id)).map(|terms| terms.points);
                     self.note("accrual", it.meta.id, faults::of_accrual(it, deal, rule, points.unwrap_or_default()));
+                    self.note("accrual", it.meta.id, faults::of_told_accrual(it, &told(&it.meta)));
                 }
                 for it in &deal.referrals {
                     self.note("referral", it.meta.id, faults::of_referral(it, deal, rates.get(&it.grounds.rate_id)));
+                    self.note("referral", it.meta.id, faults::of_told_referral(it, &told(&it.meta)));
                 }
             }
             let Some((last, _)) = page.last_key_value() else { return Ok(()) };

@@ -321,6 +321,7 @@ CREATE TABLE outbox (
     payload     text   NOT NULL
 );
 CREATE UNIQUE INDEX outbox_by_position ON outbox (position) WHERE position IS NOT NULL;
+CREATE INDEX outbox_by_key ON outbox (key);
 CREATE INDEX outbox_without_position ON outbox (id) WHERE position IS NULL;
 
 CREATE TABLE agent_statistics (
@@ -352,12 +353,33 @@ CREATE TABLE memberships (
     changed_at bigint NOT NULL,
     agency_id  uuid
 );
+CREATE INDEX memberships_by_agency ON memberships (agency_id);
 
 CREATE TABLE layouts (
     kind         text NOT NULL CHECK (kind IN ('Layout', 'LayoutGroup')),
     id           uuid NOT NULL,
     developer_id uuid NOT NULL,
     PRIMARY KEY (id, kind)
+);
+
+-- Completed deals that no rule fitted. One stays here after it has got its accrual.
+CREATE TABLE unpriced_deals (
+    deal_id       uuid   PRIMARY KEY,
+    developer_id  uuid   NOT NULL,
+    agency_id     uuid   NOT NULL,
+    agent_id      uuid   NOT NULL,
+    completed_at  bigint NOT NULL,
+    property_type text   NOT NULL,
+    final_price   bigint NOT NULL
+);
+CREATE INDEX unpriced_deals_by_developer ON unpriced_deals (developer_id, completed_at);
+CREATE INDEX unpriced_deals_by_completion ON unpriced_deals (completed_at);
+
+CREATE TABLE directory (
+    id         uuid   PRIMARY KEY,
+    name       text   NOT NULL,
+    searchable text   NOT NULL,
+    kind       text   CHECK (kind IN ('Developer', 'Agency'))
 );
 
 CREATE TABLE letters (
@@ -424,6 +446,8 @@ CREATE TRIGGER registered_items_are_final BEFORE UPDATE OR DELETE ON receipt_ite
     FOR EACH ROW WHEN (OLD.status = 'Registered') EXECUTE FUNCTION refuse('a registered receipt cannot be changed');
 CREATE TRIGGER registered_items_are_all BEFORE INSERT ON receipt_items
     FOR EACH ROW WHEN (NEW.status = 'Registered') EXECUTE FUNCTION refuse('a registered receipt cannot be changed');
+CREATE TRIGGER events_are_final BEFORE UPDATE OF topic, key, payload OR DELETE ON outbox
+    EXECUTE FUNCTION refuse('an event cannot be changed');
 CREATE TRIGGER items_are_kept BEFORE TRUNCATE ON receipt_items EXECUTE FUNCTION refuse('nothing is deleted');
 
 DO $$

@@ -309,6 +309,7 @@ CREATE TABLE outbox (
     payload     TEXT    NOT NULL
 ) STRICT;
 CREATE UNIQUE INDEX outbox_by_position ON outbox (position) WHERE position IS NOT NULL;
+CREATE INDEX outbox_by_key ON outbox (key);
 CREATE INDEX outbox_without_position ON outbox (id) WHERE position IS NULL;
 
 CREATE TABLE agent_statistics (
@@ -340,12 +341,33 @@ CREATE TABLE memberships (
     changed_at INTEGER NOT NULL,
     agency_id  BLOB
 ) STRICT;
+CREATE INDEX memberships_by_agency ON memberships (agency_id);
 
 CREATE TABLE layouts (
     kind         TEXT NOT NULL CHECK (kind IN ('Layout', 'LayoutGroup')),
     id           BLOB NOT NULL,
     developer_id BLOB NOT NULL,
     PRIMARY KEY (id, kind)
+) STRICT;
+
+-- Completed deals that no rule fitted. One stays here after it has got its accrual.
+CREATE TABLE unpriced_deals (
+    deal_id       BLOB    PRIMARY KEY,
+    developer_id  BLOB    NOT NULL,
+    agency_id     BLOB    NOT NULL,
+    agent_id      BLOB    NOT NULL,
+    completed_at  INTEGER NOT NULL,
+    property_type TEXT    NOT NULL,
+    final_price   INTEGER NOT NULL
+) STRICT;
+CREATE INDEX unpriced_deals_by_developer ON unpriced_deals (developer_id, completed_at);
+CREATE INDEX unpriced_deals_by_completion ON unpriced_deals (completed_at);
+
+CREATE TABLE directory (
+    id         BLOB    PRIMARY KEY,
+    name       TEXT    NOT NULL,
+    searchable TEXT    NOT NULL,
+    kind       TEXT    CHECK (kind IN ('Developer', 'Agency'))
 ) STRICT;
 
 CREATE TABLE letters (
@@ -453,3 +475,7 @@ CREATE TRIGGER receipts_refuse_delete BEFORE DELETE ON receipts
 BEGIN SELECT RAISE(ABORT, 'nothing is deleted'); END;
 CREATE TRIGGER orders_refuse_delete BEFORE DELETE ON orders
 BEGIN SELECT RAISE(ABORT, 'nothing is deleted'); END;
+CREATE TRIGGER outbox_refuses_update BEFORE UPDATE OF topic, key, payload ON outbox
+BEGIN SELECT RAISE(ABORT, 'an event cannot be changed'); END;
+CREATE TRIGGER outbox_refuses_delete BEFORE DELETE ON outbox
+BEGIN SELECT RAISE(ABORT, 'an event cannot be changed'); END;

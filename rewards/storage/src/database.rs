@@ -10,7 +10,7 @@ pub const SCHEMA: Schema = Schema {
     migrations: &[Migration {
         sqlite: include_str!("../sqlite/0001_rewards.sql"),
         postgres: include_str!("../postgres/0001_rewards.sql"),
-        checksum: "297d90bddfb1679e7ab682db001e7f0266399299071f876ce8482d6f29cff94c",
+        checksum: "8a51f4f54e441144abb5b576af52f3656f20c51d511dd403ad0bd9c719cba44a",
     }],
 };
 

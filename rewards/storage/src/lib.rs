@@ -5,6 +5,7 @@ pub mod balances;
 mod columns;
 mod database;
 pub mod deals;
+pub mod directory;
 mod entities;
 pub mod exports;
 mod filter;
@@ -18,6 +19,7 @@ pub mod settings;
 pub mod statistics;
 pub mod status;
 pub mod summaries;
+pub mod unpriced;
 
 pub use database::{Db, SCHEMA};
 pub use entities::{Entity, all, find, find_to_change, list, save};

@@ -25,6 +25,7 @@ use crate::{
     letters::{Letter, LetterStatus, Refused},
     outbox::Published,
     parts::{OrderItem, PolicyOverride, ReceiptItem},
+    unpriced::UnpricedDeal,
 };
 
 scalars! {
@@ -79,10 +80,11 @@ structs! {
     Membership { agent_id, changed_at, agency_id }
     Layout { kind, id, developer_id }
     Message { topic, place, key, value, traceparent }
+    UnpricedDeal { parties, property_type, final_price }
     Refusal { code, reason }
     Refused { hash, message, refusal, refused_at, status }
     Letter { id, topic, place, refusal, refused_at, status }
-    Published { position, topic, key, message_id, traceparent, payload }
+    Published { position, topic, key, unique as "message_id", traceparent, payload }
 }
 
 impl Columns for Retention {

@@ -2,14 +2,16 @@
 //!
 //! Changes to one entity take turns, so its events are numbered in order. Others need not wait for them.
 
+use std::collections::HashMap;
+
 use kernel_store::{Database, Result, Rows, Snapshot, StoreError, Tx, values};
-use rewards_domain::Change;
-use rewards_messages::{OutTopic, encode};
+use rewards_domain::{Change, faults::Told};
+use rewards_messages::{OutTopic, add_told, encode, message_id};
 use uuid::Uuid;
 
 use crate::{
     Db,
-    columns::{from_row, selected},
+    columns::{self, from_row, selected},
 };
 
 const NUMBERED_AT_ONCE: i64 = 10_000;
@@ -20,7 +22,8 @@ pub struct Published {
     pub position: i64,
     pub topic: OutTopic,
     pub key: Uuid,
-    pub message_id: Uuid,
+    /// The random part of its `MessageId`.
+    pub unique: Uuid,
     pub traceparent: String,
     pub payload: String,
 }
@@ -28,7 +31,7 @@ pub struct Published {
 impl Published {
     pub fn headers(&self) -> [(&'static str, String); 4] {
         [
-            ("MessageId", self.message_id.to_string()),
+            ("MessageId", message_id(self.position, self.unique).to_string()),
             ("ContractVersion", "1".into()),
             ("AggregateId", self.key.to_string()),
             ("traceparent", self.traceparent.clone()),
@@ -69,6 +72,25 @@ pub async fn number_all(db: &Db) -> Result<()> {
     Ok(())
 }
 
+/// A snapshot that has just the changes whose events go up to the position given with it.
+pub async fn cut(db: &Db) -> Result<(Snapshot, i64)> {
+    let waiting = "SELECT id FROM outbox WHERE position IS NULL ORDER BY id";
+    number_all(db).await?;
+    let mut snapshot = db.snapshot().await?;
+    if !snapshot.exists(waiting, &[]).await? {
+        return last_position(&mut snapshot).await.map(|last| (snapshot, last));
+    }
+    // Others are writing. What the snapshot sees is numbered next, before anything that commits later.
+    let mut tx = db.begin().await?;
+    tx.wait_for("rewards outbox").await?;
+    snapshot = db.snapshot().await?;
+    let (last, ids) =
+        (last_position(&mut snapshot).await?, snapshot.fetch(waiting, &[], |row| row.get::<i64>(0)).await?);
+    let places = Rows::of("wanted, place", ids.iter().zip(last + 1..).map(|(id, place)| values![*id, place]));
+    tx.execute_given(&places, "UPDATE outbox SET position = place FROM given WHERE id = wanted").await?;
+    tx.commit().await.map(|()| (snapshot, last + ids.len() as i64))
+}
+
 async fn last_position(tx: &mut Snapshot) -> Result<i64> {
     tx.fetch_one("SELECT coalesce(max(position), 0) FROM outbox WHERE position IS NOT NULL", &[]).await?.get(0)
 }
@@ -92,6 +114,16 @@ pub async fn read(tx: &mut Snapshot, after: i64, limit: i64) -> Result<Vec<Publi
 pub async fn accrual_moves(tx: &mut Snapshot, mut each: impl FnMut(&str) -> Result<()>) -> Result<()> {
     let topics = values![OutTopic::AccrualCreated.name(), OutTopic::AccrualMoved.name()];
     tx.for_each("SELECT payload FROM outbox WHERE topic IN ($1, $2)", &topics, |row| each(row.get(0)?)).await
+}
+
+/// What the events with each of these keys have told.
+pub async fn told(tx: &mut Snapshot, keys: impl IntoIterator<Item = Uuid>) -> Result<HashMap<Uuid, Told>> {
+    let (sql, mut all) =
+        ("SELECT key, topic, payload FROM given CROSS JOIN outbox WHERE key = wanted ORDER BY id", HashMap::new());
+    for row in tx.fetch_given(&columns::ids(keys), sql, Ok).await? {
+        add_told(all.entry(row.get(0)?).or_default(), row.named(1)?, row.get(2)?);
+    }
+    Ok(all)
 }
 
 pub async fn unpublished(tx: &mut Snapshot) -> Result<i64> {

@@ -1,3 +1,4 @@
+mod balances;
 mod bank;
 
 use std::path::PathBuf;
@@ -17,7 +18,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Args {
     /// CSV or XLSX, with an id and an amount on each row; `-` is standard input
-    #[arg(required_unless_present = "bank")]
+    #[arg(required_unless_present_any = ["bank", "balances"])]
     file: Option<PathBuf>,
     #[command(flatten)]
     bank: bank::Options,
@@ -43,15 +44,20 @@ pub struct Args {
     report: ReportOptions,
     #[command(flatten)]
     topics: TopicOptions,
+    #[command(flatten)]
+    balances: balances::Options,
 }
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
-    let file = args.bank.bank.clone().or(args.file.clone()).unwrap_or_default();
+    let file = args.bank.bank.clone().or(args.balances.balances.clone()).or(args.file.clone()).unwrap_or_default();
     let (period, lang, name) = (args.period.period()?, args.report.lang, file.display().to_string());
     let out = args.report.out.as_ref().and_then(|out| out.canonicalize().ok());
     ensure!(out.is_none() || out != file.canonicalize().ok(), "--out would write over {name}");
     if args.bank.bank.is_some() {
         return bank::run(&file, args, context).await;
+    }
+    if args.balances.balances.is_some() {
+        return balances::run(&file, args, context).await;
     }
     let mut unread = 0;
     let result = if args.events {

@@ -1,0 +1,168 @@
+//! Every account, held against what rewards says that it should hold.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use kernel_sheets::{
+    Words,
+    report::{Sink, section},
+    row,
+};
+use kernel_store::Snapshot;
+use uuid::Uuid;
+use wallet_domain::{Account, Fact, Kopecks, Origin, letter::State};
+use wallet_events::position_in;
+use wallet_journal::Scan;
+use wallet_posting::letters::{LetterFilter, Listing};
+
+use super::BalancesFile;
+use crate::{Labels, Money, Result, Time, Worded, vocabulary::russian};
+
+/// Of one account. More would not help anyone who reads them.
+const LETTERS_SHOWN_MAX: usize = 20;
+
+row! {
+    BalanceDifference("difference", Words("Differences", "Расхождения"), optional: name, letters) {
+        account_kind: Worded = ("Account", "Счёт"),
+        holder_id: Option<Uuid> = ("Holder", "Владелец"),
+        name: Option<String> = ("Name", "Наименование"),
+        file_amount: Money = ("In the file, ₽", "В файле, ₽"),
+        /// Without the facts of events that are later than the file.
+        wallet_amount: Money = ("In the wallet, ₽", "В кошельке, ₽"),
+        adjusted: Money = ("Of that by hand, ₽", "Из них вручную, ₽"),
+        /// The wallet's, less what was done by hand, less the file's.
+        difference: Money = ("Unexplained, ₽", "Не объяснено, ₽"),
+        letters: Option<String> = ("Open letters", "Непроведённые сообщения"),
+        letter_ids: Vec<i64>,
+    }
+}
+
+row! {
+    Allowed("adjustment", Words("Manual adjustments, allowed for", "Учтённые ручные корректировки")) {
+        position: i64 = ("Position", "Позиция"),
+        source_id: Uuid = ("Id", "Идентификатор"),
+        occurred_at: Time = ("Occurred", "Дата"),
+        debit: String = ("Debit", "Дебет"),
+        credit: String = ("Credit", "Кредит"),
+        amount: Money = ("Amount, ₽", "Сумма, ₽"),
+        reason: String = ("Reason", "Основание"),
+    }
+}
+
+row! {
+    BalanceTally("tally", Words("Summary", "Сводка")) {
+        matched: i64 = ("Accounts that agree", "Счетов совпало"),
+        differing: i64 = ("That differ", "Расходится"),
+        later_facts: i64 = ("Facts later than the file", "Операций позже файла"),
+    }
+}
+
+/// It reads the journal once, and then only what is added, so it can be asked again while events arrive.
+pub struct BalanceCheck {
+    file: BalancesFile,
+    scan: Scan,
+    /// Each account's sum of what stands for rewards' events, and of what does not.
+    sums: BTreeMap<Account, [i64; 2]>,
+    allowed: Vec<Allowed>,
+    later_facts: i64,
+}
+
+impl BalanceCheck {
+    pub fn new(file: BalancesFile) -> Self {
+        Self { file, scan: Scan::up_to(None), sums: BTreeMap::new(), allowed: Vec::new(), later_facts: 0 }
+    }
+
+    /// Says whether all agrees by now.
+    pub async fn catch_up(&mut self, tx: &mut Snapshot) -> Result<bool> {
+        while let Some(page) = self.scan.next_page(tx).await? {
+            page.iter().for_each(|record| self.take(&record.fact));
+        }
+        Ok(self.accounts().all(|(_, file, [posted, _])| file == posted))
+    }
+
+    fn take(&mut self, fact: &Fact) {
+        let position = fact.origin.envelope().and_then(|it| position_in(it.message_id.as_deref()?));
+        if position.zip(self.file.position).is_some_and(|(own, last)| own > last) {
+            self.later_facts += 1;
+            return;
+        }
+        // A settlement, or its reversal, stands for one of rewards' own events.
+        let is_apart = fact.is_manual() && fact.concerns.settles.is_none();
+        for entry in fact.transaction.entries() {
+            self.sums.entry(entry.account).or_default()[usize::from(is_apart)] += entry.change().0;
+        }
+        if let (Origin::Manual { reason, .. }, true) = (&*fact.origin, is_apart) {
+            let side = |is_credit: bool| {
+                let mut entries = fact.transaction.entries().iter();
+                entries
+                    .find(|it| (it.change() > Kopecks::ZERO) == is_credit)
+                    .map(|it| it.account.to_string())
+                    .unwrap_or_default()
+            };
+            self.allowed.push(Allowed {
+                position: fact.position,
+                source_id: fact.key.source,
+                occurred_at: Time(fact.occurred_at),
+                debit: side(false),
+                credit: side(true),
+                amount: Money(fact.transaction.total()),
+                reason: reason.clone(),
+            });
+        }
+    }
+
+    /// Those of either side, each with the file's balance and its two sums.
+    fn accounts(&self) -> impl Iterator<Item = (Account, i64, [i64; 2])> {
+        let all = BTreeSet::from_iter(self.sums.keys().chain(self.file.balances.keys()));
+        all.into_iter().map(|it| {
+            (*it, self.file.balances.get(it).map_or(0, |it| it.0), self.sums.get(it).copied().unwrap_or_default())
+        })
+    }
+
+    pub async fn write(&self, tx: &mut Snapshot, sink: &mut dyn Sink) -> Result<()> {
+        let (matched, differing): (Vec<_>, Vec<_>) = self.accounts().partition(|(_, file, [posted, _])| file == posted);
+        let holders = BTreeSet::from_iter(differing.iter().filter_map(|(account, ..)| account.holder()));
+        let (labels, letters) = (Labels::of(tx, holders.clone()).await?, open_letters(tx, &holders).await?);
+        let row = |&(account, file, [posted, adjusted]): &(Account, i64, [i64; 2])| {
+            let (kind, letter_ids) =
+                (account.kind().name(), letters.get(&account.holder()).cloned().unwrap_or_default());
+            let shown: Vec<_> = letter_ids.iter().map(ToString::to_string).collect();
+            BalanceDifference {
+                account_kind: Worded::new(kind, russian(kind)),
+                holder_id: account.holder(),
+                name: labels.name(account.holder()),
+                file_amount: Money(Kopecks(file)),
+                wallet_amount: Money(Kopecks(posted + adjusted)),
+                adjusted: Money(Kopecks(adjusted)),
+                difference: Money(Kopecks(posted - file)),
+                letters: shown.first().map(|_| shown.join(", ")),
+                letter_ids,
+            }
+        };
+        section(sink, &differing.iter().map(row).collect::<Vec<_>>())?;
+        section(sink, &self.allowed)?;
+        section(
+            sink,
+            &[BalanceTally {
+                matched: matched.len() as i64,
+                differing: differing.len() as i64,
+                later_facts: self.later_facts,
+            }],
+        )?;
+        Ok(sink.finish()?)
+    }
+}
+
+/// The oldest that name each holder. Any letter may bear on the two accounts that have none.
+async fn open_letters(tx: &mut Snapshot, holders: &BTreeSet<Uuid>) -> Result<BTreeMap<Option<Uuid>, Vec<i64>>> {
+    let mut found = BTreeMap::<_, Vec<_>>::new();
+    let mut listing = Listing::new(tx, LetterFilter { state: Some(State::Open), ..LetterFilter::default() }, 0).await?;
+    while let Some(page) = listing.next_page(tx).await? {
+        for letter in page {
+            for holder in letter.holders.iter().copied().filter(|it| holders.contains(it)).map(Some).chain([None]) {
+                let own = found.entry(holder).or_default();
+                own.extend((own.len() < LETTERS_SHOWN_MAX).then_some(letter.id));
+            }
+        }
+    }
+    Ok(found)
+}
