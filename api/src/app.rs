@@ -2,12 +2,8 @@
 
 use std::{sync::Arc, time::Duration};
 
-use axum::{extract::Request, http::StatusCode, middleware::Next, response::Response};
-use kernel_http::{
-    problem::Problem,
-    server::apart,
-    tokens::{OpenId, Verifier},
-};
+use axum::{body::Bytes, extract::Request, http::StatusCode, middleware::Next, response::Response};
+use kernel_http::{problem::Problem, server::apart, tokens::Verifier};
 use kernel_store::Snapshot;
 use tokio::{
     sync::{Mutex, OwnedSemaphorePermit, Semaphore},
@@ -17,11 +13,7 @@ use wallet_audit::act::Party;
 use wallet_posting::{Reader, Writer};
 use wallet_projections::Books;
 
-use crate::{
-    Server,
-    console::{Demo, Drafts},
-    error::Result,
-};
+use crate::error::Result;
 
 const READ_TIME_MAX: Duration = Duration::from_secs(10);
 const WRITE_TIME_MAX: Duration = Duration::from_secs(60);
@@ -41,9 +33,8 @@ pub struct App {
     /// The platform, as an act names it.
     pub company: Party,
     pub verifier: Arc<Verifier>,
-    pub open_id: Option<Arc<OpenId>>,
-    pub demo: Option<Arc<Demo>>,
-    pub drafts: Arc<Drafts>,
+    /// The demo's bank statement.
+    pub sample_statement: Option<Bytes>,
     standby: Option<Books>,
     writer: Arc<Mutex<Writer>>,
     heavy: Arc<Semaphore>,
@@ -51,7 +42,7 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(books: Books, reader: Reader, Server { verifier, company, open_id, demo, standby, .. }: Server) -> Self {
+    pub fn new(books: Books, standby: Option<Books>, reader: Reader, verifier: Verifier, company: Party) -> Self {
         Self {
             writer: Arc::new(Mutex::new(Writer::new(books.clone()))),
             books,
@@ -59,9 +50,7 @@ impl App {
             reader,
             company,
             verifier: Arc::new(verifier),
-            open_id: open_id.map(Arc::new),
-            demo: demo.map(Arc::new),
-            drafts: Arc::default(),
+            sample_statement: None,
             heavy: Arc::new(Semaphore::new(HEAVY_AT_ONCE)),
             uploads: Arc::new(Semaphore::new(UPLOADS_AT_ONCE)),
         }

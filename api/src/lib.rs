@@ -12,7 +12,7 @@ mod routes;
 mod server;
 pub mod views;
 
-pub use console::{CALLBACK, Demo};
+pub use console::CONSOLE;
 pub use error::SERVICE;
 pub use permission::Permission;
-pub use server::Server;
+pub use server::{Demo, Server};

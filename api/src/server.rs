@@ -1,11 +1,12 @@
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
-use axum::{Router, http::HeaderValue, middleware};
+use axum::{Router, body::Bytes, http::HeaderValue, middleware};
 use kernel_http::{
     api::ServerError,
     server,
     tokens::{OpenId, Verifier},
 };
+use kernel_sheets::Words;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use wallet_audit::act::Party;
@@ -15,9 +16,16 @@ use wallet_projections::Books;
 use crate::{
     SERVICE,
     app::{self, App, HEAVY_TIME_MAX},
-    console::{self, Demo},
-    routes,
+    console, routes,
 };
+
+/// What a demo offers to whoever comes.
+#[derive(Default)]
+pub struct Demo {
+    /// Each one's button, and their token.
+    pub users: Vec<(Words, String)>,
+    pub bank_statement: Option<Bytes>,
+}
 
 pub struct Server {
     pub verifier: Verifier,
@@ -25,7 +33,7 @@ pub struct Server {
     pub company: Party,
     /// Without it, the console takes only a pasted token.
     pub open_id: Option<OpenId>,
-    pub demo: Option<Demo>,
+    pub demo: Demo,
     /// Answers the API's GET routes. The console must see what it has just done, and so never reads it.
     pub standby: Option<Books>,
     pub cors_origins: Vec<HeaderValue>,
@@ -39,10 +47,13 @@ impl Server {
         listener: TcpListener,
         stop: CancellationToken,
     ) -> Result<(), ServerError> {
-        let cors = Some(self.cors_origins.clone()).filter(|origins| !origins.is_empty()).map(server::cors);
-        let app = App::new(books, reader, self);
+        let Self { verifier, company, open_id, demo, standby, cors_origins } = self;
+        let cors = Some(cors_origins).filter(|origins| !origins.is_empty()).map(server::cors);
+        let mut app = App::new(books, standby, reader, verifier, company);
+        app.sample_statement = demo.bank_statement;
+        let console = console::router(Arc::clone(&app.verifier), open_id, demo.users);
         let api = routes::router().layer(middleware::from_fn(app::read_from_standby));
-        let router = cors.into_iter().fold(api, Router::layer).merge(console::router(&app)).with_state(app.clone());
+        let router = cors.into_iter().fold(api, Router::layer).merge(console).with_state(app.clone());
         let server = server::Server { service: SERVICE, request_time_max: HEAVY_TIME_MAX + Duration::from_secs(1) };
         server.run_api((listener, router), &app.books, &app.verifier, &stop).await
     }

@@ -1,6 +1,7 @@
 //! Finding an account by the words that reports show for it, such as `Комиссия агентства: Север`.
 
 use kernel_store::Snapshot;
+use kernel_values::text::guid_in;
 use uuid::Uuid;
 use wallet_domain::{Account, AccountKind, directory::searchable};
 use wallet_posting::directory;
@@ -8,11 +9,6 @@ use wallet_posting::directory;
 use crate::{AccountName, Error, Result, explain, vocabulary::meant};
 
 const CANDIDATES_MAX: i64 = 100;
-
-/// The first Guid in a text.
-pub fn guid_in(text: &str) -> Option<Uuid> {
-    text.split(|it: char| !it.is_ascii_hexdigit() && it != '-').find_map(|word| Uuid::try_parse(word).ok())
-}
 
 /// It takes a kind, a holder, or both. A holder is an id, a name or an ИНН.
 pub async fn account_called(tx: &mut Snapshot, text: &str) -> Result<Account> {

@@ -25,9 +25,10 @@ mod values;
 pub mod verification;
 pub mod vocabulary;
 
-pub use called::{account_called, guid_in};
+pub use called::account_called;
 pub use error::{Error, Result};
+pub use kernel_sheets::Worded;
 pub use labels::{LabelRow, Labels};
 pub use names::{AccountName, KnownAt, Period};
 pub use russian::in_russian;
-pub use values::{Date, Money, Term, Time, Worded};
+pub use values::{Date, Money, Term, Time};

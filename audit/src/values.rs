@@ -1,8 +1,8 @@
 //! Values as the rows of a report hold them: text in JSON, and typed in a table.
 
-use kernel_sheets::{Cell, Lang};
+use kernel_sheets::Cell;
 use serde::{Serialize, Serializer};
-use utoipa::openapi::{RefOr, Schema};
+
 use wallet_domain::{Day, Kopecks, Timestamp};
 
 use crate::vocabulary::russian;
@@ -52,56 +52,5 @@ pub struct Term(pub &'static str);
 impl From<Term> for Cell {
     fn from(Term(identifier): Term) -> Self {
         Self::Worded(identifier.into(), russian(identifier).into())
-    }
-}
-
-/// Text that a table shows otherwise than JSON has it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(into = "String")]
-pub struct Worded {
-    json: String,
-    shown: [String; 2],
-}
-
-impl utoipa::PartialSchema for Worded {
-    fn schema() -> RefOr<Schema> {
-        String::schema()
-    }
-}
-
-impl utoipa::ToSchema for Worded {}
-
-impl Worded {
-    pub fn new(english: impl Into<String>, russian: impl Into<String>) -> Self {
-        let english = english.into();
-        Self { json: english.clone(), shown: [english, russian.into()] }
-    }
-
-    #[must_use]
-    pub fn with_json(self, json: String) -> Self {
-        Self { json, ..self }
-    }
-
-    pub fn say(&self, lang: Lang) -> &str {
-        lang.pick(&self.shown[0], &self.shown[1])
-    }
-}
-
-/// Already in its reader's language.
-impl From<String> for Worded {
-    fn from(text: String) -> Self {
-        Self::new(text.clone(), text)
-    }
-}
-
-impl From<Worded> for String {
-    fn from(worded: Worded) -> Self {
-        worded.json
-    }
-}
-
-impl From<Worded> for Cell {
-    fn from(Worded { shown: [english, russian], .. }: Worded) -> Self {
-        Self::Worded(english, russian)
     }
 }

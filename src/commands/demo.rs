@@ -113,7 +113,7 @@ async fn serve(address: &str, context: &mut Context) -> Result<()> {
         (Words("Enter as finance", "Войти как финансист"), token),
         (Words("Enter as the chief accountant", "Войти как главный бухгалтер"), approver_token),
     ];
-    let demo = Some(Demo { users, bank_statement: bank_statement().into() });
+    let demo = Demo { users, bank_statement: Some(bank_statement().into()) };
     let server = Server {
         verifier: Verifier::new(tokens)?,
         company: CompanyOptions::default().into(),

@@ -2,6 +2,7 @@ use std::cmp::Reverse;
 
 use askama::Template;
 use axum::{extract::Path, response::Response};
+use kernel_pages::input::Input;
 use kernel_sheets::{
     Words,
     report::{Sink, TOTAL, section},
@@ -18,8 +19,7 @@ use wallet_domain::{Account, AccountKind, Kopecks};
 use wallet_projections::{AccountBalance, BalanceFilter, balances};
 
 use super::{
-    frame::{Frame, render},
-    input::Input,
+    frame::{self, Frame, render},
     report::Work,
     reports::known,
     table::{PAGE_ROWS, Table, Tables},
@@ -100,7 +100,7 @@ pub async fn list(f: Frame) -> Result<Response> {
 }
 
 async fn scope(tx: &mut Snapshot, account: Account, input: &Input) -> Result<Scope> {
-    Ok(Scope { account, period: input.period()?, known: known(tx, input).await? })
+    Ok(Scope { account, period: frame::period(&input)?, known: known(tx, input).await? })
 }
 
 pub async fn statement(mut f: Frame, Path(path): Path<AccountPath>) -> Result<Response> {

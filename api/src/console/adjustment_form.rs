@@ -3,6 +3,7 @@
 use askama::Template;
 use axum::response::{IntoResponse, Redirect, Response};
 use kernel_http::problem::Problem;
+use kernel_pages::input::{Input, empty};
 use kernel_sheets::{
     Words,
     report::{Sink, section},
@@ -20,10 +21,7 @@ use wallet_domain::{
 };
 use wallet_projections::balances_after_id;
 
-use super::{
-    frame::{Frame, render},
-    input::{Input, empty},
-};
+use super::frame::{Frame, render};
 use crate::{Permission, error::Result};
 
 /// A commission's shares, or the first items of an order.

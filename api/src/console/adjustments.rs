@@ -1,6 +1,7 @@
 //! Moving money by hand: what a form would post, and posting it.
 
 use axum::{extract::Path, response::Response};
+use kernel_pages::guids;
 use kernel_sheets::{
     Words,
     report::{Sink, TOTAL, section},
@@ -14,13 +15,7 @@ use wallet_domain::{
 };
 use wallet_posting::{Adjusted, Answer, Authority, letters, periods};
 
-use super::{
-    adjustment_form,
-    confirmation::Confirmation,
-    frame::Frame,
-    table::Tables,
-    wording::{day_in_words, guids},
-};
+use super::{adjustment_form, confirmation::Confirmation, frame::Frame, table::Tables, wording::day_in_words};
 use crate::{
     Permission,
     error::{Error, Result},

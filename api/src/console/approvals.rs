@@ -140,7 +140,7 @@ pub async fn show(mut f: Frame, Path(id): Path<Uuid>) -> Result<Response> {
     let ((tables, warnings), listed) =
         (preview(&mut f, &answer.unwrap_or_default()).await?, Listed::new(&request, &Labels::default()));
     let texts = [listed.words.say(f.lang), &listed.actor, listed.approver.as_deref().unwrap_or_default()].join(" ");
-    f.learn(super::wording::guids(&texts).map(|(_, id)| id).collect::<Vec<_>>()).await?;
+    f.learn(kernel_pages::guids(&texts).map(|(_, id)| id).collect::<Vec<_>>()).await?;
     Ok(render(f.status(), One { f, request, listed, tables, warnings, refusal }))
 }
 

@@ -3,6 +3,7 @@
 use askama::Template;
 use axum::response::Response;
 use kernel_http::problem::Problem;
+use kernel_pages::input::empty;
 use kernel_sheets::{
     Words,
     report::{Sink, section},
@@ -18,7 +19,6 @@ use wallet_posting::directory::{self, Changed};
 use super::{
     confirmation::Confirmation,
     frame::Frame,
-    input::empty,
     report::Work,
     table::{Table, Tables},
 };

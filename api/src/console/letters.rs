@@ -2,6 +2,7 @@
 
 use askama::Template;
 use axum::{extract::Query, response::Response};
+use kernel_pages::encoded;
 use kernel_sheets::{Words, report::Sink, row};
 use kernel_store::Snapshot;
 use uuid::Uuid;
@@ -10,7 +11,7 @@ use wallet_domain::{Code, letter::State};
 use wallet_posting::letters::{self, Group, Letter, Listing};
 
 use super::{
-    frame::{Frame, encoded, render},
+    frame::{Frame, render},
     report::Work,
     reports::Report,
 };

@@ -1,6 +1,6 @@
 //! Pages for finance and operators, rendered here, with no script and nothing from elsewhere.
 //!
-//! A form that moves money or cannot be undone is first kept as a [draft](drafts). A GET of its address then shows what
+//! A form that moves money or cannot be undone is first kept as a draft. A GET of its address then shows what
 //! it would do, and a POST to the same address does it.
 
 mod accounts;
@@ -9,50 +9,62 @@ mod adjustment_form;
 mod adjustments;
 mod approvals;
 mod confirmation;
-mod cookies;
 mod directory;
-mod drafts;
 mod facts;
 mod frame;
-mod gate;
 mod handling;
-mod input;
 mod letter;
 mod letters;
+mod menu;
 mod overview;
 mod periods;
 mod reconcile;
 mod report;
 mod reports;
 mod search;
-mod session;
 mod table;
+mod upload;
 mod wording;
+
+use std::sync::Arc;
 
 use axum::{
     Router,
     extract::DefaultBodyLimit,
-    http::header,
-    middleware,
-    response::Redirect,
     routing::{get, post},
 };
-use kernel_http::problem::{self, Problem};
+use kernel_http::tokens::{OpenId, Verifier};
+use kernel_pages::{Drafts, Site};
+use kernel_sheets::Words;
 
-pub use self::{
-    drafts::Drafts,
-    session::{CALLBACK, Demo},
-};
 use crate::{
-    SERVICE,
+    Permission, SERVICE,
     app::{App, UPLOAD_BYTES_MAX},
-    error::Error,
     routes,
 };
 
-pub fn router(app: &App) -> Router<App> {
-    let style = async || ([(header::CONTENT_TYPE, "text/css")], include_str!("../../templates/style.css"));
-    let upload = || post(drafts::submit).layer(DefaultBodyLimit::max(UPLOAD_BYTES_MAX));
+pub const CONSOLE: &str = "/console";
+
+pub fn router(verifier: Arc<Verifier>, open_id: Option<OpenId>, demo_users: Vec<(Words, String)>) -> Router<App> {
+    let site = Site {
+        service: SERVICE,
+        root: CONSOLE,
+        name: Words("Wallet", "Кошелёк"),
+        verifier,
+        open_id,
+        demo_users,
+        admit: Box::new(|caller| caller.require(Permission::Audit)),
+        menu: Box::new(menu::of),
+        search: Some(Words("A name, INN, number, account or id", "Наименование, ИНН, номер, счёт или идентификатор")),
+        sentence: wording::sentence,
+        in_plain_terms: wording::in_plain_terms,
+        drafts: Drafts::default(),
+    };
+    site.around(pages())
+}
+
+fn pages() -> Router<App> {
+    let upload = || post(upload::submit).layer(DefaultBodyLimit::max(UPLOAD_BYTES_MAX));
     Router::new()
         .route("/console", get(overview::show).post(overview::verify))
         .route("/console/months", get(overview::by_month))
@@ -88,16 +100,4 @@ pub fn router(app: &App) -> Router<App> {
         .route("/console/directory", get(directory::list))
         .route("/console/directory/change", get(directory::confirm).post(directory::change))
         .route("/console/actions", get(actions::list))
-        .route("/console/{*rest}", get(async || Error(Problem::not_found("there is no such page"))))
-        .route_layer(middleware::from_fn(gate::admit))
-        .route(session::SIGN_IN, get(session::form).post(session::with_token))
-        .route("/console/sign-in/start", get(session::start))
-        .route(CALLBACK, get(session::finish))
-        .route("/console/sign-out", post(session::sign_out))
-        .route("/console/language", post(session::choose_language))
-        .route_layer(middleware::map_response_with_state(SERVICE, problem::from_framework))
-        .route_layer(middleware::from_fn_with_state(app.clone(), gate::frame))
-        .route("/console/style.css", get(style))
-        .route("/console/", get(async || Redirect::to("/console")))
-        .route("/", get(async || Redirect::to("/console")))
 }

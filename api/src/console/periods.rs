@@ -6,6 +6,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use kernel_http::problem::Problem;
+use kernel_pages::input::empty;
 use kernel_sheets::{
     Lang, Words,
     report::{Sink, section},
@@ -24,7 +25,6 @@ use wallet_posting::{
 use super::{
     confirmation::Confirmation,
     frame::Frame,
-    input::empty,
     report::Work,
     table::{Table, Tables},
     wording::day_in_words,

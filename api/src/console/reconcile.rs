@@ -15,7 +15,7 @@ use wallet_audit::{
 use wallet_domain::Day;
 
 use super::{
-    frame::{Frame, render},
+    frame::{self, Frame, render},
     report::Work,
     table::{Table, Tables},
     wording::day_in_words,
@@ -66,8 +66,9 @@ pub async fn with_bank(f: Frame) -> Result<Response> {
         let [date, purpose, amount] = ["dateColumn", "purposeColumn", "amountColumn"].map(|name| input.text(name));
         let statement = BankStatement::read(&file.bytes, &options, &BankHeadings { date, purpose, amount })?;
         let set_aside = input.get("setAside").into_iter().flat_map(|texts| texts.split([',', ';'])).map(Into::into);
-        let result =
-            statement.compare(tx, &Terms { period: input.period()?, days, set_aside: set_aside.collect() }).await?;
+        let result = statement
+            .compare(tx, &Terms { period: frame::period(&input)?, days, set_aside: set_aside.collect() })
+            .await?;
         result.write_differences_first(sink)?;
         Ok(Outcome {
             differences: result.differences,
@@ -87,7 +88,7 @@ pub async fn with_register(mut f: Frame) -> Result<Response> {
         let ((file, options), headings) =
             (input.table()?, Headings { id: input.text("idColumn"), amount: input.text("amountColumn") });
         let register = Register::read(&file.bytes, &options, &headings)?;
-        let result = register.compare(tx, input.period()?, lang).await?;
+        let result = register.compare(tx, frame::period(&input)?, lang).await?;
         result.write(sink)?;
         Ok(Outcome { differences: result.differences.len(), reading: register.reading, days: None })
     };
@@ -95,10 +96,10 @@ pub async fn with_register(mut f: Frame) -> Result<Response> {
 }
 
 pub async fn sample(f: Frame) -> Result<Response> {
-    let demo = f.app.demo.as_ref().ok_or_else(|| Problem::not_found("there is no such page"))?;
+    let statement = f.app.sample_statement.clone().ok_or_else(|| Problem::not_found("there is no such page"))?;
     let headers = [
         (header::CONTENT_TYPE, "text/plain; charset=windows-1251"),
         (header::CONTENT_DISPOSITION, "attachment; filename=\"kl_to_1c.txt\""),
     ];
-    Ok((headers, demo.bank_statement.clone()).into_response())
+    Ok((headers, statement).into_response())
 }

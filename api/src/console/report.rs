@@ -5,13 +5,14 @@ use axum::{
     http::header,
     response::{IntoResponse, Response},
 };
+use kernel_pages::encoded;
 use kernel_sheets::report::{Row, Section, Sink};
 use kernel_store::Snapshot;
 use wallet_audit::in_russian;
 use wallet_domain::ActionKind;
 
 use super::{
-    frame::{Frame, Notice, encoded, render},
+    frame::{self, Frame, render},
     table::Tables,
 };
 use crate::{
@@ -53,7 +54,7 @@ impl Frame {
     }
 
     pub fn keeping_the_form<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|Error(problem)| self.notice = Some(Notice::of(&problem))).ok()
+        result.map_err(|Error(problem)| self.notice = Some(self.notice_of(&problem))).ok()
     }
 
     pub async fn download<T>(
@@ -76,7 +77,7 @@ impl Frame {
 
     /// Puts the export on record, and names the file in the reader's language.
     pub async fn file(&self, what: &str, format: Format, file: Vec<u8>) -> Result<Response> {
-        let period = Some(self.input.period()?).filter(|period| period.days() != (None, None));
+        let period = Some(frame::period(&self.input)?).filter(|period| period.days() != (None, None));
         let what = period.map_or(what.into(), |period| format!("{what} {period}"));
         let by = by(self.require(Permission::Audit)?, &what)?;
         self.app.write(async move |writer| Ok(writer.record_export(ActionKind::Export, &by).await?)).await?;

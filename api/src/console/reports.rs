@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use askama::Template;
 use axum::{extract::Path, response::Response};
 use kernel_http::problem::Problem;
+use kernel_pages::input::Input;
 use kernel_sheets::{
     Words,
     report::{Sink, section},
@@ -21,8 +22,7 @@ use wallet_audit::{
 use wallet_domain::{AccountKind, Day};
 
 use super::{
-    frame::Frame,
-    input::Input,
+    frame::{self, Frame},
     report::Work,
     table::{Table, Tables},
 };
@@ -87,7 +87,7 @@ pub async fn known(tx: &mut Snapshot, input: &Input) -> Result<i64> {
 
 async fn read(tx: &mut Snapshot, input: &Input) -> Result<TrialBalance> {
     let known = known(tx, input).await?;
-    Ok(TrialBalance::read(tx, input.period()?, known, input.has("knownAt")).await?)
+    Ok(TrialBalance::read(tx, frame::period(&input)?, known, input.has("knownAt")).await?)
 }
 
 pub async fn trial_balance(mut f: Frame) -> Result<Response> {
@@ -108,7 +108,9 @@ pub async fn postings(mut f: Frame) -> Result<Response> {
     let write = async move |tx: &mut Snapshot, sink: &mut dyn Sink| {
         let chart = input.table().ok().map(|(file, options)| Chart::read(&file.bytes, &options)).transpose()?;
         let known = known(tx, &input).await?;
-        Ok(Postings::read(tx, input.period()?, known, chart.as_ref().map(|(chart, _)| chart)).await?.write(sink)?)
+        Ok(Postings::read(tx, frame::period(&input)?, known, chart.as_ref().map(|(chart, _)| chart))
+            .await?
+            .write(sink)?)
     };
     f.report(
         ("postings", Work::Heavy),
@@ -146,7 +148,7 @@ pub async fn acts(mut f: Frame) -> Result<Response> {
 pub async fn act(mut f: Frame, Path(path): Path<AccountPath>) -> Result<Response> {
     let (account, company, input) =
         (accounts::find(&f.app, path.name()?).await?.account, f.app.company.clone(), f.input.clone());
-    let (from, to) = input.period()?.days();
+    let (from, to) = frame::period(&input)?.days();
     let days = from.zip(to).ok_or_else(|| Problem::bad_request("an act needs both ends of its period"))?;
     let file = f.app.read_heavy(async move |tx| {
         let (known, mut file) = (known(tx, &input).await?, Vec::new());

@@ -1,15 +1,13 @@
 //! Reports as HTML tables, a page of each at a time, whose ids lead on to what they stand for.
 
+use kernel_pages::{guids, short, unbroken, with};
 use kernel_sheets::{
     Cell, Lang, Result, Words,
     report::{Row, Section, Sink},
 };
 use uuid::Uuid;
 
-use super::{
-    frame::{Frame, with},
-    wording::{guids, short, unbroken},
-};
+use super::frame::Frame;
 
 pub const PAGE_ROWS: usize = 100;
 /// Their newest rows come last, so they open there.

@@ -1,11 +1,9 @@
 //! How a page words things for its reader.
 
-use std::ops::Range;
-
-use kernel_sheets::{Cell, Lang, Words, sheet::Reading};
+use kernel_sheets::{Lang, sheet::Reading};
 use uuid::Uuid;
 use wallet_audit::{Worded, in_russian, vocabulary};
-use wallet_domain::{Account, AccountKind, Code, Day, Kopecks, Origin, Refusal};
+use wallet_domain::{Account, AccountKind, Code, Day, Origin, Refusal};
 
 use super::frame::Frame;
 
@@ -26,67 +24,23 @@ const FLAGS: [(&str, &str); 7] = [
     ("Failed to deserialize query string: ", ""),
 ];
 
-/// Each entry of the menu, with the pages that are its tabs.
-const MENU: [(Words, &[(&str, Words)]); 10] = [
-    (Words("Overview", "Обзор"), &[("", Words("", ""))]),
-    (Words("Accounts", "Счета"), &[("/accounts", Words("", ""))]),
-    (
-        Words("Reports", "Отчёты"),
-        &[
-            ("/trial-balance", Words("Trial balance", "Ведомость")),
-            ("/postings", Words("Postings", "Сводные проводки")),
-            ("/acts", Words("Acts", "Акты сверки")),
-            ("/months", Words("By month", "По месяцам")),
-        ],
-    ),
-    (
-        Words("Reconcile", "Сверка"),
-        &[("/bank", Words("With the bank", "С банком")), ("/reconcile", Words("With a register", "С реестром"))],
-    ),
-    (Words("Dead letters", "Непроведённые"), &[("/letters", Words("", ""))]),
-    (Words("Adjustments", "Корректировки"), &[("/adjustments/new", Words("", ""))]),
-    (Words("Approvals", "Подтверждения"), &[("/approvals", Words("", ""))]),
-    (Words("Closing", "Закрытие"), &[("/periods", Words("", ""))]),
-    (Words("Names", "Справочник"), &[("/directory", Words("", ""))]),
-    (Words("Actions", "Действия"), &[("/actions", Words("", ""))]),
-];
-
-pub struct Link {
-    pub address: String,
-    pub name: &'static str,
-    pub is_here: bool,
-}
-
 /// One of the wallet's messages, as a sentence in each language.
 pub fn sentence(message: &str) -> Worded {
     let english = FLAGS.iter().fold(message.to_owned(), |text, (flag, field)| text.replace(flag, field));
-    let russian = in_russian(message).unwrap_or_else(|| "данные неверны или записаны с ошибкой".into());
-    let [english, russian] = [english, russian].map(|text| {
-        let mut characters = text.chars();
-        characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).chain(['.']).collect::<String>()
-    });
-    Worded::new(english, russian)
+    kernel_pages::sentence(english, in_russian(message))
 }
 
-/// Every Guid in a text, with its place.
-pub fn guids(text: &str) -> impl Iterator<Item = (Range<usize>, Uuid)> {
-    let places = text.match_indices('-').filter_map(|(dash, _)| Some(dash.checked_sub(8)?..dash + 28));
-    places.filter_map(|place| Some((place.clone(), Uuid::try_parse(text.get(place)?).ok()?)))
+fn name(identifier: &str, lang: Lang) -> &str {
+    vocabulary::name(identifier).map_or(identifier, |words| lang.say(words))
 }
 
-/// No line breaks inside an amount.
-pub fn unbroken(text: &str) -> String {
-    let is_inside = |at: usize| {
-        text[..at].ends_with(|it: char| it.is_ascii_digit())
-            && text[at + 1..].starts_with(|it: char| it.is_ascii_digit() || it == '₽')
-    };
-    text.char_indices()
-        .map(|(at, character)| if character == ' ' && is_inside(at) { '\u{a0}' } else { character })
-        .collect()
-}
-
-pub fn short(id: Uuid) -> String {
-    format!("{:.8}", id.to_string())
+pub fn in_plain_terms(text: &str, lang: Lang) -> String {
+    AccountKind::ALL.iter().fold(text.to_owned(), |text, kind| {
+        let name = name(kind.name(), lang);
+        text.replace(&format!("{kind}: "), &format!("{name}: "))
+            .replace(&format!("{kind}:"), &format!("{name}: "))
+            .replace(kind.name(), name)
+    })
 }
 
 pub fn month_name(number: i64) -> Worded {
@@ -105,34 +59,9 @@ pub fn day_in_words(day: Day, lang: Lang) -> String {
 }
 
 impl Frame {
-    pub fn t(&self, english: &'static str, russian: &'static str) -> &'static str {
-        self.lang.say(Words(english, russian))
-    }
-
     /// The plain name of a kind, a state or a code.
     pub fn name<'a>(&self, identifier: &'a str) -> &'a str {
-        vocabulary::name(identifier).map_or(identifier, |words| self.lang.say(words))
-    }
-
-    pub fn show<T: Clone + Into<Cell>>(&self, value: &T) -> String {
-        value.clone().into().shown(self.lang)
-    }
-
-    pub fn money(&self, amount: &Kopecks) -> String {
-        unbroken(&format!("{} ₽", self.show(amount)))
-    }
-
-    /// Its name or number, or else its start.
-    pub fn id(&self, id: &Uuid) -> String {
-        self.label(id).unwrap_or(short(*id))
-    }
-
-    pub fn label(&self, id: &Uuid) -> Option<String> {
-        self.labels.name(Some(*id)).or(self.labels.number(Some(*id)))
-    }
-
-    pub fn person(&self, actor: &str) -> String {
-        actor.parse().map_or(actor.into(), |id| self.id(&id))
+        name(identifier, self.lang)
     }
 
     pub fn account(&self, account: &Account) -> String {
@@ -148,37 +77,7 @@ impl Frame {
     }
 
     pub fn holder_in_full(&self, id: &Option<Uuid>) -> String {
-        id.map(|id| self.label(&id).map_or(id.to_string(), |name| format!("{name} ({id})"))).unwrap_or_default()
-    }
-
-    /// A text of the wallet's own, with names in place of its ids and kinds.
-    pub fn plain(&self, text: &str) -> String {
-        let mut plain = AccountKind::ALL.iter().fold(text.to_owned(), |text, kind| {
-            let name = self.name(kind.name());
-            text.replace(&format!("{kind}: "), &format!("{name}: "))
-                .replace(&format!("{kind}:"), &format!("{name}: "))
-                .replace(kind.name(), name)
-        });
-        let mut end = plain.len();
-        for (place, id) in guids(&plain).collect::<Vec<_>>().into_iter().rev() {
-            if place.end <= end {
-                // A number that follows its id in brackets would stand twice.
-                let (name, after) = (self.id(&id), &plain[place.end..]);
-                let repeated = Some(format!(" ({name})")).filter(|it| after.starts_with(it)).map_or(0, |it| it.len());
-                end = place.start;
-                plain.replace_range(place.start..place.end + repeated, &name);
-            }
-        }
-        unbroken(&plain)
-    }
-
-    pub fn say(&self, words: &Worded) -> String {
-        self.plain(words.say(self.lang))
-    }
-
-    /// One of the wallet's messages.
-    pub fn message(&self, message: impl ToString) -> String {
-        self.say(&sentence(&message.to_string()))
+        id.map(|id| self.names.get(&id).map_or(id.to_string(), |name| format!("{name} ({id})"))).unwrap_or_default()
     }
 
     pub fn cause(&self, refusal: &Refusal) -> String {
@@ -218,29 +117,8 @@ impl Frame {
         notes.into_iter().filter_map(|(words, what)| Some(format!("{words} {}", what?))).collect()
     }
 
-    fn is_under(&self, page: &str) -> bool {
-        self.path().split('/').nth(2) == page.split('/').nth(1)
-    }
-
-    pub fn menu(&self) -> impl Iterator<Item = Link> {
-        MENU.iter().map(|(name, pages)| Link {
-            address: format!("/console{}", pages[0].0),
-            name: self.lang.say(*name),
-            is_here: pages.iter().any(|(page, _)| self.is_under(page)),
-        })
-    }
-
-    pub fn tabs(&self) -> Vec<Link> {
-        let pages = MENU
-            .iter()
-            .map(|(_, pages)| *pages)
-            .find(|pages| pages.len() > 1 && pages.iter().any(|(page, _)| self.is_under(page)));
-        let tab = |(page, name): &(&str, Words)| Link {
-            address: self.in_period(&format!("/console{page}")),
-            name: self.lang.say(*name),
-            is_here: self.is_under(page),
-        };
-        pages.into_iter().flatten().map(tab).collect()
+    pub fn in_period(&self, address: &str) -> String {
+        super::menu::in_period(self, address)
     }
 
     pub fn remedy(&self, code: &Code) -> &'static str {

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result};
 use clap::{Args, builder::NonEmptyStringValueParser};
-use kernel_http::tokens::{Caller, Settings, Verifier};
+use kernel_http::tokens::{Caller, OpenId, Settings, Verifier};
 
 use crate::{
     output::Output,
@@ -61,6 +61,34 @@ pub fn verifier(settings: Settings) -> Result<Verifier> {
         tracing::warn!("{} is shorter than {SECRET_BYTES_ADVISED} bytes", variable("JWT_SECRET"));
     }
     Ok(Verifier::new(settings)?)
+}
+
+#[derive(Args)]
+pub struct SignInOptions {
+    /// This server's client at the identity service, for signing in to its pages with OpenID Connect
+    #[arg(long, value_name = "ID", env = variable("OIDC_CLIENT_ID"))]
+    oidc_client_id: Option<String>,
+    /// That client's secret, if it has one. Prefer the environment, where other users cannot see it
+    #[arg(long, value_name = "TEXT", env = variable("OIDC_CLIENT_SECRET"), hide_env_values = true)]
+    oidc_client_secret: Option<String>,
+    /// The address at which browsers reach this server, such as https://pin.example
+    #[arg(long, value_name = "URL", env = variable("PUBLIC_URL"))]
+    public_url: Option<String>,
+}
+
+impl SignInOptions {
+    /// Empty if it is not given.
+    pub fn public_url(&self) -> &str {
+        self.public_url.as_deref().unwrap_or_default().trim_end_matches('/')
+    }
+
+    /// For the pages under `root`.
+    pub fn open_id(&self, tokens: &Settings, root: &str) -> Result<Option<OpenId>> {
+        let callback = format!("{}{root}{}", self.public_url(), kernel_pages::CALLBACK);
+        let [id, secret] =
+            [&self.oidc_client_id, &self.oidc_client_secret].map(|it| it.clone().filter(|it| !it.is_empty()));
+        Ok(id.map(|id| OpenId::new(tokens, id, secret, callback)).transpose()?)
+    }
 }
 
 /// Those of the command `token`, but for its permissions.

@@ -1,6 +1,10 @@
 //! `/health/*` and `/metrics`, for a worker and an API alike.
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
 
 use axum::{Json, Router, extract::State, http::StatusCode, response::IntoResponse, routing::get};
 use metrics::{describe_gauge, gauge};
@@ -27,12 +31,21 @@ struct Probes {
     metrics: PrometheusHandle,
 }
 
-/// Starts recording this process's metrics, so it is called once.
-pub fn router(service: &str, condition: impl Fn() -> Condition + Send + Sync + 'static) -> Result<Router, BuildError> {
+/// Starts recording this process's metrics. A demo's two servers share them.
+fn recorder() -> Result<PrometheusHandle, BuildError> {
+    static INSTALLED: Mutex<Option<PrometheusHandle>> = Mutex::new(None);
+    let mut installed = INSTALLED.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(metrics) = &*installed {
+        return Ok(metrics.clone());
+    }
     let builder =
         PrometheusBuilder::new().set_buckets_for_metric(Matcher::Suffix("lag_seconds".into()), &LAG_BUCKETS)?;
     let builder = builder.set_buckets_for_metric(Matcher::Suffix("request_seconds".into()), &REQUEST_BUCKETS)?;
-    let metrics = builder.install_recorder()?;
+    Ok(installed.insert(builder.install_recorder()?).clone())
+}
+
+pub fn router(service: &str, condition: impl Fn() -> Condition + Send + Sync + 'static) -> Result<Router, BuildError> {
+    let metrics = recorder()?;
     let ready_gauge = format!("{service}_ready");
     describe_gauge!(ready_gauge.clone(), "1 while /health/ready answers 200");
     let unscraped = metrics.clone();

@@ -1,4 +1,4 @@
-//! Messages in another language. They are looked up by their English text, because that is what a store keeps.
+//! Messages in Russian. They are looked up by their English text, because that is what a store keeps.
 
 /// No message of a program is longer, and matching is not linear.
 const MESSAGE_BYTES_MAX: usize = 2_000;
@@ -20,6 +20,7 @@ struct Entry {
 }
 
 impl Catalogue {
+    /// It also knows the kernel's own messages.
     pub fn new(lines: &'static str, value: fn(&str) -> String) -> Self {
         let entry = |line: &'static str| {
             let (english, translation) = line.split_once(" → ").expect("a line has both languages");
@@ -31,8 +32,8 @@ impl Catalogue {
                 translation,
             }
         };
-        let mut entries: Vec<_> =
-            lines.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(entry).collect();
+        let all = lines.lines().chain(include_str!("russian.txt").lines());
+        let mut entries: Vec<_> = all.filter(|line| !line.is_empty() && !line.starts_with('#')).map(entry).collect();
         let fixed_bytes =
             |entry: &Entry| entry.start.len() + entry.holes.iter().map(|(_, text)| text.len()).sum::<usize>();
         entries.sort_by_key(|entry| std::cmp::Reverse(fixed_bytes(entry)));

@@ -12,4 +12,4 @@ pub use catalogue::Catalogue;
 pub use cell::Cell;
 pub use error::{Error, Result};
 pub use spelled::rubles_in_words;
-pub use words::{Lang, Words};
+pub use words::{Lang, Worded, Words};

@@ -1,4 +1,8 @@
 use kernel_values::named_enum;
+use serde::Serialize;
+use utoipa::openapi::{RefOr, Schema};
+
+use crate::Cell;
 
 named_enum! {
     #[derive(Default)]
@@ -20,5 +24,56 @@ impl Lang {
 
     pub fn say(self, Words(english, russian): Words) -> &'static str {
         self.pick(english, russian)
+    }
+}
+
+/// Text that a table shows otherwise than JSON has it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(into = "String")]
+pub struct Worded {
+    json: String,
+    shown: [String; 2],
+}
+
+impl utoipa::PartialSchema for Worded {
+    fn schema() -> RefOr<Schema> {
+        String::schema()
+    }
+}
+
+impl utoipa::ToSchema for Worded {}
+
+impl Worded {
+    pub fn new(english: impl Into<String>, russian: impl Into<String>) -> Self {
+        let english = english.into();
+        Self { json: english.clone(), shown: [english, russian.into()] }
+    }
+
+    #[must_use]
+    pub fn with_json(self, json: String) -> Self {
+        Self { json, ..self }
+    }
+
+    pub fn say(&self, lang: Lang) -> &str {
+        lang.pick(&self.shown[0], &self.shown[1])
+    }
+}
+
+/// Already in its reader's language.
+impl From<String> for Worded {
+    fn from(text: String) -> Self {
+        Self::new(text.clone(), text)
+    }
+}
+
+impl From<Worded> for String {
+    fn from(worded: Worded) -> Self {
+        worded.json
+    }
+}
+
+impl From<Worded> for Cell {
+    fn from(Worded { shown: [english, russian], .. }: Worded) -> Self {
+        Self::Worded(english, russian)
     }
 }

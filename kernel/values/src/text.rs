@@ -22,3 +22,8 @@ pub fn searchable(text: &str) -> String {
     };
     text.to_lowercase().chars().filter_map(plain).collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
 }
+
+/// The first Guid in a text.
+pub fn guid_in(text: &str) -> Option<uuid::Uuid> {
+    text.split(|it: char| !it.is_ascii_hexdigit() && it != '-').find_map(|word| uuid::Uuid::try_parse(word).ok())
+}

@@ -72,7 +72,10 @@ async fn download(call: Call) -> Result<Response> {
     if grant.until < now() {
         return Err(Problem::forbidden("the address has expired; read the export again for a new one").into());
     }
-    let (Export { report, first_day, last_day, .. }, file) = call.app.service.download(call.id, &grant.user).await?;
+    Ok(file(call.app.service.download(call.id, &grant.user).await?))
+}
+
+pub fn file((Export { report, first_day, last_day, .. }, file): (Export, Vec<u8>)) -> Response {
     let name = format!("attachment; filename=\"{report}_{first_day}_{last_day}.xlsx\"");
-    Ok(([(header::CONTENT_TYPE, XLSX), (header::CONTENT_DISPOSITION, &name)], file).into_response())
+    ([(header::CONTENT_TYPE, XLSX), (header::CONTENT_DISPOSITION, &name)], file).into_response()
 }

@@ -1,7 +1,8 @@
-//! The HTTP API of rewards. Its OpenAPI document is made from the same declarations that route it.
+//! Rewards over HTTP: the API and the cabinet. The OpenAPI document is made from the same declarations that route it.
 
 mod access;
 mod body;
+mod cabinet;
 mod collection;
 mod document;
 mod downloads;
@@ -13,5 +14,6 @@ mod server;
 mod views;
 
 pub use access::Permission;
+pub use cabinet::{CABINET, Demo};
 pub use error::SERVICE;
 pub use server::Server;

@@ -27,7 +27,7 @@ use crate::{
 
 pub const CALL_TIME_MAX: Duration = Duration::from_secs(60);
 /// Room for the longest list of ids, or of overrides, however it is indented.
-const BODY_BYTES_MAX: usize = 2 << 20;
+pub const BODY_BYTES_MAX: usize = 2 << 20;
 
 /// A request that is allowed.
 pub struct Call {

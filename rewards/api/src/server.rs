@@ -1,7 +1,11 @@
 use std::{sync::Arc, time::Duration};
 
 use axum::{Router, http::HeaderValue};
-use kernel_http::{api::ServerError, server, tokens::Verifier};
+use kernel_http::{
+    api::ServerError,
+    server,
+    tokens::{OpenId, Verifier},
+};
 use kernel_store::Database;
 use rewards_service::Service;
 use rewards_storage::exports;
@@ -14,7 +18,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
-use crate::{SERVICE, routes, routing::CALL_TIME_MAX};
+use crate::{Demo, SERVICE, cabinet, routes, routing::CALL_TIME_MAX};
 
 const EXPORT_POLL_PERIOD: Duration = Duration::from_millis(500);
 const CHANGES_OF_A_PARTY_AT_ONCE: usize = 3;
@@ -27,6 +31,9 @@ pub struct Server {
     /// What an export's address starts with. It may be empty.
     pub public_url: String,
     pub cors_origins: Vec<HeaderValue>,
+    /// Without it, the cabinet takes only a pasted token.
+    pub open_id: Option<OpenId>,
+    pub demo: Option<Demo>,
 }
 
 /// What handlers share.
@@ -54,7 +61,7 @@ impl Server {
         listener: TcpListener,
         stop: CancellationToken,
     ) -> Result<(), ServerError> {
-        let Self { verifier, platform_id, public_url, cors_origins } = self;
+        let Self { verifier, platform_id, public_url, cors_origins, open_id, demo } = self;
         let signing_key = exports::signing_key(&mut service.db.snapshot().await?).await?;
         let app = Arc::new(App {
             service: service.clone(),
@@ -66,6 +73,7 @@ impl Server {
         });
         let cors = Some(cors_origins).filter(|origins| !origins.is_empty()).map(server::cors);
         let router = cors.into_iter().fold(routes::router(), Router::layer).with_state(Arc::clone(&app));
+        let router = router.merge(cabinet::router(&app, open_id, demo));
 
         let exporting = stop.child_token();
         let _stops_exporting = exporting.clone().drop_guard();

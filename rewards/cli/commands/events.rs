@@ -1,8 +1,11 @@
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, io::Write};
 
 use anyhow::Result;
 use kernel_store::Database;
-use rewards_storage::outbox::{self, Published};
+use rewards_storage::{
+    Db,
+    outbox::{self, Published},
+};
 use serde_json::json;
 
 use crate::context::Context;
@@ -19,9 +22,13 @@ pub struct Args {
     wallet: bool,
 }
 
-pub async fn run(Args { mut after, wallet }: Args, context: &mut Context) -> Result<()> {
-    let db = context.existing_service().await?.db;
-    outbox::number_all(&db).await?;
+pub async fn run(Args { after, wallet }: Args, context: &mut Context) -> Result<()> {
+    write(&context.existing_service().await?.db, after, wallet, context.out.raw()).await.map(drop)
+}
+
+/// Says which position it has come to.
+pub async fn write(db: &Db, mut after: i64, wallet: bool, out: &mut (dyn Write + Send)) -> Result<i64> {
+    outbox::number_all(db).await?;
     let mut tx = db.snapshot().await?;
     loop {
         let page = outbox::read(&mut tx, after, PAGE_EVENTS).await?;
@@ -30,11 +37,11 @@ pub async fn run(Args { mut after, wallet }: Args, context: &mut Context) -> Res
         {
             let headers = json!(BTreeMap::from(event.headers()));
             writeln!(
-                context.out.raw(),
+                out,
                 r#"{{"position":{position},"topic":"{topic}","key":"{key}","headers":{headers},"payload":{payload}}}"#
             )?;
         }
-        let Some(last) = page.last() else { return Ok(()) };
+        let Some(last) = page.last() else { return Ok(after) };
         after = last.position;
     }
 }

@@ -17,13 +17,13 @@ mod worker;
 use crate::context::Context;
 
 kernel_cli::commands! {
-    /// Take sample deals to paid agents in a scratch store, and show the result
+    /// Take sample deals through rewards and the wallet, in scratch stores
     Demo(demo),
     /// Consume the messages in dumps of the seven topics
     Ingest(ingest),
     /// Consume the topics from Kafka, and publish the outbox
     Worker(worker),
-    /// Serve the API, and make exports
+    /// Serve the API and the cabinet, and make exports
     Serve(serve),
     /// Make a token for development, signed with the shared secret
     Token(token),

@@ -6,8 +6,8 @@ use uuid::Uuid;
 const NAME_CHARS_MAX: usize = 500;
 
 names! {
-    /// It lets a company be picked before it has any rule, policy or agent.
-    CompanyKind { Developer = "Developer", Agency = "Agency" }
+    /// It lets a party be picked before it has any rule, policy, agent or bond.
+    PartyKind { Developer = "Developer", Agency = "Agency", Partner = "Partner" }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,16 +16,17 @@ pub struct Entry {
     /// An empty one erases the entry.
     pub name: String,
     /// `None` leaves it as it is.
-    pub kind: Option<CompanyKind>,
+    pub kind: Option<PartyKind>,
 }
 
 impl Entry {
     pub fn new(id: &str, name: &str, kind: &str) -> Result<Self, String> {
         let id = id.parse().ok().filter(|id: &Uuid| !id.is_nil()).ok_or("the id is not a Guid")?;
         let kind = match kind.trim().to_lowercase().as_str() {
-            "" | "agent" | "partner" | "агент" | "партнёр" | "партнер" => None,
-            "developer" | "застройщик" => Some(CompanyKind::Developer),
-            "agency" | "агентство" => Some(CompanyKind::Agency),
+            "" | "agent" | "агент" => None,
+            "partner" | "партнёр" | "партнер" => Some(PartyKind::Partner),
+            "developer" | "застройщик" => Some(PartyKind::Developer),
+            "agency" | "агентство" => Some(PartyKind::Agency),
             _ => return Err("the kind is none of Developer, Agency, Agent and Partner".into()),
         };
         Ok(Self { id, name: one_line("name", name, NAME_CHARS_MAX)?, kind })

@@ -145,7 +145,7 @@ pub fn at_most(field: &str, count: usize, most: usize) -> Result<()> {
 }
 
 /// Not empty, within a limit, and with nothing twice.
-pub(crate) fn list<T: Ord + Display>(field: &str, items: &[T], most: usize) -> Result<()> {
+pub fn list<T: Ord + Display>(field: &str, items: &[T], most: usize) -> Result<()> {
     require(!items.is_empty(), field, "is empty")?;
     at_most(field, items.len(), most)?;
     let mut seen = BTreeSet::new();

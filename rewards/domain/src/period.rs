@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{
-    Result, Timestamp,
+    Day, Result, Timestamp,
     given::{Time, require},
 };
 
@@ -32,6 +32,11 @@ impl Period {
 
     pub(crate) fn ending(self, end: NewEnd) -> Result<Self> {
         Self::new(Time(self.effective_from), end.effective_to)
+    }
+
+    /// The last one on which it holds at some time.
+    pub fn last_day(self) -> Option<Day> {
+        Some(Timestamp::from_micros(self.effective_to?.micros() - 1)?.day())
     }
 
     pub fn holds(self, time: Timestamp) -> bool {

@@ -1,6 +1,7 @@
 use rewards_domain::{
     accrual::{Accrual, Confirmation, GivenAccrual, NewAmount, NewShare},
-    given::Because,
+    given::{self, Because},
+    receipt::ITEMS_MAX,
 };
 use rewards_storage::{deals, settings};
 use uuid::Uuid;
@@ -22,6 +23,18 @@ pub async fn confirm(work: &mut Work<'_>, target: &Target, given: &Confirmation)
         Ok(accrual.confirm(given, policy.as_ref(), &mut work.change)?)
     };
     edit(work, target, confirm).await
+}
+
+/// As they stand: all of them, or none.
+pub async fn confirm_all(work: &mut Work<'_>, targets: &[Target]) -> Result<()> {
+    let ids: Vec<_> = targets.iter().map(|target| target.id).collect();
+    given::list("accrualIds", &ids, ITEMS_MAX)?;
+    // Their deals are locked together, and so in the order that everyone keeps.
+    deals::hold_shares(work.tx, ids).await?;
+    for target in targets {
+        confirm(work, target, &Confirmation::default()).await?;
+    }
+    Ok(())
 }
 
 pub async fn reject(work: &mut Work<'_>, target: &Target, given: &Because) -> Result<Uuid> {

@@ -21,7 +21,7 @@ use uuid::Uuid;
 use crate::{Author, Service, Work, letters, work::announce};
 
 /// The actor of all that messages cause.
-const CONSUMER: &str = "rewards";
+pub const CONSUMER: &str = "rewards";
 
 /// What a batch has done, which may be told once it is committed.
 #[derive(Debug, Default)]

@@ -18,4 +18,4 @@ pub mod statistics;
 pub mod verify;
 mod work;
 
-pub use work::{Author, Error, New, Result, Service, Target, Work, describe_notices};
+pub use work::{Author, Error, New, Once, Result, Service, Target, Work, describe_notices};

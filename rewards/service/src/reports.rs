@@ -1,6 +1,6 @@
 //! The four reports, as workbooks. What is cancelled is in none of them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use kernel_sheets::{
     Lang, Words,
@@ -15,7 +15,7 @@ use rewards_domain::{
     referral::{Referral, ReferralStatus},
     statistics::Summary,
 };
-use rewards_storage::{Filter, exports, summaries};
+use rewards_storage::{Filter, directory, exports, summaries};
 use uuid::Uuid;
 
 use crate::statistics;
@@ -48,6 +48,8 @@ row! {
         pool: Kopecks = ("Pool", "Пул"),
         agency_share: Option<Kopecks> = ("Agency's share", "Доля агентства"),
         agent_share: Option<Kopecks> = ("Agent's share", "Доля агента"),
+        agent_name: Option<String> = ("Agent's name", "Имя агента"),
+        developer_name: Option<String> = ("Developer's name", "Название застройщика"),
     }
 }
 
@@ -59,6 +61,7 @@ row! {
         confirmed: Kopecks = ("Confirmed", "Подтверждено"),
         money_received: Kopecks = ("Money received", "Деньги получены"),
         paid: Kopecks = ("Paid", "Выплачено"),
+        name: Option<String> = ("Agent's name", "Имя агента"),
     }
 }
 
@@ -70,6 +73,7 @@ row! {
         status: String = ("Status", "Статус"),
         percent: String = ("Rate, %", "Ставка, %"),
         amount: Kopecks = ("Amount", "Сумма"),
+        name: Option<String> = ("Partner's name", "Имя партнёра"),
     }
 }
 
@@ -81,6 +85,7 @@ row! {
         pending: Kopecks = ("Pending", "Ожидает денег"),
         approved: Kopecks = ("Approved", "Одобрено"),
         paid: Kopecks = ("Paid", "Выплачено"),
+        name: Option<String> = ("Partner's name", "Имя партнёра"),
     }
 }
 
@@ -91,6 +96,8 @@ row! {
         made_at: Timestamp = ("Made", "Сформирован"),
     }
 }
+
+type Names = HashMap<Uuid, String>;
 
 fn selection(export: &Export) -> Filter {
     let own = Some(export.company_id).filter(|_| !export.report.is_the_platforms());
@@ -115,20 +122,21 @@ pub(crate) async fn workbook(tx: &mut Snapshot, export: &Export) -> Result<Vec<u
     })?;
     let (mut file, lang) = (Vec::new(), if export.lang == Language::Ru { Lang::Ru } else { Lang::En });
     let (mut sheet, wanted) = (Xlsx::new(&mut file, lang), selection(export));
+    let names = &directory::names_in(tx, export.report.is_the_platforms(), &wanted).await?;
     match export.report {
         Report::ByEmployeePerDeal => {
             sheet.begin(DealRow::SECTION)?;
-            let each = |it| Ok::<_, Error>(sheet.row(&deal_row(&it, lang))?);
+            let each = |it| Ok::<_, Error>(sheet.row(&deal_row(&it, names, lang))?);
             exports::for_each(tx, &wanted, "agent_id, completed_at, seq", each).await?;
         }
         Report::ReferralsByPartner => {
             sheet.begin(ReferralRow::SECTION)?;
-            let each = |it| Ok::<_, Error>(sheet.row(&referral_row(&it, lang))?);
+            let each = |it| Ok::<_, Error>(sheet.row(&referral_row(&it, names, lang))?);
             exports::for_each(tx, &wanted, "partner_id, completed_at, seq", each).await?;
         }
-        Report::PeriodSummary => whole(&mut sheet, AgentRow::SECTION, &agent_rows(tx, &wanted, lang).await?)?,
+        Report::PeriodSummary => whole(&mut sheet, AgentRow::SECTION, &agent_rows(tx, &wanted, names, lang).await?)?,
         Report::ReferralPeriodSummary => {
-            whole(&mut sheet, PartnerRow::SECTION, &partner_rows(tx, &wanted, lang).await?)?
+            whole(&mut sheet, PartnerRow::SECTION, &partner_rows(tx, &wanted, names, lang).await?)?
         }
     }
     sheet.begin(PeriodRow::SECTION)?;
@@ -143,7 +151,7 @@ fn whole(sheet: &mut impl Sink, section: Section, rows: &[impl Row]) -> kernel_s
     rows.iter().try_for_each(|row| sheet.row(row))
 }
 
-fn deal_row(it: &Accrual, lang: Lang) -> DealRow {
+fn deal_row(it: &Accrual, names: &Names, lang: Lang) -> DealRow {
     let status = match it.status {
         AccrualStatus::PendingConfirmation => Words("Pending confirmation", "Ожидает подтверждения"),
         AccrualStatus::Confirmed => Words("Confirmed", "Подтверждено"),
@@ -160,13 +168,15 @@ fn deal_row(it: &Accrual, lang: Lang) -> DealRow {
         pool: it.pool(),
         agency_share: it.agent_amount.map(|share| it.rows_with(share)[1].1),
         agent_share: it.agent_amount,
+        agent_name: names.get(&it.parties.agent_id).cloned(),
+        developer_name: names.get(&it.parties.developer_id).cloned(),
     }
 }
 
 const PAID: Words = Words("Paid", "Выплачено");
 const CANCELLED: Words = Words("Cancelled", "Отменено");
 
-fn referral_row(it: &Referral, lang: Lang) -> ReferralRow {
+fn referral_row(it: &Referral, names: &Names, lang: Lang) -> ReferralRow {
     let status = match it.status {
         ReferralStatus::Pending => Words("Pending", "Ожидает денег"),
         ReferralStatus::Approved => Words("Approved", "Одобрено"),
@@ -180,12 +190,19 @@ fn referral_row(it: &Referral, lang: Lang) -> ReferralRow {
         status: lang.say(status).into(),
         percent: it.grounds.percent.to_string().replace('.', lang.pick(".", ",")),
         amount: it.amount,
+        name: names.get(&it.grounds.partner_id).cloned(),
     }
 }
 
 /// The last is the total.
-async fn agent_rows(tx: &mut Snapshot, wanted: &Filter, lang: Lang) -> Result<Vec<AgentRow>, StoreError> {
+async fn agent_rows(
+    tx: &mut Snapshot,
+    wanted: &Filter,
+    names: &Names,
+    lang: Lang,
+) -> Result<Vec<AgentRow>, StoreError> {
     let row = |agent: String, accruals, Summary { pending_confirmation, confirmed, money_received, paid }| AgentRow {
+        name: agent.parse().ok().and_then(|id| names.get(&id)).cloned(),
         agent,
         accruals,
         pending_confirmation,
@@ -199,11 +216,20 @@ async fn agent_rows(tx: &mut Snapshot, wanted: &Filter, lang: Lang) -> Result<Ve
 }
 
 /// The last is the total.
-async fn partner_rows(tx: &mut Snapshot, wanted: &Filter, lang: Lang) -> Result<Vec<PartnerRow>, StoreError> {
+async fn partner_rows(
+    tx: &mut Snapshot,
+    wanted: &Filter,
+    names: &Names,
+    lang: Lang,
+) -> Result<Vec<PartnerRow>, StoreError> {
     let (mut rows, mut total) =
         (BTreeMap::new(), PartnerRow { partner: lang.say(TOTAL).into(), ..PartnerRow::default() });
     for sum in summaries::of_referrals(tx, wanted).await? {
-        let new = || PartnerRow { partner: sum.partner_id.to_string(), ..PartnerRow::default() };
+        let new = || PartnerRow {
+            partner: sum.partner_id.to_string(),
+            name: names.get(&sum.partner_id).cloned(),
+            ..PartnerRow::default()
+        };
         for row in [rows.entry(sum.partner_id).or_insert_with(new), &mut total] {
             row.referrals += sum.count;
             match sum.status {

@@ -62,29 +62,67 @@ pub struct Work<'t> {
     pub(crate) change: Change,
 }
 
+pub enum Once<T> {
+    Done(T),
+    /// The same request has been carried out.
+    Repeat,
+    /// Another one has, under the same id.
+    Taken,
+}
+
+async fn until_not_overtaken<T>(attempt: impl AsyncFn() -> Result<T>) -> Result<T> {
+    for _ in 1..ATTEMPTS_MAX {
+        match attempt().await {
+            Err(Error::Store(StoreError::Failed(Failure::LockTimeout, _))) => {}
+            result => return result,
+        }
+    }
+    attempt().await
+}
+
 impl Service {
     /// `act` gives the id of the entity to answer with.
     pub async fn change<T: Entity>(&self, by: &Author, act: impl AsyncFn(&mut Work<'_>) -> Result<Uuid>) -> Result<T> {
-        let mut attempts = 1;
-        loop {
-            match self.attempt(by, &act).await {
-                Err(Error::Store(StoreError::Failed(Failure::LockTimeout, _))) if attempts < ATTEMPTS_MAX => {
-                    attempts += 1
-                }
-                result => return result,
-            }
-        }
+        until_not_overtaken(async || {
+            let mut tx = self.db.begin().await?;
+            let mut work = Work::begin(&mut tx, by).await?;
+            let id = act(&mut work).await?;
+            let notices = work.finish(self.currency_id).await?;
+            let entity = Target::any(id).read(&mut tx).await?;
+            tx.commit().await?;
+            announce(&notices);
+            Ok(entity)
+        })
+        .await
     }
 
-    async fn attempt<T: Entity>(&self, by: &Author, act: impl AsyncFn(&mut Work<'_>) -> Result<Uuid>) -> Result<T> {
-        let mut tx = self.db.begin().await?;
-        let mut work = Work::begin(&mut tx, by).await?;
-        let id = act(&mut work).await?;
-        let notices = work.finish(self.currency_id).await?;
-        let entity = Target::any(id).read(&mut tx).await?;
-        tx.commit().await?;
-        announce(&notices);
-        Ok(entity)
+    /// Carries out a request at most once under its id. A trial says what it would do, and is rolled back.
+    pub async fn once<T>(
+        &self,
+        by: &Author,
+        (id, fingerprint): (Uuid, &[u8]),
+        is_trial: bool,
+        act: impl AsyncFn(&mut Work<'_>) -> Result<T>,
+    ) -> Result<Once<T>> {
+        until_not_overtaken(async || {
+            let mut tx = self.db.begin().await?;
+            match audit::claim(&mut tx, guid("id", id)?, fingerprint).await? {
+                Claim::New => {}
+                Claim::Repeat => return Ok(Once::Repeat),
+                Claim::Taken => return Ok(Once::Taken),
+            }
+            let mut work = Work::begin(&mut tx, by).await?;
+            let done = act(&mut work).await?;
+            if is_trial {
+                tx.rollback().await?;
+            } else {
+                let notices = work.finish(self.currency_id).await?;
+                tx.commit().await?;
+                announce(&notices);
+            }
+            Ok(Once::Done(done))
+        })
+        .await
     }
 
     /// Also says whether it is new. Under an id of the caller's own, a request with the same fingerprint is a repeat.
@@ -144,6 +182,11 @@ impl<'t> Work<'t> {
             change: Change::new(by.actor.replace('\0', "\u{fffd}"), tx.now().await?, traceparent, Uuid::new_v4()),
             tx,
         })
+    }
+
+    /// It sees what has been done so far.
+    pub fn reading(&mut self) -> &mut Snapshot {
+        self.tx
     }
 
     /// For an entity that is changed by itself.

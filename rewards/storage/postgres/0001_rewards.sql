@@ -379,7 +379,7 @@ CREATE TABLE directory (
     id         uuid   PRIMARY KEY,
     name       text   NOT NULL,
     searchable text   NOT NULL,
-    kind       text   CHECK (kind IN ('Developer', 'Agency'))
+    kind       text   CHECK (kind IN ('Developer', 'Agency', 'Partner'))
 );
 
 CREATE TABLE letters (

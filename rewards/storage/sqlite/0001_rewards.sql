@@ -367,7 +367,7 @@ CREATE TABLE directory (
     id         BLOB    PRIMARY KEY,
     name       TEXT    NOT NULL,
     searchable TEXT    NOT NULL,
-    kind       TEXT    CHECK (kind IN ('Developer', 'Agency'))
+    kind       TEXT    CHECK (kind IN ('Developer', 'Agency', 'Partner'))
 ) STRICT;
 
 CREATE TABLE letters (

@@ -29,12 +29,13 @@ pub enum Claim {
     Taken,
 }
 
-/// Of an id that the caller has chosen for something new.
+/// Of an id that the caller has chosen for something new, or that a form carries.
 pub async fn claim(tx: &mut Tx, id: Uuid, fingerprint: &[u8]) -> Result<Claim> {
     tx.wait_for(&format!("rewards creation {id}")).await?;
+    let taken = "SELECT 1 FROM history WHERE entity_id = $1 UNION ALL SELECT 1 FROM creations WHERE id = $1";
     if tx.exists("SELECT 1 FROM creations WHERE id = $1 AND fingerprint = $2", &values![id, fingerprint]).await? {
         Ok(Claim::Repeat)
-    } else if tx.exists("SELECT 1 FROM history WHERE entity_id = $1", &values![id]).await? {
+    } else if tx.exists(taken, &values![id]).await? {
         Ok(Claim::Taken)
     } else {
         tx.execute("INSERT INTO creations (id, fingerprint) VALUES ($1, $2)", &values![id, fingerprint])

@@ -10,7 +10,7 @@ pub const SCHEMA: Schema = Schema {
     migrations: &[Migration {
         sqlite: include_str!("../sqlite/0001_rewards.sql"),
         postgres: include_str!("../postgres/0001_rewards.sql"),
-        checksum: "8a51f4f54e441144abb5b576af52f3656f20c51d511dd403ad0bd9c719cba44a",
+        checksum: "2601a638c0e8a74d9d22d7a3c3b66bc7f12b2ba487b7e41af5f3528f90571ffe",
     }],
 };
 

@@ -5,12 +5,15 @@ use std::collections::HashMap;
 use kernel_store::{Result, Row, Rows, Snapshot, Tx, Value, values};
 use kernel_values::text::searchable;
 use rewards_domain::{
-    directory::{CompanyKind, Entry},
+    directory::{Entry, PartyKind},
     incoming::LayoutKind,
 };
 use uuid::Uuid;
 
-use crate::columns::{self, keyed};
+use crate::{
+    Filter,
+    columns::{self, keyed},
+};
 
 pub async fn save(tx: &mut Tx, entries: &[Entry]) -> Result<()> {
     let (erased, named): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| entry.name.is_empty());
@@ -18,7 +21,7 @@ pub async fn save(tx: &mut Tx, entries: &[Entry]) -> Result<()> {
     tx.execute_given(&columns::ids(erased.iter().map(|entry| entry.id)), delete).await?;
     let texts: Vec<_> = named.iter().map(|entry| searchable(&entry.name)).collect();
     let rows =
-        named.iter().zip(&texts).map(|(it, text)| values![it.id, &*it.name, &**text, it.kind.map(CompanyKind::name)]);
+        named.iter().zip(&texts).map(|(it, text)| values![it.id, &*it.name, &**text, it.kind.map(PartyKind::name)]);
     let replace = "ON CONFLICT (id) DO UPDATE SET name = excluded.name, searchable = excluded.searchable,
                    kind = coalesce(excluded.kind, directory.kind)";
     tx.upsert("directory", &Rows::of("id, name, searchable, kind", rows), replace).await
@@ -27,6 +30,14 @@ pub async fn save(tx: &mut Tx, entries: &[Entry]) -> Result<()> {
 pub async fn names(tx: &mut Snapshot, ids: impl IntoIterator<Item = Uuid>) -> Result<HashMap<Uuid, String>> {
     let sql = "SELECT id, name FROM given CROSS JOIN directory WHERE id = wanted";
     Ok(tx.fetch_given(&columns::ids(ids), sql, keyed).await?.into_iter().collect())
+}
+
+/// Of the parties to some referrals, or else accruals.
+pub async fn names_in(tx: &mut Snapshot, of_referrals: bool, filter: &Filter) -> Result<HashMap<Uuid, String>> {
+    let (table, person) = if of_referrals { ("referrals", "partner_id") } else { ("accruals", "agent_id") };
+    let sql = format!("SELECT DISTINCT {person}, developer_id FROM {table} WHERE {}", filter.sql);
+    let pairs: Vec<(Uuid, Uuid)> = tx.fetch(&sql, &filter.values, keyed).await?;
+    names(tx, pairs.into_iter().flat_map(<[_; 2]>::from)).await
 }
 
 /// Those whose name holds the text, by name.
@@ -55,6 +66,22 @@ pub async fn agents_of(tx: &mut Snapshot, agency_id: Uuid) -> Result<Vec<Uuid>> 
                UNION SELECT agent_id FROM (SELECT DISTINCT agent_id FROM accruals WHERE agency_id = $1) AS earners
                WHERE NOT EXISTS (SELECT 1 FROM memberships WHERE agent_id = earners.agent_id)";
     ids(tx, sql, &values![agency_id]).await
+}
+
+/// Those who have ever earned with it.
+pub async fn earners_of(tx: &mut Snapshot, agency_id: Uuid) -> Result<Vec<Uuid>> {
+    ids(tx, "SELECT DISTINCT agent_id FROM accruals WHERE agency_id = $1", &values![agency_id]).await
+}
+
+pub async fn partners(tx: &mut Snapshot) -> Result<Vec<Uuid>> {
+    ids(tx, "SELECT partner_id FROM bonds UNION SELECT id FROM directory WHERE kind = 'Partner'", &[]).await
+}
+
+/// Each agency and agent that has sold for a developer.
+pub async fn sellers_for(tx: &mut Snapshot, developer_id: Uuid) -> Result<Vec<(Uuid, Uuid)>> {
+    let sql = "SELECT agency_id, agent_id FROM accruals WHERE developer_id = $1
+               UNION SELECT agency_id, agent_id FROM unpriced_deals WHERE developer_id = $1";
+    tx.fetch(sql, &values![developer_id], keyed).await
 }
 
 pub async fn layouts_of(tx: &mut Snapshot, developer_id: Uuid, kind: LayoutKind) -> Result<Vec<Uuid>> {

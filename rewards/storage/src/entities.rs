@@ -45,6 +45,16 @@ pub async fn all<T: Entity>(tx: &mut Snapshot, filter: &Filter) -> Result<Vec<T>
     whole(tx, filter, "").await
 }
 
+pub async fn oldest<T: Entity>(tx: &mut Snapshot, filter: &Filter, limit: usize) -> Result<Vec<T>> {
+    whole(tx, filter, &format!("ORDER BY seq LIMIT {limit}")).await
+}
+
+/// Whoever's they are, oldest first.
+pub async fn some<T: Entity>(tx: &mut Snapshot, ids: &[Uuid]) -> Result<Vec<T>> {
+    let mut found = columns::by(tx, (T::TABLE, "id"), &columns::ids(ids.iter().copied()), "ORDER BY seq").await?;
+    T::load_parts(tx, &mut found).await.map(|_| found)
+}
+
 pub async fn find<T: Entity>(tx: &mut Snapshot, among: &Filter, id: Uuid) -> Result<Option<T>> {
     Ok(all(tx, &among.clone().and("id", id)).await?.pop())
 }

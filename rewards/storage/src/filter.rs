@@ -54,6 +54,13 @@ impl Filter {
         self.also("status <> 'Cancelled'")
     }
 
+    /// The accruals that a receipt could take.
+    #[must_use]
+    pub fn awaiting_receipt(self) -> Self {
+        let held = "SELECT 1 FROM receipt_items WHERE accrual_id = accruals.id AND receipt_items.status <> 'Cancelled'";
+        self.also(&format!("status = 'Confirmed' AND NOT EXISTS ({held})"))
+    }
+
     /// The accruals that an order could take, or the others.
     #[must_use]
     pub fn payable_accruals(self, is_payable: bool) -> Self {

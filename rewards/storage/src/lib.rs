@@ -22,5 +22,5 @@ pub mod summaries;
 pub mod unpriced;
 
 pub use database::{Db, SCHEMA};
-pub use entities::{Entity, all, find, find_to_change, list, save};
+pub use entities::{Entity, all, find, find_to_change, list, oldest, save, some};
 pub use filter::Filter;

@@ -75,6 +75,15 @@ pub async fn of_referrals(tx: &mut Snapshot, filter: &Filter) -> Result<Vec<Refe
     tx.fetch(&sql, &filter.values, read).await
 }
 
+/// For each developer, how many accruals a receipt could take, and their gross.
+pub async fn awaiting_receipt(tx: &mut Snapshot) -> Result<Vec<(Uuid, i64, Kopecks)>> {
+    let sql = format!(
+        "SELECT developer_id, count(*), CAST(sum(amount) AS bigint) FROM accruals WHERE {} GROUP BY developer_id ORDER BY 3 DESC",
+        Filter::all().awaiting_receipt().sql
+    );
+    tx.fetch(&sql, &[], |row: Row| Ok((row.get(0)?, row.get(1)?, row.kopecks(2)?))).await
+}
+
 /// When the accrual that has waited longest for its money was confirmed.
 pub async fn awaiting_receipt_since(tx: &mut Snapshot) -> Result<Option<Timestamp>> {
     tx.fetch_one("SELECT min(confirmed_at) FROM accruals WHERE status = 'Confirmed'", &[]).await?.optional_time(0)

@@ -1,4 +1,4 @@
-//! The console's cookies. A browser drops one of over 4 KB without a word, so a longer value takes several.
+//! A site's cookies. A browser drops one of over 4 KB without a word, so a longer value takes several.
 
 use axum::{
     http::{HeaderMap, HeaderValue, header},
@@ -6,39 +6,45 @@ use axum::{
 };
 use kernel_http::tokens::Granted;
 
-pub const TOKEN: &str = "wallet_token";
-pub const REFRESH_TOKEN: &str = "wallet_refresh";
-pub const SIGN_IN_STATE: &str = "wallet_sign_in";
-pub const LANGUAGE: &str = "wallet_lang";
+use crate::Site;
+
+pub const TOKEN: &str = "token";
+pub const REFRESH_TOKEN: &str = "refresh";
+pub const SIGN_IN_STATE: &str = "sign_in";
+pub const LANGUAGE: &str = "lang";
 
 const PART_BYTES: usize = 3_800;
 const PARTS_MAX: usize = 8;
 pub const VALUE_BYTES_MAX: usize = PART_BYTES * PARTS_MAX;
 
 /// Those of a request, and the changes to answer with.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Cookies {
+    service: &'static str,
+    root: &'static str,
     sent: Vec<String>,
     is_secure: bool,
     changes: Vec<String>,
 }
 
-fn part_name(name: &str, part: usize) -> String {
-    if part == 0 { name.into() } else { format!("{name}_{part}") }
-}
-
 impl Cookies {
-    pub fn of(headers: &HeaderMap, is_secure: bool) -> Self {
+    pub fn of(headers: &HeaderMap, &Site { service, root, .. }: &Site, is_secure: bool) -> Self {
         let lines = headers.get_all(header::COOKIE).into_iter().filter_map(|line| str::from_utf8(line.as_bytes()).ok());
         Self {
+            service,
+            root,
             sent: lines.flat_map(|line| line.split(';')).map(|pair| pair.trim().into()).collect(),
             is_secure,
             changes: Vec::new(),
         }
     }
 
+    fn part_name(&self, name: &str, part: usize) -> String {
+        if part == 0 { format!("{}_{name}", self.service) } else { format!("{}_{name}_{part}", self.service) }
+    }
+
     fn part(&self, name: &str, part: usize) -> Option<&str> {
-        self.sent.iter().find_map(|pair| pair.strip_prefix(&part_name(name, part))?.strip_prefix('='))
+        self.sent.iter().find_map(|pair| pair.strip_prefix(&self.part_name(name, part))?.strip_prefix('='))
     }
 
     pub fn get(&self, name: &str) -> Option<String> {
@@ -55,8 +61,9 @@ impl Cookies {
                 None if self.part(name, part).is_some() => ("".into(), "; Max-Age=0"),
                 None => continue,
             };
-            let (name, secure) = (part_name(name, part), if self.is_secure { "; Secure" } else { "" });
-            self.changes.push(format!("{name}={text}{life}; Path=/console; HttpOnly; SameSite=Lax{secure}"));
+            let (name, root, secure) =
+                (self.part_name(name, part), self.root, if self.is_secure { "; Secure" } else { "" });
+            self.changes.push(format!("{name}={text}{life}; Path={root}; HttpOnly; SameSite=Lax{secure}"));
         }
     }
 

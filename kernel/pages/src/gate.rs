@@ -1,47 +1,51 @@
-//! What every request of the console passes through.
+//! What every request for a page passes through.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
 use askama::Template;
 use axum::{
-    Form,
+    Extension, Form,
     body::Body,
     extract::{FromRequest, Query, Request, State},
-    http::{HeaderMap, StatusCode},
+    http::HeaderMap,
     middleware::Next,
-    response::{IntoResponse, Response},
+    response::Response,
 };
-use kernel_http::{problem::Problem, server::log_user, tokens::Caller};
+use kernel_http::{
+    problem::{Problem, Result},
+    server::log_user,
+    tokens::Caller,
+};
 
-use super::{
+use crate::{
+    Draft, Site, Visit,
     cookies::{self, Cookies},
-    drafts::Draft,
-    frame::{Frame, Notice, render},
     session,
+    visit::lapsed,
 };
-use crate::{Permission, app::App, error::Result};
 
 #[derive(Template)]
 #[template(path = "problem.html")]
-struct ProblemPage {
-    f: Frame,
+struct ProblemPage<'a> {
+    f: &'a Visit,
 }
 
 /// Finds out who is asking and what they typed, and shows a problem as a page.
-pub async fn frame(State(app): State<App>, request: Request, next: Next) -> Response {
+pub async fn frame(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
     let headers = request.headers();
     let is_secure = text(headers, "origin").is_some_and(|it| it.starts_with("https:"))
-        || app.open_id.as_ref().is_some_and(|it| it.is_secure());
-    let mut cookies = Cookies::of(headers, is_secure);
+        || site.open_id.as_ref().is_some_and(|it| it.is_secure());
+    let mut cookies = Cookies::of(headers, &site, is_secure);
+    let root = site.root;
     let preferred = text(headers, "accept-language").and_then(|languages| languages.get(..2)).map(String::from);
     let lang = cookies.get(cookies::LANGUAGE).or(preferred).and_then(|name| name.parse().ok()).unwrap_or_default();
-    let asked = request.uri().path_and_query().map_or("/console", |here| here.as_str());
-    let referrer = text(headers, "referer").and_then(|address| Some(&address[address.find("/console")?..]));
-    let mut f = Frame::new(app, lang, asked, cookies.clone());
+    let asked = request.uri().path_and_query().map_or(root, |here| here.as_str());
+    let referrer = text(headers, "referer").and_then(|address| Some(&address[address.find(root)?..]));
+    let mut f = Visit::new(site, lang, asked, cookies.clone());
     if !request.method().is_safe() {
-        f.page = referrer.unwrap_or("/console").into();
+        f.page = referrer.unwrap_or(root).into();
     }
-    f.caller = signed_in(&f.app, &mut cookies).await;
+    f.caller = signed_in(&f.site, &mut cookies).await;
     let is_from_a_page = referrer.is_some() && !request.method().is_safe();
 
     let response = match read(&mut f, request).await {
@@ -53,7 +57,7 @@ pub async fn frame(State(app): State<App>, request: Request, next: Next) -> Resp
             request.extensions_mut().insert(f.clone());
             next.run(request).await
         }
-        Err(error) => error.into_response(),
+        Err(problem) => f.fail(problem),
     };
     cookies.add_to(match response.extensions().get::<Problem>() {
         Some(problem) => refuse(f, problem, is_from_a_page),
@@ -62,44 +66,43 @@ pub async fn frame(State(app): State<App>, request: Request, next: Next) -> Resp
 }
 
 /// A form that was refused is shown again as it was typed.
-fn refuse(mut f: Frame, problem: &Problem, is_from_a_page: bool) -> Response {
+fn refuse(mut f: Visit, problem: &Problem, is_from_a_page: bool) -> Response {
     let form = f.input.fields.remove("back").or(is_from_a_page.then(|| f.page.clone()));
     match form.filter(|_| f.caller.is_some()) {
-        Some(form) => f.go_on(&form, Draft { input: f.input.clone(), notice: Some(Notice::of(problem)) }),
+        Some(form) => f.go_on(&form, Draft { input: f.input.clone(), notice: Some(f.notice_of(problem)) }),
         None => {
-            f.notice = Some(Notice::of(problem));
-            render(f.status(), ProblemPage { f })
+            f.notice = Some(f.notice_of(problem));
+            f.render(ProblemPage { f: &f })
         }
     }
 }
 
-async fn signed_in(app: &App, cookies: &mut Cookies) -> Option<Caller> {
-    if let Ok(caller) = app.verifier.verify(&cookies.get(cookies::TOKEN)?).await {
+async fn signed_in(site: &Site, cookies: &mut Cookies) -> Option<Caller> {
+    if let Ok(caller) = site.verifier.verify(&cookies.get(cookies::TOKEN)?).await {
         return Some(caller);
     }
-    let granted = app.open_id.as_ref()?.refresh(&cookies.get(cookies::REFRESH_TOKEN)?).await.ok()?;
+    let granted = site.open_id.as_ref()?.refresh(&cookies.get(cookies::REFRESH_TOKEN)?).await.ok()?;
     cookies.set_tokens(&granted);
-    app.verifier.verify(&granted.access_token).await.ok()
+    site.verifier.verify(&granted.access_token).await.ok()
 }
 
 /// Takes the address's fields, then its draft's, then those of a form in the body.
-async fn read(f: &mut Frame, request: Request) -> Result<Request> {
+async fn read(f: &mut Visit, request: Request) -> Result<Request> {
     if !request.method().is_safe() && !is_from_this_site(request.headers()) {
-        return Err(Problem::forbidden("the form was not sent from this site").into());
+        return Err(Problem::forbidden("the form was not sent from this site"));
     }
     f.input.fields = Query::try_from_uri(request.uri()).map(|Query(fields)| fields).unwrap_or_default();
     // Only a form says where it stands.
     f.input.fields.remove("back");
     if let Some(id) = f.input.guid("draft", "id")?.filter(|_| f.caller.is_some()) {
-        let lapsed = Problem::new(StatusCode::GONE, "the form has lapsed, and nothing was done; fill it in again");
-        match f.app.drafts.find(f.user(), id) {
+        match f.site.drafts.find(f.user(), id) {
             Some(Draft { input, notice }) => {
                 f.input.fields.extend(input.fields);
                 (f.input.file, f.notice, f.draft) =
                     (input.file, notice.filter(|_| request.method().is_safe()), Some(id));
             }
             None if request.method().is_safe() => f.has_lapsed = true,
-            None => return Err(lapsed.into()),
+            None => return Err(lapsed()),
         }
     }
     if !text(request.headers(), "content-type")
@@ -113,13 +116,13 @@ async fn read(f: &mut Frame, request: Request) -> Result<Request> {
     Ok(Request::from_parts(parts, Body::empty()))
 }
 
-/// Every page but those of signing in needs `wallet.audit`.
-pub async fn admit(f: Frame, request: Request, next: Next) -> Result<Response> {
-    if f.caller.is_none() {
-        return Ok(session::ask_to_sign_in(&f));
+/// For every page but those of signing in.
+pub async fn admit(Extension(f): Extension<Visit>, request: Request, next: Next) -> Response {
+    match f.caller.as_ref().map(&f.site.admit) {
+        None => session::ask_to_sign_in(&f),
+        Some(Err(problem)) => f.fail(problem),
+        Some(Ok(())) => next.run(request).await,
     }
-    f.require(Permission::Audit)?;
-    Ok(next.run(request).await)
 }
 
 /// Every current browser says where a form comes from. The cookie's SameSite would let a sibling subdomain through.

@@ -3,13 +3,10 @@
 use std::{collections::HashMap, fmt::Display, str::FromStr};
 
 use axum::body::Bytes;
-use kernel_http::problem::Problem;
+use kernel_http::problem::{Problem, Result};
 use kernel_sheets::sheet::{self, read_amount};
+use kernel_values::{Day, Kopecks, text::guid_in};
 use uuid::Uuid;
-use wallet_audit::{Period, guid_in};
-use wallet_domain::{Day, Kopecks};
-
-use crate::error::Result;
 
 #[derive(Clone, Debug, Default)]
 pub struct Input {
@@ -51,28 +48,20 @@ impl Input {
 
     /// `what` names the field in an error.
     pub fn parse<T: FromStr<Err: Display>>(&self, name: &str, what: &str) -> Result<Option<T>> {
-        Ok(self.get(name).map(str::parse).transpose().map_err(|fault| wrong(what, fault))?)
+        self.get(name).map(str::parse).transpose().map_err(|fault| wrong(what, fault))
     }
 
     pub fn number<T: FromStr>(&self, name: &str, what: &str) -> Result<Option<T>> {
-        Ok(self.get(name).map(str::parse).transpose().map_err(|_| wrong(what, "is not a whole number"))?)
+        self.get(name).map(str::parse).transpose().map_err(|_| wrong(what, "is not a whole number"))
     }
 
     /// It may stand beside a name.
     pub fn guid(&self, name: &str, what: &str) -> Result<Option<Uuid>> {
-        Ok(self.get(name).map(|text| guid_in(text).ok_or_else(|| wrong(what, "is not a Guid"))).transpose()?)
+        self.get(name).map(|text| guid_in(text).ok_or_else(|| wrong(what, "is not a Guid"))).transpose()
     }
 
     pub fn amount(&self, name: &str) -> Result<Option<Kopecks>> {
-        Ok(self
-            .get(name)
-            .map(read_amount)
-            .transpose()
-            .map_err(|fault| Problem::bad_request(format!("the amount {fault}")))?)
-    }
-
-    pub fn period(&self) -> Result<Period> {
-        Ok(Period::new(self.parse("from", "first day")?, self.parse("to", "last day")?)?)
+        self.get(name).map(read_amount).transpose().map_err(|fault| Problem::bad_request(format!("the amount {fault}")))
     }
 
     /// Unless the person has spoken of the period, even by emptying it.

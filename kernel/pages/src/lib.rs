@@ -1,0 +1,20 @@
+//! What every site of pages shares: the look, signing in, the languages, and forms that are kept as drafts.
+//!
+//! Pages are rendered on the server, with no script and nothing from elsewhere. A site's templates extend `base.html`.
+
+mod address;
+mod cookies;
+mod drafts;
+mod gate;
+pub mod input;
+mod session;
+mod site;
+mod text;
+mod visit;
+
+pub use address::{encoded, with};
+pub use drafts::{Draft, Drafts};
+pub use session::CALLBACK;
+pub use site::{Link, Menu, Site};
+pub use text::{guids, sentence, short, unbroken};
+pub use visit::{Notice, Visit};

@@ -1,0 +1,175 @@
+//! One accrual, and what each party can do to it.
+
+use kernel_sheets::Words;
+use kernel_store::Snapshot;
+use rewards_domain::accrual::{
+    Accrual,
+    AccrualStatus::{Cancelled, Confirmed, MoneyReceived, PendingConfirmation},
+    Confirmation, NewAmount, NewShare,
+};
+use rewards_service::{Result, Work, accruals};
+use rewards_storage::Filter;
+
+use super::{
+    arithmetic,
+    cell::Cell,
+    field::Field,
+    history,
+    page::{Button, Card, Page},
+    steps::Outcome,
+    visitor::{Owned, Role, Visitor},
+    wording::*,
+};
+
+pub const CONFIRM: Words = Words("Confirm", "Подтвердить");
+const REJECT: Words = Words("Reject", "Отклонить");
+const SPLIT: Words = Words("Change the split", "Изменить доли");
+const ADJUST: Words = Words("Correct the gross", "Исправить комиссию");
+
+impl Owned for Accrual {
+    fn of(v: &Visitor) -> Filter {
+        match v.role {
+            Role::Developer => Filter::by("developer_id", v.party),
+            Role::Agency => Filter::by("agency_id", v.party),
+            Role::Person => Filter::by("agent_id", v.party),
+            Role::Platform => Filter::all(),
+        }
+    }
+}
+
+pub fn about(it: &Accrual) -> Card {
+    Card::new("about")
+        .fact(DEAL, it.parties.deal_id)
+        .fact(DEVELOPER, it.parties.developer_id)
+        .fact(AGENCY, it.parties.agency_id)
+        .fact(AGENT, it.parties.agent_id)
+}
+
+pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
+    let it: Accrual = v.read(tx).await?;
+    let open = |name, section, id: Option<_>| {
+        id.map(|id: uuid::Uuid| Button::link(name, v.at(format_args!("{section}/{id}"))))
+    };
+    let order =
+        open(Words("Its payout order", "Ведомость выплат"), "orders", it.order_id.filter(|_| v.role == Role::Agency));
+    let cancelled_late = Words(
+        "The deal has been cancelled, and this accrual stands.",
+        "Сделка отменена, а это начисление осталось в силе.",
+    );
+    let mut page = Page::new(worded!("Commission on the deal {}", "Комиссия по сделке {}", it.parties.deal_id))
+        .in_status(it.status)
+        .link(open(Words("Its receipt", "Поступление"), "receipts", it.receipt_id))
+        .link(order)
+        .link(Button::link(
+            Words("Add another for this deal", "Добавить ещё по этой сделке"),
+            format!("{}/new?copy={}", v.section(), it.meta.id),
+        ))
+        .warning(it.cancel_reason.map(Cell::named))
+        .warning(it.deal_cancelled.then_some(cancelled_late))
+        .card(about(&it).wide())
+        .card(arithmetic::of_accrual(v, tx, &it).await?);
+    page.stages = vec![
+        (Words("The deal is completed", "Сделка завершена"), Some(it.parties.completed_at)),
+        (Words("The developer has confirmed", "Застройщик подтвердил"), it.confirmed_at),
+        (Words("The money has come", "Деньги поступили"), it.received_at),
+        (Words("The agent is paid", "Агенту выплачено"), it.paid_at),
+    ];
+    page.stages.retain(|(_, time)| time.is_some() || it.status != Cancelled);
+    page.cards.extend(actions(v, &it));
+    Ok(page.card(history::of(v, tx, &it.meta, &it.adjustments).await?))
+}
+
+fn actions(v: &Visitor, it: &Accrual) -> impl Iterator<Item = Card> {
+    let gross = || Field::rubles("amount", Some(it.amount)).called(GROSS).required();
+    let confirm = Card::action("confirm", CONFIRM, &it.meta)
+        .field(gross())
+        .field(
+            Field::text("reason", Some(""))
+                .called(Words("Reason, if you correct it", "Причина, если сумма исправлена")),
+        )
+        .button(Button::new(CONFIRM, v.to("confirm")));
+    let reject =
+        Card::action("reject", REJECT, &it.meta).field(Field::reason()).button(Button::danger(REJECT, v.to("reject")));
+    let adjust = Card::action("adjust", ADJUST, &it.meta)
+        .field(gross())
+        .field(Field::reason())
+        .button(Button::new(ADJUST, v.to("adjust")));
+    let split = Card::action("split", SPLIT, &it.meta)
+        .field(Field::rubles("agentAmount", it.agent_amount).required())
+        .field(Field::reason())
+        .button(Button::new(SPLIT, v.to("split")));
+    let awaits_money = matches!(it.status, PendingConfirmation | Confirmed);
+    let can_split = matches!(it.status, Confirmed | MoneyReceived) && it.order_id.is_none();
+    let all = [
+        (it.status == PendingConfirmation, confirm),
+        (awaits_money, reject),
+        (awaits_money, adjust),
+        (can_split, split),
+    ];
+    all.into_iter().filter_map(|(is_offered, card)| is_offered.then_some(card))
+}
+
+pub async fn confirm(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
+    let before: Accrual = v.read(work.reading()).await?;
+    let given = Confirmation { amount: Some(v.needed("amount", Visitor::rubles)?), reason: v.because().reason };
+    accruals::confirm(work, &v.target::<Accrual>()?, &given).await?;
+    let it: Accrual = v.read(work.reading()).await?;
+    let card = about(&it).fact(GROSS, changed(before.amount, it.amount)).fact(REASON, given.reason).note(Words(
+        "Your company will then owe this sum to PIN.",
+        "После этого ваша компания должна будет перечислить эту сумму PIN.",
+    ));
+    Ok(Outcome::done(worded!("Confirmed at {}.", "Подтверждено на {}.", it.amount)).after_asking(
+        Words("Confirm this accrual?", "Подтвердить начисление?"),
+        CONFIRM,
+        card,
+    ))
+}
+
+pub async fn reject(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
+    accruals::reject(work, &v.target::<Accrual>()?, &v.because()).await?;
+    let it: Accrual = v.read(work.reading()).await?;
+    let card = about(&it).fact(GROSS, it.amount).fact(REASON, v.because().reason).note(FOR_GOOD);
+    Ok(Outcome::done(worded!("Rejected: {} will not be paid.", "Отклонено: {} выплачено не будет.", it.amount))
+        .after_asking(Words("Reject this accrual?", "Отклонить начисление?"), REJECT, card))
+}
+
+pub async fn adjust(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
+    let before: Accrual = v.read(work.reading()).await?;
+    let given = NewAmount { amount: v.needed("amount", Visitor::rubles)?, reason: v.because().reason };
+    accruals::adjust(work, &v.target::<Accrual>()?, &given).await?;
+    let it: Accrual = v.read(work.reading()).await?;
+    require_change("amount", before.amount, it.amount)?;
+    let in_receipt = Words(
+        "It is in a draft receipt, whose sum will then differ.",
+        "Оно входит в черновик поступления, и его сумма перестанет сходиться.",
+    );
+    let card = shares(about(&it).fact(GROSS, changed(before.amount, it.amount)), &before, &it)
+        .note(it.receipt_id.map(|_| in_receipt));
+    Ok(Outcome::done(worded!("The gross is now {}.", "Теперь комиссия равна {}.", it.amount)).after_asking(
+        Words("Correct this gross?", "Исправить комиссию?"),
+        ADJUST,
+        card.fact(REASON, given.reason),
+    ))
+}
+
+pub async fn split(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
+    let before: Accrual = v.read(work.reading()).await?;
+    let given = NewShare { agent_amount: v.needed("agentAmount", Visitor::rubles)?, reason: v.because().reason };
+    accruals::distribute(work, &v.target::<Accrual>()?, &given).await?;
+    let it: Accrual = v.read(work.reading()).await?;
+    require_change("agentAmount", before.agent_amount, it.agent_amount)?;
+    let moves = Words(
+        "The money has come, so the difference moves between the two balances.",
+        "Деньги уже поступили, поэтому разница перейдёт с одного баланса на другой.",
+    );
+    let card = shares(about(&it).fact(POOL, it.pool()), &before, &it)
+        .fact(REASON, given.reason)
+        .note(it.has_money().then_some(moves));
+    Ok(Outcome::done(worded!("The agent’s share is now {}.", "Теперь доля агента равна {}.", it.agent_amount))
+        .after_asking(Words("Change this split?", "Изменить доли?"), SPLIT, card))
+}
+
+fn shares(card: Card, before: &Accrual, after: &Accrual) -> Card {
+    let rows = before.rows().zip(after.rows()).zip([FEE, AGENCYS_SHARE, AGENTS_SHARE]);
+    rows.fold(card, |card, (((_, before), (_, after)), name)| card.fact(name, changed(before, after)))
+}

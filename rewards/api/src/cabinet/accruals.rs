@@ -1,0 +1,222 @@
+//! Lists and sums of accruals, and a developer's new one.
+
+use kernel_sheets::Words;
+use kernel_store::Snapshot;
+use rewards_domain::{
+    Code, Kopecks,
+    accrual::{Accrual, AccrualStatus, GivenAccrual, Parties},
+    statistics::Summary,
+};
+use rewards_service::{Result, Target, Work, accruals, statistics};
+use rewards_storage::{self as storage, Filter, directory, unpriced};
+use uuid::Uuid;
+
+use super::{
+    accrual::{self, CONFIRM},
+    cell::Cell,
+    field::Field,
+    lists::{self, PICK},
+    page::{Button, Card, Page, Table},
+    steps::Outcome,
+    visitor::{Owned, Role, Visitor},
+    wording::*,
+};
+
+const ADD: Words = Words("Add an accrual", "Добавить начисление");
+
+fn selected(v: &Visitor) -> Result<Filter> {
+    let status = v.optional("status", Visitor::choice)?.map(AccrualStatus::name);
+    let filter = Accrual::of(v).named("status", status).and_if("agent_id", v.optional("agentUserId", Visitor::guid)?);
+    lists::in_days(v, filter.and_if("developer_id", v.optional("developerCompanyId", Visitor::guid)?))
+}
+
+fn figures(Summary { pending_confirmation, confirmed, money_received, paid }: Summary) -> [Kopecks; 4] {
+    [pending_confirmation, confirmed, money_received, paid]
+}
+
+/// A sum for each status, which leads to its accruals.
+fn with_tiles(v: &Visitor, page: Page, sums: Summary) -> Page {
+    let address =
+        ["from", "to"].iter().fold(v.at("accruals"), |address, name| kernel_pages::with(&address, name, v.value(name)));
+    let tile = |page: Page, (status, sum)| {
+        page.tile(Cell::named(status), Cell::link(sum, kernel_pages::with(&address, "status", status)))
+    };
+    AccrualStatus::ALL.into_iter().zip(figures(sums)).fold(page, tile)
+}
+
+pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
+    let (found, next) = lists::page::<Accrual>(v, tx, &selected(v)?).await?;
+    let mut fields = vec![lists::by_status(v, AccrualStatus::ALL)];
+    let (page, headings, columns): (_, &[_], fn(&Accrual) -> Vec<Cell>) = match v.role {
+        Role::Developer => {
+            let page = Page::new(Words("Accruals", "Начисления")).link(Button::link(ADD, v.to("new")));
+            (page, &[AGENCY, AGENT, GROSS], |it| row![it.parties.agency_id, it.parties.agent_id, it.amount])
+        }
+        Role::Agency => {
+            fields.push(lists::by_party(v, "agentUserId", directory::earners_of(tx, v.party).await?));
+            let columns = |it: &Accrual| row![it.parties.agent_id, it.parties.developer_id, it.pool(), it.agent_amount];
+            (Page::new(Words("Commission", "Комиссии")), &[AGENT, DEVELOPER, POOL, AGENTS_SHARE], columns)
+        }
+        Role::Platform => {
+            fields.push(lists::by_party(v, "developerCompanyId", directory::developers(tx).await?));
+            let columns = |it: &Accrual| row![it.parties.developer_id, it.parties.agency_id, it.amount, it.pricing.fee];
+            (Page::new(Words("Accruals", "Начисления")), &[DEVELOPER, AGENCY, GROSS, FEE], columns)
+        }
+        Role::Person => {
+            let sums = statistics::shares(tx, v.party, lists::in_days(v, Filter::all())?).await?;
+            let page = with_tiles(v, Page::new(Words("My deals", "Мои сделки")), sums);
+            (page, &[DEVELOPER, GROSS, AGENTS_SHARE], |it| row![it.parties.developer_id, it.amount, it.agent_amount])
+        }
+    };
+    let is_pending = |it: &Accrual| it.status == AccrualStatus::PendingConfirmation;
+    let can_confirm = v.may_use(&v.to("confirm")) && found.iter().any(is_pending);
+    let row = |it: &Accrual| {
+        let tick = can_confirm.then(|| is_pending(it).then(|| lists::pick(&it.meta, it.parties.deal_id, false)).into());
+        let start = row![
+            Cell::link(it.parties.deal_id, v.of(it.meta.id)),
+            it.parties.completed_at.day(),
+            Cell::status(it.status)
+        ];
+        tick.into_iter().chain(start).chain(columns(it)).collect()
+    };
+    let headings = [&[TICK][..can_confirm.into()], &[DEAL, COMPLETED, STATUS], headings].concat();
+    let mut card = Card::new("list").table(Table::new(headings, found.iter().map(row))).link(next);
+    if can_confirm {
+        card = card
+            .button(Button::new(Words("Confirm those ticked", "Подтвердить отмеченные"), v.to("confirm")))
+            .with_ticks(v);
+    }
+    Ok(page.card(lists::filter(v, fields)).card(card))
+}
+
+pub async fn by_agent(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
+    let agents = statistics::pools(tx, &lists::in_days(v, Accrual::of(v))?).await?;
+    let (count, total) = (agents.values().map(|it| it.0).sum::<i64>(), agents.values().map(|it| it.1).sum());
+    let row =
+        |who: Cell, count: i64, sums| [who, count.into()].into_iter().chain(figures(sums).map(Cell::from)).collect();
+    let own = |id| {
+        format!(
+            "{}?agentUserId={id}&from={}&to={}",
+            v.at("accruals"),
+            kernel_pages::encoded(v.value("from")),
+            kernel_pages::encoded(v.value("to"))
+        )
+    };
+    let statuses = AccrualStatus::ALL[..4].iter().filter_map(|status| name(status.name()));
+    let headings: Vec<_> = [AGENT, ACCRUALS].into_iter().chain(statuses).collect();
+    let table =
+        Table::new(headings, agents.into_iter().map(|(id, (count, sums))| row(Cell::link(id, own(id)), count, sums)));
+    let pools = Words(
+        "These are pools: what is left of each commission, after PIN’s fee, for the agency and its agent together.",
+        "Это пулы: то, что остаётся от комиссии агентству вместе с агентом после доли PIN.",
+    );
+    Ok(with_tiles(v, Page::new(Words("Summary", "Сводка")), total).card(lists::filter(v, Vec::new())).card(
+        Card::titled("agents", Words("By agent", "По агентам")).note(pools).table(table.total(row(
+            TOTAL.into(),
+            count,
+            total,
+        ))),
+    ))
+}
+
+pub async fn confirm(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
+    let ids = v.ticked(PICK);
+    let target = |id: &Uuid| {
+        Ok(Target {
+            expected_version: Some(v.needed(&format!("{PICK}{id}"), Visitor::whole)?),
+            ..v.own::<Accrual>(*id)
+        })
+    };
+    accruals::confirm_all(work, &ids.iter().map(target).collect::<Result<Vec<_>>>()?).await?;
+    let all: Vec<Accrual> = storage::some(work.reading(), &ids).await?;
+    let sum = Kopecks(all.iter().map(|it| it.amount.0).sum());
+    let rows = all.iter().map(|it| row![it.parties.deal_id, it.parties.agency_id, it.parties.agent_id, it.amount]);
+    let table =
+        Table::new([DEAL, AGENCY, AGENT, GROSS], rows).total(row![TOTAL, Cell::default(), Cell::default(), sum]);
+    Ok(Outcome::done(worded!("Accruals confirmed: {}, for {}.", "Подтверждено начислений: {}, на {}.", all.len(), sum))
+        .after_asking(
+            Words("Confirm these accruals?", "Подтвердить начисления?"),
+            CONFIRM,
+            Card::new("about").table(table),
+        ))
+}
+
+/// The deal that a new accrual is for, with its price if no fee has been taken of that yet.
+async fn known_deal(v: &Visitor, tx: &mut Snapshot) -> Result<Option<(Parties, Kopecks)>> {
+    if let Some(deal_id) = v.optional("unpriced", Visitor::guid)? {
+        let found = unpriced::open(tx, &Filter::by("developer_id", v.party).and("deal_id", deal_id), 1).await?.pop();
+        let gone = || Code::NotFound.because("the deal has an accrual by now, or has been cancelled");
+        return Ok(Some(found.map(|it| (it.parties, it.final_price)).ok_or_else(gone)?));
+    }
+    let price =
+        |it: &Accrual| if it.status == AccrualStatus::Cancelled { it.pricing.basis_amount } else { Kopecks::ZERO };
+    Ok(v.original::<Accrual>(tx).await?.map(|it| (it.parties, price(&it))))
+}
+
+pub async fn form(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
+    let (parties, price) = known_deal(v, tx).await?.unzip();
+    let pair = |(agency, agent): (Uuid, Uuid)| {
+        (format!("{agency},{agent}"), worded!("{}, {}", "{}, {}", agent, agency).into())
+    };
+    let card = match parties {
+        Some(it) => Card::new("draft")
+            .fact(DEAL, it.deal_id)
+            .fact(AGENCY, it.agency_id)
+            .fact(AGENT, it.agent_id)
+            .field(Field::hidden("dealId", it.deal_id))
+            .field(Field::hidden("agent", pair((it.agency_id, it.agent_id)).0)),
+        None => Card::new("draft")
+            .note(Words(
+                "For a deal that the platform does not know. For one that it knows, start from the deal’s accrual, or from “Deals with no rule”.",
+                "Для сделки, которой нет на платформе. Если она есть, начните с её начисления или со страницы «Сделки без правила».",
+            ))
+            .field(Field::choice("agent", None::<Uuid>, directory::sellers_for(tx, v.party).await?.into_iter().map(pair)).or(CHOOSE).required()),
+    };
+    let of_price = Words(
+        "PIN’s fee is taken of the price. Beside another accrual of the deal, the price may be zero.",
+        "Доля PIN считается от цены. Если у сделки уже есть начисление, цена может быть нулевой.",
+    );
+    let card = card
+        .note(of_price)
+        .field(Field::rubles("amount", None).called(GROSS).required())
+        .field(Field::rubles("basisAmount", price).required())
+        .field(
+            Field::day("completedAt", Some(parties.map_or(kernel_values::now(), |it| it.completed_at).day()))
+                .required(),
+        )
+        .field(Field::reason());
+    Ok(Page::new(ADD).card(card.wide().button(Button::new(ADD, v.to("create")))))
+}
+
+pub async fn create(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
+    let (new, pair) = (v.new_entity()?, v.needed("agent", Visitor::several(Visitor::guid))?);
+    let given = GivenAccrual {
+        deal_id: v.optional("dealId", Visitor::guid)?.unwrap_or(Uuid::new_v5(&new.id, b"deal")),
+        agency_company_id: pair.first().copied().unwrap_or_default(),
+        agent_user_id: pair.get(1).copied().unwrap_or_default(),
+        amount: v.needed("amount", Visitor::rubles)?,
+        basis_amount: v.needed("basisAmount", Visitor::rubles)?,
+        completed_at: v.moment("completedAt", None)?,
+        reason: v.because().reason,
+    };
+    let others: Vec<Accrual> =
+        storage::all(work.reading(), &Accrual::of(v).and("deal_id", given.deal_id).not_cancelled()).await?;
+    accruals::create(work, new, &given).await?;
+    let it: Accrual = v.own::<Accrual>(new.id).read(work.reading()).await?;
+    let sum = Kopecks(others.iter().map(|it| it.amount.0).sum());
+    let card = accrual::about(&it)
+        .fact(GROSS, it.amount)
+        .fact(Words("Price", "Цена"), it.pricing.basis_amount)
+        .fact(COMPLETED, it.parties.completed_at.day())
+        .fact(REASON, given.reason)
+        .note(others.first().map(|_| {
+            worded!("This is on top of {} already accrued on the deal.", "Это сверх уже начисленных по сделке {}.", sum)
+        }))
+        .note(it.deal_cancelled.then_some(Words("The deal has been cancelled.", "Сделка отменена.")));
+    Ok(Outcome::done(worded!(
+        "Added for {}. It awaits confirmation.",
+        "Добавлено на {}. Начисление ждёт подтверждения.",
+        it.amount
+    ))
+    .after_asking(Words("Add this accrual?", "Добавить начисление?"), ADD, card))
+}

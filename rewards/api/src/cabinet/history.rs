@@ -1,0 +1,33 @@
+use kernel_sheets::Words;
+use kernel_store::Snapshot;
+use rewards_domain::{Adjustment, AdjustmentKind, Meta, Step};
+use rewards_service::{Result, consuming::CONSUMER};
+use rewards_storage::audit;
+use uuid::Uuid;
+
+use super::{
+    cell::Cell,
+    page::{Card, Table},
+    visitor::{Role, Visitor},
+    wording::REASON,
+};
+
+/// Every version of an entity. A developer is not told how its commission is divided.
+pub async fn of(v: &Visitor, tx: &mut Snapshot, meta: &Meta, corrections: &[Adjustment]) -> Result<Card> {
+    let mut steps = audit::history(tx, [meta.id]).await?;
+    steps.retain(|step| v.role != Role::Developer || step.action != AdjustmentKind::Distribution.name());
+    let row = |Step { version, action, actor, at, reason, .. }| {
+        let what = match corrections.iter().find(|row| row.version == version) {
+            Some(row) => worded!("{}: {} → {}", "{}: {} → {}", Cell::named(&action), row.before, row.after).into(),
+            None => Cell::named(&action),
+        };
+        let who = match actor.parse::<Uuid>() {
+            Ok(id) => Cell::from(id),
+            Err(_) if actor == CONSUMER => Words("Automatically", "Автоматически").into(),
+            Err(_) => actor.into(),
+        };
+        row![at, what, who, reason]
+    };
+    let headings = [Words("When", "Когда"), Words("What", "Что"), Words("Who", "Кто"), REASON];
+    Ok(Card::titled("history", Words("History", "История")).table(Table::new(headings, steps.into_iter().map(row))))
+}

@@ -1,0 +1,74 @@
+//! What lists share: their filter, their pages, and their ticks.
+
+use kernel_sheets::Words;
+use kernel_store::Snapshot;
+use rewards_domain::Meta;
+use rewards_service::Result;
+use rewards_storage::{self as storage, Entity, Filter};
+use uuid::Uuid;
+
+use super::{
+    cell::Cell,
+    field::Field,
+    page::{Button, Card},
+    visitor::Visitor,
+};
+
+pub const PAGE_ROWS: u8 = 50;
+pub const ANY: Words = Words("Any", "Все");
+/// It starts the name of a row's tick, whose value is the version that was shown.
+pub const PICK: &str = "pick-";
+
+/// One page, newest first, with the link to the next.
+pub async fn page<T: Entity>(v: &Visitor, tx: &mut Snapshot, filter: &Filter) -> Result<(Vec<T>, Option<Button>)> {
+    let (found, _) = storage::list(tx, filter, v.optional("before", Visitor::whole)?, i64::from(PAGE_ROWS) + 1).await?;
+    Ok(cut(v, found, "before"))
+}
+
+/// Takes one row more than a page, each with its place in the list.
+pub fn cut<T>(v: &Visitor, mut found: Vec<(i64, T)>, parameter: &str) -> (Vec<T>, Option<Button>) {
+    let has_more = found.len() > PAGE_ROWS.into();
+    found.truncate(PAGE_ROWS.into());
+    let next = |(place, _): &(i64, T)| {
+        Button::link(Words("Next page", "Дальше"), kernel_pages::with(&v.afresh(), parameter, place))
+    };
+    let link = found.last().filter(|_| has_more).map(next);
+    (found.into_iter().map(|(_, it)| it).collect(), link)
+}
+
+pub fn by_status<T: AsRef<str>>(v: &Visitor, all: impl IntoIterator<Item = T>) -> Field {
+    Field::one_of("status", v.input.get("status"), all).or(ANY)
+}
+
+pub fn by_party(v: &Visitor, name: &str, ids: Vec<Uuid>) -> Field {
+    Field::party(name, v.input.get(name), ids).or(ANY)
+}
+
+/// Narrows to the deals that were completed on the days asked for.
+pub fn in_days(v: &Visitor, filter: Filter) -> Result<Filter> {
+    Ok(filter.completed(v.optional("from", Visitor::day)?, v.optional("to", Visitor::day)?))
+}
+
+/// The form of [`in_days`], after other fields.
+pub fn filter(v: &Visitor, fields: Vec<Field>) -> Card {
+    let [from, to] = ["from", "to"].map(|name| v.value(name).parse().ok());
+    let is_backwards = from.zip(to).is_some_and(|(from, to)| from > to);
+    let mut card = Card::new("filter").wide().button(Button::link(Words("Show", "Показать"), v.section()));
+    (card.fields, card.is_filter) = (fields, true);
+    card.note(is_backwards.then_some(Words("The last day is before the first.", "Последний день раньше первого.")))
+        .field(Field::day("from", from))
+        .field(Field::day("to", to))
+}
+
+pub fn pick(meta: &Meta, deal_id: Uuid, is_ticked: bool) -> Cell {
+    Field::tick(format!("{PICK}{}", meta.id), meta.version, is_ticked).called(deal_id).into()
+}
+
+/// The form of a draft: the step that makes a new one, or saves the one of the address.
+pub fn draft_form(v: &Visitor, edited: Option<&Meta>) -> Card {
+    let (edited, save) = (edited.filter(|_| v.id.is_some()), Words("Save the draft", "Сохранить черновик"));
+    Card::new("draft")
+        .wide()
+        .field(edited.map(Field::version))
+        .button(Button::new(save, v.to(edited.map_or("create", |_| "save"))))
+}

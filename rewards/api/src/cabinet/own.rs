@@ -1,0 +1,45 @@
+//! An agent's payouts and figures.
+
+use kernel_sheets::Words;
+use kernel_store::Snapshot;
+use rewards_domain::{accrual::Accrual, statistics::Achievement};
+use rewards_service::Result;
+use rewards_storage::{self as storage, replicas, statistics, summaries};
+
+use super::{
+    cell::Cell,
+    lists::{self, PAGE_ROWS},
+    page::{Card, Page, Table},
+    visitor::Visitor,
+    wording::*,
+};
+
+pub const PAYOUTS: Words = Words("My payouts", "Мои выплаты");
+pub const STATISTICS: Words = Words("My statistics", "Моя статистика");
+
+pub async fn payouts(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
+    let found =
+        summaries::payouts(tx, v.party, None, v.optional("before", Visitor::whole)?, i64::from(PAGE_ROWS) + 1).await?;
+    let (found, next) = lists::cut(v, found.into_iter().map(|it| (it.place, it)).collect(), "before");
+    let accruals: Vec<Accrual> = storage::some(tx, &Vec::from_iter(found.iter().map(|it| it.item.share_id))).await?;
+    let row = |it: &summaries::Payout| {
+        let accrual = accruals.iter().find(|own| own.meta.id == it.item.share_id);
+        let deal = accrual.map(|own| Cell::link(own.parties.deal_id, v.at(format_args!("accruals/{}", own.meta.id))));
+        row![deal, it.agency_id, Cell::status(it.status), it.paid_at.map(|at| at.day()), it.item.amount]
+    };
+    let table = Table::new([DEAL, AGENCY, STATUS, Words("Paid on", "Дата выплаты"), AMOUNT], found.iter().map(row));
+    Ok(Page::new(PAYOUTS).card(Card::new("list").table(table).link(next)))
+}
+
+pub async fn statistics(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
+    let (it, fixations) = (statistics::of(tx, v.party).await?, replicas::fixations_of(tx, v.party).await?);
+    let (reached, name) = (it.achievements(fixations), Words("Achievement", "Достижение"));
+    let row = |one| row![Cell::named(one), Cell::status(if reached.contains(&one) { "Reached" } else { "NotYet" })];
+    Ok(Page::new(STATISTICS)
+        .tile(Words("Accrued", "Начислено"), it.accrued)
+        .tile(Words("Paid", "Выплачено"), it.paid)
+        .tile(Words("Deals", "Сделок"), it.deals_completed)
+        .tile(Words("Deals cancelled", "Отменённых сделок"), it.deals_cancelled)
+        .tile(Words("Clients fixed", "Закреплено клиентов"), fixations)
+        .card(Card::new("achievements").table(Table::new([name, STATUS], Achievement::ALL.map(row)))))
+}

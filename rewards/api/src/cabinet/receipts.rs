@@ -1,0 +1,196 @@
+//! Developers' payments.
+
+use kernel_sheets::Words;
+use kernel_store::Snapshot;
+use rewards_domain::{
+    Kopecks,
+    accrual::Accrual,
+    receipt::{GivenReceipt, ITEMS_MAX, Receipt, ReceiptStatus::Draft},
+};
+use rewards_service::{Result, Work, receipts};
+use rewards_storage::{self as storage, Filter, summaries};
+
+use super::{
+    cell::Cell,
+    field::Field,
+    history,
+    lists::{self, PICK},
+    page::{Button, Card, Page, Table},
+    steps::Outcome,
+    visitor::{Owned, Visitor},
+    wording::*,
+};
+
+const REGISTER: Words = Words("Register", "Зарегистрировать");
+const PAYMENT: Words = Words("The payment", "Платёж");
+const RECEIVED_ON: Words = Words("Received on", "Дата поступления");
+const REFERENCE: Words = Words("Payment’s number", "Номер платежа");
+
+impl Owned for Receipt {
+    fn of(_: &Visitor) -> Filter {
+        Filter::all()
+    }
+}
+
+fn sum<'a>(accruals: impl IntoIterator<Item = &'a Accrual>) -> Kopecks {
+    Kopecks(accruals.into_iter().map(|it| it.amount.0).sum())
+}
+
+fn with_sums(page: Page, payment: Option<Kopecks>, sum: Kopecks) -> Page {
+    let difference = payment.map(|payment| match payment.0 - sum.0 {
+        0 => Cell::from(Words("None: the sums agree", "Нет, суммы сходятся")),
+        difference => Kopecks(difference).into(),
+    });
+    page.tile(PAYMENT, payment)
+        .tile(Words("Its accruals", "Начисления"), sum)
+        .tile(Words("Difference", "Разница"), difference)
+}
+
+const COLUMNS: [Words; 4] = [DEAL, COMPLETED, AGENCY, GROSS];
+
+fn columns(v: &Visitor, it: &Accrual) -> Vec<Cell> {
+    let deal = Cell::link(it.parties.deal_id, v.at(format_args!("accruals/{}", it.meta.id)));
+    row![deal, it.parties.completed_at.day(), it.parties.agency_id, it.amount]
+}
+
+pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
+    let start = |id| {
+        Cell::link(Words("Make a receipt", "Оформить поступление"), format!("{}?developerCompanyId={id}", v.to("new")))
+    };
+    let awaited =
+        summaries::awaiting_receipt(tx).await?.into_iter().map(|(id, count, sum)| row![id, count, sum, start(id)]);
+    let awaited =
+        Card::titled("awaited", Words("Confirmed, and in no receipt", "Подтверждено и не входит в поступления"))
+            .table(Table::new([DEVELOPER, ACCRUALS, GROSS, Words("", "")], awaited));
+    let (found, next) = lists::page::<Receipt>(v, tx, &Filter::all()).await?;
+    let row = |it: &Receipt| {
+        let number = Cell::link(&*it.number, v.of(it.meta.id));
+        row![
+            number,
+            it.received_at.day(),
+            Cell::status(it.status),
+            it.developer_id,
+            it.payment_reference.clone(),
+            it.amount
+        ]
+    };
+    let table = Table::new(
+        [Words("Number", "Номер"), RECEIVED_ON, STATUS, DEVELOPER, REFERENCE, AMOUNT],
+        found.iter().map(row),
+    );
+    let title = Words("Receipts", "Поступления");
+    Ok(Page::new(title).card(awaited).card(Card::titled("list", title).table(table).link(next)))
+}
+
+fn about(it: &Receipt) -> Card {
+    Card::new("about")
+        .fact(DEVELOPER, it.developer_id)
+        .fact(PAYMENT, it.amount)
+        .fact(RECEIVED_ON, it.received_at.day())
+        .fact(REFERENCE, it.payment_reference.clone())
+        .fact(ACCRUALS, it.accrual_ids.len())
+}
+
+pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
+    let it: Receipt = v.read(tx).await?;
+    let accruals: Vec<Accrual> = storage::some(tx, &it.accrual_ids).await?;
+    let (is_draft, agrees) = (it.status == Draft, it.amount == sum(&accruals) && !accruals.is_empty());
+    let mut status = Card::action("status", STATUS, &it.meta);
+    status.buttons.extend(agrees.then(|| Button::new(REGISTER, v.to("register"))));
+    let differs = Words(
+        "It can be registered only when the payment is exactly the sum of its accruals.",
+        "Зарегистрировать поступление можно, только когда платёж в точности равен сумме начислений.",
+    );
+    let page = Page::new(worded!("Receipt {}", "Поступление {}", &*it.number)).in_status(it.status);
+    Ok(with_sums(page, Some(it.amount), sum(&accruals))
+        .link(is_draft.then(|| Button::link(EDIT, v.to("edit"))))
+        .warning((is_draft && !agrees).then_some(differs))
+        .card(if is_draft { about(&it) } else { about(&it).wide() })
+        .card(is_draft.then(|| status.button(Button::danger(CANCEL, v.to("cancel")))))
+        .card(Card::new("items").table(Table::new(COLUMNS, accruals.iter().map(|it| columns(v, it)))))
+        .card(history::of(v, tx, &it.meta, &[]).await?))
+}
+
+pub async fn form(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
+    let old = if v.id.is_some() { Some(v.read::<Receipt>(tx).await?) } else { None };
+    let (it, ids) = (old.as_ref(), old.as_ref().map_or(&[][..], |it| &it.accrual_ids));
+    let developer_id = it.map_or_else(|| v.needed("developerCompanyId", Visitor::guid), |it| Ok(it.developer_id))?;
+    let mut all: Vec<Accrual> = storage::some(tx, ids).await?;
+    all.extend(
+        storage::oldest(
+            tx,
+            &Filter::by("developer_id", developer_id).awaiting_receipt(),
+            ITEMS_MAX.saturating_sub(ids.len()),
+        )
+        .await?,
+    );
+    let ticks: Vec<_> = all
+        .iter()
+        .enumerate()
+        .map(|(at, own)| lists::pick(&own.meta, own.parties.deal_id, it.is_none() || at < ids.len()))
+        .collect();
+    let ticked =
+        all.iter().zip(&ticks).filter(|(_, tick)| tick.field.as_ref().is_some_and(|field| field.is_ticked(v, "draft")));
+    // The payment is never filled in from the accruals: it is the bank's figure that they are checked against.
+    let amount = Field::rubles("amount", it.map(|it| it.amount))
+        .called(Words("Amount in the bank statement", "Сумма по выписке банка"));
+    let payment = kernel_sheets::sheet::read_amount(&amount.value(v, "draft")).ok();
+    let title = worded!("A payment from {}", "Платёж: {}", developer_id);
+    let page = with_sums(Page::new(title), payment, sum(ticked.map(|(it, _)| it)));
+    let rows = all.iter().zip(ticks.clone()).map(|(it, tick)| [vec![tick], columns(v, it)].concat());
+    let card = lists::draft_form(v, it.map(|it| &it.meta))
+        .field(Field::hidden("developerCompanyId", developer_id))
+        .field(amount.required())
+        .field(Field::day("receivedAt", Some(it.map_or(kernel_values::now(), |it| it.received_at).day())).required())
+        .field(Field::text("paymentReference", it.and_then(|it| it.payment_reference.as_ref())))
+        .table(Table::new([&[TICK][..], &COLUMNS].concat(), rows))
+        .button(Button::link(Words("Add up", "Пересчитать"), v.afresh()));
+    Ok(page.card(card.with_ticks(v)))
+}
+
+fn given(v: &Visitor, old: Option<&Receipt>) -> Result<GivenReceipt> {
+    Ok(GivenReceipt {
+        developer_company_id: v.needed("developerCompanyId", Visitor::guid)?,
+        amount: v.needed("amount", Visitor::rubles)?,
+        received_at: v.moment("receivedAt", old.map(|it| it.received_at))?,
+        payment_reference: v.input.text("paymentReference"),
+        accrual_ids: v.ticked(PICK),
+    })
+}
+
+fn saved() -> Outcome {
+    Outcome::done(worded!(
+        "The draft is saved. No money moves until it is registered.",
+        "Черновик сохранён. До регистрации деньги не зачисляются."
+    ))
+}
+
+pub async fn create(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
+    receipts::create(work, v.new_entity()?, &given(v, None)?).await.map(|()| saved())
+}
+
+pub async fn save(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
+    let given = given(v, Some(&v.read(work.reading()).await?))?;
+    receipts::edit(work, &v.target::<Receipt>()?, &given).await.map(|_| saved())
+}
+
+pub async fn register(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
+    receipts::register(work, &v.target::<Receipt>()?).await?;
+    let it: Receipt = v.read(work.reading()).await?;
+    let card = about(&it).note(Words(
+        "The money goes to the balances of agents, agencies and PIN, and that cannot be undone.",
+        "Деньги будут зачислены на балансы агентов, агентств и PIN, и отменить это нельзя.",
+    ));
+    Ok(Outcome::done(worded!("Registered: {} has come.", "Поступление на {} зарегистрировано.", it.amount))
+        .after_asking(Words("Register this receipt?", "Зарегистрировать поступление?"), REGISTER, card))
+}
+
+pub async fn cancel(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
+    receipts::cancel(work, &v.target::<Receipt>()?).await?;
+    let freed = Words(
+        "Its accruals can then go into another receipt.",
+        "После этого начисления можно включить в другое поступление.",
+    );
+    let card = about(&v.read(work.reading()).await?).note(freed);
+    Ok(Outcome::done(worded!("The draft is cancelled.", "Черновик отменён.")).after_asking(CANCEL_IT, CANCEL, card))
+}

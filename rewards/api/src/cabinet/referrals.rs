@@ -1,0 +1,170 @@
+//! Referrals, for their partners and for PIN.
+
+use kernel_sheets::Words;
+use kernel_store::Snapshot;
+use rewards_domain::{
+    CancelReason, Kopecks,
+    accrual::NewAmount,
+    referral::{
+        Cancellation, Referral,
+        ReferralStatus::{self, Approved, Paid, Pending},
+    },
+};
+use rewards_service::{Result, Work, referrals};
+use rewards_storage::{Filter, directory, summaries};
+
+use super::{
+    arithmetic,
+    cell::Cell,
+    field::Field,
+    history, lists,
+    page::{Button, Card, Page, Table},
+    steps::Outcome,
+    visitor::{Owned, Role, Visitor},
+    wording::*,
+};
+
+const APPROVE: Words = Words("Approve", "Одобрить");
+const ADJUST: Words = Words("Correct the amount", "Исправить сумму");
+const CANCEL: Words = Words("Cancel the referral", "Отменить начисление");
+
+impl Owned for Referral {
+    fn of(v: &Visitor) -> Filter {
+        Filter::all().and_if("partner_id", (v.role != Role::Platform).then_some(v.party))
+    }
+}
+
+pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
+    let selected =
+        lists::in_days(v, Referral::of(v).and_if("partner_id", v.optional("partnerUserId", Visitor::guid)?))?;
+    let status = v.optional("status", Visitor::choice)?.map(ReferralStatus::name);
+    let (found, next) = lists::page::<Referral>(v, tx, &selected.clone().named("status", status)).await?;
+    let sums = summaries::of_referrals(tx, &selected).await?;
+    let sum = |status| Kopecks(sums.iter().filter(|sum| sum.status == status).map(|sum| sum.amount.0).sum());
+    let page = Page::new(Words("Referral rewards", "Реферальные начисления"));
+    let page =
+        [Pending, Approved, Paid].into_iter().fold(page, |page, status| page.tile(Cell::named(status), sum(status)));
+    let (mut fields, is_platform) = (vec![lists::by_status(v, ReferralStatus::ALL)], v.role == Role::Platform);
+    if is_platform {
+        fields.push(lists::by_party(v, "partnerUserId", directory::partners(tx).await?));
+    }
+    let row = |Referral { meta, grounds, status, amount, .. }: &Referral| {
+        let party = if is_platform { grounds.partner_id } else { grounds.developer_id };
+        row![
+            Cell::link(grounds.deal_id, v.of(meta.id)),
+            grounds.completed_at.day(),
+            Cell::status(status),
+            party,
+            *amount
+        ]
+    };
+    let table = Table::new(
+        [DEAL, COMPLETED, STATUS, if is_platform { PARTNER } else { DEVELOPER }, AMOUNT],
+        found.iter().map(row),
+    );
+    Ok(page.card(lists::filter(v, fields)).card(Card::new("list").table(table).link(next)))
+}
+
+fn about(it: &Referral) -> Card {
+    Card::new("about")
+        .fact(DEAL, it.grounds.deal_id)
+        .fact(COMPLETED, it.grounds.completed_at.day())
+        .fact(DEVELOPER, it.grounds.developer_id)
+        .fact(PARTNER, it.grounds.partner_id)
+}
+
+pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
+    let it: Referral = v.read(tx).await?;
+    let (price, percent) = (it.grounds.basis_amount, it.grounds.percent);
+    let mut rows = vec![
+        row![Words("Price", "Цена"), Cell::named("FinalPrice"), price],
+        row![Words("Reward", "Вознаграждение"), worded!("{} of the price", "{} от цены", percent), percent.of(price)],
+    ];
+    rows.extend(it.adjustments.iter().map(|row| row![Cell::named(row.kind), &*row.reason, row.after]));
+    let is_free = matches!(it.status, Pending | Approved) && it.order_id.is_none();
+    let approve = Card::action("approve", APPROVE, &it.meta)
+        .note(Words(
+            "The deal had no agent, so no receipt will approve this.",
+            "У сделки нет агента, поэтому поступление его не одобрит.",
+        ))
+        .field(Field::reason())
+        .button(Button::new(APPROVE, v.to("approve")));
+    let adjust = Card::action("adjust", ADJUST, &it.meta)
+        .field(Field::rubles("amount", Some(it.amount)).required())
+        .field(Field::reason())
+        .button(Button::new(ADJUST, v.to("adjust")));
+    let cancel = Card::action("cancel", CANCEL, &it.meta)
+        .field(Field::one_of(
+            "cancelReason",
+            Some(CancelReason::Manual),
+            [CancelReason::Manual, CancelReason::BondRevoked],
+        ))
+        .field(Field::reason())
+        .button(Button::danger(CANCEL, v.to("cancel")));
+    Ok(Page::new(worded!("Referral on the deal {}", "Реферальное начисление по сделке {}", it.grounds.deal_id))
+        .in_status(it.status)
+        .link(
+            it.replaces_id
+                .map(|id| Button::link(Words("The one that it corrects", "Исправленное начисление"), v.of(id))),
+        )
+        .link(
+            it.order_id.map(|id| {
+                Button::link(Words("Its payout order", "Ведомость выплат"), v.at(format_args!("orders/{id}")))
+            }),
+        )
+        .warning(it.cancel_reason.map(Cell::named))
+        .warning((it.deal_cancelled && it.cancel_reason.is_none()).then_some(Cell::named(CancelReason::DealCancelled)))
+        .card(about(&it).wide())
+        .card(arithmetic::card(rows))
+        .card((it.status == Pending && !it.grounds.has_agent).then_some(approve))
+        .card(is_free.then_some(adjust))
+        .card(is_free.then_some(cancel))
+        .card(history::of(v, tx, &it.meta, &it.adjustments).await?))
+}
+
+pub async fn approve(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
+    referrals::approve(work, &v.target::<Referral>()?, &v.because()).await?;
+    let it: Referral = v.read(work.reading()).await?;
+    let credited = Words("The sum goes to the partner’s balance.", "Сумма будет зачислена на баланс партнёра.");
+    let card = about(&it).fact(AMOUNT, it.amount).fact(REASON, v.because().reason).note(credited);
+    Ok(Outcome::done(worded!("Approved for {}.", "Одобрено на {}.", it.amount)).after_asking(
+        Words("Approve this referral?", "Одобрить начисление?"),
+        APPROVE,
+        card,
+    ))
+}
+
+pub async fn adjust(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
+    let before: Referral = v.read(work.reading()).await?;
+    let given = NewAmount { amount: v.needed("amount", Visitor::rubles)?, reason: v.because().reason };
+    let id = referrals::adjust(work, &v.target::<Referral>()?, &given).await?;
+    let it: Referral = v.own::<Referral>(id).read(work.reading()).await?;
+    require_change("amount", before.amount, it.amount)?;
+    let replaced = Words(
+        "It is on the partner’s balance, so it is cancelled, and a new one takes its place.",
+        "Сумма уже на балансе партнёра, поэтому начисление будет отменено и заменено новым.",
+    );
+    let card = about(&it).fact(AMOUNT, changed(before.amount, it.amount)).fact(REASON, given.reason);
+    let mut outcome = Outcome::done(worded!("The referral is now {}.", "Теперь начисление равно {}.", it.amount));
+    outcome.then = Some(id);
+    Ok(outcome.after_asking(
+        Words("Correct this referral?", "Исправить начисление?"),
+        ADJUST,
+        card.note((before.status == Approved).then_some(replaced)),
+    ))
+}
+
+pub async fn cancel(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
+    let given =
+        Cancellation { reason: v.because().reason, cancel_reason: v.optional("cancelReason", Visitor::choice)? };
+    let it: Referral = v.read(work.reading()).await?;
+    referrals::cancel(work, &v.target::<Referral>()?, &given).await?;
+    let debited = Words("The sum leaves the partner’s balance.", "Сумма будет списана с баланса партнёра.");
+    let card = about(&it)
+        .fact(AMOUNT, it.amount)
+        .fact(REASON, given.reason)
+        .note((it.status == Approved).then_some(debited))
+        .note(FOR_GOOD);
+    Ok(Outcome::done(worded!("Cancelled: {} will not be paid.", "Отменено: {} выплачено не будет.", it.amount))
+        .after_asking(Words("Cancel this referral?", "Отменить начисление?"), CANCEL, card))
+}

@@ -1,0 +1,93 @@
+//! Writing a rule.
+
+use kernel_sheets::Words;
+use kernel_store::Snapshot;
+use rewards_domain::{
+    incoming::LayoutKind,
+    property::Conditions,
+    rule::{Basis, GivenRule, Rule},
+};
+use rewards_service::{Result, Work, settings::rules};
+use rewards_storage::directory;
+
+use super::{
+    cell::Cell,
+    field::Field,
+    lists,
+    page::{Page, Table},
+    steps::Outcome,
+    terms,
+    visitor::Visitor,
+    wording::*,
+};
+
+pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
+    let old: Option<Rule> = v.original(tx).await?;
+    let (it, conditions) = (old.as_ref(), old.as_ref().map(|it| it.conditions.clone()).unwrap_or_default());
+    let mut layouts = Vec::new();
+    for kind in LayoutKind::ALL {
+        let named: Vec<_> =
+            it.into_iter().flat_map(Rule::layouts).filter(|(its, _)| *its == kind).map(|(_, id)| id).collect();
+        let others = directory::layouts_of(tx, v.party, kind).await?.into_iter().filter(|id| !named.contains(id));
+        let tick = |id| Field::tick(format!("{kind}-{id}"), 1, named.contains(&id)).called(id);
+        layouts.extend(named.iter().copied().chain(others).map(|id| row![tick(id), id, Cell::named(kind)]));
+    }
+    let card = lists::draft_form(v, it.map(|it| &it.meta))
+        .field(Field::text("name", it.map(|it| &it.name)).required())
+        .field(Field::decimal("percent", it.map(|it| it.percent)).required())
+        .field(Field::one_of("basis", Some(it.map_or(Basis::FinalPrice, |it| it.basis)), Basis::ALL))
+        .field(Field::decimal("priority", it.map(|it| it.priority)).required());
+    let card = terms::with_period(card, it.map(|it| it.period))
+        .field(Field::text("conditions.propertyTypes", joined(&conditions.property_types)))
+        .field(Field::text("conditions.rooms", joined(&conditions.rooms)))
+        .field(Field::decimal("conditions.areaFrom", conditions.area_from.map(String::from)))
+        .field(Field::decimal("conditions.areaTo", conditions.area_to.map(String::from)))
+        .note(Words(
+            "An empty condition fits any property. Put commas between several types or numbers of rooms. Of two rules that fit, the higher priority wins.",
+            "Пустое условие подходит любому объекту. Несколько типов или чисел комнат пишите через запятую. Из двух подходящих правил применяется то, у которого приоритет выше.",
+        ));
+    let headings = [TICK, Words("Only for these layouts", "Только для этих планировок"), Words("Kind", "Вид")];
+    let card = if layouts.is_empty() { card } else { card.table(Table::new(headings, layouts)) };
+    Ok(Page::new(if v.id.is_some() {
+        Words("Edit the rule", "Изменение правила")
+    } else {
+        super::rules::NEW
+    })
+    .card(card))
+}
+
+fn given(v: &Visitor, old: Option<&Rule>) -> Result<GivenRule> {
+    let layouts = |kind: LayoutKind| Some(v.ticked(&format!("{kind}-"))).filter(|ids| !ids.is_empty());
+    Ok(GivenRule {
+        name: v.value("name").into(),
+        basis: v.needed("basis", Visitor::choice)?,
+        percent: v.needed("percent", Visitor::decimal)?,
+        priority: v.needed("priority", Visitor::whole)?,
+        effective_from: v.period_start(old.map(|it| it.period))?,
+        effective_to: v.period_end(old.map(|it| it.period))?,
+        conditions: Some(Conditions {
+            property_types: v.optional("conditions.propertyTypes", Visitor::several(Visitor::text))?,
+            layout_ids: layouts(LayoutKind::Layout),
+            layout_group_ids: layouts(LayoutKind::LayoutGroup),
+            rooms: v.optional("conditions.rooms", Visitor::several(Visitor::whole))?,
+            area_from: v.optional("conditions.areaFrom", Visitor::decimal)?,
+            area_to: v.optional("conditions.areaTo", Visitor::decimal)?,
+        }),
+    })
+}
+
+fn saved() -> Outcome {
+    Outcome::done(worded!(
+        "The draft is saved. It prices nothing until it is activated.",
+        "Черновик сохранён. Он не применяется, пока не введён в действие."
+    ))
+}
+
+pub async fn create(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
+    rules::create(work, v.new_entity()?, &given(v, None)?).await.map(|()| saved())
+}
+
+pub async fn save(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
+    let given = given(v, Some(&v.read(work.reading()).await?))?;
+    rules::edit(work, &v.target::<Rule>()?, &given).await.map(|_| saved())
+}

@@ -1,0 +1,88 @@
+//! A form that changes something. Each has an id, `once`, under which it is carried out at most once.
+
+use std::collections::BTreeMap;
+
+use axum::{http::StatusCode, response::Response};
+use kernel_pages::{Draft, Notice, with};
+use kernel_sheets::{Lang, Worded, Words};
+use kernel_store::Database;
+use rewards_service::{Once, Work};
+use sha2::{Digest, Sha256};
+use uuid::Uuid;
+
+use super::{
+    page::{Button, Card, Page},
+    visitor::Visitor,
+};
+use crate::error::Result;
+
+pub struct Outcome {
+    /// What it did.
+    said: Worded,
+    /// The page that asks first, with its button.
+    question: Option<(Page, Words)>,
+    /// The entity to go on to, if it is not that of the address.
+    pub then: Option<Uuid>,
+}
+
+impl Outcome {
+    pub fn done(said: Worded) -> Self {
+        Self { said, question: None, then: None }
+    }
+
+    /// The card says what will be done.
+    pub fn after_asking(self, question: Words, button: Words, card: Card) -> Self {
+        Self { question: Some((Page::new(question).card(card), button)), ..self }
+    }
+}
+
+fn fingerprint(v: &Visitor) -> Vec<u8> {
+    let is_typed = |(name, _): &(&String, &String)| !["draft", "back"].contains(&name.as_str());
+    let fields: BTreeMap<_, _> = v.input.fields.iter().filter(is_typed).collect();
+    Sha256::digest(serde_json::to_vec(&(v.path(), v.party, v.user(), fields)).expect("they are plain data")).to_vec()
+}
+
+/// A trial does all that the step would, and is rolled back.
+pub async fn take(
+    v: Visitor,
+    is_trial: bool,
+    act: impl AsyncFn(&Visitor, &mut Work<'_>) -> rewards_service::Result<Outcome>,
+) -> Result<Response> {
+    if is_trial || v.input.has("draft") {
+        v.require_draft()?;
+    }
+    let (app, once) = (std::sync::Arc::clone(&v.cabinet.app), v.new_entity()?.id);
+    let turn = app.turn(v.party).await;
+    let done =
+        app.service.once(&v.author(), (once, &fingerprint(&v)), is_trial, async |work| act(&v, work).await).await?;
+    drop(turn);
+    let made = Some(once).filter(|_| v.path().ends_with("/create"));
+    let then = |other: Option<Uuid>| other.or(v.id).or(made).map_or(v.section(), |id| v.of(id));
+    let form = v.site.own_page(v.value("back")).to_owned();
+    Ok(match done {
+        Once::Done(Outcome { question: Some((page, button)), .. }) if is_trial => {
+            let back =
+                Button::link(Words("Back to the form", "Вернуться к форме"), with(&form, "draft", v.require_draft()?));
+            let page = page.card(Card::confirming(Button::new(button, v.here.clone()), back));
+            page.draw(v, &mut app.service.db.snapshot().await?).await?
+        }
+        Once::Done(Outcome { said, then: other, .. }) => v.tell(&then(other), said.say(Lang::En), said.say(Lang::Ru)),
+        Once::Repeat => v.tell(
+            &then(None),
+            "This has been done, and was not done again.",
+            "Это уже выполнено и повторно не выполнялось.",
+        ),
+        Once::Taken => {
+            let (mut input, once) = (v.input.clone(), Uuid::new_v4());
+            input.set("once", once);
+            let words = worded!(
+                "This form has already been carried out, with other values. Send it again only to do it a second time.",
+                "Эта форма уже выполнена с другими значениями. Отправьте её снова, только если нужно выполнить её ещё раз."
+            );
+            v.go_on(
+                &with(&form, "once", once),
+                Draft { input, notice: Some(Notice { status: StatusCode::CONFLICT, words }) },
+            )
+        }
+    })
+}
