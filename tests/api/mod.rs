@@ -2,7 +2,6 @@
 
 mod access;
 mod approvals;
-mod browser;
 mod closing;
 mod console;
 mod holders;

@@ -83,10 +83,9 @@ impl Fault {
                 rebuild.as_mut().unwrap().start_kill().unwrap();
             }
             FreezeWorker => {
-                let worker = &rig.workers[random.random_range(0..2)];
-                worker.signal("STOP");
-                sleep(Duration::from_millis(random.random_range(1_200..2_500))).await;
-                worker.signal("CONT");
+                rig.workers[random.random_range(0..2)]
+                    .freeze(Duration::from_millis(random.random_range(1_200..2_500)))
+                    .await
             }
             FullDisk if rig.app.is_postgres() => disks::fill_under_postgres(rig).await,
             CrashPostgres => rig.crash_postgres(),
@@ -98,11 +97,7 @@ impl Fault {
                 rig.machines.as_ref().unwrap().broker(number).order("start");
             }
             CutConnections => rig.proxy().cut(),
-            LoseCommitReply => {
-                let before = rig.proxy().lost_replies();
-                rig.proxy().lose_reply_to("COMMIT\0");
-                eventually("a reply is lost", async || rig.proxy().lost_replies() > before).await;
-            }
+            LoseCommitReply => rig.lose_commit_reply().await,
             FullDisk | ReadOnly | ClockBack | FreezeInCopy => {}
         }
 

@@ -9,6 +9,7 @@ mod disks;
 mod fault;
 mod finance;
 mod machines;
+mod path;
 mod rig;
 
 use self::rig::Rig;

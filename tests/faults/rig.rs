@@ -21,8 +21,10 @@ const ALARMS: [&str; 8] = [
     "damaged",
     "the journal gives",
 ];
-/// No letter is raised for being late, and a dead worker's partitions move on quickly.
-const WORKER: &str = "worker --wait-grace 1000000 -X session.timeout.ms=1000 -X heartbeat.interval.ms=100";
+/// No letter is raised for being late.
+const WORKER: &str = "worker --wait-grace 1000000";
+/// A dead worker's partitions move on quickly.
+pub const SHORT_SESSION: &str = "-X session.timeout.ms=1000 -X heartbeat.interval.ms=100";
 
 pub struct Rig {
     pub workers: Vec<Service>,
@@ -32,7 +34,7 @@ pub struct Rig {
     pub postgres: Option<(Server, Proxy)>,
     pub machines: Option<Machines>,
     producer: FutureProducer,
-    produced: i64,
+    pub produced: i64,
 }
 
 /// An `ingest` under way. As an operator would, the campaign repeats one only if it did not say that it was done.
@@ -88,8 +90,16 @@ impl Rig {
         ["crash", "start"].into_iter().for_each(|action| self.server().order(action));
     }
 
-    fn by_proxy(&self, mut command: Command) -> Command {
-        command.envs(self.postgres.iter().map(|(_, proxy)| ("WALLET_STORE", &proxy.url)));
+    pub async fn lose_commit_reply(&self) {
+        let before = self.proxy().lost_replies();
+        self.proxy().lose_reply_to("COMMIT\0");
+        eventually("a reply is lost", async || self.proxy().lost_replies() > before).await;
+    }
+
+    pub fn by_proxy(&self, mut command: Command) -> Command {
+        if let Some((_, proxy)) = &self.postgres {
+            command.envs(["WALLET_STORE", "REWARDS_STORE"].map(|name| (name, &proxy.url)));
+        }
         command
     }
 
@@ -102,14 +112,12 @@ impl Rig {
     }
 
     async fn start_worker(&mut self) {
-        let command = self.by_proxy(self.kafka.command(&self.app, WORKER));
+        let command = self.by_proxy(self.kafka.command(&self.app, &format!("{WORKER} {SHORT_SESSION}")));
         self.workers.push(Service::start(&self.app, command).await);
     }
 
     pub fn publisher(&self) -> Option<usize> {
-        self.workers
-            .iter()
-            .position(|worker| worker.logged("publishing").len() > worker.log().matches("no longer publishing").count())
+        self.workers.iter().position(is_publishing)
     }
 
     /// Kills a worker, and starts another.
@@ -163,6 +171,10 @@ impl Rig {
     }
 }
 
+pub fn is_publishing(worker: &Service) -> bool {
+    worker.logged("publishing").len() > worker.log().matches("no longer publishing").count()
+}
+
 pub async fn ended(child: Child) -> Run {
     let output = tokio::time::timeout(Duration::from_secs(100), child.wait_with_output()).await;
     let run = Run::from(output.expect("a command hangs").unwrap());
@@ -170,7 +182,7 @@ pub async fn ended(child: Child) -> Run {
     run
 }
 
-fn assert_calm(log: &str) {
+pub fn assert_calm(log: &str) {
     let mut unusual = log.lines().filter(|line| !line.contains(r#""level":"INFO""#));
     assert_eq!(unusual.find(|line| ALARMS.iter().any(|alarm| line.contains(alarm))), None);
 }

@@ -1,6 +1,7 @@
 //! The rewards service, through its binary.
 
 mod access;
+mod cabinet;
 mod exports;
 mod life_cycles;
 mod messages;

@@ -1,14 +1,8 @@
 //! From simulated deals to paid agents, held against the simulator's own arithmetic and against the wallet.
 
-use std::collections::BTreeMap;
-
 use wallet_fixtures::deals::Deals;
 
 use super::*;
-
-pub fn expected(deals: &Deals) -> BTreeMap<(String, Option<Uuid>), i64> {
-    deals.totals.balances.iter().map(|((kind, holder), kopecks)| ((kind.to_string(), *holder), *kopecks)).collect()
-}
 
 #[apply(on_both_stores!)]
 async fn every_share_is_the_simulators_and_the_wallet_agrees(app: &App) {
@@ -21,7 +15,7 @@ async fn every_share_is_the_simulators_and_the_wallet_agrees(app: &App) {
     assert!(rewards.balances().await.is_empty());
 
     api.confirm_and_receive().await;
-    assert_eq!(rewards.balances().await, expected(&deals));
+    assert_eq!(rewards.balances().await, balances_of(&deals));
     rewards.audit().await;
     api.pay_everyone().await;
     rewards.run("ingest deals.jsonl").await.exits(0).says("made 0 accruals and 0 referrals");

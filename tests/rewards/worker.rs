@@ -9,7 +9,7 @@ use rdkafka::{
 };
 use wallet_fixtures::deals::Deals;
 
-use super::{money_path::expected, *};
+use super::*;
 
 const CREATED: &str = "pin.rewards.commission-accrual-created.v1";
 
@@ -53,7 +53,7 @@ async fn deals_go_through_both_workers_to_paid_agents(app: &App, kafka: &Kafka) 
     second.until_ready().await;
 
     api.confirm_and_receive().await;
-    assert_eq!(rewards.balances().await, expected(&market));
+    assert_eq!(rewards.balances().await, balances_of(&market));
     until_they_agree(&rewards, kafka).await;
     api.pay_everyone().await;
     until_they_agree(&rewards, kafka).await;

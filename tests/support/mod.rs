@@ -1,4 +1,5 @@
 mod app;
+mod browser;
 mod events;
 mod kafka;
 pub mod postgres;
@@ -13,6 +14,7 @@ mod tokens;
 use std::time::{Duration, Instant};
 
 pub use app::*;
+pub use browser::*;
 pub use events::*;
 pub use kafka::*;
 pub use macro_rules_attribute::apply;

@@ -6,7 +6,10 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use tokio::process::Command;
 use uuid::Uuid;
-use wallet_fixtures::{deals::Setting, events::Event};
+use wallet_fixtures::{
+    deals::{Deals, Setting},
+    events::Event,
+};
 
 use super::{App, Kafka, PARTITIONS, Run, SECRET, Service, claims, http, id, lines_of, run_with_input, signed, text};
 
@@ -48,7 +51,7 @@ impl<'a> Rewards<'a> {
     }
 
     pub async fn serve(&self) -> RewardsApi {
-        RewardsApi(Service::start(self.app, self.command("serve")).await, http())
+        RewardsApi::start(self.app, self.command("serve")).await
     }
 
     pub async fn create_topics(kafka: &Kafka) {
@@ -104,6 +107,11 @@ pub fn balances_in(rows: &[Value]) -> BTreeMap<(String, Option<Uuid>), i64> {
     rows.iter().map(row).filter(|(_, balance)| *balance != 0).collect()
 }
 
+/// Once the money of all deals has come, and before any is paid out.
+pub fn balances_of(deals: &Deals) -> BTreeMap<(String, Option<Uuid>), i64> {
+    deals.totals.balances.iter().map(|((kind, holder), kopecks)| ((kind.to_string(), *holder), *kopecks)).collect()
+}
+
 pub fn guid(text: &str) -> Uuid {
     text.parse().unwrap()
 }
@@ -123,6 +131,10 @@ pub struct User {
 }
 
 impl RewardsApi {
+    pub async fn start(app: &App, serve: Command) -> Self {
+        Self(Service::start(app, serve).await, http())
+    }
+
     /// With every permission. `party` is both the user and the company.
     pub fn of(&self, party: Uuid) -> User {
         self.with(party, &rewards_api::Permission::ALL.map(|it| it.name()))

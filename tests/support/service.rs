@@ -75,6 +75,12 @@ impl Service {
         signal_process(self.process_id(), name);
     }
 
+    pub async fn freeze(&self, long: std::time::Duration) {
+        self.signal("STOP");
+        tokio::time::sleep(long).await;
+        self.signal("CONT");
+    }
+
     pub async fn exit_code(&mut self) -> Option<i32> {
         eventually("it exits", async || !self.is_running()).await;
         self.child.wait().await.unwrap().code()

@@ -100,7 +100,7 @@ pub async fn list(f: Frame) -> Result<Response> {
 }
 
 async fn scope(tx: &mut Snapshot, account: Account, input: &Input) -> Result<Scope> {
-    Ok(Scope { account, period: frame::period(&input)?, known: known(tx, input).await? })
+    Ok(Scope { account, period: frame::period(input)?, known: known(tx, input).await? })
 }
 
 pub async fn statement(mut f: Frame, Path(path): Path<AccountPath>) -> Result<Response> {

@@ -87,7 +87,7 @@ pub async fn known(tx: &mut Snapshot, input: &Input) -> Result<i64> {
 
 async fn read(tx: &mut Snapshot, input: &Input) -> Result<TrialBalance> {
     let known = known(tx, input).await?;
-    Ok(TrialBalance::read(tx, frame::period(&input)?, known, input.has("knownAt")).await?)
+    Ok(TrialBalance::read(tx, frame::period(input)?, known, input.has("knownAt")).await?)
 }
 
 pub async fn trial_balance(mut f: Frame) -> Result<Response> {

@@ -7,9 +7,8 @@ mod month_end;
 mod screens;
 mod sign_in;
 
-use super::{browser::Browser, *};
+use super::*;
 
-const ENTER: &str = "\u{e007}";
 const FINANCE: Uuid = id(0xf1);
 const CHIEF: Uuid = id(0xf2);
 

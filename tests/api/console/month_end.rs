@@ -97,7 +97,7 @@ async fn march_is_reconciled_approved_closed_and_reported(c: &Console) {
     c.sees("Период снова открыт.").await;
     c.press("Действия").await;
     c.sees("Открытие периода").await;
-    super::screens::assert_russian(c, "actions").await;
+    c.assert_russian("actions").await;
     c.app.audit().await;
 }
 

@@ -2,31 +2,6 @@
 
 use super::*;
 
-/// Amounts that break, links too small for a finger, and anything that is off the screen or needs scrolling sideways.
-const FAULTS: &str = "
-    const all = what => [...document.querySelectorAll(what)].filter(it => it.offsetParent);
-    const lines = it => { const range = new Range(); range.selectNodeContents(it); return new Set([...range.getClientRects()].map(box => box.top)).size };
-    return [
-        ...all('td.number, .tile strong, .figures dd, .chart span').filter(it => !it.children.length && lines(it) > 1),
-        ...all('td a').filter(it => it.offsetWidth < 24 || it.offsetHeight < 24),
-        ...all('.card, td, input, nav a').filter(it => it.getBoundingClientRect().right > innerWidth),
-        ...all('.scroll').filter(it => it.scrollWidth > it.clientWidth),
-    ].map(it => it.outerHTML.slice(0, 100))";
-
-/// Apart from codes, a message's own text, and the names of its fields, which start with a capital.
-pub async fn assert_russian(c: &Console, page: &str) {
-    let script = "document.querySelectorAll('pre, .code, .id, [lang=en]').forEach(it => it.remove()); return document.body.innerText";
-    let shown = text(&c.run(script).await);
-    let is_english = |word: &&str| {
-        word.len() > 1
-            && word.bytes().all(|byte| byte.is_ascii_lowercase())
-            && !word.bytes().all(|it| it.is_ascii_hexdigit())
-    };
-    let english: Vec<_> =
-        shown.split([' ', '\n', '\t', ',', ':']).filter(is_english).filter(|word| *word != "root").collect();
-    assert!(english.is_empty(), "{page}: {english:?} in\n{shown}");
-}
-
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs Chromium"]
 async fn every_screen_fits_and_none_is_left_in_english() {
@@ -92,17 +67,10 @@ async fn every_screen_fits_and_none_is_left_in_english() {
             for (number, page) in pages.iter().enumerate() {
                 c.open(page).await;
                 c.screenshot(&format!("{lang}-{width}-{number:02}")).await;
-                faults.extend(
-                    c.run(FAULTS)
-                        .await
-                        .as_array()
-                        .unwrap()
-                        .iter()
-                        .map(|fault| format!("{lang} {width} {page}: {fault}")),
-                );
+                faults.extend(c.layout_faults().await.iter().map(|fault| format!("{lang} {width} {page}: {fault}")));
                 assert!(!c.text().await.contains(" --"), "{page}");
                 if lang == "ru" {
-                    assert_russian(c, page).await;
+                    c.assert_russian(page).await;
                 }
             }
         }

@@ -7,9 +7,22 @@ use std::{
 
 use fantoccini::{Client, ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
-use tokio::process::Child;
+use serde_json::{Value, json};
+use tokio::process::{Child, Command};
 
 use super::*;
+
+pub const ENTER: &str = "\u{e007}";
+/// Amounts that break, links too small for a finger, and anything that is off the screen or needs scrolling sideways.
+const FAULTS: &str = "
+    const all = what => [...document.querySelectorAll(what)].filter(it => it.offsetParent);
+    const lines = it => { const range = new Range(); range.selectNodeContents(it); return new Set([...range.getClientRects()].map(box => box.top)).size };
+    return [
+        ...all('td.number, .tile strong, .figures dd, .chart span').filter(it => !it.children.length && lines(it) > 1),
+        ...all('td a').filter(it => it.offsetWidth < 24 || it.offsetHeight < 24),
+        ...all('.card, td, input, nav a').filter(it => it.getBoundingClientRect().right > innerWidth),
+        ...all('.scroll').filter(it => it.scrollWidth > it.clientWidth),
+    ].map(it => it.outerHTML.slice(0, 100))";
 
 pub struct Browser {
     pub client: Client,
@@ -44,10 +57,11 @@ impl Browser {
         self.client.current_url().await.unwrap().into()
     }
 
-    /// In place of what the field held.
+    /// In place of what the field held. A choice is made by its words.
     pub async fn fill(&self, field: &str, text: &str) {
         let field = self.client.wait().for_element(Locator::Css(field)).await.unwrap();
-        match field.attr("type").await.unwrap().as_deref() {
+        match field.prop("type").await.unwrap().as_deref() {
+            Some("select-one") => field.select_by_label(text).await.unwrap(),
             Some("date") => {
                 _ = self
                     .client
@@ -91,6 +105,24 @@ impl Browser {
             assert!(Instant::now() < deadline, "{words:?} is not in\n{}", self.text().await);
             tokio::time::sleep(Duration::from_millis(100)).await;
         }
+    }
+
+    pub async fn layout_faults(&self) -> Vec<Value> {
+        serde_json::from_value(self.run(FAULTS).await).unwrap()
+    }
+
+    /// Apart from codes, a message's own text, and the names of its fields, which start with a capital.
+    pub async fn assert_russian(&self, page: &str) {
+        let script = "document.querySelectorAll('pre, .code, .id, [lang=en]').forEach(it => it.remove()); return document.body.innerText";
+        let shown = text(&self.run(script).await);
+        let is_english = |word: &&str| {
+            word.len() > 1
+                && word.bytes().all(|byte| byte.is_ascii_lowercase())
+                && !word.bytes().all(|it| it.is_ascii_hexdigit())
+        };
+        let english: Vec<_> =
+            shown.split([' ', '\n', '\t', ',', ':']).filter(is_english).filter(|word| *word != "root").collect();
+        assert!(english.is_empty(), "{page}: {english:?} in\n{shown}");
     }
 
     /// Kept in `target/tmp`, for a person to look at.
