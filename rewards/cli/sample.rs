@@ -30,7 +30,7 @@ type Done<T> = rewards_service::Result<T>;
 pub struct Users<'a>(pub &'a Service);
 
 fn author() -> Author {
-    Author { actor: "simulator".into(), traceparent: None }
+    Author { actor: "Simulator".into(), traceparent: None }
 }
 
 impl Users<'_> {
@@ -101,7 +101,7 @@ impl Users<'_> {
             let given = GivenReceipt {
                 developer_company_id: developer,
                 amount: rewards_domain::Kopecks(own.iter().map(|it| it.amount.0).sum()).into(),
-                received_at: Time(before),
+                received_at: Time(kernel_values::now()),
                 payment_reference: None,
                 accrual_ids: own.iter().map(|it| it.meta.id).collect(),
             };
@@ -112,7 +112,7 @@ impl Users<'_> {
         Ok(registered)
     }
 
-    pub async fn pay_agents(&self, before: Timestamp, at: Timestamp) -> Result<Vec<Order>> {
+    pub async fn pay_agents(&self, before: Timestamp) -> Result<Vec<Order>> {
         let (mut due, mut paid) = (self.all::<Accrual>(Filter::all().payable_accruals(true)).await?, Vec::new());
         due.retain(|it| it.parties.completed_at < before);
         for (agency, own) in grouped(due, |it| it.parties.agency_id) {
@@ -120,7 +120,8 @@ impl Users<'_> {
             let draft: Order = self
                 .make(agency, async |work, new| orders::create(work, new, OrderKind::AgencyCommission, &given).await)
                 .await?;
-            let (order, payment) = (self.act(&draft, orders::approve).await?, Payment { paid_at: Time(at) });
+            let (order, payment) =
+                (self.act(&draft, orders::approve).await?, Payment { paid_at: Time(kernel_values::now()) });
             paid.push(self.act(&order, async |work, target| orders::mark_paid(work, target, &payment).await).await?);
         }
         Ok(paid)

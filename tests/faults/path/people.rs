@@ -61,7 +61,7 @@ impl Clerk {
         let Some(order) = self.create(payer, orders, json!({"accrualIds": ids(shares)})).await else { return };
         self.post(payer, &format!("{order}/approve"), json!({})).await;
         let (action, body) = if self.random.random_ratio(1, 8) {
-            ("cancel", json!({"reason": "Wrong account"}))
+            ("reject", json!({"reason": "Wrong account"}))
         } else {
             ("mark-paid", json!({"paidAt": "2026-07-02T12:00:00+03:00"}))
         };

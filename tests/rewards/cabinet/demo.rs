@@ -113,6 +113,7 @@ async fn every_screen_fits_and_none_is_left_in_english() {
                 }
                 count += 1;
             }
+            c.open(&c.address).await;
             c.leave_by(".language button").await;
         }
     }

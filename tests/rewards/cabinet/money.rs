@@ -21,7 +21,7 @@ async fn deals_are_confirmed_corrected_received_and_paid() {
     c.carry_out("list", &[], ["600 000.00", "Accruals confirmed: 2"]).await;
     c.press("Add an accrual").await;
     let own =
-        [("agent", "Агент 1, <b>Этажи</b>"), ("amount", "1000"), ("basisAmount", "0"), ("reason", "Вне платформы")];
+        [("agent", "Агент 1, <b>Этажи</b>"), ("amount", "1000"), ("basisAmount", "10000"), ("reason", "Вне платформы")];
     c.carry_out("draft", &own, ["Add this accrual?", "Added for 1 000.00"]).await;
 
     c.sign_in(&stage.pin.token).await;

@@ -99,7 +99,7 @@ async fn play(service: &Service, wallet: &mut Wallet, context: &mut Context) -> 
     say(context, &format!("4. Their money comes, and PIN registers {}.", counted(receipts.len(), "receipt")))?;
     say(context, &format!("   The wallet credits it, in {}.", counted(wallet.catch_up().await?, "fact")))?;
 
-    let orders = users.pay_agents(day("2026-03-16")?, day("2026-05-12")?).await?;
+    let orders = users.pay_agents(day("2026-03-16")?).await?;
     say(context, &format!("5. Agencies pay their agents, by {}.", counted(orders.len(), "payout order")))?;
     say(context, &format!("   The wallet debits that, in {}.", counted(wallet.catch_up().await?, "fact")))
 }
