@@ -68,7 +68,8 @@ async fn a_table_of_the_same_columns_is_read_and_a_faulty_one_is_named() {
         (format!("{head}\n{agent}\n{agent}"), 2, "row 3: AgentCommission"),
         (format!("{head}\nAgentCommission;;1"), 2, "needs its holder"),
         (r#"{"accountKind": "PlatformRevenue", "balance": 0.001}"#.into(), 2, "line 1: the balance"),
-        (String::new(), 1, "1 500.00"),
+        (String::new(), 2, "lists no account"),
+        (head.into(), 2, "lists no account"),
     ] {
         app.write("file", file);
         app.run("reconcile --balances file").await.exits(code).says(words);

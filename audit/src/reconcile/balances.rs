@@ -15,7 +15,7 @@ use wallet_journal::Scan;
 use wallet_posting::letters::{LetterFilter, Listing};
 
 use super::BalancesFile;
-use crate::{Labels, Money, Result, Time, Worded, vocabulary::russian};
+use crate::{Error, Labels, Money, Result, Time, Worded, vocabulary::russian};
 
 /// Of one account. More would not help anyone who reads them.
 const LETTERS_SHOWN_MAX: usize = 20;
@@ -76,7 +76,13 @@ impl BalanceCheck {
         while let Some(page) = self.scan.next_page(tx).await? {
             page.iter().for_each(|record| self.take(&record.fact));
         }
-        Ok(self.accounts().all(|(_, file, [posted, _])| file == posted))
+        let agrees = self.accounts().all(|(_, file, [posted, _])| file == posted);
+        if !agrees && self.file.balances.is_empty() {
+            return Err(Error::Input(
+                "the file lists no account, while the wallet holds money; did the command that makes it fail?".into(),
+            ));
+        }
+        Ok(agrees)
     }
 
     fn take(&mut self, fact: &Fact) {

@@ -24,7 +24,7 @@ pub struct BalancesFile {
 }
 
 impl BalancesFile {
-    /// Rewards prints nothing while no account holds anything, so an empty file is no fault.
+    /// Rewards prints nothing while no account holds anything, so an empty file is a fault only if the wallet holds money.
     pub fn read(file: &[u8], options: &sheet::Options) -> Result<Self> {
         let mut all = Self::default();
         match String::from_utf8_lossy(&file[..file.len().min(1_000)])

@@ -50,5 +50,5 @@ pub fn party(caller: &Caller, path: &str, any_of: AnyOf, platform_id: Option<Uui
 }
 
 pub fn in_words(any_of: AnyOf) -> String {
-    any_of.iter().map(|permission| permission.name()).collect::<Vec<_>>().join(" or ")
+    any_of.iter().map(|permission| permission.name()).collect::<Vec<_>>().join(" / ")
 }

@@ -39,6 +39,33 @@ async fn nothing_is_done_twice_or_over_someones_change() {
     c.sees("Someone else has changed").await;
     c.sees("400 000.00").await;
     assert_eq!(stage.pin.read("platform/accruals", &first).await["status"], "PendingConfirmation");
+
+    // What the question showed has changed, though no entity that the form names has.
+    c.press("Add another for this deal").await;
+    c.send("draft", &[("amount", "1000"), ("reason", "Ещё")]).await;
+    let other = stage.pin.all("platform/accruals").await.remove(0);
+    stage.developer.act("developer/accruals", &other, "reject", json!({"reason": "No"})).await;
+    c.send("confirmation", &[]).await;
+    c.sees("Someone else has changed").await;
+    assert_eq!(count().await, 2);
+
+    let draft = stage.developer.post("developer/rules", rule("1", 5)).await;
+    let path = format!("developer/rules/{}", text(&draft["id"]));
+    c.go(&format!("{path}/edit")).await;
+    assert_eq!(stage.developer.send(reqwest::Method::PUT, &path, rule("2.5", 5).to_string()).await.0, 200);
+    c.send("draft", &[("name", "Другое")]).await;
+    c.sees("Saved now: 2.5").await;
+
+    stage.api.confirm_and_receive().await;
+    c.sign_in(&stage.agency.token).await;
+    c.go("agency/orders/new").await;
+    stage.agency.act("agency/accruals", &first, "distribution", json!({"agentAmount": "1", "reason": "Less"})).await;
+    c.send("draft", &[]).await;
+    c.sees("Someone else has changed").await;
+    c.send("draft", &[]).await;
+    c.carry_out("approve", &[], ["1.00", "is to be paid"]).await;
+    c.send("pay", &[("paidAt", "2001-01-01")]).await;
+    c.sees("Check the date").await;
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -7,6 +7,7 @@ use rewards_domain::accrual::{
     AccrualStatus::{Cancelled, Confirmed, MoneyReceived, PendingConfirmation},
     Confirmation, NewAmount, NewShare,
 };
+use rewards_domain::policy::Retention;
 use rewards_service::{Result, Work, accruals};
 use rewards_storage::Filter;
 
@@ -139,17 +140,22 @@ pub async fn adjust(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
     accruals::adjust(work, &v.target::<Accrual>()?, &given).await?;
     let it: Accrual = v.read(work.reading()).await?;
     require_change("amount", before.amount, it.amount)?;
+    let was_split =
+        before.agent_amount.is_some_and(|share| share != Retention::agents_share(before.retention, before.pool()));
     let in_receipt = Words(
         "It is in a draft receipt, whose sum will then differ.",
         "Оно входит в черновик поступления, и его сумма перестанет сходиться.",
     );
     let card = shares(about(&it).fact(GROSS, changed(before.amount, it.amount)), &before, &it)
         .note(it.receipt_id.map(|_| in_receipt));
-    Ok(Outcome::done(worded!("The gross is now {}.", "Теперь комиссия равна {}.", it.amount)).after_asking(
-        Words("Correct this gross?", "Исправить комиссию?"),
-        ADJUST,
-        card.fact(REASON, given.reason),
-    ))
+    Ok(Outcome::done(worded!("The gross is now {}.", "Теперь комиссия равна {}.", it.amount))
+        .after_asking(Words("Correct this gross?", "Исправить комиссию?"), ADJUST, card.fact(REASON, given.reason))
+        .warning(was_split.then(|| {
+            worded!(
+                "The agency has changed this split by hand. It will be made anew, by the policy.",
+                "Агентство меняло доли вручную. Они будут рассчитаны заново, по политике."
+            )
+        })))
 }
 
 pub async fn split(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {

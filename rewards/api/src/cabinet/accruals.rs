@@ -199,9 +199,12 @@ pub async fn create(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
         completed_at: v.moment("completedAt", None)?,
         reason: v.because().reason,
     };
-    let others: Vec<Accrual> =
-        storage::all(work.reading(), &Accrual::of(v).and("deal_id", given.deal_id).not_cancelled()).await?;
     accruals::create(work, new, &given).await?;
+    // Read only now, with the deal locked.
+    let mut others: Vec<Accrual> =
+        storage::all(work.reading(), &Accrual::of(v).and("deal_id", given.deal_id).not_cancelled()).await?;
+    others.retain(|it| it.meta.id != new.id);
+
     let it: Accrual = v.own::<Accrual>(new.id).read(work.reading()).await?;
     let sum = Kopecks(others.iter().map(|it| it.amount.0).sum());
     let card = accrual::about(&it)
@@ -209,14 +212,15 @@ pub async fn create(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
         .fact(Words("Price", "Цена"), it.pricing.basis_amount)
         .fact(COMPLETED, it.parties.completed_at.day())
         .fact(REASON, given.reason)
-        .note(others.first().map(|_| {
-            worded!("This is on top of {} already accrued on the deal.", "Это сверх уже начисленных по сделке {}.", sum)
-        }))
         .note(it.deal_cancelled.then_some(Words("The deal has been cancelled.", "Сделка отменена.")));
+    let on_top = others.first().map(|_| {
+        worded!("This is on top of {} already accrued on the deal.", "Это сверх уже начисленных по сделке {}.", sum)
+    });
     Ok(Outcome::done(worded!(
         "Added for {}. It awaits confirmation.",
         "Добавлено на {}. Начисление ждёт подтверждения.",
         it.amount
     ))
-    .after_asking(Words("Add this accrual?", "Добавить начисление?"), ADD, card))
+    .after_asking(Words("Add this accrual?", "Добавить начисление?"), ADD, card)
+    .warning(on_top))
 }

@@ -101,8 +101,24 @@ impl Field {
     /// A form that comes back after a mistake keeps its version, until its person has been told of the newer one.
     pub fn value(&self, f: &Visit, form: &str) -> String {
         let is_renewed = matches!(self.kind, Kind::Hidden | Kind::Tick(_)) && f.status() == StatusCode::CONFLICT;
-        let mark = if self.kind == Kind::Decimal { f.t(".", ",") } else { "." };
-        if is_renewed { self.value.clone() } else { f.typed(form, &self.name, self.value.replace('.', mark)) }
+
+        if is_renewed { self.value.clone() } else { f.typed(form, &self.name, self.stored(f)) }
+    }
+
+    /// What is stored now, where an edit that someone has overtaken has something else.
+    pub fn overtaken_by(&self, f: &Visit, form: &str) -> Option<String> {
+        let stored = match self.kind {
+            _ if f.status() != StatusCode::CONFLICT || !f.path().ends_with("/edit") => return None,
+            Kind::Tick(is_ticked) if is_ticked != self.is_ticked(f, form) => if is_ticked { "✓" } else { "" }.into(),
+            Kind::Choice if self.value(f, form) != self.value => Cell::named(&self.value).shown(f),
+            Kind::Text | Kind::Decimal | Kind::Day if self.value(f, form) != self.stored(f) => self.stored(f),
+            Kind::Tick(_) | Kind::Hidden | Kind::Choice | Kind::Text | Kind::Decimal | Kind::Day => return None,
+        };
+        Some(if stored.is_empty() { f.t("empty", "пусто").into() } else { stored })
+    }
+
+    fn stored(&self, f: &Visit) -> String {
+        self.value.replace('.', if self.kind == Kind::Decimal { f.t(".", ",") } else { "." })
     }
 
     pub fn is_ticked(&self, f: &Visit, form: &str) -> bool {

@@ -64,6 +64,15 @@ pub fn pick(meta: &Meta, deal_id: Uuid, is_ticked: bool) -> Cell {
     Field::tick(format!("{PICK}{}", meta.id), meta.version, is_ticked).called(deal_id).into()
 }
 
+/// The ids of the rows that are ticked, none of which has changed since it was shown.
+pub async fn picked<T: Entity>(v: &Visitor, tx: &mut Snapshot) -> Result<Vec<Uuid>> {
+    let ids = v.ticked(PICK);
+    for it in storage::some::<T>(tx, &ids).await? {
+        it.meta().require_version(Some(v.needed(&format!("{PICK}{}", it.meta().id), Visitor::whole)?))?;
+    }
+    Ok(ids)
+}
+
 /// The form of a draft: the step that makes a new one, or saves the one of the address.
 pub fn draft_form(v: &Visitor, edited: Option<&Meta>) -> Card {
     let (edited, save) = (edited.filter(|_| v.id.is_some()), Words("Save the draft", "Сохранить черновик"));

@@ -22,8 +22,7 @@ use uuid::Uuid;
 use super::{
     cell::Cell,
     field::Field,
-    history,
-    lists::{self, PICK},
+    history, lists,
     page::{Button, Card, Page, Table},
     steps::Outcome,
     visitor::{Owned, Role, Visitor},
@@ -179,19 +178,28 @@ pub async fn form(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
         .card(card.with_ticks(v)))
 }
 
+async fn given(v: &Visitor, work: &mut Work<'_>) -> Result<GivenItems> {
+    let accrual_ids = match kind(v) {
+        OrderKind::AgencyCommission => lists::picked::<Accrual>(v, work.reading()).await?,
+        OrderKind::ReferralReward => lists::picked::<Referral>(v, work.reading()).await?,
+    };
+    Ok(GivenItems { accrual_ids })
+}
+
 async fn saved(v: &Visitor, work: &mut Work<'_>, id: Uuid) -> Result<Outcome> {
     let it: Order = v.own::<Order>(id).read(work.reading()).await?;
     Ok(Outcome::done(worded!("The draft is saved, for {}.", "Черновик на {} сохранён.", it.amount)))
 }
 
 pub async fn create(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    let new = v.new_entity()?;
-    orders::create(work, new, kind(v), &GivenItems { accrual_ids: v.ticked(PICK) }).await?;
+    let (new, given) = (v.new_entity()?, given(v, work).await?);
+    orders::create(work, new, kind(v), &given).await?;
     saved(v, work, new.id).await
 }
 
 pub async fn save(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    let id = orders::replace_items(work, &v.target::<Order>()?, &GivenItems { accrual_ids: v.ticked(PICK) }).await?;
+    let given = given(v, work).await?;
+    let id = orders::replace_items(work, &v.target::<Order>()?, &given).await?;
     saved(v, work, id).await
 }
 
@@ -210,15 +218,22 @@ pub async fn approve(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
 pub async fn pay(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
     orders::mark_paid(work, &v.target::<Order>()?, &Payment { paid_at: v.moment("paidAt", None)? }).await?;
     let it: Order = v.read(work.reading()).await?;
+    let (paid_on, made_on) = (it.paid_at.map(|at| at.day()), it.meta.created_at.day());
+    let too_early = paid_on.filter(|day| *day < made_on).map(|day| {
+        worded!(
+            "Check the date: {} is before the order was made, on {}.",
+            "Проверьте дату: {} — раньше, чем создана ведомость ({}).",
+            day,
+            made_on
+        )
+    });
     let card = by_recipient(&it).note(Words(
         "Do this only once the bank has paid. These sums leave the balances, and that cannot be undone.",
         "Делайте это только после платежа в банке. Суммы спишутся с балансов, и отменить это нельзя.",
     ));
-    Ok(Outcome::done(worded!("Marked as paid: {}.", "Выплата отмечена: {}.", it.amount)).after_asking(
-        Words("Mark this order as paid?", "Отметить выплату по ведомости?"),
-        PAY,
-        card,
-    ))
+    Ok(Outcome::done(worded!("Marked as paid: {}.", "Выплата отмечена: {}.", it.amount))
+        .after_asking(Words("Mark this order as paid?", "Отметить выплату по ведомости?"), PAY, card)
+        .warning(too_early))
 }
 
 pub async fn reject(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {

@@ -107,7 +107,7 @@ impl Card {
         Self::titled(id, title).field(Field::version(meta))
     }
 
-    /// It sends nothing but the draft in its address.
+    /// It sends nothing but its address.
     pub fn confirming(button: Button, back: Button) -> Self {
         Self { is_confirmation: true, is_wide: true, ..Self::new("confirmation").button(button).link(back) }
     }
@@ -201,6 +201,13 @@ impl Page {
     pub fn card(mut self, card: impl Into<Option<Card>>) -> Self {
         self.cards.extend(card.into());
         self
+    }
+
+    /// Of all that it says.
+    pub fn digest(&mut self) -> String {
+        let cells = self.cards.iter_mut().flat_map(Card::cells).chain(&mut self.warnings);
+        let said: Vec<_> = cells.map(|cell| cell.text(Lang::En)).collect();
+        Uuid::new_v5(&Uuid::nil(), said.join("\n").as_bytes()).to_string()
     }
 
     pub async fn draw(mut self, mut v: Visitor, tx: &mut Snapshot) -> Result<Response> {

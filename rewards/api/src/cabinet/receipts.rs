@@ -177,12 +177,24 @@ pub async fn save(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
 pub async fn register(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
     receipts::register(work, &v.target::<Receipt>()?).await?;
     let it: Receipt = v.read(work.reading()).await?;
+    let accruals: Vec<Accrual> = storage::some(work.reading(), &it.accrual_ids).await?;
+    let (received_on, last_deal) =
+        (it.received_at.day(), accruals.iter().map(|it| it.parties.completed_at.day()).max());
+    let too_early = last_deal.filter(|day| received_on < *day).map(|day| {
+        worded!(
+            "Check the date: {} is before one of its deals was completed, on {}.",
+            "Проверьте дату: {} — раньше, чем завершена одна из сделок ({}).",
+            received_on,
+            day
+        )
+    });
     let card = about(&it).note(Words(
         "The money goes to the balances of agents, agencies and PIN, and that cannot be undone.",
         "Деньги будут зачислены на балансы агентов, агентств и PIN, и отменить это нельзя.",
     ));
     Ok(Outcome::done(worded!("Registered: {} has come.", "Поступление на {} зарегистрировано.", it.amount))
-        .after_asking(Words("Register this receipt?", "Зарегистрировать поступление?"), REGISTER, card))
+        .after_asking(Words("Register this receipt?", "Зарегистрировать поступление?"), REGISTER, card)
+        .warning(too_early))
 }
 
 pub async fn cancel(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {

@@ -43,8 +43,8 @@ pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
         .field(Field::decimal("conditions.areaFrom", conditions.area_from.map(String::from)))
         .field(Field::decimal("conditions.areaTo", conditions.area_to.map(String::from)))
         .note(Words(
-            "An empty condition fits any property. Put commas between several types or numbers of rooms. Of two rules that fit, the higher priority wins.",
-            "Пустое условие подходит любому объекту. Несколько типов или чисел комнат пишите через запятую. Из двух подходящих правил применяется то, у которого приоритет выше.",
+            "An empty condition fits any property. A type is the CRM’s own code, such as Apartment. Put commas between several types or numbers of rooms. Of two rules that fit, the higher priority wins.",
+            "Пустое условие подходит любому объекту. Тип — это код из CRM, например Apartment. Несколько типов или чисел комнат пишите через запятую. Из двух подходящих правил применяется то, у которого приоритет выше.",
         ));
     let headings = [TICK, Words("Only for these layouts", "Только для этих планировок"), Words("Kind", "Вид")];
     let card = if layouts.is_empty() { card } else { card.table(Table::new(headings, layouts)) };

@@ -6,6 +6,7 @@ use axum::{http::StatusCode, response::Response};
 use kernel_pages::{Draft, Notice, with};
 use kernel_sheets::{Lang, Worded, Words};
 use kernel_store::Database;
+use rewards_domain::Code;
 use rewards_service::{Once, Work};
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
@@ -34,10 +35,22 @@ impl Outcome {
     pub fn after_asking(self, question: Words, button: Words, card: Card) -> Self {
         Self { question: Some((Page::new(question).card(card), button)), ..self }
     }
+
+    /// Shown above the question.
+    pub fn warning(mut self, warning: Option<Worded>) -> Self {
+        self.question = self.question.map(|(page, button)| (page.warning(warning), button));
+        self
+    }
+}
+
+/// A step is done only if it comes to just what its question showed.
+fn as_asked(v: &Visitor, is_trial: bool, mut outcome: Outcome) -> rewards_service::Result<Outcome> {
+    let is_the_same = is_trial || outcome.question.as_mut().is_none_or(|(page, _)| page.digest() == v.value("asked"));
+    Ok(Code::VersionConflict.unless(is_the_same, "it has been changed meanwhile").map(|()| outcome)?)
 }
 
 fn fingerprint(v: &Visitor) -> Vec<u8> {
-    let is_typed = |(name, _): &(&String, &String)| !["draft", "back"].contains(&name.as_str());
+    let is_typed = |(name, _): &(&String, &String)| !["draft", "back", "asked"].contains(&name.as_str());
     let fields: BTreeMap<_, _> = v.input.fields.iter().filter(is_typed).collect();
     Sha256::digest(serde_json::to_vec(&(v.path(), v.party, v.user(), fields)).expect("they are plain data")).to_vec()
 }
@@ -53,17 +66,22 @@ pub async fn take(
     }
     let (app, once) = (std::sync::Arc::clone(&v.cabinet.app), v.new_entity()?.id);
     let turn = app.turn(v.party).await;
-    let done =
-        app.service.once(&v.author(), (once, &fingerprint(&v)), is_trial, async |work| act(&v, work).await).await?;
+    let done = app
+        .service
+        .once(&v.author(), (once, &fingerprint(&v)), is_trial, async |work| {
+            as_asked(&v, is_trial, act(&v, work).await?)
+        })
+        .await?;
     drop(turn);
     let made = Some(once).filter(|_| v.path().ends_with("/create"));
     let then = |other: Option<Uuid>| other.or(v.id).or(made).map_or(v.section(), |id| v.of(id));
     let form = v.site.own_page(v.value("back")).to_owned();
     Ok(match done {
-        Once::Done(Outcome { question: Some((page, button)), .. }) if is_trial => {
+        Once::Done(Outcome { question: Some((mut page, button)), .. }) if is_trial => {
+            let address = with(&v.here, "asked", page.digest());
             let back =
                 Button::link(Words("Back to the form", "Вернуться к форме"), with(&form, "draft", v.require_draft()?));
-            let page = page.card(Card::confirming(Button::new(button, v.here.clone()), back));
+            let page = page.card(Card::confirming(Button::new(button, address), back));
             page.draw(v, &mut app.service.db.snapshot().await?).await?
         }
         Once::Done(Outcome { said, then: other, .. }) => v.tell(&then(other), said.say(Lang::En), said.say(Lang::Ru)),

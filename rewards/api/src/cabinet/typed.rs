@@ -69,7 +69,7 @@ impl Visitor {
     }
 
     pub fn whole<T: FromStr>(text: &str) -> Read<T> {
-        text.parse().map_err(|_| "is not a whole number".into())
+        text.parse().map_err(|_| "is not a whole number, or is too large".into())
     }
 
     pub fn day(text: &str) -> Read<Day> {
