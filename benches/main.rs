@@ -6,6 +6,7 @@
 mod support;
 
 mod figures;
+mod history;
 mod kafka;
 mod measure;
 mod order;
@@ -46,6 +47,10 @@ enum Part {
     Reading,
     /// Payouts ahead of their credits
     Order,
+    /// Replaying and dismissing the letters of one large order
+    Letters,
+    /// Reports at 200,000 facts and at 2,000,000
+    History,
     /// A backlog through the worker, and one message on an idle one
     Kafka,
     /// The rewards service, on PostgreSQL
@@ -71,6 +76,15 @@ async fn main() {
         let mut figures = Figures::default();
         for _ in 0..runs {
             let app = if name == "sqlite" { App::on_sqlite() } else { App::on_postgres().await };
+            if wants(Part::Letters) {
+                order::letters(&app, &mut figures).await;
+            }
+            if wants(Part::History) {
+                history::run(&app, &mut figures).await;
+            }
+            if ![Part::Posting, Part::Reading, Part::Order, Part::Kafka].into_iter().any(wants) {
+                continue;
+            }
             let ingest = posting::ingest(&app, &workload, &mut figures).await;
             if wants(Part::Posting) {
                 posting::run(&app, &workload, ingest, &mut figures).await;

@@ -61,7 +61,7 @@ pub struct Timed {
     pub run: Run,
 }
 
-/// From the start of the process to its end, which must be a success.
+/// From the start of the process to its end, which must not be a failure.
 pub async fn timed(app: &App, arguments: &str) -> Timed {
     timed_command(app, app.command(&format!("--json {arguments}"))).await
 }
@@ -83,7 +83,9 @@ pub async fn timed_command(app: &App, mut command: tokio::process::Command) -> T
         }
     };
     let output = tokio::select! { output = child.wait_with_output() => output.unwrap(), never = watch_memory => never };
-    Timed { seconds: started.elapsed().as_secs_f64(), peak_mebibytes: peak, run: Run::from(output).exits(0) }
+    let (seconds, run) = (started.elapsed().as_secs_f64(), Run::from(output));
+    assert!(matches!(run.code, Some(0 | 1)), "{}", run.stderr);
+    Timed { seconds, peak_mebibytes: peak, run }
 }
 
 pub async fn timed_ingest(app: &App, file: &NamedTempFile) -> Timed {

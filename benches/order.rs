@@ -4,8 +4,8 @@ use wallet_fixtures::{Options, Order, Simulation};
 
 use crate::{
     figures::Figures,
-    measure::{saved, timed_ingest},
-    support::{App, commission, payout},
+    measure::{saved, timed, timed_ingest},
+    support::{AGENT, App, NOON, commission, order, payout},
 };
 
 pub async fn run(like: &App, commissions: u32, figures: &mut Figures) {
@@ -33,4 +33,24 @@ pub async fn run(like: &App, commissions: u32, figures: &mut Figures) {
     let (few, many) = (on_one_account(12_500).await, on_one_account(50_000).await);
     figures.note("50,000 letters on one account, seconds", many);
     figures.note("50,000 letters on one account, time / that of 12,500", many / few);
+}
+
+/// Half of the order's items wait for money, and half are refused for their amount.
+pub async fn letters(like: &App, figures: &mut Figures) {
+    let seconds = async |count: u128| {
+        let (app, items) = (
+            like.another().await,
+            Vec::from_iter((1..=count).map(|it| (it, AGENT, if it % 2 == 0 { 30 } else { -1 }))),
+        );
+        timed_ingest(&app, &saved([order(0xf_0000, &items).moved("Paid", NOON)].into_iter())).await;
+        let replay = timed(&app, "dlq replay --all").await;
+        let dismiss = timed(&app, "dlq dismiss --all --include-waiting --reason Mistake").await;
+        assert_eq!(dismiss.run.json()["letters"], serde_json::json!(count));
+        [replay, dismiss]
+    };
+    let (few, many) = (seconds(7_500).await, seconds(30_000).await);
+    for (name, (few, many)) in ["replay", "dismiss"].into_iter().zip(few.into_iter().zip(many)) {
+        figures.note(format!("{name} of an order's 30,000 letters, time / that of 7,500"), many.seconds / few.seconds);
+        figures.note(format!("{name} of an order's 30,000 letters, peak MiB"), many.peak_mebibytes);
+    }
 }

@@ -2,18 +2,32 @@
 
 use kernel_store::Snapshot;
 use wallet_domain::Day;
-use wallet_posting::periods::{self, PeriodError};
-use wallet_projections::Progress;
+use wallet_journal::{actions, stated_head};
+use wallet_posting::{
+    letters,
+    periods::{self, PeriodError},
+};
+use wallet_projections::{Progress, is_sound_after};
 
 use crate::verification::Verified;
 
 /// The quick checks come first, so that nobody waits for a verification only to be refused.
+///
+/// What the last close has verified is not verified again. Returns the position up to which all is now verified.
 pub async fn check(
     tx: &mut Snapshot,
     to: Day,
     accepts_open_letters: bool,
     progress: Progress<'_>,
-) -> Result<(), PeriodError> {
+) -> Result<i64, PeriodError> {
     periods::check(tx, to, accepts_open_letters).await?;
-    if Verified::read(tx, progress).await?.is_clean() { Ok(()) } else { Err(PeriodError::Unverified) }
+    let is_sound = match periods::last_close(tx).await? {
+        None => Verified::read(tx, progress).await?.is_clean(),
+        Some(close) => {
+            is_sound_after(tx, close.verified_to, progress).await?
+                && actions::check(tx).await?.is_none()
+                && letters::verify(tx).await?.is_empty()
+        }
+    };
+    if is_sound { Ok(stated_head(tx).await?.position) } else { Err(PeriodError::Unverified) }
 }

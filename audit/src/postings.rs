@@ -12,6 +12,7 @@ use kernel_store::Snapshot;
 use serde::Serialize;
 use wallet_domain::{AccountKind, Direction, Entry, Kopecks};
 use wallet_journal::Scan;
+use wallet_projections::spans_of_days;
 
 use crate::{
     Error, Money, Period, Result, Term, Worded,
@@ -89,9 +90,14 @@ impl Chart {
 impl Postings {
     /// Counts the facts up to the position `known`.
     pub async fn read(tx: &mut Snapshot, period: Period, known: i64, chart: Option<&Chart>) -> Result<Self> {
-        let (mut sums, mut total, mut scan) = (BTreeMap::<_, Kopecks>::new(), Kopecks::ZERO, Scan::up_to(Some(known)));
+        let (mut sums, mut total) = (BTreeMap::<_, Kopecks>::new(), Kopecks::ZERO);
+        let mut scan = Scan::over(spans_of_days(tx, period.micros(), 1..=known).await?);
         while let Some(page) = scan.next_page(tx).await? {
-            for fact in page.iter().map(|record| &record.fact).filter(|fact| period.contains(fact.booked_at())) {
+            for fact in page
+                .iter()
+                .map(|record| &record.fact)
+                .filter(|fact| fact.position <= known && period.contains(fact.booked_at()))
+            {
                 let side =
                     |direction| fact.transaction.entries().iter().filter(move |entry| entry.direction == direction);
                 // One side of every fact is a single entry, so each pair moves the smaller of its two amounts.

@@ -63,8 +63,7 @@ impl Seal {
             return Err(Error::Input(format!("{to} is more than a year ahead")));
         }
         let last_action = actions::stated_head(tx).await?;
-        // Looking for late facts reads to the very end, where the chain is held against the head.
-        let report = TrialBalance::read(tx, Period::new(from, Some(to))?, head, true).await?;
+        let report = TrialBalance::replay(tx, Period::new(from, Some(to))?, head).await?;
         Ok(Self {
             wallet_seal: VERSION,
             from: from.map(|day| day.to_string()),
@@ -107,7 +106,7 @@ impl Seal {
                 "the journal was cut short: it ends at position {head}, but was sealed at {position}"
             ));
         }
-        match TrialBalance::read(tx, self.period()?, position, true).await {
+        match TrialBalance::replay(tx, self.period()?, position).await {
             Err(Error::Store(StoreError::Damaged(damage))) => broken(damage.to_string()),
             Err(error) => Err(error),
             Ok(report) if report.basis.hash != self.hash => {

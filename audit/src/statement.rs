@@ -4,7 +4,8 @@ use kernel_sheets::{Words, report::Sink, row};
 use kernel_store::{Rows, Snapshot, values};
 use uuid::Uuid;
 use wallet_domain::{Account, Direction, Fact, Kopecks, Origin, Timestamp};
-use wallet_journal::{self as journal, PAGE_FACTS};
+use wallet_journal::{self as journal, PAGE_FACTS, Span};
+use wallet_projections::bounds_of_days;
 
 use crate::{
     Date, Labels, Money, Period, Result, Term, Time,
@@ -72,27 +73,37 @@ pub struct Scope {
 }
 
 impl Scope {
+    /// The balance before some positions, which hold all of its entries from `start` to the period's end.
+    async fn bounds(self, tx: &mut Snapshot, start: i64) -> Result<(Kopecks, Span)> {
+        let (first, last) = bounds_of_days(tx, (start, self.period.micros().1)).await?;
+        let sql =
+            "SELECT balance_after FROM entries WHERE account_id = $1 AND position <= $2 ORDER BY position DESC LIMIT 1";
+        let before = tx.fetch_optional(sql, &values![self.account.id(), self.known.min(first - 1)]).await?;
+        Ok((before.map_or(Ok(Kopecks::ZERO), |row| row.kopecks(0))?, (first, last.min(self.known))))
+    }
+
     /// Its turnover, and how many entries it has.
     pub async fn turnover(self, tx: &mut Snapshot) -> Result<(Turnover, usize)> {
         let sum = |of: &str| format!("CAST(coalesce(sum(CASE WHEN {of} THEN amount END), 0) AS bigint)");
         let sql = format!(
-            "SELECT {}, {}, {}, {}, count(CASE WHEN at >= $3 THEN 1 END)
+            "SELECT $6 + {}, {}, {}, $6 + {}, count(CASE WHEN at >= $4 THEN 1 END)
              FROM (SELECT amount, coalesce(booked_at, occurred_at) AS at FROM entries
-                   WHERE account_id = $1 AND position <= $2) counted WHERE at < $4",
-            sum("at < $3"),
-            sum("at >= $3 AND amount < 0"),
-            sum("at >= $3 AND amount > 0"),
+                   WHERE account_id = $1 AND position BETWEEN $2 AND $3) counted WHERE at < $5",
+            sum("at < $4"),
+            sum("at >= $4 AND amount < 0"),
+            sum("at >= $4 AND amount > 0"),
             sum("true"),
         );
         let (start, end) = self.period.micros();
-        let row = tx.fetch_one(&sql, &values![self.account.id(), self.known, start, end]).await?;
+        let (before, (first, last)) = self.bounds(tx, start).await?;
+        let row = tx.fetch_one(&sql, &values![self.account.id(), first, last, start, end, before]).await?;
         let (money, debits) = (|at| row.kopecks(at).map(Money), Money(Kopecks(-row.kopecks(1)?.0)));
         let count = row.get::<i64>(4)?.try_into().unwrap_or_default();
         Ok((Turnover { opening: money(0)?, debits, credits: money(2)?, closing: money(3)? }, count))
     }
 }
 
-/// It reads only its account's entries, and their facts a page at a time.
+/// It reads only its account's entries of the period, and their facts a page at a time.
 pub struct Statement {
     account: Account,
     /// Before the next entry.
@@ -110,14 +121,15 @@ impl Statement {
             .map(|(time, position)| (time.micros(), position))
             .filter(|(time, _)| *time >= start)
             .unwrap_or((start, 0));
-        let entries = "FROM entries WHERE account_id = $1 AND position <= $2 AND coalesce(booked_at, occurred_at) < $3";
+        let (mut balance, (first, last)) = scope.bounds(tx, time).await?;
+        let entries = "FROM entries WHERE account_id = $1 AND position BETWEEN $6 AND $2 AND coalesce(booked_at, occurred_at) < $3";
         let is_earlier = "(coalesce(booked_at, occurred_at), position) <= ($4, $5)";
-        let arguments = values![scope.account.id(), scope.known, end, time, position];
+        let arguments = values![scope.account.id(), last, end, time, position, first];
         let opening = format!("SELECT CAST(coalesce(sum(amount), 0) AS bigint) {entries} AND {is_earlier}");
         let listed = format!(
             "SELECT position {entries} AND NOT {is_earlier} ORDER BY coalesce(booked_at, occurred_at), position LIMIT {limit}"
         );
-        let balance = tx.fetch_one(&opening, &arguments).await?.kopecks(0)?;
+        add(&mut balance, tx.fetch_one(&opening, &arguments).await?.kopecks(0)?)?;
         Ok(Self {
             account: scope.account,
             balance,

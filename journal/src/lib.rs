@@ -19,4 +19,4 @@ pub use journal::{
     stated_head,
 };
 pub use portable::PortableFact;
-pub use scan::Scan;
+pub use scan::{Scan, Span};

@@ -8,10 +8,10 @@ use wallet_domain::{Action, ActionKind, Attribution, letter::State};
 
 use crate::{
     BATCH_WEIGHT_MAX, Reader, Writer,
-    letters::{by_ids, message_of, verify},
+    letters::{by_ids, in_steps, message_of, verify},
 };
 
-/// Letters handled in one transaction.
+/// Letters handled in one transaction, and then the rest of the last one's message.
 const STEP_LETTERS: usize = 5_000;
 
 impl Writer {
@@ -26,7 +26,8 @@ impl Writer {
     }
 
     async fn replay_from(&mut self, ids: &[i64], reader: Reader, expected: State, by: &Attribution) -> Result<()> {
-        for ids in ids.chunks(STEP_LETTERS) {
+        let steps = in_steps(&mut self.books().snapshot().await?, ids, STEP_LETTERS).await?;
+        for ids in &steps {
             let mut pending = by_ids(&mut self.books().snapshot().await?, ids).await?.into_iter().peekable();
             while pending.peek().is_some() {
                 let mut snapshot = self.books().snapshot().await?;
@@ -61,7 +62,8 @@ impl Writer {
 
     /// Closes those of the letters that are open. Waiting ones are spared unless asked for.
     pub async fn dismiss(&mut self, ids: &[i64], by: &Attribution, waiting_too: bool) -> Result<()> {
-        for ids in ids.chunks(STEP_LETTERS) {
+        let steps = in_steps(&mut self.books().snapshot().await?, ids, STEP_LETTERS).await?;
+        for ids in &steps {
             let mut batch = self.begin().await?;
             batch.dismiss(ids, by, waiting_too).await?;
             self.commit(batch).await?;

@@ -14,6 +14,8 @@ pub struct Close {
     /// The journal's head, and how many open letters were accepted.
     pub position: i64,
     pub open_letters: i64,
+    /// Short of the head if facts were posted while it verified.
+    pub verified_to: i64,
     pub action: Action,
     pub reopening: Option<Action>,
 }
@@ -42,22 +44,25 @@ pub async fn closes(tx: &mut Snapshot) -> Result<Vec<Close>, StoreError> {
             last.into_iter().for_each(|close| close.reopening = Some(logged.action.clone()));
             continue;
         }
-        let (to, position, open_letters) = logged.action.detail.as_deref().and_then(decode).ok_or_else(unreadable)?;
+        let (to, [position, open_letters, verified_to]) =
+            logged.action.detail.as_deref().and_then(decode).ok_or_else(unreadable)?;
         let from = last.map(|close| close.to.next());
-        closes.push(Close { from, to, position, open_letters, action: logged.action, reopening: None });
+        closes.push(Close { from, to, position, open_letters, verified_to, action: logged.action, reopening: None });
     }
     Ok(closes)
 }
 
 /// It is stored, so its words must never change.
-fn encode(to: Day, position: i64, open_letters: i64) -> String {
-    format!("to {to}, position {position}, open letters {open_letters}")
+fn encode(to: Day, [position, open_letters, verified_to]: [i64; 3]) -> String {
+    let gap = if verified_to < position { format!(", verified to {verified_to}") } else { String::new() };
+    format!("to {to}, position {position}, open letters {open_letters}{gap}")
 }
 
-fn decode(detail: &str) -> Option<(Day, i64, i64)> {
+fn decode(detail: &str) -> Option<(Day, [i64; 3])> {
     let (to, rest) = detail.strip_prefix("to ")?.split_once(", position ")?;
-    let (position, open_letters) = rest.split_once(", open letters ")?;
-    Some((to.parse().ok()?, position.parse().ok()?, open_letters.parse().ok()?))
+    let (position, rest) = rest.split_once(", open letters ")?;
+    let (open_letters, verified_to) = rest.split_once(", verified to ").unwrap_or((rest, position));
+    Some((to.parse().ok()?, [position.parse().ok()?, open_letters.parse().ok()?, verified_to.parse().ok()?]))
 }
 
 /// The latest close that stands.
@@ -79,17 +84,17 @@ pub async fn check(tx: &mut Snapshot, to: Day, accepts_open_letters: bool) -> Re
 }
 
 impl Writer {
-    /// The caller has verified the books.
+    /// The caller has verified the books, up to a position.
     pub async fn close_period(
         &mut self,
-        to: Day,
+        (to, verified_to): (Day, i64),
         by: &Attribution,
         accepts_open_letters: bool,
     ) -> Result<Close, PeriodError> {
         let mut tx = self.books().lock().await?;
         let open_letters = check(&mut tx, to, accepts_open_letters).await?;
         let position = journal::head(&mut tx).await?.head.position;
-        record(&mut tx, ActionKind::Close, by, Some(encode(to, position, open_letters))).await?;
+        record(&mut tx, ActionKind::Close, by, Some(encode(to, [position, open_letters, verified_to]))).await?;
         let close = last_close(&mut tx).await?.expect("it has just been recorded");
         Ok(tx.commit().await.map(|()| close)?)
     }

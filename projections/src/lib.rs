@@ -6,6 +6,8 @@ mod books;
 mod expected;
 mod facts;
 mod fold;
+mod ids;
+mod past;
 mod projection;
 mod rebuild;
 mod refold;
@@ -16,22 +18,25 @@ mod views;
 pub use books::{Books, Folding};
 pub use expected::WrongRow;
 pub use facts::{FactFilter, FactPage, Listed, OwnEntry, latest_entries, list_facts, with_balances};
+pub use ids::{ids_between, spans_of_ids};
+pub use past::{Cutoff, past_balances};
 pub use projection::{Column, Emit, Merge, Projection};
 pub use rebuild::{RebuildError, Rebuilt, migrate, rebuild};
 pub use tables::{
     PROJECTIONS,
     agency_agents::{AgentPart, agent_parts},
     balances::{
-        AccountBalance, BalanceFilter, Cutoff, KindTotal, account_by_id, balances, balances_after_id, balances_of,
+        AccountBalance, BalanceFilter, KindTotal, account_by_id, balances, balances_after_id, balances_of,
         load_balances, totals_by_kind,
     },
+    days::{bounds_of_days, spans_of_days},
     entries::{EntryFilter, EntryTotals, changes_by_day, entry_totals},
-    facts::manual_facts,
+    manual_facts::{manual_facts, spans_of_manual_facts},
     monthly_totals::{MonthTotal, months},
     resplits::load_resplits,
     settlements::load_settlements,
 };
-pub use verify::{Verification, WrongBalance, verify};
+pub use verify::{Verification, WrongBalance, is_sound_after, verify};
 
 /// Told how many facts of how many are done.
 pub type Progress<'a> = &'a (dyn Fn(i64, i64) + Sync);

@@ -5,7 +5,9 @@ use kernel_store::{Result, Snapshot};
 use wallet_domain::{Account, Balances, Booked, Direction, Fact, Overdrafts};
 use wallet_journal::{self as journal, Chain, Damage, PAGE_FACTS, Record};
 
-/// Reads the journal from its start, checks each fact, and folds it.
+use crate::AccountBalance;
+
+/// Reads the journal, checks each fact, and folds it.
 ///
 /// It goes on past damage, with what can still be read, so that wrong balances can be named too.
 pub(crate) struct Refold {
@@ -23,6 +25,16 @@ impl Refold {
     pub fn new() -> Self {
         let (balances, turnover, overdrafts) = Default::default();
         Self { chain: Chain::START, after: i64::MIN, balances, turnover, overdrafts, damage: None }
+    }
+
+    /// Takes the balances after a fact on trust, and goes on from there.
+    pub fn after(record: &Record, balances: &[AccountBalance]) -> Self {
+        let mut refold = Self { chain: Chain::ending_in(record), after: record.fact.position, ..Self::new() };
+        for &AccountBalance { id, account, balance } in balances {
+            refold.balances.set(account, id, balance);
+            refold.turnover.insert(account, (balance.0.into(), 0));
+        }
+        refold
     }
 
     pub fn position(&self) -> i64 {

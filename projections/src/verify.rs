@@ -8,11 +8,14 @@ use wallet_domain::{Account, Kopecks, Overdraft};
 use wallet_journal::{self as journal, Damage, Head};
 
 use crate::{
-    Progress, Projection, WrongRow,
+    BalanceFilter, PROJECTIONS, Progress, Projection, WrongRow,
     expected::{Expected, difference, leading_id, values_of},
     fold::{Fold, finished},
     refold::Refold,
-    tables::balances::BALANCES,
+    tables::{
+        balances::{BALANCES, balances_at},
+        days::{BLOCK_FACTS, DAYS},
+    },
 };
 
 /// Finding an account's first wrong entry takes a second reading, with a look-up per page and account.
@@ -52,18 +55,7 @@ pub async fn verify(
 ) -> Result<Verification> {
     let head = journal::stated_head(snapshot).await?;
     let mut refold = Refold::new();
-    let expected: Vec<_> = projections.iter().map(|projection| Expected::new(projection)).collect();
-    // Each page is folded on another thread while the next is read.
-    let mut folding = spawn_blocking(|| expected);
-    while let Some(facts) = refold.next_page(snapshot).await? {
-        let mut expected = finished(folding).await;
-        folding = spawn_blocking(move || {
-            expected.iter_mut().for_each(|expected| expected.add(&facts));
-            expected
-        });
-        progress(refold.position(), head.position);
-    }
-    let expected = finished(folding).await;
+    let expected = replay(snapshot, &mut refold, projections, progress).await?;
     refold.note(repeated_key(snapshot).await?.map_or(Ok(()), Err));
 
     let tables = snapshot.tables().await?;
@@ -86,6 +78,54 @@ pub async fn verify(
     }
     let (accounts, overdrafts) = (refold.turnover.len(), refold.overdrafts.all);
     Ok(Verification { head, accounts, damage: refold.damage, overdrafts, wrong_balances, wrong_rows })
+}
+
+/// Verifies the facts after a position, what they add to the tables that reports read, and today's balances. All before
+/// it is taken on trust.
+pub async fn is_sound_after(tx: &mut Snapshot, position: i64, progress: Progress<'_>) -> Result<bool> {
+    let block = position / BLOCK_FACTS;
+    let after = block * BLOCK_FACTS;
+    let Some(last_trusted) = journal::fact_at(tx, after).await? else {
+        return Ok(verify(tx, &PROJECTIONS.iter().collect::<Vec<_>>(), progress).await?.is_clean());
+    };
+    let opening = balances_at(tx, BalanceFilter::default(), after).await?;
+    let mut refold = Refold::after(&last_trusted, &opening);
+    let checked: Vec<_> = PROJECTIONS.iter().filter(|it| !it.merges() || it.name == DAYS.name).collect();
+    let mut is_sound = opening.iter().map(|it| i128::from(it.balance.0)).sum::<i128>() == 0;
+    for expected in replay(tx, &mut refold, &checked, progress).await? {
+        let rows = match expected.projection.name {
+            "days" => format!("* FROM days WHERE block >= {block}"),
+            // Its key starts with the account.
+            "entries" => format!(
+                "entries.* FROM balances CROSS JOIN entries
+                 WHERE entries.account_id = balances.account_id AND position > {after}"
+            ),
+            table => format!("* FROM {table} WHERE position > {after}"),
+        };
+        is_sound &= expected.compare(tx, &format!("(SELECT {rows}) recent")).await?.is_empty();
+    }
+    Ok(is_sound && refold.damage.is_none() && compare_balances(tx, BALANCES.name, &refold).await?.is_empty())
+}
+
+async fn replay(
+    snapshot: &mut Snapshot,
+    refold: &mut Refold,
+    projections: &[&'static Projection],
+    progress: Progress<'_>,
+) -> Result<Vec<Expected>> {
+    let head = journal::stated_head(snapshot).await?;
+    let expected: Vec<_> = projections.iter().map(|projection| Expected::new(projection)).collect();
+    // Each page is folded on another thread while the next is read.
+    let mut folding = spawn_blocking(|| expected);
+    while let Some(facts) = refold.next_page(snapshot).await? {
+        let mut expected = finished(folding).await;
+        folding = spawn_blocking(move || {
+            expected.iter_mut().for_each(|expected| expected.add(&facts));
+            expected
+        });
+        progress(refold.position(), head.position);
+    }
+    Ok(finished(folding).await)
 }
 
 /// The unique index forbids this, but an index can be dropped.

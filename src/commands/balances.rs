@@ -28,12 +28,14 @@ pub struct Args {
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let mut tx = context.snapshot().await?;
-    let mut cutoff = Cutoff { occurred_before: args.as_of, up_to_position: None };
-    if args.known.known_at.is_some() {
-        cutoff.up_to_position = Some(KnownAt::position(args.known.known_at, &mut tx).await?);
-    }
-    let balances =
-        wallet_projections::balances(&mut tx, BalanceFilter { kind: args.kind, holder: args.holder, cutoff }).await?;
+    let filter = BalanceFilter { kind: args.kind, holder: args.holder };
+    let balances = if args.as_of.is_some() || args.known.known_at.is_some() {
+        let (before, up_to_position) =
+            (args.as_of.map_or(i64::MAX, Timestamp::micros), KnownAt::position(args.known.known_at, &mut tx).await?);
+        wallet_projections::past_balances(&mut tx, filter, Cutoff { before, by_booking: false, up_to_position }).await?
+    } else {
+        wallet_projections::balances(&mut tx, filter).await?
+    };
     let balances = &balances[..balances.len().min(args.limit.unwrap_or(usize::MAX))];
     let labels = Labels::of(&mut tx, balances.iter().filter_map(|row| row.account.holder())).await?;
     drop(tx);

@@ -81,10 +81,12 @@ async fn close(
     let file = path.as_deref().map(seal::new_file).transpose()?;
     let with_flag =
         |error: PeriodError| anyhow!(error.to_string().replace("accept open letters", "give --accept-open-letters"));
-    closing::check(&mut context.current_snapshot().await?, to, accept_open_letters, &progress::facts("Verifying"))
-        .await
-        .map_err(with_flag)?;
-    let close = context.writer().await?.close_period(to, &by, accept_open_letters).await.map_err(with_flag)?;
+    let verified_to =
+        closing::check(&mut context.current_snapshot().await?, to, accept_open_letters, &progress::facts("Verifying"))
+            .await
+            .map_err(with_flag)?;
+    let close =
+        context.writer().await?.close_period((to, verified_to), &by, accept_open_letters).await.map_err(with_flag)?;
     let letters = if close.open_letters > 0 {
         format!(", with {}", counted(close.open_letters, "open letter"))
     } else {

@@ -6,6 +6,7 @@ mod approvals;
 mod bank;
 mod directory;
 mod exports;
+mod long_history;
 mod model;
 mod outgoing;
 mod periods;

@@ -61,8 +61,9 @@ pub async fn close(
     Json(body): Json<NewClose>,
 ) -> Result<Json<ClosedView>> {
     let (to, closer, accepts) = (parse("to", &body.to)?, by(&caller, &body.reason)?, body.accept_open_letters);
-    app.read_heavy(async move |tx| Ok(closing::check(tx, to, accepts, &|_, _| {}).await?)).await?;
-    let close = app.write(async move |writer| Ok(writer.close_period(to, &closer, accepts).await?)).await?;
+    let verified_to = app.read_heavy(async move |tx| Ok(closing::check(tx, to, accepts, &|_, _| {}).await?)).await?;
+    let close =
+        app.write(async move |writer| Ok(writer.close_period((to, verified_to), &closer, accepts).await?)).await?;
     let mut view = ClosedView { close: (&close).into(), seal: None };
     if body.seal {
         let seal = app.read_heavy(async move |tx| Ok(Seal::make(tx, close.from, to).await?)).await?;

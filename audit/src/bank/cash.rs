@@ -10,6 +10,7 @@ use wallet_domain::{
     bank::{Cash, Flow, Payment},
 };
 use wallet_journal::Scan;
+use wallet_projections::{spans_of_days, spans_of_ids, spans_of_manual_facts};
 
 use crate::{Period, Result, error::add};
 
@@ -58,19 +59,17 @@ impl Parts {
 
 impl CashBook {
     /// All that occurred in `window` or has one of the `named` ids, each with all its facts, whenever they occurred.
-    pub async fn read(
-        tx: &mut Snapshot,
-        period: Period,
-        window: Period,
-        named: impl Fn(Uuid) -> bool + Send + Sync,
-    ) -> Result<Self> {
-        let (mut book, mut wanted, mut parts, mut scan) =
-            (Self::default(), HashSet::default(), Parts::default(), Scan::up_to(None));
+    pub async fn read(tx: &mut Snapshot, period: Period, window: Period, named: &HashSet<Uuid>) -> Result<Self> {
+        let (mut book, mut wanted, mut parts) = (Self::default(), HashSet::default(), Parts::default());
+        let (manual, of_days) =
+            (spans_of_manual_facts(tx).await?, spans_of_days(tx, window.micros(), 1..=i64::MAX).await?);
+        let mut scan = Scan::over([&manual[..], &of_days, &spans_of_ids(tx, named.iter().copied()).await?].concat());
+        let named = |id| named.contains(&id);
         while let Some(page) = scan.next_page(tx).await? {
             for fact in page.iter().map(|record| &record.fact) {
                 match parts.of(fact) {
                     Some((whole, item))
-                        if window.contains(fact.occurred_at) || named(whole) || item.is_some_and(&named) =>
+                        if window.contains(fact.occurred_at) || named(whole) || item.is_some_and(named) =>
                     {
                         _ = wanted.insert(whole)
                     }
@@ -86,7 +85,8 @@ impl CashBook {
                 }
             }
         }
-        let (mut sums, mut scan) = (BTreeMap::<_, BTreeMap<Option<Uuid>, Sum>>::new(), Scan::up_to(None));
+        let mut sums = BTreeMap::<_, BTreeMap<Option<Uuid>, Sum>>::new();
+        let mut scan = Scan::over([manual, spans_of_ids(tx, wanted.iter().copied()).await?].concat());
         while let Some(page) = scan.next_page(tx).await? {
             for fact in page.iter().map(|record| &record.fact) {
                 let Some((whole, item)) = parts.of(fact).filter(|(whole, _)| wanted.contains(whole)) else { continue };

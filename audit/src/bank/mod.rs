@@ -26,6 +26,7 @@ use wallet_domain::{
 };
 use wallet_journal::Scan;
 use wallet_posting::directory;
+use wallet_projections::spans_of_manual_facts;
 
 use self::{
     cash::CashBook,
@@ -95,7 +96,7 @@ impl BankStatement {
         let days = || self.lines.iter().map(|line| line.payment.day).chain([from.0, to.0]);
         let last = days().max().map(|day| (0..terms.days).fold(day, |day, _| day.next()));
         let window = Period::new(days().min().map(|day| day.days_back(terms.days.into())), last)?;
-        let book = CashBook::read(tx, period, window, |id| all_named.contains(&id)).await?;
+        let book = CashBook::read(tx, period, window, &all_named).await?;
         let mut places = HashMap::<_, Vec<_>>::default();
         book.items.iter().enumerate().for_each(|(at, item)| places.entry(item.id).or_default().push(at));
         let letters = letters_about(tx, |id| all_named.contains(&id) || places.contains_key(&id)).await?;
@@ -172,7 +173,7 @@ impl BankReconciliation {
 
 /// The directory's numbers, and the documents of payments made by hand.
 async fn numbers(tx: &mut Snapshot) -> Result<Numbers> {
-    let (mut numbers, mut scan) = (Numbers::default(), Scan::up_to(None));
+    let (mut numbers, mut scan) = (Numbers::default(), Scan::over(spans_of_manual_facts(tx).await?));
     directory::numbers(tx).await?.iter().for_each(|(id, number)| numbers.add(number, *id));
     while let Some(page) = scan.next_page(tx).await? {
         page.iter()

@@ -1,4 +1,4 @@
-//! What came of an id, whatever it is the id of. It scans the journal, so that no append pays for an index.
+//! What came of an id, whatever it is the id of.
 
 mod near;
 mod told;
@@ -64,7 +64,8 @@ async fn explain(tx: &mut Snapshot, id: Uuid, lang: Lang, sink: &mut dyn Sink) -
 
     let own_account = accounts.iter().find(|found| found.id == id).map(|found| found.account);
     let mut trail = Trail::new(id, own_account);
-    let (mut scan, mut has_facts) = (Scan::up_to(None), false);
+    let mut scan = if accounts.is_empty() { trail.scan(tx).await? } else { Scan::up_to(None) };
+    let mut has_facts = false;
     while let Some(page) = scan.next_page(tx).await? {
         let facts: Vec<_> = page.iter().map(|record| &record.fact).filter(|fact| trail.follows(fact)).collect();
         let labels = Labels::of_facts(tx, facts.iter().copied()).await?;

@@ -10,14 +10,18 @@ use wallet_domain::{
 };
 use wallet_journal::Scan;
 use wallet_posting::letters::{LetterFilter, Listing};
+use wallet_projections::{ids_between, spans_of_manual_facts};
 
 use crate::Result;
 
 pub(super) async fn ids(tx: &mut Snapshot, text: &str, most: usize) -> Result<BTreeSet<Uuid>> {
     let (range, document) = (ids_starting(text), searchable(text));
     let starts_so = |id: &Uuid| range.is_some_and(|(first, last)| (first..=last).contains(id));
-    let (mut found, mut scan) = (BTreeSet::new(), Scan::up_to(None));
-    while let Some(page) = scan.next_page(tx).await?.filter(|_| found.len() < most) {
+    let (mut found, mut scan) = (BTreeSet::new(), Scan::over(spans_of_manual_facts(tx).await?));
+    if let Some(range) = range {
+        found.extend(ids_between(tx, range, most).await?);
+    }
+    while let Some(page) = scan.next_page(tx).await? {
         for Fact { key, concerns: it, transaction, origin, .. } in page.iter().map(|record| &record.fact) {
             let holders = transaction.entries().iter().map(|entry| entry.account.holder());
             let named = [Some(key.source), it.agency, it.accrual, it.referral, it.receipt, it.payout_order];

@@ -4,7 +4,9 @@ use foldhash::{HashMap, HashSet};
 use kernel_store::Snapshot;
 use uuid::Uuid;
 use wallet_domain::{Account, Concerns, Entry, Fact, Key, OperationKind, Origin};
+use wallet_journal::Scan;
 use wallet_posting::letters::{self, Letter, LetterFilter, Listing};
+use wallet_projections::{spans_of_ids, spans_of_manual_facts};
 
 use crate::Result;
 
@@ -18,6 +20,37 @@ pub(super) struct Trail {
 impl Trail {
     pub fn new(id: Uuid, own_account: Option<Account>) -> Self {
         Self { id, own_account, keys: HashSet::default() }
+    }
+
+    /// Of every fact that it may follow. No index has the ids of messages, facts and entries, so for an id that is not
+    /// known as anything else, that is the whole journal.
+    pub async fn scan(&self, tx: &mut Snapshot) -> Result<Scan> {
+        let cancellation = Key::new(OperationKind::ReferralCredit, self.id).fact_id();
+        let mut spans = [spans_of_ids(tx, [self.id, cancellation]).await?, spans_of_manual_facts(tx).await?].concat();
+        let (mut scan, mut amended) = (Scan::over(spans.clone()), Vec::new());
+        while let Some(page) = scan.next_page(tx).await? {
+            let named = page.iter().map(|it| &it.fact).filter(|fact| self.is_operation_of(fact));
+            amended.extend(named.flat_map(|fact| [fact.key.source, fact.id()]));
+        }
+        let refused = LetterFilter { source: Some(self.id), ..LetterFilter::default() };
+        if amended.is_empty() && Listing::new(tx, refused, 0).await?.next_page(tx).await?.unwrap_or_default().is_empty()
+        {
+            return Ok(Scan::up_to(None));
+        }
+        spans.extend(spans_of_ids(tx, amended).await?);
+        Ok(Scan::over(spans))
+    }
+
+    /// A correction's source is the id of another fact.
+    fn is_operation_of(&self, Fact { key, concerns: it, .. }: &Fact) -> bool {
+        let sources = [Some(*key), it.settles].map(|key| key.filter(|key| key.kind != OperationKind::Correction));
+        let mut ids = sources.map(|key| Some(key?.source)).into_iter().chain([
+            it.accrual,
+            it.referral,
+            it.receipt,
+            it.payout_order,
+        ]);
+        ids.any(|id| id == Some(self.id))
     }
 
     pub fn follows(&mut self, fact: &Fact) -> bool {

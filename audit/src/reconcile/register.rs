@@ -7,9 +7,10 @@ use kernel_sheets::{
 };
 use kernel_store::Snapshot;
 use uuid::Uuid;
-use wallet_domain::Kopecks;
+use wallet_domain::{Key, Kopecks, OperationKind};
 use wallet_events::Topic;
 use wallet_posting::letters::Letter;
+use wallet_projections::{spans_of_days, spans_of_ids};
 
 use super::{
     Difference, Finding, Reconciliation, letters_about,
@@ -93,7 +94,9 @@ impl Register {
     }
 
     pub async fn compare(&self, tx: &mut Snapshot, period: Period, lang: Lang) -> Result<Reconciliation> {
-        let held = sums(tx, period, |_, id, _| self.ids.contains_key(&id)).await?;
+        let with_cancellation = |id: &Uuid| [*id, Key::new(OperationKind::ReferralCredit, *id).fact_id()];
+        let of_ids = spans_of_ids(tx, self.ids.keys().flat_map(with_cancellation)).await?;
+        let held = sums(tx, (period, of_ids), |_, id, _| self.ids.contains_key(&id)).await?;
         let letters = letters_about(tx, |id| self.ids.contains_key(&id)).await?;
         let (mut result, mut sorts) = (Reconciliation::default(), HashSet::default());
         let mut in_order: Vec<_> = self.ids.iter().collect();
@@ -131,7 +134,8 @@ impl Register {
 
         let is_unlisted =
             |sort, id, time| sorts.contains(&sort) && period.contains(time) && !self.ids.contains_key(&id);
-        let mut unlisted: Vec<_> = sums(tx, period, is_unlisted).await?.into_iter().collect();
+        let of_days = spans_of_days(tx, period.micros(), 1..=i64::MAX).await?;
+        let mut unlisted: Vec<_> = sums(tx, (period, of_days), is_unlisted).await?.into_iter().collect();
         unlisted.sort_unstable_by_key(|((sort, _), sum)| (sum.first.0, *sort));
         let mut told = HashSet::default();
         for ((_, id), sum) in unlisted {

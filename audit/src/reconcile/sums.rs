@@ -4,7 +4,8 @@ use foldhash::HashMap;
 use kernel_store::Snapshot;
 use uuid::Uuid;
 use wallet_domain::{Fact, Kopecks, OperationKind, Purpose, Timestamp};
-use wallet_journal::Scan;
+use wallet_journal::{Scan, Span};
+use wallet_projections::spans_of_manual_facts;
 
 use crate::{Period, Result, error::add};
 
@@ -64,12 +65,13 @@ fn ids(fact: &Fact) -> impl Iterator<Item = (Sort, Uuid)> {
     own.into_iter().chain(groups.into_iter().flatten())
 }
 
+/// `spans` hold all that is wanted, apart from manual facts.
 pub(super) async fn sums(
     tx: &mut Snapshot,
-    period: Period,
+    (period, spans): (Period, Vec<Span>),
     is_wanted: impl Fn(Sort, Uuid, Timestamp) -> bool + Send + Sync,
 ) -> Result<HashMap<(Sort, Uuid), Sum>> {
-    let (mut sums, mut scan) = (HashMap::default(), Scan::up_to(None));
+    let (mut sums, mut scan) = (HashMap::default(), Scan::over([spans, spans_of_manual_facts(tx).await?].concat()));
     // The ids of manual adjustments, by the fact id that their reversal names.
     let mut adjustments = HashMap::default();
     while let Some(page) = scan.next_page(tx).await? {

@@ -1,4 +1,4 @@
-//! A period's turnover, added up from the journal itself with its hash chain checked, and how complete it is.
+//! A period's turnover, added up from its facts with their hashes checked, and how complete it is.
 
 mod letters;
 mod rows;
@@ -14,6 +14,7 @@ use uuid::Uuid;
 use wallet_domain::{AccountKind, Fact, Kopecks, OperationKind, Origin};
 use wallet_journal::{self as journal, Hash, Scan};
 use wallet_posting::periods;
+use wallet_projections::{BalanceFilter, Cutoff, past_balances, spans_of_days, spans_of_manual_facts};
 
 pub use self::rows::*;
 use self::{letters::Settled, sums::Sums};
@@ -42,9 +43,25 @@ pub struct TrialBalance {
 impl TrialBalance {
     /// Counts the facts up to the position `known`.
     pub async fn read(tx: &mut Snapshot, period: Period, known: i64, lists_late: bool) -> Result<Self> {
-        let (mut sums, mut settled, mut reversals, mut late_facts) =
-            (Sums::default(), Settled::default(), HashMap::default(), Vec::new());
-        let mut scan = Scan::up_to((!lists_late).then_some(known));
+        let (start, end) = period.micros();
+        let cutoff = Cutoff { before: start, by_booking: true, up_to_position: known };
+        let opening = past_balances(tx, BalanceFilter::default(), cutoff).await?;
+        let mut spans = [spans_of_days(tx, (start, end), 1..=known).await?, spans_of_manual_facts(tx).await?].concat();
+        if lists_late {
+            spans.extend(spans_of_days(tx, (i64::MIN, end), known + 1..=i64::MAX).await?);
+        }
+        let mut report = Self::of(tx, period, known, Sums::opening_with(&opening), Scan::over(spans)).await?;
+        report.late_facts.retain(|_| lists_late);
+        Ok(report)
+    }
+
+    /// With late facts. It trusts no projection, and checks the whole chain.
+    pub(crate) async fn replay(tx: &mut Snapshot, period: Period, known: i64) -> Result<Self> {
+        Self::of(tx, period, known, Sums::default(), Scan::up_to(None)).await
+    }
+
+    async fn of(tx: &mut Snapshot, period: Period, known: i64, mut sums: Sums, mut scan: Scan) -> Result<Self> {
+        let (mut settled, mut reversals, mut late_facts) = (Settled::default(), HashMap::default(), Vec::new());
         while let Some(page) = scan.next_page(tx).await? {
             for fact in page.iter().map(|record| &record.fact) {
                 if fact.position <= known && fact.is_manual() {

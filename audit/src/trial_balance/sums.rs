@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use uuid::Uuid;
 use wallet_domain::{Account, Direction, Fact, Kopecks, OperationKind};
+use wallet_projections::AccountBalance;
 
 use super::{BookedLate, ReceiptTurnover, Turnover};
 use crate::{Date, Money, Period, Result, Term, Time, error::add};
@@ -18,6 +19,8 @@ pub(super) struct Sums {
     pub receipts: HashMap<Option<Uuid>, ReceiptTurnover>,
     pub manual: Vec<Fact>,
     pub booked_late: Vec<BookedLate>,
+    /// Then earlier facts are counted already.
+    has_opening: bool,
 }
 
 impl Turnover {
@@ -30,10 +33,19 @@ impl Turnover {
 }
 
 impl Sums {
+    pub fn opening_with(balances: &[AccountBalance]) -> Self {
+        let turnover = |sum| Turnover { opening: Money(sum), closing: Money(sum), ..Turnover::default() };
+        Self {
+            accounts: balances.iter().map(|it| (it.account, turnover(it.balance))).collect(),
+            has_opening: true,
+            ..Self::default()
+        }
+    }
+
     /// Takes a fact of the period, or one before it.
     pub fn add(&mut self, fact: &Fact, period: Period) -> Result<()> {
         let is_earlier = period.starts_after(fact.booked_at());
-        for entry in fact.transaction.entries() {
+        for entry in fact.transaction.entries().iter().filter(|_| !(is_earlier && self.has_opening)) {
             let sums = self.accounts.entry(entry.account).or_default();
             add(&mut sums.closing.0, entry.change())?;
             match entry.direction {

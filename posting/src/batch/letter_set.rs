@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
 use kernel_store::{Locked, Result, Snapshot};
@@ -17,7 +17,9 @@ pub(super) struct LetterSet<'m> {
     last_id: i64,
     letters: HashMap<i64, Box<Letter>>,
     /// A subject is here once its letters have been read, even if it has none.
-    by_subject: HashMap<Uuid, Vec<i64>>,
+    by_subject: HashMap<Uuid, BTreeSet<i64>>,
+    /// The subjects whose letters have had a settlement. It saves going through a large order's for each of its items.
+    settled: HashSet<Uuid>,
     by_fingerprint: HashMap<Fingerprint, i64>,
     writes: BTreeMap<i64, Write>,
     messages: HashMap<[u8; 32], &'m Message>,
@@ -40,12 +42,13 @@ impl<'m> LetterSet<'m> {
     pub async fn open(tx: &mut Snapshot) -> Result<Self> {
         let last_id = table::last_made(tx).await?;
         let in_part = if last_id > 0 { table::subjects_in_part(tx).await? } else { Vec::new() }.into_iter().collect();
-        let (letters, by_subject, by_fingerprint, writes, messages, rereader, checked) = Default::default();
+        let (letters, by_subject, settled, by_fingerprint, writes, messages, rereader, checked) = Default::default();
         Ok(Self {
             last_stored_id: last_id,
             last_id,
             letters,
             by_subject,
+            settled,
             by_fingerprint,
             writes,
             messages,
@@ -62,7 +65,7 @@ impl<'m> LetterSet<'m> {
         }
         subjects.sort_unstable();
         subjects.dedup();
-        self.by_subject.extend(subjects.iter().map(|subject| (*subject, Vec::new())));
+        self.by_subject.extend(subjects.iter().map(|subject| (*subject, BTreeSet::new())));
         for letter in table::by_subjects(tx, &subjects).await? {
             if let Some(fault) = letter.unreadable.filter(|_| letter.status.is_open()) {
                 tracing::error!(letter = letter.id, fault, "letter-damaged");
@@ -105,12 +108,17 @@ impl<'m> LetterSet<'m> {
     }
 
     pub fn has_keyless_settlement(&self, subject: Uuid) -> bool {
-        self.about(subject).any(|letter| letter.key().is_none() && letter.status.has_settlement())
+        self.settled.contains(&subject)
+            && self.about(subject).any(|letter| letter.key().is_none() && letter.status.has_settlement())
     }
 
     /// A message that comes again is written again, in case the store's copy has been edited.
     pub fn mend(&mut self, subject: Uuid, message: &'m Message) {
-        if self.about(subject).any(|it| it.status.state() != State::Resolved && it.message_hash == message.hash()) {
+        let is_its_own = |it: &Letter| it.status.state() != State::Resolved && it.message_hash == message.hash();
+        if self.any_about(subject)
+            && !self.messages.contains_key(&message.hash())
+            && self.about(subject).any(is_its_own)
+        {
             self.messages.insert(message.hash(), message);
         }
     }
@@ -121,7 +129,8 @@ impl<'m> LetterSet<'m> {
     }
 
     fn index(&mut self, letter: Letter) {
-        self.by_subject.entry(letter.subject).or_default().push(letter.id);
+        self.by_subject.entry(letter.subject).or_default().insert(letter.id);
+        self.settled.extend(letter.status.has_settlement().then_some(letter.subject));
         self.by_fingerprint.insert(letter.fingerprint, letter.id);
         self.letters.insert(letter.id, Box::new(letter));
     }
@@ -155,6 +164,7 @@ impl<'m> LetterSet<'m> {
         let Some(letter) = self.letters.get_mut(&id) else { return false };
         let applies = transition(&mut letter.status);
         if applies {
+            self.settled.extend(letter.status.has_settlement().then_some(letter.subject));
             let write = if letter.status.state() == State::Resolved { Write::Resolved } else { Write::Status };
             self.writes.entry(id).and_modify(|earlier| *earlier = write.max(*earlier)).or_insert(write);
         }
@@ -170,7 +180,7 @@ impl<'m> LetterSet<'m> {
     pub fn put(&mut self, letter: Letter, message: &'m Message) {
         if let Some(old) = self.letters.get(&letter.id) {
             self.by_fingerprint.remove(&old.fingerprint);
-            self.by_subject.entry(old.subject).or_default().retain(|id| *id != letter.id);
+            self.by_subject.entry(old.subject).or_default().remove(&letter.id);
         }
         self.messages.insert(letter.message_hash, message);
         self.writes.insert(letter.id, Write::Whole);

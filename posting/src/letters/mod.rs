@@ -13,6 +13,7 @@ pub(crate) mod upgrade;
 pub(crate) mod verify;
 pub(crate) mod waiters;
 
+pub(crate) use self::query::in_steps;
 pub(crate) use self::{
     fingerprint::Fingerprint,
     intents::{intents_in, load_for_intents},

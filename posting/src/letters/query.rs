@@ -134,6 +134,24 @@ pub async fn by_ids(tx: &mut Snapshot, ids: &[i64]) -> Result<Vec<Letter>> {
     Ok(letters)
 }
 
+/// Oldest first, in steps of about `size`. None ends among one message's letters, or each would read the whole message.
+pub(crate) async fn in_steps(tx: &mut Snapshot, ids: &[i64], size: usize) -> Result<Vec<Vec<i64>>> {
+    let given = Rows::of("wanted", ids.iter().map(|id| values![*id]));
+    let sql = "SELECT id, message_hash FROM given CROSS JOIN dead_letters WHERE id = wanted";
+    let mut letters: Vec<(i64, Vec<u8>)> = tx.fetch_given(&given, sql, |row| Ok((row.get(0)?, row.get(1)?))).await?;
+    letters.sort_unstable();
+    letters.dedup();
+    let mut steps: Vec<Vec<i64>> = Vec::new();
+    for of_message in letters.chunk_by(|(_, one), (_, next)| one == next) {
+        let ids = of_message.iter().map(|(id, _)| *id);
+        match steps.last_mut().filter(|step| step.len() < size) {
+            Some(step) => step.extend(ids),
+            None => steps.push(ids.collect()),
+        }
+    }
+    Ok(steps)
+}
+
 /// How many of these letters are open.
 pub async fn count_open(tx: &mut Snapshot, ids: impl IntoIterator<Item = i64>) -> Result<i64> {
     let given = Rows::of("wanted", ids.into_iter().map(|id| values![id]));

@@ -1,6 +1,6 @@
 use kernel_store::{Result, Row, Rows, Snapshot, StoreError, values};
 use uuid::Uuid;
-use wallet_domain::{Account, AccountKind, Booked, Kopecks, Ledger, Line, Timestamp};
+use wallet_domain::{Account, AccountKind, Booked, Kopecks, Ledger, Line};
 
 use crate::{Column, Emit, Merge, Projection};
 
@@ -33,42 +33,44 @@ pub struct AccountBalance {
     pub balance: Kopecks,
 }
 
-/// Which facts count. The default counts all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Cutoff {
-    pub occurred_before: Option<Timestamp>,
-    pub up_to_position: Option<i64>,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
 pub struct BalanceFilter {
     pub kind: Option<AccountKind>,
     pub holder: Option<Uuid>,
-    pub cutoff: Cutoff,
+}
+
+impl BalanceFilter {
+    pub(crate) fn picks(self, account: Account) -> bool {
+        self.kind.is_none_or(|kind| kind == account.kind()) && self.holder.is_none_or(|id| Some(id) == account.holder())
+    }
 }
 
 const SELECT: &str = "SELECT account_id, account_kind, holder_id, balance FROM balances";
 const MATCHES: &str = "($1 IS NULL OR account_kind = $1) AND ($2 IS NULL OR holder_id = $2)";
 
-/// Ordered by account. One with no entry that counts is left out.
-pub async fn balances(tx: &mut Snapshot, filter: BalanceFilter) -> Result<Vec<AccountBalance>> {
-    let (kind, Cutoff { occurred_before, up_to_position }) = (filter.kind.map(AccountKind::name), filter.cutoff);
-    let mut found = if filter.cutoff == Cutoff::default() {
-        let sql = format!("{SELECT} WHERE {MATCHES}");
-        tx.fetch(&sql, &values![kind, filter.holder], account_balance).await?
-    } else {
-        let sql = format!(
-            "SELECT counted.account_id, account_kind, holder_id, counted.balance
-             FROM (SELECT account_id, CAST(sum(amount) AS bigint) AS balance FROM entries
-                   WHERE ($3 IS NULL OR occurred_at < $3) AND ($4 IS NULL OR position <= $4)
-                   GROUP BY account_id) counted
-             LEFT JOIN balances ON balances.account_id = counted.account_id
-             WHERE {MATCHES}"
-        );
-        tx.fetch(&sql, &values![kind, filter.holder, occurred_before, up_to_position], account_balance).await?
-    };
+/// Ordered by account.
+pub async fn balances(tx: &mut Snapshot, BalanceFilter { kind, holder }: BalanceFilter) -> Result<Vec<AccountBalance>> {
+    let sql = format!("{SELECT} WHERE {MATCHES}");
+    let mut found = tx.fetch(&sql, &values![kind.map(AccountKind::name), holder], account_balance).await?;
     found.sort_unstable_by_key(|found| found.account);
     Ok(found)
+}
+
+/// Of the accounts that were open after the fact at a position.
+pub(crate) async fn balances_at(
+    tx: &mut Snapshot,
+    filter: BalanceFilter,
+    position: i64,
+) -> Result<Vec<AccountBalance>> {
+    let sql = format!(
+        "SELECT account_id, account_kind, holder_id,
+                (SELECT balance_after FROM entries WHERE entries.account_id = balances.account_id AND position <= $3
+                 ORDER BY position DESC LIMIT 1)
+         FROM balances WHERE {MATCHES}"
+    );
+    let if_open = |row: Row| row.get::<Option<i64>>(3)?.map(|_| account_balance(row)).transpose();
+    let found = tx.fetch(&sql, &values![filter.kind.map(AccountKind::name), filter.holder, position], if_open).await?;
+    Ok(found.into_iter().flatten().collect())
 }
 
 /// Up to `limit` accounts, in the order of their ids.

@@ -1,12 +1,12 @@
-use kernel_store::{Result, Snapshot, values};
-use wallet_domain::{Booked, Concerns, Day, Kopecks, Origin};
+use kernel_store::values;
+use wallet_domain::{Booked, Concerns, Day, Origin};
 
 use crate::{Column, Emit, Merge, Projection};
 
 /// What each fact is about, in columns, for the views that analysts read.
 pub const FACTS: Projection = Projection {
     name: "facts",
-    version: 1,
+    version: 2,
     columns: &[
         Column::int("position", Merge::Key),
         Column::int("occurred_at", Merge::Fixed),
@@ -19,9 +19,11 @@ pub const FACTS: Projection = Projection {
         Column::text("purpose", Merge::Fixed).nullable(),
         Column::text("actor", Merge::Fixed).nullable(),
         Column::text("reason", Merge::Fixed).nullable(),
+        // Its receipt or its payout order, so that one index finds both.
+        Column::uuid("group_id", Merge::Fixed).nullable(),
     ],
     check: None,
-    second_key: None,
+    second_key: Some("group_id, position"),
     fold,
 };
 
@@ -42,12 +44,7 @@ fn fold(Booked { fact, .. }: &Booked, emit: Emit<'_>) {
         payout_order,
         fact.purpose(),
         actor,
-        reason
+        reason,
+        receipt.or(payout_order)
     ]);
-}
-
-/// The position and amount of each that occurred on these days.
-pub async fn manual_facts(tx: &mut Snapshot, first: Day, last: Day) -> Result<Vec<(i64, Kopecks)>> {
-    let sql = "SELECT position, amount FROM facts WHERE actor IS NOT NULL AND occurred_at >= $1 AND occurred_at < $2";
-    tx.fetch(sql, &values![first.start(), last.end()], |row| Ok((row.get(0)?, row.kopecks(1)?))).await
 }

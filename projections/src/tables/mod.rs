@@ -2,8 +2,10 @@
 
 pub mod agency_agents;
 pub mod balances;
+pub mod days;
 pub mod entries;
 pub mod facts;
+pub mod manual_facts;
 pub mod monthly_totals;
 pub mod resplits;
 pub mod settlements;
@@ -18,4 +20,6 @@ pub const PROJECTIONS: &[Projection] = &[
     agency_agents::AGENCY_AGENTS,
     monthly_totals::MONTHLY_TOTALS,
     facts::FACTS,
+    days::DAYS,
+    manual_facts::MANUAL_FACTS,
 ];

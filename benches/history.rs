@@ -1,0 +1,134 @@
+//! What an answer costs on a history, and on ten times that history with the same accounts and the same last year.
+
+use std::{collections::HashSet, time::Instant};
+
+use serde_json::Value;
+use uuid::Uuid;
+use wallet_fixtures::{
+    Options,
+    events::{Event, RUB},
+};
+
+use crate::{
+    figures::{Figures, percentile},
+    measure::{Timed, saved, timed, timed_ingest},
+    support::{AGENCY, App, PIN, Service, http, simulated, text, token, with_tokens},
+};
+
+/// They give about 100,000 facts, of which 20,000 are in the period.
+const DEALS_A_YEAR: u64 = 46_000;
+const PERIOD: &str = "--from 2026-03-01 --to 2026-04-05";
+const REPEATS: usize = 3;
+
+/// Each command's seconds and peak memory.
+type Costs = Vec<(&'static str, f64, f64)>;
+
+pub async fn run(like: &App, figures: &mut Figures) {
+    let (short, long) = (costs(&like.another().await, 2).await, costs(&like.another().await, 20).await);
+    let verify = long.iter().find(|(name, ..)| *name == "verify").unwrap().1;
+    for ((name, before, _), (_, seconds, peak)) in short.into_iter().zip(long) {
+        figures.note(format!("{name}: ms at 2,000,000"), seconds * 1e3);
+        figures.note(format!("{name}: time / that at 200,000"), seconds / before);
+        figures.note(format!("{name}: peak MiB"), peak);
+        if name.starts_with("explain") || name == "trial balance" {
+            figures.note(format!("{name}: time of verify / its time"), verify / seconds);
+        }
+    }
+}
+
+/// The same event in an earlier year, with other ids for all but the holders.
+fn in_year(event: &Event, year: u128, holders: &HashSet<Uuid>) -> Event {
+    let other = |id: Uuid| {
+        if year == 2026 || holders.contains(&id) {
+            id
+        } else {
+            Uuid::from_u128(id.as_u128().wrapping_mul(2 * year + 1))
+        }
+    };
+    let part = |part: &str| match Uuid::try_parse(part) {
+        Ok(id) => other(id).to_string(),
+        Err(_) => part.strip_prefix("2026-").map_or(part.into(), |rest| format!("{year}-{rest}")),
+    };
+    Event {
+        topic: event.topic,
+        key: other(event.key),
+        payload: event.payload.split('"').map(part).collect::<Vec<_>>().join("\""),
+    }
+}
+
+async fn costs(app: &App, years: u128) -> Costs {
+    let (events, totals) = simulated(Options { deals: DEALS_A_YEAR, agents: 2_000, ..Options::default() });
+    let holders = totals.balances.keys().filter_map(|(_, holder)| *holder).chain([RUB]).collect();
+    let (last_year, last_month) = events.split_at(events.len() * 4 / 5);
+    let earlier = (2027 - years..2026).flat_map(|year| events.iter().map(move |event| (event, year)));
+    let history =
+        saved(earlier.chain(last_year.iter().map(|it| (it, 2026))).map(|(it, year)| in_year(it, year, &holders)));
+    let ingest = timed_ingest(app, &history).await;
+    drop(history);
+    let facts = ingest.run.json()["posted"].as_f64().unwrap();
+    let mut costs = vec![("ingest of 1,000 facts", ingest.seconds / facts * 1e3, ingest.peak_mebibytes)];
+
+    timed(app, "period close --to 2026-01-31 --reason Done").await;
+    timed_ingest(app, &saved(last_month.iter().cloned())).await;
+    let report = timed(app, &format!("trial-balance {PERIOD}")).await.run.lines();
+    let receipts: Vec<_> = report.iter().filter(|row| row["row"] == "receipt").collect();
+    let table = |head: &str, row: fn(&Value) -> String| {
+        receipts.iter().fold(format!("{head}\n"), |all, it| all + &row(it) + "\n")
+    };
+    let paid = |it: &Value| {
+        format!("{};Receipt {};{}", &text(&it["firstOccurredAt"])[..10], text(&it["receiptId"]), text(&it["amount"]))
+    };
+    app.write("bank.csv", table("Дата;Назначение платежа;Сумма", paid));
+    app.write("register.csv", table("Id;Amount", |it| format!("{};{}", text(&it["receiptId"]), text(&it["amount"]))));
+    let id_of = |field: &str| {
+        let mut payloads = last_year.iter().rev().map(|it| serde_json::from_str::<Value>(&it.payload).unwrap());
+        text(&payloads.find(|it| it[field].is_string()).unwrap()["Id"])
+    };
+
+    for (name, command) in [
+        ("trial balance", format!("trial-balance {PERIOD}")),
+        ("postings", format!("postings {PERIOD}")),
+        ("statement", format!("statement PlatformSettlement {PERIOD}")),
+        ("bank reconciliation", format!("reconcile --bank bank.csv {PERIOD}")),
+        ("register reconciliation", format!("reconcile register.csv {PERIOD}")),
+        ("explain a receipt", format!("explain {}", text(&receipts[0]["receiptId"]))),
+        ("explain an order", format!("explain {}", id_of("PaidAt"))),
+        ("explain an accrual", format!("explain {}", id_of("PlatformReceiptId"))),
+        ("balances as of a day", "balances --as-of 2026-03-31".into()),
+        ("close", "period close --to 2026-02-28 --reason Done".into()),
+    ] {
+        let mut runs = Vec::new();
+        for _ in 0..REPEATS {
+            runs.push(timed(app, &command).await);
+            if name == "close" {
+                timed(app, "period reopen --reason Again").await;
+            }
+        }
+        runs.sort_by(|one, other| one.seconds.total_cmp(&other.seconds));
+        costs.push((name, runs[REPEATS / 2].seconds, runs[REPEATS / 2].peak_mebibytes));
+    }
+    for (name, command) in [
+        ("verify", "verify"),
+        ("whole trial balance", "trial-balance --out all.csv"),
+        ("whole statement", "statement PlatformSettlement --out statement.csv"),
+    ] {
+        let Timed { seconds, peak_mebibytes, .. } = timed(app, command).await;
+        costs.push((name, seconds, peak_mebibytes));
+    }
+    costs.push(overview(app).await);
+    costs
+}
+
+async fn overview(app: &App) -> (&'static str, f64, f64) {
+    let (server, client, mut waits) =
+        (Service::start(app, with_tokens(app.command("serve"))).await, http(), Vec::new());
+    for _ in 0..21 {
+        let request = client
+            .get(format!("{}/console", server.base))
+            .header("cookie", format!("wallet_token={}", token(PIN, AGENCY)));
+        let asked = Instant::now();
+        assert_eq!(request.send().await.unwrap().status(), 200);
+        waits.push(asked.elapsed().as_secs_f64());
+    }
+    ("console's overview", percentile(&waits, 50), crate::measure::peak_mebibytes(server.process_id()).unwrap())
+}

@@ -1,0 +1,35 @@
+use kernel_store::{Result, Row, Snapshot, values};
+use wallet_domain::{Booked, Day, Kopecks};
+use wallet_journal::Span;
+
+use crate::{Column, Emit, Merge, Projection};
+
+/// The facts that people have made. They are few and may bear on any period, so reports read them all.
+pub const MANUAL_FACTS: Projection = Projection {
+    name: "manual_facts",
+    version: 1,
+    columns: &[
+        Column::int("position", Merge::Key),
+        Column::int("occurred_at", Merge::Fixed),
+        Column::int("amount", Merge::Fixed),
+    ],
+    check: None,
+    second_key: None,
+    fold,
+};
+
+fn fold(Booked { fact, .. }: &Booked, emit: Emit<'_>) {
+    if fact.is_manual() {
+        emit(&values![fact.position, fact.occurred_at, fact.transaction.total()]);
+    }
+}
+
+/// The position and amount of each that occurred on these days.
+pub async fn manual_facts(tx: &mut Snapshot, first: Day, last: Day) -> Result<Vec<(i64, Kopecks)>> {
+    let sql = "SELECT position, amount FROM manual_facts WHERE occurred_at >= $1 AND occurred_at < $2";
+    tx.fetch(sql, &values![first.start(), last.end()], |row| Ok((row.get(0)?, row.kopecks(1)?))).await
+}
+
+pub async fn spans_of_manual_facts(tx: &mut Snapshot) -> Result<Vec<Span>> {
+    tx.fetch("SELECT position FROM manual_facts", &[], |row: Row| Ok((row.get(0)?, row.get(0)?))).await
+}
