@@ -45,7 +45,10 @@ pub async fn run(accruals: u64, figures: &mut Figures) {
 
     let under_load = while_ingesting(&rewards, waits(&routes, 95)).await;
     routes.iter().zip(under_load).for_each(|((name, ..), wait)| figures.note(format!("{name}, p95 ms"), wait));
-    figures.note("a receipt of 5,000 registers, seconds", register(&api).await);
+    // So that it does not pay for the vacuum that the backlog has called for.
+    postgres::execute(&app.url, "VACUUM").await.unwrap();
+    let seconds = [register(&api).await, register(&api).await, register(&api).await];
+    figures.note("a receipt of 5,000 registers, median of three, seconds", percentile(&seconds, 50));
     backlog(&rewards, accruals / 10, figures).await;
 }
 

@@ -24,7 +24,7 @@ async fn the_database_refuses_to_double_or_rewrite_money(app: &App) {
     for (sql, constraint) in [
         (
             "UPDATE accruals SET deal_id = (SELECT deal_id FROM accruals WHERE status = 'Paid')".into(),
-            ["one_accrual_per_deal", "accruals.deal_id"],
+            ["one_accrual_per_deal"; 2],
         ),
         (
             format!("UPDATE receipt_items SET accrual_id = {paid} WHERE status = 'Draft'"),

@@ -127,8 +127,8 @@ CREATE TABLE accruals (
     cancel_reason    TEXT    CHECK ((cancel_reason IS NULL) <> (status = 'Cancelled')),
     deal_cancelled   INTEGER NOT NULL CHECK (deal_cancelled IN (0, 1))
 ) STRICT;
-CREATE UNIQUE INDEX one_accrual_per_deal ON accruals (deal_id) WHERE rule_id IS NOT NULL;
-CREATE INDEX accruals_by_deal ON accruals (deal_id);
+-- Only one from a rule. It also finds a deal's manual ones, which saves every change a second index of random keys.
+CREATE UNIQUE INDEX one_accrual_per_deal ON accruals (deal_id, (CASE WHEN rule_id IS NULL THEN id ELSE deal_id END));
 CREATE INDEX accruals_by_status ON accruals (status, seq);
 CREATE INDEX accruals_by_developer ON accruals (developer_id, seq);
 CREATE INDEX accruals_by_developer_and_status ON accruals (developer_id, status, seq);

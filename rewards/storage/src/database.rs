@@ -10,7 +10,7 @@ pub const SCHEMA: Schema = Schema {
     migrations: &[Migration {
         sqlite: include_str!("../sqlite/0001_rewards.sql"),
         postgres: include_str!("../postgres/0001_rewards.sql"),
-        checksum: "2601a638c0e8a74d9d22d7a3c3b66bc7f12b2ba487b7e41af5f3528f90571ffe",
+        checksum: "279d684336f7893b420e43ecd5e419f8020e56aeb27f0c51bb882b5d200da760",
     }],
 };
 
