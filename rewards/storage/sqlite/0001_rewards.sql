@@ -128,7 +128,7 @@ CREATE TABLE accruals (
     deal_cancelled   INTEGER NOT NULL CHECK (deal_cancelled IN (0, 1))
 ) STRICT;
 -- Only one from a rule. It also finds a deal's manual ones, which saves every change a second index of random keys.
-CREATE UNIQUE INDEX one_accrual_per_deal ON accruals (deal_id, (CASE WHEN rule_id IS NULL THEN id ELSE deal_id END));
+CREATE UNIQUE INDEX one_accrual_per_deal ON accruals (deal_id, (CASE WHEN rule_id IS NULL THEN seq ELSE 0 END));
 CREATE INDEX accruals_by_status ON accruals (status, seq);
 CREATE INDEX accruals_by_developer ON accruals (developer_id, seq);
 CREATE INDEX accruals_by_developer_and_status ON accruals (developer_id, status, seq);

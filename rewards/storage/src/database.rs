@@ -10,7 +10,7 @@ pub const SCHEMA: Schema = Schema {
     migrations: &[Migration {
         sqlite: include_str!("../sqlite/0001_rewards.sql"),
         postgres: include_str!("../postgres/0001_rewards.sql"),
-        checksum: "279d684336f7893b420e43ecd5e419f8020e56aeb27f0c51bb882b5d200da760",
+        checksum: "83ecf61923cc7eba7ba79d7625306aa472c2fa7ab2488a728a7fa71a9a5ec711",
     }],
 };
 
