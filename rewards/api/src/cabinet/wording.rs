@@ -234,7 +234,7 @@ mod tests {
             (
                 "the exception for 7 is not a number",
                 "The exception for 7 is not a number.",
-                "Исключение (7): не число.",
+                "Исключение (7): это не число.",
             ),
         ] {
             assert_eq!([Lang::En, Lang::Ru].map(|lang| sentence(refusal).say(lang).to_owned()), [english, russian]);
