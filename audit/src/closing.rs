@@ -11,17 +11,31 @@ use wallet_projections::{Progress, is_sound_after};
 
 use crate::verification::Verified;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    SinceLastClose,
+    WholeJournal,
+}
+
+impl Extent {
+    /// A seal reads the whole journal. Old damage must stop the close, and not just the seal that follows it.
+    pub fn of_close(is_sealed: bool) -> Self {
+        if is_sealed { Self::WholeJournal } else { Self::SinceLastClose }
+    }
+}
+
 /// The quick checks come first, so that nobody waits for a verification only to be refused.
 ///
-/// What the last close has verified is not verified again. Returns the position up to which all is now verified.
+/// Returns the position up to which all is now verified.
 pub async fn check(
     tx: &mut Snapshot,
     to: Day,
     accepts_open_letters: bool,
+    extent: Extent,
     progress: Progress<'_>,
 ) -> Result<i64, PeriodError> {
     periods::check(tx, to, accepts_open_letters).await?;
-    let is_sound = match periods::last_close(tx).await? {
+    let is_sound = match periods::last_close(tx).await?.filter(|_| extent == Extent::SinceLastClose) {
         None => Verified::read(tx, progress).await?.is_clean(),
         Some(close) => {
             is_sound_after(tx, close.verified_to, progress).await?

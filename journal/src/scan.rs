@@ -24,7 +24,7 @@ impl Scan {
         Self { chain: Chain::START, rest: Rest::UpTo(end) }
     }
 
-    /// These facts, each once. It also gives the fact on either side of a span, whose hashes hold the span in place.
+    /// These facts, each once. The hashes of the facts on either side hold a span in place. It gives the later one too.
     pub fn over(mut spans: Vec<Span>) -> Self {
         spans.sort_unstable();
         let mut joined = VecDeque::<Span>::new();
@@ -84,15 +84,20 @@ async fn selected(tx: &mut Snapshot, chain: &mut Chain, spans: &mut VecDeque<Spa
         records_at(tx, positions.iter().copied()).await?
     };
     page.sort_unstable_by_key(|record| record.fact.position);
-    for (index, position) in positions.into_iter().enumerate() {
-        match page.get(index).filter(|record| record.fact.position == position) {
+    let (mut page, mut checked) = (page.into_iter(), Vec::new());
+    for position in positions {
+        match page.next().filter(|record| record.fact.position == position) {
             None => return Err(Damage::at(position, "the fact is missing").into()),
-            Some(record) if position == chain.head.position + 1 => chain.check(record)?,
-            Some(record) => *chain = Chain::ending_in(record),
+            Some(record) if position == chain.head.position + 1 => {
+                chain.check(&record)?;
+                checked.push(record);
+            }
+            // The fact before a span only lends its hash. Nothing vouches for the rest of it.
+            Some(record) => *chain = Chain::ending_in(&record),
         }
     }
     if chain.head.position == head.position {
         chain.check_end(head)?;
     }
-    Ok(page)
+    Ok(checked)
 }

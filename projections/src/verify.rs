@@ -13,7 +13,7 @@ use crate::{
     fold::{Fold, finished},
     refold::Refold,
     tables::{
-        balances::{BALANCES, balances_at},
+        balances::{BALANCES, balances, balances_at},
         days::{BLOCK_FACTS, DAYS},
     },
 };
@@ -91,7 +91,9 @@ pub async fn is_sound_after(tx: &mut Snapshot, position: i64, progress: Progress
     let opening = balances_at(tx, BalanceFilter::default(), after).await?;
     let mut refold = Refold::after(&last_trusted, &opening);
     let checked: Vec<_> = PROJECTIONS.iter().filter(|it| !it.merges() || it.name == DAYS.name).collect();
-    let mut is_sound = opening.iter().map(|it| i128::from(it.balance.0)).sum::<i128>() == 0;
+    let mut is_sound = opening.iter().map(|it| i128::from(it.balance.0)).sum::<i128>() == 0
+        && balances(tx, BalanceFilter::default()).await?.iter().all(|it| it.id == it.account.id())
+        && !tx.exists("SELECT 1 FROM balances WHERE balance <> entry_total", &[]).await?;
     for expected in replay(tx, &mut refold, &checked, progress).await? {
         let rows = match expected.projection.name {
             "days" => format!("* FROM days WHERE block >= {block}"),

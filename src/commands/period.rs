@@ -81,8 +81,9 @@ async fn close(
     let file = path.as_deref().map(seal::new_file).transpose()?;
     let with_flag =
         |error: PeriodError| anyhow!(error.to_string().replace("accept open letters", "give --accept-open-letters"));
+    let (extent, progress) = (closing::Extent::of_close(path.is_some()), progress::facts("Verifying"));
     let verified_to =
-        closing::check(&mut context.current_snapshot().await?, to, accept_open_letters, &progress::facts("Verifying"))
+        closing::check(&mut context.current_snapshot().await?, to, accept_open_letters, extent, &progress)
             .await
             .map_err(with_flag)?;
     let close =

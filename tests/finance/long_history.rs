@@ -119,6 +119,7 @@ async fn a_close_verifies_what_came_after_the_last_one(app: &App) {
         ("facts", "amount", "position = 1900"),
         ("days", "last_position", "block = 1"),
         ("balances", "balance", "account_kind = 'PlatformRevenue'"),
+        ("balances", "entry_total", "account_kind = 'PlatformRevenue'"),
     ] {
         app.sql(&format!("UPDATE {table} SET {column} = {column} + 1 WHERE {rows}")).await;
         app.run(&format!("{close} 28.02.2026")).await.exits(2).says("do not verify");
@@ -126,10 +127,37 @@ async fn a_close_verifies_what_came_after_the_last_one(app: &App) {
     }
     // This is left to `verify`, and to a report that it would put wrong.
     app.sql("UPDATE entries SET balance_after = balance_after + 1 WHERE position < 500").await;
+    app.run(&format!("{close} 28.02.2026 --seal february.seal")).await.exits(2).says("do not verify");
     app.run(&format!("{close} 28.02.2026")).await.exits(0);
     app.run("verify").await.exits(1);
     app.run("trial-balance --from 01.02.2026").await.exits(2).says("do not add up to zero");
     app.sql("DELETE FROM days WHERE block = 0").await;
     app.run(&format!("postings {MARCH}")).await.exits(2).says("does not count the journal's facts");
+    app.run("rebuild").await.exits(0);
+}
+
+#[apply(on_both_stores!)]
+async fn a_report_does_not_count_the_unchecked_fact_before_its_period(app: &App) {
+    let on = |number, time| accrual(number, [10, 20, 70]).received(RECEIPT, time);
+    app.given([on(1, "2026-02-01T12:00:00Z"), on(2, "2026-02-02T12:00:00Z"), on(3, NOON)]).await;
+    app.drop_journal_guards().await;
+    app.sql("UPDATE journal SET body = (SELECT body FROM journal WHERE position = 3) WHERE position = 2").await;
+    let postings = app.list(&format!("postings {MARCH}")).await;
+    assert_eq!(postings.iter().find(|it| it["row"] == "total").unwrap()["amount"], "100.00");
+}
+
+#[apply(on_both_stores!)]
+async fn a_balance_under_another_holder_stops_reports_and_closes(app: &App) {
+    let close = "period close --reason Done --to";
+    app.given(history(1_000).0).await;
+    app.run(&format!("{close} 31.01.2026")).await.exits(0);
+    app.given([commission(1, [10, 20, 70])]).await;
+    app.sql(
+        "UPDATE balances SET holder_id = account_id
+         WHERE account_id = (SELECT account_id FROM entries WHERE amount = 7000 ORDER BY position DESC LIMIT 1)",
+    )
+    .await;
+    app.run(&format!("{close} 28.02.2026")).await.exits(2).says("do not verify");
+    app.run("trial-balance --from 01.01.2027").await.exits(2).says("no sound balance row");
     app.run("rebuild").await.exits(0);
 }

@@ -173,7 +173,9 @@ pub async fn confirm_close(f: Frame) -> Result<Response> {
 
 pub async fn close(f: Frame) -> Result<Response> {
     let (by, to, accepts) = (f.by(Permission::Close, "")?, last_day(&f)?, f.input.has("acceptOpenLetters"));
-    let verified_to = f.app.read_heavy(async move |tx| Ok(closing::check(tx, to, accepts, &|_, _| {}).await?)).await?;
+    let extent = closing::Extent::SinceLastClose;
+    let verified_to =
+        f.app.read_heavy(async move |tx| Ok(closing::check(tx, to, accepts, extent, &|_, _| {}).await?)).await?;
     f.app.write(async move |writer| Ok(writer.close_period((to, verified_to), &by, accepts).await?)).await?;
     let [english, russian] = Lang::ALL.map(|lang| day_in_words(to, lang));
     Ok(f.tell(

@@ -61,7 +61,9 @@ pub async fn close(
     Json(body): Json<NewClose>,
 ) -> Result<Json<ClosedView>> {
     let (to, closer, accepts) = (parse("to", &body.to)?, by(&caller, &body.reason)?, body.accept_open_letters);
-    let verified_to = app.read_heavy(async move |tx| Ok(closing::check(tx, to, accepts, &|_, _| {}).await?)).await?;
+    let extent = closing::Extent::of_close(body.seal);
+    let verified_to =
+        app.read_heavy(async move |tx| Ok(closing::check(tx, to, accepts, extent, &|_, _| {}).await?)).await?;
     let close =
         app.write(async move |writer| Ok(writer.close_period((to, verified_to), &closer, accepts).await?)).await?;
     let mut view = ClosedView { close: (&close).into(), seal: None };

@@ -70,7 +70,9 @@ pub(crate) async fn balances_at(
     );
     let if_open = |row: Row| row.get::<Option<i64>>(3)?.map(|_| account_balance(row)).transpose();
     let found = tx.fetch(&sql, &values![filter.kind.map(AccountKind::name), filter.holder, position], if_open).await?;
-    Ok(found.into_iter().flatten().collect())
+    let found: Vec<_> = found.into_iter().flatten().collect();
+    // Otherwise one holder's entries would be reported as another's.
+    found.iter().find(|it| it.id != it.account.id()).map(|it| it.id).map_or(Ok(found), |id| Err(unsound(id)))
 }
 
 /// Up to `limit` accounts, in the order of their ids.
@@ -135,6 +137,9 @@ pub async fn load_balances(
 fn account_balance(row: Row) -> Result<AccountBalance> {
     let id = row.get(0)?;
     let account = row.named(1).ok().and_then(|kind| Account::new(kind, row.get(2).ok()?).ok());
-    let account = account.ok_or_else(|| StoreError::Unreadable(format!("no sound balance row for account {id}")))?;
-    Ok(AccountBalance { id, account, balance: row.kopecks(3)? })
+    Ok(AccountBalance { id, account: account.ok_or_else(|| unsound(id))?, balance: row.kopecks(3)? })
+}
+
+fn unsound(account: Uuid) -> StoreError {
+    StoreError::Unreadable(format!("no sound balance row for account {account}"))
 }
