@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use super::*;
 
-const TOKEN_LIFE: Duration = Duration::from_secs(4);
+/// Long enough for a busy machine to use a token that it has just been given.
+const TOKEN_LIFE: Duration = Duration::from_secs(10);
 
 async fn granted(keycloak: &str, realm: &str, [client, secret, user]: [&str; 3]) -> String {
     let form = [
@@ -68,6 +69,8 @@ async fn a_person_signs_in_stays_in_and_is_told_when_that_ends() {
     let browser = Browser::start(&app).await;
     let sign_in = async |user: &str| {
         browser.press("Sign in with the platform").await;
+        // Keycloak's page must be there before it can be asked whether it remembers someone.
+        browser.value("#password").await;
         if let Ok(another) = browser.client.find(fantoccini::Locator::Id("reset-login")).await {
             another.click().await.unwrap();
         }
