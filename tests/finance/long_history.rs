@@ -137,13 +137,11 @@ async fn a_close_verifies_what_came_after_the_last_one(app: &App) {
 }
 
 #[apply(on_both_stores!)]
-async fn a_report_does_not_count_the_unchecked_fact_before_its_period(app: &App) {
-    let on = |number, time| accrual(number, [10, 20, 70]).received(RECEIPT, time);
-    app.given([on(1, "2026-02-01T12:00:00Z"), on(2, "2026-02-02T12:00:00Z"), on(3, NOON)]).await;
-    app.drop_journal_guards().await;
-    app.sql("UPDATE journal SET body = (SELECT body FROM journal WHERE position = 3) WHERE position = 2").await;
-    let postings = app.list(&format!("postings {MARCH}")).await;
-    assert_eq!(postings.iter().find(|it| it["row"] == "total").unwrap()["amount"], "100.00");
+async fn a_span_does_not_give_the_unchecked_fact_before_it(app: &App) {
+    app.given([1, 2, 3, 4, 5].map(|number| commission(number, [10, 20, 70]))).await;
+    let mut tx = app.books().await.snapshot().await.unwrap();
+    let page = Scan::over(vec![(3, 3)]).next_page(&mut tx).await.unwrap().unwrap();
+    assert_eq!(Vec::from_iter(page.iter().map(|record| record.fact.position)), [3, 4]);
 }
 
 #[apply(on_both_stores!)]
