@@ -86,7 +86,7 @@ async fn an_operator_sees_what_went_wrong_and_reads_the_deals_again(app: &App, k
     let metrics = worker.get("/metrics").await.1;
     let files = [ALERTS, include_str!("../../deploy/grafana/rewards.json"), RUNBOOK];
     let words = files.into_iter().flat_map(|file| file.split(|c: char| c != '_' && !c.is_alphanumeric()));
-    for name in words.filter(|word| word.starts_with("rewards_")) {
+    for name in words.filter(|word| word.starts_with("rewards_") && !ROLES.contains(word)) {
         assert!(metrics.contains(&format!("\n{name} ")) || metrics.contains(&format!("\n{name}{{")), "{name}");
     }
     assert!(!worker.log().contains("10000000.00") && !worker.log().contains("300000.00"));
@@ -101,6 +101,7 @@ async fn an_operator_sees_what_went_wrong_and_reads_the_deals_again(app: &App, k
 }
 
 const ALERTS: &str = include_str!("../../deploy/prometheus/rewards.yml");
+const ROLES: &str = include_str!("../../deploy/postgres/roles.sql");
 const RUNBOOK: &str = include_str!("../../docs/rewards/runbook.md");
 
 #[test]

@@ -106,7 +106,9 @@ async fn assert_exact(services: &Services, deals: &[Deal], market: &Deals) {
     };
     let mut paid: Vec<_> = entries.iter().filter(is_payout).map(debit).collect();
     [&mut due, &mut paid].into_iter().for_each(|shares| shares.sort_unstable());
-    assert!(paid == due, "the wallet debited other shares than were due");
+    let only_in =
+        |one: &[(Uuid, i64)], other: &[_]| Vec::from_iter(one.iter().copied().filter(|it| !other.contains(it)));
+    assert!(paid == due, "debited but not due: {:?}; the reverse: {:?}", only_in(&paid, &due), only_in(&due, &paid));
     assert_eq!(json!([app.letters().await, rewards.list("dlq list").await]), json!([[], []]));
 
     rewards.run("verify").await.exits(0);

@@ -86,8 +86,11 @@ impl Services {
         eventually("all shares are paid", async || paid(share).await == shares).await;
         assert_eq!(paid("*").await, shares, "a share was paid twice");
         let balances = rewards.balances().await;
+        // A referral's credit and its payout cancel out, so the balances agree also while both are on their way.
+        let payout_debits = "SELECT count(*) FROM journal WHERE kind = 2";
         eventually("the wallet agrees with rewards", async || {
-            balances_in(&rewards.app.list("balances").await) == balances
+            rewards.app.number(payout_debits).await >= shares
+                && balances_in(&rewards.app.list("balances").await) == balances
         })
         .await;
         self.workers.iter().chain(&self.rig.workers).for_each(|worker| assert_calm(&worker.log()));
