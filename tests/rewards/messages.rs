@@ -13,7 +13,8 @@ async fn a_refused_message_is_one_letter_and_changes_nothing(app: &App) {
         edited(deal(5), "+03:00", ""),
         Event { payload: "[]".into(), ..bond() },
     ];
-    stage.rewards.ingest([&[bond()][..], &bad, &bad].concat()).await.exits(1).says(r#""openLetters":6"#);
+    let twice = bad.iter().chain(bad.iter().rev()).cloned();
+    stage.rewards.ingest([bond()].into_iter().chain(twice)).await.exits(1).says(r#""openLetters":6"#);
     stage.rewards.ingest(bad.clone()).await.exits(1);
     let letters = stage.rewards.list("dlq list").await;
     assert_shows!(letters.iter().map(|it| format!("{}: {}\n", text(&it["code"]), text(&it["reason"]))).collect::<String>(), @r"

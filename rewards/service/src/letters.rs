@@ -35,6 +35,9 @@ pub(crate) async fn follow(
             (_, None) => {}
         }
     }
+    // Letters are numbered as their messages first came, wherever a batch happens to end.
+    let first: HashMap<_, _> = hashes.iter().enumerate().rev().map(|(at, hash)| (hash, at)).collect();
+    refused.sort_by_key(|it| first[&it.hash]);
     letters::save(tx, &refused).await?;
     letters::close(tx, &resolved, LetterStatus::Resolved, actor, None).await?;
     let written = letters::of_messages(tx, &Vec::from_iter(refused.into_iter().map(|it| it.hash))).await?;
