@@ -20,7 +20,9 @@ pub(crate) async fn follow(
     let last: HashMap<_, _> = hashes.iter().enumerate().map(|(at, hash)| (hash, at)).collect();
     let before = letters::of_messages(tx, &hashes).await?;
     let (mut refused, mut resolved) = (Vec::new(), Vec::new());
-    for (at, hash) in hashes.iter().enumerate().filter(|(at, hash)| last[hash] == *at) {
+    // A repeated message takes its place from its first copy and its outcome from its last, wherever a batch ends.
+    let mut pending = last.clone();
+    for (hash, at) in hashes.iter().filter_map(|hash| pending.remove_entry(hash)) {
         match (before.get(hash), &refusals[at]) {
             (Some(Letter { status: LetterStatus::Dismissed, .. }), _) => {}
             (Some(Letter { status: LetterStatus::Open, id, .. }), None) => resolved.push(*id),
@@ -35,9 +37,6 @@ pub(crate) async fn follow(
             (_, None) => {}
         }
     }
-    // Letters are numbered as their messages first came, wherever a batch happens to end.
-    let first: HashMap<_, _> = hashes.iter().enumerate().rev().map(|(at, hash)| (hash, at)).collect();
-    refused.sort_by_key(|it| first[&it.hash]);
     letters::save(tx, &refused).await?;
     letters::close(tx, &resolved, LetterStatus::Resolved, actor, None).await?;
     let written = letters::of_messages(tx, &Vec::from_iter(refused.into_iter().map(|it| it.hash))).await?;
