@@ -19,8 +19,7 @@ async fn each_report_has_its_period_and_leaves_out_what_is_cancelled(app: &App) 
     stage.given([bond(), deal(1)]).await;
     stage.api.confirm_and_receive().await;
     stage.given([deal(2), deal(3), cancellation(3), edited(deal(4), "2026-03", "2026-04")]).await;
-    app.write("names.csv", format!("Id;Name\n{DEVELOPER};Стройка\n{AGENT};Агент 1\n{PARTNER};Партнёр 1"));
-    stage.rewards.run("directory import names.csv").await.exits(0);
+    stage.name_the_parties().await;
     let mut shown = String::new();
     for (user, collection, report) in [
         (&stage.agency, "agency/exports", "ByEmployeePerDeal"),

@@ -87,6 +87,13 @@ impl<'a> Stage<'a> {
         self.rewards.ingest(events).await.exits(0);
     }
 
+    async fn name_the_parties(&self) {
+        let names =
+            format!("Id;Name\n{DEVELOPER};Стройка\n{AGENCY};<b>Этажи</b>\n{AGENT};Агент 1\n{PARTNER};Партнёр 1");
+        self.rewards.app.write("names.csv", names);
+        self.rewards.run("directory import names.csv").await.exits(0);
+    }
+
     async fn accrual(&self, deal: u128) -> Value {
         self.pin.all(&format!("platform/accruals?dealId={}", id(deal))).await.remove(0)
     }

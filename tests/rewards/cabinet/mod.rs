@@ -23,10 +23,7 @@ impl std::ops::Deref for Cabinet {
 impl Cabinet {
     /// With names for the parties of [`deal`].
     async fn on(stage: &Stage<'_>, user: &User) -> Self {
-        let names =
-            format!("Id;Name\n{DEVELOPER};Стройка\n{AGENCY};<b>Этажи</b>\n{AGENT};Агент 1\n{PARTNER};Партнёр 1");
-        stage.rewards.app.write("names.csv", names);
-        stage.rewards.run("directory import names.csv").await.exits(0);
+        stage.name_the_parties().await;
         let cabinet = Self::at(stage.rewards.app, format!("{}/cabinet", stage.api.0.base)).await;
         cabinet.sign_in(&user.token).await;
         cabinet
