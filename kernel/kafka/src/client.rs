@@ -42,6 +42,8 @@ pub(super) type Properties<'a> = &'a [(&'a str, &'a str)];
 impl Connection {
     /// Takes librdkafka's properties.
     pub fn new(service: &'static str, brokers: &str, mut properties: Vec<(String, String)>) -> Result<Self> {
+        // This turns off the cleanup of OpenSSL at exit, which crashes the thread of a client that is still closing.
+        openssl_sys::init();
         let is_ours = |(name, value): &&(String, String)| match name.trim_start_matches("topic.") {
             "partitioner" => value == "random",
             name => OWN_PROPERTIES.contains(&name),
