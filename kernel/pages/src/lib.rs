@@ -16,5 +16,5 @@ pub use address::{encoded, with};
 pub use drafts::{Draft, Drafts};
 pub use session::CALLBACK;
 pub use site::{Link, Menu, Site};
-pub use text::{guids, sentence, short, unbroken};
+pub use text::{guids, has_long_word, sentence, short, unbroken};
 pub use visit::{Notice, Visit};

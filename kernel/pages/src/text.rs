@@ -33,3 +33,8 @@ pub fn unbroken(text: &str) -> String {
 pub fn short(id: Uuid) -> String {
     format!("{:.8}", id.to_string())
 }
+
+/// Such as a path or an address. Unless its cell may break it, it pushes the table off the screen.
+pub fn has_long_word(text: impl AsRef<str>) -> bool {
+    text.as_ref().split_whitespace().any(|word| word.chars().count() > 20)
+}

@@ -43,7 +43,10 @@ impl std::ops::Deref for Console {
 
 impl Console {
     async fn start(app: App) -> Self {
-        app.run(&format!("ingest {FIXTURES}/histories/demo.jsonl")).await.exits(1);
+        // Pages show the file's name, so it is the same in every checkout, and has nowhere to break.
+        let history = format!("{}demo.jsonl", "Выгрузка_".repeat(10));
+        std::fs::copy(format!("{FIXTURES}/histories/demo.jsonl"), app.path(&history)).unwrap();
+        app.run(&format!("ingest {history}")).await.exits(1);
         app.run(&format!("directory import {FIXTURES}/demo/directory.csv")).await.exits(0);
         let console = Self { api: Api::start(&app).await, browser: Browser::start(&app).await, app };
         console.sign_in(FINANCE).await;

@@ -8,7 +8,7 @@ async fn every_screen_fits_and_none_is_left_in_english() {
     let c = &Console::start(App::on_sqlite()).await;
     let payment =
         "--debit AgencyCommission:bb343ad3-31b9-43b6-885f-26a39b9f7e63 --credit PlatformSettlement --amount 334235.27";
-    let why = "--reason 'Вознаграждение за февраль по договору' --actor финансист";
+    let why = format!("--reason 'Вознаграждение за февраль по договору {}' --actor финансист", "Д".repeat(120));
     for command in [
         format!(
             "adjust --id {} {payment} --purpose agency-payment --document ПП-41 --occurred-at 12.03.2026 {why}",
