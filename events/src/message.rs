@@ -31,8 +31,9 @@ impl Message {
         place: Place,
         key: Option<Vec<u8>>,
         value: Option<Vec<u8>>,
-        headers: Vec<Header>,
+        mut headers: Vec<Header>,
     ) -> Self {
+        headers.shrink_to_fit();
         let (message_id, traceparent) = (kept_text(&headers, "MessageId"), traceparent(&headers));
         let envelope = Envelope { topic: topic_name, place, message_id, traceparent };
         Self::kept(topic, Arc::new(Origin::Message(envelope)), key, value, headers)

@@ -126,7 +126,7 @@ pub struct Folding(JoinHandle<Vec<(Vec<usize>, Fold)>>);
 impl Folding {
     pub async fn apply(self, tx: &mut Locked) -> Result<()> {
         for (order, fold) in finished(self.0).await {
-            fold.projection.apply(tx, fold.projection.name, &fold.rows_in(&order)).await?;
+            fold.write(tx, fold.projection.name, &order).await?;
         }
         Ok(())
     }

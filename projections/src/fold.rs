@@ -2,12 +2,14 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
-use kernel_store::{Rows, Value};
+use kernel_store::{Result, Rows, Tx, Value};
 use tokio::task::JoinHandle;
 use uuid::Uuid;
 use wallet_domain::Booked;
 
 use crate::{Merge, Projection};
+
+const PART_ROWS: usize = 1_024;
 
 /// What a run of facts does to one projection, with one row for each key.
 pub(crate) struct Fold {
@@ -61,6 +63,12 @@ impl Fold {
 
     pub fn add(&mut self, facts: &[Booked]) {
         let (fold, merges, key_width) = (self.projection.fold, self.projection.merges(), self.projection.key_width());
+        if !merges {
+            // Growing by doubling would leave as much again for the allocator to give back.
+            let mut cells = 0;
+            facts.iter().for_each(|booked| fold(booked, &mut |row| cells += row.len()));
+            self.cells.reserve(cells);
+        }
         let mut emit = |row: &[Value<'_>]| {
             if merges { self.merge(row, key_width) } else { self.cells.extend(row.iter().map(Cell::of)) }
         };
@@ -89,10 +97,30 @@ impl Fold {
         rows.into_iter().map(|(_, index)| index).collect()
     }
 
-    pub fn rows_in(&self, order: &[usize]) -> Rows<'_> {
+    pub async fn write(&self, tx: &mut Tx, table: &str, order: &[usize]) -> Result<()> {
+        if self.projection.merges() {
+            self.projection.merge(tx, table, &self.rows_in(order)).await
+        } else {
+            self.insert(tx, table, order).await
+        }
+    }
+
+    /// A part at a time, so that there is no second copy of all the rows, and the store need not wait for one.
+    pub async fn insert(&self, tx: &mut Tx, table: &str, order: &[usize]) -> Result<()> {
+        if order.is_empty() {
+            return Ok(());
+        }
+        let mut insert = tx.start_insert(table, &self.projection.column_list()).await?;
+        for part in order.chunks(PART_ROWS) {
+            insert.add(&self.rows_in(part)).await?;
+        }
+        insert.finish().await
+    }
+
+    fn rows_in(&self, order: &[usize]) -> Rows<'_> {
         let width = self.projection.columns.len();
         let cells = order.iter().flat_map(|index| &self.cells[index * width..][..width]);
-        let mut values = Vec::with_capacity(self.cells.len());
+        let mut values = Vec::with_capacity(order.len() * width);
         cells.for_each(|cell| values.push(cell.value()));
         Rows::flat(&self.projection.column_list(), values)
     }

@@ -123,11 +123,8 @@ impl Projection {
         }
     }
 
-    /// Writes the rows of a fold.
-    pub(crate) async fn apply(&self, tx: &mut Tx, table: &str, rows: &Rows<'_>) -> Result<()> {
-        if !self.merges() {
-            return tx.insert(table, rows).await;
-        }
+    /// Adds the rows, or merges each into the stored one with its key.
+    pub(crate) async fn merge(&self, tx: &mut Tx, table: &str, rows: &Rows<'_>) -> Result<()> {
         let (key, set) = (self.key_list(), self.assignments(table));
         match tx.dialect() {
             Dialect::Sqlite => tx.upsert(table, rows, &format!("ON CONFLICT ({key}) DO UPDATE SET {set}")).await,

@@ -100,7 +100,7 @@ async fn drop_shadows(books: &Books) -> kernel_store::Result<()> {
 
 async fn apply(tx: &mut Tx, folds: Vec<Fold>) -> Result<()> {
     for fold in folds {
-        fold.projection.apply(tx, &shadow(fold.projection), &fold.rows()).await?;
+        fold.write(tx, &shadow(fold.projection), &fold.order()).await?;
     }
     Ok(())
 }
@@ -160,7 +160,7 @@ impl Shadows<'_> {
             let mut tx = store.begin().await?;
             for fold in folds.iter_mut().filter(|fold| !more || !fold.projection.merges()) {
                 let fold = std::mem::replace(fold, Fold::new(fold.projection));
-                tx.insert(&shadow(fold.projection), &fold.rows()).await?;
+                fold.insert(&mut tx, &shadow(fold.projection), &fold.order()).await?;
             }
             if more {
                 tx.commit().await?;
