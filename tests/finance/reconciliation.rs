@@ -80,6 +80,27 @@ async fn a_dump_is_compared_and_not_posted(app: &App) {
     assert_eq!(app.facts().await, before);
 }
 
+#[apply(on_both_stores!)]
+async fn a_dump_of_many_parts_is_compared_as_a_whole_and_for_its_period(app: &App) {
+    let on = |day, it| edited(it, &NOON[..10], day);
+    let posted = |it| on(if it % 2 == 0 { "2026-01-10" } else { "2026-02-10" }, commission(it, [1, 2, 7]));
+    app.given((1..=5_000).map(posted)).await;
+    let other = |day, it| on(day, commission(it, [1, 2, 8]));
+    // 1 and 2 are left out. 3 is contradicted before its own message, 4 to 6 after, and 4 only outside the period.
+    let after = [other("2026-01-10", 4), other("2026-01-10", 5), other("2026-02-10", 6), posted(7)];
+    let dump = lines_of([other("2026-02-10", 3)].into_iter().chain((3..=5_000).map(posted)).chain(after));
+    assert_eq!(
+        differences(app, &dump, "--events --from 2026-02-01").await,
+        [
+            "#03 repeated-in-file 11.00 10.00",
+            "#05 repeated-in-file 10.00 10.00",
+            "#06 repeated-in-file 10.00 10.00",
+            "#01 missing-in-file null 10.00",
+        ]
+    );
+    app.run_with_input("reconcile --events - --from 2026-02-01", &dump).await.exits(1).says(" 2497 ");
+}
+
 async fn two_commissions() -> App {
     let app = App::on_sqlite();
     app.given([

@@ -3,11 +3,13 @@
 use foldhash::{HashMap, HashSet};
 use kernel_sheets::Lang;
 use kernel_store::Snapshot;
+use roaring::RoaringTreemap;
 use uuid::Uuid;
-use wallet_domain::{Fact, Key, Kopecks, Operation, Transaction};
+use wallet_domain::{Fact, Item, Key, Kopecks, Operation, Transaction};
 use wallet_events::Topic;
-use wallet_journal::Scan;
+use wallet_journal::{self as journal, Scan, Span};
 use wallet_posting::Delivery;
+use wallet_projections::{spans_of_days, spans_of_ids, spans_of_manual_facts};
 
 use super::{Difference, Finding, Reconciliation, letters_about};
 use crate::{Period, Result};
@@ -15,11 +17,22 @@ use crate::{Period, Result};
 pub struct Dump {
     period: Period,
     topics: HashSet<Topic>,
+    agreed: Agreed,
+    /// The other operations.
     keys: HashMap<Key, Claimed>,
     /// The ids of messages that give no key, such as an order refused whole.
     keyless: Vec<Uuid>,
     /// Messages with no id that can be read.
     pub unreadable: u64,
+}
+
+/// The positions of the facts that the dump has so far agreed with. They are nearly all of it, and take a few bits each.
+#[derive(Default)]
+struct Agreed {
+    all: RoaringTreemap,
+    in_period: RoaringTreemap,
+    /// By a message that states its entries.
+    stated: RoaringTreemap,
 }
 
 #[derive(Default)]
@@ -40,35 +53,70 @@ struct Posted {
 
 impl Dump {
     pub fn new(period: Period) -> Self {
-        Self { period, topics: HashSet::default(), keys: HashMap::default(), keyless: Vec::new(), unreadable: 0 }
+        let (topics, agreed, keys, keyless) = Default::default();
+        Self { period, topics, agreed, keys, keyless, unreadable: 0 }
     }
 
-    pub fn add(&mut self, delivery: &Delivery) {
-        self.topics.insert(delivery.message.topic);
-        for item in &delivery.items {
-            let is_in_period = || delivery.occurred_at.is_none_or(|time| self.period.contains(time));
-            let Some(key) = item.operation.key().filter(|key| item.operation != Operation::Zero(*key)) else {
-                match (&item.operation, item.source_id) {
-                    (Operation::Invalid { .. }, Some(id)) if is_in_period() => self.keyless.push(id),
-                    (Operation::Invalid { .. }, None) => self.unreadable += 1,
-                    _ => {}
-                }
-                continue;
-            };
-            let order = self.keys.len();
-            let claimed =
-                self.keys.entry(key).or_insert(Claimed { order, shown_id: item.source_id, ..Claimed::default() });
-            claimed.is_in_period |= is_in_period();
-            if let Some(draft) = item.operation.draft() {
-                claimed.is_contradicted |=
-                    *claimed.transaction.get_or_insert_with(|| draft.transaction.clone()) != draft.transaction;
+    /// Takes the next part of the dump. Every call, and the comparison, must be given the same snapshot.
+    pub async fn add(&mut self, tx: &mut Snapshot, deliveries: &[Delivery]) -> Result<()> {
+        let items = || deliveries.iter().flat_map(|it| it.items.iter().map(move |item| (it, item)));
+        let keys: Vec<_> = items().filter_map(|(_, item)| item.operation.key()).collect();
+        let facts = journal::facts_by_key(tx, &keys).await?;
+        let facts: HashMap<_, _> = facts.iter().filter(|it| !it.is_manual()).map(|it| (it.key, it)).collect();
+        self.topics.extend(deliveries.iter().map(|delivery| delivery.message.topic));
+        for (delivery, item) in items() {
+            let is_in_period = delivery.occurred_at.is_none_or(|time| self.period.contains(time));
+            match (item.operation.key(), &item.operation, item.source_id) {
+                (_, Operation::Zero(_), _) => {}
+                (Some(key), ..) => self.claim(key, item, is_in_period, facts.get(&key).copied()),
+                (None, Operation::Invalid { .. }, Some(id)) if is_in_period => self.keyless.push(id),
+                (None, Operation::Invalid { .. }, None) => self.unreadable += 1,
+                _ => {}
             }
         }
+        Ok(())
+    }
+
+    fn claim(&mut self, key: Key, item: &Item, is_in_period: bool, fact: Option<&Fact>) {
+        let (stated, order) = (item.operation.draft().map(|draft| &draft.transaction), self.keys.len());
+        let mut first = Claimed { order, shown_id: item.source_id, ..Claimed::default() };
+        if let Some(fact) = fact.filter(|_| !self.keys.contains_key(&key)) {
+            let (Agreed { all, in_period, stated: with_amounts }, at) =
+                (&mut self.agreed, fact.position.cast_unsigned());
+            if stated.is_none_or(|stated| *stated == fact.transaction) {
+                all.insert(at);
+                in_period.extend(is_in_period.then_some(at));
+                with_amounts.extend(stated.map(|_| at));
+                return;
+            }
+            all.remove(at);
+            first.is_in_period = in_period.remove(at);
+            first.transaction = with_amounts.remove(at).then(|| fact.transaction.clone());
+        }
+        let claimed = self.keys.entry(key).or_insert(first);
+        claimed.is_in_period |= is_in_period;
+        if let Some(stated) = stated {
+            claimed.is_contradicted |= claimed.transaction.get_or_insert_with(|| stated.clone()) != stated;
+        }
+    }
+
+    /// Of every fact that the dump names or should name. Those that agree are read again to check their hashes.
+    async fn spans(&self, tx: &mut Snapshot) -> Result<Vec<Span>> {
+        let mut spans = spans_of_days(tx, self.period.micros(), 1..=i64::MAX).await?;
+        for at in self.agreed.all.iter().map(u64::cast_signed) {
+            match spans.last_mut() {
+                Some((_, last)) if *last + 1 == at => *last = at,
+                _ => spans.push((at, at)),
+            }
+        }
+        spans.extend(spans_of_ids(tx, self.keys.keys().map(|key| key.source).chain(self.keyless.clone())).await?);
+        spans.extend(spans_of_manual_facts(tx).await?);
+        Ok(spans)
     }
 
     pub async fn compare(mut self, tx: &mut Snapshot, lang: Lang) -> Result<Reconciliation> {
         let (mut unlisted, mut keyless): (Vec<_>, HashSet<_>) = (Vec::new(), self.keyless.iter().copied().collect());
-        let mut scan = Scan::up_to(None);
+        let mut scan = Scan::over(self.spans(tx).await?);
         while let Some(page) = scan.next_page(tx).await? {
             for fact in page.iter().map(|record| &record.fact) {
                 for id in [Some(fact.key.source), fact.concerns.payout_order].iter().flatten() {
@@ -80,7 +128,7 @@ impl Dump {
 
         let mut claims: Vec<_> = self.keys.into_iter().filter(|(_, claimed)| claimed.is_in_period).collect();
         claims.sort_unstable_by_key(|(_, claimed)| claimed.order);
-        let mut result = Reconciliation::default();
+        let mut result = Reconciliation { matched: self.agreed.in_period.len().cast_signed(), differences: Vec::new() };
         for (key, Claimed { shown_id, transaction, is_contradicted, posted, .. }) in claims {
             let finding = match &posted {
                 _ if is_contradicted => Finding::RepeatedInFile,
@@ -134,8 +182,10 @@ impl Dump {
             return None;
         }
         let id = fact.concerns.referral.unwrap_or(fact.key.source);
-        let is_expected =
-            !is_manual && self.topics.contains(&Topic::of(fact.key.kind)) && self.period.contains(fact.occurred_at);
+        let is_expected = !is_manual
+            && !self.agreed.all.contains(fact.position.cast_unsigned())
+            && self.topics.contains(&Topic::of(fact.key.kind))
+            && self.period.contains(fact.occurred_at);
         is_expected.then(|| Difference::new(id, Finding::MissingInFile, None, Some(amount), lang))
     }
 }

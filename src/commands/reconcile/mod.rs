@@ -1,10 +1,11 @@
 mod balances;
 mod bank;
+mod events;
 
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, ensure};
-use wallet_audit::reconcile::{Dump, Headings, Register};
+use wallet_audit::reconcile::{Headings, Register};
 use wallet_ingest::file::Format;
 
 use crate::{
@@ -66,19 +67,16 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
             names: args.topics.names(),
             topic: args.topics.parse(args.topic.as_deref())?,
         };
-        let mut dump = Dump::new(period);
-        format.read(input::open(&file)?, |record| {
-            unread += record.map(|delivery| dump.add(&delivery)).map_err(note).map_or(1, |()| 0);
-            true
-        })?;
+        let (input, mut tx) = (input::open(&file)?, context.snapshot().await?);
+        let (dump, skipped) = events::read(&mut tx, input, format, period).await?;
         if dump.unreadable > 0 {
             note(format_args!(
                 "{name}: {} could not be compared, for want of an id",
                 counted(dump.unreadable, "message")
             ));
         }
-        unread += dump.unreadable;
-        dump.compare(&mut context.snapshot().await?, lang).await?
+        unread = skipped + dump.unreadable;
+        dump.compare(&mut tx, lang).await?
     } else {
         let headings = Headings { id: args.id_column, amount: args.amount_column };
         let register =
