@@ -31,9 +31,8 @@ impl Message {
         place: Place,
         key: Option<Vec<u8>>,
         value: Option<Vec<u8>>,
-        mut headers: Vec<Header>,
+        headers: Vec<Header>,
     ) -> Self {
-        headers.shrink_to_fit();
         let (message_id, traceparent) = (kept_text(&headers, "MessageId"), traceparent(&headers));
         let envelope = Envelope { topic: topic_name, place, message_id, traceparent };
         Self::kept(topic, Arc::new(Origin::Message(envelope)), key, value, headers)

@@ -10,9 +10,9 @@ use wallet_domain::{
 };
 use wallet_events::{Mappings, Message};
 
-/// A batch is whatever has queued up, to this weight: 20,000 operations, or 20 MB of larger messages.
-/// More would save little, and hold the journal's lock and more memory for longer.
-pub const BATCH_WEIGHT_MAX: usize = 20_000 * OPERATION_WEIGHT;
+/// A batch is whatever has queued up, to this weight: 18,000 operations, or 18 MB of larger messages.
+/// More would hold the journal's lock for longer, and take an ingest on SQLite past 256 MiB of memory.
+pub const BATCH_WEIGHT_MAX: usize = 18_000 * OPERATION_WEIGHT;
 const OPERATION_WEIGHT: usize = 1_024;
 
 /// Decodes a message and applies its rule, with every check that needs only the message.

@@ -67,9 +67,7 @@ impl<T> Intake<T> {
                 if !state.queued.is_empty() {
                     state.weight = 0;
                     self.room.notify_all();
-                    // The next batch is most likely as long as this one.
-                    let next = Vec::with_capacity(state.queued.len() * 9 / 8);
-                    return Some(std::mem::replace(&mut state.queued, next));
+                    return Some(std::mem::take(&mut state.queued));
                 }
                 if state.closed {
                     return None;

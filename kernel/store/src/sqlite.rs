@@ -22,9 +22,7 @@ const LOCK_POLL_PERIOD: Duration = Duration::from_millis(2);
 const READER_PATIENCE: Duration = Duration::from_secs(60);
 const READING: &str = "PRAGMA query_only = on; PRAGMA cache_size = -16384";
 /// The cache holds the pages that a batch changes in one index. More would take an ingest past 256 MiB of memory.
-/// Each statement keeps a copy of the pages that it changes, which but for `temp_store` would go to a file.
-const WRITING: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -65536;
-                       PRAGMA temp_store = MEMORY";
+const WRITING: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -65536";
 /// A checkpoint rewrites most of each index of random ids, so in a larger store the log grows further before one.
 const LOG_PAGES: RangeInclusive<i64> = 50_000..=200_000;
 
