@@ -101,6 +101,14 @@ async fn a_dump_of_many_parts_is_compared_as_a_whole_and_for_its_period(app: &Ap
     app.run_with_input("reconcile --events - --from 2026-02-01", &dump).await.exits(1).says(" 2497 ");
 }
 
+#[tokio::test]
+async fn a_referrals_contradiction_is_told_rather_than_its_missing_cancellation() {
+    let (app, approved) = (App::on_sqlite(), |rubles| referral(1, rubles, "Pending", "Approved"));
+    app.given([approved(50)]).await;
+    let dump = lines_of([approved(50), referral(1, 50, "Approved", "Cancelled"), approved(60)]);
+    assert_eq!(differences(&app, dump, "--events").await, ["#01 repeated-in-file 50.00 50.00"]);
+}
+
 async fn two_commissions() -> App {
     let app = App::on_sqlite();
     app.given([

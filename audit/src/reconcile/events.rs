@@ -154,9 +154,11 @@ impl Dump {
             .differences
             .extend(refused.map(|id| Difference::new(id, Finding::MissingInWallet, None, None, lang)).chain(unlisted));
 
-        // A referral's approval and its cancellation have one id.
+        // A referral's approval and its cancellation have one id. A contradiction is the one to tell of.
+        let is_repeat = |difference: &Difference| difference.result == Finding::RepeatedInFile.name();
+        let repeated: HashSet<_> = result.differences.iter().filter(|it| is_repeat(it)).map(|it| it.id).collect();
         let mut told = HashSet::default();
-        result.differences.retain(|difference| told.insert(difference.id));
+        result.differences.retain(|it| (is_repeat(it) || !repeated.contains(&it.id)) && told.insert(it.id));
         let letters = letters_about(tx, |id| told.contains(&Some(id))).await?;
         let with_letter = |difference: Difference| {
             let letter = difference.id.and_then(|id| letters.get(&id));
