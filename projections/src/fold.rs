@@ -63,12 +63,6 @@ impl Fold {
 
     pub fn add(&mut self, facts: &[Booked]) {
         let (fold, merges, key_width) = (self.projection.fold, self.projection.merges(), self.projection.key_width());
-        if !merges {
-            // Growing by doubling would leave as much again for the allocator to give back.
-            let mut cells = 0;
-            facts.iter().for_each(|booked| fold(booked, &mut |row| cells += row.len()));
-            self.cells.reserve(cells);
-        }
         let mut emit = |row: &[Value<'_>]| {
             if merges { self.merge(row, key_width) } else { self.cells.extend(row.iter().map(Cell::of)) }
         };
