@@ -121,3 +121,17 @@ async fn verify_is_clean_while_a_writer_runs(app: &App) {
     };
     tokio::select! { () = writing => {}, () = verifying => {} }
 }
+
+#[tokio::test]
+async fn one_statement_on_sqlite_may_change_many_megabytes() {
+    let app = App::on_sqlite();
+    app.run("migrate").await.exits(0);
+    app.sql(
+        "CREATE TABLE wide (number INTEGER UNIQUE, filling BLOB);
+         WITH RECURSIVE numbers (number) AS (SELECT 1 UNION ALL SELECT number + 1 FROM numbers WHERE number < 5000)
+         INSERT INTO wide SELECT number, zeroblob(3000) FROM numbers;
+         UPDATE wide SET number = -number",
+    )
+    .await;
+    assert_eq!(app.number("SELECT min(number) FROM wide").await, -5_000);
+}
