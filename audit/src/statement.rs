@@ -1,11 +1,11 @@
 //! One account's entries in the order of the times at which they are booked, with a running balance.
 
 use kernel_sheets::{Words, report::Sink, row};
-use kernel_store::{Rows, Snapshot, values};
+use kernel_store::{Snapshot, values};
 use uuid::Uuid;
 use wallet_domain::{Account, Direction, Fact, Kopecks, Origin, Timestamp};
 use wallet_journal::{self as journal, PAGE_FACTS, Span};
-use wallet_projections::bounds_of_days;
+use wallet_projections::{bounds_of_days, changes_at, entries_of};
 
 use crate::{
     Date, Labels, Money, Period, Result, Term, Time,
@@ -76,9 +76,9 @@ impl Scope {
     /// The balance before some positions, which hold all of its entries from `start` to the period's end.
     async fn bounds(self, tx: &mut Snapshot, start: i64) -> Result<(Kopecks, Span)> {
         let (first, last) = bounds_of_days(tx, (start, self.period.micros().1)).await?;
-        let sql =
-            "SELECT balance_after FROM entries WHERE account_id = $1 AND position <= $2 ORDER BY position DESC LIMIT 1";
-        let before = tx.fetch_optional(sql, &values![self.account.id(), self.known.min(first - 1)]).await?;
+        let entries = entries_of(self.account);
+        let sql = format!("SELECT balance_after FROM {entries} WHERE position <= $2 ORDER BY position DESC LIMIT 1");
+        let before = tx.fetch_optional(&sql, &values![self.account.id(), self.known.min(first - 1)]).await?;
         Ok((before.map_or(Ok(Kopecks::ZERO), |row| row.kopecks(0))?, (first, last.min(self.known))))
     }
 
@@ -87,12 +87,13 @@ impl Scope {
         let sum = |of: &str| format!("CAST(coalesce(sum(CASE WHEN {of} THEN amount END), 0) AS bigint)");
         let sql = format!(
             "SELECT $6 + {}, {}, {}, $6 + {}, count(CASE WHEN at >= $4 THEN 1 END)
-             FROM (SELECT amount, coalesce(booked_at, occurred_at) AS at FROM entries
-                   WHERE account_id = $1 AND position BETWEEN $2 AND $3) counted WHERE at < $5",
+             FROM (SELECT amount, coalesce(booked_at, occurred_at) AS at FROM {}
+                   WHERE position BETWEEN $2 AND $3) counted WHERE at < $5",
             sum("at < $4"),
             sum("at >= $4 AND amount < 0"),
             sum("at >= $4 AND amount > 0"),
             sum("true"),
+            entries_of(self.account),
         );
         let (start, end) = self.period.micros();
         let (before, (first, last)) = self.bounds(tx, start).await?;
@@ -122,7 +123,10 @@ impl Statement {
             .filter(|(time, _)| *time >= start)
             .unwrap_or((start, 0));
         let (mut balance, (first, last)) = scope.bounds(tx, time).await?;
-        let entries = "FROM entries WHERE account_id = $1 AND position BETWEEN $6 AND $2 AND coalesce(booked_at, occurred_at) < $3";
+        let entries = format!(
+            "FROM {} WHERE position BETWEEN $6 AND $2 AND coalesce(booked_at, occurred_at) < $3",
+            entries_of(scope.account)
+        );
         let is_earlier = "(coalesce(booked_at, occurred_at), position) <= ($4, $5)";
         let arguments = values![scope.account.id(), last, end, time, position, first];
         let opening = format!("SELECT CAST(coalesce(sum(amount), 0) AS bigint) {entries} AND {is_earlier}");
@@ -141,9 +145,7 @@ impl Statement {
     /// Passes over entries without reading their facts. Says how many.
     pub async fn skip(&mut self, tx: &mut Snapshot, count: usize) -> Result<usize> {
         let skipped: Vec<_> = self.positions.by_ref().take(count).collect();
-        let given = Rows::of("id, at", skipped.iter().map(|position| values![self.account.id(), *position]));
-        let sql = "SELECT amount FROM given CROSS JOIN entries WHERE account_id = id AND position = at";
-        for change in tx.fetch_given(&given, sql, |row| row.kopecks(0)).await? {
+        for change in changes_at(tx, self.account, &skipped).await? {
             add(&mut self.balance, change)?;
         }
         Ok(skipped.len())

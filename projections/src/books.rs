@@ -56,7 +56,7 @@ impl Books {
             tx.run(&format!("{create}; {}", finish.unwrap_or_default())).await?;
             record_version(&mut tx, projection).await?;
         }
-        crate::views::create_missing(&mut tx).await?;
+        crate::views::create(&mut tx, false).await?;
         tx.commit().await
     }
 

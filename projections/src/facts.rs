@@ -39,7 +39,7 @@ pub async fn list_facts(tx: &mut Snapshot, filter: FactFilter, after: i64, limit
         positions.sort_unstable();
         journal::records_at(tx, (0..limit).zip(positions).map(|(_, position)| position)).await?
     } else if let Some(account) = filter.account {
-        let positions = entries::positions_of(tx, account.id(), after, limit).await?;
+        let positions = entries::positions_of(tx, account, after, limit).await?;
         journal::records_at(tx, positions).await?
     } else {
         journal::read(tx, after, limit).await?.into_iter().collect::<Result<_, _>>()?
@@ -73,7 +73,7 @@ pub async fn latest_entries(
     let before = before.unwrap_or([i64::MAX; 2]);
     let mut positions = BTreeSet::new();
     for account in accounts {
-        positions.extend(entries::positions_up_to(tx, account.id(), filter, before[0], limit + 1).await?);
+        positions.extend(entries::positions_up_to(tx, *account, filter, before[0], limit + 1).await?);
     }
     let records =
         journal::records_at(tx, positions.into_iter().rev().zip(0..=limit).map(|(position, _)| position)).await?;
@@ -101,7 +101,8 @@ pub async fn with_balances(
     let mut keys = Vec::new();
     for Record { fact, .. } in &records {
         for entry in fact.transaction.entries().iter().filter(|entry| wanted(entry.account)) {
-            keys.push((*ids.entry(entry.account).or_insert_with(|| entry.account.id()), fact.position));
+            let id = *ids.entry(entry.account).or_insert_with(|| entry.account.id());
+            keys.push((id, fact.position, entry.account.kind()));
         }
     }
     let balances = entries::balances_after(tx, keys).await?;
@@ -111,7 +112,7 @@ pub async fn with_balances(
         for &entry in fact.transaction.entries() {
             let Some(&account_id) = ids.get(&entry.account) else { continue };
             let missing = || StoreError::Unreadable(format!("no entry of {} at {}", entry.account, fact.position));
-            let balance_after = *balances.get(&(account_id, fact.position)).ok_or_else(missing)?;
+            let balance_after = balances[&(account_id, fact.position)].ok_or_else(missing)?;
             lines.push(Line { entry, account_id, balance_after });
         }
         Ok(Listed { booked: Booked { fact, lines }, hash })

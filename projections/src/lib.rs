@@ -30,7 +30,7 @@ pub use tables::{
         load_balances, totals_by_kind,
     },
     days::{bounds_of_days, spans_of_days},
-    entries::{EntryFilter, EntryTotals, changes_by_day, entry_totals},
+    entries::{EntryFilter, EntryTotals, changes_at, changes_by_day, entries_of, entry_totals},
     manual_facts::{manual_facts, spans_of_manual_facts},
     monthly_totals::{MonthTotal, months},
     resplits::load_resplits,

@@ -12,7 +12,7 @@ use wallet_journal::Scan;
 
 use crate::{
     AccountBalance, BalanceFilter, spans_of_days,
-    tables::{balances::balances_at, days},
+    tables::{balances::balances_at, days, entries::of_one_entry},
 };
 
 /// Which facts count. Times are in microseconds.
@@ -31,14 +31,12 @@ impl Cutoff {
     }
 
     /// Those of the accounts that have an entry that counts.
-    async fn open_among(self, tx: &mut Snapshot, ids: impl Iterator<Item = Uuid>) -> Result<Vec<Uuid>> {
+    async fn open_among(self, tx: &mut Snapshot, accounts: impl Iterator<Item = &AccountBalance>) -> Result<Vec<Uuid>> {
         let Self { before, by_booking, up_to_position } = self;
         let time = if by_booking { "coalesce(booked_at, occurred_at)" } else { "occurred_at" };
-        let sql = format!(
-            "SELECT id FROM given WHERE (SELECT 1 FROM entries
-             WHERE account_id = id AND position <= {up_to_position} AND {time} < {before} LIMIT 1) = 1"
-        );
-        tx.fetch_given(&Rows::of("id", ids.map(|id| values![id])), &sql, |row| row.get(0)).await
+        let found = of_one_entry("1", "id", &format!("position <= {up_to_position} AND {time} < {before}"));
+        let given = Rows::of("id, account_kind", accounts.map(|it| values![it.id, it.account.kind().name()]));
+        tx.fetch_given(&given, &format!("SELECT id FROM given WHERE {found} = 1"), |row| row.get(0)).await
     }
 }
 
@@ -66,7 +64,7 @@ pub async fn past_balances(tx: &mut Snapshot, filter: BalanceFilter, cutoff: Cut
     }
 
     let is_in_doubt = |it: &AccountBalance| it.balance == Kopecks::ZERO && lessened.contains(&it.account);
-    let in_doubt: Vec<_> = found.values().filter(|it| is_in_doubt(it)).map(|it| it.id).collect();
+    let in_doubt: Vec<_> = found.values().filter(|it| is_in_doubt(it)).collect();
     let open = BTreeSet::from_iter(cutoff.open_among(tx, in_doubt.into_iter()).await?);
     found.retain(|_, it| !is_in_doubt(it) || open.contains(&it.id));
     let sum: i128 = found.values().map(|it| i128::from(it.balance.0)).sum();

@@ -53,7 +53,7 @@ pub async fn migrate(books: &Books, progress: Progress<'_>) -> Result<(i64, Opti
     let before = SCHEMA.upgrade(&mut tx).await?;
     let outdated = books.outdated(&mut tx).await?;
     if outdated.is_empty() {
-        views::create_missing(&mut tx).await?;
+        views::create(&mut tx, false).await?;
     }
     tx.commit().await?;
     Ok((before, if outdated.is_empty() { None } else { Some(rebuild(books, &outdated, progress).await?) }))
@@ -216,7 +216,7 @@ impl Shadows<'_> {
         self.lock.confirm().await?;
         // A newer program may have migrated the store since this rebuild began.
         SCHEMA.require_current(&mut tx).await?;
-        self.books.outdated(&mut tx).await?;
+        let is_an_upgrade = !self.books.outdated(&mut tx).await?.is_empty();
         let mut more = true;
         while more {
             let mut folds = self.new_folds();
@@ -227,7 +227,9 @@ impl Shadows<'_> {
             tx.replace_table(projection.name, &shadow(projection)).await?;
             record_version(&mut tx, projection).await?;
         }
-        views::create_missing(&mut tx).await?;
+        if self.books.outdated(&mut tx).await?.is_empty() {
+            views::create(&mut tx, is_an_upgrade).await?;
+        }
         journal::renew_stamp(&mut tx).await?;
         tx.commit().await?;
         Ok(true)

@@ -19,7 +19,15 @@ SELECT position, account_id, account_kind, holder_id,
        entries.amount * 0.01 AS amount, balance_after * 0.01 AS balance,
        kind, source_id, fact.occurred_at, recorded_at, fact.booked_at,
        agency_id, receipt_id, payout_order_id, purpose, actor, reason
-FROM entries JOIN balances USING (account_id) JOIN report_facts fact USING (position);
+FROM (SELECT account_id, account_kind, holder_id, position, amount, balance_after
+      FROM entries JOIN balances USING (account_id)
+      UNION ALL
+      SELECT account_id, account_kind, holder_id, position, settlement_change, settlement_after
+      FROM balances JOIN facts ON account_kind = 'PlatformSettlement' AND settlement_change IS NOT NULL
+      UNION ALL
+      SELECT account_id, account_kind, holder_id, position, revenue_change, revenue_after
+      FROM balances JOIN facts ON account_kind = 'PlatformRevenue' AND revenue_change IS NOT NULL) entries
+JOIN report_facts fact USING (position);
 
 DO $$ BEGIN
     IF EXISTS (SELECT FROM pg_roles WHERE rolname = 'wallet_analyst') THEN

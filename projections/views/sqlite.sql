@@ -19,4 +19,12 @@ SELECT position, GUID(account_id), account_kind, GUID(holder_id),
        amount AS amount_kopecks, balance_after AS balance_kopecks,
        kind, source_id, fact.occurred_at, recorded_at, fact.booked_at,
        agency_id, receipt_id, payout_order_id, purpose, actor, reason
-FROM entries JOIN balances USING (account_id) JOIN report_facts fact USING (position);
+FROM (SELECT account_id, account_kind, holder_id, position, amount, balance_after
+      FROM entries JOIN balances USING (account_id)
+      UNION ALL
+      SELECT account_id, account_kind, holder_id, position, settlement_change, settlement_after
+      FROM balances JOIN facts ON account_kind = 'PlatformSettlement' AND settlement_change IS NOT NULL
+      UNION ALL
+      SELECT account_id, account_kind, holder_id, position, revenue_change, revenue_after
+      FROM balances JOIN facts ON account_kind = 'PlatformRevenue' AND revenue_change IS NOT NULL) entries
+JOIN report_facts fact USING (position);

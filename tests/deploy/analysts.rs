@@ -48,7 +48,30 @@ async fn the_views_show_exact_money_and_survive_a_rebuild_with_what_is_built_on_
     let ids = format!("AgentCommission {RECEIPT} -\nAgentCommission - {}", id(0xf002));
     assert_eq!(rows(app, "account_kind, receipt_id, payout_order_id", &own).await, ids);
     assert_eq!(app.number("SELECT count(*) FROM report_balances, raw").await, 16);
+    let in_kopecks = if app.is_postgres() { "CAST(balance * 100 AS bigint)" } else { "balance_kopecks" };
+    assert_eq!(
+        rows(
+            app,
+            &format!("position, account_kind, direction, {in_kopecks}"),
+            "mine WHERE holder_id IS NULL ORDER BY 1"
+        )
+        .await,
+        "1 PlatformRevenue Credit 100\n1 PlatformSettlement Debit -1000\n2 PlatformSettlement Credit -700\n\
+         3 PlatformRevenue Debit 95\n3 PlatformSettlement Credit -695"
+    );
     app.sql("DROP INDEX my_index").await;
+}
+
+#[apply(on_both_stores!)]
+async fn an_upgrade_of_their_tables_defines_the_views_anew(app: &App) {
+    app.given([commission(1, [1, 2, 7])]).await;
+    app.sql(
+        "DROP VIEW report_entries; CREATE VIEW report_entries AS SELECT position FROM entries;
+         UPDATE projections SET version = version - 1 WHERE name IN ('entries', 'facts')",
+    )
+    .await;
+    app.run("migrate").await.exits(0);
+    assert_eq!(app.number("SELECT count(account_kind) FROM report_entries").await, 4);
 }
 
 #[tokio::test(flavor = "multi_thread")]

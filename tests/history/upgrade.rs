@@ -12,7 +12,7 @@ use crate::support::*;
 /// `entries`, with one more column.
 fn later_projections() -> &'static [Projection] {
     fn fold(Booked { fact, lines }: &Booked, emit: Emit<'_>) {
-        for line in lines {
+        for line in lines.iter().filter(|line| line.entry.account.holder().is_some()) {
             let (change, kind) = (line.entry.change(), fact.key.kind.name());
             let booked_at = fact.booked_on.map(|day| day.start());
             emit(&values![
@@ -62,7 +62,7 @@ async fn a_projection_changes_under_load_and_the_old_program_stops(app: &App) {
     assert_eq!(rebuilt.projections, ["entries"]);
     Run::from(old.wait_with_output().await.unwrap())
         .exits(2)
-        .says("projection `entries` (version 3) is newer than this program");
+        .says("projection `entries` (version 4) is newer than this program");
     for command in ["balances", "rebuild", "migrate"] {
         app.run(command).await.exits(2).says("newer than this program");
     }

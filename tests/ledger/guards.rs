@@ -82,6 +82,7 @@ async fn verify_names_each_wrong_row_and_rebuild_puts_it_right(app: &App) {
             "no fact gives this row",
         ),
         (if app.is_postgres() { "DROP TABLE entries CASCADE" } else { "DROP TABLE entries" }, "the table is missing"),
+        ("UPDATE facts SET revenue_after = 1 WHERE position = 1", "table facts: at position 1, revenue_after is 1"),
         (
             "UPDATE facts SET actor = 'someone' WHERE position = 1",
             "table facts: at position 1, actor is someone, should be null",

@@ -48,7 +48,7 @@ pub(super) async fn add(batch: &mut Batch<'_>, adjusted: &mut [Adjusted], settle
     };
     let mut changes = HashMap::default();
     for (account, from) in backdated_debits(&drafts, batch.now.day()) {
-        let by_day = changes_by_day(&mut batch.tx, batch.ledger.account_id(account), from).await?;
+        let by_day = changes_by_day(&mut batch.tx, account, from).await?;
         changes.insert(account, (from, by_day));
     }
     for fact in batch.facts().iter().map(|booked| &booked.fact) {

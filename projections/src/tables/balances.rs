@@ -2,6 +2,7 @@ use kernel_store::{Result, Row, Rows, Snapshot, StoreError, values};
 use uuid::Uuid;
 use wallet_domain::{Account, AccountKind, Booked, Kopecks, Ledger, Line};
 
+use super::entries::of_one_entry;
 use crate::{Column, Emit, Merge, Projection};
 
 pub const BALANCES: Projection = Projection {
@@ -62,12 +63,8 @@ pub(crate) async fn balances_at(
     filter: BalanceFilter,
     position: i64,
 ) -> Result<Vec<AccountBalance>> {
-    let sql = format!(
-        "SELECT account_id, account_kind, holder_id,
-                (SELECT balance_after FROM entries WHERE entries.account_id = balances.account_id AND position <= $3
-                 ORDER BY position DESC LIMIT 1)
-         FROM balances WHERE {MATCHES}"
-    );
+    let latest = of_one_entry("balance_after", "balances.account_id", "position <= $3 ORDER BY position DESC");
+    let sql = format!("SELECT account_id, account_kind, holder_id, {latest} FROM balances WHERE {MATCHES}");
     let if_open = |row: Row| row.get::<Option<i64>>(3)?.map(|_| account_balance(row)).transpose();
     let found = tx.fetch(&sql, &values![filter.kind.map(AccountKind::name), filter.holder, position], if_open).await?;
     let found: Vec<_> = found.into_iter().flatten().collect();

@@ -3,14 +3,15 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use kernel_store::{Result, Row, Rows, Snapshot, StoreError, Value, values};
 use uuid::Uuid;
-use wallet_domain::{Account, Booked, Day, Kopecks, OperationKind};
+use wallet_domain::{Account, AccountKind, Booked, Day, Kopecks, OperationKind};
 use wallet_journal::stored::kind_number;
 
 use crate::{Column, Emit, Merge, Projection};
 
+/// Those of holders' accounts. Read any account's through [`entries_of`].
 pub const ENTRIES: Projection = Projection {
     name: "entries",
-    version: 2,
+    version: 3,
     columns: &[
         Column::uuid("account_id", Merge::Key),
         Column::int("position", Merge::Key),
@@ -28,7 +29,7 @@ pub const ENTRIES: Projection = Projection {
 
 fn fold(Booked { fact, lines }: &Booked, emit: Emit<'_>) {
     let booked_at = fact.booked_on.map(Day::start);
-    for line in lines {
+    for line in lines.iter().filter(|line| line.entry.account.holder().is_some()) {
         emit(&values![
             line.account_id,
             fact.position,
@@ -40,18 +41,59 @@ fn fold(Booked { fact, lines }: &Booked, emit: Emit<'_>) {
     }
 }
 
-/// The balance after each (account id, position).
-pub async fn balances_after(tx: &mut Snapshot, mut keys: Vec<(Uuid, i64)>) -> Result<HashMap<(Uuid, i64), Kopecks>> {
-    keys.sort_unstable();
-    let given = Rows::of("id, at", keys.into_iter().map(|(id, position)| values![id, position]));
-    let sql = "SELECT id, at, balance_after FROM given CROSS JOIN entries WHERE account_id = id AND position = at";
-    let read = |row: Row| Ok(((row.get(0)?, row.get(1)?), row.kopecks(2)?));
-    Ok(tx.fetch_given(&given, sql, read).await?.into_iter().collect())
+/// SQL for a table `entries` of one account, whose id is the argument `$1`.
+pub fn entries_of(account: Account) -> String {
+    entries_in(account.kind(), "$1")
 }
 
-pub async fn positions_of(tx: &mut Snapshot, account_id: Uuid, after: i64, limit: i64) -> Result<Vec<i64>> {
-    let sql = "SELECT position FROM entries WHERE account_id = $1 AND position > $2 ORDER BY position LIMIT $3";
-    tx.fetch(sql, &values![account_id, after, limit], |row| row.get(0)).await
+fn entries_in(kind: AccountKind, id: &str) -> String {
+    let in_facts = |name| {
+        format!("{name}_change AS amount, {name}_after AS balance_after FROM facts WHERE {name}_change IS NOT NULL")
+    };
+    let rest = match kind {
+        AccountKind::PlatformSettlement => in_facts("settlement"),
+        AccountKind::PlatformRevenue => in_facts("revenue"),
+        AccountKind::AgentCommission | AccountKind::ReferralCommission | AccountKind::AgencyCommission => {
+            format!("amount, balance_after FROM entries WHERE entries.account_id = {id}")
+        }
+    };
+    format!("(SELECT position, occurred_at, booked_at, {rest}) entries")
+}
+
+/// SQL for a column of one entry of the account that an outer row names, by `account_kind` and `id`.
+pub(crate) fn of_one_entry(column: &str, id: &str, picked: &str) -> String {
+    let [settlement, revenue, holders] =
+        [AccountKind::PlatformSettlement, AccountKind::PlatformRevenue, AccountKind::AgentCommission]
+            .map(|kind| format!("(SELECT {column} FROM {} WHERE {picked} LIMIT 1)", entries_in(kind, id)));
+    format!(
+        "CASE account_kind WHEN 'PlatformSettlement' THEN {settlement} WHEN 'PlatformRevenue' THEN {revenue}
+                           ELSE {holders} END"
+    )
+}
+
+/// The balance after each (account id, position), if it has an entry there.
+pub async fn balances_after(
+    tx: &mut Snapshot,
+    mut keys: Vec<(Uuid, i64, AccountKind)>,
+) -> Result<HashMap<(Uuid, i64), Option<Kopecks>>> {
+    keys.sort_unstable();
+    let given = Rows::of("id, at, account_kind", keys.into_iter().map(|(id, at, kind)| values![id, at, kind.name()]));
+    let sql = format!("SELECT id, at, {} FROM given", of_one_entry("balance_after", "id", "position = at"));
+    let read = |row: Row| Ok(((row.get(0)?, row.get(1)?), row.get::<Option<i64>>(2)?.map(Kopecks)));
+    Ok(tx.fetch_given(&given, &sql, read).await?.into_iter().collect())
+}
+
+/// Of the account's entries at these positions, in no particular order.
+pub async fn changes_at(tx: &mut Snapshot, account: Account, positions: &[i64]) -> Result<Vec<Kopecks>> {
+    let (id, entries) = (account.id(), entries_in(account.kind(), "id"));
+    let given = Rows::of("id, at", positions.iter().map(|position| values![id, *position]));
+    let sql = format!("SELECT (SELECT amount FROM {entries} WHERE position = at) FROM given");
+    tx.fetch_given(&given, &sql, |row| row.kopecks(0)).await
+}
+
+pub async fn positions_of(tx: &mut Snapshot, account: Account, after: i64, limit: i64) -> Result<Vec<i64>> {
+    let sql = format!("SELECT position FROM {} WHERE position > $2 ORDER BY position LIMIT $3", entries_of(account));
+    tx.fetch(&sql, &values![account.id(), after, limit], |row| row.get(0)).await
 }
 
 /// Which of an account's entries count. Days are those on which they are booked.
@@ -75,17 +117,17 @@ impl EntryFilter {
 /// Newest first.
 pub async fn positions_up_to(
     tx: &mut Snapshot,
-    account_id: Uuid,
+    account: Account,
     filter: EntryFilter,
     last: i64,
     limit: i64,
 ) -> Result<Vec<i64>> {
-    let (at, of_kind) = (EntryFilter::AT, EntryFilter::OF_KIND);
+    let (entries, at, of_kind) = (entries_of(account), EntryFilter::AT, EntryFilter::OF_KIND);
     let sql = format!(
-        "SELECT position FROM entries WHERE account_id = $1 AND {at} >= $2 AND {at} < $3 AND {of_kind} AND position <= $5
+        "SELECT position FROM {entries} WHERE {at} >= $2 AND {at} < $3 AND {of_kind} AND position <= $5
          ORDER BY position DESC LIMIT $6"
     );
-    tx.fetch(&sql, &[&filter.arguments(account_id)[..], &values![last, limit]].concat(), |row| row.get(0)).await
+    tx.fetch(&sql, &[&filter.arguments(account.id())[..], &values![last, limit]].concat(), |row| row.get(0)).await
 }
 
 /// The two balances count entries of every kind.
@@ -102,8 +144,8 @@ pub async fn entry_totals(tx: &mut Snapshot, accounts: &[Account], filter: Entry
     let counted = |side| format!("{at} >= $2 AND amount {side} 0 AND {of_kind}");
     let sums = [format!("{at} < $2"), counted('>'), counted('<'), "true".into()]
         .map(|which| format!("CAST(coalesce(sum(CASE WHEN {which} THEN amount END), 0) AS bigint)"));
-    let sql = format!("SELECT {} FROM entries WHERE account_id = $1 AND {at} < $3", sums.join(", "));
     for account in accounts {
+        let sql = format!("SELECT {} FROM {} WHERE {at} < $3", sums.join(", "), entries_of(*account));
         let row = tx.fetch_one(&sql, &filter.arguments(account.id())).await?;
         for (column, total) in totals.iter_mut().enumerate() {
             total.0 += row.get::<i64>(column)?;
@@ -114,15 +156,14 @@ pub async fn entry_totals(tx: &mut Snapshot, accounts: &[Account], filter: Entry
 }
 
 /// By the day on which they occurred. Everything before `from` counts on that day.
-pub async fn changes_by_day(tx: &mut Snapshot, account_id: Uuid, from: Day) -> Result<BTreeMap<Day, i64>> {
-    let arguments = values![account_id, from.end()];
-    let earlier =
-        "SELECT CAST(coalesce(sum(amount), 0) AS bigint) FROM entries WHERE account_id = $1 AND occurred_at < $2";
-    let mut changes = BTreeMap::from([(from, tx.fetch_one(earlier, &arguments).await?.get::<i64>(0)?)]);
-    let later = "SELECT occurred_at, amount FROM entries WHERE account_id = $1 AND occurred_at >= $2";
+pub async fn changes_by_day(tx: &mut Snapshot, account: Account, from: Day) -> Result<BTreeMap<Day, i64>> {
+    let (entries, arguments) = (entries_of(account), values![account.id(), from.end()]);
+    let earlier = format!("SELECT CAST(coalesce(sum(amount), 0) AS bigint) FROM {entries} WHERE occurred_at < $2");
+    let mut changes = BTreeMap::from([(from, tx.fetch_one(&earlier, &arguments).await?.get::<i64>(0)?)]);
+    let later = format!("SELECT occurred_at, amount FROM {entries} WHERE occurred_at >= $2");
     let add = |row: Row| {
         *changes.entry(row.time(0)?.day()).or_default() += row.get::<i64>(1)?;
         Ok::<_, StoreError>(())
     };
-    tx.for_each(later, &arguments, add).await.map(|()| changes)
+    tx.for_each(&later, &arguments, add).await.map(|()| changes)
 }

@@ -1,12 +1,14 @@
 use kernel_store::values;
-use wallet_domain::{Booked, Concerns, Day, Origin};
+use wallet_domain::{Account, Booked, Concerns, Day, Origin};
 
 use crate::{Column, Emit, Merge, Projection};
 
-/// What each fact is about, in columns, for the views that analysts read.
+/// What each fact is about, in columns, for the views that analysts read; and its entries on the two system accounts.
+///
+/// Those are half of all entries. Nearly every fact has them, so as rows of their own they would only repeat this key.
 pub const FACTS: Projection = Projection {
     name: "facts",
-    version: 2,
+    version: 3,
     columns: &[
         Column::int("position", Merge::Key),
         Column::int("occurred_at", Merge::Fixed),
@@ -21,18 +23,24 @@ pub const FACTS: Projection = Projection {
         Column::text("reason", Merge::Fixed).nullable(),
         // Its receipt or its payout order, so that one index finds both.
         Column::uuid("group_id", Merge::Fixed).nullable(),
+        Column::int("settlement_change", Merge::Fixed).nullable(),
+        Column::int("settlement_after", Merge::Fixed).nullable(),
+        Column::int("revenue_change", Merge::Fixed).nullable(),
+        Column::int("revenue_after", Merge::Fixed).nullable(),
     ],
     check: None,
     second_key: Some("group_id, position"),
     fold,
 };
 
-fn fold(Booked { fact, .. }: &Booked, emit: Emit<'_>) {
+fn fold(Booked { fact, lines }: &Booked, emit: Emit<'_>) {
     let Concerns { agency, receipt, payout_order, .. } = fact.concerns;
     let (actor, reason) = match &*fact.origin {
         Origin::Manual { actor, reason, .. } => (Some(actor.as_str()), Some(reason.as_str())),
         Origin::Message(_) => (None, None),
     };
+    let [settlement, revenue] = [Account::PlatformSettlement, Account::PlatformRevenue]
+        .map(|account| lines.iter().find(|line| line.entry.account == account));
     emit(&values![
         fact.position,
         fact.occurred_at,
@@ -45,6 +53,10 @@ fn fold(Booked { fact, .. }: &Booked, emit: Emit<'_>) {
         fact.purpose(),
         actor,
         reason,
-        receipt.or(payout_order)
+        receipt.or(payout_order),
+        settlement.map(|line| line.entry.change()),
+        settlement.map(|line| line.balance_after),
+        revenue.map(|line| line.entry.change()),
+        revenue.map(|line| line.balance_after)
     ]);
 }
