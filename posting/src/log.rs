@@ -6,6 +6,10 @@ use wallet_domain::{Attribution, Booked, rules::payout::Kind};
 
 use crate::{Delivery, Outcome};
 
+pub fn logs_operations() -> bool {
+    tracing::enabled!(tracing::Level::INFO)
+}
+
 pub(crate) fn facts(facts: &[Booked]) {
     for Booked { fact, .. } in facts {
         info!(

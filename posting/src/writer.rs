@@ -17,7 +17,7 @@ use crate::{
 
 pub struct Writer {
     books: Books,
-    cache: Cache,
+    pub(crate) cache: Cache,
     /// Where the mirror is known to end. Nothing is posted to a journal that is shorter.
     pub mirror_end: i64,
 }

@@ -14,9 +14,10 @@ const PART_ROWS: usize = 1_024;
 /// What a run of facts does to one projection, with one row for each key.
 pub(crate) struct Fold {
     pub projection: &'static Projection,
-    cells: Vec<Cell>,
-    /// The hash of each row's key, and where the row starts among the cells.
-    starts: HashTable<(u64, usize)>,
+    /// Each by itself: one list of all cells would be copied as it grew, and the allocator would keep each copy's room.
+    rows: Vec<Box<[Cell]>>,
+    /// The hash of each row's key, and the row's index.
+    by_key: HashTable<(u64, usize)>,
     hasher: RandomState,
 }
 
@@ -58,27 +59,27 @@ impl Cell {
 
 impl Fold {
     pub fn new(projection: &'static Projection) -> Self {
-        Self { projection, cells: Vec::new(), starts: HashTable::new(), hasher: RandomState::default() }
+        Self { projection, rows: Vec::new(), by_key: HashTable::new(), hasher: RandomState::default() }
     }
 
     pub fn add(&mut self, facts: &[Booked]) {
         let (fold, merges, key_width) = (self.projection.fold, self.projection.merges(), self.projection.key_width());
         let mut emit = |row: &[Value<'_>]| {
-            if merges { self.merge(row, key_width) } else { self.cells.extend(row.iter().map(Cell::of)) }
+            if merges { self.merge(row, key_width) } else { self.rows.push(row.iter().map(Cell::of).collect()) }
         };
         facts.iter().for_each(|booked| fold(booked, &mut emit));
     }
 
     fn merge(&mut self, row: &[Value<'_>], key_width: usize) {
-        let Self { projection, cells, starts, hasher } = self;
-        let (key, end) = (&row[..key_width], cells.len());
-        let has_key = |&(_, start): &(u64, usize)| cells[start..].iter().zip(key).all(|(old, new)| old.value() == *new);
+        let Self { projection, rows, by_key, hasher } = self;
+        let (key, end) = (&row[..key_width], rows.len());
+        let has_key = |&(_, index): &(u64, usize)| rows[index].iter().zip(key).all(|(old, new)| old.value() == *new);
         let hash = hasher.hash_one(key);
-        let (_, start) = *starts.entry(hash, has_key, |(hash, _)| *hash).or_insert((hash, end)).get();
-        if start == end {
-            return cells.extend(row.iter().map(Cell::of));
+        let (_, index) = *by_key.entry(hash, has_key, |(hash, _)| *hash).or_insert((hash, end)).get();
+        if index == end {
+            return rows.push(row.iter().map(Cell::of).collect());
         }
-        for ((old, new), column) in cells[start..].iter_mut().zip(row).zip(projection.columns) {
+        for ((old, new), column) in rows[index].iter_mut().zip(row).zip(projection.columns) {
             old.merge(column.merge, new);
         }
     }
@@ -86,7 +87,7 @@ impl Fold {
     /// In key order, so that the store visits each page of the index once.
     pub fn order(&self) -> Vec<usize> {
         let leading = |row: &[Cell]| if let Cell::Uuid(Some(id)) = row[0] { id.as_u64_pair().0 } else { 0 };
-        let mut rows: Vec<_> = self.cells.chunks_exact(self.projection.columns.len()).map(leading).zip(0..).collect();
+        let mut rows: Vec<_> = self.rows.iter().map(|row| leading(row)).zip(0..).collect();
         rows.sort_unstable();
         rows.into_iter().map(|(_, index)| index).collect()
     }
@@ -113,7 +114,7 @@ impl Fold {
 
     fn rows_in(&self, order: &[usize]) -> Rows<'_> {
         let width = self.projection.columns.len();
-        let cells = order.iter().flat_map(|index| &self.cells[index * width..][..width]);
+        let cells = order.iter().flat_map(|index| &self.rows[*index]);
         let mut values = Vec::with_capacity(order.len() * width);
         cells.for_each(|cell| values.push(cell.value()));
         Rows::flat(&self.projection.column_list(), values)

@@ -77,7 +77,10 @@ fn read_headers(headers: Field<'_>) -> Option<Vec<Header>> {
     let json = headers.json().ok().filter(|json| json.len() <= HEADERS_BYTES_MAX)?;
     if json.starts_with('{') {
         let members: BTreeMap<String, &RawValue> = serde_json::from_str(json).ok()?;
-        return Some(members.into_iter().map(|(name, value)| (name.into(), bytes(Field::root(value.get())))).collect());
+        // A whole batch is in memory, and `collect` would leave each message room for four.
+        let mut headers = Vec::with_capacity(members.len());
+        headers.extend(members.into_iter().map(|(name, value)| (name.into(), bytes(Field::root(value.get())))));
+        return Some(headers);
     }
     let list = headers.list(usize::MAX).ok()??;
     let pairs: Option<Vec<_>> = list.iter().map(|element| element.fields(&["key", "value"]).ok()).collect();

@@ -1,8 +1,11 @@
 //! Dumps of the topics, as JSON Lines or one JSON value.
 
+mod committing;
 mod posting;
 mod record;
 mod replay;
+mod spool;
+mod tally;
 mod trial;
 
 use std::{io::Read, sync::Arc};
@@ -12,11 +15,7 @@ use wallet_domain::Place;
 use wallet_events::{Message, Topic, TopicNames, dump};
 use wallet_posting::{Delivery, Reader};
 
-pub use self::{
-    posting::{Summary, ingest},
-    replay::replay,
-    trial::Trial,
-};
+pub use self::{posting::ingest, replay::replay, tally::Summary, trial::Trial};
 
 /// A file, named as its user knows it. One named `*.json` holds JSON values laid out in any way.
 pub struct Input {

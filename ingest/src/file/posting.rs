@@ -5,32 +5,15 @@ use std::{
     time::Duration,
 };
 
-use backon::{BackoffBuilder, ExponentialBuilder};
-use foldhash::HashSet;
 use kernel_kafka::Intake;
-use kernel_store::StoreError;
 use wallet_events::{Message, Topic};
-use wallet_posting::{BATCH_WEIGHT_MAX, Delivery, Outcome, Posted, Writer, letters, weight};
+use wallet_posting::{BATCH_WEIGHT_MAX, Delivery, Writer, letters, weight};
 
-use super::{FileError, Format, Input, Skipped};
+use super::{FileError, Format, Input, Skipped, Summary, committing::Committer, tally::Tally};
 
 /// The start of each batch is left for the writer to parse. That is little of a full batch, and most of a small one,
 /// so a writer that has time to spare shares the work.
 const UNPARSED_WEIGHT_MAX: usize = BATCH_WEIGHT_MAX / 40;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Summary {
-    pub messages: u64,
-    /// Facts appended, with those that earlier waiting letters became.
-    pub posted: u64,
-    pub duplicates: u64,
-    pub ignored: u64,
-    /// Operations that a dismissed letter stands for.
-    pub dismissed: u64,
-    /// The letters of these files' operations that are open at the end.
-    pub open_letters: i64,
-    pub skipped_lines: u64,
-}
 
 /// Posts everything in the files. When it returns, all that it counted is durable.
 pub async fn ingest(
@@ -70,35 +53,24 @@ pub async fn ingest(
     });
 
     let intake = ClosesOnDrop(intake);
-    let mut tally = Tally::default();
-    tally.add(writer.wake_overlooked().await?);
+    let woken = writer.wake_overlooked().await?;
+    let (mut committer, mut messages) = (Committer::new(writer, reader), 0);
+    committer.tally.add(woken);
     while let Some(batch) = intake.0.take().await {
         let parse = |queued| match queued {
             Queued::Parsed(delivery) => delivery,
             Queued::Unparsed(message) => reader.read(message),
         };
         let batch: Vec<_> = batch.into_iter().map(parse).collect();
-        tally.summary.messages += batch.len() as u64;
-        tally.add(post_patiently(writer, &batch).await?);
+        messages += batch.len() as u64;
+        committer.post(&batch, || intake.0.weight() >= BATCH_WEIGHT_MAX / 4).await?;
         give_back.send(batch).ok();
     }
     let skipped_lines = reading.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?;
-    let open_letters = letters::count_open(&mut writer.books().snapshot().await?, tally.letters).await?;
-    Ok(Summary { skipped_lines, open_letters, ..tally.summary })
-}
-
-/// Rides out a dropped connection or a quick restart. A longer outage is the caller's to hear of.
-async fn post_patiently(writer: &mut Writer, batch: &[Delivery]) -> Result<Posted, StoreError> {
-    let mut pauses = ExponentialBuilder::new().with_min_delay(Duration::from_millis(100)).with_max_times(4).build();
-    loop {
-        match (writer.post(batch).await, pauses.next()) {
-            (Err(error), Some(pause)) if error.is_outage() => {
-                tracing::warn!("{error}; trying again");
-                tokio::time::sleep(pause).await;
-            }
-            (result, _) => return result,
-        }
-    }
+    let Tally { summary, letters: refused } = std::mem::take(&mut committer.tally);
+    let mut tx = writer.books().snapshot().await?;
+    let open_letters = letters::count_open(&mut tx, refused.into_iter().map(u64::cast_signed)).await?;
+    Ok(Summary { messages, skipped_lines, open_letters, ..summary })
 }
 
 enum Queued {
@@ -112,27 +84,5 @@ struct ClosesOnDrop(Arc<Intake<Queued>>);
 impl Drop for ClosesOnDrop {
     fn drop(&mut self) {
         self.0.close();
-    }
-}
-
-#[derive(Default)]
-struct Tally {
-    summary: Summary,
-    letters: HashSet<i64>,
-}
-
-impl Tally {
-    fn add(&mut self, posted: Posted) {
-        self.summary.posted += posted.facts.len() as u64;
-        for outcome in posted.outcomes {
-            match outcome {
-                Outcome::Posted { .. } => {}
-                Outcome::Duplicate => self.summary.duplicates += 1,
-                Outcome::Ignored => self.summary.ignored += 1,
-                Outcome::Suppressed { .. } => self.summary.dismissed += 1,
-                Outcome::Refused { letter, .. } => _ = self.letters.insert(letter),
-            }
-        }
-        posted.closed_letters.iter().for_each(|letter| _ = self.letters.remove(letter));
     }
 }

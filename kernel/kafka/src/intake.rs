@@ -67,7 +67,8 @@ impl<T> Intake<T> {
                 if !state.queued.is_empty() {
                     state.weight = 0;
                     self.room.notify_all();
-                    return Some(std::mem::take(&mut state.queued));
+                    let room = Vec::with_capacity(state.queued.len());
+                    return Some(std::mem::replace(&mut state.queued, room));
                 }
                 if state.closed {
                     return None;

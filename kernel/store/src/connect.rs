@@ -1,4 +1,8 @@
-use std::{fmt, path::PathBuf, sync::Arc};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use crate::{Access, Result, StoreError, postgres, sqlite};
 
@@ -70,6 +74,11 @@ impl Store {
             tx.commit().await?;
         }
         Ok(store)
+    }
+
+    /// That of SQLite's file.
+    pub fn folder(&self) -> Option<&Path> {
+        if let Pools::Sqlite { writer, .. } = &self.pools { writer.path.parent() } else { None }
     }
 
     /// On SQLite, also folds the write-ahead log into the database file, so that a copy of the file is whole.

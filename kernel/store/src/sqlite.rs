@@ -21,7 +21,7 @@ const LOCK_POLL_PERIOD: Duration = Duration::from_millis(2);
 /// A reader waits only while another process recovers the log, or folds it in on closing.
 const READER_PATIENCE: Duration = Duration::from_secs(60);
 const READING: &str = "PRAGMA query_only = on; PRAGMA cache_size = -16384";
-/// The cache holds the pages that a batch changes in one index. More would take an ingest past 256 MiB of memory.
+/// The cache holds the pages that a batch changes in one index. It is a quarter of the memory that a command may take.
 const WRITING: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -65536";
 /// A checkpoint rewrites most of each index of random ids, so in a larger store the log grows further before one.
 const LOG_PAGES: RangeInclusive<i64> = 50_000..=200_000;
@@ -86,15 +86,17 @@ impl Session {
         if self.connection.is_none() {
             self.connection = Some(self.pool.open()?);
         }
+        self.connection().execute_batch(begin)
+    }
+
+    pub fn commit(&self) -> Result<()> {
         let connection = self.connection();
-        if self.pool.access == Access::Write {
-            let read = |pragma| connection.pragma_query_value(None, pragma, |row| row.get::<_, i64>(0));
-            let pages = read("page_count")?.clamp(*LOG_PAGES.start(), *LOG_PAGES.end());
-            connection.pragma_update(None, "wal_autocheckpoint", pages)?;
-            // With room for the batch that passes the mark.
-            connection.pragma_update(None, "journal_size_limit", (pages + LOG_PAGES.start()) * read("page_size")?)?;
-        }
-        connection.execute_batch(begin)
+        let read = |pragma| connection.pragma_query_value(None, pragma, |row| row.get::<_, i64>(0));
+        let pages = read("page_count")?.clamp(*LOG_PAGES.start(), *LOG_PAGES.end());
+        connection.pragma_update(None, "wal_autocheckpoint", pages)?;
+        // With room for the commit that passes the mark.
+        connection.pragma_update(None, "journal_size_limit", (pages + LOG_PAGES.start()) * read("page_size")?)?;
+        self.run("COMMIT")
     }
 
     fn connection(&self) -> &Connection {

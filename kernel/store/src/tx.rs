@@ -151,7 +151,7 @@ impl Tx {
     /// After an error the outcome is unknown: the transaction may have committed.
     pub async fn commit(self) -> Result<()> {
         match self.0.0 {
-            Inner::Sqlite(session) => session.run("COMMIT"),
+            Inner::Sqlite(session) => session.commit(),
             Inner::Postgres(session) => session.end("COMMIT").await,
         }
     }

@@ -1,0 +1,56 @@
+//! Batches that are posted but not committed, kept on disk in case they must be posted again.
+
+use std::{
+    fs::File,
+    io::{self, BufReader, BufWriter, Seek, Write},
+    path::Path,
+    sync::Arc,
+};
+
+use borsh::{BorshDeserialize, BorshSerialize};
+use wallet_events::{Mapping, Message};
+use wallet_journal::stored::OriginV1;
+use wallet_posting::Delivery;
+
+const BUFFER_BYTES: usize = 256 << 10;
+
+/// Its file has no name, and so goes with the process.
+#[derive(Default)]
+pub(super) struct Spool {
+    file: Option<File>,
+    /// The number of messages in each batch that was written whole.
+    batches: Vec<usize>,
+}
+
+impl Spool {
+    /// After an error, only the earlier batches can be read, and no more may be added.
+    pub fn add(&mut self, folder: &Path, batch: &[Delivery]) -> io::Result<()> {
+        let file = self.file.take().map_or_else(|| tempfile::tempfile_in(folder), Ok)?;
+        let mut out = BufWriter::with_capacity(BUFFER_BYTES, &*self.file.insert(file));
+        for Delivery { message, .. } in batch {
+            let Message { topic, origin, key, value, headers, .. } = message;
+            (topic.name(), OriginV1::from(&**origin), key, value, headers, message.mapping_text())
+                .serialize(&mut out)?;
+        }
+        out.flush().map(|()| self.batches.push(batch.len()))
+    }
+
+    /// In the order in which they were added.
+    pub fn into_batches(mut self) -> io::Result<impl Iterator<Item = io::Result<Vec<Message>>>> {
+        self.file.iter_mut().try_for_each(Seek::rewind)?;
+        let mut file = self.file.map(|file| BufReader::with_capacity(BUFFER_BYTES, file));
+        Ok(self
+            .batches
+            .into_iter()
+            .filter_map(move |size| file.as_mut().map(|it| (0..size).map(|_| read(it)).collect())))
+    }
+}
+
+fn read(file: &mut BufReader<File>) -> io::Result<Message> {
+    let (topic, origin, key, value, headers, mapping): (String, OriginV1, _, _, _, Option<String>) =
+        BorshDeserialize::deserialize_reader(file)?;
+    let mut message =
+        Message::kept(topic.parse().map_err(io::Error::other)?, Arc::new(origin.into()), key, value, headers);
+    message.mapping = mapping.as_deref().and_then(Mapping::kept);
+    Ok(message)
+}
