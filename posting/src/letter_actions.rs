@@ -3,12 +3,13 @@
 use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
-use kernel_store::Result;
+use kernel_store::{Result, Snapshot};
 use wallet_domain::{Action, ActionKind, Attribution, letter::State};
 
 use crate::{
-    BATCH_WEIGHT_MAX, Reader, Writer,
-    letters::{by_ids, in_steps, message_of, verify},
+    BATCH_WEIGHT_MAX, Delivery, Reader, Writer,
+    batch::Replayed,
+    letters::{Letter, PART_LETTERS, by_ids, in_steps, message_of, verify},
 };
 
 /// Letters handled in one transaction, and then the rest of the last one's message.
@@ -28,21 +29,10 @@ impl Writer {
     async fn replay_from(&mut self, ids: &[i64], reader: Reader, expected: State, by: &Attribution) -> Result<()> {
         let steps = in_steps(&mut self.books().snapshot().await?, ids, STEP_LETTERS).await?;
         for ids in &steps {
-            let mut pending = by_ids(&mut self.books().snapshot().await?, ids).await?.into_iter().peekable();
-            while pending.peek().is_some() {
-                let mut snapshot = self.books().snapshot().await?;
-                let (mut letters, mut deliveries, mut weight) = (Vec::new(), HashMap::default(), 0);
-                while let Some(letter) =
-                    pending.next_if(|next| weight < BATCH_WEIGHT_MAX || deliveries.contains_key(&next.message_hash))
-                {
-                    if let Entry::Vacant(unread) = deliveries.entry(letter.message_hash) {
-                        let delivery = reader.read(message_of(&mut snapshot, &letter).await?);
-                        weight += delivery.weight();
-                        unread.insert(delivery);
-                    }
-                    letters.push(letter);
-                }
-                drop(snapshot);
+            let mut pending = ids.as_slice();
+            while !pending.is_empty() {
+                let (letters, deliveries) =
+                    next_batch(&mut self.books().snapshot().await?, &mut pending, reader).await?;
                 let mut batch = self.begin().await?;
                 batch.replay(&letters, &deliveries, expected, by).await?;
                 self.commit(batch).await?;
@@ -70,4 +60,27 @@ impl Writer {
         }
         Ok(())
     }
+}
+
+/// Takes letters from the start of `pending`, which is in order, until their messages fill a batch.
+async fn next_batch(
+    tx: &mut Snapshot,
+    pending: &mut &[i64],
+    reader: Reader,
+) -> Result<(Vec<Replayed>, HashMap<[u8; 32], Delivery>)> {
+    let (mut letters, mut deliveries, mut weight) = (Vec::new(), HashMap::default(), 0);
+    for part in pending.chunks(PART_LETTERS) {
+        for letter @ Letter { id, subject, message_hash, item, .. } in by_ids(tx, part).await? {
+            if let Entry::Vacant(unread) = deliveries.entry(message_hash) {
+                if weight >= BATCH_WEIGHT_MAX {
+                    *pending = &pending[pending.partition_point(|earlier| *earlier < id)..];
+                    return Ok((letters, deliveries));
+                }
+                weight += unread.insert(reader.read(message_of(tx, &letter).await?)).weight();
+            }
+            letters.push(Replayed { id, subject, message_hash, item });
+        }
+    }
+    *pending = &[];
+    Ok((letters, deliveries))
 }

@@ -9,7 +9,7 @@ use wallet_domain::{
 };
 use wallet_events::Message;
 
-use crate::letters::{Fingerprint, Letter, reread::Rereader, table};
+use crate::letters::{Fingerprint, Letter, PART_LETTERS, reread::Rereader, table};
 
 /// The letters that one transaction has read, changed or made.
 pub(super) struct LetterSet<'m> {
@@ -66,12 +66,14 @@ impl<'m> LetterSet<'m> {
         subjects.sort_unstable();
         subjects.dedup();
         self.by_subject.extend(subjects.iter().map(|subject| (*subject, BTreeSet::new())));
-        for letter in table::by_subjects(tx, &subjects).await? {
-            if let Some(fault) = letter.unreadable.filter(|_| letter.status.is_open()) {
-                tracing::error!(letter = letter.id, fault, "letter-damaged");
-                self.writes.insert(letter.id, Write::Status);
+        for part in subjects.chunks(PART_LETTERS) {
+            for letter in table::by_subjects(tx, part).await? {
+                if let Some(fault) = letter.unreadable.filter(|_| letter.status.is_open()) {
+                    tracing::error!(letter = letter.id, fault, "letter-damaged");
+                    self.writes.insert(letter.id, Write::Status);
+                }
+                self.index(letter);
             }
-            self.index(letter);
         }
         Ok(())
     }
@@ -197,12 +199,16 @@ impl<'m> LetterSet<'m> {
         let whole = written(Write::Whole);
         let replaced: Vec<_> = whole.iter().map(|letter| letter.id).filter(|id| *id <= self.last_stored_id).collect();
         table::delete(tx, &replaced).await?;
-        table::insert(tx, &whole).await?;
+        for part in whole.chunks(PART_LETTERS) {
+            table::insert(tx, part).await?;
+        }
         if self.last_id > self.last_stored_id {
             table::note_last_made(tx, self.last_id).await?;
         }
         table::insert_messages(tx, &self.messages.values().copied().collect::<Vec<_>>()).await?;
-        table::update_status(tx, &written(Write::Status)).await?;
+        for part in written(Write::Status).chunks(PART_LETTERS) {
+            table::update_status(tx, part).await?;
+        }
         table::mark_resolved(tx, &written(Write::Resolved)).await?;
         Ok(self
             .writes

@@ -19,6 +19,7 @@ use wallet_domain::{Account, Action, Booked, Key, Ledger, Refusal, Timestamp, le
 use wallet_journal::{self as journal, Chain, Head, actions};
 use wallet_projections::Books;
 
+pub(crate) use self::replay::Replayed;
 use self::{letter_set::LetterSet, queues::Queues};
 use crate::{Posted, append::append, periods};
 

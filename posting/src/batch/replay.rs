@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 use kernel_store::Result;
+use uuid::Uuid;
 use wallet_domain::{
     ActionKind, Attribution, Item, Operation,
     letter::{Dismissal, State, Status},
@@ -10,21 +11,29 @@ use wallet_domain::{
 use super::Batch;
 use crate::{
     Delivery,
-    letters::{self, Fingerprint, Letter},
+    letters::{self, Fingerprint, Letter, PART_LETTERS, item_at},
 };
+
+/// As much of a letter as finds it and its operation. The batch reads the rest under the lock.
+pub(crate) struct Replayed {
+    pub id: i64,
+    pub subject: Uuid,
+    pub message_hash: [u8; 32],
+    pub item: Option<i64>,
+}
 
 impl<'m> Batch<'m> {
     /// Takes those of the letters that are still in the `expected` state. `deliveries` are by their message's hash.
     pub async fn replay(
         &mut self,
-        letters: &[Letter],
+        letters: &[Replayed],
         deliveries: &'m HashMap<[u8; 32], Delivery>,
         expected: State,
         by: &Attribution,
     ) -> Result<()> {
-        let replay = |letter: &Letter| {
+        let replay = |letter: &Replayed| {
             let delivery = &deliveries[&letter.message_hash];
-            (letter.id, delivery, letter.item_in(&delivery.items))
+            (letter.id, delivery, item_at(letter.item, &delivery.items))
         };
         let replays: Vec<_> = letters.iter().map(replay).collect();
         let all =
@@ -95,9 +104,11 @@ impl<'m> Batch<'m> {
     }
 
     pub(super) async fn load_by_ids(&mut self, ids: &[i64]) -> Result<()> {
-        let letters = letters::by_ids(&mut self.tx, ids).await?;
-        self.letters.load(&mut self.tx, letters.iter().map(|letter| letter.subject).collect()).await?;
-        letters.into_iter().for_each(|letter| self.letters.add_unfiled(letter));
+        for part in ids.chunks(PART_LETTERS) {
+            let letters = letters::by_ids(&mut self.tx, part).await?;
+            self.letters.load(&mut self.tx, letters.iter().map(|letter| letter.subject).collect()).await?;
+            letters.into_iter().for_each(|letter| self.letters.add_unfiled(letter));
+        }
         Ok(())
     }
 }

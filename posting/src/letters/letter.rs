@@ -39,6 +39,11 @@ pub struct Letter {
     pub(crate) unreadable: Option<Fault>,
 }
 
+pub(crate) fn item_at(index: Option<i64>, items: &[Item]) -> Option<&Item> {
+    let place = index.and_then(|index| usize::try_from(index).ok()).unwrap_or(0);
+    items.get(place).filter(|item| item.index == index)
+}
+
 impl Letter {
     pub fn key(&self) -> Option<Key> {
         self.key_kind.map(|kind| Key::new(kind, self.subject))
@@ -55,8 +60,7 @@ impl Letter {
 
     /// Its own operation among those of its message, as that reads today.
     pub(crate) fn item_in<'a>(&self, items: &'a [Item]) -> Option<&'a Item> {
-        let place = self.item.and_then(|index| usize::try_from(index).ok()).unwrap_or(0);
-        items.get(place).filter(|item| item.index == self.item)
+        item_at(self.item, items)
     }
 
     /// A person's action that has left it as it is now.

@@ -13,10 +13,11 @@ pub(crate) mod upgrade;
 pub(crate) mod verify;
 pub(crate) mod waiters;
 
-pub(crate) use self::query::in_steps;
 pub(crate) use self::{
     fingerprint::Fingerprint,
     intents::{intents_in, load_for_intents},
+    letter::item_at,
+    query::in_steps,
 };
 pub use self::{
     intents::{Progress, intents_of, progress_of, settled_by},
@@ -28,3 +29,6 @@ pub use self::{
     table::{concerns_of, message_of},
     verify::{WrongLetter, verify},
 };
+
+/// Read or written at a time, so that a large order's letters are not in memory twice over.
+pub(crate) const PART_LETTERS: usize = 4_096;

@@ -12,6 +12,7 @@ use wallet_journal::stored::Fault;
 use super::{Fingerprint, Letter, shapes, table::kept_message};
 
 const STEP_LETTERS: usize = 500;
+const KEPT_MESSAGE_BYTES_MIN: usize = 16 << 10;
 const KEPT_ITEMS_MAX: usize = 100_000;
 
 /// The operation that the message gives, if the letter keeps one; or else how the letter is damaged.
@@ -27,7 +28,9 @@ type Reading = ([u8; 32], Option<Uuid>, Option<Arc<str>>);
 struct Reread {
     /// Only its hash is left.
     message: Message,
+    /// Empty if the letter keeps no operation.
     items: Vec<Item>,
+    is_large: bool,
 }
 
 fn reading(letter: &Letter) -> Reading {
@@ -44,7 +47,7 @@ impl Rereader {
             self.0.extend(read(tx, &Vec::from_iter(unread.into_values())).await?);
             verdicts.extend(step.iter().map(|letter| verdict(letter, self.0.get(&reading(letter)))));
             let is_full = self.0.values().map(|it| it.items.len()).sum::<usize>() > KEPT_ITEMS_MAX;
-            self.0.retain(|_, reread| reread.items.len() > 1 && !is_full);
+            self.0.retain(|_, reread| (reread.is_large || reread.items.len() > 1) && !is_full);
         }
         Ok(verdicts)
     }
@@ -59,15 +62,16 @@ async fn read(tx: &mut Snapshot, letters: &[&Letter]) -> Result<Vec<(Reading, Re
         let is_needed = message.hash() == letter.message_hash && letter.operation.is_some();
         let event = is_needed.then(|| wallet_events::decode(&message).ok()).flatten();
         let items = event.map(|event| event.items(Currency { id: reading(letter).1 })).unwrap_or_default();
+        let is_large = message.size() >= KEPT_MESSAGE_BYTES_MIN;
         (message.key, message.value) = (None, None);
-        Ok((reading(letter), Reread { message, items }))
+        Ok((reading(letter), Reread { message, items, is_large }))
     };
     tx.fetch_given(&Rows::of("place, wanted", given), sql, reread).await
 }
 
 fn verdict(letter: &Letter, reread: Option<&Reread>) -> Verdict {
     letter.unreadable.map_or(Ok(()), Err)?;
-    let Reread { message, items } = reread.ok_or("its message has been deleted")?;
+    let Reread { message, items, .. } = reread.ok_or("its message has been deleted")?;
     if message.hash() != letter.message_hash {
         return Err("its message is not the one that arrived");
     }
