@@ -90,7 +90,7 @@ pub async fn with_register(mut f: Frame) -> Result<Response> {
         let register = Register::read(&file.bytes, &options, &headings)?;
         let result = register.compare(tx, frame::period(&input)?, lang).await?;
         result.write(sink)?;
-        Ok(Outcome { differences: result.differences.len(), reading: register.reading, days: None })
+        Ok(Outcome { differences: result.differences_count(), reading: register.reading, days: None })
     };
     compare(f, "reconciliation with a register", false, write).await
 }

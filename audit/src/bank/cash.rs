@@ -85,7 +85,7 @@ impl CashBook {
                 }
             }
         }
-        let mut sums = BTreeMap::<_, BTreeMap<Option<Uuid>, Sum>>::new();
+        let mut sums = BTreeMap::new();
         let mut scan = Scan::over([manual, spans_of_ids(tx, wanted.iter().copied()).await?].concat());
         while let Some(page) = scan.next_page(tx).await? {
             for fact in page.iter().map(|record| &record.fact) {
@@ -93,7 +93,7 @@ impl CashBook {
                 // What happens in a later month, such as a reversal, is that month's cash.
                 let month = fact.occurred_at.day().month_number();
                 for part in [None].into_iter().chain(item.map(Some)) {
-                    let sum = sums.entry((whole, month)).or_default().entry(part).or_insert_with(|| Sum {
+                    let sum = sums.entry(((whole, month), part)).or_insert_with(|| Sum {
                         net: Kopecks::ZERO,
                         first: fact.occurred_at,
                         operation: fact
@@ -108,15 +108,17 @@ impl CashBook {
                 }
             }
         }
-        sums.into_iter().for_each(|((whole, _), parts)| book.push(whole, parts));
+        let mut sums = sums.into_iter().filter(|(_, sum)| sum.net != Kopecks::ZERO).peekable();
+        while let Some(&((of @ (whole, _), _), _)) = sums.peek() {
+            let parts = std::iter::from_fn(|| sums.next_if(|((next, _), _)| *next == of));
+            book.push(whole, parts.map(|((_, part), sum)| (part, sum)).collect());
+        }
         Ok(book)
     }
 
     /// The whole comes first. An order of one item is no more than that item.
-    fn push(&mut self, whole: Uuid, mut parts: BTreeMap<Option<Uuid>, Sum>) {
-        parts.retain(|_, sum| sum.net != Kopecks::ZERO);
-        let (order, count) =
-            (self.cash.len(), if parts.len() > 2 && parts.contains_key(&None) { parts.len() } else { 1 });
+    fn push(&mut self, whole: Uuid, parts: Vec<(Option<Uuid>, Sum)>) {
+        let (order, count) = (self.cash.len(), if parts.len() > 2 && parts[0].0.is_none() { parts.len() } else { 1 });
         for (item, Sum { net, first, operation, document }) in parts.into_iter().take(count) {
             let flow = if net > Kopecks::ZERO { Flow::In } else { Flow::Out };
             let payment = Payment { flow, day: first.day(), amount: Kopecks(net.0.abs()) };

@@ -11,7 +11,7 @@ use wallet_journal::{self as journal, Scan, Span};
 use wallet_posting::Delivery;
 use wallet_projections::{spans_of_days, spans_of_ids, spans_of_manual_facts};
 
-use super::{Difference, Finding, Reconciliation, letters_about};
+use super::{Finding, Mismatch, Reconciliation, letters_about};
 use crate::{Period, Result};
 
 pub struct Dump {
@@ -122,13 +122,17 @@ impl Dump {
                 for id in [Some(fact.key.source), fact.concerns.payout_order].iter().flatten() {
                     keyless.remove(id);
                 }
-                unlisted.extend(self.take(fact, lang));
+                unlisted.extend(self.take(fact));
             }
         }
 
         let mut claims: Vec<_> = self.keys.into_iter().filter(|(_, claimed)| claimed.is_in_period).collect();
         claims.sort_unstable_by_key(|(_, claimed)| claimed.order);
-        let mut result = Reconciliation { matched: self.agreed.in_period.len().cast_signed(), differences: Vec::new() };
+        let mut result = Reconciliation {
+            matched: self.agreed.in_period.len().cast_signed(),
+            unlisted,
+            ..Reconciliation::new(lang)
+        };
         for (key, Claimed { shown_id, transaction, is_contradicted, posted, .. }) in claims {
             let finding = match &posted {
                 _ if is_contradicted => Finding::RepeatedInFile,
@@ -141,36 +145,24 @@ impl Dump {
             };
             let (file, wallet) = (transaction.map(|it| it.total()), posted.map(|it| it.amount));
             let is_resplit = finding == Finding::AmountDiffers && file == wallet;
-            let note = is_resplit.then(|| {
-                lang.pick("the same total, on other accounts", "та же сумма, но другие счета").to_owned().into()
-            });
-            result.differences.push(Difference {
-                note,
-                ..Difference::new(shown_id.unwrap_or(key.source), finding, file, wallet, lang)
-            });
+            let note = is_resplit
+                .then(|| lang.pick("the same total, on other accounts", "та же сумма, но другие счета").into());
+            result.listed.push(Mismatch { id: shown_id.unwrap_or(key.source), finding, file, wallet, note });
         }
-        let refused = self.keyless.into_iter().filter(|id| keyless.contains(id));
-        result
-            .differences
-            .extend(refused.map(|id| Difference::new(id, Finding::MissingInWallet, None, None, lang)).chain(unlisted));
+        let refused = |id| Mismatch { id, finding: Finding::MissingInWallet, file: None, wallet: None, note: None };
+        result.listed.extend(self.keyless.into_iter().filter(|id| keyless.contains(id)).map(refused));
 
         // A referral's approval and its cancellation have one id. A contradiction is the one to tell of.
-        let is_repeat = |difference: &Difference| difference.result == Finding::RepeatedInFile.name();
-        let repeated: HashSet<_> = result.differences.iter().filter(|it| is_repeat(it)).map(|it| it.id).collect();
-        let mut told = HashSet::default();
-        result.differences.retain(|it| (is_repeat(it) || !repeated.contains(&it.id)) && told.insert(it.id));
-        let letters = letters_about(tx, |id| told.contains(&Some(id))).await?;
-        let with_letter = |difference: Difference| {
-            let letter = difference.id.and_then(|id| letters.get(&id));
-            difference.with_letter(letter)
-        };
-        Reconciliation { differences: result.differences.into_iter().map(with_letter).collect(), ..result }
-            .with_numbers(tx)
-            .await
+        let is_repeat = |mismatch: &Mismatch| mismatch.finding == Finding::RepeatedInFile;
+        let repeated: HashSet<_> = result.listed.iter().filter(|it| is_repeat(it)).map(|it| it.id).collect();
+        result.listed.retain(|it| is_repeat(it) || !repeated.contains(&it.id));
+        let told = result.drop_repeats();
+        result.letters = letters_about(tx, move |id| told.contains(&id)).await?;
+        result.with_numbers(tx).await
     }
 
-    /// Returns a difference if the dump should have had the fact.
-    fn take(&mut self, fact: &Fact, lang: Lang) -> Option<Difference> {
+    /// Returns its id and amount if the dump should have had the fact.
+    fn take(&mut self, fact: &Fact) -> Option<(Uuid, Kopecks)> {
         let (amount, is_manual) = (fact.transaction.total(), fact.is_manual());
         if let Some(claimed) = self.keys.get_mut(&fact.counts_as()) {
             // Several manual adjustments may share a key's place, and then only their sum can be compared.
@@ -188,6 +180,6 @@ impl Dump {
             && !self.agreed.all.contains(fact.position.cast_unsigned())
             && self.topics.contains(&Topic::of(fact.key.kind))
             && self.period.contains(fact.occurred_at);
-        is_expected.then(|| Difference::new(id, Finding::MissingInFile, None, Some(amount), lang))
+        is_expected.then_some((id, amount))
     }
 }

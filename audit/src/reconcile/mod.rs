@@ -6,7 +6,7 @@ mod events;
 mod register;
 mod sums;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet, HashSetExt};
 use kernel_sheets::{
     Lang, Words,
     report::{Sink, section},
@@ -61,59 +61,105 @@ row! {
     }
 }
 
-#[derive(Debug, Default)]
+/// Ids whose labels are read at a time.
+const LABELS_PART: usize = 10_000;
+
+/// There may be millions of differences, so each becomes a row only as it is written.
 pub struct Reconciliation {
-    pub matched: i64,
-    /// The file's ids in its order, then those that it lacks.
-    pub differences: Vec<Difference>,
+    lang: Lang,
+    matched: i64,
+    listed: Vec<Mismatch>,
+    /// What the file lacks.
+    unlisted: Vec<(Uuid, Kopecks)>,
+    wrong_totals: Vec<Difference>,
+    letters: HashMap<Uuid, Letter>,
+    labels: Labels,
+}
+
+/// How one of the file's ids differs.
+struct Mismatch {
+    id: Uuid,
+    finding: Finding,
+    file: Option<Kopecks>,
+    wallet: Option<Kopecks>,
+    note: Option<Box<str>>,
 }
 
 impl Reconciliation {
+    fn new(lang: Lang) -> Self {
+        let (matched, listed, unlisted, wrong_totals, letters, labels) = Default::default();
+        Self { lang, matched, listed, unlisted, wrong_totals, letters, labels }
+    }
+
+    /// Tells of each id once, and returns them all.
+    fn drop_repeats(&mut self) -> HashSet<Uuid> {
+        let mut told = HashSet::with_capacity(self.differences_count());
+        self.listed.retain(|mismatch| told.insert(mismatch.id));
+        self.unlisted.retain(|(id, _)| told.insert(*id));
+        told
+    }
+
     async fn with_numbers(mut self, tx: &mut Snapshot) -> Result<Self> {
-        let labels = Labels::of(tx, self.differences.iter().filter_map(|difference| difference.id)).await?;
-        self.differences.iter_mut().for_each(|difference| difference.number = labels.number(difference.id));
+        for part in self.listed.chunks(LABELS_PART) {
+            self.labels.extend(Labels::of(tx, part.iter().map(|mismatch| mismatch.id)).await?);
+        }
+        for part in self.unlisted.chunks(LABELS_PART) {
+            self.labels.extend(Labels::of(tx, part.iter().map(|(id, _)| *id)).await?);
+        }
         Ok(self)
     }
 
-    pub fn tally(&self) -> Tally {
-        let count = |finding: Finding| self.differences.iter().filter(|it| it.result == finding.name()).count() as i64;
-        let [amount_differs, missing_in_wallet, missing_in_file, repeated_in_file, total_differs] =
-            Finding::ALL.map(count);
+    pub fn differences_count(&self) -> usize {
+        self.listed.len() + self.unlisted.len() + self.wrong_totals.len()
+    }
+
+    /// The file's ids in its order, then those that it lacks, then its totals.
+    pub fn differences(&self) -> impl Iterator<Item = Difference> {
+        let row = |id, finding, amounts, note: Option<&str>| {
+            let letter = self.letters.get(&id);
+            Difference {
+                id: Some(id),
+                letter_id: letter.map(|letter| letter.id),
+                note: note.map(|note| note.to_owned().into()).or(letter.map(cause)),
+                number: self.labels.number(Some(id)),
+                ..Difference::new(finding, amounts, self.lang)
+            }
+        };
+        let listed = self.listed.iter().map(move |it| row(it.id, it.finding, [it.file, it.wallet], it.note.as_deref()));
+        let unlisted =
+            self.unlisted.iter().map(move |&(id, amount)| row(id, Finding::MissingInFile, [None, Some(amount)], None));
+        listed.chain(unlisted).chain(self.wrong_totals.iter().cloned())
+    }
+
+    fn tally(&self) -> Tally {
+        let count = |finding| self.listed.iter().filter(|it| it.finding == finding).count() as i64;
         Tally {
             matched: self.matched,
-            amount_differs,
-            missing_in_wallet,
-            missing_in_file,
-            repeated_in_file,
-            total_differs,
+            amount_differs: count(Finding::AmountDiffers),
+            missing_in_wallet: count(Finding::MissingInWallet),
+            missing_in_file: self.unlisted.len() as i64,
+            repeated_in_file: count(Finding::RepeatedInFile),
+            total_differs: self.wrong_totals.len() as i64,
         }
     }
 
     pub fn write(&self, sink: &mut dyn Sink) -> Result<()> {
-        section(sink, &self.differences)?;
+        if self.differences_count() > 0 {
+            let numbered = self.differences().find(|difference| difference.number.is_some());
+            sink.begin(Difference::SECTION.fitted_to(numbered.as_slice()))?;
+            self.differences().try_for_each(|difference| sink.row(&difference))?;
+        }
         section(sink, &[self.tally()])?;
         Ok(sink.finish()?)
     }
 }
 
 impl Difference {
-    fn new(id: Uuid, finding: Finding, file: Option<Kopecks>, wallet: Option<Kopecks>, lang: Lang) -> Self {
+    fn new(finding: Finding, file_and_wallet: [Option<Kopecks>; 2], lang: Lang) -> Self {
         let words = lang.say(Tally::SECTION.columns[finding as usize + 1].1);
-        let (file_amount, wallet_amount) = (file.map(Money), wallet.map(Money));
-        Self {
-            id: Some(id),
-            words,
-            file_amount,
-            wallet_amount,
-            letter_id: None,
-            note: None,
-            number: None,
-            result: finding.name(),
-        }
-    }
-
-    fn with_letter(self, letter: Option<&Letter>) -> Self {
-        Self { letter_id: letter.map(|letter| letter.id), note: self.note.or(letter.map(cause)), ..self }
+        let [file_amount, wallet_amount] = file_and_wallet.map(|amount| amount.map(Money));
+        let (id, letter_id, note, number) = Default::default();
+        Self { id, words, file_amount, wallet_amount, letter_id, note, number, result: finding.name() }
     }
 }
 

@@ -13,8 +13,8 @@ use wallet_posting::letters::Letter;
 use wallet_projections::{spans_of_days, spans_of_ids};
 
 use super::{
-    Difference, Finding, Reconciliation, letters_about,
-    sums::{Sort, sums},
+    Difference, Finding, Mismatch, Reconciliation, letters_about,
+    sums::{Sort, Sum, sums},
 };
 use crate::{Error, Period, Result, error::add};
 
@@ -94,11 +94,31 @@ impl Register {
     }
 
     pub async fn compare(&self, tx: &mut Snapshot, period: Period, lang: Lang) -> Result<Reconciliation> {
+        let (mut result, sorts) = self.compare_listed(tx, period, lang).await?;
+        result.unlisted = self.unlisted(tx, period, &sorts).await?;
+        result.drop_repeats();
+        for &WrongTotal { row, stated, sum } in &self.wrong_totals {
+            let words = lang.pick(["row", "its rows add up to"], ["строка", "сумма строк"]);
+            let note = Some(format!("{} {row}: {} {}", words[0], words[1], Cell::Money(sum).shown(lang)).into());
+            result
+                .wrong_totals
+                .push(Difference { note, ..Difference::new(Finding::TotalDiffers, [Some(stated), None], lang) });
+        }
+        result.with_numbers(tx).await
+    }
+
+    /// With the sorts of id that the file lists.
+    async fn compare_listed(
+        &self,
+        tx: &mut Snapshot,
+        period: Period,
+        lang: Lang,
+    ) -> Result<(Reconciliation, HashSet<Sort>)> {
         let with_cancellation = |id: &Uuid| [*id, Key::new(OperationKind::ReferralCredit, *id).fact_id()];
         let of_ids = spans_of_ids(tx, self.ids.keys().flat_map(with_cancellation)).await?;
         let held = sums(tx, (period, of_ids), |_, id, _| self.ids.contains_key(&id)).await?;
         let letters = letters_about(tx, |id| self.ids.contains_key(&id)).await?;
-        let (mut result, mut sorts) = (Reconciliation::default(), HashSet::default());
+        let (mut result, mut sorts) = (Reconciliation::new(lang), HashSet::default());
         let mut in_order: Vec<_> = self.ids.iter().collect();
         in_order.sort_unstable_by_key(|(_, listed)| listed.first_row);
         for (&id, listed) in in_order {
@@ -125,31 +145,22 @@ impl Register {
                     )
                 }
             };
-            let difference = Difference {
-                note: note.map(Into::into),
-                ..Difference::new(id, finding, Some(listed.amount), wallet, lang)
-            };
-            result.differences.push(difference.with_letter(letters.get(&id)));
+            result.listed.push(Mismatch { id, finding, file: Some(listed.amount), wallet, note: note.map(Into::into) });
         }
+        Ok((Reconciliation { letters, ..result }, sorts))
+    }
 
+    /// The period's ids of these sorts that the file lacks, in the journal's order.
+    async fn unlisted(&self, tx: &mut Snapshot, period: Period, sorts: &HashSet<Sort>) -> Result<Vec<(Uuid, Kopecks)>> {
         let is_unlisted =
             |sort, id, time| sorts.contains(&sort) && period.contains(time) && !self.ids.contains_key(&id);
         let of_days = spans_of_days(tx, period.micros(), 1..=i64::MAX).await?;
-        let mut unlisted: Vec<_> = sums(tx, (period, of_days), is_unlisted).await?.into_iter().collect();
-        unlisted.sort_unstable_by_key(|((sort, _), sum)| (sum.first.0, *sort));
-        let mut told = HashSet::default();
-        for ((_, id), sum) in unlisted {
-            if sum.in_period != Some(Kopecks::ZERO) && told.insert(id) {
-                result.differences.push(Difference::new(id, Finding::MissingInFile, None, sum.in_period, lang));
-            }
-        }
-        for &WrongTotal { row, stated, sum } in &self.wrong_totals {
-            let words = lang.pick(["row", "its rows add up to"], ["строка", "сумма строк"]);
-            let note = Some(format!("{} {row}: {} {}", words[0], words[1], Cell::Money(sum).shown(lang)));
-            let difference = Difference::new(Uuid::nil(), Finding::TotalDiffers, Some(stated), None, lang);
-            result.differences.push(Difference { id: None, note: note.map(Into::into), ..difference });
-        }
-        result.with_numbers(tx).await
+        let placed =
+            |((sort, id), sum): ((Sort, Uuid), Sum)| (sum.first.0, sort, id, sum.in_period.unwrap_or_default());
+        let mut unlisted: Vec<_> = sums(tx, (period, of_days), is_unlisted).await?.into_iter().map(placed).collect();
+        unlisted.retain(|(.., amount)| *amount != Kopecks::ZERO);
+        unlisted.sort_unstable();
+        Ok(unlisted.into_iter().map(|(.., id, amount)| (id, amount)).collect())
     }
 }
 

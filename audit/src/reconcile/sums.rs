@@ -1,5 +1,7 @@
 //! What the wallet holds under each sort of id that a register may list.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 use kernel_store::Snapshot;
 use uuid::Uuid;
@@ -65,13 +67,13 @@ fn ids(fact: &Fact) -> impl Iterator<Item = (Sort, Uuid)> {
     own.into_iter().chain(groups.into_iter().flatten())
 }
 
-/// `spans` hold all that is wanted, apart from manual facts.
+/// `spans` hold all that is wanted, apart from manual facts. A hash map would need twice the memory as it grew.
 pub(super) async fn sums(
     tx: &mut Snapshot,
     (period, spans): (Period, Vec<Span>),
     is_wanted: impl Fn(Sort, Uuid, Timestamp) -> bool + Send + Sync,
-) -> Result<HashMap<(Sort, Uuid), Sum>> {
-    let (mut sums, mut scan) = (HashMap::default(), Scan::over([spans, spans_of_manual_facts(tx).await?].concat()));
+) -> Result<BTreeMap<(Sort, Uuid), Sum>> {
+    let (mut sums, mut scan) = (BTreeMap::new(), Scan::over([spans, spans_of_manual_facts(tx).await?].concat()));
     // The ids of manual adjustments, by the fact id that their reversal names.
     let mut adjustments = HashMap::default();
     while let Some(page) = scan.next_page(tx).await? {

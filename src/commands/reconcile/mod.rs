@@ -85,9 +85,9 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         register.compare(&mut context.snapshot().await?, period, lang).await?
     };
     let out = &mut context.out;
-    out.needs_attention = !result.differences.is_empty() || unread > 0;
+    out.needs_attention = result.differences_count() > 0 || unread > 0;
     if out.json && args.report.out.is_none() {
-        return Ok(result.differences.iter().try_for_each(|difference| out.json_line(difference))?);
+        return Ok(result.differences().try_for_each(|difference| out.json_line(&difference))?);
     }
     args.report.write(context, &format!("reconciliation with {name} {period}"), async |sink| result.write(sink)).await
 }
