@@ -1,4 +1,6 @@
 use std::{
+    fs::File,
+    io::{self, BufRead, BufReader, BufWriter, Seek, Write},
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -18,6 +20,8 @@ use crate::{
 
 /// Past this, the diff is still right, though it may not be the shortest.
 const DIFF_PATIENCE: Duration = Duration::from_secs(5);
+/// Snapshots are compared this many lines at a time: some 40,000 facts.
+const PART_LINES: usize = 200_000;
 
 #[derive(clap::Args)]
 #[command(after_help = "It never touches --store. With neither --out nor --check, it prints the snapshot.")]
@@ -47,7 +51,12 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let topic = args.topics.parse(args.topic.as_deref())?;
     let format = Format { reader: args.reading.reader(), names: args.topics.names(), topic };
     args.files.iter().try_for_each(|path| size(path).map(drop))?;
-    let read = |path: &Path| std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()));
+    // Reading its start shows a folder before the replay, which may be long.
+    let read = |path: &Path| {
+        let checked =
+            File::open(path).map(BufReader::new).and_then(|mut text| text.fill_buf().map(drop).map(|()| text));
+        checked.with_context(|| format!("cannot read {}", path.display()))
+    };
     let expected = args.check.as_deref().map(read).transpose()?;
     let is_a_dump = |out: &PathBuf| {
         args.files.iter().any(|file| out.exists() && file.canonicalize().ok() == out.canonicalize().ok())
@@ -64,32 +73,36 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     for path in &args.files {
         skipped += file::replay(&mut writer, open(path)?, &format, note).await?;
     }
-    let mut text = Vec::new();
+    // Through a file, so that a snapshot is never all in memory.
+    let mut text = BufWriter::new(tempfile::tempfile_in(&folder)?);
     wallet_audit::snapshot::write(&mut context.snapshot().await?, &mut text).await?;
-    text.extend(format!("\n# Skipped lines\n{skipped}\n").bytes());
+    writeln!(text, "\n# Skipped lines\n{skipped}")?;
     context.close().await;
+    let mut text = BufReader::new(text.into_inner()?);
+    text.rewind()?;
 
     let out = &mut context.out;
     out.needs_attention = skipped > 0 && expected.is_none();
     match (file, args.check.zip(expected)) {
-        (_, Some((path, expected))) => compare(&path, &expected.replace("\r\n", "\n"), str::from_utf8(&text)?, out),
+        (_, Some((path, expected))) => compare(&path.display().to_string(), expected, text, out),
         (Some(mut file), None) => {
-            file.writer().write_all(&text)?;
+            let mut lines = 0_u64;
+            for line in text.lines() {
+                writeln!(file.writer(), "{}", line?)?;
+                lines += 1;
+            }
             file.keep()?;
-            let lines = str::from_utf8(&text)?.lines().count() as u64;
             Ok(out.result(
                 &json!({"lines": lines, "skippedLines": skipped}),
                 format_args!("Wrote a snapshot of {}.", counted(lines, "line")),
             )?)
         }
-        (None, None) => Ok(out.raw().write_all(&text)?),
+        (None, None) => Ok(io::copy(&mut text, out.raw()).map(drop)?),
     }
 }
 
-fn compare(path: &Path, expected: &str, found: &str, out: &mut Output) -> Result<()> {
-    let (name, expected) = (path.display().to_string(), expected.trim_start_matches('\u{feff}'));
-    let diff = TextDiff::configure().timeout(DIFF_PATIENCE).diff_lines(expected, found);
-    let diff = diff.unified_diff().header(&name, "this version").to_string();
+fn compare(name: &str, expected: impl BufRead, found: impl BufRead, out: &mut Output) -> Result<()> {
+    let diff = first_diff(name, expected, found, PART_LINES).with_context(|| format!("cannot read {name}"))?;
     out.needs_attention = !diff.is_empty();
     if out.json || diff.is_empty() {
         return Ok(out.result(
@@ -98,4 +111,48 @@ fn compare(path: &Path, expected: &str, found: &str, out: &mut Output) -> Result
         )?);
     }
     Ok(diff.lines().try_for_each(|line| out.line(line))?)
+}
+
+/// Of the first part of `size` lines that differs. Empty if none does.
+fn first_diff(name: &str, mut expected: impl BufRead, mut found: impl BufRead, size: usize) -> io::Result<String> {
+    let next_part = |text: &mut dyn BufRead| -> io::Result<String> {
+        text.lines().take(size).map(|line| Ok(line? + "\n")).collect()
+    };
+    for before in (0..).step_by(size) {
+        let (old, new) = (next_part(&mut expected)?, next_part(&mut found)?);
+        let old = old.trim_start_matches('\u{feff}');
+        if old != new {
+            let is_whole = before == 0 && expected.fill_buf()?.is_empty() && found.fill_buf()?.is_empty();
+            let part =
+                if is_whole { String::new() } else { format!(", only lines {} to {}", before + 1, before + size) };
+            let diff = TextDiff::configure().timeout(DIFF_PATIENCE).diff_lines(old, &new);
+            return Ok(diff
+                .unified_diff()
+                .header(&format!("{name}{part}"), &format!("this version{part}"))
+                .to_string());
+        }
+        if new.is_empty() {
+            break;
+        }
+    }
+    Ok(String::new())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_snapshot_shows_the_first_part_that_differs() {
+        let part = |lines| format!("--- old, only lines {lines}\n+++ this version, only lines {lines}\n");
+        for (old, new, expected) in [
+            ("\u{feff}a\r\nb\r\nc\r\n", "a\nb\nc\n", String::new()),
+            ("a\n", "b\n", "--- old\n+++ this version\n@@ -1 +1 @@\n-a\n+b\n".into()),
+            ("a\nb\nc\n", "a\nB\nC\n", part("1 to 2") + "@@ -1,2 +1,2 @@\n a\n-b\n+B\n"),
+            ("a\nb\nc\n", "a\nb\n", part("3 to 4") + "@@ -1 +0,0 @@\n-c\n"),
+            ("a\nb\n", "a\nb\nc\n", part("3 to 4") + "@@ -0,0 +1 @@\n+c\n"),
+        ] {
+            assert_eq!(first_diff("old", old.as_bytes(), new.as_bytes(), 2).unwrap(), expected);
+        }
+    }
 }
