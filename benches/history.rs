@@ -36,6 +36,25 @@ pub async fn run(like: &App, figures: &mut Figures) {
     }
 }
 
+/// A mixed year, to be repeated with the same holders.
+pub struct History {
+    year: Vec<Event>,
+    holders: HashSet<Uuid>,
+}
+
+impl History {
+    pub fn new() -> Self {
+        let (year, totals) = simulated(Options { deals: DEALS_A_YEAR, agents: 2_000, ..Options::default() });
+        Self { year, holders: totals.balances.keys().filter_map(|(_, holder)| *holder).chain([RUB]).collect() }
+    }
+
+    /// The last of them is 2026.
+    pub fn of_years(&self, years: u8) -> impl Iterator<Item = Event> {
+        let in_turn = move |year| self.year.iter().map(move |event| in_year(event, year, &self.holders));
+        (2027 - u128::from(years)..=2026).flat_map(in_turn)
+    }
+}
+
 /// The same event in an earlier year, with other ids for all but the holders.
 fn in_year(event: &Event, year: u128, holders: &HashSet<Uuid>) -> Event {
     let other = |id: Uuid| {
@@ -56,15 +75,11 @@ fn in_year(event: &Event, year: u128, holders: &HashSet<Uuid>) -> Event {
     }
 }
 
-async fn costs(app: &App, years: u128) -> Costs {
-    let (events, totals) = simulated(Options { deals: DEALS_A_YEAR, agents: 2_000, ..Options::default() });
-    let holders = totals.balances.keys().filter_map(|(_, holder)| *holder).chain([RUB]).collect();
-    let (last_year, last_month) = events.split_at(events.len() * 4 / 5);
-    let earlier = (2027 - years..2026).flat_map(|year| events.iter().map(move |event| (event, year)));
-    let history =
-        saved(earlier.chain(last_year.iter().map(|it| (it, 2026))).map(|(it, year)| in_year(it, year, &holders)));
-    let ingest = timed_ingest(app, &history).await;
-    drop(history);
+async fn costs(app: &App, years: u8) -> Costs {
+    let history = History::new();
+    let (last_year, last_month) = history.year.split_at(history.year.len() * 4 / 5);
+    let all_but_last_month = history.of_years(years).take(history.year.len() * usize::from(years) - last_month.len());
+    let ingest = timed_ingest(app, &saved(all_but_last_month)).await;
     let facts = ingest.run.json()["posted"].as_f64().unwrap();
     let mut costs = vec![("ingest of 1,000 facts", ingest.seconds / facts * 1e3, ingest.peak_mebibytes)];
 
@@ -107,14 +122,8 @@ async fn costs(app: &App, years: u128) -> Costs {
         runs.sort_by(|one, other| one.seconds.total_cmp(&other.seconds));
         costs.push((name, runs[REPEATS / 2].seconds, runs[REPEATS / 2].peak_mebibytes));
     }
-    for (name, command) in [
-        ("verify", "verify"),
-        ("whole trial balance", "trial-balance --out all.csv"),
-        ("whole statement", "statement PlatformSettlement --out statement.csv"),
-    ] {
-        let Timed { seconds, peak_mebibytes, .. } = timed(app, command).await;
-        costs.push((name, seconds, peak_mebibytes));
-    }
+    let Timed { seconds, peak_mebibytes, .. } = timed(app, "verify").await;
+    costs.push(("verify", seconds, peak_mebibytes));
     costs.push(overview(app).await);
     costs
 }

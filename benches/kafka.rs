@@ -4,7 +4,7 @@ use kernel_store::Store;
 
 use crate::{
     figures::{Figures, percentile},
-    measure::{Workload, new_commission, settle},
+    measure::{Workload, new_commission, peak_mebibytes, settle},
     support::{App, Kafka, NOTIFICATIONS},
 };
 
@@ -24,6 +24,8 @@ pub async fn run(app: &App, workload: &Workload, ingest: f64, figures: &mut Figu
         figures
             .note(format!("Kafka backlog {name} / ingest"), backlog as f64 / started.elapsed().as_secs_f64() / ingest);
     }
+
+    figures.note("Kafka backlog, peak MiB", peak_mebibytes(worker.process_id()).unwrap());
 
     settle(app).await;
     let mut waits = Vec::new();

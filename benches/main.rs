@@ -9,6 +9,7 @@ mod figures;
 mod history;
 mod kafka;
 mod measure;
+mod memory;
 mod order;
 mod posting;
 mod reading;
@@ -51,6 +52,8 @@ enum Part {
     Letters,
     /// Reports at 200,000 facts and at 2,000,000
     History,
+    /// Peak memory over a whole history of 2,000,000 facts
+    Memory,
     /// A backlog through the worker, and one message on an idle one
     Kafka,
     /// The rewards service, on PostgreSQL
@@ -81,6 +84,9 @@ async fn main() {
             }
             if wants(Part::History) {
                 history::run(&app, &mut figures).await;
+            }
+            if wants(Part::Memory) {
+                memory::run(&app, &mut figures).await;
             }
             if ![Part::Posting, Part::Reading, Part::Order, Part::Kafka].into_iter().any(wants) {
                 continue;

@@ -1,5 +1,6 @@
 //! Payouts that come before their credits wait as letters, which must cost the same for each however many there are.
 
+use tempfile::NamedTempFile;
 use wallet_fixtures::{Options, Order, Simulation};
 
 use crate::{
@@ -36,13 +37,15 @@ pub async fn run(like: &App, commissions: u32, figures: &mut Figures) {
 }
 
 /// Half of the order's items wait for money, and half are refused for their amount.
+pub fn large_order(items: u128) -> NamedTempFile {
+    let items = Vec::from_iter((1..=items).map(|it| (it, AGENT, if it % 2 == 0 { 30 } else { -1 })));
+    saved([order(0xf_0000, &items).moved("Paid", NOON)].into_iter())
+}
+
 pub async fn letters(like: &App, figures: &mut Figures) {
     let seconds = async |count: u128| {
-        let (app, items) = (
-            like.another().await,
-            Vec::from_iter((1..=count).map(|it| (it, AGENT, if it % 2 == 0 { 30 } else { -1 }))),
-        );
-        timed_ingest(&app, &saved([order(0xf_0000, &items).moved("Paid", NOON)].into_iter())).await;
+        let app = like.another().await;
+        timed_ingest(&app, &large_order(count)).await;
         let replay = timed(&app, "dlq replay --all").await;
         let dismiss = timed(&app, "dlq dismiss --all --include-waiting --reason Mistake").await;
         assert_eq!(dismiss.run.json()["letters"], serde_json::json!(count));
@@ -51,6 +54,5 @@ pub async fn letters(like: &App, figures: &mut Figures) {
     let (few, many) = (seconds(7_500).await, seconds(30_000).await);
     for (name, (few, many)) in ["replay", "dismiss"].into_iter().zip(few.into_iter().zip(many)) {
         figures.note(format!("{name} of an order's 30,000 letters, time / that of 7,500"), many.seconds / few.seconds);
-        figures.note(format!("{name} of an order's 30,000 letters, peak MiB"), many.peak_mebibytes);
     }
 }
