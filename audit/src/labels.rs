@@ -1,6 +1,6 @@
 //! The names and numbers that a report shows beside its ids.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use kernel_sheets::{Words, row};
 use kernel_store::Snapshot;
 use uuid::Uuid;
@@ -8,6 +8,8 @@ use wallet_domain::{Account, Fact, directory::Label};
 use wallet_posting::directory;
 
 use crate::{Result, Worded, vocabulary::russian};
+
+const PART_IDS: usize = 20_000;
 
 row! {
     LabelRow("name", Words("Directory", "Справочник")) {
@@ -29,7 +31,13 @@ pub struct Labels(HashMap<Uuid, Label>);
 
 impl Labels {
     pub async fn of(tx: &mut Snapshot, ids: impl IntoIterator<Item = Uuid>) -> Result<Self> {
-        Ok(Self(directory::labels_of(tx, ids.into_iter().collect::<HashSet<_>>()).await?))
+        let (mut ids, mut labels) = (Vec::from_iter(ids), HashMap::default());
+        ids.sort_unstable();
+        ids.dedup();
+        for part in ids.chunks(PART_IDS) {
+            labels.extend(directory::labels_of(tx, part.iter().copied()).await?);
+        }
+        Ok(Self(labels))
     }
 
     pub fn extend(&mut self, more: Self) {

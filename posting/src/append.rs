@@ -3,14 +3,19 @@ use std::sync::Arc;
 use kernel_store::{Locked, Result};
 use wallet_domain::Booked;
 use wallet_journal::{self as journal, Chain};
-use wallet_projections::Books;
+use wallet_projections::{Books, Merges};
 
-/// Writes facts that continue `chain` to the journal, and to every projection.
-pub(crate) async fn append(books: &Books, tx: &mut Locked, chain: Chain, facts: Arc<[Booked]>) -> Result<Chain> {
+/// Writes facts that continue `chain` to the journal and the projections, apart from what it adds to `merges`.
+pub(crate) async fn append(
+    books: &Books,
+    tx: &mut Locked,
+    (chain, merges): (Chain, Merges),
+    facts: Arc<[Booked]>,
+) -> Result<(Chain, Merges)> {
     if facts.is_empty() {
-        return Ok(chain);
+        return Ok((chain, merges));
     }
-    let folding = books.fold(Arc::clone(&facts));
+    let folding = books.fold(Arc::clone(&facts), merges);
     let chain = journal::append(tx, chain, &facts).await?;
-    folding.apply(tx).await.map(|()| chain)
+    Ok((chain, folding.insert(tx).await?))
 }

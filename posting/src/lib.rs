@@ -14,13 +14,12 @@ mod outcome;
 pub mod periods;
 pub mod status;
 pub mod transfer;
-mod uncommitted;
 mod writer;
 
+pub use batch::Uncommitted;
 pub use delivery::{BATCH_WEIGHT_MAX, Delivery, Input, Reader, weight};
 pub use log::export as log_export;
 pub use log::logs_operations;
 pub use manual::{Adjusted, Answer, Authority, ManualError, approvals};
 pub use outcome::{Outcome, Posted};
-pub use uncommitted::Uncommitted;
 pub use writer::{Writer, record};

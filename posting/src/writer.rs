@@ -6,18 +6,18 @@
 use kernel_store::{Locked, Result};
 use wallet_domain::{Action, ActionKind, Attribution, Code, Refusal};
 use wallet_journal::{self as journal, Head, actions};
-use wallet_projections::Books;
+use wallet_projections::{Books, is_rebuilding};
 
 use crate::{
     Delivery, Input, Posted,
-    batch::{Batch, Cache, Written},
+    batch::{Batch, Cache, Uncommitted},
     letters::upgrade,
     log,
 };
 
 pub struct Writer {
     books: Books,
-    pub(crate) cache: Cache,
+    cache: Cache,
     /// Where the mirror is known to end. Nothing is posted to a journal that is shorter.
     pub mirror_end: i64,
 }
@@ -75,6 +75,36 @@ impl Writer {
         Ok((posted, taken))
     }
 
+    /// Posts deliveries in the transaction that is `open`, or in a new one. Unlike [`Self::post`], it logs nothing.
+    pub async fn post_uncommitted(
+        &mut self,
+        open: Option<Uncommitted>,
+        deliveries: &[Delivery],
+    ) -> Result<(Uncommitted, Posted)> {
+        let mut batch = match open {
+            Some(open) => Batch::begin(open).await?,
+            None => self.begin().await?,
+        };
+        let outcomes = batch.deliver(&Vec::from_iter(deliveries)).await?;
+        let (open, posted) = batch.write(&self.books).await?;
+        Ok((open, Posted { outcomes, ..posted }))
+    }
+
+    /// A rebuild could not keep up with commits of more than a batch.
+    pub async fn may_put_off_commit(&self, open: &mut Uncommitted) -> Result<bool> {
+        Ok(!is_rebuilding(&self.books, &mut open.tx).await?)
+    }
+
+    pub async fn commit_open(&mut self, Uncommitted { mut tx, cache, merges, head }: Uncommitted) -> Result<()> {
+        merges.write(&mut tx).await?;
+        match (tx.commit().await, head) {
+            (Ok(()), _) => self.cache = cache,
+            (Err(_), Some(head)) if self.has_landed(head).await.unwrap_or(false) => {}
+            (Err(error), _) => return Err(error),
+        }
+        Ok(())
+    }
+
     /// Retries letters whose wait ended with no fact to wake them, because a rebuild corrected a balance.
     pub async fn wake_overlooked(&mut self) -> Result<Posted> {
         let mut batch = self.begin().await?;
@@ -108,16 +138,12 @@ impl Writer {
     pub(crate) async fn begin<'m>(&mut self) -> Result<Batch<'m>> {
         let mut tx = self.books.lock().await?;
         journal::mirror::check_not_ahead(&mut tx, self.mirror_end).await?;
-        Batch::begin(tx, std::mem::take(&mut self.cache)).await
+        Batch::begin(Uncommitted::new(tx, std::mem::take(&mut self.cache))).await
     }
 
     pub(crate) async fn commit(&mut self, batch: Batch<'_>) -> Result<Posted> {
-        let Written { tx, head, posted, cache } = batch.write(&self.books).await?;
-        match tx.commit().await {
-            Ok(()) => self.cache = cache,
-            Err(_) if !posted.facts.is_empty() && self.has_landed(head).await.unwrap_or(false) => {}
-            Err(error) => return Err(error),
-        }
+        let (open, posted) = batch.write(&self.books).await?;
+        self.commit_open(open).await?;
         log::facts(&posted.facts);
         Ok(posted)
     }

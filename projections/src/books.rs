@@ -95,11 +95,12 @@ impl Books {
     }
 
     /// Starts on another thread, so that the store can write the journal's rows meanwhile.
-    pub fn fold(&self, facts: Arc<[Booked]>) -> Folding {
-        let changes_of = move |projection| {
-            let mut fold = Fold::new(projection);
+    pub fn fold(&self, facts: Arc<[Booked]>, Merges(mut earlier): Merges) -> Folding {
+        let changes_of = move |projection: &'static Projection| {
+            let held = earlier.extract_if(.., |fold| fold.projection.name == projection.name).next();
+            let mut fold = held.unwrap_or_else(|| Fold::new(projection));
             fold.add(&facts);
-            (fold.order(), fold)
+            (if projection.merges() { Vec::new() } else { fold.order() }, fold)
         };
         let projections = self.projections;
         Folding(spawn_blocking(move || projections.iter().map(changes_of).collect()))
@@ -123,10 +124,30 @@ impl Database for Books {
 /// What new facts do to every projection.
 pub struct Folding(JoinHandle<Vec<(Vec<usize>, Fold)>>);
 
+/// Changes to the projections whose rows merge, such as balances. Held back, they update a row once for many batches.
+#[must_use = "they must be written before the commit"]
+#[derive(Default)]
+pub struct Merges(Vec<Fold>);
+
 impl Folding {
-    pub async fn apply(self, tx: &mut Locked) -> Result<()> {
+    /// Writes the rows that are only ever added.
+    pub async fn insert(self, tx: &mut Locked) -> Result<Merges> {
+        let mut merges = Vec::new();
         for (order, fold) in finished(self.0).await {
-            fold.write(tx, fold.projection.name, &order).await?;
+            if fold.projection.merges() {
+                merges.push(fold);
+            } else {
+                fold.insert(tx, fold.projection.name, &order).await?;
+            }
+        }
+        Ok(Merges(merges))
+    }
+}
+
+impl Merges {
+    pub async fn write(self, tx: &mut Locked) -> Result<()> {
+        for fold in self.0 {
+            fold.write(tx, fold.projection.name, &fold.order()).await?;
         }
         Ok(())
     }

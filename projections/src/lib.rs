@@ -15,13 +15,13 @@ mod tables;
 mod verify;
 mod views;
 
-pub use books::{Books, Folding};
+pub use books::{Books, Folding, Merges};
 pub use expected::WrongRow;
 pub use facts::{FactFilter, FactPage, Listed, OwnEntry, latest_entries, list_facts, with_balances};
 pub use ids::{ids_between, spans_of_ids};
 pub use past::{Cutoff, past_balances};
 pub use projection::{Column, Emit, Merge, Projection};
-pub use rebuild::{RebuildError, Rebuilt, migrate, rebuild};
+pub use rebuild::{RebuildError, Rebuilt, is_rebuilding, migrate, rebuild};
 pub use tables::{
     PROJECTIONS,
     agency_agents::{AgentPart, agent_parts},

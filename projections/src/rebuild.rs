@@ -86,6 +86,12 @@ pub async fn rebuild(books: &Books, projections: &[&'static Projection], progres
     Ok(Rebuilt { pause: result?, projections: names, facts: shadows.refold.position() })
 }
 
+/// Also true after one that was killed, until the next.
+pub async fn is_rebuilding(books: &Books, tx: &mut Snapshot) -> kernel_store::Result<bool> {
+    let tables = tx.tables().await?;
+    Ok(books.projections.iter().any(|projection| tables.contains(&shadow(projection))))
+}
+
 fn shadow(projection: &Projection) -> String {
     format!("{}_shadow", projection.name)
 }

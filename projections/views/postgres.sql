@@ -13,21 +13,23 @@ SELECT position,
        amount * 0.01 AS amount, agency_id, receipt_id, payout_order_id, purpose, actor, reason
 FROM facts JOIN journal USING (position);
 
+-- Each branch has its own joins, so that a condition on any column reaches that column's index.
 CREATE OR REPLACE VIEW report_entries AS
 SELECT position, account_id, account_kind, holder_id,
-       CASE WHEN entries.amount < 0 THEN 'Debit' ELSE 'Credit' END AS direction,
-       entries.amount * 0.01 AS amount, balance_after * 0.01 AS balance,
-       kind, source_id, fact.occurred_at, recorded_at, fact.booked_at,
+       CASE WHEN change < 0 THEN 'Debit' ELSE 'Credit' END AS direction,
+       change * 0.01 AS amount, balance_after * 0.01 AS balance,
+       kind, source_id, occurred_at, recorded_at, booked_at,
        agency_id, receipt_id, payout_order_id, purpose, actor, reason
-FROM (SELECT account_id, account_kind, holder_id, position, amount, balance_after
-      FROM entries JOIN balances USING (account_id)
+FROM (SELECT account_id, account_kind, holder_id, entries.amount AS change, balance_after, fact.*
+      FROM entries JOIN balances USING (account_id) JOIN report_facts fact USING (position)
       UNION ALL
-      SELECT account_id, account_kind, holder_id, position, settlement_change, settlement_after
-      FROM balances JOIN facts ON account_kind = 'PlatformSettlement' AND settlement_change IS NOT NULL
+      SELECT account_id, account_kind, holder_id, settlement_change, settlement_after, fact.*
+      FROM balances, facts JOIN report_facts fact USING (position)
+      WHERE account_kind = 'PlatformSettlement' AND settlement_change IS NOT NULL
       UNION ALL
-      SELECT account_id, account_kind, holder_id, position, revenue_change, revenue_after
-      FROM balances JOIN facts ON account_kind = 'PlatformRevenue' AND revenue_change IS NOT NULL) entries
-JOIN report_facts fact USING (position);
+      SELECT account_id, account_kind, holder_id, revenue_change, revenue_after, fact.*
+      FROM balances, facts JOIN report_facts fact USING (position)
+      WHERE account_kind = 'PlatformRevenue' AND revenue_change IS NOT NULL) entries;
 
 DO $$ BEGIN
     IF EXISTS (SELECT FROM pg_roles WHERE rolname = 'wallet_analyst') THEN

@@ -127,16 +127,18 @@ impl BankStatement {
         let matching = Matching::new(&bank_lines, &book.cash, terms.days.into());
 
         let labels = Labels::of(tx, places.keys().chain(&all_named).copied()).await?;
+        drop(places);
         let (telling, unmatched) = (Telling { book: &book, labels, letters }, Finding::default());
         let findings = compared.iter().zip(&matching.findings).chain(refused.iter().map(|line| (line, &unmatched)));
-        let mut items: Vec<_> = findings.map(|((line, ids), finding)| telling.line(line, ids, finding)).collect();
+        let mut items = Vec::with_capacity(self.lines.len() + matching.left_over().count() + self.wrong_totals.len());
+        items.extend(findings.map(|((line, ids), finding)| telling.line(line, ids, finding)));
         items.extend(set_aside.iter().map(|line| {
             let note = line.is_transfer.then(|| Worded::new("between own accounts", "между своими счетами"));
             BankRow { note, ..of_line(SET_ASIDE, line) }
         }));
         items.extend(matching.left_over().map(|(at, verdict)| telling.left_over(at, verdict)));
         items.retain(|row| row.date.is_some_and(|date| period.contains(date.0.start())));
-        items.sort_by_key(|row| (row.date.map(|date| date.0), row.line.is_none(), row.line));
+        items.sort_by_cached_key(|row| (row.date.map(|date| date.0), row.line.is_none(), row.line));
         items.extend(self.wrong_totals.iter().map(|wrong| {
             let payment = Payment { flow: wrong.flow, day: wrong.day.unwrap_or(to.0), amount: wrong.stated };
             BankRow {

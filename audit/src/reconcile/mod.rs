@@ -61,9 +61,6 @@ row! {
     }
 }
 
-/// Ids whose labels are read at a time.
-const LABELS_PART: usize = 10_000;
-
 /// There may be millions of differences, so each becomes a row only as it is written.
 pub struct Reconciliation {
     lang: Lang,
@@ -100,12 +97,9 @@ impl Reconciliation {
     }
 
     async fn with_numbers(mut self, tx: &mut Snapshot) -> Result<Self> {
-        for part in self.listed.chunks(LABELS_PART) {
-            self.labels.extend(Labels::of(tx, part.iter().map(|mismatch| mismatch.id)).await?);
-        }
-        for part in self.unlisted.chunks(LABELS_PART) {
-            self.labels.extend(Labels::of(tx, part.iter().map(|(id, _)| *id)).await?);
-        }
+        let listed = self.listed.iter().map(|mismatch| mismatch.id);
+        let ids: Vec<_> = listed.chain(self.unlisted.iter().map(|(id, _)| *id)).collect();
+        self.labels = Labels::of(tx, ids).await?;
         Ok(self)
     }
 

@@ -1,80 +1,109 @@
 //! When a file's batches are committed.
 //!
-//! A commit on SQLite writes out every page that has changed, and in a large store each fact's random id changes
-//! another page of an index. So while more batches wait, they share a transaction.
+//! While more batches wait, they share a transaction. It updates each balance once. And on SQLite, where a commit
+//! writes out every page that has changed, it writes each page of an index of random ids once.
 
-use std::{path::PathBuf, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use backon::{BackoffBuilder, ExponentialBuilder};
 use kernel_store::StoreError;
-use wallet_posting::{BATCH_WEIGHT_MAX, Delivery, Reader, Uncommitted, Writer, logs_operations};
+use tokio::time::{Instant, sleep};
+use wallet_posting::{Delivery, Reader, Uncommitted, Writer, logs_operations};
 
 use super::{FileError, spool::Spool, tally::Tally};
 
-/// Other writers wait for this long: some five seconds.
-const TRANSACTION_WEIGHT_MAX: usize = 12 * BATCH_WEIGHT_MAX;
+/// No further batch joins a transaction of this age. Other writers wait for it, and a worker's lease only for 6 s.
+const TRANSACTION_AGE_MAX: Duration = Duration::from_secs(3);
+/// Long enough for a writer that polls SQLite's lock to find it free.
+const PAUSE_AFTER_COMMIT: Duration = Duration::from_millis(4);
 
 pub(super) struct Committer<'w> {
     writer: &'w mut Writer,
     reader: Reader,
     /// Where batches are spooled. `None` if each is committed by itself.
     folder: Option<PathBuf>,
-    open: Option<Uncommitted>,
+    age_max: Duration,
+    open: Option<(Uncommitted, Instant)>,
     /// The batches of the open transaction.
     spool: Spool,
-    weight: usize,
     /// With the open transaction's batches.
-    pub tally: Tally,
+    tally: Tally,
     before_transaction: Tally,
 }
 
 impl<'w> Committer<'w> {
-    pub fn new(writer: &'w mut Writer, reader: Reader) -> Self {
+    pub fn new(writer: &'w mut Writer, reader: Reader, tally: Tally) -> Self {
+        let folder = writer.books().store.folder().map_or_else(std::env::temp_dir, Path::to_owned);
         // An operation is logged once it is committed, and that takes its batch in memory.
-        let folder = writer.books().store.folder().filter(|_| !logs_operations()).map(Into::into);
-        let (open, spool, weight, tally, before_transaction) = Default::default();
-        Self { writer, reader, folder, open, spool, weight, tally, before_transaction }
+        let folder = (!logs_operations()).then_some(folder);
+        let (open, spool, before_transaction) = Default::default();
+        Self { writer, reader, folder, age_max: TRANSACTION_AGE_MAX, open, spool, tally, before_transaction }
     }
 
-    /// The lock is kept only if, once the batch is written, `another_waits`.
-    pub async fn post(&mut self, batch: &[Delivery], another_waits: impl Fn() -> bool) -> Result<(), FileError> {
-        if self.folder.is_some() {
-            if self.post_with_the_others(batch, another_waits).await.is_ok() {
-                return Ok(());
+    /// The lock is kept only if the batch `is_large` and, once it is written, `another_waits`.
+    pub async fn post(
+        &mut self,
+        batch: &[Delivery],
+        is_large: bool,
+        another_waits: impl Fn() -> bool,
+    ) -> Result<(), FileError> {
+        if let Some(folder) = self.folder.clone().filter(|_| is_large || self.open.is_some()) {
+            let earlier = self.spool.batches();
+            match self.post_with_the_others(batch, &folder, another_waits).await {
+                Ok(()) => return Ok(()),
+                Err(error) if error.is_outage() => tracing::warn!("{error}; trying again"),
+                Err(_) => {}
             }
             // All of the transaction is lost. One by one, its batches post, or show what is at fault.
-            (self.weight, self.tally) = (0, std::mem::take(&mut self.before_transaction));
+            self.tally = std::mem::take(&mut self.before_transaction);
             let unreadable = |error: std::io::Error| FileError::Unreadable {
                 name: "a temporary file".into(),
                 cause: error.to_string(),
             };
-            for messages in std::mem::take(&mut self.spool).into_batches().map_err(unreadable)? {
-                let earlier: Vec<_> =
-                    messages.map_err(unreadable)?.into_iter().map(|it| self.reader.read(it)).collect();
-                self.post_alone(&earlier).await?;
+            for messages in std::mem::take(&mut self.spool).into_batches().map_err(unreadable)?.take(earlier) {
+                let again: Vec<_> = messages.map_err(unreadable)?.into_iter().map(|it| self.reader.read(it)).collect();
+                self.post_alone(&again).await?;
             }
         }
         Ok(self.post_alone(batch).await?)
     }
 
+    /// All that it counts is durable.
+    pub async fn finish(mut self) -> Result<Tally, StoreError> {
+        if let Some((open, _)) = self.open.take() {
+            self.writer.commit_open(open).await?;
+        }
+        Ok(self.tally)
+    }
+
     async fn post_with_the_others(
         &mut self,
         batch: &[Delivery],
+        folder: &Path,
         another_waits: impl Fn() -> bool,
     ) -> Result<(), StoreError> {
-        if self.open.is_none() {
+        let (open, began) = self.open.take().unzip();
+        if open.is_none() {
             self.before_transaction.clone_from(&self.tally);
         }
-        let (open, posted) = self.writer.post_uncommitted(self.open.take(), batch).await?;
+        let began = began.unwrap_or_else(Instant::now);
+        let (written, spooled) = tokio::join!(self.writer.post_uncommitted(open, batch), self.spool.add(folder, batch));
+        let (mut open, posted) = written?;
         self.tally.add(posted);
-        self.weight += batch.iter().map(Delivery::weight).sum::<usize>();
-        let folder = self.folder.as_ref().filter(|_| self.weight < TRANSACTION_WEIGHT_MAX && another_waits());
-        if folder.is_some_and(|folder| self.spool.add(folder, batch).is_ok()) {
-            self.open = Some(open);
+        if let Err(error) = spooled {
+            tracing::warn!("cannot keep a temporary file in {}, so posting is slower: {error}", folder.display());
+            self.folder = None;
+        } else if began.elapsed() < self.age_max && another_waits() && self.writer.may_put_off_commit(&mut open).await?
+        {
+            self.open = Some((open, began));
             return Ok(());
         }
-        self.writer.commit_all(open).await?;
-        (self.spool, self.weight) = Default::default();
+        self.writer.commit_open(open).await?;
+        self.spool = Spool::default();
+        sleep(PAUSE_AFTER_COMMIT).await;
         Ok(())
     }
 
@@ -85,7 +114,7 @@ impl<'w> Committer<'w> {
             match (self.writer.post(batch).await, pauses.next()) {
                 (Err(error), Some(pause)) if error.is_outage() => {
                     tracing::warn!("{error}; trying again");
-                    tokio::time::sleep(pause).await;
+                    sleep(pause).await;
                 }
                 (result, _) => return result.map(|posted| self.tally.add(posted)),
             }
@@ -107,8 +136,8 @@ mod tests {
     use crate::file::{Format, Input, Summary};
 
     /// Payouts come first, so letters are made in one batch and woken in another.
-    fn history() -> Vec<Delivery> {
-        let options = Options { deals: 60, order: Order::PayoutsFirst, duplicates: 5, poison: 5, ..Options::default() };
+    fn history(deals: u64) -> Vec<Delivery> {
+        let options = Options { deals, order: Order::PayoutsFirst, duplicates: 5, poison: 5, ..Options::default() };
         let (mut lines, mut deliveries) = (Vec::new(), Vec::new());
         Simulation::new(options).for_each(|event| event.write_line(&mut lines).unwrap());
         let input = Input { name: "history".into(), bytes: Box::new(Cursor::new(lines)) };
@@ -118,42 +147,62 @@ mod tests {
     }
 
     /// Posts the history in ten batches. Returns its counts and facts, and how many were committed before the last batch.
-    async fn post(sql: &str, shares_transactions: bool, can_spool: bool) -> ((Summary, u64, Vec<String>), i64) {
+    async fn post(
+        deals: u64,
+        sql: &str,
+        shares_transactions: bool,
+        can_spool: bool,
+    ) -> ((Summary, u64, Vec<String>), i64) {
         let folder = tempfile::tempdir().unwrap();
         let books =
             Books::open(&format!("sqlite://{}/wallet.db", folder.path().display()), Access::Write).await.unwrap();
         let mut tx = books.lock().await.unwrap();
         tx.run(sql).await.unwrap();
         tx.commit().await.unwrap();
-        let (mut writer, history) = (Writer::new(books.clone()), history());
-        let mut committer = Committer::new(&mut writer, Reader::default());
+        let (mut writer, history) = (Writer::new(books.clone()), history(deals));
+        let mut committer = Committer::new(&mut writer, Reader::default(), Tally::default());
+        committer.age_max = Duration::MAX;
         committer.folder = shares_transactions.then(|| folder.path().join(if can_spool { "" } else { "missing" }));
         let mut batches = history.chunks(history.len().div_ceil(10));
         let last = batches.next_back().unwrap();
         for batch in batches {
-            committer.post(batch, || true).await.unwrap();
+            committer.post(batch, true, || true).await.unwrap();
         }
         let committed = journal::stated_head(&mut books.snapshot().await.unwrap()).await.unwrap().position;
-        committer.post(last, || false).await.unwrap();
-        let records = journal::read(&mut books.snapshot().await.unwrap(), 0, 1_000).await.unwrap().into_iter();
+        committer.post(last, false, || false).await.unwrap();
+        let all: Vec<_> = books.projections.iter().collect();
+        assert!(
+            wallet_projections::verify(&mut books.snapshot().await.unwrap(), &all, &|_, _| {})
+                .await
+                .unwrap()
+                .is_clean()
+        );
+        let records = journal::read(&mut books.snapshot().await.unwrap(), 0, i64::MAX).await.unwrap().into_iter();
         let facts = records.map(|it| it.unwrap().fact).map(|it| format!("{:?} {}", it.draft(), it.origin)).collect();
         ((committer.tally.summary, committer.tally.letters.len(), facts), committed)
     }
 
     #[tokio::test]
     async fn batches_that_share_a_transaction_post_as_they_would_alone() {
-        let (alone, early) = post("", false, true).await;
+        let (alone, early) = post(60, "", false, true).await;
         assert!(early > 0 && alone.0.duplicates > 0 && alone.1 > 0);
-        assert_eq!(post("", true, true).await, (alone.clone(), 0));
-        assert_eq!(post("", true, false).await, (alone, early));
+        assert_eq!(post(60, "", true, true).await, (alone.clone(), 0));
+        assert_eq!(post(60, "", true, false).await, (alone.clone(), early));
+        assert_eq!(post(60, "CREATE TABLE days_shadow (day INTEGER)", true, true).await, (alone, early));
+    }
+
+    /// Smaller batches do not leave their balances to the next.
+    #[tokio::test]
+    async fn balances_that_are_written_only_at_the_commit_decide_as_the_table_would() {
+        assert_eq!(post(5_000, "", true, true).await, (post(5_000, "", false, true).await.0, 0));
     }
 
     #[tokio::test]
     async fn a_batch_that_the_store_refuses_loses_none_of_those_before_it() {
         let refuse = "CREATE TRIGGER unlucky BEFORE INSERT ON facts WHEN NEW.position = 70 AND NEW.amount % 2 = 0
                       BEGIN SELECT RAISE(ABORT, 'unlucky'); END";
-        let (alone, _) = post(refuse, false, true).await;
-        assert_ne!(alone, post("", false, true).await.0);
-        assert_eq!(post(refuse, true, true).await.0, alone);
+        let (alone, _) = post(60, refuse, false, true).await;
+        assert_ne!(alone, post(60, "", false, true).await.0);
+        assert_eq!(post(60, refuse, true, true).await.0, alone);
     }
 }

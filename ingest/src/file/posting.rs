@@ -1,7 +1,11 @@
 //! From files to the writer.
 
 use std::{
-    sync::{Arc, mpsc},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+        mpsc,
+    },
     time::Duration,
 };
 
@@ -11,9 +15,11 @@ use wallet_posting::{BATCH_WEIGHT_MAX, Delivery, Writer, letters, weight};
 
 use super::{FileError, Format, Input, Skipped, Summary, committing::Committer, tally::Tally};
 
-/// The start of each batch is left for the writer to parse. That is little of a full batch, and most of a small one,
-/// so a writer that has time to spare shares the work.
+/// Unless the writer is behind, the start of each batch is left for it to parse. That is most of a small batch, so a
+/// writer that has time to spare shares the work.
 const UNPARSED_WEIGHT_MAX: usize = BATCH_WEIGHT_MAX / 40;
+/// Of a batch that may share its transaction.
+const LARGE_WEIGHT_MIN: usize = BATCH_WEIGHT_MAX / 8;
 
 /// Posts everything in the files. When it returns, all that it counted is durable.
 pub async fn ingest(
@@ -26,6 +32,8 @@ pub async fn ingest(
     let queue = ClosesOnDrop(Arc::clone(&intake));
     // The reader frees what it made: the store would stand idle while the writer did.
     let (give_back, spent) = mpsc::channel();
+    let is_writer_behind = Arc::new(AtomicBool::new(false));
+    let is_behind = Arc::clone(&is_writer_behind);
     // Its own thread, so that parsing overlaps the commit before it.
     let reading = tokio::task::spawn_blocking(move || {
         let (queue, mut skipped_lines) = (queue, 0);
@@ -34,7 +42,11 @@ pub async fn ingest(
                 spent.try_iter().for_each(drop);
                 match record {
                     // Only parsing tells how many operations a payout order is.
-                    Ok(message) if message.topic != Topic::Payouts && queue.0.weight() < UNPARSED_WEIGHT_MAX => {
+                    Ok(message)
+                        if message.topic != Topic::Payouts
+                            && !is_behind.load(Relaxed)
+                            && queue.0.weight() < UNPARSED_WEIGHT_MAX =>
+                    {
                         queue.0.push(weight(&message, 1), Queued::Unparsed(message));
                     }
                     Ok(message) => {
@@ -53,9 +65,9 @@ pub async fn ingest(
     });
 
     let intake = ClosesOnDrop(intake);
-    let woken = writer.wake_overlooked().await?;
-    let (mut committer, mut messages) = (Committer::new(writer, reader), 0);
-    committer.tally.add(woken);
+    let mut tally = Tally::default();
+    tally.add(writer.wake_overlooked().await?);
+    let (mut committer, mut messages) = (Committer::new(writer, reader, tally), 0);
     while let Some(batch) = intake.0.take().await {
         let parse = |queued| match queued {
             Queued::Parsed(delivery) => delivery,
@@ -63,11 +75,13 @@ pub async fn ingest(
         };
         let batch: Vec<_> = batch.into_iter().map(parse).collect();
         messages += batch.len() as u64;
-        committer.post(&batch, || intake.0.weight() >= BATCH_WEIGHT_MAX / 4).await?;
+        let weight: usize = batch.iter().map(Delivery::weight).sum();
+        is_writer_behind.store(weight >= BATCH_WEIGHT_MAX, Relaxed);
+        committer.post(&batch, weight >= LARGE_WEIGHT_MIN, || intake.0.weight() >= LARGE_WEIGHT_MIN).await?;
         give_back.send(batch).ok();
     }
+    let Tally { summary, letters: refused } = committer.finish().await?;
     let skipped_lines = reading.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?;
-    let Tally { summary, letters: refused } = std::mem::take(&mut committer.tally);
     let mut tx = writer.books().snapshot().await?;
     let open_letters = letters::count_open(&mut tx, refused.into_iter().map(u64::cast_signed)).await?;
     Ok(Summary { messages, skipped_lines, open_letters, ..summary })

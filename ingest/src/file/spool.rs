@@ -8,11 +8,13 @@ use std::{
 };
 
 use borsh::{BorshDeserialize, BorshSerialize};
+use tokio::task::yield_now;
 use wallet_events::{Mapping, Message};
 use wallet_journal::stored::OriginV1;
 use wallet_posting::Delivery;
 
 const BUFFER_BYTES: usize = 256 << 10;
+const PART_MESSAGES: usize = 128;
 
 /// Its file has no name, and so goes with the process.
 #[derive(Default)]
@@ -23,14 +25,21 @@ pub(super) struct Spool {
 }
 
 impl Spool {
-    /// After an error, only the earlier batches can be read, and no more may be added.
-    pub fn add(&mut self, folder: &Path, batch: &[Delivery]) -> io::Result<()> {
+    pub fn batches(&self) -> usize {
+        self.batches.len()
+    }
+
+    /// It yields often, to run while the store is waited for. After an error, only the earlier batches can be read.
+    pub async fn add(&mut self, folder: &Path, batch: &[Delivery]) -> io::Result<()> {
         let file = self.file.take().map_or_else(|| tempfile::tempfile_in(folder), Ok)?;
         let mut out = BufWriter::with_capacity(BUFFER_BYTES, &*self.file.insert(file));
-        for Delivery { message, .. } in batch {
-            let Message { topic, origin, key, value, headers, .. } = message;
-            (topic.name(), OriginV1::from(&**origin), key, value, headers, message.mapping_text())
-                .serialize(&mut out)?;
+        for part in batch.chunks(PART_MESSAGES) {
+            for Delivery { message, .. } in part {
+                let Message { topic, origin, key, value, headers, .. } = message;
+                (topic.name(), OriginV1::from(&**origin), key, value, headers, message.mapping_text())
+                    .serialize(&mut out)?;
+            }
+            yield_now().await;
         }
         out.flush().map(|()| self.batches.push(batch.len()))
     }

@@ -81,14 +81,16 @@ impl<'m> LetterSet<'m> {
     /// Holds these letters against their messages, and sets aside those that are damaged.
     pub async fn check(&mut self, tx: &mut Snapshot, ids: impl IntoIterator<Item = i64>) -> Result<()> {
         let unchecked = ids.into_iter().filter(|id| !self.checked.contains_key(id));
-        let mut letters: Vec<_> = unchecked.filter_map(|id| self.letters.get(&id).map(Box::as_ref)).collect();
-        letters.sort_unstable_by_key(|letter| letter.id);
-        let ids: Vec<_> = letters.iter().map(|letter| letter.id).collect();
-        for (id, verdict) in ids.into_iter().zip(self.rereader.verdicts(tx, &letters).await?) {
-            self.checked.insert(id, verdict.is_ok());
-            match verdict {
-                Ok(operation) => _ = self.letters.entry(id).and_modify(|it| it.operation = operation.map(Box::new)),
-                Err(fault) => self.set_aside(id, fault),
+        let mut ids: Vec<_> = unchecked.filter(|id| self.letters.contains_key(id)).collect();
+        ids.sort_unstable();
+        for part in ids.chunks(PART_LETTERS) {
+            let letters: Vec<_> = part.iter().map(|id| &*self.letters[id]).collect();
+            for (&id, verdict) in part.iter().zip(self.rereader.verdicts(tx, &letters).await?) {
+                self.checked.insert(id, verdict.is_ok());
+                match verdict {
+                    Ok(operation) => _ = self.letters.entry(id).and_modify(|it| it.operation = operation.map(Box::new)),
+                    Err(fault) => self.set_aside(id, fault),
+                }
             }
         }
         Ok(())
@@ -191,7 +193,8 @@ impl<'m> LetterSet<'m> {
     }
 
     /// Returns the ids of the letters that it wrote as closed.
-    pub async fn save(self, tx: &mut Locked) -> Result<Vec<i64>> {
+    pub async fn save(mut self, tx: &mut Locked) -> Result<Vec<i64>> {
+        self.rereader = Rereader::default();
         let written = |how| {
             let ids = self.writes.iter().filter(move |(_, write)| **write == how);
             ids.filter_map(|(id, _)| self.get(*id)).collect::<Vec<_>>()

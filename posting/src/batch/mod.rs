@@ -17,7 +17,7 @@ use kernel_store::{Locked, Result};
 use uuid::Uuid;
 use wallet_domain::{Account, Action, Booked, Key, Ledger, Refusal, Timestamp, letter::Wait, rules::Intent};
 use wallet_journal::{self as journal, Chain, Head, actions};
-use wallet_projections::Books;
+use wallet_projections::{Books, Merges};
 
 pub(crate) use self::replay::Replayed;
 use self::{letter_set::LetterSet, queues::Queues};
@@ -35,8 +35,11 @@ pub(crate) struct Batch<'m> {
     pub actions: Vec<Action>,
     /// Set when the store has refused this batch's one message, so that its facts become letters instead.
     pub not_stored: Option<Refusal>,
-    /// The journal's end when the lock was taken.
+    /// The journal's end before this batch.
     chain: Chain,
+    /// Left by the transaction's earlier batches. The ledger knows every balance that they change.
+    merges: Merges,
+    follows_facts: bool,
     facts: Vec<Booked>,
     letters: LetterSet<'m>,
     queues: Queues,
@@ -58,7 +61,7 @@ enum Trigger {
     Posted(Wait),
 }
 
-/// The only state kept between batches. A batch takes it, and only a commit gives it back.
+/// The only state kept between batches. A batch takes it, and an error loses it.
 #[derive(Default)]
 pub(crate) struct Cache {
     queues: Queues,
@@ -66,19 +69,30 @@ pub(crate) struct Cache {
     balances: Option<(Head, Ledger)>,
 }
 
-/// A batch that only lacks its commit.
-pub(crate) struct Written {
-    pub tx: Locked,
-    pub head: Head,
-    pub posted: Posted,
-    pub cache: Cache,
+/// A transaction between two batches, or before its commit. All of it is lost if it is dropped, as after any error.
+pub struct Uncommitted {
+    pub(crate) tx: Locked,
+    pub(crate) cache: Cache,
+    pub(crate) merges: Merges,
+    /// The journal's end, if this transaction has moved it.
+    pub(crate) head: Option<Head>,
+}
+
+impl Uncommitted {
+    pub(crate) fn new(tx: Locked, cache: Cache) -> Self {
+        Self { tx, cache, merges: Merges::default(), head: None }
+    }
 }
 
 impl Batch<'_> {
-    pub async fn begin(mut tx: Locked, Cache { mut queues, balances }: Cache) -> Result<Self> {
-        let chain = journal::head(&mut tx).await?;
+    pub async fn begin(Uncommitted { mut tx, cache, mut merges, head }: Uncommitted) -> Result<Self> {
+        let (Cache { mut queues, balances }, chain) = (cache, journal::head(&mut tx).await?);
         let is_as_left = queues.refresh(&mut tx).await?;
         let balances = balances.filter(|(head, _)| is_as_left && *head == chain.head);
+        if balances.is_none() {
+            // Balances will be read from their table, which must then be current.
+            std::mem::take(&mut merges).write(&mut tx).await?;
+        }
         let mut ledger = balances.map(|(_, ledger)| ledger).unwrap_or_default();
         ledger.closed = periods::closed(&mut tx).await?;
         let letters = LetterSet::open(&mut tx).await?;
@@ -92,6 +106,8 @@ impl Batch<'_> {
             actions,
             not_stored,
             chain,
+            merges,
+            follows_facts: head.is_some(),
             facts,
             letters,
             queues,
@@ -111,18 +127,19 @@ impl Batch<'_> {
         self.chain.head.position + self.facts.len() as i64
     }
 
-    pub async fn write(mut self, books: &Books) -> Result<Written> {
+    pub async fn write(mut self, books: &Books) -> Result<(Uncommitted, Posted)> {
         for order in std::mem::take(&mut self.orders_to_measure) {
             self.measure_settlements(order).await?;
         }
-        let Self { mut tx, actions, chain, ledger, facts, letters, mut queues, .. } = self;
+        let Self { mut tx, actions, chain, merges, follows_facts, ledger, facts, letters, mut queues, .. } = self;
         let facts: Arc<[Booked]> = facts.into();
-        let head = append(books, &mut tx, chain, Arc::clone(&facts)).await?.head;
+        let (Chain { head, .. }, merges) = append(books, &mut tx, (chain, merges), Arc::clone(&facts)).await?;
         let closed_letters = letters.save(&mut tx).await?;
         actions::append(&mut tx, &actions).await?;
         queues.save(&mut tx).await?;
         let is_worth_caching = facts.len() >= BACKLOG_FACTS_MIN && ledger.balances_known() <= CACHED_BALANCES_MAX;
         let cache = Cache { queues, balances: is_worth_caching.then(|| (head, ledger.balances_only())) };
-        Ok(Written { tx, head, posted: Posted { facts, outcomes: Vec::new(), closed_letters }, cache })
+        let head = (follows_facts || !facts.is_empty()).then_some(head);
+        Ok((Uncommitted { tx, cache, merges, head }, Posted { facts, outcomes: Vec::new(), closed_letters }))
     }
 }

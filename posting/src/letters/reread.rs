@@ -18,7 +18,7 @@ const KEPT_ITEMS_MAX: usize = 100_000;
 /// The operation that the message gives, if the letter keeps one; or else how the letter is damaged.
 pub(crate) type Verdict = Result<Option<Operation>, Fault>;
 
-/// It keeps large orders, or reading one for each of its items would be quadratic.
+/// It keeps orders of several items, and any large message, or reading one for each of its items would be quadratic.
 #[derive(Default)]
 pub(crate) struct Rereader(HashMap<Reading, Reread>);
 

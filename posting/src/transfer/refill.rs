@@ -2,7 +2,7 @@ use foldhash::HashSet;
 use kernel_store::Locked;
 use wallet_domain::{Ledger, Overdrafts};
 use wallet_journal::{self as journal, Chain, Damage, Head, Record};
-use wallet_projections::{Books, load_balances};
+use wallet_projections::{Books, Merges, load_balances};
 
 use super::{TransferError, error::Result};
 use crate::append::append;
@@ -101,8 +101,9 @@ impl<'a> Refill<'a> {
             self.held = new;
             return Ok(());
         }
-        self.stored = append(self.books, &mut self.tx, self.stored, facts.into()).await?;
-        Ok(())
+        let (chain, merges) = append(self.books, &mut self.tx, (self.stored, Merges::default()), facts.into()).await?;
+        self.stored = chain;
+        Ok(merges.write(&mut self.tx).await?)
     }
 
     pub async fn commit(mut self) -> Result<Imported> {
