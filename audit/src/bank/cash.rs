@@ -26,6 +26,8 @@ pub(super) struct CashBook {
     /// The two lists go together.
     pub cash: Vec<Cash>,
     pub items: Vec<Item>,
+    /// Each item's id and place, in order.
+    by_id: Vec<(Uuid, usize)>,
     /// The period's other entries on `PlatformSettlement`, which are no cash: as money in, and as money out.
     pub referrals: [Kopecks; 2],
     pub other_adjustments: [Kopecks; 2],
@@ -113,7 +115,18 @@ impl CashBook {
             let parts = std::iter::from_fn(|| sums.next_if(|((next, _), _)| *next == of));
             book.push(whole, parts.map(|((_, part), sum)| (part, sum)).collect());
         }
+        book.by_id = book.items.iter().map(|item| item.id).zip(0..).collect();
+        book.by_id.sort_unstable();
         Ok(book)
+    }
+
+    pub fn places_of(&self, id: Uuid) -> impl Iterator<Item = usize> {
+        let from_first = &self.by_id[self.by_id.partition_point(|(other, _)| *other < id)..];
+        from_first.iter().take_while(move |(other, _)| *other == id).map(|(_, at)| *at)
+    }
+
+    pub fn has(&self, id: Uuid) -> bool {
+        self.places_of(id).next().is_some()
     }
 
     /// The whole comes first. An order of one item is no more than that item.

@@ -9,9 +9,7 @@ mod statement;
 mod table;
 mod telling;
 
-use std::collections::BTreeSet;
-
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use kernel_sheets::{
     report::{Sink, section},
     sheet,
@@ -90,44 +88,42 @@ impl BankStatement {
             texts.iter().any(|text| filters.iter().any(|filter| text.contains(filter)))
         };
         let numbers = numbers(tx).await?;
-        let named: Vec<_> = self.lines.iter().map(|line| numbers.found_in(&line.purpose)).collect();
+        let named: Vec<Box<[Uuid]>> =
+            self.lines.iter().map(|line| Box::from_iter(numbers.found_in(&line.purpose))).collect();
         let all_named: HashSet<_> = named.iter().flatten().copied().collect();
 
         let days = || self.lines.iter().map(|line| line.payment.day).chain([from.0, to.0]);
         let last = days().max().map(|day| (0..terms.days).fold(day, |day, _| day.next()));
         let window = Period::new(days().min().map(|day| day.days_back(terms.days.into())), last)?;
         let book = CashBook::read(tx, period, window, &all_named).await?;
-        let mut places = HashMap::<_, Vec<_>>::default();
-        book.items.iter().enumerate().for_each(|(at, item)| places.entry(item.id).or_default().push(at));
-        let letters = letters_about(tx, |id| all_named.contains(&id) || places.contains_key(&id)).await?;
+        let letters = letters_about(tx, |id| all_named.contains(&id) || book.has(id)).await?;
 
         // A document may be a contract, which every month's payment names.
-        let cash_named = |line: &Line, ids: &BTreeSet<Uuid>| {
+        let cash_named = |line: &Line, ids: &[Uuid]| {
             let is_near =
                 |day: Day| period.contains(day.start()) || day.days_since(line.payment.day).abs() <= terms.days.into();
-            let named = ids.iter().filter_map(|id| places.get(id)).flatten().copied();
+            let named = ids.iter().flat_map(|id| book.places_of(*id));
             named
                 .filter(|at| book.items[*at].document.is_none() || is_near(book.cash[*at].payment.day))
                 .collect::<Vec<_>>()
         };
-        let is_set_aside = |(line, ids): &(&Line, &BTreeSet<Uuid>)| {
+        let is_set_aside = |(line, ids): &(&Line, &[Uuid])| {
             let is_ours = || cash_named(line, ids).iter().any(|at| book.cash[*at].payment.flow == line.payment.flow);
             line.is_transfer || is_filtered(line) && !is_ours()
         };
-        let (set_aside, lines): (Vec<_>, Vec<_>) = self.lines.iter().zip(&named).partition(is_set_aside);
+        let (set_aside, lines): (Vec<_>, Vec<_>) =
+            self.lines.iter().zip(named.iter().map(AsRef::as_ref)).partition(is_set_aside);
         let set_aside: Vec<_> = set_aside.into_iter().map(|(line, _)| line).collect();
         // A line that names a refused message is that message's, and must not match another by its amount.
-        let is_refused = |ids: &BTreeSet<Uuid>| {
-            ids.iter().any(|id| letters.contains_key(id)) && !ids.iter().any(|id| places.contains_key(id))
-        };
+        let is_refused =
+            |ids: &[Uuid]| ids.iter().any(|id| letters.contains_key(id)) && !ids.iter().any(|id| book.has(*id));
         let (refused, compared): (Vec<_>, Vec<_>) = lines.into_iter().partition(|(_, ids)| is_refused(ids));
         let bank_line =
-            |(line, ids): &(&Line, &BTreeSet<Uuid>)| BankLine { payment: line.payment, named: cash_named(line, ids) };
+            |(line, ids): &(&Line, &[Uuid])| BankLine { payment: line.payment, named: cash_named(line, ids) };
         let bank_lines: Vec<_> = compared.iter().map(bank_line).collect();
         let matching = Matching::new(&bank_lines, &book.cash, terms.days.into());
 
-        let labels = Labels::of(tx, places.keys().chain(&all_named).copied()).await?;
-        drop(places);
+        let labels = Labels::of(tx, book.items.iter().map(|item| item.id).chain(all_named)).await?;
         let (telling, unmatched) = (Telling { book: &book, labels, letters }, Finding::default());
         let findings = compared.iter().zip(&matching.findings).chain(refused.iter().map(|line| (line, &unmatched)));
         let mut items = Vec::with_capacity(self.lines.len() + matching.left_over().count() + self.wrong_totals.len());

@@ -1,7 +1,5 @@
 //! From findings to rows.
 
-use std::collections::BTreeSet;
-
 use foldhash::HashMap;
 use uuid::Uuid;
 use wallet_domain::{
@@ -50,7 +48,7 @@ pub struct Telling<'a> {
 }
 
 impl Telling<'_> {
-    pub fn line(&self, line: &Line, named: &BTreeSet<Uuid>, Finding { verdict, cash }: &Finding) -> BankRow {
+    pub fn line(&self, line: &Line, named: &[Uuid], Finding { verdict, cash }: &Finding) -> BankRow {
         let ids: Vec<_> = cash.iter().map(|at| self.book.items[*at].id).collect();
         let row = |result| BankRow { ids: ids.clone(), ..of_line(Term(result), line) };
         match verdict {

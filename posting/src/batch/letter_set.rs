@@ -9,7 +9,14 @@ use wallet_domain::{
 };
 use wallet_events::Message;
 
-use crate::letters::{Fingerprint, Letter, PART_LETTERS, reread::Rereader, table};
+use crate::{
+    Delivery,
+    letters::{
+        Fingerprint, Letter, PART_LETTERS,
+        reread::{Rereader, held_against},
+        table,
+    },
+};
 
 /// The letters that one transaction has read, changed or made.
 pub(super) struct LetterSet<'m> {
@@ -94,6 +101,17 @@ impl<'m> LetterSet<'m> {
             }
         }
         Ok(())
+    }
+
+    /// Spares a letter its [check](Self::check) if a message that is at hand bears it out.
+    pub fn confirm(&mut self, id: i64, Delivery { message, items, .. }: &Delivery) {
+        if let Some(letter) = self.letters.get_mut(&id).filter(|_| !self.checked.contains_key(&id))
+            && letter.mapping == message.mapping_text()
+            && let Ok(operation) = held_against(letter, message, items)
+        {
+            letter.operation = operation.map(Box::new);
+            self.checked.insert(id, true);
+        }
     }
 
     pub fn set_aside(&mut self, id: i64, fault: &str) {

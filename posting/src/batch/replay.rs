@@ -44,6 +44,7 @@ impl<'m> Batch<'m> {
         let is_expected = |id| self.letters.get(id).is_some_and(|letter| letter.status.state() == expected);
         let replays: Vec<_> = replays.into_iter().filter(|(id, ..)| is_expected(*id)).collect();
         let kind = if expected == State::Dismissed { ActionKind::Reopen } else { ActionKind::Replay };
+        replays.iter().for_each(|(id, delivery, _)| self.letters.confirm(*id, delivery));
         self.letters.check(&mut self.tx, replays.iter().map(|(id, ..)| *id)).await?;
         for (id, delivery, own) in replays {
             self.letters.change(id, Status::reopen);

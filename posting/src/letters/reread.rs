@@ -70,8 +70,13 @@ async fn read(tx: &mut Snapshot, letters: &[&Letter]) -> Result<Vec<(Reading, Re
 }
 
 fn verdict(letter: &Letter, reread: Option<&Reread>) -> Verdict {
+    let Reread { message, items, .. } = reread.ok_or(letter.unreadable.unwrap_or("its message has been deleted"))?;
+    held_against(letter, message, items)
+}
+
+/// `items` are what the message was read as.
+pub(crate) fn held_against(letter: &Letter, message: &Message, items: &[Item]) -> Verdict {
     letter.unreadable.map_or(Ok(()), Err)?;
-    let Reread { message, items, .. } = reread.ok_or("its message has been deleted")?;
     if message.hash() != letter.message_hash {
         return Err("its message is not the one that arrived");
     }
