@@ -16,7 +16,7 @@ use wallet_posting::{Delivery, Reader, Uncommitted, Writer, logs_operations};
 use super::{FileError, spool::Spool, tally::Tally};
 
 /// No further batch joins a transaction of this age. Other writers wait for it, and a worker's lease only for 6 s.
-const TRANSACTION_AGE_MAX: Duration = Duration::from_secs(3);
+const TRANSACTION_AGE_MAX: Duration = Duration::from_secs(4);
 /// Long enough for a writer that polls SQLite's lock to find it free.
 const PAUSE_AFTER_COMMIT: Duration = Duration::from_millis(4);
 

@@ -10,6 +10,7 @@ use std::{
 };
 
 use kernel_kafka::Intake;
+use kernel_store::{Store, StoreError};
 use wallet_events::{Message, Topic};
 use wallet_posting::{BATCH_WEIGHT_MAX, Delivery, Writer, letters, weight};
 
@@ -28,7 +29,8 @@ pub async fn ingest(
     format: Format,
     mut on_skip: impl FnMut(Skipped) + Send + 'static,
 ) -> Result<Summary, FileError> {
-    let (intake, reader) = (Arc::new(Intake::new(BATCH_WEIGHT_MAX)), format.reader);
+    let capacity = divide_memory(&writer.books().store).await?;
+    let (intake, reader) = (Arc::new(Intake::new(capacity)), format.reader);
     let queue = ClosesOnDrop(Arc::clone(&intake));
     // The reader frees what it made: the store would stand idle while the writer did.
     let (give_back, spent) = mpsc::channel();
@@ -76,7 +78,7 @@ pub async fn ingest(
         let batch: Vec<_> = batch.into_iter().map(parse).collect();
         messages += batch.len() as u64;
         let weight: usize = batch.iter().map(Delivery::weight).sum();
-        is_writer_behind.store(weight >= BATCH_WEIGHT_MAX, Relaxed);
+        is_writer_behind.store(weight >= capacity, Relaxed);
         committer.post(&batch, weight >= LARGE_WEIGHT_MIN, || intake.0.weight() >= LARGE_WEIGHT_MIN).await?;
         give_back.send(batch).ok();
     }
@@ -85,6 +87,15 @@ pub async fn ingest(
     let mut tx = writer.books().snapshot().await?;
     let open_letters = letters::count_open(&mut tx, refused.into_iter().map(u64::cast_signed)).await?;
     Ok(Summary { messages, skipped_lines, open_letters, ..summary })
+}
+
+/// Returns the weight of a full batch. Since batches share a transaction, SQLite has more use for memory as its cache,
+/// which then holds the pages that they all change. PostgreSQL gains from larger batches.
+async fn divide_memory(store: &Store) -> Result<usize, StoreError> {
+    if store.folder().is_none() {
+        return Ok(BATCH_WEIGHT_MAX / 3 * 4);
+    }
+    store.begin().await?.run("PRAGMA cache_size = -139264").await.map(|()| BATCH_WEIGHT_MAX / 3)
 }
 
 enum Queued {
