@@ -10,7 +10,7 @@ use wallet_domain::{
 };
 use wallet_events::{Mappings, Message};
 
-/// A batch is whatever has queued up, to this weight: 18,000 operations, or 18 MB of larger messages.
+/// A batch is whatever has queued up, as a rule to this weight: 18,000 operations, or 18 MB of larger messages.
 /// More would be quicker, but hold the journal's lock for longer. Each operation takes about 8 KiB of memory.
 pub const BATCH_WEIGHT_MAX: usize = 18_000 * OPERATION_WEIGHT;
 const OPERATION_WEIGHT: usize = 1_024;

@@ -1,7 +1,7 @@
 //! When a file's batches are committed.
 //!
-//! While more batches wait, they share a transaction. It updates each balance once. And on SQLite, where a commit
-//! writes out every page that has changed, it writes each page of an index of random ids once.
+//! While more batches wait, they share a transaction. As a rule it updates each balance once. And on SQLite,
+//! where a commit writes out every page that has changed, it writes each page of an index of random ids once.
 
 use std::{
     path::{Path, PathBuf},
@@ -17,6 +17,8 @@ use super::{FileError, spool::Spool, tally::Tally};
 
 /// No further batch joins a transaction of this age. Other writers wait for it, and a worker's lease only for 6 s.
 const TRANSACTION_AGE_MAX: Duration = Duration::from_secs(4);
+/// Nor one whose messages take this much room, which may be memory.
+const SPOOL_BYTES_MAX: u64 = 256 << 20;
 /// Long enough for a writer that polls SQLite's lock to find it free.
 const PAUSE_AFTER_COMMIT: Duration = Duration::from_millis(4);
 
@@ -93,11 +95,11 @@ impl<'w> Committer<'w> {
         let (written, spooled) = tokio::join!(self.writer.post_uncommitted(open, batch), self.spool.add(folder, batch));
         let (mut open, posted) = written?;
         self.tally.add(posted);
+        let has_room = began.elapsed() < self.age_max && spooled.as_ref().is_ok_and(|bytes| *bytes < SPOOL_BYTES_MAX);
         if let Err(error) = spooled {
             tracing::warn!("cannot keep a temporary file in {}, so posting is slower: {error}", folder.display());
             self.folder = None;
-        } else if began.elapsed() < self.age_max && another_waits() && self.writer.may_put_off_commit(&mut open).await?
-        {
+        } else if has_room && another_waits() && self.writer.may_put_off_commit(&mut open).await? {
             self.open = Some((open, began));
             return Ok(());
         }

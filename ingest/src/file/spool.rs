@@ -29,8 +29,10 @@ impl Spool {
         self.batches.len()
     }
 
-    /// It yields often, to run while the store is waited for. After an error, only the earlier batches can be read.
-    pub async fn add(&mut self, folder: &Path, batch: &[Delivery]) -> io::Result<()> {
+    /// Returns the file's size. After an error, only the earlier batches can be read.
+    ///
+    /// It yields often, to run while the store is waited for.
+    pub async fn add(&mut self, folder: &Path, batch: &[Delivery]) -> io::Result<u64> {
         let file = self.file.take().map_or_else(|| tempfile::tempfile_in(folder), Ok)?;
         let mut out = BufWriter::with_capacity(BUFFER_BYTES, &*self.file.insert(file));
         for part in batch.chunks(PART_MESSAGES) {
@@ -41,7 +43,9 @@ impl Spool {
             }
             yield_now().await;
         }
-        out.flush().map(|()| self.batches.push(batch.len()))
+        out.flush()?;
+        self.batches.push(batch.len());
+        out.stream_position()
     }
 
     /// In the order in which they were added.
