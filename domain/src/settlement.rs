@@ -7,6 +7,11 @@ use crate::{Account, Entry, Fact, Kopecks, OperationKind, Transaction};
 pub struct Settlement<'a>(pub(crate) &'a [Arc<Fact>]);
 
 impl<'a> Settlement<'a> {
+    /// Also if it has since been reversed.
+    pub fn was_made(self) -> bool {
+        !self.0.is_empty()
+    }
+
     /// Every adjustment, reversed or not.
     pub fn adjustments(self) -> impl DoubleEndedIterator<Item = &'a Fact> {
         self.0.iter().map(Arc::as_ref).filter(|fact| fact.key.kind == OperationKind::Adjustment)

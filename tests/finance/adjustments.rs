@@ -82,6 +82,25 @@ async fn a_key_that_several_rows_settle_is_free_once_all_are_reversed(app: &App)
 }
 
 #[apply(on_both_stores!)]
+async fn a_conflict_that_is_reopened_is_held_against_the_settlement_as_it_is_now(app: &App) {
+    let settle = |number, account: &str, amount| {
+        let rest = "--debit PlatformSettlement --reason Rubles --actor finance --occurred-at 16.03.2026";
+        format!("adjust --id {} --credit {account} --amount {amount} --settles 1 {rest}", id(number))
+    };
+    let completed = settle(9, &format!("AgentCommission:{AGENT}"), 7);
+    for (app, meanwhile) in [(app, completed), (&app.another().await, format!("reverse {} --actor finance", id(8)))] {
+        app.ingest([edited(commission(1, [3, 0, 7]), "RUB", "USD")]).await.exits(1);
+        app.run(&settle(8, "PlatformRevenue", 3)).await;
+        app.ingest([commission(1, [3, 0, 7])]).await.exits(1);
+        app.run("dlq dismiss 2 --reason Later").await.exits(0);
+        app.run(&meanwhile).await.exits(0);
+        app.run("dlq reopen 2").await.exits(0);
+        assert_eq!(app.letters().await, [""; 0], "{meanwhile}");
+        assert!(app.balances().await.contains("AGENT 7.00"), "{meanwhile}");
+    }
+}
+
+#[apply(on_both_stores!)]
 async fn an_adjustment_is_reversed_once_and_never_backwards_in_time(app: &App) {
     app.given([commission(1, [10, 20, 70]), accrual(1, [10, 20, 70]).resplit(id(2), shares([10, 30, 60]), NOON)]).await;
     let before = app.balances().await;

@@ -47,8 +47,17 @@ impl<'m> Batch<'m> {
         replays.iter().for_each(|(id, delivery, _)| self.letters.confirm(*id, delivery));
         self.letters.check(&mut self.tx, replays.iter().map(|(id, ..)| *id)).await?;
         for (id, delivery, own) in replays {
-            self.letters.change(id, Status::reopen);
-            self.replay_one(id, delivery, own).await?;
+            let is_reopened = self.letters.change(id, Status::reopen);
+            // While it was dismissed, it did not follow the settlement that it conflicts with.
+            let key = self.letters.sound(id).filter(|it| is_reopened && it.operation.is_some()).and_then(Letter::key);
+            if let Some(key) = key.filter(|key| self.ledger.settlement(*key).was_made())
+                && self.letters.change(id, Status::reconsider)
+            {
+                self.retry(id, key.source).await?;
+                self.wake().await?;
+            } else {
+                self.replay_one(id, delivery, own).await?;
+            }
             self.actions.extend(self.letters.get(id).map(|letter| letter.action(kind, by, self.now)));
         }
         Ok(())
