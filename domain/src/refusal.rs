@@ -73,6 +73,7 @@ enum Step {
 }
 
 impl FieldPath {
+    #[inline]
     #[must_use]
     pub fn field(self, name: &'static &'static str) -> Self {
         self.then(Step::Name(name))
@@ -83,6 +84,7 @@ impl FieldPath {
         self.then(Step::Index(index))
     }
 
+    #[inline]
     fn then(mut self, step: Step) -> Self {
         if let Some(free) = self.0.iter_mut().find(|step| step.is_none()) {
             *free = Some(step);

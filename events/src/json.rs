@@ -6,7 +6,6 @@
 use std::{borrow::Cow, fmt, str::FromStr};
 
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde_json::value::RawValue;
 use uuid::Uuid;
 use wallet_domain::{Code, FieldPath, Refusal, Stated, Timestamp, UnknownName};
 
@@ -226,7 +225,7 @@ impl<'a, const N: usize> Visitor<'a> for Members<'_, N> {
                 map.next_value::<IgnoredAny>()?;
                 continue;
             };
-            let value = Raw::Json(map.next_value::<&RawValue>()?.get());
+            let value = Raw::Json(map.next_value_seed(AsWritten)?);
             found[place] = match found[place] {
                 Raw::Absent | Raw::Json("null") => value,
                 earlier if earlier == value || value == Raw::Json("null") => earlier,
@@ -273,6 +272,31 @@ fn is_snake_case_of(name: &str, wanted: &str) -> bool {
     parted.map(|byte| byte.to_ascii_lowercase()).eq(name.bytes().map(|byte| byte.to_ascii_lowercase()))
 }
 
+/// A value's JSON. It asks for that as `RawValue` does, which would then check all of it a second time.
+#[derive(Clone, Copy)]
+struct AsWritten;
+
+impl<'a> DeserializeSeed<'a> for AsWritten {
+    type Value = &'a str;
+
+    fn deserialize<D: Deserializer<'a>>(self, reader: D) -> Result<Self::Value, D::Error> {
+        reader.deserialize_newtype_struct("$serde_json::private::RawValue", self)
+    }
+}
+
+impl<'a> Visitor<'a> for AsWritten {
+    type Value = &'a str;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("any value")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut only: A) -> Result<Self::Value, A::Error> {
+        only.next_key::<IgnoredAny>()?;
+        only.next_value()
+    }
+}
+
 struct Elements(usize);
 
 impl<'a> Visitor<'a> for Elements {
@@ -284,11 +308,11 @@ impl<'a> Visitor<'a> for Elements {
 
     fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Self::Value, A::Error> {
         let mut found = Vec::new();
-        while let Some(element) = list.next_element::<&RawValue>()? {
+        while let Some(element) = list.next_element_seed(AsWritten)? {
             if found.len() == self.0 {
                 return IgnoredAny.visit_seq(list).map(|_| None);
             }
-            found.push(element.get());
+            found.push(element);
         }
         Ok(Some(found))
     }
