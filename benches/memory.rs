@@ -6,7 +6,7 @@ use uuid::Uuid;
 use crate::{
     figures::Figures,
     history::History,
-    measure::{saved, timed, timed_ingest},
+    measure::{new_commission, saved, timed, timed_ingest},
     order::large_order,
     support::App,
 };
@@ -29,6 +29,7 @@ pub async fn run(like: &App, figures: &mut Figures) {
         ("statement", "statement PlatformSettlement --out all.csv"),
         ("extract", "extract --from 2000-01-01 --out all.jsonl"),
         ("register of 499,000 rows", "reconcile register.csv --out all.csv"),
+        ("register that lacks nearly all", "reconcile few.csv --out all.csv"),
         ("bank statement of 99,000 payments", "reconcile --bank bank.csv --out all.csv"),
         ("dump that agrees", &format!("reconcile --events {long} --out all.csv")),
         ("dump that lacks nine tenths", &format!("reconcile --events {short} --out all.csv")),
@@ -39,6 +40,13 @@ pub async fn run(like: &App, figures: &mut Figures) {
         note(&app, name, command).await;
     }
     note(&like.another().await, "journal import", &format!("journal import {copy}")).await;
+    let other = saved((0..2_000_000).map(|_| new_commission()));
+    note(
+        &app,
+        "dump of 2,000,000 other commissions",
+        &format!("reconcile --events {} --out all.csv", other.path().display()),
+    )
+    .await;
 
     let (app, order) = (like.another().await, large_order(50_000));
     note(&app, "ingest of an order's 50,000 letters", &format!("ingest {}", order.path().display())).await;
@@ -52,6 +60,12 @@ async fn write_tables(app: &App) {
     let accruals = "SELECT source_id, amount FROM facts JOIN journal USING (position) WHERE kind = 1 LIMIT 499000";
     let row = |row: Row| Ok(format!("{};{}\n", row.get::<Uuid>(0)?, row.kopecks(1)?));
     app.write("register.csv", format!("Id;Amount\n{}", tx.fetch(accruals, &[], row).await.unwrap().concat()));
+    // An id of each sort, so that the register is expected to have them all.
+    let few = "SELECT source_id FROM journal WHERE position IN (SELECT min(position) FROM journal GROUP BY kind)
+               UNION SELECT group_id FROM facts WHERE position IN (SELECT min(position) FROM journal GROUP BY kind)
+                                                  AND group_id IS NOT NULL";
+    let few = tx.fetch(few, &[], |row| Ok(format!("{};1\n", row.get::<Uuid>(0)?))).await.unwrap();
+    app.write("few.csv", format!("Id;Amount\n{}", few.concat()));
 
     let payments = "SELECT min(occurred_at), group_id, CAST(-sum(settlement_change) AS bigint) FROM facts
                     WHERE group_id IS NOT NULL GROUP BY group_id HAVING sum(settlement_change) <> 0

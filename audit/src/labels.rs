@@ -9,8 +9,6 @@ use wallet_posting::directory;
 
 use crate::{Result, Worded, vocabulary::russian};
 
-const PART_IDS: usize = 20_000;
-
 row! {
     LabelRow("name", Words("Directory", "Справочник")) {
         id: Uuid = ("Id", "Идентификатор"),
@@ -31,13 +29,7 @@ pub struct Labels(HashMap<Uuid, Label>);
 
 impl Labels {
     pub async fn of(tx: &mut Snapshot, ids: impl IntoIterator<Item = Uuid>) -> Result<Self> {
-        let (mut ids, mut labels) = (Vec::from_iter(ids), HashMap::default());
-        ids.sort_unstable();
-        ids.dedup();
-        for part in ids.chunks(PART_IDS) {
-            labels.extend(directory::labels_of(tx, part.iter().copied()).await?);
-        }
-        Ok(Self(labels))
+        Ok(Self(directory::labels_of(tx, ids).await?))
     }
 
     pub fn extend(&mut self, more: Self) {

@@ -26,9 +26,8 @@ fn labelled(row: Row) -> Result<(Uuid, Label)> {
 }
 
 pub async fn labels_of(tx: &mut Snapshot, ids: impl IntoIterator<Item = Uuid>) -> Result<HashMap<Uuid, Label>> {
-    let given = Rows::of("wanted", ids.into_iter().map(|id| values![id]));
     let sql = format!("{SELECT} given CROSS JOIN directory WHERE id = wanted");
-    Ok(tx.fetch_given(&given, &sql, labelled).await?.into_iter().collect())
+    Ok(tx.fetch_by_ids(ids, &sql, labelled).await?.into_iter().collect())
 }
 
 /// Up to `limit` rows after an id, in the order of their ids. `text` must be the whole ИНН or number, part of the

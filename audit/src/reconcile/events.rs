@@ -2,24 +2,42 @@
 
 use foldhash::{HashMap, HashSet};
 use kernel_sheets::Lang;
-use kernel_store::Snapshot;
+use kernel_store::{Row, Scratch, Snapshot, values};
 use roaring::RoaringTreemap;
 use uuid::Uuid;
 use wallet_domain::{Fact, Item, Key, Kopecks, Operation, Transaction};
 use wallet_events::Topic;
-use wallet_journal::{self as journal, Scan, Span};
+use wallet_journal::{self as journal, Scan, Span, stored::kind_number};
 use wallet_posting::Delivery;
 use wallet_projections::{spans_of_days, spans_of_ids, spans_of_manual_facts};
 
-use super::{Finding, Mismatch, Reconciliation, letters_about};
+use super::{
+    differences::{Finding, Mismatch, Reconciliation},
+    letters::each_letter,
+};
 use crate::{Period, Result};
+
+/// The operations that have no fact, or disagree with it. `total` and `entries` are as the dump first states them, and
+/// null for a cancellation or a message that is refused. `posted` is what the wallet has in the key's place.
+const CLAIMS: &str = "
+    CREATE TABLE claims (source, kind, shown_id, is_in_period, total, entries, is_contradicted DEFAULT false,
+                         posted DEFAULT 0, agrees DEFAULT false, UNIQUE (source, kind))";
+const CLAIM: &str = "
+    INSERT INTO claims (source, kind, shown_id, is_in_period, total, entries) VALUES ($1, $2, $3, $4, $5, $6)
+    ON CONFLICT DO UPDATE SET is_in_period = is_in_period OR $4, total = coalesce(total, $5),
+        entries = coalesce(entries, $6), is_contradicted = is_contradicted OR coalesce(entries <> $6, false)";
+/// Several manual adjustments may share a key's place. They give no entries, since only their sum can be compared.
+const HOLD_AGAINST_A_FACT: &str = "
+    UPDATE claims SET posted = posted + $3, agrees = coalesce(entries = $4, total = posted + $3, true)
+    WHERE source = $1 AND kind = $2";
 
 pub struct Dump {
     period: Period,
     topics: HashSet<Topic>,
     agreed: Agreed,
-    /// The other operations.
-    keys: HashMap<Key, Claimed>,
+    claims: Scratch,
+    /// The positions of the facts whose keys are among the claims.
+    disputed: RoaringTreemap,
     /// The ids of messages that give no key, such as an order refused whole.
     keyless: Vec<Uuid>,
     /// Messages with no id that can be read.
@@ -35,26 +53,10 @@ struct Agreed {
     stated: RoaringTreemap,
 }
 
-#[derive(Default)]
-struct Claimed {
-    order: usize,
-    shown_id: Option<Uuid>,
-    /// `None` for a cancellation, or a message that is refused.
-    transaction: Option<Transaction>,
-    is_contradicted: bool,
-    is_in_period: bool,
-    posted: Option<Posted>,
-}
-
-struct Posted {
-    amount: Kopecks,
-    agrees: bool,
-}
-
 impl Dump {
-    pub fn new(period: Period) -> Self {
-        let (topics, agreed, keys, keyless) = Default::default();
-        Self { period, topics, agreed, keys, keyless, unreadable: 0 }
+    pub fn new(period: Period) -> Result<Self> {
+        let (topics, agreed, disputed, keyless) = Default::default();
+        Ok(Self { period, topics, agreed, claims: Scratch::new(CLAIMS)?, disputed, keyless, unreadable: 0 })
     }
 
     /// Takes the next part of the dump. Every call, and the comparison, must be given the same snapshot.
@@ -68,7 +70,7 @@ impl Dump {
             let is_in_period = delivery.occurred_at.is_none_or(|time| self.period.contains(time));
             match (item.operation.key(), &item.operation, item.source_id) {
                 (_, Operation::Zero(_), _) => {}
-                (Some(key), ..) => self.claim(key, item, is_in_period, facts.get(&key).copied()),
+                (Some(key), ..) => self.take_operation(key, item, is_in_period, facts.get(&key).copied())?,
                 (None, Operation::Invalid { .. }, Some(id)) if is_in_period => self.keyless.push(id),
                 (None, Operation::Invalid { .. }, None) => self.unreadable += 1,
                 _ => {}
@@ -77,109 +79,111 @@ impl Dump {
         Ok(())
     }
 
-    fn claim(&mut self, key: Key, item: &Item, is_in_period: bool, fact: Option<&Fact>) {
-        let (stated, order) = (item.operation.draft().map(|draft| &draft.transaction), self.keys.len());
-        let mut first = Claimed { order, shown_id: item.source_id, ..Claimed::default() };
-        if let Some(fact) = fact.filter(|_| !self.keys.contains_key(&key)) {
+    fn take_operation(&mut self, key: Key, item: &Item, is_in_period: bool, fact: Option<&Fact>) -> Result<()> {
+        let claim = |is_in_period: bool, stated: Option<&Transaction>| {
+            let (id, total) = (item.source_id.unwrap_or(key.source), stated.map(Transaction::total));
+            let row =
+                values![key.source, kind_number(key.kind), id, i64::from(is_in_period), total, stated.map(digest)];
+            self.claims.execute(CLAIM, &row)
+        };
+        let stated = item.operation.draft().map(|draft| &draft.transaction);
+        if let Some(fact) = fact.filter(|fact| !self.disputed.contains(fact.position.cast_unsigned())) {
             let (Agreed { all, in_period, stated: with_amounts }, at) =
                 (&mut self.agreed, fact.position.cast_unsigned());
             if stated.is_none_or(|stated| *stated == fact.transaction) {
                 all.insert(at);
                 in_period.extend(is_in_period.then_some(at));
                 with_amounts.extend(stated.map(|_| at));
-                return;
+                return Ok(());
             }
             all.remove(at);
-            first.is_in_period = in_period.remove(at);
-            first.transaction = with_amounts.remove(at).then(|| fact.transaction.clone());
+            self.disputed.insert(at);
+            claim(in_period.remove(at), with_amounts.remove(at).then_some(&fact.transaction))?;
         }
-        let claimed = self.keys.entry(key).or_insert(first);
-        claimed.is_in_period |= is_in_period;
-        if let Some(stated) = stated {
-            claimed.is_contradicted |= claimed.transaction.get_or_insert_with(|| stated.clone()) != stated;
-        }
+        Ok(claim(is_in_period, stated).map(drop)?)
     }
 
     /// Of every fact that the dump names or should name. Those that agree are read again to check their hashes.
-    async fn spans(&self, tx: &mut Snapshot) -> Result<Vec<Span>> {
+    async fn spans(&mut self, tx: &mut Snapshot) -> Result<Vec<Span>> {
         let mut spans = spans_of_days(tx, self.period.micros(), 1..=i64::MAX).await?;
-        for at in self.agreed.all.iter().map(u64::cast_signed) {
+        for at in (&self.agreed.all | &self.disputed).into_iter().map(u64::cast_signed) {
             match spans.last_mut() {
                 Some((_, last)) if *last + 1 == at => *last = at,
                 _ => spans.push((at, at)),
             }
         }
-        spans.extend(spans_of_ids(tx, self.keys.keys().map(|key| key.source).chain(self.keyless.clone())).await?);
+        spans.extend(spans_of_ids(tx, self.keyless.clone()).await?);
         spans.extend(spans_of_manual_facts(tx).await?);
         Ok(spans)
     }
 
     pub async fn compare(mut self, tx: &mut Snapshot, lang: Lang) -> Result<Reconciliation> {
-        let (mut unlisted, mut keyless): (Vec<_>, HashSet<_>) = (Vec::new(), self.keyless.iter().copied().collect());
+        let (mut result, mut keyless) = (Reconciliation::new(lang)?, HashSet::from_iter(self.keyless.iter().copied()));
         let mut scan = Scan::over(self.spans(tx).await?);
         while let Some(page) = scan.next_page(tx).await? {
             for fact in page.iter().map(|record| &record.fact) {
                 for id in [Some(fact.key.source), fact.concerns.payout_order].iter().flatten() {
                     keyless.remove(id);
                 }
-                unlisted.extend(self.take(fact));
+                self.take_fact(fact, &mut result)?;
             }
         }
 
-        let mut claims: Vec<_> = self.keys.into_iter().filter(|(_, claimed)| claimed.is_in_period).collect();
-        claims.sort_unstable_by_key(|(_, claimed)| claimed.order);
-        let mut result = Reconciliation {
-            matched: self.agreed.in_period.len().cast_signed(),
-            unlisted,
-            ..Reconciliation::new(lang)
-        };
-        for (key, Claimed { shown_id, transaction, is_contradicted, posted, .. }) in claims {
-            let finding = match &posted {
-                _ if is_contradicted => Finding::RepeatedInFile,
-                None => Finding::MissingInWallet,
-                Some(posted) if !posted.agrees => Finding::AmountDiffers,
-                Some(_) => {
-                    result.matched += 1;
-                    continue;
-                }
-            };
-            let (file, wallet) = (transaction.map(|it| it.total()), posted.map(|it| it.amount));
-            let is_resplit = finding == Finding::AmountDiffers && file == wallet;
-            let note = is_resplit
-                .then(|| lang.pick("the same total, on other accounts", "та же сумма, но другие счета").into());
-            result.listed.push(Mismatch { id: shown_id.unwrap_or(key.source), finding, file, wallet, note });
+        result.matched = self.agreed.in_period.len().cast_signed();
+        let claims = "SELECT shown_id, total, nullif(posted, 0), is_contradicted, agrees FROM claims
+                      WHERE is_in_period ORDER BY rowid";
+        self.claims.for_each(claims, &[], |claim| judge(&claim, lang, &mut result))?;
+        for id in self.keyless.into_iter().filter(|id| keyless.contains(id)).map(Some) {
+            result.add(Mismatch { id, finding: Finding::MissingInWallet, file: None, wallet: None, note: None })?;
         }
-        let refused = |id| Mismatch { id, finding: Finding::MissingInWallet, file: None, wallet: None, note: None };
-        result.listed.extend(self.keyless.into_iter().filter(|id| keyless.contains(id)).map(refused));
-
-        // A referral's approval and its cancellation have one id. A contradiction is the one to tell of.
-        let is_repeat = |mismatch: &Mismatch| mismatch.finding == Finding::RepeatedInFile;
-        let repeated: HashSet<_> = result.listed.iter().filter(|it| is_repeat(it)).map(|it| it.id).collect();
-        result.listed.retain(|it| is_repeat(it) || !repeated.contains(&it.id));
-        let told = result.drop_repeats();
-        result.letters = letters_about(tx, move |id| told.contains(&id)).await?;
+        result.add_unlisted()?;
+        each_letter(tx, |id, letter| result.name_letter(id, letter)).await?;
         result.with_numbers(tx).await
     }
 
-    /// Returns its id and amount if the dump should have had the fact.
-    fn take(&mut self, fact: &Fact) -> Option<(Uuid, Kopecks)> {
-        let (amount, is_manual) = (fact.transaction.total(), fact.is_manual());
-        if let Some(claimed) = self.keys.get_mut(&fact.counts_as()) {
-            // Several manual adjustments may share a key's place, and then only their sum can be compared.
-            let (earlier, sign) =
-                (claimed.posted.take().map_or(0, |it| it.amount.0), fact.settlement().map_or(1, |it| it.1));
-            let amount = Kopecks(earlier + sign * amount.0);
-            let agrees =
-                |claim: &Transaction| if is_manual { claim.total() == amount } else { *claim == fact.transaction };
-            claimed.posted =
-                (amount.0 != 0).then(|| Posted { amount, agrees: claimed.transaction.as_ref().is_none_or(agrees) });
-            return None;
-        }
-        let id = fact.concerns.referral.unwrap_or(fact.key.source);
-        let is_expected = !is_manual
-            && !self.agreed.all.contains(fact.position.cast_unsigned())
+    fn take_fact(&self, fact: &Fact, result: &mut Reconciliation) -> Result<()> {
+        let (at, amount) = (fact.position.cast_unsigned(), fact.transaction.total());
+        if fact.is_manual() || self.disputed.contains(at) {
+            let (key, sign) = (fact.counts_as(), fact.settlement().map_or(1, |(_, sign)| sign));
+            let entries = (!fact.is_manual()).then(|| digest(&fact.transaction));
+            self.claims
+                .execute(HOLD_AGAINST_A_FACT, &values![key.source, kind_number(key.kind), sign * amount.0, entries])?;
+        } else if !self.agreed.all.contains(at)
             && self.topics.contains(&Topic::of(fact.key.kind))
-            && self.period.contains(fact.occurred_at);
-        is_expected.then_some((id, amount))
+            && self.period.contains(fact.occurred_at)
+        {
+            let id = fact.concerns.referral.unwrap_or(fact.key.source);
+            result.note_unlisted(id, kind_number(fact.key.kind), amount)?;
+        }
+        Ok(())
     }
+}
+
+fn judge(claim: &Row, lang: Lang, result: &mut Reconciliation) -> Result<()> {
+    let [file, wallet] = [claim.get::<Option<i64>>(1)?, claim.get(2)?].map(|amount| amount.map(Kopecks));
+    let [is_contradicted, agrees] = [claim.get::<i64>(3)?, claim.get(4)?].map(|flag| flag != 0);
+    let finding = match wallet {
+        _ if is_contradicted => Finding::RepeatedInFile,
+        None => Finding::MissingInWallet,
+        Some(_) if !agrees => Finding::AmountDiffers,
+        Some(_) => {
+            result.matched += 1;
+            return Ok(());
+        }
+    };
+    let is_resplit = finding == Finding::AmountDiffers && file == wallet;
+    let note =
+        is_resplit.then(|| lang.pick("the same total, on other accounts", "та же сумма, но другие счета").into());
+    result.add(Mismatch { id: claim.get(0)?, finding, file, wallet, note })
+}
+
+/// The same only for the same entries.
+fn digest(transaction: &Transaction) -> Uuid {
+    let mut bytes = Vec::new();
+    for entry in transaction.entries() {
+        bytes.push(entry.account.kind() as u8);
+        bytes.extend(entry.account.holder().unwrap_or_default().as_bytes());
+        bytes.extend(entry.change().0.to_be_bytes());
+    }
+    Uuid::new_v5(&Uuid::nil(), &bytes)
 }

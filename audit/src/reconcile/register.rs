@@ -7,14 +7,15 @@ use kernel_sheets::{
 };
 use kernel_store::Snapshot;
 use uuid::Uuid;
-use wallet_domain::{Key, Kopecks, OperationKind};
+use wallet_domain::{Fact, Key, Kopecks, OperationKind};
 use wallet_events::Topic;
 use wallet_posting::letters::Letter;
 use wallet_projections::{spans_of_days, spans_of_ids};
 
 use super::{
-    Difference, Finding, Mismatch, Reconciliation, letters_about,
-    sums::{Sort, Sum, sums},
+    differences::{Finding, Mismatch, Reconciliation},
+    letters::each_letter,
+    sums::{Sort, each_amount, sums},
 };
 use crate::{Error, Period, Result, error::add};
 
@@ -94,38 +95,50 @@ impl Register {
     }
 
     pub async fn compare(&self, tx: &mut Snapshot, period: Period, lang: Lang) -> Result<Reconciliation> {
-        let (mut result, sorts) = self.compare_listed(tx, period, lang).await?;
-        result.unlisted = self.unlisted(tx, period, &sorts).await?;
-        result.drop_repeats();
+        let mut result = Reconciliation::new(lang)?;
+        let sorts = Vec::from_iter(self.compare_listed(tx, (period, lang), &mut result).await?);
+        let note_if_unlisted = |fact: &Fact, sort, id, amount| match sorts.iter().position(|listed| *listed == sort) {
+            Some(sort) if period.contains(fact.occurred_at) && !self.ids.contains_key(&id) => {
+                result.note_unlisted(id, sort as i64, amount)
+            }
+            _ => Ok(()),
+        };
+        let of_days = spans_of_days(tx, period.micros(), 1..=i64::MAX).await?;
+        each_amount(tx, of_days, note_if_unlisted).await?;
+        result.add_unlisted()?;
         for &WrongTotal { row, stated, sum } in &self.wrong_totals {
             let words = lang.pick(["row", "its rows add up to"], ["строка", "сумма строк"]);
-            let note = Some(format!("{} {row}: {} {}", words[0], words[1], Cell::Money(sum).shown(lang)).into());
-            result
-                .wrong_totals
-                .push(Difference { note, ..Difference::new(Finding::TotalDiffers, [Some(stated), None], lang) });
+            let note = Some(format!("{} {row}: {} {}", words[0], words[1], Cell::Money(sum).shown(lang)));
+            result.add(Mismatch {
+                id: None,
+                finding: Finding::TotalDiffers,
+                file: Some(stated),
+                wallet: None,
+                note,
+            })?;
         }
         result.with_numbers(tx).await
     }
 
-    /// With the sorts of id that the file lists.
+    /// Returns the sorts of id that the file lists.
     async fn compare_listed(
         &self,
         tx: &mut Snapshot,
-        period: Period,
-        lang: Lang,
-    ) -> Result<(Reconciliation, HashSet<Sort>)> {
+        (period, lang): (Period, Lang),
+        result: &mut Reconciliation,
+    ) -> Result<HashSet<Sort>> {
         let with_cancellation = |id: &Uuid| [*id, Key::new(OperationKind::ReferralCredit, *id).fact_id()];
         let of_ids = spans_of_ids(tx, self.ids.keys().flat_map(with_cancellation)).await?;
-        let held = sums(tx, (period, of_ids), |_, id, _| self.ids.contains_key(&id)).await?;
-        let letters = letters_about(tx, |id| self.ids.contains_key(&id)).await?;
-        let (mut result, mut sorts) = (Reconciliation::new(lang), HashSet::default());
+        let held = sums(tx, (period, of_ids), |id| self.ids.contains_key(&id)).await?;
+        let (mut sorts, mut unposted) = (HashSet::default(), HashSet::default());
         let mut in_order: Vec<_> = self.ids.iter().collect();
         in_order.sort_unstable_by_key(|(_, listed)| listed.first_row);
         for (&id, listed) in in_order {
             // Rewards may use one Guid for two sorts of thing. The file means the one that agrees, if any does.
             let found = Sort::all().filter_map(|sort| Some((sort, *held.get(&(sort, id))?)));
             let found = found.min_by_key(|(_, sum)| (sum.in_period != Some(listed.amount), sum.in_period.is_none()));
-            sorts.extend(found.map(|(sort, _)| sort).or_else(|| sort_in(letters.get(&id)?, id)));
+            sorts.extend(found.map(|(sort, _)| sort));
+            unposted.extend(found.is_none().then_some(id));
             let wallet = found.and_then(|(_, sum)| sum.in_period);
             let (finding, note) = match (listed.second_row, wallet) {
                 (Some(second), _) => (
@@ -141,26 +154,17 @@ impl Register {
                     let outside = lang.pick("posted outside the period, on", "проведено вне периода,");
                     (
                         Finding::MissingInWallet,
-                        found.map(|(_, sum)| format!("{outside} {}", Cell::Day(sum.first.1.day()).shown(lang))),
+                        found.map(|(_, sum)| format!("{outside} {}", Cell::Day(sum.first_at.day()).shown(lang))),
                     )
                 }
             };
-            result.listed.push(Mismatch { id, finding, file: Some(listed.amount), wallet, note: note.map(Into::into) });
+            result.add(Mismatch { id: Some(id), finding, file: Some(listed.amount), wallet, note })?;
         }
-        Ok((Reconciliation { letters, ..result }, sorts))
-    }
-
-    /// The period's ids of these sorts that the file lacks, in the journal's order.
-    async fn unlisted(&self, tx: &mut Snapshot, period: Period, sorts: &HashSet<Sort>) -> Result<Vec<(Uuid, Kopecks)>> {
-        let is_unlisted =
-            |sort, id, time| sorts.contains(&sort) && period.contains(time) && !self.ids.contains_key(&id);
-        let of_days = spans_of_days(tx, period.micros(), 1..=i64::MAX).await?;
-        let placed =
-            |((sort, id), sum): ((Sort, Uuid), Sum)| (sum.first.0, sort, id, sum.in_period.unwrap_or_default());
-        let mut unlisted: Vec<_> = sums(tx, (period, of_days), is_unlisted).await?.into_iter().map(placed).collect();
-        unlisted.retain(|(.., amount)| *amount != Kopecks::ZERO);
-        unlisted.sort_unstable();
-        Ok(unlisted.into_iter().map(|(.., id, amount)| (id, amount)).collect())
+        let name = |id, letter: &Letter| {
+            sorts.extend(sort_in(letter, id).filter(|_| unposted.remove(&id)));
+            if self.ids.contains_key(&id) { result.name_letter(id, letter) } else { Ok(()) }
+        };
+        each_letter(tx, name).await.map(|()| sorts)
     }
 }
 

@@ -29,7 +29,7 @@ pub(super) enum Sort {
 pub(super) struct Sum {
     /// `None` if none of its facts occurred in the period.
     pub in_period: Option<Kopecks>,
-    pub first: (i64, Timestamp),
+    pub first_at: Timestamp,
 }
 
 impl Sort {
@@ -67,13 +67,32 @@ fn ids(fact: &Fact) -> impl Iterator<Item = (Sort, Uuid)> {
     own.into_iter().chain(groups.into_iter().flatten())
 }
 
-/// `spans` hold all that is wanted, apart from manual facts. A hash map would need twice the memory as it grew.
+/// Of the wanted ids. A hash map would need twice the memory as it grew.
 pub(super) async fn sums(
     tx: &mut Snapshot,
     (period, spans): (Period, Vec<Span>),
-    is_wanted: impl Fn(Sort, Uuid, Timestamp) -> bool + Send + Sync,
+    is_wanted: impl Fn(Uuid) -> bool + Send + Sync,
 ) -> Result<BTreeMap<(Sort, Uuid), Sum>> {
-    let (mut sums, mut scan) = (BTreeMap::new(), Scan::over([spans, spans_of_manual_facts(tx).await?].concat()));
+    let mut sums = BTreeMap::new();
+    let take = |fact: &Fact, sort, id, amount| {
+        if is_wanted(id) {
+            let sum = sums.entry((sort, id)).or_insert(Sum { in_period: None, first_at: fact.occurred_at });
+            if period.contains(fact.occurred_at) {
+                add(sum.in_period.get_or_insert_default(), amount)?;
+            }
+        }
+        Ok(())
+    };
+    each_amount(tx, spans, take).await.map(|()| sums)
+}
+
+/// What each fact of the `spans`, and each manual fact, adds under each of its ids. In the journal's order.
+pub(super) async fn each_amount(
+    tx: &mut Snapshot,
+    spans: Vec<Span>,
+    mut each: impl FnMut(&Fact, Sort, Uuid, Kopecks) -> Result<()> + Send,
+) -> Result<()> {
+    let mut scan = Scan::over([spans, spans_of_manual_facts(tx).await?].concat());
     // The ids of manual adjustments, by the fact id that their reversal names.
     let mut adjustments = HashMap::default();
     while let Some(page) = scan.next_page(tx).await? {
@@ -91,14 +110,9 @@ pub(super) async fn sums(
                 adjustments.get(&fact.key.source).filter(|_| fact.is_manual()).map(|id| (*id, signed(true)))
             };
             let own = own.map(|(id, amount)| ((Sort::of_adjustment(fact), id), amount));
-            let amounts = ids(fact).map(|id| (id, signed(undoes == 1))).chain(own);
-            for (id, amount) in amounts.filter(|((sort, id), _)| is_wanted(*sort, *id, fact.occurred_at)) {
-                let sum = sums.entry(id).or_insert(Sum { in_period: None, first: (fact.position, fact.occurred_at) });
-                if period.contains(fact.occurred_at) {
-                    add(sum.in_period.get_or_insert_default(), amount)?;
-                }
-            }
+            let mut amounts = ids(fact).map(|id| (id, signed(undoes == 1))).chain(own);
+            amounts.try_for_each(|((sort, id), amount)| each(fact, sort, id, amount))?;
         }
     }
-    Ok(sums)
+    Ok(())
 }

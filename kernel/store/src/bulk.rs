@@ -2,15 +2,18 @@
 
 use futures_util::TryStreamExt;
 use sqlx::{AssertSqlSafe, PgConnection, postgres::PgCopyIn};
+use uuid::Uuid;
 
 use crate::{
     Failure, Result, Row, Rows, Snapshot, StoreError, Tx, Value,
     postgres::Watch,
     tx::{Inner, PgQuery},
+    values,
 };
 
 /// Rows in one SQLite statement. Larger ones take longer to prepare and run no faster.
 const SQLITE_ROWS_MAX: usize = 512;
+const PART_IDS: usize = 32_768;
 const COPY_PIECE_BYTES: usize = 64 << 10;
 
 impl Snapshot {
@@ -24,6 +27,23 @@ impl Snapshot {
         read: impl Fn(Row) -> Result<T>,
     ) -> Result<Vec<T>> {
         self.with_rows(rows, |source| format!("WITH given ({}) AS ({source}) {sql}", rows.columns), read).await
+    }
+
+    /// The same, of a table `given (wanted)` that has each id once. In their order, an index's pages are each read once.
+    pub async fn fetch_by_ids<T>(
+        &mut self,
+        ids: impl IntoIterator<Item = Uuid>,
+        sql: &str,
+        read: impl Fn(Row) -> Result<T> + Copy,
+    ) -> Result<Vec<T>> {
+        let (mut ids, mut found) = (Vec::from_iter(ids), Vec::new());
+        ids.sort_unstable();
+        ids.dedup();
+        for part in ids.chunks(PART_IDS) {
+            let given = Rows::of("wanted", part.iter().map(|id| values![*id]));
+            found.append(&mut self.fetch_given(&given, sql, read).await?);
+        }
+        Ok(found)
     }
 
     async fn with_rows<T>(

@@ -4,7 +4,7 @@ use std::{
     sync::Arc,
 };
 
-use crate::{Access, Result, StoreError, postgres, sqlite};
+use crate::{Access, Dialect, Result, StoreError, postgres, sqlite};
 
 const CONNECTIONS_MAX: u32 = 16;
 
@@ -74,6 +74,16 @@ impl Store {
             tx.commit().await?;
         }
         Ok(store)
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        if matches!(self.pools, Pools::Sqlite { .. }) { Dialect::Sqlite } else { Dialect::Postgres }
+    }
+
+    /// Of the pages that SQLite's writes go through. PostgreSQL's cache is its server's.
+    pub async fn set_cache_size(&self, mebibytes: u32) -> Result<()> {
+        let Pools::Sqlite { writer, .. } = &self.pools else { return Ok(()) };
+        writer.begin(&format!("PRAGMA cache_size = -{}", mebibytes << 10)).await.map(drop).map_err(Into::into)
     }
 
     /// That of SQLite's file.

@@ -24,6 +24,8 @@ pub enum StoreError {
     Damaged(Box<dyn std::error::Error + Send + Sync>),
     #[error("the store holds {0}; run `verify`")]
     Unreadable(String),
+    #[error("cannot work in a temporary file (see TMPDIR): {0}")]
+    Scratch(String),
     /// Only the message is kept: the database's details quote rows, and so amounts.
     #[error("the store failed: {1}")]
     Failed(Failure, String),

@@ -13,6 +13,7 @@ mod replace;
 mod row;
 mod rows;
 mod schema;
+mod scratch;
 mod sqlite;
 mod tx;
 
@@ -22,6 +23,7 @@ pub use locks::{Database, HeldLock, Lock};
 pub use row::Row;
 pub use rows::{Rows, Value};
 pub use schema::{Migration, Schema};
+pub use scratch::Scratch;
 pub use tx::{Locked, Snapshot, Tx};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -112,22 +112,32 @@ impl Session {
         &self,
         sql: &str,
         values: &[Value<'_>],
-        mut each: impl FnMut(Row) -> Result<(), E>,
+        each: impl FnMut(Row) -> Result<(), E>,
     ) -> Result<u64, E> {
-        let mut statement = self.connection().prepare_cached(sql).map_err(StoreError::from)?;
-        for slot in 1..=statement.parameter_count() {
-            // To SQLite `$2` is a name, and takes the first slot if it comes first.
-            let number = statement.parameter_name(slot).and_then(|name| name[1..].parse().ok()).unwrap_or(slot);
-            let value = ToSqlOutput::Borrowed(stored(&values[number - 1]));
-            statement.raw_bind_parameter(slot, value).map_err(StoreError::from)?;
-        }
-        let mut rows = statement.raw_query();
-        while let Some(row) = rows.next().map_err(StoreError::from)? {
-            let cells = (0..row.as_ref().column_count()).map(|index| Cell::from(row.get_ref_unwrap(index)));
-            each(Row::Sqlite(cells.collect()))?;
-        }
-        Ok(self.connection().changes())
+        query(self.connection(), sql, values, each, StoreError::from)
     }
+}
+
+/// Returns the number of rows changed.
+pub(crate) fn query<E: From<StoreError>>(
+    connection: &Connection,
+    sql: &str,
+    values: &[Value<'_>],
+    mut each: impl FnMut(Row) -> Result<(), E>,
+    fault: fn(rusqlite::Error) -> StoreError,
+) -> Result<u64, E> {
+    let mut statement = connection.prepare_cached(sql).map_err(fault)?;
+    for slot in 1..=statement.parameter_count() {
+        // To SQLite `$2` is a name, and takes the first slot if it comes first.
+        let number = statement.parameter_name(slot).and_then(|name| name[1..].parse().ok()).unwrap_or(slot);
+        statement.raw_bind_parameter(slot, ToSqlOutput::Borrowed(stored(&values[number - 1]))).map_err(fault)?;
+    }
+    let mut rows = statement.raw_query();
+    while let Some(row) = rows.next().map_err(fault)? {
+        let cells = (0..row.as_ref().column_count()).map(|index| Cell::from(row.get_ref_unwrap(index)));
+        each(Row::Sqlite(cells.collect()))?;
+    }
+    Ok(connection.changes())
 }
 
 impl Drop for Session {

@@ -1,4 +1,4 @@
-use kernel_store::{Result, Row, Rows, Snapshot, StoreError, values};
+use kernel_store::{Result, Row, Snapshot, StoreError, values};
 use uuid::Uuid;
 use wallet_domain::{Account, AccountKind, Booked, Kopecks, Ledger, Line};
 
@@ -104,8 +104,7 @@ pub async fn totals_by_kind(tx: &mut Snapshot) -> Result<Vec<KindTotal>> {
 
 /// Those of the accounts that are open, in no particular order.
 pub async fn balances_of(tx: &mut Snapshot, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<AccountBalance>> {
-    let given = Rows::of("id", ids.into_iter().map(|id| values![id]));
-    tx.fetch_given(&given, &format!("{SELECT} WHERE account_id IN (SELECT id FROM given)"), account_balance).await
+    tx.fetch_by_ids(ids, &format!("{SELECT} WHERE account_id IN (SELECT wanted FROM given)"), account_balance).await
 }
 
 pub async fn account_by_id(tx: &mut Snapshot, id: Uuid) -> Result<Option<Account>> {
@@ -118,12 +117,11 @@ pub async fn load_balances(
     ledger: &mut Ledger,
     accounts: impl IntoIterator<Item = Account>,
 ) -> Result<()> {
-    let mut wanted: Vec<_> = accounts.into_iter().map(|account| (account.id(), account)).collect();
-    wanted.sort_unstable();
-    let given = Rows::of("id", wanted.iter().map(|(id, _)| values![*id]));
-    let sql = "SELECT id, balance, entry_total FROM given CROSS JOIN balances WHERE account_id = given.id";
+    let wanted: Vec<_> = accounts.into_iter().map(|account| (account.id(), account)).collect();
+    let ids: Vec<_> = wanted.iter().map(|(id, _)| *id).collect();
+    let sql = "SELECT wanted, balance, entry_total FROM given CROSS JOIN balances WHERE account_id = wanted";
     let read = |row: Row| Ok((row.get::<Uuid>(0)?, (row.kopecks(1)?, row.kopecks(2)?)));
-    let stored: foldhash::HashMap<_, _> = tx.fetch_given(&given, sql, read).await?.into_iter().collect();
+    let stored: foldhash::HashMap<_, _> = tx.fetch_by_ids(ids, sql, read).await?.into_iter().collect();
     for (id, account) in wanted {
         let (balance, entry_total) = stored.get(&id).copied().unwrap_or_default();
         ledger.remember_balance(account, id, balance, entry_total);

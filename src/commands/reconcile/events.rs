@@ -34,7 +34,7 @@ pub async fn read(tx: &mut Snapshot, input: Input, format: Format, period: Perio
         })?;
         Ok::<_, FileError>((part, skipped))
     });
-    let mut dump = Dump::new(period);
+    let mut dump = Dump::new(period)?;
     while let Some(part) = parts.recv().await {
         dump.add(tx, &part).await?;
     }

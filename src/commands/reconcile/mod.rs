@@ -87,7 +87,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let out = &mut context.out;
     out.needs_attention = result.differences_count() > 0 || unread > 0;
     if out.json && args.report.out.is_none() {
-        return Ok(result.differences().try_for_each(|difference| out.json_line(&difference))?);
+        return result.each_difference(|difference| Ok(out.json_line(&difference)?));
     }
     args.report.write(context, &format!("reconciliation with {name} {period}"), async |sink| result.write(sink)).await
 }

@@ -1,0 +1,52 @@
+//! The dead letters that may explain a difference.
+
+use foldhash::HashMap;
+use kernel_store::Snapshot;
+use uuid::Uuid;
+use wallet_domain::letter::State;
+use wallet_posting::letters::{Letter, LetterFilter, Listing, concerns_of};
+
+use crate::{Result, Worded, vocabulary::russian};
+
+pub(crate) fn cause(letter: &Letter) -> Worded {
+    let (code, state) = (letter.refusal().code.name(), letter.status.name());
+    Worded::new(format!("{code} ({state})"), format!("{} ({})", russian(code), russian(state).to_lowercase()))
+}
+
+/// The oldest letter that is open, or else dismissed, for each wanted id that it names.
+pub(crate) async fn letters_about(
+    tx: &mut Snapshot,
+    is_wanted: impl Fn(Uuid) -> bool + Send + Sync,
+) -> Result<HashMap<Uuid, Letter>> {
+    let mut found = HashMap::default();
+    let keep = |id, letter: &Letter| {
+        if is_wanted(id) {
+            found.entry(id).or_insert_with(|| letter.clone());
+        }
+        Ok(())
+    };
+    each_letter(tx, keep).await.map(|()| found)
+}
+
+/// Each id that a letter names, with that letter: the open ones from the oldest, and then the dismissed.
+pub(super) async fn each_letter(
+    tx: &mut Snapshot,
+    mut each: impl FnMut(Uuid, &Letter) -> Result<()> + Send,
+) -> Result<()> {
+    let mut group = ([0; 32], None);
+    for state in [State::Open, State::Dismissed] {
+        let mut listing = Listing::new(tx, LetterFilter { state: Some(state), ..LetterFilter::default() }, 0).await?;
+        while let Some(page) = listing.next_page(tx).await? {
+            for letter in page {
+                // The items of one order follow each other, and its message is read once.
+                if group.0 != letter.message_hash {
+                    let concerns = concerns_of(tx, &letter).await?;
+                    group = (letter.message_hash, concerns.receipt.or(concerns.payout_order));
+                }
+                let ids = [letter.source_id, letter.key().map(|key| key.source), group.1];
+                ids.into_iter().flatten().try_for_each(|id| each(id, &letter))?;
+            }
+        }
+    }
+    Ok(())
+}
