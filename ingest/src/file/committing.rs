@@ -129,7 +129,8 @@ impl<'w> Committer<'w> {
 mod tests {
     use std::io::Cursor;
 
-    use kernel_store::Access;
+    use kernel_store::{Access, Store};
+    use uuid::Uuid;
     use wallet_fixtures::{Options, Order, Simulation};
     use wallet_journal as journal;
     use wallet_projections::Books;
@@ -156,15 +157,25 @@ mod tests {
         can_spool: bool,
     ) -> ((Summary, u64, Vec<String>), i64) {
         let folder = tempfile::tempdir().unwrap();
-        let books =
-            Books::open(&format!("sqlite://{}/wallet.db", folder.path().display()), Access::Write).await.unwrap();
+        let url = format!("sqlite://{}/wallet.db", folder.path().display());
+        post_to(
+            &url,
+            deals,
+            sql,
+            shares_transactions.then(|| folder.path().join(if can_spool { "" } else { "missing" })),
+        )
+        .await
+    }
+
+    async fn post_to(url: &str, deals: u64, sql: &str, folder: Option<PathBuf>) -> ((Summary, u64, Vec<String>), i64) {
+        let books = Books::open(url, Access::Write).await.unwrap();
         let mut tx = books.lock().await.unwrap();
         tx.run(sql).await.unwrap();
         tx.commit().await.unwrap();
         let (mut writer, history) = (Writer::new(books.clone()), history(deals));
         let mut committer = Committer::new(&mut writer, Reader::default(), Tally::default());
         committer.age_max = Duration::MAX;
-        committer.folder = shares_transactions.then(|| folder.path().join(if can_spool { "" } else { "missing" }));
+        committer.folder = folder;
         let mut batches = history.chunks(history.len().div_ceil(10));
         let last = batches.next_back().unwrap();
         for batch in batches {
@@ -206,5 +217,29 @@ mod tests {
         let (alone, _) = post(60, refuse, false, true).await;
         assert_ne!(alone, post(60, "", false, true).await.0);
         assert_eq!(post(60, refuse, true, true).await.0, alone);
+    }
+
+    /// A sequence is not rolled back, so the connection ends only once.
+    #[tokio::test]
+    #[ignore = "needs WALLET_TEST_POSTGRES"]
+    async fn a_connection_that_ends_in_a_shared_transaction_loses_none_of_its_batches() {
+        let (server, schema) =
+            (std::env::var("WALLET_TEST_POSTGRES").unwrap(), format!("t{}", Uuid::new_v4().simple()));
+        let run = async |sql: String| {
+            let mut tx = Store::connect(&server, Access::Write).await.unwrap().begin().await.unwrap();
+            tx.run(&sql).await.unwrap();
+            tx.commit().await.unwrap();
+        };
+        run(format!("CREATE SCHEMA {schema}")).await;
+        let end_once = "CREATE SEQUENCE tries;
+            CREATE FUNCTION end_once() RETURNS trigger LANGUAGE plpgsql AS $$
+            BEGIN PERFORM pg_terminate_backend(pg_backend_pid()) WHERE nextval('tries') = 1; RETURN NEW; END $$;
+            CREATE TRIGGER unlucky BEFORE INSERT ON facts FOR EACH ROW WHEN (NEW.position = 70)
+                EXECUTE FUNCTION end_once()";
+        let url = format!("{server}{}options=-csearch_path%3D{schema}", if server.contains('?') { '&' } else { '?' });
+        let (shared, committed) = post_to(&url, 60, end_once, Some(std::env::temp_dir())).await;
+        run(format!("DROP SCHEMA {schema} CASCADE")).await;
+        assert!(committed >= 70, "the batches were posted again singly");
+        assert_eq!(shared, post(60, "", false, true).await.0);
     }
 }

@@ -10,9 +10,9 @@ use std::{
 };
 
 use kernel_kafka::Intake;
-use kernel_store::{Store, StoreError};
+use kernel_store::{Dialect, Store, StoreError};
 use wallet_events::{Message, Topic};
-use wallet_posting::{BATCH_WEIGHT_MAX, Delivery, Writer, letters, weight};
+use wallet_posting::{BATCH_WEIGHT_MAX, Delivery, Writer, letters, logs_operations, weight};
 
 use super::{FileError, Format, Input, Skipped, Summary, committing::Committer, tally::Tally};
 
@@ -92,10 +92,11 @@ pub async fn ingest(
 /// Returns the weight of a full batch. Since batches share a transaction, SQLite has more use for memory as its cache,
 /// which then holds the pages that they all change. PostgreSQL gains from larger batches.
 async fn divide_memory(store: &Store) -> Result<usize, StoreError> {
-    if store.folder().is_none() {
-        return Ok(BATCH_WEIGHT_MAX / 3 * 4);
+    match store.dialect() {
+        _ if logs_operations() => Ok(BATCH_WEIGHT_MAX),
+        Dialect::Postgres => Ok(BATCH_WEIGHT_MAX / 3 * 4),
+        Dialect::Sqlite => store.set_cache_size(136).await.map(|()| BATCH_WEIGHT_MAX / 3),
     }
-    store.begin().await?.run("PRAGMA cache_size = -139264").await.map(|()| BATCH_WEIGHT_MAX / 3)
 }
 
 enum Queued {

@@ -18,7 +18,7 @@ use kernel_kafka::{
     Intake, Producer, Progress, Result, Tasks,
     health::{Health, STORE},
 };
-use kernel_store::Access;
+use kernel_store::{Access, Dialect};
 use tokio::sync::{Notify, watch};
 use tokio_util::sync::CancellationToken;
 use wallet_journal::mirror::Stream;
@@ -40,7 +40,12 @@ impl Worker {
         let Some(books) = stop.run_until_cancelled(health.retry(STORE, open)).await.transpose()? else {
             return Ok(());
         };
-        let (intake, progress, posted) = (Arc::new(Intake::new(BATCH_WEIGHT_MAX)), Progress::default(), Notify::new());
+        let batch_weight = match books.store.dialect() {
+            Dialect::Postgres => BATCH_WEIGHT_MAX,
+            // SQLite's cache takes its share of the worker's memory.
+            Dialect::Sqlite => BATCH_WEIGHT_MAX / 3 * 2,
+        };
+        let (intake, progress, posted) = (Arc::new(Intake::new(batch_weight)), Progress::default(), Notify::new());
         let mirror_end = watch::Sender::new(mirror.is_none().then_some(0));
         let store = books.store.clone();
         let mut tasks = Tasks::sharing(Context {
