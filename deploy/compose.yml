@@ -6,6 +6,7 @@ x-wallet: &wallet
   build: { context: .., dockerfile: deploy/Dockerfile }
   read_only: true
   tmpfs: [/tmp]
+  volumes: [/var/tmp] # a large reconciliation's differences go here, and so not into memory
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   stop_grace_period: 30s # requests have 20 seconds to finish

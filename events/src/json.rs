@@ -273,6 +273,7 @@ fn is_snake_case_of(name: &str, wanted: &str) -> bool {
 }
 
 /// A value's JSON. It asks for that as `RawValue` does, which would then check all of it a second time.
+/// The name is private to serde_json: were it to change, every test of decoding would fail.
 #[derive(Clone, Copy)]
 struct AsWritten;
 

@@ -56,6 +56,17 @@ async fn a_cancelled_referral_is_nothing_and_a_settled_item_is_there(app: &App) 
     assert!(differences(app, with_ids("Id,Amount\n#02,7\n#03,7\n"), "").await.is_empty());
 }
 
+#[tokio::test]
+async fn a_refused_commission_makes_a_register_one_of_commissions() {
+    let (app, refused) = (App::on_sqlite(), edited(commission(1, [1, 2, 7]), "RUB", "USD"));
+    let nameless = edited(accrual(1, [1, 2, 7]).resplit(id(9), shares([1, 3, 6]), NOON), &id(9).to_string(), "none");
+    app.ingest([nameless, refused, commission(2, [1, 2, 7])]).await.exits(1);
+    assert_eq!(
+        differences(&app, with_ids("Id,Amount\n#01,10\n"), "").await,
+        ["#01 missing-in-wallet 10.00 null", "#02 missing-in-file null 10.00"]
+    );
+}
+
 #[apply(on_both_stores!)]
 async fn a_dump_is_compared_and_not_posted(app: &App) {
     let (events, _) = history(80);
@@ -99,6 +110,18 @@ async fn a_dump_of_many_parts_is_compared_as_a_whole_and_for_its_period(app: &Ap
         ]
     );
     app.run_with_input("reconcile --events - --from 2026-02-01", &dump).await.exits(1).says(" 2497 ");
+}
+
+#[apply(on_both_stores!)]
+async fn a_dump_is_held_against_the_sum_of_a_settlement(app: &App) {
+    let corrected = || lines_of([commission(1, [0, 300, 600])]);
+    app.ingest([edited(commission(1, [0, 300, 600]), "900.00", "900.01")]).await.exits(1);
+    app.run(&adjust(0xa0, "PlatformSettlement", "AGENCY", "--amount 300 --settles 1")).await.exits(0);
+    assert_eq!(differences(app, corrected(), "--events").await, ["#01 amount-differs 900.00 300.00"]);
+    app.run(&adjust(0xa1, "PlatformSettlement", "AGENT", "--amount 600 --settles 1")).await.exits(0);
+    assert!(differences(app, corrected(), "--events").await.is_empty());
+    app.run("reverse --settlement 1 --reason mistyped").await.exits(0);
+    assert_eq!(differences(app, corrected(), "--events").await, ["#01 missing-in-wallet 900.00 null"]);
 }
 
 #[tokio::test]

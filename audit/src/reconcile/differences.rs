@@ -18,6 +18,7 @@ const PART_IDS: i64 = 20_000;
 const TABLES: &str = "
     CREATE TABLE differences (id UNIQUE, finding, in_file, in_wallet, note, letter, cause, cause_ru, number);
     CREATE TABLE unlisted (id, sort, amount)";
+const SELECT: &str = "SELECT id, finding, in_file, in_wallet, note, letter, cause, cause_ru, number FROM differences";
 
 named_enum! {
     pub enum Finding {
@@ -93,7 +94,8 @@ impl Reconciliation {
         Ok(())
     }
 
-    /// Notes an amount that the file lacks, for [`Self::add_unlisted`]. Those of one id and sort add up.
+    /// Notes an amount that the file lacks, for [`Self::add_unlisted`]. Those of one id and `sort` add up;
+    /// the number means nothing else.
     pub(super) fn note_unlisted(&mut self, id: Uuid, sort: i64, amount: Kopecks) -> Result<()> {
         self.tables.execute("INSERT INTO unlisted VALUES ($1, $2, $3)", &values![id, sort, amount])?;
         Ok(())
@@ -138,7 +140,7 @@ impl Reconciliation {
         &self,
         mut each: impl FnMut(Difference) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.tables.for_each("SELECT * FROM differences ORDER BY rowid", &[], |row| each(self.difference(row)?))
+        self.tables.for_each(&format!("{SELECT} ORDER BY rowid"), &[], |row| each(self.difference(row)?))
     }
 
     fn difference(&self, row: Row) -> Result<Difference, StoreError> {
@@ -159,8 +161,8 @@ impl Reconciliation {
 
     pub fn write(&self, sink: &mut dyn Sink) -> Result<()> {
         if self.differences_count() > 0 {
-            let sql = "SELECT * FROM differences WHERE number IS NOT NULL LIMIT 1";
-            sink.begin(Difference::SECTION.fitted_to(&self.tables.fetch(sql, &[], |row| self.difference(row))?))?;
+            let sql = format!("{SELECT} WHERE number IS NOT NULL LIMIT 1");
+            sink.begin(Difference::SECTION.fitted_to(&self.tables.fetch(&sql, &[], |row| self.difference(row))?))?;
             self.each_difference(|difference| Ok::<_, crate::Error>(sink.row(&difference)?))?;
         }
         let count = |finding: Finding| self.counts[finding as usize].cast_signed();

@@ -26,7 +26,8 @@ const CLAIM: &str = "
     INSERT INTO claims (source, kind, shown_id, is_in_period, total, entries) VALUES ($1, $2, $3, $4, $5, $6)
     ON CONFLICT DO UPDATE SET is_in_period = is_in_period OR $4, total = coalesce(total, $5),
         entries = coalesce(entries, $6), is_contradicted = is_contradicted OR coalesce(entries <> $6, false)";
-/// Several manual adjustments may share a key's place. They give no entries, since only their sum can be compared.
+/// A key's own fact agrees by its entries. Manual adjustments give none: several may share its place, so they agree by
+/// their sum. A claim that states no money agrees with either.
 const HOLD_AGAINST_A_FACT: &str = "
     UPDATE claims SET posted = posted + $3, agrees = coalesce(entries = $4, total = posted + $3, true)
     WHERE source = $1 AND kind = $2";

@@ -161,7 +161,11 @@ impl Register {
             result.add(Mismatch { id: Some(id), finding, file: Some(listed.amount), wallet, note })?;
         }
         let name = |id, letter: &Letter| {
-            sorts.extend(sort_in(letter, id).filter(|_| unposted.remove(&id)));
+            if let Some(sort) = sort_in(letter, id)
+                && unposted.remove(&id)
+            {
+                sorts.insert(sort);
+            }
             if self.ids.contains_key(&id) { result.name_letter(id, letter) } else { Ok(()) }
         };
         each_letter(tx, name).await.map(|()| sorts)

@@ -57,7 +57,7 @@ impl<'w> Committer<'w> {
             match self.post_with_the_others(batch, &folder, another_waits).await {
                 Ok(()) => return Ok(()),
                 Err(error) if error.is_outage() => tracing::warn!("{error}; trying again"),
-                Err(_) => {}
+                Err(error) => tracing::debug!("{error}; posting the batches singly"),
             }
             // All of the transaction is lost. One by one, its batches post, or show what is at fault.
             self.tally = std::mem::take(&mut self.before_transaction);

@@ -21,6 +21,7 @@ use super::{FileError, Format, Input, Skipped, Summary, committing::Committer, t
 const UNPARSED_WEIGHT_MAX: usize = BATCH_WEIGHT_MAX / 40;
 /// Of a batch that may share its transaction.
 const LARGE_WEIGHT_MIN: usize = BATCH_WEIGHT_MAX / 8;
+const SQLITE_CACHE_MEBIBYTES: u32 = 136;
 
 /// Posts everything in the files. When it returns, all that it counted is durable.
 pub async fn ingest(
@@ -95,7 +96,7 @@ async fn divide_memory(store: &Store) -> Result<usize, StoreError> {
     match store.dialect() {
         _ if logs_operations() => Ok(BATCH_WEIGHT_MAX),
         Dialect::Postgres => Ok(BATCH_WEIGHT_MAX / 3 * 4),
-        Dialect::Sqlite => store.set_cache_size(136).await.map(|()| BATCH_WEIGHT_MAX / 3),
+        Dialect::Sqlite => store.set_cache_size(SQLITE_CACHE_MEBIBYTES).await.map(|()| BATCH_WEIGHT_MAX / 3),
     }
 }
 

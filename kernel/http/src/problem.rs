@@ -110,7 +110,7 @@ pub async fn from_framework(State(service): State<&'static str>, response: Respo
 
 impl From<StoreError> for Problem {
     fn from(error: StoreError) -> Self {
-        if matches!(error, StoreError::Damaged(_) | StoreError::Unreadable(_)) {
+        if matches!(error, StoreError::Damaged(_) | StoreError::Unreadable(_) | StoreError::Scratch(_)) {
             return Self::internal(error);
         }
         tracing::warn!("{error}");
