@@ -18,7 +18,7 @@ use kernel_kafka::{
     Intake, Producer, Progress, Result, Tasks,
     health::{Health, STORE},
 };
-use kernel_store::{Access, Dialect};
+use kernel_store::{Access, Dialect, Store};
 use tokio::sync::{Notify, watch};
 use tokio_util::sync::CancellationToken;
 use wallet_journal::mirror::Stream;
@@ -28,6 +28,8 @@ use wallet_projections::Books;
 use self::context::Context;
 pub use self::settings::{KafkaSettings, Publishing, Worker};
 
+const SQLITE_CACHE_MEBIBYTES: u32 = 32;
+
 impl Worker {
     /// Runs until `stop`, or until something is wrong that no retry can mend.
     pub async fn run(self, mirror: Option<Stream>, health: Arc<Health>, stop: CancellationToken) -> Result<()> {
@@ -36,14 +38,12 @@ impl Worker {
             // A wrong setting must not wait to be found until this worker takes over.
             Producer::new(&self.kafka.connection, true)?;
         }
-        let open = async || Ok(Books::open(&self.store_url, Access::Write).await?);
-        let Some(books) = stop.run_until_cancelled(health.retry(STORE, open)).await.transpose()? else {
-            return Ok(());
+        let open = async || {
+            let books = Books::open(&self.store_url, Access::Write).await?;
+            Ok((divide_memory(&books.store).await?, books))
         };
-        let batch_weight = match books.store.dialect() {
-            Dialect::Postgres => BATCH_WEIGHT_MAX,
-            // SQLite's cache takes its share of the worker's memory.
-            Dialect::Sqlite => BATCH_WEIGHT_MAX / 3 * 2,
+        let Some((batch_weight, books)) = stop.run_until_cancelled(health.retry(STORE, open)).await.transpose()? else {
+            return Ok(());
         };
         let (intake, progress, posted) = (Arc::new(Intake::new(batch_weight)), Progress::default(), Notify::new());
         let mirror_end = watch::Sender::new(mirror.is_none().then_some(0));
@@ -66,5 +66,14 @@ impl Worker {
             tasks.start(async |context| mirroring::run(context, stream).await);
         }
         tasks.run(&stop, &store).await
+    }
+}
+
+/// Returns the weight of a full batch. SQLite's cache is part of the worker's memory, beside Kafka's queues. Each batch
+/// is committed by itself, so a larger cache would gain little.
+async fn divide_memory(store: &Store) -> Result<usize> {
+    match store.dialect() {
+        Dialect::Postgres => Ok(BATCH_WEIGHT_MAX),
+        Dialect::Sqlite => Ok(store.set_cache_size(SQLITE_CACHE_MEBIBYTES).await.map(|()| BATCH_WEIGHT_MAX / 3 * 2)?),
     }
 }
