@@ -1,6 +1,9 @@
 //! What an answer costs on a history, and on ten times that history with the same accounts and the same last year.
 
-use std::{collections::HashSet, time::Instant};
+use std::{
+    collections::{HashMap, HashSet},
+    time::Instant,
+};
 
 use serde_json::Value;
 use uuid::Uuid;
@@ -45,6 +48,8 @@ pub struct History {
 impl History {
     pub fn new() -> Self {
         let (year, totals) = simulated(Options { deals: DEALS_A_YEAR, agents: 2_000, ..Options::default() });
+        let mut receipts = HashMap::new();
+        let year = year.into_iter().map(|event| with_number(event, &mut receipts)).collect();
         Self { year, holders: totals.balances.keys().filter_map(|(_, holder)| *holder).chain([RUB]).collect() }
     }
 
@@ -55,7 +60,17 @@ impl History {
     }
 }
 
-/// The same event in an earlier year, with other ids for all but the holders.
+/// Rewards gives each receipt a number, such as `RC-2026-17`.
+fn with_number(mut event: Event, receipts: &mut HashMap<String, usize>) -> Event {
+    if let Some((before, after)) = event.payload.split_once(r#""PlatformReceiptId":""#) {
+        let next = receipts.len() + 1;
+        let number = receipts.entry(after[..36].into()).or_insert(next);
+        event.payload = format!(r#"{before}"PlatformReceiptNumber":"RC-2026-{number}","PlatformReceiptId":"{after}"#);
+    }
+    event
+}
+
+/// The same event in an earlier year, with other ids and numbers for all but the holders.
 fn in_year(event: &Event, year: u128, holders: &HashSet<Uuid>) -> Event {
     let other = |id: Uuid| {
         if year == 2026 || holders.contains(&id) {
@@ -66,7 +81,10 @@ fn in_year(event: &Event, year: u128, holders: &HashSet<Uuid>) -> Event {
     };
     let part = |part: &str| match Uuid::try_parse(part) {
         Ok(id) => other(id).to_string(),
-        Err(_) => part.strip_prefix("2026-").map_or(part.into(), |rest| format!("{year}-{rest}")),
+        Err(_) => match part.split_once("2026-") {
+            Some((series @ ("" | "RC-"), rest)) => format!("{series}{year}-{rest}"),
+            _ => part.into(),
+        },
     };
     Event {
         topic: event.topic,
@@ -91,7 +109,7 @@ async fn costs(app: &App, years: u8) -> Costs {
         receipts.iter().fold(format!("{head}\n"), |all, it| all + &row(it) + "\n")
     };
     let paid = |it: &Value| {
-        format!("{};Receipt {};{}", &text(&it["firstOccurredAt"])[..10], text(&it["receiptId"]), text(&it["amount"]))
+        format!("{};Receipt {};{}", &text(&it["firstOccurredAt"])[..10], text(&it["number"]), text(&it["amount"]))
     };
     app.write("bank.csv", table("Дата;Назначение платежа;Сумма", paid));
     app.write("register.csv", table("Id;Amount", |it| format!("{};{}", text(&it["receiptId"]), text(&it["amount"]))));
@@ -107,6 +125,7 @@ async fn costs(app: &App, years: u8) -> Costs {
         ("bank reconciliation", format!("reconcile --bank bank.csv {PERIOD}")),
         ("register reconciliation", format!("reconcile register.csv {PERIOD}")),
         ("explain a receipt", format!("explain {}", text(&receipts[0]["receiptId"]))),
+        ("explain a receipt by its number", format!("explain {}", text(&receipts[0]["number"]))),
         ("explain an order", format!("explain {}", id_of("PaidAt"))),
         ("explain an accrual", format!("explain {}", id_of("PlatformReceiptId"))),
         ("balances as of a day", "balances --as-of 2026-03-31".into()),

@@ -6,7 +6,7 @@ use uuid::Uuid;
 use crate::{
     figures::Figures,
     history::History,
-    measure::{new_commission, saved, timed, timed_ingest},
+    measure::{holders, new_commission, saved, timed, timed_ingest},
     order::large_order,
     support::App,
 };
@@ -31,6 +31,8 @@ pub async fn run(like: &App, figures: &mut Figures) {
         ("register of 499,000 rows", "reconcile register.csv --out all.csv"),
         ("register that lacks nearly all", "reconcile few.csv --out all.csv"),
         ("bank statement of 99,000 payments", "reconcile --bank bank.csv --out all.csv"),
+        ("bank statement that lacks nearly all of 7 years", "reconcile --bank one.csv --to 2013-12-31 --out all.csv"),
+        ("directory of 499,000 names", "directory import names.csv"),
         ("dump that agrees", &format!("reconcile --events {long} --out all.csv")),
         ("dump that lacks nine tenths", &format!("reconcile --events {short} --out all.csv")),
         ("snapshot of 200,000 facts", &format!("snapshot {short} --out short.txt")),
@@ -52,6 +54,13 @@ pub async fn run(like: &App, figures: &mut Figures) {
     note(&app, "ingest of an order's 50,000 letters", &format!("ingest {}", order.path().display())).await;
     note(&app, "their replay", "dlq replay --all").await;
     note(&app, "their dismissal", "dlq dismiss --all --include-waiting --reason Mistake").await;
+
+    for rows in [50_000, 200_000] {
+        let (app, agents) = (like.another().await, (0..2_000).map(|agent| holders(agent).0).cycle());
+        let row = |agent| format!("{};PlatformSettlement;AgentCommission:{agent};10\n", Uuid::new_v4());
+        app.write("many.csv", format!("Id;Debit;Credit;Amount\n{}", agents.take(rows).map(row).collect::<String>()));
+        note(&app, &format!("file of {rows} adjustments"), "adjust --file many.csv --reason Opening").await;
+    }
 }
 
 /// The first accruals, and the first receipts and payout orders.
@@ -60,6 +69,8 @@ async fn write_tables(app: &App) {
     let accruals = "SELECT source_id, amount FROM facts JOIN journal USING (position) WHERE kind = 1 LIMIT 499000";
     let row = |row: Row| Ok(format!("{};{}\n", row.get::<Uuid>(0)?, row.kopecks(1)?));
     app.write("register.csv", format!("Id;Amount\n{}", tx.fetch(accruals, &[], row).await.unwrap().concat()));
+    let name = |number| format!("{};Агентство недвижимости № {number};{number:010}\n", Uuid::new_v4());
+    app.write("names.csv", format!("Id;Name;Inn\n{}", (0..499_000).map(name).collect::<String>()));
     // An id of each sort, so that the register is expected to have them all.
     let few = "SELECT source_id FROM journal WHERE position IN (SELECT min(position) FROM journal GROUP BY kind)
                UNION SELECT group_id FROM facts WHERE position IN (SELECT min(position) FROM journal GROUP BY kind)
@@ -67,10 +78,16 @@ async fn write_tables(app: &App) {
     let few = tx.fetch(few, &[], |row| Ok(format!("{};1\n", row.get::<Uuid>(0)?))).await.unwrap();
     app.write("few.csv", format!("Id;Amount\n{}", few.concat()));
 
-    let payments = "SELECT min(occurred_at), group_id, CAST(-sum(settlement_change) AS bigint) FROM facts
+    let payments = "SELECT min(occurred_at), group_id, CAST(-sum(settlement_change) AS bigint), min(number)
+                    FROM facts LEFT JOIN directory ON id = group_id
                     WHERE group_id IS NOT NULL GROUP BY group_id HAVING sum(settlement_change) <> 0
                     ORDER BY 1 LIMIT 99000";
-    let row = |row: Row| Ok(format!("{};Payment {};{}\n", row.time(0)?.day(), row.get::<Uuid>(1)?, row.kopecks(2)?));
-    let lines = tx.fetch(payments, &[], row).await.unwrap().concat();
-    app.write("bank.csv", format!("Дата;Назначение платежа;Сумма\n{lines}"));
+    let row = |row: Row| {
+        let number = row.get::<Option<String>>(3)?.unwrap_or(row.get::<Uuid>(1)?.to_string());
+        Ok(format!("{};Payment {number};{}\n", row.time(0)?.day(), row.kopecks(2)?))
+    };
+    let lines = tx.fetch(payments, &[], row).await.unwrap();
+    for (name, lines) in [("bank.csv", &lines[..]), ("one.csv", &lines[..1])] {
+        app.write(name, format!("Дата;Назначение платежа;Сумма\n{}", lines.concat()));
+    }
 }

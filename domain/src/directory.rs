@@ -62,6 +62,16 @@ pub fn receipt_number(text: &str) -> Option<String> {
     one_line("number", text, NUMBER_CHARS_MAX).ok().filter(|number| !number.is_empty())
 }
 
+/// Searchable, and with no space at a dash. A bank cuts a long purpose into lines, also at a number's dash.
+pub(crate) fn plain(text: &str) -> String {
+    searchable(text).replace("- ", "-").replace(" -", "-")
+}
+
+/// The same for every spelling of a number.
+pub fn searchable_number(number: &str) -> String {
+    plain(number).trim_start_matches(['№', '#', ' ']).to_owned()
+}
+
 /// The first and last id that a text may be the start of, as pages shorten them.
 pub fn ids_starting(text: &str) -> Option<(Uuid, Uuid)> {
     const DIGITS_MIN: usize = 6;

@@ -5,5 +5,9 @@ CREATE TABLE directory (
     inn               TEXT,
     number            TEXT,
     searchable_name   TEXT,
-    searchable_number TEXT
+    searchable_number TEXT,
+    number_length     INTEGER
 ) STRICT, WITHOUT ROWID;
+
+CREATE INDEX directory_by_number ON directory (number_length, searchable_number) WHERE number_length IS NOT NULL;
+CREATE INDEX directory_of_names ON directory (id, inn, searchable_name) WHERE coalesce(inn, searchable_name) IS NOT NULL;

@@ -1,16 +1,20 @@
 //! The names and numbers of holders, receipts and payout orders.
 
+use std::collections::BTreeSet;
+
 use foldhash::HashMap;
 use kernel_store::{Locked, Result, Row, Rows, Snapshot, values};
 use uuid::Uuid;
 use wallet_domain::{
     ActionKind, Attribution,
-    directory::{Label, LabelChange, searchable},
+    directory::{Label, LabelChange, ids_starting, searchable, searchable_number},
 };
 
 use crate::{Writer, record};
 
 const SELECT: &str = "SELECT id, name, inn, number FROM";
+/// Changes that are held in memory with the rows that they make.
+const PART_CHANGES: usize = 20_000;
 
 /// What a change did, in rows.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,22 +37,49 @@ pub async fn labels_of(tx: &mut Snapshot, ids: impl IntoIterator<Item = Uuid>) -
 /// Up to `limit` rows after an id, in the order of their ids. `text` must be the whole ИНН or number, part of the
 /// name, or the start of the id.
 pub async fn find(tx: &mut Snapshot, text: Option<&str>, after: Uuid, limit: i64) -> Result<Vec<(Uuid, Label)>> {
-    let (first, last) = text.and_then(wallet_domain::directory::ids_starting).unzip();
-    let text = text.map(|text| searchable(text).replace('\0', ""));
-    let pattern =
-        text.as_ref().map(|text| format!("%{}%", text.replace('!', "!!").replace('%', "!%").replace('_', "!_")));
-    let sql = format!(
-        "{SELECT} directory
-         WHERE id > $1 AND ($2 IS NULL OR inn = $2 OR searchable_number = $2 OR searchable_name LIKE $3 ESCAPE '!'
-                           OR id BETWEEN $5 AND $6)
-         ORDER BY id LIMIT $4"
-    );
-    tx.fetch(&sql, &values![after, text.as_deref(), pattern.as_deref(), limit, first, last], labelled).await
+    let Some(text) = text.map(|text| text.replace('\0', "")) else {
+        let sql = format!("{SELECT} directory WHERE id > $1 ORDER BY id LIMIT $2");
+        return tx.fetch(&sql, &values![after, limit], labelled).await;
+    };
+    let (range, words, number) = (ids_starting(&text), searchable(&text), searchable_number(&text));
+    let pattern = format!("%{}%", words.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
+    let is_named = "coalesce(inn, searchable_name) IS NOT NULL AND (inn = $3 OR searchable_name LIKE $4 ESCAPE '!')";
+    let mut searches = vec![
+        (is_named, values![words.as_str(), pattern.as_str()]),
+        ("number_length = $3 AND searchable_number = $4", values![length(&number), number.as_str()]),
+    ];
+    searches.extend(range.map(|(first, last)| ("id BETWEEN $3 AND $4", values![first, last])));
+    // Each has an index of its own.
+    let mut ids = BTreeSet::<Uuid>::new();
+    for (condition, sought) in searches {
+        let sql = format!("SELECT id FROM directory WHERE id > $1 AND {condition} ORDER BY id LIMIT $2");
+        ids.extend(tx.fetch(&sql, &[values![after, limit], sought].concat(), |row| row.get::<Uuid>(0)).await?);
+    }
+    ids = ids.into_iter().take(limit.try_into().unwrap_or_default()).collect();
+    let mut found = Vec::from_iter(labels_of(tx, ids).await?);
+    found.sort_unstable_by_key(|(id, _)| *id);
+    Ok(found)
 }
 
-pub async fn numbers(tx: &mut Snapshot) -> Result<Vec<(Uuid, String)>> {
-    tx.fetch("SELECT id, number FROM directory WHERE number IS NOT NULL", &[], |row| Ok((row.get(0)?, row.get(1)?)))
-        .await
+fn length(number: &str) -> i64 {
+    number.len() as i64
+}
+
+/// Every length in bytes that some searchable number has.
+pub async fn number_lengths(tx: &mut Snapshot) -> Result<BTreeSet<usize>> {
+    let (sql, mut lengths) = ("SELECT min(number_length) FROM directory WHERE number_length > $1", Vec::new());
+    while let Some(next) = tx.fetch_one(sql, &values![lengths.last().copied().unwrap_or(0)]).await?.get(0)? {
+        lengths.push(next);
+    }
+    Ok(lengths.into_iter().filter_map(|length: i64| length.try_into().ok()).collect())
+}
+
+/// The ids that have one of these [searchable](searchable_number) numbers, each with its number as written.
+pub async fn numbered(tx: &mut Snapshot, numbers: &BTreeSet<String>) -> Result<Vec<(Uuid, String)>> {
+    let given = Rows::of("length, wanted", numbers.iter().map(|number| values![length(number), number.as_str()]));
+    let sql =
+        "SELECT id, number FROM given CROSS JOIN directory WHERE number_length = length AND searchable_number = wanted";
+    tx.fetch_given(&given, sql, |row| Ok((row.get(0)?, row.get(1)?))).await
 }
 
 /// Numbers that messages give. One that a person has set stays.
@@ -57,55 +88,57 @@ pub(crate) async fn offer_numbers<'a>(
     numbers: impl Iterator<Item = &'a (Uuid, String)>,
 ) -> Result<()> {
     let mut first = HashMap::default();
-    numbers.for_each(|(id, number)| _ = first.entry(*id).or_insert_with(|| (number, searchable(number))));
-    let rows = first.iter().map(|(id, (number, searchable))| values![*id, number.as_str(), searchable.as_str()]);
-    let keep = "ON CONFLICT (id) DO UPDATE SET number = excluded.number, searchable_number = excluded.searchable_number
+    numbers.for_each(|(id, number)| _ = first.entry(*id).or_insert_with(|| (number, searchable_number(number))));
+    let rows = first.iter().map(|(id, (number, plain))| values![*id, number.as_str(), plain.as_str(), length(plain)]);
+    let keep =
+        "ON CONFLICT (id) DO UPDATE SET number = excluded.number, searchable_number = excluded.searchable_number,
+                    number_length = excluded.number_length
                 WHERE directory.number IS NULL";
-    tx.upsert("directory", &Rows::of("id, number, searchable_number", rows), keep).await
+    tx.upsert("directory", &Rows::of("id, number, searchable_number, number_length", rows), keep).await
 }
 
 impl Writer {
     /// All of them, in their order, or none.
     pub async fn change_directory(&mut self, changes: &[LabelChange], by: &Attribution) -> Result<Changed> {
-        let mut tx = self.books().lock().await?;
-        let (old, none) = (labels_of(&mut tx, changes.iter().map(|change| change.id)).await?, Label::default());
-        let mut new = HashMap::<_, Label>::default();
-        for change in changes {
-            new.insert(change.id, change.applied_to(new.get(&change.id).or(old.get(&change.id)).unwrap_or(&none)));
+        let (mut tx, mut counts) = (self.books().lock().await?, Changed::default());
+        for part in changes.chunks(PART_CHANGES) {
+            change(&mut tx, part, &mut counts).await?;
         }
-        let mut counts = Changed::default();
-        new.retain(|id, label| {
-            let before = old.get(id).unwrap_or(&none);
-            match (label == before, *before == none, *label == none) {
-                (true, ..) => counts.unchanged += 1,
-                (_, true, _) => counts.added += 1,
-                (_, _, true) => counts.erased += 1,
-                _ => counts.changed += 1,
-            }
-            label != before
-        });
-        if new.is_empty() {
+        let Changed { added, changed, erased, .. } = counts;
+        if added + changed + erased == 0 {
             return Ok(counts);
         }
-        let ids = Rows::of("id", new.keys().map(|id| values![*id]));
-        tx.execute_given(&ids, "DELETE FROM directory WHERE id IN (SELECT id FROM given)").await?;
-        let plain = |label: &Label| [&label.name, &label.number].map(|text| text.as_deref().map(searchable));
-        let kept: Vec<_> =
-            new.iter().filter(|(_, label)| **label != none).map(|(id, it)| (*id, it, plain(it))).collect();
-        let rows = kept.iter().map(|(id, Label { name, inn, number }, [plain_name, plain_number])| {
-            values![
-                *id,
-                name.as_deref(),
-                inn.as_deref(),
-                number.as_deref(),
-                plain_name.as_deref(),
-                plain_number.as_deref()
-            ]
-        });
-        tx.insert("directory", &Rows::of("id, name, inn, number, searchable_name, searchable_number", rows)).await?;
-        let Changed { added, changed, erased, .. } = counts;
         record(&mut tx, ActionKind::Directory, by, Some(format!("{added} added, {changed} changed, {erased} erased")))
             .await?;
         tx.commit().await.map(|()| counts)
     }
+}
+
+async fn change(tx: &mut Locked, changes: &[LabelChange], counts: &mut Changed) -> Result<()> {
+    let (old, none) = (labels_of(tx, changes.iter().map(|change| change.id)).await?, Label::default());
+    let mut new = HashMap::<_, Label>::default();
+    for change in changes {
+        new.insert(change.id, change.applied_to(new.get(&change.id).or(old.get(&change.id)).unwrap_or(&none)));
+    }
+    new.retain(|id, label| {
+        let before = old.get(id).unwrap_or(&none);
+        match (label == before, *before == none, *label == none) {
+            (true, ..) => counts.unchanged += 1,
+            (_, true, _) => counts.added += 1,
+            (_, _, true) => counts.erased += 1,
+            _ => counts.changed += 1,
+        }
+        label != before
+    });
+    let ids = Rows::of("id", new.keys().map(|id| values![*id]));
+    tx.execute_given(&ids, "DELETE FROM directory WHERE id IN (SELECT id FROM given)").await?;
+    let plain = |it: &Label| [it.name.as_deref().map(searchable), it.number.as_deref().map(searchable_number)];
+    let kept: Vec<_> = new.iter().filter(|(_, label)| **label != none).map(|(id, it)| (*id, it, plain(it))).collect();
+    let rows = kept.iter().map(|(id, Label { name, inn, number }, [plain_name, plain_number])| {
+        let [name, inn, number, plain_name, plain_number] =
+            [name, inn, number, plain_name, plain_number].map(Option::as_deref);
+        values![*id, name, inn, number, plain_name, plain_number, plain_number.map(length)]
+    });
+    let columns = "id, name, inn, number, searchable_name, searchable_number, number_length";
+    tx.insert("directory", &Rows::of(columns, rows)).await
 }

@@ -219,6 +219,30 @@ async fn a_number_is_not_overruled_by_an_amount_a_filter_or_an_old_contract() {
     }
 }
 
+#[apply(on_both_stores!)]
+async fn a_number_is_found_however_the_directory_spells_it_and_however_many_it_has(app: &App) {
+    march(app).await;
+    let row = |number, text: String| format!("{};{text}\n", id(number));
+    let others = (0..25_000).map(|it| row(0x1000 + it, format!("A-{}", 10_000 + it)));
+    let shared = (0..100).map(|it| row(0x10_0000 + it, "Д-1".into()));
+    let own = [row(0xe1, "№ Счёт - 5".into()), row(0xe2, "Д-1".into())];
+    app.write("numbers.csv", format!("Id;Number\n{}", others.chain(shared).chain(own).collect::<String>()));
+    app.run("directory import numbers.csv").await.exits(0).says("Added 25100, changed 2");
+
+    // More numbers than are looked up at once come first.
+    let many: String = (10_000..35_000).map(|it| format!("A-{it} ")).collect();
+    let lines = format!("30.03.2026;1;{many}\n30.03.2026;100;по док. СЧЕТ-5\n30.03.2026;1000;по договору Д-1\n");
+    let found = rows(&compare(app, format!("Date;Amount;Purpose\n{lines}"), "--json").await);
+    assert_eq!(
+        found.lines().filter(|row| row.contains("03-30")).collect::<Vec<_>>(),
+        [
+            "missing-in-wallet in 2026-03-30 1.00 null",
+            "matched in 2026-03-30 100.00 #e1",
+            "missing-in-wallet in 2026-03-30 1000.00 null",
+        ]
+    );
+}
+
 #[tokio::test]
 async fn a_table_is_read_by_its_direction_status_currency_and_title() {
     let app = &App::on_sqlite();

@@ -3,7 +3,8 @@ use axum::response::{IntoResponse, Redirect, Response};
 use kernel_sheets::report::Sink;
 use kernel_store::Snapshot;
 use wallet_audit::{account_called, explain, vocabulary::meant};
-use wallet_domain::{Account, AccountKind};
+use wallet_domain::{Account, AccountKind, directory::searchable_number};
+use wallet_posting::directory;
 
 use super::{
     frame::Frame,
@@ -41,9 +42,8 @@ async fn page_of(f: &Frame, text: String) -> Result<Option<String>> {
                 }
                 (Some(_), _) => account_called(tx, &text).await.ok().map(|account| format!("accounts/{account}")),
                 (None, Some(position)) => {
-                    let numbered =
-                        wallet_posting::directory::numbers(tx).await?.iter().any(|(_, number)| *number == text);
-                    (!numbered).then(|| format!("facts/{position}"))
+                    let alike = directory::numbered(tx, &[searchable_number(&text)].into()).await?;
+                    alike.iter().all(|(_, number)| *number != text).then(|| format!("facts/{position}"))
                 }
                 (None, None) => None,
             })

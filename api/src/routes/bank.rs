@@ -62,7 +62,7 @@ pub async fn reconcile(
     let file = file.map_err(|refusal| Problem::new(refusal.status(), refusal.body_text()))?;
     app.read_heavy(async move |tx| {
         let (_turn, options) = (turn, sheet::Options { encoding, sheet: query.sheet });
-        Ok(Json(BankStatement::read(&file, &options, &BankHeadings::default())?.compare(tx, &terms).await?))
+        Ok(Json(BankStatement::read(&file, &options, &BankHeadings::default())?.compare(tx, &terms).await?.into()))
     })
     .await
 }

@@ -12,7 +12,10 @@ use wallet_domain::{
 use wallet_journal::Scan;
 use wallet_projections::{spans_of_days, spans_of_ids, spans_of_manual_facts};
 
-use crate::{Period, Result, error::add};
+use crate::{Error, Period, Result, error::add};
+
+/// Receipts, orders, items and payments made by hand that one comparison may hold in memory.
+const CASH_MAX: usize = 500_000;
 
 /// What a bank line may stand for.
 pub(super) struct Item {
@@ -86,6 +89,7 @@ impl CashBook {
                     _ => {}
                 }
             }
+            check_count(wanted.len())?;
         }
         let mut sums = BTreeMap::new();
         let mut scan = Scan::over([manual, spans_of_ids(tx, wanted.iter().copied()).await?].concat());
@@ -109,6 +113,7 @@ impl CashBook {
                     add(&mut sum.net, money_in(fact))?;
                 }
             }
+            check_count(sums.len())?;
         }
         let mut sums = sums.into_iter().filter(|(_, sum)| sum.net != Kopecks::ZERO).peekable();
         while let Some(&((of @ (whole, _), _), _)) = sums.peek() {
@@ -139,6 +144,16 @@ impl CashBook {
             self.items.push(Item { id: item.unwrap_or(whole), operation, document });
         }
     }
+}
+
+fn check_count(cash: usize) -> Result<()> {
+    if cash <= CASH_MAX {
+        return Ok(());
+    }
+    Err(Error::Input(format!(
+        "the wallet has more than {CASH_MAX} receipts, payout orders and items in these days; \
+         compare a statement of fewer days"
+    )))
 }
 
 fn money_in(fact: &Fact) -> Kopecks {

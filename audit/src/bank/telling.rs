@@ -3,18 +3,22 @@
 use foldhash::HashMap;
 use uuid::Uuid;
 use wallet_domain::{
-    Kopecks,
+    Day, Kopecks,
     bank::{Finding, Payment, Verdict, has_one_of_its_series},
 };
 use wallet_posting::letters::Letter;
 
-use super::{cash::CashBook, rows::BankRow, statement::Line};
+use super::{
+    cash::CashBook,
+    rows::BankRow,
+    statement::{Line, WrongTotal},
+};
 use crate::{Date, Labels, Money, Term, Worded, reconcile::cause};
 
 pub const MATCHED: Term = Term("matched");
 pub const SET_ASIDE: Term = Term("set-aside");
 
-pub fn blank(result: Term, Payment { flow, day, amount }: Payment) -> BankRow {
+fn blank(result: Term, Payment { flow, day, amount }: Payment) -> BankRow {
     let (direction, date, amount) = (Term(flow.name()), Some(Date(day)), Money(amount));
     let (wallet_amount, operation, number, id, line, letter_id, note, counterparty, purpose, ids) = Default::default();
     BankRow {
@@ -35,20 +39,58 @@ pub fn blank(result: Term, Payment { flow, day, amount }: Payment) -> BankRow {
     }
 }
 
-pub fn of_line(result: Term, line: &Line) -> BankRow {
+fn of_line(result: Term, line: &Line) -> BankRow {
     let [counterparty, purpose] =
         [&line.counterparty, &line.purpose].map(|text| Some(text.replace('\n', " ")).filter(|text| !text.is_empty()));
     BankRow { line: line.number.try_into().ok(), counterparty, purpose, ..blank(result, line.payment) }
 }
 
-pub struct Telling<'a> {
-    pub book: &'a CashBook,
+/// What a row is about.
+pub(super) enum Subject<'s> {
+    /// With the ids that it names.
+    Line(&'s Line, Box<[Uuid]>, Finding),
+    SetAside(&'s Line),
+    /// The place of cash that no line accounts for.
+    LeftOver(usize, Verdict),
+    /// With the day to give it if it names none.
+    WrongTotal(&'s WrongTotal, Day),
+}
+
+impl Subject<'_> {
+    /// Its day and its line in the file. A day's cash comes after its lines.
+    pub fn place(&self, book: &CashBook) -> (Day, u64) {
+        match self {
+            Self::Line(line, ..) | Self::SetAside(line) => (line.payment.day, line.number),
+            Self::LeftOver(at, _) => (book.cash[*at].payment.day, u64::MAX),
+            Self::WrongTotal(wrong, last_day) => (wrong.day.unwrap_or(*last_day), wrong.line),
+        }
+    }
+}
+
+pub(super) struct Telling {
+    pub book: CashBook,
     pub labels: Labels,
     pub letters: HashMap<Uuid, Letter>,
 }
 
-impl Telling<'_> {
-    pub fn line(&self, line: &Line, named: &[Uuid], Finding { verdict, cash }: &Finding) -> BankRow {
+impl Telling {
+    pub fn row(&self, subject: &Subject<'_>) -> BankRow {
+        match subject {
+            Subject::Line(line, named, finding) => self.line(line, named, finding),
+            Subject::SetAside(line) => {
+                let note = line.is_transfer.then(|| Worded::new("between own accounts", "между своими счетами"));
+                BankRow { note, ..of_line(SET_ASIDE, line) }
+            }
+            Subject::LeftOver(at, verdict) => self.left_over(*at, *verdict),
+            Subject::WrongTotal(WrongTotal { line, flow, stated, note, .. }, _) => {
+                let payment = Payment { flow: *flow, day: subject.place(&self.book).0, amount: *stated };
+                let row = blank(Term("amount-differs"), payment);
+                BankRow { line: (*line).try_into().ok(), note: Some(note.clone()), ..row }
+            }
+        }
+    }
+
+    fn line(&self, line: &Line, named: &[Uuid], Finding { verdict, cash }: &Finding) -> BankRow {
         let ids: Vec<_> = cash.iter().map(|at| self.book.items[*at].id).collect();
         let row = |result| BankRow { ids: ids.clone(), ..of_line(Term(result), line) };
         match verdict {
@@ -75,7 +117,7 @@ impl Telling<'_> {
         }
     }
 
-    pub fn left_over(&self, at: usize, verdict: Verdict) -> BankRow {
+    fn left_over(&self, at: usize, verdict: Verdict) -> BankRow {
         let result = if verdict == Verdict::Ambiguous { "ambiguous" } else { "missing-in-file" };
         let row = BankRow { ids: vec![self.book.items[at].id], ..blank(Term(result), self.book.cash[at].payment) };
         self.with_letter(self.against(row, &[at]))

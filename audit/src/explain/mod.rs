@@ -12,7 +12,7 @@ use kernel_store::Snapshot;
 use uuid::Uuid;
 use wallet_domain::{
     Account,
-    directory::{Label, searchable},
+    directory::{Label, searchable, searchable_number},
 };
 use wallet_journal::Scan;
 use wallet_posting::directory;
@@ -35,7 +35,8 @@ pub async fn search(tx: &mut Snapshot, text: &str, lang: Lang, sink: &mut dyn Si
     }
     let mut found = directory::find(tx, Some(text), Uuid::nil(), CANDIDATES_MAX.into()).await?;
     let is_exact = |label: &Label| {
-        [&label.name, &label.inn, &label.number].into_iter().flatten().any(|it| searchable(it) == searchable(text))
+        [&label.name, &label.inn].into_iter().flatten().any(|it| searchable(it) == searchable(text))
+            || label.number.as_deref().map(searchable_number) == Some(searchable_number(text))
     };
     if searchable(text).is_empty() || found.iter().any(|(_, label)| is_exact(label)) {
         found.retain(|(_, label)| is_exact(label));

@@ -2,7 +2,7 @@
 
 use kernel_sheets::{
     Lang, Words,
-    report::{Sink, section},
+    report::{Row as _, Sink, section},
     row,
 };
 use kernel_store::{Row, Scratch, Snapshot, StoreError, values};
@@ -162,7 +162,8 @@ impl Reconciliation {
     pub fn write(&self, sink: &mut dyn Sink) -> Result<()> {
         if self.differences_count() > 0 {
             let sql = format!("{SELECT} WHERE number IS NOT NULL LIMIT 1");
-            sink.begin(Difference::SECTION.fitted_to(&self.tables.fetch(&sql, &[], |row| self.difference(row))?))?;
+            let numbered = self.tables.fetch(&sql, &[], |row| Ok(self.difference(row)?.cells()))?;
+            sink.begin(Difference::SECTION.fitted_to(numbered))?;
             self.each_difference(|difference| Ok::<_, crate::Error>(sink.row(&difference)?))?;
         }
         let count = |finding: Finding| self.counts[finding as usize].cast_signed();

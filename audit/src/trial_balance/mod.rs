@@ -7,7 +7,7 @@ mod sums;
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use kernel_sheets::report::{Sink, section};
+use kernel_sheets::report::{Row, Sink, section};
 use kernel_store::Snapshot;
 use serde::Serialize;
 use uuid::Uuid;
@@ -139,7 +139,7 @@ impl TrialBalance {
     }
 
     pub fn write(&self, sink: &mut dyn Sink) -> Result<()> {
-        sink.begin(AccountTurnover::SECTION.fitted_to(&self.accounts))?;
+        sink.begin(AccountTurnover::SECTION.fitted_to(self.accounts.iter().map(Row::cells)))?;
         self.accounts.iter().try_for_each(|account| sink.row(account))?;
         sink.row(&self.total)?;
         section(sink, &self.by_account_kind)?;

@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use foldhash::HashMap;
-
 use super::{Matching, Verdict};
 use crate::Kopecks;
 
@@ -27,19 +25,23 @@ impl Matching<'_> {
 
     /// Pairs a line with what it names, or an item of that, of the same amount. Returns the lines that have none.
     fn pair_exact_amounts(&mut self, lines: Vec<usize>, named: &[BTreeSet<usize>]) -> Vec<usize> {
-        let mut by_amount = HashMap::<_, Vec<_>>::default();
-        for (at, cash) in self.cash.iter().enumerate() {
-            [at].into_iter()
-                .chain(cash.order)
-                .for_each(|name| by_amount.entry((name, cash.payment.amount)).or_default().push(at));
+        let mut by_amount = Vec::new();
+        for name in BTreeSet::from_iter(named.iter().flatten().copied()) {
+            let stands_for = [name].into_iter().chain(self.items_of(name));
+            by_amount.extend(stands_for.map(|at| ((name, self.cash[at].payment.amount), at)));
         }
+        by_amount.sort_unstable();
+        let named_with = |wanted: (usize, Kopecks)| {
+            let from_first = &by_amount[by_amount.partition_point(|(key, _)| *key < wanted)..];
+            from_first.iter().take_while(move |(key, _)| *key == wanted).map(|(_, at)| *at)
+        };
         let mut alike = BTreeMap::<_, Vec<_>>::new();
         lines
             .into_iter()
             .for_each(|line| alike.entry((&named[line], self.lines[line].payment.amount)).or_default().push(line));
         let (mut pairs, mut inexact) = (Vec::new(), Vec::new());
         for ((names, amount), lines) in alike {
-            let candidates = names.iter().filter_map(|name| by_amount.get(&(*name, amount))).flatten().copied();
+            let candidates = names.iter().flat_map(|name| named_with((*name, amount)));
             match Vec::from_iter(candidates.collect::<BTreeSet<_>>()) {
                 candidates if candidates.is_empty() => inexact.extend(lines),
                 candidates if candidates.len() == lines.len() => pairs.extend(lines.into_iter().zip(candidates)),
@@ -53,9 +55,8 @@ impl Matching<'_> {
     /// A receipt may be paid in parts, and one payment may be for several.
     fn compare_sums(&mut self, lines: &[usize], named: &BTreeSet<usize>) {
         let wholes = named.iter().filter(|at| self.cash[**at].order.is_none_or(|order| !named.contains(&order)));
-        let parts =
-            wholes.flat_map(|at| if self.is_split[*at] { &self.items[*at][..] } else { std::slice::from_ref(at) });
-        let cash: Vec<_> = parts.copied().filter(|at| self.is_free(*at) && !self.is_ambiguous[*at]).collect();
+        let parts = wholes.flat_map(|&at| if self.is_split[at] { self.items_of(at) } else { at..at + 1 });
+        let cash: Vec<_> = parts.filter(|at| self.is_free(*at) && !self.is_ambiguous[*at]).collect();
         let sum = |amounts: &mut dyn Iterator<Item = Kopecks>| amounts.map(|amount| i128::from(amount.0)).sum::<i128>();
         let agree = sum(&mut lines.iter().map(|line| self.lines[*line].payment.amount))
             == sum(&mut cash.iter().map(|at| self.cash[*at].payment.amount));

@@ -7,7 +7,9 @@ mod by_amount;
 mod by_number;
 mod numbers;
 
-pub use self::numbers::{Numbers, has_one_of_its_series};
+use std::ops::Range;
+
+pub use self::numbers::{Numbers, has_one_of_its_series, possible_numbers, spellings};
 use crate::{Day, Kopecks, named_enum};
 
 named_enum! {
@@ -35,7 +37,8 @@ pub struct BankLine {
 #[derive(Clone, Copy, Debug)]
 pub struct Cash {
     pub payment: Payment,
-    /// The place of the order that it is one of several items of. A bank shows either the order or its items.
+    /// The place of the order that it is one of several items of, which come right after it. A bank shows either the
+    /// order or its items.
     pub order: Option<usize>,
 }
 
@@ -62,7 +65,6 @@ const LISTED_MAX: usize = 10;
 pub struct Matching<'a> {
     lines: &'a [BankLine],
     cash: &'a [Cash],
-    items: Vec<Vec<usize>>,
     /// One for each line.
     pub findings: Vec<Finding>,
     /// The first line that each cash was held against.
@@ -74,13 +76,9 @@ pub struct Matching<'a> {
 
 impl<'a> Matching<'a> {
     pub fn new(lines: &'a [BankLine], cash: &'a [Cash], days: i64) -> Self {
-        let (mut items, none) = (vec![Vec::new(); cash.len()], vec![false; cash.len()]);
-        cash.iter()
-            .enumerate()
-            .filter_map(|(at, it)| Some((it.order?, at)))
-            .for_each(|(order, at)| items[order].push(at));
+        let none = vec![false; cash.len()];
         let (findings, taken_by) = (vec![Finding::default(); lines.len()], vec![None; cash.len()]);
-        let mut matching = Self { lines, cash, items, findings, taken_by, is_split: none.clone(), is_ambiguous: none };
+        let mut matching = Self { lines, cash, findings, taken_by, is_split: none.clone(), is_ambiguous: none };
         let unnamed = matching.by_number();
         matching.by_amount(unnamed, days);
         matching
@@ -90,9 +88,13 @@ impl<'a> Matching<'a> {
     pub fn left_over(&self) -> impl Iterator<Item = (usize, Verdict)> {
         let is_listed = |at: &usize| self.is_free(*at) && self.cash[*at].order.is_none_or(|order| self.is_split[order]);
         (0..self.cash.len()).filter(is_listed).map(|at| {
-            let is_ambiguous = self.items[at].iter().chain([&at]).any(|at| self.is_ambiguous[*at]);
+            let is_ambiguous = self.items_of(at).chain([at]).any(|at| self.is_ambiguous[at]);
             (at, if is_ambiguous { Verdict::Ambiguous } else { Verdict::Missing })
         })
+    }
+
+    fn items_of(&self, order: usize) -> Range<usize> {
+        order + 1..order + 1 + self.cash[order + 1..].iter().take_while(|cash| cash.order == Some(order)).count()
     }
 
     fn is_free(&self, at: usize) -> bool {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 use uuid::Uuid;
 
-use crate::directory::searchable;
+use crate::directory::{plain, searchable, searchable_number};
 
 /// A shorter number of digits alone counts only after a sign such as `№`, since it could be a rate or a day.
 const BARE_DIGITS_MIN: usize = 5;
@@ -35,41 +35,48 @@ fn class(character: char) -> Class {
     }
 }
 
-/// A bank cuts a long purpose into lines, also at a number's dash.
-fn plain(text: &str) -> String {
-    searchable(text).replace("- ", "-").replace(" -", "-")
-}
-
 impl Numbers {
     pub fn add(&mut self, number: &str, id: Uuid) {
-        let number = plain(number).trim_start_matches(['№', '#', ' ']).to_owned();
-        if number.contains(|character: char| character.is_ascii_digit()) {
-            self.lengths.insert(number.len());
-            self.ids.entry(number).or_default().push(id);
+        let number = searchable_number(number);
+        self.lengths.insert(number.len());
+        let ids = self.ids.entry(number).or_default();
+        if ids.len() <= SHARED_MAX {
+            ids.push(id);
         }
+    }
+
+    /// `number` is [searchable](searchable_number).
+    pub fn has(&self, number: &str) -> bool {
+        self.ids.contains_key(number)
     }
 
     /// The ids whose numbers the text has, and any Guid in it.
     pub fn found_in(&self, text: &str) -> BTreeSet<Uuid> {
         let mut found = BTreeSet::new();
-        for text in BTreeSet::from([searchable(text), plain(text)]) {
-            for (start, _) in text.char_indices() {
-                let guid = text.get(start..start + uuid::fmt::Hyphenated::LENGTH);
-                found.extend(guid.and_then(|guid| Uuid::try_parse(guid).ok()));
-                for number in self.lengths.iter().filter_map(|length| text.get(start..start + length)) {
-                    let (before, after) = (&text[..start], &text[start + number.len()..]);
-                    found.extend(
-                        self.ids
-                            .get(number)
-                            .filter(|ids| ids.len() <= SHARED_MAX && stands_alone(before, number, after))
-                            .into_iter()
-                            .flatten(),
-                    );
-                }
-            }
+        for text in spellings(text) {
+            let guids = (0..text.len()).filter_map(|start| text.get(start..start + uuid::fmt::Hyphenated::LENGTH));
+            found.extend(guids.filter_map(|guid| Uuid::try_parse(guid).ok()));
+            let named = possible_numbers(&text, &self.lengths).filter_map(|number| self.ids.get(number));
+            found.extend(named.filter(|ids| ids.len() <= SHARED_MAX).flatten());
         }
         found
     }
+}
+
+/// The forms of a purpose in which numbers are looked for.
+pub fn spellings(purpose: &str) -> BTreeSet<String> {
+    [searchable(purpose), plain(purpose)].into()
+}
+
+/// The parts of one of the [`spellings`] that could be a [searchable](searchable_number) number of one of these lengths
+/// in bytes.
+pub fn possible_numbers<'t>(text: &'t str, lengths: &BTreeSet<usize>) -> impl Iterator<Item = &'t str> {
+    let starts = text.char_indices().filter(|(start, first)| !goes_on(Some(*first), text[..*start].chars().rev()));
+    starts.flat_map(move |(start, _)| {
+        let (before, rest) = text.split_at(start);
+        let parts = lengths.iter().filter_map(|length| rest.split_at_checked(*length));
+        parts.filter(|(number, after)| is_a_number(before, number, after)).map(|(number, _)| number)
+    })
 }
 
 /// Whether the text has a number that differs from this one only in its last digits, as `RC-2026-9` does from `RC-2026-1`.
@@ -83,12 +90,13 @@ pub fn has_one_of_its_series(text: &str, number: &str) -> bool {
     series.contains(char::is_alphabetic) && series.len() < number.len() && text.match_indices(series).any(is_another)
 }
 
-fn stands_alone(before: &str, number: &str, after: &str) -> bool {
+fn is_a_number(before: &str, number: &str, after: &str) -> bool {
     let is_bare = number.len() < BARE_DIGITS_MIN && number.bytes().all(|byte| byte.is_ascii_digit());
-    let is_announced = ["№", "#", " n", " no", " no.", "номер"].iter().any(|sign| before.trim_end().ends_with(sign));
-    !goes_on(number.chars().next(), before.chars().rev())
+    let is_announced = || ["№", "#", " n", " no", " no.", "номер"].iter().any(|sign| before.trim_end().ends_with(sign));
+    number.contains(|character: char| character.is_ascii_digit())
         && !goes_on(number.chars().next_back(), after.chars())
-        && (is_announced || !is_bare)
+        && !number.contains(char::is_control)
+        && (!is_bare || is_announced())
 }
 
 /// Whether the text beyond a number's edge makes it part of a longer one, as `RC-1` is of `RC-17` and of `RC-1/2`.
@@ -117,6 +125,7 @@ mod tests {
             ("RC-2026-170 ARC-2026-1 RC-2026-1/2", vec![]),
             ("аванс по счёту № 20", vec![3]),
             ("счёт № 20.03, пп 104", vec![4]),
+            ("RC-2026-1\0", vec![1]),
             ("id 00000000-0000-0000-0000-0000000000AB", vec![0xab]),
         ] {
             assert_eq!(numbers.found_in(purpose).iter().map(Uuid::as_u128).collect::<Vec<_>>(), expected, "{purpose}");

@@ -45,14 +45,13 @@ impl Section {
 
     /// Without the optional columns that none of the rows fills.
     #[must_use]
-    pub fn fitted_to<R: Row>(mut self, rows: &[R]) -> Self {
+    pub fn fitted_to(mut self, rows: impl IntoIterator<Item = Vec<Cell>>) -> Self {
         let optional = self.columns.iter().enumerate().filter(|(_, (name, _))| self.optional.contains(name));
         self.left_out = optional.map(|(at, _)| 1 << at).sum();
-        for row in rows {
+        for cells in rows {
             if self.left_out == 0 {
                 break;
             }
-            let cells = row.cells();
             self.left_out &=
                 cells.iter().enumerate().map(|(at, cell)| u64::from(*cell == Cell::Empty) << at).sum::<u64>();
         }
@@ -115,6 +114,6 @@ macro_rules! row {
 
 /// A whole section. One with no rows is left out.
 pub fn section<R: Row>(sink: &mut dyn Sink, rows: &[R]) -> Result<()> {
-    rows.first().map(|first| sink.begin(first.section().fitted_to(rows))).transpose()?;
+    rows.first().map(|first| sink.begin(first.section().fitted_to(rows.iter().map(Row::cells)))).transpose()?;
     rows.iter().try_for_each(|row| sink.row(row))
 }

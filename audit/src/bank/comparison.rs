@@ -1,0 +1,69 @@
+//! The outcome of a comparison. A row takes several times the memory of its subject, so each is made as it is written.
+
+use kernel_sheets::report::{Row, Sink, section};
+use serde::Serialize;
+
+use super::{
+    rows::{BankRow, Compared, ProofRow},
+    telling::{MATCHED, SET_ASIDE, Subject, Telling},
+};
+use crate::{Date, Result};
+
+pub struct Comparison<'s> {
+    pub from: Date,
+    pub to: Date,
+    pub(super) subjects: Vec<Subject<'s>>,
+    pub(super) telling: Telling,
+    pub(super) proof: Vec<ProofRow>,
+}
+
+#[derive(Debug, Serialize, utoipa::ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct BankReconciliation {
+    pub from: Date,
+    pub to: Date,
+    /// How many rows are neither matched nor set aside.
+    pub differences: usize,
+    pub items: Vec<BankRow>,
+    pub proof: Vec<ProofRow>,
+}
+
+impl From<Comparison<'_>> for BankReconciliation {
+    fn from(it: Comparison<'_>) -> Self {
+        Self { from: it.from, to: it.to, differences: it.differences(), items: it.rows().collect(), proof: it.proof }
+    }
+}
+
+impl Comparison<'_> {
+    pub fn rows(&self) -> impl Iterator<Item = BankRow> {
+        self.subjects.iter().map(|subject| self.telling.row(subject))
+    }
+
+    pub fn differences(&self) -> usize {
+        self.rows().filter(is_a_difference).count()
+    }
+
+    pub fn write(&self, sink: &mut dyn Sink) -> Result<()> {
+        self.write_with(self.rows(), sink)
+    }
+
+    /// For a reader who sees a page at a time.
+    pub fn write_differences_first(&self, sink: &mut dyn Sink) -> Result<()> {
+        let others = [SET_ASIDE, MATCHED].map(|result| self.rows().filter(move |row| row.result == result));
+        self.write_with(self.rows().filter(is_a_difference).chain(others.into_iter().flatten()), sink)
+    }
+
+    fn write_with(&self, mut rows: impl Iterator<Item = BankRow>, sink: &mut dyn Sink) -> Result<()> {
+        if !self.subjects.is_empty() {
+            sink.begin(BankRow::SECTION.fitted_to(self.rows().map(|row| row.cells())))?;
+            rows.try_for_each(|row| sink.row(&row))?;
+        }
+        section(sink, &self.proof)?;
+        section(sink, &[Compared { from: self.from, to: self.to }])?;
+        Ok(sink.finish()?)
+    }
+}
+
+fn is_a_difference(row: &BankRow) -> bool {
+    ![MATCHED, SET_ASIDE].contains(&row.result)
+}

@@ -1,0 +1,48 @@
+//! What a statement's lines name: by the directory's numbers, by the documents of payments made by hand, or by Guid.
+
+use std::collections::BTreeSet;
+
+use kernel_store::Snapshot;
+use uuid::Uuid;
+use wallet_domain::bank::{Numbers, possible_numbers, spellings};
+use wallet_journal::Scan;
+use wallet_posting::directory;
+use wallet_projections::spans_of_manual_facts;
+
+use super::statement::Line;
+use crate::Result;
+
+const PART_NUMBERS: usize = 20_000;
+
+/// For each line.
+pub(super) async fn ids(tx: &mut Snapshot, lines: &[Line]) -> Result<Vec<Box<[Uuid]>>> {
+    let (mut numbers, mut scan) = (from_directory(tx, lines).await?, Scan::over(spans_of_manual_facts(tx).await?));
+    while let Some(page) = scan.next_page(tx).await? {
+        page.iter()
+            .filter_map(|it| Some((it.fact.origin.document()?, it.fact.key.source)))
+            .for_each(|(number, id)| numbers.add(number, id));
+    }
+    Ok(lines.iter().map(|line| Box::from_iter(numbers.found_in(&line.purpose))).collect())
+}
+
+/// The directory has the number of every receipt there has been, so only those that the lines may have are read.
+async fn from_directory(tx: &mut Snapshot, lines: &[Line]) -> Result<Numbers> {
+    let (lengths, mut numbers, mut wanted) =
+        (directory::number_lengths(tx).await?, Numbers::default(), BTreeSet::new());
+    for line in lines {
+        for text in spellings(&line.purpose) {
+            for number in possible_numbers(&text, &lengths) {
+                wanted.extend((!numbers.has(number)).then(|| number.to_owned()));
+                if wanted.len() == PART_NUMBERS {
+                    look_up(tx, std::mem::take(&mut wanted), &mut numbers).await?;
+                }
+            }
+        }
+    }
+    look_up(tx, wanted, &mut numbers).await.map(|()| numbers)
+}
+
+async fn look_up(tx: &mut Snapshot, wanted: BTreeSet<String>, numbers: &mut Numbers) -> Result<()> {
+    directory::numbered(tx, &wanted).await?.iter().for_each(|(id, number)| numbers.add(number, *id));
+    Ok(())
+}
