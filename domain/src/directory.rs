@@ -5,6 +5,7 @@ use uuid::Uuid;
 
 const NAME_CHARS_MAX: usize = 500;
 const NUMBER_CHARS_MAX: usize = 100;
+pub(crate) const BEFORE_A_NUMBER: [char; 3] = ['№', '#', ' '];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Label {
@@ -69,7 +70,7 @@ pub(crate) fn plain(text: &str) -> String {
 
 /// The same for every spelling of a number.
 pub fn searchable_number(number: &str) -> String {
-    plain(number).trim_start_matches(['№', '#', ' ']).to_owned()
+    plain(number).trim_start_matches(BEFORE_A_NUMBER).to_owned()
 }
 
 /// The first and last id that a text may be the start of, as pages shorten them.

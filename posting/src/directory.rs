@@ -43,13 +43,14 @@ pub async fn find(tx: &mut Snapshot, text: Option<&str>, after: Uuid, limit: i64
     };
     let (range, words, number) = (ids_starting(&text), searchable(&text), searchable_number(&text));
     let pattern = format!("%{}%", words.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
+    // Each search has an index of its own. That of names is partial, and is used only if its condition is repeated.
     let is_named = "coalesce(inn, searchable_name) IS NOT NULL AND (inn = $3 OR searchable_name LIKE $4 ESCAPE '!')";
+    let is_numbered = "number_length = $3 AND number_length > 0 AND searchable_number = $4";
     let mut searches = vec![
         (is_named, values![words.as_str(), pattern.as_str()]),
-        ("number_length = $3 AND searchable_number = $4", values![length(&number), number.as_str()]),
+        (is_numbered, values![length(&number), number.as_str()]),
     ];
     searches.extend(range.map(|(first, last)| ("id BETWEEN $3 AND $4", values![first, last])));
-    // Each has an index of its own.
     let mut ids = BTreeSet::<Uuid>::new();
     for (condition, sought) in searches {
         let sql = format!("SELECT id FROM directory WHERE id > $1 AND {condition} ORDER BY id LIMIT $2");

@@ -56,6 +56,19 @@ async fn a_search_by_name_inn_number_and_id_is_paged_as_one(app: &App) {
     assert_eq!(pages, [vec![id(1), id(2)], vec![id(4), id(5)], vec![far.parse().unwrap()]]);
 }
 
+#[tokio::test]
+async fn a_number_in_another_spelling_hides_nothing_else() {
+    let app = &App::on_sqlite();
+    app.run(&adjust(0xad, "PlatformSettlement", "AGENT", "--amount 1 --document '№ 7'")).await.exits(0);
+    import(app, "Id;Name;Number\n#01;Школа № 7;\n#02;;7\n#03;;5\n#04;;№ 5\n#05;;№\n").await.exits(0);
+    let found = async |text: &str| -> Vec<_> {
+        let rows = app.run(&format!("explain --json {text}")).await.lines();
+        rows.iter().map(|row| row["id"].as_str().unwrap().parse::<uuid::Uuid>().unwrap().as_u128()).collect()
+    };
+    assert_eq!(found("'№ 7'").await, [1, 2, 0xad]);
+    assert_eq!([found("5").await, found("'№ 5'").await, found("''").await], [vec![3], vec![4], vec![]]);
+}
+
 #[apply(on_both_stores!)]
 async fn a_message_gives_a_receipts_number_unless_a_person_has(app: &App) {
     let numbered = |number: u128, value: &str| {

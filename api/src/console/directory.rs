@@ -60,7 +60,7 @@ pub async fn list(mut f: Frame) -> Result<Response> {
         });
         Ok(section(sink, &found.into_iter().map(LabelRow::from).collect::<Vec<_>>())?)
     };
-    f.report(("the directory", Work::Light), write, |f, tables, _| Page { f, id, tables }).await
+    f.report(("the directory", Work::Heavy), write, |f, tables, _| Page { f, id, tables }).await
 }
 
 async fn changes(f: &Frame) -> Result<(Vec<LabelChange>, Reading)> {

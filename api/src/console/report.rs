@@ -22,7 +22,7 @@ use crate::{
     extract::by,
 };
 
-/// Whether making it scans the journal, and so takes a turn.
+/// Whether making it reads all of the journal or the directory, and so takes a turn.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Work {
     Light,

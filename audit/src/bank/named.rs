@@ -32,7 +32,9 @@ async fn from_directory(tx: &mut Snapshot, lines: &[Line]) -> Result<Numbers> {
     for line in lines {
         for text in spellings(&line.purpose) {
             for number in possible_numbers(&text, &lengths) {
-                wanted.extend((!numbers.has(number)).then(|| number.to_owned()));
+                if !numbers.has(number) {
+                    wanted.insert(number.to_owned());
+                }
                 if wanted.len() == PART_NUMBERS {
                     look_up(tx, std::mem::take(&mut wanted), &mut numbers).await?;
                 }

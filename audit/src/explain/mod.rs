@@ -12,7 +12,7 @@ use kernel_store::Snapshot;
 use uuid::Uuid;
 use wallet_domain::{
     Account,
-    directory::{Label, searchable, searchable_number},
+    directory::{Label, searchable},
 };
 use wallet_journal::Scan;
 use wallet_posting::directory;
@@ -35,14 +35,14 @@ pub async fn search(tx: &mut Snapshot, text: &str, lang: Lang, sink: &mut dyn Si
     }
     let mut found = directory::find(tx, Some(text), Uuid::nil(), CANDIDATES_MAX.into()).await?;
     let is_exact = |label: &Label| {
-        [&label.name, &label.inn].into_iter().flatten().any(|it| searchable(it) == searchable(text))
-            || label.number.as_deref().map(searchable_number) == Some(searchable_number(text))
+        [&label.name, &label.inn, &label.number].into_iter().flatten().any(|it| searchable(it) == searchable(text))
     };
     if searchable(text).is_empty() || found.iter().any(|(_, label)| is_exact(label)) {
         found.retain(|(_, label)| is_exact(label));
-    }
-    if found.is_empty() {
-        found.extend(near::ids(tx, text, CANDIDATES_MAX.into()).await?.into_iter().map(|id| (id, Label::default())));
+    } else {
+        let mut near = near::ids(tx, text, CANDIDATES_MAX.into()).await?;
+        found.iter().for_each(|(id, _)| _ = near.remove(id));
+        found.extend(near.into_iter().map(|id| (id, Label::default())));
     }
     match &found[..] {
         [(id, _)] => explain(tx, *id, lang, sink).await,

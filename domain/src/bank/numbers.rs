@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 use uuid::Uuid;
 
-use crate::directory::{plain, searchable, searchable_number};
+use crate::directory::{BEFORE_A_NUMBER, plain, searchable, searchable_number};
 
 /// A shorter number of digits alone counts only after a sign such as `№`, since it could be a rate or a day.
 const BARE_DIGITS_MIN: usize = 5;
@@ -40,6 +40,7 @@ impl Numbers {
         let number = searchable_number(number);
         self.lengths.insert(number.len());
         let ids = self.ids.entry(number).or_default();
+        // One more than the limit is enough to show that it is passed.
         if ids.len() <= SHARED_MAX {
             ids.push(id);
         }
@@ -71,7 +72,8 @@ pub fn spellings(purpose: &str) -> BTreeSet<String> {
 /// The parts of one of the [`spellings`] that could be a [searchable](searchable_number) number of one of these lengths
 /// in bytes.
 pub fn possible_numbers<'t>(text: &'t str, lengths: &BTreeSet<usize>) -> impl Iterator<Item = &'t str> {
-    let starts = text.char_indices().filter(|(start, first)| !goes_on(Some(*first), text[..*start].chars().rev()));
+    let starts = text.char_indices().filter(|(_, first)| !BEFORE_A_NUMBER.contains(first));
+    let starts = starts.filter(|(start, first)| !goes_on(Some(*first), text[..*start].chars().rev()));
     starts.flat_map(move |(start, _)| {
         let (before, rest) = text.split_at(start);
         let parts = lengths.iter().filter_map(|length| rest.split_at_checked(*length));
@@ -93,8 +95,9 @@ pub fn has_one_of_its_series(text: &str, number: &str) -> bool {
 fn is_a_number(before: &str, number: &str, after: &str) -> bool {
     let is_bare = number.len() < BARE_DIGITS_MIN && number.bytes().all(|byte| byte.is_ascii_digit());
     let is_announced = || ["№", "#", " n", " no", " no.", "номер"].iter().any(|sign| before.trim_end().ends_with(sign));
-    number.contains(|character: char| character.is_ascii_digit())
-        && !goes_on(number.chars().next_back(), after.chars())
+    !goes_on(number.chars().next_back(), after.chars())
+        && !number.ends_with(' ')
+        && number.contains(|character: char| character.is_ascii_digit())
         && !number.contains(char::is_control)
         && (!is_bare || is_announced())
 }
