@@ -1,6 +1,7 @@
 //! Names and numbers, one id to a row.
 
-use foldhash::HashMap;
+use std::collections::BTreeMap;
+
 use kernel_sheets::sheet::{self, Column, Hidden, Reading, Record, at_row};
 use wallet_domain::directory::{Label, LabelChange};
 
@@ -15,7 +16,8 @@ const COLUMNS: [Column<'static>; 4] = [
 
 /// A column that the file lacks changes nothing, and an empty cell erases.
 pub fn read(file: &[u8], options: &sheet::Options) -> Result<(Vec<LabelChange>, Reading)> {
-    let (mut changes, mut first_rows) = (Vec::<LabelChange>::new(), HashMap::default());
+    // A hash map would need twice the memory as it grew.
+    let (mut changes, mut first_rows) = (Vec::<LabelChange>::new(), BTreeMap::new());
     let reading = sheet::read(file, options, (&COLUMNS, Hidden::Refuse), |record| {
         let Record { number: row, cells: [id, name, inn, number], has_column: [_, has @ ..], .. } = record;
         if has == [false; 3] {

@@ -20,6 +20,8 @@ pub use self::rows::*;
 use self::{letters::Settled, sums::Sums};
 use crate::{Date, Labels, Money, Period, Result, Term, Time, error::add};
 
+const PART_RECEIPTS: usize = 20_000;
+
 #[derive(Debug, Serialize, utoipa::ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct TrialBalance {
@@ -77,8 +79,8 @@ impl TrialBalance {
                 }
             }
         }
-        let holders = sums.accounts.keys().map(|account| account.holder());
-        let labels = Labels::of(tx, holders.chain(sums.receipts.keys().copied()).flatten()).await?;
+        let holders = Vec::from_iter(sums.accounts.keys().filter_map(|account| account.holder()));
+        let labels = Labels::of(tx, holders).await?;
 
         let (mut total, mut accounts, mut kinds) =
             (Turnover::default(), Vec::new(), BTreeMap::<_, (i64, Turnover)>::new());
@@ -101,11 +103,11 @@ impl TrialBalance {
                 account_id: account.id(),
             });
         }
-        let mut by_receipt: Vec<_> = sums
-            .receipts
-            .into_values()
-            .map(|it| ReceiptTurnover { number: labels.number(it.receipt_id), ..it })
-            .collect();
+        let mut by_receipt = Vec::from_iter(sums.receipts.into_values());
+        for part in by_receipt.chunks_mut(PART_RECEIPTS) {
+            let labels = Labels::of(tx, Vec::from_iter(part.iter().filter_map(|it| it.receipt_id))).await?;
+            part.iter_mut().for_each(|it| it.number = labels.number(it.receipt_id));
+        }
         by_receipt.sort_unstable_by_key(|receipt| (receipt.first_occurred_at.0, receipt.receipt_id));
 
         let closed = periods::closed(tx).await?;

@@ -46,8 +46,10 @@ impl SheetOptions {
 
 /// A byte more than a table may have, at most, so that its reader can refuse it.
 pub fn read_table(path: &Path) -> anyhow::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let read = open(path).and_then(|file| file.take(sheet::FILE_BYTES_MAX as u64 + 1).read_to_end(&mut bytes));
+    let (size, most) = (path.metadata().map_or(0, |file| file.len()), sheet::FILE_BYTES_MAX as u64 + 1);
+    // Grown step by step, it would take three times the memory.
+    let mut bytes = Vec::with_capacity(size.min(most).try_into()?);
+    let read = open(path).and_then(|file| file.take(most).read_to_end(&mut bytes));
     read.with_context(|| format!("cannot read {}", path.display())).map(|_| bytes)
 }
 
