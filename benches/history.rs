@@ -23,20 +23,47 @@ const DEALS_A_YEAR: u64 = 46_000;
 const PERIOD: &str = "--from 2026-03-01 --to 2026-04-05";
 const REPEATS: usize = 3;
 
-/// Each command's seconds and peak memory.
-type Costs = Vec<(&'static str, f64, f64)>;
+/// Seconds, and peak memory in MiB.
+type Cost = (f64, f64);
+type Commands = [(&'static str, String); 11];
 
+/// The machine's speed drifts, so the two stores take turns.
 pub async fn run(like: &App, figures: &mut Figures) {
-    let (short, long) = (costs(&like.another().await, 2).await, costs(&like.another().await, 20).await);
-    let verify = long.iter().find(|(name, ..)| *name == "verify").unwrap().1;
-    for ((name, before, _), (_, seconds, peak)) in short.into_iter().zip(long) {
+    let (history, apps) = (History::new(), [like.another().await, like.another().await]);
+    let (before, for_short) = prepare(&apps[0], &history, 2).await;
+    let (ingest, for_long) = prepare(&apps[1], &history, 20).await;
+    let (after, _) = prepare(&like.another().await, &history, 2).await;
+    let mut costs = vec![("ingest of 1,000 facts", [(f64::midpoint(before.0, after.0), before.1), ingest])];
+    for ((name, on_short), (_, on_long)) in for_short.into_iter().zip(for_long) {
+        let mut runs = [Vec::new(), Vec::new()];
+        for _ in 0..REPEATS {
+            for ((app, command), runs) in apps.iter().zip([&on_short, &on_long]).zip(&mut runs) {
+                runs.push(cost(app, command).await);
+                if name == "close" {
+                    timed(app, "period reopen --reason Again").await;
+                }
+            }
+        }
+        runs.iter_mut().for_each(|runs| runs.sort_by(|one, other| one.0.total_cmp(&other.0)));
+        costs.push((name, runs.map(|runs| runs[REPEATS / 2])));
+    }
+    let verify = cost(&apps[1], "verify").await;
+    costs.push(("verify", [cost(&apps[0], "verify").await, verify]));
+    costs.push(("console's overview", [overview(&apps[0]).await, overview(&apps[1]).await]));
+
+    for (name, [(before, _), (seconds, peak)]) in costs {
         figures.note(format!("{name}: ms at 2,000,000"), seconds * 1e3);
         figures.note(format!("{name}: time / that at 200,000"), seconds / before);
         figures.note(format!("{name}: peak MiB"), peak);
         if name.starts_with("explain") || name == "trial balance" {
-            figures.note(format!("{name}: time of verify / its time"), verify / seconds);
+            figures.note(format!("{name}: time of verify / its time"), verify.0 / seconds);
         }
     }
+}
+
+async fn cost(app: &App, command: &str) -> Cost {
+    let Timed { seconds, peak_mebibytes, .. } = timed(app, command).await;
+    (seconds, peak_mebibytes)
 }
 
 /// A mixed year, to be repeated with the same holders.
@@ -93,13 +120,12 @@ fn in_year(event: &Event, year: u128, holders: &HashSet<Uuid>) -> Event {
     }
 }
 
-async fn costs(app: &App, years: u8) -> Costs {
-    let history = History::new();
+/// Ingests the history. Returns what 1,000 of its facts cost, and the commands to time.
+async fn prepare(app: &App, history: &History, years: u8) -> (Cost, Commands) {
     let (last_year, last_month) = history.year.split_at(history.year.len() * 4 / 5);
     let all_but_last_month = history.of_years(years).take(history.year.len() * usize::from(years) - last_month.len());
     let ingest = timed_ingest(app, &saved(all_but_last_month)).await;
     let facts = ingest.run.json()["posted"].as_f64().unwrap();
-    let mut costs = vec![("ingest of 1,000 facts", ingest.seconds / facts * 1e3, ingest.peak_mebibytes)];
 
     timed(app, "period close --to 2026-01-31 --reason Done").await;
     timed_ingest(app, &saved(last_month.iter().cloned())).await;
@@ -118,7 +144,7 @@ async fn costs(app: &App, years: u8) -> Costs {
         text(&payloads.find(|it| it[field].is_string()).unwrap()["Id"])
     };
 
-    for (name, command) in [
+    let commands = [
         ("trial balance", format!("trial-balance {PERIOD}")),
         ("postings", format!("postings {PERIOD}")),
         ("statement", format!("statement PlatformSettlement {PERIOD}")),
@@ -130,24 +156,11 @@ async fn costs(app: &App, years: u8) -> Costs {
         ("explain an accrual", format!("explain {}", id_of("PlatformReceiptId"))),
         ("balances as of a day", "balances --as-of 2026-03-31".into()),
         ("close", "period close --to 2026-02-28 --reason Done".into()),
-    ] {
-        let mut runs = Vec::new();
-        for _ in 0..REPEATS {
-            runs.push(timed(app, &command).await);
-            if name == "close" {
-                timed(app, "period reopen --reason Again").await;
-            }
-        }
-        runs.sort_by(|one, other| one.seconds.total_cmp(&other.seconds));
-        costs.push((name, runs[REPEATS / 2].seconds, runs[REPEATS / 2].peak_mebibytes));
-    }
-    let Timed { seconds, peak_mebibytes, .. } = timed(app, "verify").await;
-    costs.push(("verify", seconds, peak_mebibytes));
-    costs.push(overview(app).await);
-    costs
+    ];
+    ((ingest.seconds / facts * 1e3, ingest.peak_mebibytes), commands)
 }
 
-async fn overview(app: &App) -> (&'static str, f64, f64) {
+async fn overview(app: &App) -> Cost {
     let (server, client, mut waits) =
         (Service::start(app, with_tokens(app.command("serve"))).await, http(), Vec::new());
     for _ in 0..21 {
@@ -158,5 +171,5 @@ async fn overview(app: &App) -> (&'static str, f64, f64) {
         assert_eq!(request.send().await.unwrap().status(), 200);
         waits.push(asked.elapsed().as_secs_f64());
     }
-    ("console's overview", percentile(&waits, 50), crate::measure::peak_mebibytes(server.process_id()).unwrap())
+    (percentile(&waits, 50), crate::measure::peak_mebibytes(server.process_id()).unwrap())
 }

@@ -13,4 +13,5 @@ CREATE TABLE directory (
 
 -- Every receipt has a row, so no search may read them all. A bank's line is searched for numbers of each length.
 CREATE INDEX directory_by_number ON directory (number_length, searchable_number, id) WHERE number_length IS NOT NULL;
-CREATE INDEX directory_of_names ON directory (id, inn, searchable_name) WHERE coalesce(inn, searchable_name) IS NOT NULL;
+CREATE INDEX directory_of_names ON directory (id, inn, searchable_name)
+    WHERE inn IS NOT NULL OR searchable_name IS NOT NULL;

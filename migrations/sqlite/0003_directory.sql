@@ -7,7 +7,8 @@ CREATE TABLE directory (
     searchable_name   TEXT,
     searchable_number TEXT,
     number_length     INTEGER
-) STRICT, WITHOUT ROWID;
+) STRICT; -- With a rowid, only an index of the random ids is written at random.
 
-CREATE INDEX directory_by_number ON directory (number_length, searchable_number) WHERE number_length IS NOT NULL;
-CREATE INDEX directory_of_names ON directory (id, inn, searchable_name) WHERE coalesce(inn, searchable_name) IS NOT NULL;
+CREATE INDEX directory_by_number ON directory (number_length, searchable_number, id) WHERE number_length IS NOT NULL;
+CREATE INDEX directory_of_names ON directory (id, inn, searchable_name)
+    WHERE inn IS NOT NULL OR searchable_name IS NOT NULL;

@@ -21,7 +21,7 @@ pub const SCHEMA: Schema = Schema {
     migrations: &[
         migration!("0001_ledger.sql", "a8b99ec5bb1d3e9c4c159da15d2b7983e394a7f1160c8430ffd4ded87a498fad"),
         migration!("0002_actions.sql", "aed84ab5f711383306cc34164251a18cc9e49013be821825f4da74d30e97a1af"),
-        migration!("0003_directory.sql", "e5c7fa6744c8fd58cdcab170fe438e498f33c3cc523bd0c68e5448fc7d51af26"),
+        migration!("0003_directory.sql", "107417c6af3c66d673473ff0d7db754fa91c3b28fe887e66462b74e50f67e105"),
         migration!("0004_platform.sql", "97348ca6005baff40b391012adead9b0ec0a4948371aa341ba6c9c40a40b7f48"),
     ],
 };

@@ -1,6 +1,6 @@
 //! The names and numbers of holders, receipts and payout orders.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 use kernel_store::{Locked, Result, Row, Rows, Snapshot, values};
@@ -44,7 +44,8 @@ pub async fn find(tx: &mut Snapshot, text: Option<&str>, after: Uuid, limit: i64
     let (range, words, number) = (ids_starting(&text), searchable(&text), searchable_number(&text));
     let pattern = format!("%{}%", words.replace('!', "!!").replace('%', "!%").replace('_', "!_"));
     // Each search has an index of its own. That of names is partial, and is used only if its condition is repeated.
-    let is_named = "coalesce(inn, searchable_name) IS NOT NULL AND (inn = $3 OR searchable_name LIKE $4 ESCAPE '!')";
+    let is_named = "(inn IS NOT NULL OR searchable_name IS NOT NULL)
+                    AND (inn = $3 OR searchable_name LIKE $4 ESCAPE '!')";
     let is_numbered = "number_length = $3 AND number_length > 0 AND searchable_number = $4";
     let mut searches = vec![
         (is_named, values![words.as_str(), pattern.as_str()]),
@@ -88,7 +89,8 @@ pub(crate) async fn offer_numbers<'a>(
     tx: &mut Locked,
     numbers: impl Iterator<Item = &'a (Uuid, String)>,
 ) -> Result<()> {
-    let mut first = HashMap::default();
+    // In the order of their ids, each page of the index is visited once.
+    let mut first = BTreeMap::new();
     numbers.for_each(|(id, number)| _ = first.entry(*id).or_insert_with(|| (number, searchable_number(number))));
     let rows = first.iter().map(|(id, (number, plain))| values![*id, number.as_str(), plain.as_str(), length(plain)]);
     let keep =
