@@ -70,7 +70,7 @@ pub async fn with_bank(f: Frame) -> Result<Response> {
             .compare(tx, &Terms { period: frame::period(&input)?, days, set_aside: set_aside.collect() })
             .await?;
         result.write_differences_first(sink)?;
-        let (differences, days) = (result.differences(), Some([result.from.0, result.to.0]));
+        let (differences, days) = (result.differences, Some([result.from.0, result.to.0]));
         Ok(Outcome { differences, reading: statement.reading, days })
     };
     compare(f, "reconciliation with the bank", true, write).await

@@ -12,9 +12,11 @@ use crate::{Date, Result};
 pub struct Comparison<'s> {
     pub from: Date,
     pub to: Date,
-    pub(super) subjects: Vec<Subject<'s>>,
-    pub(super) telling: Telling,
-    pub(super) proof: Vec<ProofRow>,
+    /// How many rows are neither matched nor set aside.
+    pub differences: usize,
+    subjects: Vec<Subject<'s>>,
+    telling: Telling,
+    proof: Vec<ProofRow>,
 }
 
 #[derive(Debug, Serialize, utoipa::ToSchema)]
@@ -30,17 +32,23 @@ pub struct BankReconciliation {
 
 impl From<Comparison<'_>> for BankReconciliation {
     fn from(it: Comparison<'_>) -> Self {
-        Self { from: it.from, to: it.to, differences: it.differences(), items: it.rows().collect(), proof: it.proof }
+        Self { from: it.from, to: it.to, differences: it.differences, items: it.rows().collect(), proof: it.proof }
     }
 }
 
-impl Comparison<'_> {
-    pub fn rows(&self) -> impl Iterator<Item = BankRow> {
-        self.subjects.iter().map(|subject| self.telling.row(subject))
+impl<'s> Comparison<'s> {
+    pub(super) fn new(
+        [from, to]: [Date; 2],
+        subjects: Vec<Subject<'s>>,
+        telling: Telling,
+        proof: Vec<ProofRow>,
+    ) -> Self {
+        let differences = subjects.iter().filter(|subject| is_a_difference(&telling.row(subject))).count();
+        Self { from, to, differences, subjects, telling, proof }
     }
 
-    pub fn differences(&self) -> usize {
-        self.rows().filter(is_a_difference).count()
+    pub fn rows(&self) -> impl Iterator<Item = BankRow> {
+        self.subjects.iter().map(|subject| self.telling.row(subject))
     }
 
     pub fn write(&self, sink: &mut dyn Sink) -> Result<()> {

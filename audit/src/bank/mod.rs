@@ -120,6 +120,6 @@ impl BankStatement {
         subjects.extend(self.wrong_totals.iter().map(|wrong| Subject::WrongTotal(wrong, to.0)));
 
         let labels = Labels::of(tx, book.items.iter().map(|item| item.id).chain(all_named)).await?;
-        Ok(Comparison { from, to, subjects, telling: Telling { book, labels, letters }, proof })
+        Ok(Comparison::new([from, to], subjects, Telling { book, labels, letters }, proof))
     }
 }

@@ -105,6 +105,7 @@ impl Dump {
     }
 
     /// Of every fact that the dump names or should name. Those that agree are read again to check their hashes.
+    /// Behind `&self`, the scratch tables would keep this future from moving between threads.
     async fn spans(&mut self, tx: &mut Snapshot) -> Result<Vec<Span>> {
         let mut spans = spans_of_days(tx, self.period.micros(), 1..=i64::MAX).await?;
         for at in (&self.agreed.all | &self.disputed).into_iter().map(u64::cast_signed) {

@@ -43,7 +43,7 @@ pub async fn run(file: &Path, args: super::Args, context: &mut Context) -> Resul
     let terms = Terms { period: args.period.period()?, days: days.unwrap_or(Terms::DAYS), set_aside };
     let result = statement.compare(&mut context.snapshot().await?, &terms).await?;
     let out = &mut context.out;
-    out.needs_attention = result.differences() > 0;
+    out.needs_attention = result.differences > 0;
     if out.json && args.report.out.is_none() {
         return Ok(result.rows().try_for_each(|row| out.json_line(&row))?);
     }
