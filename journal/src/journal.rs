@@ -1,6 +1,6 @@
 //! Appending facts and reading them back.
 
-use kernel_store::{Lock, Locked, Result, Row, Rows, Snapshot, values};
+use kernel_store::{Dialect, Lock, Locked, Result, Row, Rows, Snapshot, StoreError, values};
 use uuid::Uuid;
 use wallet_domain::{Booked, Fact, Key, Timestamp};
 
@@ -18,7 +18,7 @@ pub const PAGE_FACTS: i64 = 2_000;
 /// Hashed while the store writes the part before.
 const APPEND_PART_FACTS: usize = 512;
 
-const COLUMNS: &str = "position, kind, source_id, hash, body";
+const COLUMNS: [&str; 5] = ["position", "kind", "source_id", "hash", "body"];
 const SELECT: &str = "SELECT j.position, j.kind, j.source_id, j.hash, j.body FROM";
 
 /// Where the journal is said to end, without looking at it.
@@ -41,25 +41,31 @@ pub async fn append(tx: &mut Locked, mut chain: Chain, facts: &[Booked]) -> Resu
     if facts.is_empty() {
         return Ok(chain);
     }
-    let mut insert = tx.start_insert("journal", COLUMNS).await?;
+    // SQLite is left to take the next position. Given one, it would keep a copy of every page that the statement changes.
+    let first = usize::from(tx.dialect() == Dialect::Sqlite);
+    let columns = COLUMNS[first..].join(", ");
+    let mut insert = tx.start_insert("journal", &columns).await?;
     for part in facts.chunks(APPEND_PART_FACTS) {
         let mut linked = Vec::with_capacity(part.len());
         for Booked { fact, .. } in part {
             let body = encode_fact(fact);
-            linked.push((fact, chain.extend(fact, &body)?, body));
+            linked.push((&**fact, chain.extend(fact, &body)?, body));
         }
-        let rows = linked.iter().map(|(fact, hash, body)| {
-            values![fact.position, kind_number(fact.key.kind), fact.key.source, hash.0.as_slice(), body.as_slice()]
-        });
-        let rows = Rows::of(COLUMNS, rows);
+        let mut rows = Rows::new(&columns);
+        for (Fact { position, key, .. }, hash, body) in &linked {
+            rows.push(&values![*position, kind_number(key.kind), key.source, &hash.0[..], &body[..]][first..]);
+        }
         insert.add(&rows).await?;
     }
     insert.finish().await?;
     let Head { position, hash } = chain.head;
     let holder_entries: i64 = facts.iter().map(|booked| booked.fact.holder_entries()).sum();
-    let sql = "UPDATE ledger SET head_position = $1, head_hash = $2, holder_entries = holder_entries + $3";
-    tx.execute(sql, &values![position, hash.0.as_slice(), holder_entries]).await?;
-    Ok(chain)
+    let sql = "UPDATE ledger SET head_position = $1, head_hash = $2, holder_entries = holder_entries + $3
+               WHERE $1 = (SELECT max(position) FROM journal)";
+    match tx.execute(sql, &values![position, hash.0.as_slice(), holder_entries]).await? {
+        0 => Err(StoreError::Unreadable(format!("a journal that does not end at {position} once that is appended"))),
+        _ => Ok(chain),
+    }
 }
 
 /// A writer that finds it changed knows that what it remembers is stale.

@@ -1,5 +1,8 @@
 //! What the database refuses, and what `verify` finds when someone gets past that.
 
+use wallet_domain::{Balances, Fact, Key, OperationKind};
+use wallet_journal::Chain;
+
 use crate::support::*;
 
 async fn three_facts(app: &App) {
@@ -17,6 +20,30 @@ async fn the_database_refuses_to_change_the_journal(app: &App) {
         .await
         .unwrap_err();
     app.try_sql("UPDATE balances SET balance = -1 WHERE account_kind = 'AgentCommission'").await.unwrap_err();
+}
+
+#[tokio::test]
+async fn sqlite_refuses_a_row_that_takes_a_key_or_fills_a_gap() {
+    let app = App::on_sqlite();
+    three_facts(&app).await;
+    app.sql("DROP TRIGGER journal_refuses_delete; DELETE FROM journal WHERE position = 2").await;
+    for sql in [
+        "REPLACE INTO journal (kind, source_id, hash, body) SELECT kind, source_id, hash, body FROM journal LIMIT 1",
+        "REPLACE INTO journal SELECT 1, 5, source_id, hash, body FROM journal WHERE position = 3",
+        "INSERT INTO journal SELECT 2, 5, source_id, hash, body FROM journal WHERE position = 3",
+    ] {
+        assert!(app.try_sql(sql).await.unwrap_err().to_string().contains("append-only"), "{sql}");
+    }
+}
+
+#[apply(on_both_stores!)]
+async fn facts_are_appended_only_where_their_positions_say(app: &App) {
+    three_facts(app).await;
+    let mut tx = app.books().await.lock().await.unwrap();
+    let [second, third] = wallet_journal::records_at(&mut tx, [2, 3]).await.unwrap().try_into().unwrap();
+    let fact = Fact { key: Key::new(OperationKind::PayoutDebit, id(4)), ..third.fact };
+    let booked = Balances::default().book(fact.into()).unwrap();
+    assert!(wallet_journal::append(&mut tx, Chain::ending_in(&second), &[booked]).await.is_err());
 }
 
 #[apply(on_both_stores!)]

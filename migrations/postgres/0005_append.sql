@@ -1,0 +1,1 @@
+-- Only SQLite changes: see ../sqlite/0005_append.sql.
