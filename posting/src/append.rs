@@ -3,19 +3,19 @@ use std::sync::Arc;
 use kernel_store::{Locked, Result};
 use wallet_domain::Booked;
 use wallet_journal::{self as journal, Chain};
-use wallet_projections::{Books, Merges};
+use wallet_projections::{Books, Deferred};
 
-/// Writes facts that continue `chain` to the journal and the projections, apart from what it adds to `merges`.
+/// Writes facts that continue `chain` to the journal and the projections, apart from what it adds to `deferred`.
 pub(crate) async fn append(
     books: &Books,
     tx: &mut Locked,
-    (chain, merges): (Chain, Merges),
+    (chain, deferred): (Chain, Deferred),
     facts: Arc<[Booked]>,
-) -> Result<(Chain, Merges)> {
+) -> Result<(Chain, Deferred)> {
     if facts.is_empty() {
-        return Ok((chain, merges));
+        return Ok((chain, deferred));
     }
-    let folding = books.fold(Arc::clone(&facts), merges);
+    let folding = books.fold(Arc::clone(&facts), deferred);
     let chain = journal::append(tx, chain, &facts).await?;
     Ok((chain, folding.insert(tx).await?))
 }

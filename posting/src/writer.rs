@@ -95,8 +95,8 @@ impl Writer {
         Ok(!is_rebuilding(&self.books, &mut open.tx).await?)
     }
 
-    pub async fn commit_open(&mut self, Uncommitted { mut tx, cache, merges, head }: Uncommitted) -> Result<()> {
-        merges.write(&mut tx).await?;
+    pub async fn commit_open(&mut self, Uncommitted { mut tx, cache, deferred, head }: Uncommitted) -> Result<()> {
+        deferred.write(&mut tx).await?;
         match (tx.commit().await, head) {
             (Ok(()), _) => self.cache = cache,
             (Err(_), Some(head)) if self.has_landed(head).await.unwrap_or(false) => {}

@@ -9,7 +9,11 @@ use wallet_migrations::SCHEMA;
 use crate::{
     PROJECTIONS, Projection,
     fold::{Fold, finished},
+    tables::entries::ENTRIES,
 };
+
+/// They take about 20 MiB.
+const DEFERRED_ENTRIES_MAX: usize = 100_000;
 
 /// A store, and the projections that this program keeps in it. Every transaction first checks that both agree.
 #[derive(Clone)]
@@ -95,12 +99,12 @@ impl Books {
     }
 
     /// Starts on another thread, so that the store can write the journal's rows meanwhile.
-    pub fn fold(&self, facts: Arc<[Booked]>, Merges(mut earlier): Merges) -> Folding {
+    pub fn fold(&self, facts: Arc<[Booked]>, Deferred(mut earlier): Deferred) -> Folding {
         let changes_of = move |projection: &'static Projection| {
             let held = earlier.extract_if(.., |fold| fold.projection.name == projection.name).next();
             let mut fold = held.unwrap_or_else(|| Fold::new(projection));
             fold.add(&facts);
-            (if projection.merges() { Vec::new() } else { fold.order() }, fold)
+            ((!may_be_deferred(&fold)).then(|| fold.order()), fold)
         };
         let projections = self.projections;
         Folding(spawn_blocking(move || projections.iter().map(changes_of).collect()))
@@ -121,30 +125,34 @@ impl Database for Books {
     }
 }
 
-/// What new facts do to every projection.
-pub struct Folding(JoinHandle<Vec<(Vec<usize>, Fold)>>);
+/// Deferred for several batches, a balance is updated once, and the page of an account's latest entries is visited once.
+/// No decision reads entries, and the writer remembers the balances.
+fn may_be_deferred(fold: &Fold) -> bool {
+    fold.projection.merges() || fold.projection.name == ENTRIES.name && fold.len() < DEFERRED_ENTRIES_MAX
+}
 
-/// Changes to the projections whose rows merge, such as balances. Held back, they update a row once for many batches.
+/// What new facts do to every projection, with the order of the rows that are to be written at once.
+pub struct Folding(JoinHandle<Vec<(Option<Vec<usize>>, Fold)>>);
+
+/// The changes that wait for the end of their transaction.
 #[must_use = "they must be written before the commit"]
 #[derive(Default)]
-pub struct Merges(Vec<Fold>);
+pub struct Deferred(Vec<Fold>);
 
 impl Folding {
-    /// Writes the rows that are only ever added.
-    pub async fn insert(self, tx: &mut Locked) -> Result<Merges> {
-        let mut merges = Vec::new();
+    pub async fn insert(self, tx: &mut Locked) -> Result<Deferred> {
+        let mut deferred = Vec::new();
         for (order, fold) in finished(self.0).await {
-            if fold.projection.merges() {
-                merges.push(fold);
-            } else {
-                fold.insert(tx, fold.projection.name, &order).await?;
+            match order {
+                Some(order) => fold.insert(tx, fold.projection.name, &order).await?,
+                None => deferred.push(fold),
             }
         }
-        Ok(Merges(merges))
+        Ok(Deferred(deferred))
     }
 }
 
-impl Merges {
+impl Deferred {
     pub async fn write(self, tx: &mut Locked) -> Result<()> {
         for fold in self.0 {
             fold.write(tx, fold.projection.name, &fold.order()).await?;

@@ -62,6 +62,10 @@ impl Fold {
         Self { projection, rows: Vec::new(), by_key: HashTable::new(), hasher: RandomState::default() }
     }
 
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
     pub fn add(&mut self, facts: &[Booked]) {
         let (fold, merges, key_width) = (self.projection.fold, self.projection.merges(), self.projection.key_width());
         let mut emit = |row: &[Value<'_>]| {

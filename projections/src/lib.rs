@@ -15,7 +15,7 @@ mod tables;
 mod verify;
 mod views;
 
-pub use books::{Books, Folding, Merges};
+pub use books::{Books, Deferred, Folding};
 pub use expected::WrongRow;
 pub use facts::{FactFilter, FactPage, Listed, OwnEntry, latest_entries, list_facts, with_balances};
 pub use ids::{ids_between, spans_of_ids};

@@ -96,7 +96,7 @@ async fn divide_memory(store: &Store) -> Result<usize, StoreError> {
     match store.dialect() {
         _ if logs_operations() => Ok(BATCH_WEIGHT_MAX),
         Dialect::Postgres => Ok(BATCH_WEIGHT_MAX / 3 * 4),
-        Dialect::Sqlite => store.set_cache_size(SQLITE_CACHE_MEBIBYTES).await.map(|()| BATCH_WEIGHT_MAX / 3),
+        Dialect::Sqlite => store.set_cache_size(SQLITE_CACHE_MEBIBYTES).await.map(|()| BATCH_WEIGHT_MAX / 4),
     }
 }
 

@@ -17,7 +17,7 @@ use kernel_store::{Locked, Result};
 use uuid::Uuid;
 use wallet_domain::{Account, Action, Booked, Key, Ledger, Refusal, Timestamp, letter::Wait, rules::Intent};
 use wallet_journal::{self as journal, Chain, Head, actions};
-use wallet_projections::{Books, Merges};
+use wallet_projections::{Books, Deferred};
 
 pub(crate) use self::replay::Replayed;
 use self::{letter_set::LetterSet, queues::Queues};
@@ -38,7 +38,7 @@ pub(crate) struct Batch<'m> {
     /// The journal's end before this batch.
     chain: Chain,
     /// Left by the transaction's earlier batches. The ledger knows every balance that they change.
-    merges: Merges,
+    deferred: Deferred,
     follows_facts: bool,
     facts: Vec<Booked>,
     letters: LetterSet<'m>,
@@ -73,25 +73,25 @@ pub(crate) struct Cache {
 pub struct Uncommitted {
     pub(crate) tx: Locked,
     pub(crate) cache: Cache,
-    pub(crate) merges: Merges,
+    pub(crate) deferred: Deferred,
     /// The journal's end, if this transaction has moved it.
     pub(crate) head: Option<Head>,
 }
 
 impl Uncommitted {
     pub(crate) fn new(tx: Locked, cache: Cache) -> Self {
-        Self { tx, cache, merges: Merges::default(), head: None }
+        Self { tx, cache, deferred: Deferred::default(), head: None }
     }
 }
 
 impl Batch<'_> {
-    pub async fn begin(Uncommitted { mut tx, cache, mut merges, head }: Uncommitted) -> Result<Self> {
+    pub async fn begin(Uncommitted { mut tx, cache, mut deferred, head }: Uncommitted) -> Result<Self> {
         let (Cache { mut queues, balances }, chain) = (cache, journal::head(&mut tx).await?);
         let is_as_left = queues.refresh(&mut tx).await?;
         let balances = balances.filter(|(head, _)| is_as_left && *head == chain.head);
         if balances.is_none() {
             // Balances will be read from their table, which must then be current.
-            std::mem::take(&mut merges).write(&mut tx).await?;
+            std::mem::take(&mut deferred).write(&mut tx).await?;
         }
         let mut ledger = balances.map(|(_, ledger)| ledger).unwrap_or_default();
         ledger.closed = periods::closed(&mut tx).await?;
@@ -106,7 +106,7 @@ impl Batch<'_> {
             actions,
             not_stored,
             chain,
-            merges,
+            deferred,
             follows_facts: head.is_some(),
             facts,
             letters,
@@ -131,15 +131,15 @@ impl Batch<'_> {
         for order in std::mem::take(&mut self.orders_to_measure) {
             self.measure_settlements(order).await?;
         }
-        let Self { mut tx, actions, chain, merges, follows_facts, ledger, facts, letters, mut queues, .. } = self;
+        let Self { mut tx, actions, chain, deferred, follows_facts, ledger, facts, letters, mut queues, .. } = self;
         let facts: Arc<[Booked]> = facts.into();
-        let (Chain { head, .. }, merges) = append(books, &mut tx, (chain, merges), Arc::clone(&facts)).await?;
+        let (Chain { head, .. }, deferred) = append(books, &mut tx, (chain, deferred), Arc::clone(&facts)).await?;
         let closed_letters = letters.save(&mut tx).await?;
         actions::append(&mut tx, &actions).await?;
         queues.save(&mut tx).await?;
         let is_worth_caching = facts.len() >= BACKLOG_FACTS_MIN && ledger.balances_known() <= CACHED_BALANCES_MAX;
         let cache = Cache { queues, balances: is_worth_caching.then(|| (head, ledger.balances_only())) };
         let head = (follows_facts || !facts.is_empty()).then_some(head);
-        Ok((Uncommitted { tx, cache, merges, head }, Posted { facts, outcomes: Vec::new(), closed_letters }))
+        Ok((Uncommitted { tx, cache, deferred, head }, Posted { facts, outcomes: Vec::new(), closed_letters }))
     }
 }

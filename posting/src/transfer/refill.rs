@@ -2,7 +2,7 @@ use foldhash::HashSet;
 use kernel_store::Locked;
 use wallet_domain::{Ledger, Overdrafts};
 use wallet_journal::{self as journal, Chain, Damage, Head, Record};
-use wallet_projections::{Books, Merges, load_balances};
+use wallet_projections::{Books, Deferred, load_balances};
 
 use super::{TransferError, error::Result};
 use crate::append::append;
@@ -101,9 +101,10 @@ impl<'a> Refill<'a> {
             self.held = new;
             return Ok(());
         }
-        let (chain, merges) = append(self.books, &mut self.tx, (self.stored, Merges::default()), facts.into()).await?;
+        let (chain, deferred) =
+            append(self.books, &mut self.tx, (self.stored, Deferred::default()), facts.into()).await?;
         self.stored = chain;
-        Ok(merges.write(&mut self.tx).await?)
+        Ok(deferred.write(&mut self.tx).await?)
     }
 
     pub async fn commit(mut self) -> Result<Imported> {
