@@ -1,23 +1,22 @@
 //! A period's turnover, added up from its facts with their hashes checked, and how complete it is.
 
 mod letters;
+mod manual;
 mod rows;
 mod sums;
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
 use kernel_sheets::report::{Row, Sink, section};
 use kernel_store::Snapshot;
 use serde::Serialize;
-use uuid::Uuid;
-use wallet_domain::{AccountKind, Fact, Kopecks, OperationKind, Origin};
+use wallet_domain::{AccountKind, Fact, Kopecks, OperationKind};
 use wallet_journal::{self as journal, Hash, Scan};
 use wallet_posting::periods;
 use wallet_projections::{BalanceFilter, Cutoff, past_balances, spans_of_days, spans_of_manual_facts};
 
 pub use self::rows::*;
-use self::{letters::Settled, sums::Sums};
+use self::{letters::Settled, manual::ManualRows, sums::Sums};
 use crate::{Date, Labels, Money, Period, Result, Term, Time, error::add};
 
 const PART_RECEIPTS: usize = 20_000;
@@ -63,14 +62,12 @@ impl TrialBalance {
     }
 
     async fn of(tx: &mut Snapshot, period: Period, known: i64, mut sums: Sums, mut scan: Scan) -> Result<Self> {
-        let (mut settled, mut reversals, mut late_facts) = (Settled::default(), HashMap::default(), Vec::new());
+        let (mut settled, mut manual, mut late_facts) = (Settled::default(), ManualRows::default(), Vec::new());
         while let Some(page) = scan.next_page(tx).await? {
             for fact in page.iter().map(|record| &record.fact) {
                 if fact.position <= known && fact.is_manual() {
                     settled.add(fact);
-                    reversals.extend(
-                        (fact.key.kind == OperationKind::Correction).then_some((fact.key.source, fact.position)),
-                    );
+                    manual.note_reversal(fact);
                 }
                 match period.ends_after(fact.booked_at()) {
                     true if fact.position > known => late_facts.push(fact.into()),
@@ -78,7 +75,9 @@ impl TrialBalance {
                     false => {}
                 }
             }
+            manual.add(tx, std::mem::take(&mut sums.manual)).await?;
         }
+        let manual_adjustments = manual.finish();
         let holders = Vec::from_iter(sums.accounts.keys().filter_map(|account| account.holder()));
         let labels = Labels::of(tx, holders).await?;
 
@@ -132,7 +131,7 @@ impl TrialBalance {
             by_kind: sums.kinds.into_iter().map(by_kind).collect(),
             by_purpose: sums.purposes.into_iter().map(by_purpose).collect(),
             by_receipt,
-            manual_adjustments: sums.manual.iter().filter_map(|fact| manual(fact, &labels, &reversals)).collect(),
+            manual_adjustments,
             booked_late: sums.booked_late,
             letters,
             letters_amount,
@@ -171,32 +170,6 @@ fn subtotal(sink: &mut dyn Sink, parts: impl Iterator<Item = (i64, Money)>) -> R
 fn by_account_kind((kind, (accounts, turnover)): (AccountKind, (i64, Turnover))) -> AccountKindTurnover {
     let Turnover { opening, debits, credits, closing } = turnover;
     AccountKindTurnover { account_kind: Term(kind.name()), accounts, opening, debits, credits, closing }
-}
-
-/// `reversals` has their positions, by the id of the fact that each undoes.
-fn manual(fact: &Fact, labels: &Labels, reversals: &HashMap<Uuid, i64>) -> Option<ManualFact> {
-    let (Origin::Manual { actor, reason, approver, document }, [debit, credit]) =
-        (Origin::clone(&fact.origin), fact.transaction.entries())
-    else {
-        return None;
-    };
-    let reversed_at = reversals.get(&fact.id()).copied();
-    Some(ManualFact {
-        occurred_at: Time(fact.occurred_at),
-        position: fact.position,
-        kind: Term(fact.key.kind.name()),
-        source_id: fact.key.source,
-        debit: labels.account(debit.account),
-        credit: labels.account(credit.account),
-        amount: Money(fact.transaction.total()),
-        actor,
-        reason,
-        purpose: fact.concerns.purpose.map(|purpose| Term(purpose.name())),
-        document,
-        approver,
-        reversed_at,
-        reversed: reversed_at.is_some(),
-    })
 }
 
 impl From<&Fact> for LateFact {

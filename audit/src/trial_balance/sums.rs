@@ -17,6 +17,7 @@ pub(super) struct Sums {
     pub kinds: BTreeMap<OperationKind, (i64, Kopecks)>,
     pub purposes: BTreeMap<&'static str, (i64, Kopecks)>,
     pub receipts: HashMap<Option<Uuid>, ReceiptTurnover>,
+    /// Until they are taken to be made into rows.
     pub manual: Vec<Fact>,
     pub booked_late: Vec<BookedLate>,
     /// Then earlier facts are counted already.

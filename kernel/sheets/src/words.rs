@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use kernel_values::named_enum;
 use serde::Serialize;
 use utoipa::openapi::{RefOr, Schema};
@@ -27,12 +29,12 @@ impl Lang {
     }
 }
 
-/// Text that a table shows otherwise than JSON has it.
+/// Text that a table shows otherwise than JSON has it. Its clones share the text.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(into = "String")]
 pub struct Worded {
-    json: String,
-    shown: [String; 2],
+    json: Arc<str>,
+    shown: [Arc<str>; 2],
 }
 
 impl utoipa::PartialSchema for Worded {
@@ -45,13 +47,13 @@ impl utoipa::ToSchema for Worded {}
 
 impl Worded {
     pub fn new(english: impl Into<String>, russian: impl Into<String>) -> Self {
-        let english = english.into();
-        Self { json: english.clone(), shown: [english, russian.into()] }
+        let english = Arc::from(english.into());
+        Self { json: Arc::clone(&english), shown: [english, russian.into().into()] }
     }
 
     #[must_use]
     pub fn with_json(self, json: String) -> Self {
-        Self { json, ..self }
+        Self { json: json.into(), ..self }
     }
 
     pub fn say(&self, lang: Lang) -> &str {
@@ -68,12 +70,12 @@ impl From<String> for Worded {
 
 impl From<Worded> for String {
     fn from(worded: Worded) -> Self {
-        worded.json
+        worded.json.to_string()
     }
 }
 
 impl From<Worded> for Cell {
     fn from(Worded { shown: [english, russian], .. }: Worded) -> Self {
-        Self::Worded(english, russian)
+        Self::Worded(english.to_string(), russian.to_string())
     }
 }
