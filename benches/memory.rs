@@ -55,12 +55,14 @@ pub async fn run(like: &App, figures: &mut Figures) {
     note(&app, "their replay", "dlq replay --all").await;
     note(&app, "their dismissal", "dlq dismiss --all --include-waiting --reason Mistake").await;
 
-    for rows in [50_000, 200_000] {
-        let (app, agents) = (like.another().await, (0..2_000).map(|agent| holders(agent).0).cycle());
-        let row = |agent| format!("{};PlatformSettlement;AgentCommission:{agent};10\n", Uuid::new_v4());
-        app.write("many.csv", format!("Id;Debit;Credit;Amount\n{}", agents.take(rows).map(row).collect::<String>()));
-        note(&app, &format!("file of {rows} adjustments"), "adjust --file many.csv --reason Opening").await;
-    }
+    let (app, agents) = (like.another().await, (0..20_000).map(|agent| holders(agent).0).cycle());
+    let reason = "Входящий остаток по договору".repeat(4);
+    let row =
+        |(row, agent)| format!("{};PlatformSettlement;AgentCommission:{agent};10;{reason} {row}\n", Uuid::new_v4());
+    let rows: String = (0..200_000).zip(agents).map(row).collect();
+    app.write("many.csv", format!("Id;Debit;Credit;Amount;Reason\n{rows}"));
+    note(&app, "file of 200,000 adjustments", "adjust --file many.csv").await;
+    note(&app, "their trial balance", "trial-balance --out all.csv").await;
 }
 
 /// The first accruals, and the first receipts and payout orders.

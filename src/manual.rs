@@ -12,7 +12,7 @@ use wallet_api::{
     views::{AdjustedView, RequestView},
 };
 use wallet_domain::Attribution;
-use wallet_posting::{Answer, Authority, ManualError};
+use wallet_posting::{Adjusted, Answer, Authority, ManualError};
 
 use crate::{
     options::ActorOption,
@@ -89,33 +89,35 @@ pub fn explained(error: ManualError) -> anyhow::Error {
         ManualError::Refused(..) => {
             anyhow!(error.to_string().replace("accept the difference", "give --accept-difference"))
         }
-        ManualError::Forbidden(..) | ManualError::NoRequest(_) | ManualError::Decided(_) | ManualError::Store(_) => {
-            error.into()
-        }
+        ManualError::Forbidden(..)
+        | ManualError::TooManyToRequest
+        | ManualError::NoRequest(_)
+        | ManualError::Decided(_)
+        | ManualError::Store(_) => error.into(),
     }
 }
 
 /// `done` says in words what was posted, unless this was a dry run or made a request.
 pub fn report(out: &mut Output, answer: &Answer, dry_run: bool, done: &str) -> Result<()> {
-    let views = AdjustedView::all_of(answer, dry_run);
+    let mut views = AdjustedView::all_of(answer, dry_run);
     out.needs_attention = answer.request.is_some();
     match &answer.request {
-        Some(request) if out.json => return Ok(out.json_line(&RequestView::new(request, views))?),
-        None if out.json => return Ok(views.iter().try_for_each(|view| out.json_line(view))?),
+        Some(request) if out.json => return Ok(out.json_line(&RequestView::new(request, views.collect()))?),
+        None if out.json => return Ok(views.try_for_each(|view| out.json_line(&view))?),
         Some(_) | None => {}
     }
     if dry_run || answer.needs_approval {
-        list(out, &views)?;
+        list(out, answer)?;
     }
-    warn(&views);
+    warn(answer);
     match &answer.request {
         Some(request) => out
             .line(format_args!("Nothing is done until another person runs: wallet approvals approve {}", request.id))?,
         None if answer.needs_approval => out.line(format_args!("{done} That needs a second person's approval."))?,
         None => out.line(done)?,
     }
-    let first_day =
-        views.iter().filter(|view| view.settles.is_some() && !view.duplicate).map(|it| it.occurred_at.0.day()).min();
+    let settling = answer.adjusted.iter().filter(|it| it.is_new && it.draft.concerns.settles.is_some());
+    let first_day = settling.map(|it| it.draft.occurred_at.day()).min();
     for letter in &answer.settled {
         let verb = if dry_run || answer.needs_approval { "would be" } else { "is" };
         out.line(format_args!("Letter {} {verb} {}.", letter.id, letter.status.name()))?;
@@ -140,9 +142,9 @@ pub fn and_woken(answer: &Answer) -> String {
     }
 }
 
-pub fn list(out: &mut Output, views: &[AdjustedView]) -> Result<()> {
+pub fn list(out: &mut Output, answer: &Answer) -> Result<()> {
     let mut table = Table::new(&["Id", "Debit", "Credit", "Amount, ₽", "Moscow time", "Purpose", "Settles", "Note"]);
-    for view in views {
+    for view in AdjustedView::all_of(answer, true) {
         let (settles, note) = (view.settles.as_deref(), view.duplicate.then_some("posted before"));
         table.row(
             out,
@@ -158,12 +160,12 @@ pub fn list(out: &mut Output, views: &[AdjustedView]) -> Result<()> {
             ],
         )?;
     }
-    Ok(if views.is_empty() { Ok(()) } else { table.finish(out, "") }?)
+    Ok(if answer.adjusted.is_empty() { Ok(()) } else { table.finish(out, "") }?)
 }
 
-pub fn warn(views: &[AdjustedView]) {
-    for (view, warning) in views.iter().flat_map(|view| view.warnings.iter().map(move |warning| (view, warning))) {
-        let which = if views.len() > 1 { format!("{}: ", view.source_id) } else { String::new() };
-        note(format_args!("warning: {which}{} ({})", warning.words, warning.code));
+pub fn warn(answer: &Answer) {
+    for Adjusted { draft, warnings, .. } in answer.adjusted.iter().filter(|it| !it.warnings.is_empty()) {
+        let which = if answer.adjusted.len() > 1 { format!("{}: ", draft.key.source) } else { String::new() };
+        warnings.iter().for_each(|it| note(format_args!("warning: {which}{} ({})", it.words, it.doubt)));
     }
 }

@@ -65,6 +65,7 @@ fn of_manual(error: ManualError) -> Problem {
         ManualError::Refused(_, refusal) => refusal,
         ManualError::Forbidden(..) | ManualError::NeedsToken => return Problem::forbidden(error),
         ManualError::NoRequest(_) => return Problem::not_found(error),
+        ManualError::TooManyToRequest => return Problem::new(StatusCode::UNPROCESSABLE_ENTITY, error),
         ManualError::Decided(_) => return Problem::new(StatusCode::CONFLICT, error),
         ManualError::Store(error) => return error.into(),
     };

@@ -1,9 +1,9 @@
 //! Many manual adjustments, one to a row.
 
-use std::{fmt::Display, str::FromStr};
+use std::{fmt::Display, str::FromStr, sync::Arc};
 
 use foldhash::HashMap;
-use kernel_sheets::sheet::{self, Column, Hidden, Reading, Record, Totals, at_row, is_total_label, read_amount};
+use kernel_sheets::sheet::{self, Column, Hidden, Reading, Totals, at_row, is_total_label, read_amount};
 use kernel_store::Snapshot;
 use uuid::Uuid;
 use wallet_domain::{
@@ -50,12 +50,12 @@ pub struct Defaults {
 /// Each adjustment with the number of its row.
 pub async fn read(
     tx: &mut Snapshot,
-    file: &[u8],
+    file: impl AsRef<[u8]>,
     options: &sheet::Options,
     defaults: &Defaults,
 ) -> Result<(Vec<(u64, Adjustment)>, Reading)> {
     let (mut records, mut totals, mut passed_over) = (Vec::new(), Totals::default(), Vec::new());
-    let reading = sheet::read(file, options, (&COLUMNS, Hidden::Refuse), |record| {
+    let reading = sheet::read(file.as_ref(), options, (&COLUMNS, Hidden::Refuse), |record| {
         let names_nothing = record.cells[..3].iter().all(|cell| cell.is_empty() || is_total_label(cell));
         match (record.is_labelled_total && names_nothing, read_amount(&record.cells[3])) {
             (true, Ok(total)) => totals.add_total(record.number, total),
@@ -69,7 +69,9 @@ pub async fn read(
             }
             (false, amount) => {
                 totals.add_row(amount.unwrap_or_default());
-                records.push(record);
+                // As one text, the cells take a quarter of the memory.
+                let cells = serde_json::to_string(&record.cells).expect("cells are plain text");
+                records.push((record.number, cells.into_boxed_str()));
             }
         }
         if records.len() > ROWS_MAX {
@@ -78,6 +80,7 @@ pub async fn read(
             Ok(())
         }
     })?;
+    drop(file);
     // A misspelled `Settles` or `Date` would post something else than was meant.
     if let Some(heading) =
         reading.unknown_headings.iter().find(|heading| !REMARKS.contains(&heading.to_lowercase().as_str()))
@@ -85,14 +88,18 @@ pub async fn read(
         let known = COLUMNS.map(|column| column.names[0]).join(", ");
         return Err(Error::Input(format!("the column {heading:?} is none of {known} or Note")));
     }
-    let (mut rows, mut first_rows) = (Vec::new(), HashMap::default());
-    for Record { number, cells, .. } in records {
-        let adjustment = adjustment(tx, cells, defaults).await.map_err(|error| match error {
+    let (mut rows, mut first_rows) = (Vec::<(_, Adjustment)>::with_capacity(records.len()), HashMap::default());
+    for (number, cells) in records {
+        let cells = serde_json::from_str(&cells).expect("they were written above");
+        let mut adjustment = adjustment(tx, cells, defaults).await.map_err(|error| match error {
             Error::Input(fault) | Error::NotFound(fault) => at_row(number, fault).into(),
             Error::Io(_) | Error::Store(_) => error,
         })?;
         if let Some(first) = first_rows.insert(adjustment.id, number) {
             return Err(at_row(number, format!("row {first} has the same id")).into());
+        }
+        if let Some((_, previous)) = rows.last().filter(|(_, previous)| previous.by == adjustment.by) {
+            adjustment.by = Arc::clone(&previous.by);
         }
         rows.push((number, adjustment));
     }
@@ -117,7 +124,7 @@ async fn adjustment(tx: &mut Snapshot, cells: [String; 11], defaults: &Defaults)
         debit: account(tx, "debit", &debit).await?,
         credit: account(tx, "credit", &credit).await?,
         amount: amount.map_err(|fault| Error::Input(format!("the amount {fault}")))?,
-        by: Attribution::new(&actor, &reason.unwrap_or_default()).map_err(Error::Input)?,
+        by: Attribution::new(&actor, &reason.unwrap_or_default()).map_err(Error::Input)?.into(),
         occurred_at: given(occurred_at).map(time).transpose()?.or(defaults.occurred_at),
         agency: given(agency).map(|text| read_as("agency", &text, "a Guid")).transpose()?.or(defaults.agency),
         accepts_difference: defaults.accepts_difference && !settles.is_empty(),

@@ -68,10 +68,8 @@ impl Ledger {
         self.balances.count()
     }
 
-    /// Forgets the facts.
-    #[must_use]
-    pub fn balances_only(self) -> Self {
-        Self { balances: self.balances, overstated: self.overstated, ..Self::default() }
+    pub fn forget_facts(&mut self) {
+        (self.facts, self.settlements, self.resplits) = Default::default();
     }
 
     pub fn account_id(&self, account: Account) -> Uuid {

@@ -2,7 +2,7 @@
 
 use kernel_store::{Failure, Result, StoreError};
 use tracing::{field::display, info};
-use wallet_domain::{Attribution, Booked, rules::payout::Kind};
+use wallet_domain::{Attribution, Booked, Concerns, Key, Transaction, rules::payout::Kind};
 
 use crate::{Delivery, Outcome};
 
@@ -12,17 +12,21 @@ pub fn logs_operations() -> bool {
 
 pub(crate) fn facts(facts: &[Booked]) {
     for Booked { fact, .. } in facts {
-        info!(
-            kind = fact.key.kind.name(),
-            source_id = %fact.key.source,
-            fact_id = %fact.id(),
-            receipt_id = fact.concerns.receipt.map(display),
-            order_id = fact.concerns.payout_order.map(display),
-            order_kind = Kind::of(fact.key, &fact.transaction).map(Kind::name),
-            position = fact.position,
-            "posted"
-        );
+        posted(fact.key, &fact.transaction, &fact.concerns, fact.position);
     }
+}
+
+pub(crate) fn posted(key: Key, transaction: &Transaction, concerns: &Concerns, position: i64) {
+    info!(
+        kind = key.kind.name(),
+        source_id = %key.source,
+        fact_id = %key.fact_id(),
+        receipt_id = concerns.receipt.map(display),
+        order_id = concerns.payout_order.map(display),
+        order_kind = Kind::of(key, transaction).map(Kind::name),
+        position,
+        "posted"
+    );
 }
 
 pub(crate) fn outcomes(deliveries: &[&Delivery], outcomes: &[Outcome]) {

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, anyhow, bail};
 use kernel_sheets::sheet::read_amount;
@@ -20,6 +20,9 @@ use crate::{
     options::ReaderOptions,
     output::counted,
 };
+
+/// Smaller than usual, to leave room for the rows of the largest file.
+const SQLITE_CACHE_MEBIBYTES: u32 = 32;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -72,60 +75,62 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
-    let file = args.file.as_deref().map(|path| anyhow::Ok((path.display(), input::read_table(path)?))).transpose()?;
+    let file = args.file.as_deref().map(input::read_table).transpose()?;
     let Args { occurred_at, agency, settles, accept_difference: accepts_difference, purpose, dry_run, .. } = args;
     let document = args.document.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
     let person = args.person.identify(&[Permission::Adjust]).await?;
     let mut writer = context.writer().await?;
+    writer.books().store.set_cache_size(SQLITE_CACHE_MEBIBYTES).await?;
     let mut tx = writer.books().snapshot().await?;
-    let (rows, adjustments): (Vec<_>, Vec<_>) = match (&file, args.id, args.debit.zip(args.credit), args.amount) {
-        (Some((name, bytes)), ..) => {
-            let (actor, is_actor_proven) = (person.name.clone(), person.authority.is_proven);
-            let defaults = Defaults {
-                reason: args.reason,
-                actor,
-                is_actor_proven,
-                occurred_at,
-                agency,
-                accepts_difference,
-                purpose,
-                document,
-            };
-            let read = adjustments_file::read(&mut tx, bytes, &args.sheet.options(), &defaults).await;
-            let (rows, reading) = read.with_context(|| name.to_string())?;
-            input::tell_of(name, &reading);
-            rows.into_iter().unzip()
-        }
-        (None, Some(id), Some((debit, credit)), Some(amount)) => {
-            let amount =
-                read_amount(&amount).and_then(|kopecks| Amount::new(kopecks).map_err(|fault| fault.to_string()));
-            let amount = amount.map_err(|fault| anyhow!("the amount {fault}"))?;
-            let by = person.because(&args.reason.unwrap_or_default())?;
-            let (debit, credit) = (debit.resolve(&mut tx).await?, credit.resolve(&mut tx).await?);
-            (
-                Vec::new(),
-                vec![Adjustment {
-                    id,
-                    debit,
-                    credit,
-                    amount,
-                    by,
+    let name = args.file.as_deref().map(Path::display);
+    let (rows, adjustments): (Vec<_>, Vec<_>) =
+        match (name.as_ref().zip(file), args.id, args.debit.zip(args.credit), args.amount) {
+            (Some((name, bytes)), ..) => {
+                let (actor, is_actor_proven) = (person.name.clone(), person.authority.is_proven);
+                let defaults = Defaults {
+                    reason: args.reason,
+                    actor,
+                    is_actor_proven,
                     occurred_at,
                     agency,
-                    settles,
                     accepts_difference,
                     purpose,
                     document,
-                }],
-            )
-        }
-        _ => unreachable!("clap asks for one or the other"),
-    };
+                };
+                let read = adjustments_file::read(&mut tx, bytes, &args.sheet.options(), &defaults).await;
+                let (rows, reading) = read.with_context(|| name.to_string())?;
+                input::tell_of(name, &reading);
+                rows.into_iter().unzip()
+            }
+            (None, Some(id), Some((debit, credit)), Some(amount)) => {
+                let amount =
+                    read_amount(&amount).and_then(|kopecks| Amount::new(kopecks).map_err(|fault| fault.to_string()));
+                let amount = amount.map_err(|fault| anyhow!("the amount {fault}"))?;
+                let by = person.because(&args.reason.unwrap_or_default())?.into();
+                let (debit, credit) = (debit.resolve(&mut tx).await?, credit.resolve(&mut tx).await?);
+                (
+                    Vec::new(),
+                    vec![Adjustment {
+                        id,
+                        debit,
+                        credit,
+                        amount,
+                        by,
+                        occurred_at,
+                        agency,
+                        settles,
+                        accepts_difference,
+                        purpose,
+                        document,
+                    }],
+                )
+            }
+            _ => unreachable!("clap asks for one or the other"),
+        };
     drop(tx);
 
-    let name = file.map(|(name, _)| name);
     let answer =
-        writer.instruct(&Instruction::Adjust(adjustments), person.authority, args.reading.reader(), dry_run).await;
+        writer.instruct(Instruction::Adjust(adjustments), person.authority, args.reading.reader(), dry_run).await;
     let answer = match answer.map_err(|error| (name.zip(error.place()), manual::explained(error))) {
         Err((Some((name, place)), error)) => bail!("{name}: row {}: {error}; nothing was posted", rows[place]),
         answer => answer.map_err(|(_, error)| error)?,

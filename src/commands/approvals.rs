@@ -12,7 +12,7 @@ use wallet_domain::{
     rules::approval::{Instruction, Threshold},
 };
 use wallet_posting::{
-    Reader,
+    Answer, Reader,
     approvals::{self, Request, RequestState},
 };
 
@@ -99,14 +99,14 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         Action::List { state } => list(state, context).await,
         Action::Show { id } => {
             let (request, preview) = context.writer().await?.preview(id, Reader::default()).await?;
-            show(&mut context.out, &request, &RequestView::previewed(&request, &preview))
+            show(&mut context.out, &request, &preview)
         }
         Action::Approve { id, reason, reading, token } => {
             let by = token.approver(&reason).await?;
             let (request, answer) = context.writer().await?.approve(id, &by, reading.reader()).await?;
-            let view = RequestView::new(&request, AdjustedView::all_of(&answer, false));
+            let view = RequestView::new(&request, AdjustedView::all_of(&answer, false).collect());
             let posted = counted(answer.adjusted.iter().filter(|adjusted| adjusted.is_new).count(), "fact");
-            manual::warn(&view.adjustments);
+            manual::warn(&answer);
             Ok(context
                 .out
                 .result(&view, format_args!("Approved: {}. Posted {posted}{}.", view.words, and_woken(&answer)))?)
@@ -122,7 +122,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
 async fn set(threshold: Threshold, Change { reason, person }: Change, context: &mut Context) -> Result<()> {
     let person = person.identify(&[Permission::Adjust, Permission::Approve]).await?;
     let instruction = Instruction::SetThreshold { threshold, by: person.because(&reason)? };
-    let answer = context.writer().await?.instruct(&instruction, person.authority, Reader::default(), false).await;
+    let answer = context.writer().await?.instruct(instruction, person.authority, Reader::default(), false).await;
     match answer.map_err(manual::explained)? {
         answer if answer.needs_approval => manual::report(&mut context.out, &answer, false, ""),
         _ => tell(&mut context.out, threshold),
@@ -150,13 +150,16 @@ async fn list(state: RequestState, context: &mut Context) -> Result<()> {
     Ok(table.finish(out, &format!("No {state} requests."))?)
 }
 
-fn show(out: &mut Output, request: &Request, view: &RequestView) -> Result<()> {
+fn show(out: &mut Output, request: &Request, preview: &Result<Answer, String>) -> Result<()> {
+    let view = RequestView::previewed(request, preview);
     if out.json {
-        return Ok(out.json_line(view)?);
+        return Ok(out.json_line(&view)?);
     }
     out.line(format_args!("{} asks to {}: {}", request.by.actor, view.words, request.by.reason))?;
-    manual::list(out, &view.adjustments)?;
-    manual::warn(&view.adjustments);
+    if let Ok(answer) = preview {
+        manual::list(out, answer)?;
+        manual::warn(answer);
+    }
     Ok(out.line(match (&request.decision, &view.refused_because) {
         (Some(decision), _) => format!("It was {} by {}: {}", request.state(), decision.actor, decision.reason),
         (None, Some(cause)) => format!("It is pending, and would now be refused: {cause}"),

@@ -133,7 +133,7 @@ async fn ask_for_an_approval(context: &mut Context) -> Result<()> {
         debit: "AgencyCommission:bb343ad3-31b9-43b6-885f-26a39b9f7e63".parse()?,
         credit: Account::PlatformSettlement,
         amount: "334235.27".parse()?,
-        by: by(FINANCE, "Вознаграждение за февраль")?,
+        by: by(FINANCE, "Вознаграждение за февраль")?.into(),
         occurred_at: Some("12.03.2026".parse::<Day>()?.start()),
         agency: None,
         settles: None,
@@ -147,7 +147,7 @@ async fn ask_for_an_approval(context: &mut Context) -> Result<()> {
     };
     let (mut writer, authority) = (context.writer().await?, Authority { is_proven: true, manages_letters: true });
     for instruction in [threshold, Instruction::Adjust(vec![payment])] {
-        writer.instruct(&instruction, authority, Reader::default(), false).await?;
+        writer.instruct(instruction, authority, Reader::default(), false).await?;
     }
     Ok(())
 }

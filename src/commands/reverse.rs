@@ -40,8 +40,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let person = args.person.identify(&[Permission::Adjust]).await?;
     let what = args.settlement.map_or(Reversed::Adjustment(args.id.unwrap_or_default()), Reversed::Settlement);
     let instruction = Instruction::Reverse { what, by: person.because(&args.reason)?, occurred_at: args.occurred_at };
-    let answer =
-        context.writer().await?.instruct(&instruction, person.authority, Reader::default(), args.dry_run).await;
+    let answer = context.writer().await?.instruct(instruction, person.authority, Reader::default(), args.dry_run).await;
     let answer = answer.map_err(manual::explained)?;
     let new = answer.adjusted.iter().filter(|adjusted| adjusted.is_new).count();
     let position = answer.adjusted.iter().map(|adjusted| adjusted.position).max().unwrap_or_default();

@@ -166,3 +166,38 @@ async fn a_doubtful_adjustment_warns_also_in_a_dry_run(app: &App) {
     app.run(&format!("{backdated} --dry-run")).await.exits(0).says("700.00  2026-02-01 00:00:00");
     app.run(&backdated).await.exits(0).says("ends 2026-02-01 below zero");
 }
+
+#[apply(on_both_stores!)]
+async fn a_file_that_is_written_in_parts_is_still_one_whole(app: &App) {
+    // The first and last rows settle a commission. Those between are all alike, and as many as a request holds.
+    app.ingest([edited(commission(1, [0, 300, 600]), "900.00", "900.01"), payout(2, 7)]).await.exits(1);
+    let (agent, agency) = (format!("AgentCommission:{AGENT}"), format!("AgencyCommission:{AGENCY}"));
+    let write = |last_share: u32| {
+        let row = |number, credit: &str, rest: &str| format!("{};PlatformSettlement;{credit};{rest}\n", id(number));
+        let alike: String =
+            (0..20_000).map(|number| row(0x1_0000 + number, &format!("AgentCommission:{}", id(0xb1)), "1;")).collect();
+        let (first, last) = (row(0xa0, &agent, "600;1"), row(0xa1, &agency, &format!("{last_share};1")));
+        app.write("rows.csv", format!("Id;Debit;Credit;Amount;Settles\n{first}{alike}{last}"));
+    };
+    let post = "adjust --file rows.csv --reason opening --actor finance";
+    write(301);
+    app.run(post).await.exits(2).says("row 20003").says("more than letter 1 has left");
+    write(300);
+    app.run(&format!("{post} --dry-run")).await.exits(0).says("Would post 20002 adjustments and 1 operation");
+    let guarded = app.another().await;
+    guarded.run("approvals require --above 100").await.exits(0);
+    let unsettling = std::fs::read_to_string(app.path("rows.csv")).unwrap().replace(";1\n", ";\n");
+    guarded.write("rows.csv", unsettling);
+    guarded.run(post).await.exits(2).says("a request holds at most 20000 adjustments");
+    assert!(app.facts().await.is_empty() && guarded.facts().await.is_empty());
+
+    let run = Run::from(app.command(post).env("RUST_LOG", "info").output().await.unwrap()).exits(0);
+    let warnings: Vec<_> =
+        run.stderr.lines().filter_map(|line| line.split_once("warning: ")?.1.rsplit_once(' ')).collect();
+    assert_eq!(warnings.iter().map(|(_, code)| *code).collect::<Vec<_>>(), ["(open-letter)", "(new-account)"]);
+    assert_eq!(run.stderr.lines().filter(|line| line.contains("fact_id")).count(), 20_003);
+    assert_eq!([&app.letter(1).await["state"], &app.letter(2).await["state"]], ["settled", "resolved"]);
+    assert_eq!(app.number("SELECT position FROM journal WHERE kind = 2").await, 20_003);
+    assert_eq!(app.number("SELECT count(DISTINCT occurred_at) FROM manual_facts").await, 1);
+    app.run(post).await.exits(0).says("20002 posted before");
+}

@@ -126,7 +126,7 @@ impl Model {
 
     /// The ids of its facts, unless it is refused.
     async fn instruct(&mut self, instruction: Instruction) -> Option<Vec<Uuid>> {
-        match self.writer.instruct(&instruction, Authority::OPERATOR, Reader::default(), false).await {
+        match self.writer.instruct(instruction, Authority::OPERATOR, Reader::default(), false).await {
             Ok(answer) => Some(answer.adjusted.iter().map(|adjusted| adjusted.draft.key.source).collect()),
             Err(ManualError::Refused(..)) => None,
             Err(error) => panic!("{error}"),
@@ -159,7 +159,7 @@ impl Model {
             debit,
             credit,
             amount,
-            by: by(),
+            by: by().into(),
             occurred_at: None,
             agency: None,
             settles,

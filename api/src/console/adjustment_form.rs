@@ -150,7 +150,7 @@ async fn typed(tx: &mut Snapshot, input: &Input, by: wallet_domain::Attribution)
             debit: account_called(tx, debit?).await?,
             credit: account_called(tx, credit?).await?,
             amount: Amount::new(amount).map_err(|fault| Problem::bad_request(format!("the amount {fault}")))?,
-            by: by.clone(),
+            by: by.clone().into(),
             occurred_at: input.parse::<Day>("occurredAt", "date")?.map(Day::start),
             agency: agency(tx, input).await?,
             settles: input.number("settles", "letter")?,

@@ -48,7 +48,7 @@ pub async fn instruct(f: &Frame, instruction: Instruction, rows: Vec<u64>, dry_r
     let names_rows = rows.len() > 1 || f.input.file.is_some();
     f.app
         .write(async move |writer| {
-            writer.instruct(&instruction, authority, reader, dry_run).await.map_err(|error| {
+            writer.instruct(instruction, authority, reader, dry_run).await.map_err(|error| {
                 let (row, Error(problem)) =
                     (error.place().and_then(|place| rows.get(place)).filter(|_| names_rows), error.into());
                 Error(row.map_or(problem.clone(), |row| problem.with_context(format_args!("row {row}"))))

@@ -113,7 +113,7 @@ impl NewAdjustment {
             debit,
             credit,
             amount,
-            by,
+            by: by.into(),
             occurred_at,
             agency: self.agency_id,
             settles: self.settles,
@@ -142,7 +142,7 @@ async fn instruct(app: &App, caller: &Caller, instruction: Instruction, Trial { 
         (Authority { is_proven: true, manages_letters: caller.may(Permission::ManageLetters) }, app.reader);
     let count = if let Instruction::Adjust(adjustments) = &instruction { adjustments.len() } else { 1 };
     app.write(async move |writer| {
-        writer.instruct(&instruction, authority, reader, dry_run).await.map_err(|error| match error.place() {
+        writer.instruct(instruction, authority, reader, dry_run).await.map_err(|error| match error.place() {
             Some(place) => about(place, count, error.into()),
             None => error.into(),
         })
@@ -158,7 +158,7 @@ impl Reversal {
 }
 
 fn of_many(answer: &Answer, trial: Trial) -> Response {
-    let views = AdjustedView::all_of(answer, trial.dry_run);
+    let views: Vec<_> = AdjustedView::all_of(answer, trial.dry_run).collect();
     match &answer.request {
         Some(request) => (StatusCode::ACCEPTED, Json(RequestView::new(request, views))).into_response(),
         None => Json(views).into_response(),
@@ -166,7 +166,7 @@ fn of_many(answer: &Answer, trial: Trial) -> Response {
 }
 
 fn of_one(answer: &Answer, trial: Trial) -> Response {
-    match AdjustedView::all_of(answer, trial.dry_run).pop().filter(|_| answer.request.is_none()) {
+    match AdjustedView::all_of(answer, trial.dry_run).last().filter(|_| answer.request.is_none()) {
         Some(view) if view.duplicate || trial.dry_run => Json(view).into_response(),
         Some(view) => (StatusCode::CREATED, Json(view)).into_response(),
         None => of_many(answer, trial),

@@ -61,7 +61,7 @@ pub async fn approve(
 ) -> Result<Json<RequestView>> {
     let (by, reader) = (reason.or(&caller, "approved")?, app.reader);
     let (request, answer) = app.write(async move |writer| Ok(writer.approve(id, &by, reader).await?)).await?;
-    Ok(Json(RequestView::new(&request, AdjustedView::all_of(&answer, false))))
+    Ok(Json(RequestView::new(&request, AdjustedView::all_of(&answer, false).collect())))
 }
 
 /// Turns down another user's request

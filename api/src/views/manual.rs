@@ -30,23 +30,23 @@ pub struct AdjustedView {
     pub purpose: Option<&'static str>,
     /// It passes the threshold, alone or with its batch, and so waits for a second person.
     needs_approval: bool,
-    pub warnings: Vec<WarningView>,
+    warnings: Vec<WarningView>,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct WarningView {
     /// `new-account`, `negative-in-the-past`, `open-letter`, `future`, `no-key` or `reversed`.
-    pub code: &'static str,
-    pub words: String,
+    code: &'static str,
+    words: String,
     account: Option<String>,
     day: Option<Date>,
     letter_id: Option<i64>,
 }
 
 impl AdjustedView {
-    pub fn all_of(answer: &Answer, dry_run: bool) -> Vec<Self> {
-        let view = |Adjusted { draft, position, is_new, warnings }: &Adjusted| {
+    pub fn all_of(answer: &Answer, dry_run: bool) -> impl Iterator<Item = Self> {
+        let view = move |Adjusted { draft, position, is_new, warnings }: &Adjusted| {
             let side = |direction| {
                 let entry = draft.transaction.entries().iter().find(|entry| entry.direction == direction);
                 entry.map(|entry| entry.account.to_string()).unwrap_or_default()
@@ -67,7 +67,7 @@ impl AdjustedView {
                 warnings: warnings.iter().map(Into::into).collect(),
             }
         };
-        answer.adjusted.iter().map(view).collect()
+        answer.adjusted.iter().map(view)
     }
 }
 
@@ -96,7 +96,7 @@ pub struct RequestView {
     decided_at: Option<Time>,
     decided_for: Option<String>,
     /// What it would post now, or what its approval has just posted. A list of requests leaves this empty.
-    pub adjustments: Vec<AdjustedView>,
+    adjustments: Vec<AdjustedView>,
     /// Why it could not be approved now.
     pub refused_because: Option<String>,
 }
@@ -143,7 +143,8 @@ impl RequestView {
 
     /// With what it would do if it were approved now.
     pub fn previewed(request: &Request, preview: &Result<Answer, String>) -> Self {
-        let adjustments = preview.as_ref().map(|answer| AdjustedView::all_of(answer, true)).unwrap_or_default();
+        let adjustments =
+            preview.as_ref().map(|answer| AdjustedView::all_of(answer, true).collect()).unwrap_or_default();
         Self { refused_because: preview.as_ref().err().cloned(), ..Self::new(request, adjustments) }
     }
 }

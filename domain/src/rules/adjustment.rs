@@ -3,6 +3,8 @@
 //! It may take a dead letter's place: see [`settling`](super::settling). One that is refused is an error to its
 //! caller, never a dead letter.
 
+use std::sync::Arc;
+
 use uuid::Uuid;
 
 use super::settling::NamedLetter;
@@ -19,7 +21,8 @@ pub struct Adjustment {
     pub debit: Account,
     pub credit: Account,
     pub amount: Amount,
-    pub by: Attribution,
+    /// The rows of a file mostly share one.
+    pub by: Arc<Attribution>,
     /// The default is now.
     pub occurred_at: Option<Timestamp>,
     pub agency: Option<Uuid>,

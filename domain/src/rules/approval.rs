@@ -49,7 +49,7 @@ impl Instruction {
     /// Who gives it, with its first reason. `None` if there is nothing in it.
     pub fn by(&self) -> Option<&Attribution> {
         match self {
-            Self::Adjust(adjustments) => adjustments.first().map(|first| &first.by),
+            Self::Adjust(adjustments) => adjustments.first().map(|first| &*first.by),
             Self::Reverse { by, .. } | Self::SetThreshold { by, .. } => Some(by),
         }
     }

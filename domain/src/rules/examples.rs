@@ -112,7 +112,7 @@ pub fn adjustment(debit: Account, credit: Account, whole: i64) -> Adjustment {
         debit,
         credit,
         amount,
-        by,
+        by: by.into(),
         occurred_at: None,
         agency: None,
         settles: None,

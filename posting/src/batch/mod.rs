@@ -35,7 +35,7 @@ pub(crate) struct Batch<'m> {
     pub actions: Vec<Action>,
     /// Set when the store has refused this batch's one message, so that its facts become letters instead.
     pub not_stored: Option<Refusal>,
-    /// The journal's end before this batch.
+    /// The journal's end before `facts`.
     chain: Chain,
     /// Left by the transaction's earlier batches. The ledger knows every balance that they change.
     deferred: Deferred,
@@ -119,6 +119,7 @@ impl Batch<'_> {
         })
     }
 
+    /// Those that are not written yet.
     pub fn facts(&self) -> &[Booked] {
         &self.facts
     }
@@ -127,10 +128,22 @@ impl Batch<'_> {
         self.chain.head.position + self.facts.len() as i64
     }
 
+    /// Writes the facts so far, to free their memory. From here on, every key must be loaded again.
+    pub async fn write_facts(&mut self, books: &Books) -> Result<()> {
+        let (facts, deferred) = (std::mem::take(&mut self.facts), std::mem::take(&mut self.deferred));
+        self.follows_facts |= !facts.is_empty();
+        self.ledger.forget_facts();
+        (self.loaded_keys, self.loaded_splits, self.intents) = Default::default();
+        let (chain, deferred) = append(books, &mut self.tx, (self.chain, deferred), facts.into()).await?;
+        self.chain = chain;
+        deferred.write(&mut self.tx).await
+    }
+
     pub async fn write(mut self, books: &Books) -> Result<(Uncommitted, Posted)> {
         for order in std::mem::take(&mut self.orders_to_measure) {
             self.measure_settlements(order).await?;
         }
+        self.ledger.forget_facts();
         let Self { mut tx, actions, chain, deferred, follows_facts, ledger, facts, letters, mut queues, .. } = self;
         let facts: Arc<[Booked]> = facts.into();
         let (Chain { head, .. }, deferred) = append(books, &mut tx, (chain, deferred), Arc::clone(&facts)).await?;
@@ -138,7 +151,7 @@ impl Batch<'_> {
         actions::append(&mut tx, &actions).await?;
         queues.save(&mut tx).await?;
         let is_worth_caching = facts.len() >= BACKLOG_FACTS_MIN && ledger.balances_known() <= CACHED_BALANCES_MAX;
-        let cache = Cache { queues, balances: is_worth_caching.then(|| (head, ledger.balances_only())) };
+        let cache = Cache { queues, balances: is_worth_caching.then_some((head, ledger)) };
         let head = (follows_facts || !facts.is_empty()).then_some(head);
         Ok((Uncommitted { tx, cache, deferred, head }, Posted { facts, outcomes: Vec::new(), closed_letters }))
     }

@@ -85,16 +85,18 @@ impl Batch<'_> {
     }
 
     /// Brings the letters of every settled key up to date, and then posts what no longer has to wait.
-    pub async fn follow_manual_facts(&mut self) -> Result<()> {
-        let settling = self.facts.iter().filter_map(|booked| Some((booked.fact.settlement()?, booked.fact.concerns)));
+    pub async fn follow_manual_facts(&mut self, recorded: &[&Draft]) -> Result<()> {
+        let settling = recorded.iter().filter_map(|it| Some((it.concerns.settles?, it.key.kind, it.concerns)));
         let (mut subjects, mut keys) = (BTreeSet::new(), BTreeSet::new());
-        for ((key, sign), Concerns { letter, payout_order, referral, .. }) in settling {
+        for (key, kind, Concerns { letter, payout_order, referral, .. }) in settling {
             // A cancellation is filed under the id of the credit that it takes back.
             let cancellation = referral.map(|_| key.fact_id());
-            subjects.extend([Some(key.source), letter, payout_order].into_iter().flatten().map(|it| (it, sign < 0)));
+            let is_reversed = kind == OperationKind::Correction;
+            subjects.extend([Some(key.source), letter, payout_order].into_iter().flatten().map(|it| (it, is_reversed)));
             subjects.extend([referral, cancellation].into_iter().flatten().map(|it| (it, false)));
             keys.insert(key);
         }
+        self.load_keys(keys.iter().copied().collect()).await?;
         self.letters.load(&mut self.tx, subjects.iter().map(|(subject, _)| *subject).collect()).await?;
         for (subject, is_reversed) in subjects {
             // Its dismissal wrote off the rest of a settlement that is no longer the same.

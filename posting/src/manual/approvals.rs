@@ -102,7 +102,7 @@ impl Writer {
         let request = find(&mut self.books().snapshot().await?, id).await?.ok_or(ManualError::NoRequest(id))?;
         let preview = match request.decision {
             Some(_) => Ok(Answer::default()),
-            None => match self.instruct(&request.instruction, Authority::OPERATOR, reader, true).await {
+            None => match self.instruct(request.instruction.clone(), Authority::OPERATOR, reader, true).await {
                 Err(error @ ManualError::Store(_)) => return Err(error),
                 answer => answer.map_err(|refusal| refusal.to_string()),
             },
@@ -143,9 +143,9 @@ impl Writer {
         if kind == ActionKind::Approval {
             // The first person's permissions were checked when they asked.
             let people = (Authority { is_proven: true, manages_letters: true }, Some(by.actor.as_str()));
-            answer = facts::carry_out(&mut batch, &request.instruction, people, reader).await?;
+            answer = facts::carry_out(&mut batch, self.books(), request.instruction.clone(), people, reader).await?;
         }
-        self.commit(batch).await?;
+        self.commit_answer(batch, &answer).await?;
         Ok((Request { decision: Some(decision), ..request }, answer))
     }
 }

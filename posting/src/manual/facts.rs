@@ -1,8 +1,9 @@
 //! From an instruction to its facts, in a batch that its caller may commit.
 
 use foldhash::{HashMap, HashSet};
+use uuid::Uuid;
 use wallet_domain::{
-    Action, ActionKind, Attribution, Code, Key, Operation, OperationKind, Origin, Refusal, Timestamp,
+    Account, Action, ActionKind, Attribution, Code, Key, Operation, OperationKind, Origin, Refusal, Timestamp,
     rules::{
         adjustment::{Adjustment, Manual},
         approval::{Instruction, Reversed, credits},
@@ -11,9 +12,13 @@ use wallet_domain::{
     },
 };
 use wallet_journal as journal;
+use wallet_projections::Books;
 
-use super::{Adjusted, Answer, Authority, ManualError, Result, shapes, warnings};
+use super::{Adjusted, Answer, Authority, ManualError, REQUEST_ADJUSTMENTS_MAX, Result, shapes, warnings};
 use crate::{Reader, batch::Batch};
+
+/// More adjustments than a request holds are written so many at a time, in one transaction.
+const PART_ADJUSTMENTS: usize = 5_000;
 
 /// What the instruction's giver may do, and the second person if there is one.
 type People<'a> = (Authority, Option<&'a str>);
@@ -23,42 +28,60 @@ struct Work<'a, 'm> {
     people: People<'a>,
     letters: HashMap<i64, Option<NamedLetter>>,
     adjusted: Vec<Adjusted>,
+    new_accounts: HashSet<Account>,
 }
 
 pub(super) async fn carry_out(
     batch: &mut Batch<'_>,
-    instruction: &Instruction,
+    books: &Books,
+    instruction: Instruction,
     people: People<'_>,
     reader: Reader,
 ) -> Result<Answer> {
-    let mut work = Work { batch, people, letters: HashMap::default(), adjusted: Vec::new() };
+    let (before, (letters, adjusted, new_accounts)) = (batch.head_position(), Default::default());
+    let mut work = Work { batch, people, letters, adjusted, new_accounts };
     match instruction {
-        Instruction::Adjust(adjustments) => work.adjust(adjustments, reader).await?,
-        Instruction::Reverse { what, by, occurred_at } => work.reverse(*what, by, *occurred_at).await?,
+        Instruction::Adjust(adjustments) => work.adjust(books, adjustments, reader).await?,
+        Instruction::Reverse { what, by, occurred_at } => work.reverse(what, &by, occurred_at).await?,
         Instruction::SetThreshold { threshold, by } => {
-            let action = Action::new(ActionKind::RequireApprovals, by, work.batch.now);
-            work.batch.actions.push(Action { detail: Some(shapes::encode_threshold(*threshold)), ..action });
+            let action = Action::new(ActionKind::RequireApprovals, &by, work.batch.now);
+            work.batch.actions.push(Action { detail: Some(shapes::encode_threshold(threshold)), ..action });
         }
     }
-    let Work { batch, letters, mut adjusted, .. } = work;
+    let Work { batch, letters, mut adjusted, new_accounts, .. } = work;
     let by_hand = batch.facts().len();
-    batch.follow_manual_facts().await?;
+    batch.follow_manual_facts(&Vec::from_iter(adjusted.iter().filter(|it| it.is_new).map(|it| &it.draft))).await?;
     let letters = Vec::from_iter(letters.into_values().flatten());
-    warnings::add(batch, &mut adjusted, &letters).await?;
+    warnings::add(batch, &mut adjusted, &letters, new_accounts, before).await?;
     let mut settled: Vec<_> = letters.iter().filter_map(|letter| batch.letter(letter.id).cloned()).collect();
     settled.sort_unstable_by_key(|letter| letter.id);
     Ok(Answer { adjusted, settled, woken: batch.facts().len() - by_hand, ..Answer::default() })
 }
 
 impl Work<'_, '_> {
-    async fn adjust(&mut self, adjustments: &[Adjustment], reader: Reader) -> Result<()> {
+    async fn adjust(&mut self, books: &Books, adjustments: Vec<Adjustment>, reader: Reader) -> Result<()> {
         let head = self.batch.head_position();
         let last = journal::fact_at(&mut self.batch.tx, head).await?;
         let currency = reader.currency.id.or(last.and_then(|record| record.fact.concerns.currency));
+        self.new_accounts = warnings::new_accounts(self.batch, &adjustments).await?;
+        self.adjusted.reserve_exact(adjustments.len());
+        if adjustments.len() <= REQUEST_ADJUSTMENTS_MAX {
+            return self.adjust_part(&adjustments, currency).await;
+        }
+        let mut rest = adjustments.into_iter();
+        while rest.len() > 0 {
+            self.adjust_part(&Vec::from_iter(rest.by_ref().take(PART_ADJUSTMENTS)), currency).await?;
+            self.batch.write_facts(books).await?;
+        }
+        Ok(())
+    }
+
+    async fn adjust_part(&mut self, adjustments: &[Adjustment], currency: Option<Uuid>) -> Result<()> {
         self.batch.load_keys(adjustments.iter().map(Adjustment::key).collect()).await?;
         self.batch.load_accounts(adjustments.iter().flat_map(|it| [it.debit, it.credit]).collect()).await?;
         for id in adjustments.iter().filter_map(|adjustment| adjustment.settles).collect::<HashSet<_>>() {
-            self.letters.insert(id, self.batch.named_letter(id).await?);
+            // Every row sees a letter as it was before the first.
+            self.letters.entry(id).or_insert(self.batch.named_letter(id).await?);
         }
         for adjustment in adjustments {
             let letter = adjustment.settles.and_then(|id| self.letters[&id].as_ref());

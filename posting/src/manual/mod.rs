@@ -12,7 +12,10 @@ use wallet_domain::{
 };
 
 use self::approvals::Request;
-use crate::{Reader, Writer, letters::Letter};
+use crate::{Reader, Writer, batch::Batch, letters::Letter, log};
+
+/// A request is stored and read whole. So many are also decided whole, since nothing may be written if they become one.
+const REQUEST_ADJUSTMENTS_MAX: usize = 20_000;
 
 /// What is known of the person who gives an instruction, beyond their name.
 #[derive(Clone, Copy, Debug)]
@@ -60,6 +63,8 @@ pub enum ManualError {
     Forbidden(usize, String),
     #[error("a second person must approve this, so it takes a token to show who asks")]
     NeedsToken,
+    #[error("a second person must approve this, and a request holds at most {REQUEST_ADJUSTMENTS_MAX} adjustments")]
+    TooManyToRequest,
     #[error("there is no request {0}")]
     NoRequest(uuid::Uuid),
     #[error("the request has been {0}")]
@@ -83,41 +88,58 @@ impl Writer {
         let (mut batch, operation) = (self.begin().await?, Operation::Post(fact.draft()));
         batch.load(&[&operation]).await?;
         match rules::decide(&batch.ledger, &operation) {
-            Decision::Post(draft) => _ = batch.record_manual(draft, Origin::clone(&fact.origin), None).await?,
+            Decision::Post(draft) => {
+                batch.record_manual(draft.clone(), Origin::clone(&fact.origin), None).await?;
+                batch.follow_manual_facts(&[&draft]).await?;
+            }
             Decision::Refuse(refusal) | Decision::Wait(refusal, _) => return Err(ManualError::Refused(0, refusal)),
             Decision::Duplicate | Decision::Ignore => {}
         }
-        batch.follow_manual_facts().await?;
         Ok(self.commit(batch).await.map(drop)?)
     }
 
     /// Carries out all of it or none, or else makes it a request.
     pub async fn instruct(
         &mut self,
-        instruction: &Instruction,
+        instruction: Instruction,
         authority: Authority,
         reader: Reader,
         dry_run: bool,
     ) -> Result<Answer> {
         let mut batch = self.begin().await?;
         let threshold = approvals::threshold(&mut batch.tx).await?;
-        let mut answer = facts::carry_out(&mut batch, instruction, (authority, None), reader).await?;
-        answer.needs_approval = match instruction {
-            Instruction::SetThreshold { threshold: new, .. } => threshold.is_loosened_by(*new),
-            Instruction::Adjust(_) | Instruction::Reverse { .. } => threshold
-                .is_passed_by(answer.adjusted.iter().filter(|it| it.is_new).map(|it| it.draft.transaction.total())),
-        };
-        match (dry_run, answer.needs_approval) {
-            (true, _) => {}
-            (false, false) => _ = self.commit(batch).await?,
-            (false, true) if !authority.is_proven => return Err(ManualError::NeedsToken),
-            (false, true) => {
+        let is_too_many = matches!(&instruction, Instruction::Adjust(all) if all.len() > REQUEST_ADJUSTMENTS_MAX);
+        let to_request = (!is_too_many).then(|| instruction.clone());
+        let loosens =
+            matches!(instruction, Instruction::SetThreshold { threshold: new, .. } if threshold.is_loosened_by(new));
+        let mut answer = facts::carry_out(&mut batch, self.books(), instruction, (authority, None), reader).await?;
+        let amounts = answer.adjusted.iter().filter(|it| it.is_new).map(|it| it.draft.transaction.total());
+        answer.needs_approval = loosens || threshold.is_passed_by(amounts);
+        match (answer.needs_approval, to_request) {
+            (true, None) => return Err(ManualError::TooManyToRequest),
+            _ if dry_run => {}
+            (false, _) => self.commit_answer(batch, &answer).await?,
+            (true, _) if !authority.is_proven => return Err(ManualError::NeedsToken),
+            (true, Some(instruction)) => {
                 // Nothing of the batch has been written.
                 let mut tx = batch.tx;
-                answer.request = Some(approvals::request(&mut tx, instruction).await?);
+                answer.request = Some(approvals::request(&mut tx, &instruction).await?);
                 tx.commit().await?;
             }
         }
         Ok(answer)
+    }
+
+    /// The batch no longer holds the facts of the earlier parts, so those are logged from the answer.
+    async fn commit_answer(&mut self, batch: Batch<'_>, answer: &Answer) -> Result<(), StoreError> {
+        let written = batch.head_position() - batch.facts().len() as i64;
+        let (open, last_part) = batch.write(self.books()).await?;
+        self.commit_open(open).await?;
+        for Adjusted { draft, position, .. } in answer.adjusted.iter().filter(|it| it.is_new && it.position <= written)
+        {
+            log::posted(draft.key, &draft.transaction, &draft.concerns, *position);
+        }
+        log::facts(&last_part.facts);
+        Ok(())
     }
 }

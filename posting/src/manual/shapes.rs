@@ -83,7 +83,7 @@ pub(super) fn decode(text: &str, by: Attribution) -> Option<Instruction> {
             debit: it.debit.parse().ok()?,
             credit: it.credit.parse().ok()?,
             amount: it.amount.parse().ok()?,
-            by: Attribution { actor: by.actor.clone(), reason: it.reason },
+            by: Attribution { actor: by.actor.clone(), reason: it.reason }.into(),
             occurred_at: time(it.occurred_at)?,
             agency: it.agency_id,
             settles: it.settles,

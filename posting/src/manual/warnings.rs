@@ -20,8 +20,25 @@ use super::{
 };
 use crate::{batch::Batch, letters};
 
-/// The batch holds the facts, and the store does not have them yet.
-pub(super) async fn add(batch: &mut Batch<'_>, adjusted: &mut [Adjusted], settled: &[NamedLetter]) -> Result<()> {
+const PART_FACTS: usize = 2_000;
+
+/// Those that have no entry. Ask before any of the adjustments is written.
+pub(super) async fn new_accounts(batch: &mut Batch<'_>, adjustments: &[Adjustment]) -> Result<HashSet<Account>> {
+    let mut accounts = HashSet::default();
+    adjustments.iter().for_each(|it| accounts.extend([it.debit, it.credit]));
+    let open = balances_of(&mut batch.tx, accounts.iter().map(|account| account.id())).await?;
+    open.iter().for_each(|found| _ = accounts.remove(&found.account));
+    Ok(accounts)
+}
+
+/// The batch has taken the facts in, and may have written some. The journal ended at `before` without them.
+pub(super) async fn add(
+    batch: &mut Batch<'_>,
+    adjusted: &mut [Adjusted],
+    settled: &[NamedLetter],
+    mut new_accounts: HashSet<Account>,
+    before: i64,
+) -> Result<()> {
     let repeats = adjusted.iter().filter(|it| !it.is_new).map(|it| it.draft.key.correction());
     batch.load_keys(repeats.collect()).await?;
     for repeat in adjusted.iter_mut().filter(|it| !it.is_new) {
@@ -29,22 +46,20 @@ pub(super) async fn add(batch: &mut Batch<'_>, adjusted: &mut [Adjusted], settle
     }
     let drafts: Vec<_> = adjusted.iter().filter(|it| it.is_new).map(|it| &it.draft).collect();
     let intents = || settled.iter().flat_map(|letter| letter.intents.iter().map(|intent| (letter.id, intent)));
-    let mut accounts: HashSet<_> = drafts.iter().flat_map(|it| it.transaction.entries()).map(|it| it.account).collect();
-    let holders = accounts.iter().filter_map(|account| account.holder()).collect();
+    let holders = drafts.iter().flat_map(|it| it.transaction.entries()).filter_map(|it| it.account.holder()).collect();
 
-    let open = balances_of(&mut batch.tx, accounts.iter().map(|account| batch.ledger.account_id(*account))).await?;
     let named = intents().flat_map(|(_, intent)| &intent.transfers).flat_map(|transfer| &transfer.credit);
-    open.iter().map(|found| &found.account).chain(named).for_each(|account| _ = accounts.remove(account));
+    named.for_each(|account| _ = new_accounts.remove(account));
     let made_up: HashMap<_, _> = intents().filter(|(_, it)| it.has_made_up_key).map(|(id, it)| (it.key, id)).collect();
     let with_no_key = |draft: &&Draft| Some((draft.key.source, *made_up.get(&draft.concerns.settles?)?));
 
     let settled = settled.iter().map(|letter| letter.id).collect();
     let mut around = Circumstances {
-        new_accounts: accounts,
+        new_accounts,
         negative_days: HashMap::default(),
         open_letters: letters::oldest_open_of(&mut batch.tx, &holders, &settled).await?,
         letters_with_no_key: drafts.iter().filter_map(with_no_key).collect(),
-        others: others(batch, &drafts).await?,
+        others: others(batch, &drafts, before).await?,
     };
     let mut changes = HashMap::default();
     for (account, from) in backdated_debits(&drafts, batch.now.day()) {
@@ -61,12 +76,13 @@ pub(super) async fn add(batch: &mut Batch<'_>, adjusted: &mut [Adjusted], settle
     around.negative_days = changes.into_iter().map(|(account, (_, days))| (account, negative_days(&days))).collect();
     for adjusted in adjusted.iter_mut().filter(|it| it.is_new) {
         adjusted.warnings = around.warnings(&adjusted.draft, batch.now);
+        adjusted.warnings.shrink_to_fit();
     }
     Ok(())
 }
 
 /// The adjustments of the drafts' days that have not been reversed, and those of pending requests.
-async fn others(batch: &mut Batch<'_>, drafts: &[&Draft]) -> Result<HashMap<Likeness, Other>> {
+async fn others(batch: &mut Batch<'_>, drafts: &[&Draft], before: i64) -> Result<HashMap<Likeness, Other>> {
     let (tx, mut found) = (&mut batch.tx, HashMap::default());
     let days = || drafts.iter().map(|draft| draft.occurred_at.day());
     let Some((first, last)) = days().min().zip(days().max()) else { return Ok(found) };
@@ -79,14 +95,17 @@ async fn others(batch: &mut Batch<'_>, drafts: &[&Draft]) -> Result<HashMap<Like
         }
     }
     let amounts: HashSet<_> = drafts.iter().map(|draft| draft.transaction.total()).collect();
-    let same_amount = manual_facts(tx, first, last).await?.into_iter().filter(|(_, amount)| amounts.contains(amount));
-    let posted = journal::records_at(tx, same_amount.map(|(position, _)| position)).await?;
-    let reversals =
-        journal::facts_by_key(tx, &posted.iter().map(|it| it.fact.key.correction()).collect::<Vec<_>>()).await?;
-    let reversals: HashSet<_> = reversals.iter().map(|fact| fact.key).collect();
-    for fact in posted.iter().map(|record| &record.fact).filter(|fact| !reversals.contains(&fact.key.correction())) {
-        let likeness = Likeness::of(fact.key, &fact.transaction, fact.occurred_at);
-        found.extend(likeness.map(|it| (it, Other::Posted { position: fact.position })));
+    let mut same_amount = manual_facts(tx, first, last).await?;
+    same_amount.retain(|(position, amount)| *position <= before && amounts.contains(amount));
+    for part in same_amount.chunks(PART_FACTS) {
+        let page = journal::records_at(tx, part.iter().map(|(position, _)| *position)).await?;
+        let posted = || page.iter().map(|it| &it.fact);
+        let reversals = journal::facts_by_key(tx, &Vec::from_iter(posted().map(|it| it.key.correction()))).await?;
+        let reversals: HashSet<_> = reversals.iter().map(|fact| fact.key).collect();
+        for fact in posted().filter(|fact| !reversals.contains(&fact.key.correction())) {
+            let likeness = Likeness::of(fact.key, &fact.transaction, fact.occurred_at);
+            found.extend(likeness.map(|it| (it, Other::Posted { position: fact.position })));
+        }
     }
     Ok(found)
 }
