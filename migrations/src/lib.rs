@@ -23,6 +23,6 @@ pub const SCHEMA: Schema = Schema {
         migration!("0002_actions.sql", "aed84ab5f711383306cc34164251a18cc9e49013be821825f4da74d30e97a1af"),
         migration!("0003_directory.sql", "107417c6af3c66d673473ff0d7db754fa91c3b28fe887e66462b74e50f67e105"),
         migration!("0004_platform.sql", "97348ca6005baff40b391012adead9b0ec0a4948371aa341ba6c9c40a40b7f48"),
-        migration!("0005_append.sql", "0d2eaf17dda8fd9e6a93e522c8decb95de927f068e0bd5cc71f665c8c25d0585"),
+        migration!("0005_append.sql", "b722f51d53dc6b7573d79a506cd2e19a11db7391c76973f13aa26ab23f679730"),
     ],
 };

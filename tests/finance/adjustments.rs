@@ -167,37 +167,49 @@ async fn a_doubtful_adjustment_warns_also_in_a_dry_run(app: &App) {
     app.run(&backdated).await.exits(0).says("ends 2026-02-01 below zero");
 }
 
+/// As many rows as a request holds lie between `first` and `last`. They are all alike, and credit one new account.
+fn write_long_file(app: &App, first: &str, last: &str) {
+    let alike = |row: u128| format!("{};PlatformSettlement;AgentCommission:{};1;;\n", id(0x1_0000 + row), id(0xb1));
+    let alike: String = (0..20_000).map(alike).collect();
+    app.write("rows.csv", with_ids(&format!("Id;Debit;Credit;Amount;Settles;Date\n#a0;{first}\n{alike}#af;{last}\n")));
+}
+
+const POST_FILE: &str = "adjust --file rows.csv --reason opening --actor finance";
+
+fn warnings(run: &Run) -> Vec<&str> {
+    run.stderr.lines().filter_map(|line| Some(line.split_once("warning: ")?.1.rsplit_once(' ')?.1)).collect()
+}
+
 #[apply(on_both_stores!)]
 async fn a_file_that_is_written_in_parts_is_still_one_whole(app: &App) {
-    // The first and last rows settle a commission. Those between are all alike, and as many as a request holds.
     app.ingest([edited(commission(1, [0, 300, 600]), "900.00", "900.01"), payout(2, 7)]).await.exits(1);
-    let (agent, agency) = (format!("AgentCommission:{AGENT}"), format!("AgencyCommission:{AGENCY}"));
-    let write = |last_share: u32| {
-        let row = |number, credit: &str, rest: &str| format!("{};PlatformSettlement;{credit};{rest}\n", id(number));
-        let alike: String =
-            (0..20_000).map(|number| row(0x1_0000 + number, &format!("AgentCommission:{}", id(0xb1)), "1;")).collect();
-        let (first, last) = (row(0xa0, &agent, "600;1"), row(0xa1, &agency, &format!("{last_share};1")));
-        app.write("rows.csv", format!("Id;Debit;Credit;Amount;Settles\n{first}{alike}{last}"));
-    };
-    let post = "adjust --file rows.csv --reason opening --actor finance";
-    write(301);
-    app.run(post).await.exits(2).says("row 20003").says("more than letter 1 has left");
-    write(300);
-    app.run(&format!("{post} --dry-run")).await.exits(0).says("Would post 20002 adjustments and 1 operation");
-    let guarded = app.another().await;
-    guarded.run("approvals require --above 100").await.exits(0);
-    let unsettling = std::fs::read_to_string(app.path("rows.csv")).unwrap().replace(";1\n", ";\n");
-    guarded.write("rows.csv", unsettling);
-    guarded.run(post).await.exits(2).says("a request holds at most 20000 adjustments");
-    assert!(app.facts().await.is_empty() && guarded.facts().await.is_empty());
+    let agents_share = format!("PlatformSettlement;AgentCommission:{AGENT};600;1;");
+    write_long_file(app, &agents_share, &agents_share);
+    app.run(POST_FILE).await.exits(2).says("row 20003").says("more than letter 1 has left");
+    write_long_file(app, &agents_share, &format!("PlatformSettlement;AgencyCommission:{AGENCY};300;1;"));
+    app.run(&format!("{POST_FILE} --dry-run")).await.exits(0).says("Would post 20002 adjustments and 1 operation");
+    assert!(app.facts().await.is_empty());
 
-    let run = Run::from(app.command(post).env("RUST_LOG", "info").output().await.unwrap()).exits(0);
-    let warnings: Vec<_> =
-        run.stderr.lines().filter_map(|line| line.split_once("warning: ")?.1.rsplit_once(' ')).collect();
-    assert_eq!(warnings.iter().map(|(_, code)| *code).collect::<Vec<_>>(), ["(open-letter)", "(new-account)"]);
+    let run = Run::from(app.command(POST_FILE).env("RUST_LOG", "info").output().await.unwrap()).exits(0);
+    assert_eq!(warnings(&run), ["(open-letter)", "(new-account)"]);
     assert_eq!(run.stderr.lines().filter(|line| line.contains("fact_id")).count(), 20_003);
     assert_eq!([&app.letter(1).await["state"], &app.letter(2).await["state"]], ["settled", "resolved"]);
     assert_eq!(app.number("SELECT position FROM journal WHERE kind = 2").await, 20_003);
     assert_eq!(app.number("SELECT count(DISTINCT occurred_at) FROM manual_facts").await, 1);
-    app.run(post).await.exits(0).says("20002 posted before");
+    app.run(POST_FILE).await.exits(0).says("20002 posted before");
+}
+
+#[apply(on_both_stores!)]
+async fn a_file_in_parts_is_warned_of_its_own_rows_and_cannot_be_a_request(app: &App) {
+    let agent = format!("AgentCommission:{AGENT}");
+    write_long_file(
+        app,
+        &format!("PlatformSettlement;{agent};5;;02.03.2026"),
+        &format!("{agent};PlatformSettlement;5;;01.03.2026"),
+    );
+    let run = app.run(&format!("{POST_FILE} --dry-run")).await.exits(0);
+    assert_eq!(warnings(&run), ["(new-account)", "(new-account)", "(negative-in-the-past)"]);
+    app.run("approvals require --above 100").await.exits(0);
+    app.run(POST_FILE).await.exits(2).says("a request holds at most 20000 adjustments");
+    assert!(app.facts().await.is_empty());
 }

@@ -43,7 +43,8 @@ async fn facts_are_appended_only_where_their_positions_say(app: &App) {
     let [second, third] = wallet_journal::records_at(&mut tx, [2, 3]).await.unwrap().try_into().unwrap();
     let fact = Fact { key: Key::new(OperationKind::PayoutDebit, id(4)), ..third.fact };
     let booked = Balances::default().book(fact.into()).unwrap();
-    assert!(wallet_journal::append(&mut tx, Chain::ending_in(&second), &[booked]).await.is_err());
+    let error = wallet_journal::append(&mut tx, Chain::ending_in(&second), &[booked]).await.unwrap_err().to_string();
+    assert!(error.contains(if app.is_postgres() { "duplicate key" } else { "does not end at 3" }), "{error}");
 }
 
 #[apply(on_both_stores!)]

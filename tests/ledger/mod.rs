@@ -6,6 +6,7 @@ mod clocks;
 mod command_line;
 mod contract;
 mod damaged_letters;
+mod deferred;
 mod files;
 mod format;
 mod guards;

@@ -136,6 +136,7 @@ impl Batch<'_> {
         (self.loaded_keys, self.loaded_splits, self.intents) = Default::default();
         let (chain, deferred) = append(books, &mut self.tx, (self.chain, deferred), facts.into()).await?;
         self.chain = chain;
+        // Warnings read the entries.
         deferred.write(&mut self.tx).await
     }
 

@@ -80,8 +80,10 @@ impl Work<'_, '_> {
         self.batch.load_keys(adjustments.iter().map(Adjustment::key).collect()).await?;
         self.batch.load_accounts(adjustments.iter().flat_map(|it| [it.debit, it.credit]).collect()).await?;
         for id in adjustments.iter().filter_map(|adjustment| adjustment.settles).collect::<HashSet<_>>() {
-            // Every row sees a letter as it was before the first.
-            self.letters.entry(id).or_insert(self.batch.named_letter(id).await?);
+            // Also for a letter that an earlier part named: this loads what that part settled.
+            let letter = self.batch.named_letter(id).await?;
+            // Every row sees the status that it had before the first.
+            self.letters.entry(id).or_insert(letter);
         }
         for adjustment in adjustments {
             let letter = adjustment.settles.and_then(|id| self.letters[&id].as_ref());

@@ -14,7 +14,8 @@ use wallet_domain::{
 use self::approvals::Request;
 use crate::{Reader, Writer, batch::Batch, letters::Letter, log};
 
-/// A request is stored and read whole. So many are also decided whole, since nothing may be written if they become one.
+/// A request is stored and read whole, so it holds no more. Up to this many, none is written before all are decided,
+/// because they may yet become a request.
 const REQUEST_ADJUSTMENTS_MAX: usize = 20_000;
 
 /// What is known of the person who gives an instruction, beyond their name.
