@@ -7,6 +7,9 @@ use wallet_projections::Books;
 
 use crate::{mirror::MirrorOptions, output::Output};
 
+/// A writer leaves most of its memory to what it is given: a file's rows, or letters. `ingest` divides it otherwise.
+const SQLITE_CACHE_MEBIBYTES: u32 = 32;
+
 /// What every command is given: the store that the user named, and where results go.
 pub struct Context {
     pub store_url: String,
@@ -61,6 +64,7 @@ impl Context {
         if let Some(mut stream) = stream {
             mirror::hold_if_ahead(&mut stream, &books.store).await?;
         }
+        books.store.set_cache_size(SQLITE_CACHE_MEBIBYTES).await?;
         Ok(Writer::new(books))
     }
 

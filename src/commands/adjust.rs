@@ -21,9 +21,6 @@ use crate::{
     output::counted,
 };
 
-/// Smaller than usual, to leave room for the rows of the largest file.
-const SQLITE_CACHE_MEBIBYTES: u32 = 32;
-
 #[derive(clap::Args)]
 pub struct Args {
     /// A new Guid of your choosing. The same adjustment under it again does nothing
@@ -80,7 +77,6 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let document = args.document.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
     let person = args.person.identify(&[Permission::Adjust]).await?;
     let mut writer = context.writer().await?;
-    writer.books().store.set_cache_size(SQLITE_CACHE_MEBIBYTES).await?;
     let mut tx = writer.books().snapshot().await?;
     let name = args.file.as_deref().map(Path::display);
     let (rows, adjustments): (Vec<_>, Vec<_>) =
