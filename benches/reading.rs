@@ -20,7 +20,9 @@ pub async fn run(app: &App, figures: &mut Figures) {
         ("an agency's statement", format!("statement AgencyCommission:{} {year}", holders(0).1)),
         ("the trial balance", format!("trial-balance {year}")),
     ] {
-        figures.note(format!("{name}, seconds"), timed(app, &command).await.seconds);
+        let report = timed(app, &command).await;
+        figures.note(format!("{name}, seconds"), report.seconds);
+        figures.note(format!("{name}, peak MiB"), report.peak_mebibytes);
     }
 
     let server = Service::start(app, with_tokens(app.command("serve"))).await;

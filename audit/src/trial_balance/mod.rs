@@ -56,9 +56,9 @@ impl TrialBalance {
         Ok(report)
     }
 
-    /// With late facts. It trusts no projection, and checks the whole chain.
+    /// For a seal: the totals and the late facts. It trusts no projection, and checks the whole chain.
     pub(crate) async fn replay(tx: &mut Snapshot, period: Period, known: i64) -> Result<Self> {
-        Self::of(tx, period, known, Sums::default(), Scan::up_to(None)).await
+        Self::of(tx, period, known, Sums::totals_only(), Scan::up_to(None)).await
     }
 
     async fn of(tx: &mut Snapshot, period: Period, known: i64, mut sums: Sums, mut scan: Scan) -> Result<Self> {
@@ -102,7 +102,7 @@ impl TrialBalance {
                 account_id: account.id(),
             });
         }
-        let mut by_receipt = Vec::from_iter(sums.receipts.into_values());
+        let mut by_receipt = sums.receipts.into_rows();
         for part in by_receipt.chunks_mut(PART_RECEIPTS) {
             let labels = Labels::of(tx, Vec::from_iter(part.iter().filter_map(|it| it.receipt_id))).await?;
             part.iter_mut().for_each(|it| it.number = labels.number(it.receipt_id));

@@ -1,8 +1,9 @@
 //! Adding a period's facts up, by account, operation and receipt.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, hash::BuildHasher};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, fast::RandomState};
+use hashbrown::HashTable;
 use uuid::Uuid;
 use wallet_domain::{Account, Direction, Fact, Kopecks, OperationKind};
 use wallet_projections::AccountBalance;
@@ -16,12 +17,47 @@ pub(super) struct Sums {
     /// Facts and their amount.
     pub kinds: BTreeMap<OperationKind, (i64, Kopecks)>,
     pub purposes: BTreeMap<&'static str, (i64, Kopecks)>,
-    pub receipts: HashMap<Option<Uuid>, ReceiptTurnover>,
+    pub receipts: Receipts,
     /// Until they are taken to be made into rows.
     pub manual: Vec<Fact>,
     pub booked_late: Vec<BookedLate>,
     /// Then earlier facts are counted already.
     has_opening: bool,
+    /// Then no receipt or fact is listed.
+    is_totals_only: bool,
+}
+
+/// A map of the rows themselves would take three times the memory, and a long period has millions.
+#[derive(Default)]
+pub(super) struct Receipts {
+    rows: Vec<ReceiptTurnover>,
+    places: HashTable<u32>,
+    hasher: RandomState,
+}
+
+impl Receipts {
+    fn row(&mut self, receipt_id: Option<Uuid>, first_occurred_at: Time) -> &mut ReceiptTurnover {
+        let Self { rows, places, hasher } = self;
+        let (id_at, end) =
+            (|at: &u32| rows[*at as usize].receipt_id, rows.len().try_into().expect("memory ends first"));
+        let entry =
+            places.entry(hasher.hash_one(receipt_id), |at| id_at(at) == receipt_id, |at| hasher.hash_one(id_at(at)));
+        let place = *entry.or_insert(end).get();
+        if place == end {
+            rows.push(ReceiptTurnover {
+                receipt_id,
+                number: None,
+                first_occurred_at,
+                facts: 0,
+                amount: Money::default(),
+            });
+        }
+        &mut rows[place as usize]
+    }
+
+    pub fn into_rows(self) -> Vec<ReceiptTurnover> {
+        self.rows
+    }
 }
 
 impl Turnover {
@@ -34,6 +70,10 @@ impl Turnover {
 }
 
 impl Sums {
+    pub fn totals_only() -> Self {
+        Self { is_totals_only: true, ..Self::default() }
+    }
+
     pub fn opening_with(balances: &[AccountBalance]) -> Self {
         let turnover = |sum| Turnover { opening: Money(sum), closing: Money(sum), ..Turnover::default() };
         Self {
@@ -65,16 +105,11 @@ impl Sums {
             *facts += 1;
             add(sum, amount)?;
         }
+        if self.is_totals_only {
+            return Ok(());
+        }
         if fact.counts_as().kind == OperationKind::CommissionCredit {
-            let receipt_id = fact.concerns.receipt;
-            let unseen = ReceiptTurnover {
-                receipt_id,
-                number: None,
-                first_occurred_at: occurred_at,
-                facts: 0,
-                amount: Money::default(),
-            };
-            let receipt = self.receipts.entry(receipt_id).or_insert(unseen);
+            let receipt = self.receipts.row(fact.concerns.receipt, occurred_at);
             (receipt.facts, receipt.first_occurred_at.0) =
                 (receipt.facts + 1, receipt.first_occurred_at.0.min(fact.occurred_at));
             add(&mut receipt.amount.0, Kopecks(amount.0 * fact.settlement().map_or(1, |(_, sign)| sign)))?;
