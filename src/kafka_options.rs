@@ -21,13 +21,24 @@ pub struct KafkaOptions {
     referrals_group: String,
     #[arg(long, value_name = "NAME", env = "WALLET_ADJUSTMENTS_GROUP", default_value = Topic::Resplits.group())]
     adjustments_group: String,
+    #[arg(long, value_name = "NAME", env = "WALLET_COMPENSATIONS_GROUP", default_value = Topic::Compensations.group())]
+    compensations_group: String,
+    #[arg(long, value_name = "NAME", env = "WALLET_RETURNS_GROUP", default_value = Topic::Returns.group())]
+    returns_group: String,
     #[command(flatten)]
     pub topics: TopicOptions,
 }
 
 impl KafkaOptions {
     pub fn settings(&self) -> Result<KafkaSettings> {
-        let groups = [&self.commissions_group, &self.payouts_group, &self.referrals_group, &self.adjustments_group];
+        let groups = [
+            &self.commissions_group,
+            &self.payouts_group,
+            &self.referrals_group,
+            &self.adjustments_group,
+            &self.compensations_group,
+            &self.returns_group,
+        ];
         let groups = groups.map(|name| self.broker.group(name));
         Ok(KafkaSettings { connection: self.broker.connection()?, topics: self.topics.names(), groups })
     }

@@ -43,11 +43,22 @@ pub struct TopicOptions {
     referrals_topic: String,
     #[arg(long, value_name = "NAME", env = "WALLET_ADJUSTMENTS_TOPIC", default_value = Topic::Resplits.name())]
     adjustments_topic: String,
+    #[arg(long, value_name = "NAME", env = "WALLET_COMPENSATIONS_TOPIC", default_value = Topic::Compensations.name())]
+    compensations_topic: String,
+    #[arg(long, value_name = "NAME", env = "WALLET_RETURNS_TOPIC", default_value = Topic::Returns.name())]
+    returns_topic: String,
 }
 
 impl TopicOptions {
     pub fn names(&self) -> TopicNames {
-        let names = [&self.commissions_topic, &self.payouts_topic, &self.referrals_topic, &self.adjustments_topic];
+        let names = [
+            &self.commissions_topic,
+            &self.payouts_topic,
+            &self.referrals_topic,
+            &self.adjustments_topic,
+            &self.compensations_topic,
+            &self.returns_topic,
+        ];
         TopicNames(names.map(|name| name.as_str().into()))
     }
 

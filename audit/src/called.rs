@@ -35,6 +35,7 @@ pub async fn account_called(tx: &mut Snapshot, text: &str) -> Result<Account> {
             None => accounts.extend(explain::accounts(tx, id).await?.iter().map(|found| found.account)),
         }
     }
+    accounts.retain(|account| kind.is_some() || !account.kind().is_debt());
     match accounts[..] {
         [only] => Ok(only),
         [] => Err(Error::Input(format!("no account is called \"{text}\""))),

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use kernel_store::Snapshot;
 use serde_json::json;
 use uuid::Uuid;
-use wallet_domain::{Dependencies, Draft, Fact, OperationKind, letter::State};
+use wallet_domain::{Dependencies, Draft, Fact, Key, OperationKind, Timestamp, letter::State};
 use wallet_events::{MANUAL_TOPIC, Mapping, Message, Split, encode};
 use wallet_journal::{self as journal, PAGE_FACTS, PortableFact, Record};
 use wallet_posting::{
@@ -65,9 +65,11 @@ impl Selection {
             let mut records = journal::records_at(tx, page.iter().copied()).await?;
             records.sort_unstable_by_key(|record| record.fact.position);
             for record @ Record { fact, .. } in &records {
-                let accrual = fact.resplit_of().or(fact.concerns.accrual.filter(|_| !fact.is_manual()));
+                let is_commission = fact.key.kind == OperationKind::CommissionCredit;
+                let accrual = fact.resplit_of().or(fact.concerns.accrual.filter(|_| is_commission));
                 let mut none = Split::default();
-                let line = line_of(&fact.draft(), accrual.map_or(&mut none, |id| splits.entry(id).or_default()));
+                let split = accrual.map_or(&mut none, |id| splits.entry(id).or_default());
+                let line = line_of(&fact.draft(), split, paid_at(tx, fact).await?);
                 let manual = || json!({"topic": MANUAL_TOPIC, "payload": PortableFact::from(record)}).to_string();
                 writeln!(out, "{}", if fact.is_manual() { manual() } else { line })?;
                 counts.manual_facts += u64::from(fact.is_manual());
@@ -92,7 +94,7 @@ impl Selection {
                 // An item by itself does not bring the rest of its order along.
                 if let Some(draft) = letter.draft().filter(|draft| draft.key.kind == OperationKind::PayoutDebit) {
                     needs.add_letter(&wallet_domain::Operation::Post(draft.clone()), &letter.holders);
-                    writeln!(lines, "{}", line_of(draft, &mut Split::default()))?;
+                    writeln!(lines, "{}", line_of(draft, &mut Split::default(), None))?;
                 } else if seen.insert(letter.message_hash) {
                     let delivery = Reader { mappings: None, ..reader }.read(letters::message_of(tx, letter).await?);
                     delivery.items.iter().for_each(|item| needs.add_letter(&item.operation, &item.holders));
@@ -104,8 +106,17 @@ impl Selection {
     }
 }
 
-fn line_of(draft: &Draft, split: &mut Split) -> String {
-    let (topic, payload) = encode(draft, split);
+/// The time of the payout that the fact returns.
+async fn paid_at(tx: &mut Snapshot, fact: &Fact) -> Result<Option<Timestamp>> {
+    if fact.key.kind != OperationKind::PayoutReturn {
+        return Ok(None);
+    }
+    let payout = Key::new(OperationKind::PayoutDebit, fact.key.source);
+    Ok(journal::facts_by_key(tx, &[payout]).await?.pop().map(|payout| payout.occurred_at))
+}
+
+fn line_of(draft: &Draft, split: &mut Split, paid_at: Option<Timestamp>) -> String {
+    let Some((topic, payload)) = encode(draft, split, paid_at) else { return String::new() };
     format!(r#"{{"topic":"{topic}","mapping":{},"payload":{payload}}}"#, Mapping::CONTRACT)
 }
 

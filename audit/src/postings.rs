@@ -10,7 +10,7 @@ use kernel_sheets::{
 };
 use kernel_store::Snapshot;
 use serde::Serialize;
-use wallet_domain::{AccountKind, Direction, Entry, Kopecks};
+use wallet_domain::{AccountKind, Direction, Entry, Fact, Kopecks, Purpose};
 use wallet_journal::Scan;
 use wallet_projections::spans_of_days;
 
@@ -49,9 +49,16 @@ pub struct Postings {
     pub total: Money,
 }
 
-/// The company's own code for each kind of account.
+/// The company's own code for each kind of account, and perhaps for [`NO_CASH`].
 #[derive(Debug, Default)]
-pub struct Chart(BTreeMap<AccountKind, String>);
+pub struct Chart(BTreeMap<&'static str, String>);
+
+/// `PlatformSettlement`, in a fact that moves no money in the bank.
+const NO_CASH: &str = "NoCash";
+
+fn is_no_cash(fact: &Fact) -> bool {
+    fact.concerns.referral.is_some() || fact.concerns.purpose == Some(Purpose::OpeningBalance)
+}
 
 impl Chart {
     pub fn read(file: &[u8], options: &sheet::Options) -> Result<(Self, Reading)> {
@@ -62,13 +69,14 @@ impl Chart {
             },
         ];
         let mut codes = BTreeMap::new();
+        let kinds = [&AccountKind::ALL.map(AccountKind::name)[..], &[NO_CASH]].concat();
         let reading = sheet::read(
             file,
             options,
             (&COLUMNS, Hidden::Refuse),
             |Record { number, cells: [kind, code], .. }| {
-                let kinds = || format!("the kind is none of {}", AccountKind::ALL.map(AccountKind::name).join(", "));
-                let kind = meant(&kind, AccountKind::ALL).ok_or_else(|| at_row(number, kinds()))?;
+                let unknown = || at_row(number, format!("the kind is none of {}", kinds.join(", ")));
+                let kind = meant(&kind, kinds.iter().copied()).ok_or_else(unknown)?;
                 // Russian Excel saves the number 90.01 with a comma, and 76.10 as 76.1.
                 let (typed, is_number) =
                     (as_typed(&code).replace(',', "."), as_typed(&code) != code || code.contains(','));
@@ -91,6 +99,7 @@ impl Postings {
     /// Counts the facts up to the position `known`.
     pub async fn read(tx: &mut Snapshot, period: Period, known: i64, chart: Option<&Chart>) -> Result<Self> {
         let (mut sums, mut total) = (BTreeMap::<_, Kopecks>::new(), Kopecks::ZERO);
+        let tells_cash_apart = chart.is_some_and(|chart| chart.0.contains_key(NO_CASH));
         let mut scan = Scan::over(spans_of_days(tx, period.micros(), 1..=known).await?);
         while let Some(page) = scan.next_page(tx).await? {
             for fact in page
@@ -106,20 +115,27 @@ impl Postings {
                 {
                     let [debit_kind, credit_kind] = [debit, credit].map(|entry: &Entry| entry.account.kind());
                     let amount = debit.amount.kopecks().min(credit.amount.kopecks());
-                    add(sums.entry((fact.operation(), debit_kind, credit_kind)).or_default(), amount)?;
+                    let no_cash = tells_cash_apart && is_no_cash(fact);
+                    add(sums.entry((fact.operation(), debit_kind, credit_kind, no_cash)).or_default(), amount)?;
                     add(&mut total, amount)?;
                 }
             }
         }
-        let account = |kind: AccountKind| match chart.map(|chart| chart.0.get(&kind)) {
-            None => Ok(Worded::new(kind.name(), russian(kind.name()))),
-            Some(Some(code)) => Ok(code.clone().into()),
-            Some(None) => Err(Error::Input(format!("the chart has no code for {kind}"))),
+        let account = |kind: AccountKind, no_cash: bool| {
+            let name = if no_cash && kind == AccountKind::PlatformSettlement { NO_CASH } else { kind.name() };
+            let Some(Chart(codes)) = chart else { return Ok(Worded::new(name, russian(name))) };
+            let code = codes.get(name).ok_or_else(|| Error::Input(format!("the chart has no code for {name}")));
+            code.map(|code| code.clone().into())
         };
-        let posting = |((operation, debit, credit), sum): ((_, AccountKind, AccountKind), _)| {
-            let (operation, amount, debit_kind, credit_kind) =
-                (Term(operation), Money(sum), debit.name(), credit.name());
-            Ok(Posting { debit: account(debit)?, credit: account(credit)?, operation, amount, debit_kind, credit_kind })
+        let posting = |((operation, debit, credit, no_cash), sum): ((_, AccountKind, AccountKind, _), _)| {
+            Ok::<_, Error>(Posting {
+                debit: account(debit, no_cash)?,
+                credit: account(credit, no_cash)?,
+                operation: Term(operation),
+                amount: Money(sum),
+                debit_kind: debit.name(),
+                credit_kind: credit.name(),
+            })
         };
         let items = sums.into_iter().map(posting).collect::<Result<_>>()?;
         Ok(Self { basis: Basis::read(tx, period, known).await?, items, total: Money(total) })

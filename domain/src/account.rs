@@ -11,6 +11,26 @@ named_enum! {
         AgencyCommission = "AgencyCommission",
         PlatformRevenue = "PlatformRevenue",
         PlatformSettlement = "PlatformSettlement",
+        AgentDebt = "AgentDebt",
+        ReferralDebt = "ReferralDebt",
+        AgencyDebt = "AgencyDebt",
+        DeveloperAdvance = "DeveloperAdvance",
+    }
+}
+
+const WITH_DEBTS: [(AccountKind, AccountKind); 3] = [
+    (AccountKind::AgentCommission, AccountKind::AgentDebt),
+    (AccountKind::ReferralCommission, AccountKind::ReferralDebt),
+    (AccountKind::AgencyCommission, AccountKind::AgencyDebt),
+];
+
+impl AccountKind {
+    pub fn is_debt(self) -> bool {
+        WITH_DEBTS.iter().any(|(_, debt)| *debt == self)
+    }
+
+    pub fn is_a_companys(self) -> bool {
+        matches!(self, Self::AgencyCommission | Self::AgencyDebt | Self::DeveloperAdvance)
     }
 }
 
@@ -22,6 +42,12 @@ pub enum Account {
     PlatformRevenue,
     /// The other side of money that comes in or is paid out. Its balance is minus what the platform holds.
     PlatformSettlement,
+    /// What the holder owes, as a balance below zero. Only [the wallet's own transfers](crate::rules::debts) change it.
+    AgentDebt(Uuid),
+    ReferralDebt(Uuid),
+    AgencyDebt(Uuid),
+    /// What a developer has paid beyond its receipts.
+    DeveloperAdvance(Uuid),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -44,6 +70,10 @@ impl Account {
             AccountKind::AgencyCommission => held().map(Self::Agency),
             AccountKind::PlatformRevenue => system(Self::PlatformRevenue),
             AccountKind::PlatformSettlement => system(Self::PlatformSettlement),
+            AccountKind::AgentDebt => held().map(Self::AgentDebt),
+            AccountKind::ReferralDebt => held().map(Self::ReferralDebt),
+            AccountKind::AgencyDebt => held().map(Self::AgencyDebt),
+            AccountKind::DeveloperAdvance => held().map(Self::DeveloperAdvance),
         }
     }
 
@@ -54,18 +84,43 @@ impl Account {
             Self::Agency(_) => AccountKind::AgencyCommission,
             Self::PlatformRevenue => AccountKind::PlatformRevenue,
             Self::PlatformSettlement => AccountKind::PlatformSettlement,
+            Self::AgentDebt(_) => AccountKind::AgentDebt,
+            Self::ReferralDebt(_) => AccountKind::ReferralDebt,
+            Self::AgencyDebt(_) => AccountKind::AgencyDebt,
+            Self::DeveloperAdvance(_) => AccountKind::DeveloperAdvance,
         }
     }
 
     pub fn holder(self) -> Option<Uuid> {
         match self {
             Self::Agent(holder) | Self::Referral(holder) | Self::Agency(holder) => Some(holder),
+            Self::AgentDebt(holder) | Self::ReferralDebt(holder) | Self::AgencyDebt(holder) => Some(holder),
+            Self::DeveloperAdvance(holder) => Some(holder),
             Self::PlatformRevenue | Self::PlatformSettlement => None,
         }
     }
 
+    /// The account of its holder's debt, if it is one that can have a debt.
+    pub fn debt(self) -> Option<Self> {
+        let (_, debt) = WITH_DEBTS.into_iter().find(|(own, _)| *own == self.kind())?;
+        Self::new(debt, self.holder()).ok()
+    }
+
+    /// The account whose debt this is, or else itself.
+    #[must_use]
+    pub fn without_debt(self) -> Self {
+        let pair = WITH_DEBTS.into_iter().find(|(_, debt)| *debt == self.kind());
+        pair.and_then(|(own, _)| Self::new(own, self.holder()).ok()).unwrap_or(self)
+    }
+
+    /// Every account that a holder could have.
+    pub fn all_of(holder: Uuid) -> impl Iterator<Item = Self> {
+        AccountKind::ALL.into_iter().filter_map(move |kind| Self::new(kind, Some(holder)).ok())
+    }
+
+    /// A debit of it needs no cover.
     pub fn may_be_negative(self) -> bool {
-        self == Self::PlatformSettlement
+        self == Self::PlatformSettlement || self.kind().is_debt()
     }
 
     pub fn id(self) -> Uuid {

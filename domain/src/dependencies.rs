@@ -33,6 +33,10 @@ impl Dependencies {
 
     /// Says whether the fact is wanted, for itself or by a later one.
     pub fn take(&mut self, fact: &Fact, is_selected: bool) -> bool {
+        if fact.key.kind.is_debt_transfer() {
+            // The facts that caused it will cause it again.
+            return false;
+        }
         let entries = fact.transaction.entries();
         let is_wanted = is_selected
             || entries.iter().any(|entry| {
@@ -48,7 +52,7 @@ impl Dependencies {
                 *uncovered = uncovered.saturating_sub(entry.change().0).max(0);
             }
             self.keys.extend((fact.key.kind == OperationKind::Correction).then_some(fact.key.source));
-            self.keys.extend(fact.concerns.settles.map(Key::fact_id));
+            self.keys.extend(fact.concerns.settles.into_iter().chain(fact.draft().source()).map(Key::fact_id));
             if let Some(accrual) = fact.resplit_of() {
                 self.accruals.insert(accrual);
                 self.keys.insert(Key::new(OperationKind::CommissionCredit, accrual).fact_id());

@@ -11,6 +11,24 @@ named_enum! {
         ReferralCredit = "ReferralCredit",
         Correction = "Correction",
         Adjustment = "Adjustment",
+        Compensation = "Compensation",
+        CompensationReversal = "CompensationReversal",
+        PayoutReturn = "PayoutReturn",
+        DebtIncurred = "DebtIncurred",
+        DebtRepaid = "DebtRepaid",
+    }
+}
+
+impl OperationKind {
+    /// The wallet's own move between a holder's account and their debt. It changes no net.
+    pub fn is_debt_transfer(self) -> bool {
+        matches!(self, Self::DebtIncurred | Self::DebtRepaid)
+    }
+
+    /// The kind of the fact, with the same source, that this one gives back.
+    pub fn undoes(self) -> Option<Self> {
+        let pairs = [(Self::PayoutReturn, Self::PayoutDebit), (Self::CompensationReversal, Self::Compensation)];
+        pairs.into_iter().find(|(own, _)| *own == self).map(|(_, original)| original)
     }
 }
 
@@ -48,6 +66,7 @@ pub struct Concerns {
     pub currency: Option<Uuid>,
     pub agency: Option<Uuid>,
     pub agent: Option<Uuid>,
+    /// Of a payout and its return: the share that is paid, which may be a referral.
     pub accrual: Option<Uuid>,
     pub referral: Option<Uuid>,
     pub receipt: Option<Uuid>,
@@ -58,7 +77,8 @@ pub struct Concerns {
     pub letter: Option<Uuid>,
     /// The settlement may differ from the letter's message, and is complete with this adjustment.
     pub accepts_difference: bool,
-    /// Of a manual adjustment, and of its reversal.
+    /// Of a manual adjustment, and of its reversal. `Correction` also marks a compensation or a return of money that
+    /// never moved.
     pub purpose: Option<Purpose>,
 }
 
@@ -69,6 +89,17 @@ pub struct Draft {
     pub occurred_at: Timestamp,
     pub transaction: Transaction,
     pub concerns: Concerns,
+}
+
+impl Draft {
+    /// The key of the fact that it compensates or gives back.
+    pub fn source(&self) -> Option<Key> {
+        if self.key.kind != OperationKind::Compensation {
+            return self.key.kind.undoes().map(|kind| Key::new(kind, self.key.source));
+        }
+        let commission = self.concerns.accrual.map(|id| Key::new(OperationKind::CommissionCredit, id));
+        commission.or(self.concerns.referral.map(|id| Key::new(OperationKind::ReferralCredit, id)))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -127,8 +158,9 @@ impl Fact {
         self.concerns.purpose.map(Purpose::name).or(Some(self.operation()).filter(|it| *it != self.key.kind.name()))
     }
 
+    /// A debt transfer has the origin of the fact that causes it, but is the wallet's own.
     pub fn is_manual(&self) -> bool {
-        self.origin.envelope().is_none()
+        self.origin.envelope().is_none() && !self.key.kind.is_debt_transfer()
     }
 
     /// The key whose place it takes, with 1, or gives up, with −1.

@@ -6,6 +6,7 @@ use uuid::Uuid;
 use crate::{
     Account, Awaited, BalanceOverflow, Balances, Booked, Closed, Code, Direction, Draft, Fact, Key, Kopecks, Refusal,
     Settlement, Transaction,
+    rules::debts::{Arrears, Cover},
 };
 
 /// As much of the ledger's state as some operations need. What it was not told about does not exist.
@@ -19,6 +20,8 @@ pub struct Ledger {
     balances: Balances,
     /// By how much a damaged balance row exceeds its entries. That money does not exist, so it covers no debit.
     overstated: HashMap<Account, i64>,
+    /// Of the few accounts that have any.
+    arrears: HashMap<Account, Arrears>,
 }
 
 #[must_use]
@@ -54,6 +57,16 @@ impl Ledger {
         if balance > entry_total {
             self.overstated.insert(account, balance.0.saturating_sub(entry_total.0));
         }
+    }
+
+    pub fn remember_arrears(&mut self, account: Account, arrears: Arrears) {
+        let Some(debt) = account.debt().filter(|_| arrears != Arrears::default()) else { return };
+        self.balances.set(debt, debt.id(), Kopecks(-arrears.debt.0));
+        self.arrears.insert(account, arrears);
+    }
+
+    pub fn arrears(&self, account: Account) -> Arrears {
+        self.arrears.get(&account).copied().unwrap_or_default()
     }
 
     pub fn fact(&self, key: Key) -> Option<&Fact> {
@@ -94,10 +107,16 @@ impl Ledger {
         self.resplits.get(&accrual).into_iter().flatten().map(Arc::as_ref)
     }
 
-    /// The most that a debit may take from the account.
+    /// What the account really holds.
     pub fn available(&self, account: Account) -> Kopecks {
         let balance = self.balances.get(account).unwrap_or_default();
         Kopecks(balance.0.saturating_sub(self.overstated.get(&account).copied().unwrap_or(0)))
+    }
+
+    /// The most that an event may take from the account: its net, had nothing been compensated.
+    pub fn uncompensated(&self, account: Account) -> Kopecks {
+        let Arrears { debt, compensated } = self.arrears(account);
+        Kopecks(self.available(account).0.saturating_add(compensated.0 - debt.0))
     }
 
     /// An amendment is decided against the fact that it amends, and waits until that is posted.
@@ -108,12 +127,12 @@ impl Ledger {
         })
     }
 
-    /// No holder's balance ever goes below zero: a debit that is not covered waits for a credit.
-    pub(crate) fn post_if_covered(&self, draft: Draft) -> Decision {
+    /// A debit that is not covered waits for a credit.
+    pub(crate) fn post_if_covered(&self, draft: Draft, cover: Cover) -> Decision {
         for entry in draft.transaction.entries() {
             let account = entry.account;
             let needs_cover = entry.direction == Direction::Debit && !account.may_be_negative();
-            if needs_cover && self.available(account) < entry.amount.kopecks() {
+            if needs_cover && !cover.reaches(self, account, entry.amount.kopecks()) {
                 let refusal = Code::Uncovered.because(format!("the balance of {account} does not cover the debit"));
                 return Decision::Wait(refusal, Awaited::Funds(account, entry.amount));
             }
@@ -130,6 +149,11 @@ impl Ledger {
         self.remember_settling(&fact);
         self.remember_resplit(&fact);
         self.remember_fact(Arc::clone(&fact));
+        for entry in fact.transaction.entries() {
+            if let Some(change) = Arrears::change(&fact, *entry) {
+                *self.arrears.entry(entry.account).or_default() += change;
+            }
+        }
         self.balances.book(fact)
     }
 }
@@ -162,10 +186,10 @@ mod tests {
         let nearly_full = Kopecks(i64::MAX - 100);
         ledger.remember_balance(AGENT, AGENT.id(), nearly_full, nearly_full);
         assert!(matches!(
-            ledger.post_if_covered(transfer(Account::PlatformSettlement, AGENT, "1.00")),
+            ledger.post_if_covered(transfer(Account::PlatformSettlement, AGENT, "1.00"), Cover::Balance),
             Decision::Post(_)
         ));
-        let refused = ledger.post_if_covered(transfer(Account::PlatformSettlement, AGENT, "1.01"));
+        let refused = ledger.post_if_covered(transfer(Account::PlatformSettlement, AGENT, "1.01"), Cover::Balance);
         assert!(matches!(refused, Decision::Refuse(Refusal { code: Code::InvalidAmount, .. })));
     }
 
@@ -174,10 +198,11 @@ mod tests {
         let mut ledger = Ledger::default();
         ledger.remember_balance(AGENT, AGENT.id(), Kopecks(900), Kopecks(100));
         assert!(matches!(
-            ledger.post_if_covered(transfer(AGENT, Account::PlatformSettlement, "1.00")),
+            ledger.post_if_covered(transfer(AGENT, Account::PlatformSettlement, "1.00"), Cover::Balance),
             Decision::Post(_)
         ));
-        let Decision::Wait(_, awaited) = ledger.post_if_covered(transfer(AGENT, Account::PlatformSettlement, "1.01"))
+        let Decision::Wait(_, awaited) =
+            ledger.post_if_covered(transfer(AGENT, Account::PlatformSettlement, "1.01"), Cover::Balance)
         else {
             panic!()
         };

@@ -9,6 +9,10 @@ pub enum Operation {
     Post(Draft),
     /// A new split of a posted commission between its agency and its agent.
     Resplit(Draft, Claim),
+    /// Takes back a part of a posted commission, or a referral.
+    Compensate(Draft),
+    /// Gives back a payout or a compensation, which occurred at that time.
+    Undo(Draft, Timestamp),
     /// Mirrors a posted fact.
     Reverse {
         original: Key,
@@ -92,7 +96,9 @@ impl Operation {
     /// The key that this would post.
     pub fn key(&self) -> Option<Key> {
         match self {
-            Self::Post(draft) | Self::Resplit(draft, _) => Some(draft.key),
+            Self::Post(draft) | Self::Resplit(draft, _) | Self::Compensate(draft) | Self::Undo(draft, _) => {
+                Some(draft.key)
+            }
             Self::Reverse { original, .. } => Some(original.correction()),
             Self::Invalid { key, .. } => *key,
             Self::Zero(key) => Some(*key),
@@ -104,6 +110,7 @@ impl Operation {
     pub fn source(&self) -> Option<Key> {
         match self {
             Self::Resplit(_, claim) => Some(claim.commission()),
+            Self::Compensate(draft) | Self::Undo(draft, _) => draft.source(),
             Self::Reverse { original: key, .. } | Self::ReferralPaid { credit: key, .. } => Some(*key),
             Self::Post(_) | Self::Invalid { .. } | Self::Zero(_) | Self::Ignore => None,
         }
@@ -116,7 +123,7 @@ impl Operation {
 
     pub fn draft(&self) -> Option<&Draft> {
         match self {
-            Self::Post(draft) | Self::Resplit(draft, _) => Some(draft),
+            Self::Post(draft) | Self::Resplit(draft, _) | Self::Compensate(draft) | Self::Undo(draft, _) => Some(draft),
             Self::Reverse { .. } | Self::ReferralPaid { .. } | Self::Invalid { .. } | Self::Zero(_) | Self::Ignore => {
                 None
             }

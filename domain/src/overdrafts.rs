@@ -1,11 +1,12 @@
-//! No rule lets an account go below zero, so a journal that overdraws one was written from falsified balances.
+//! No rule lets an account go below zero, but for a compensation out of `PlatformRevenue`. So a journal that overdraws
+//! one was written from falsified balances.
 //!
 //! Facts cannot be taken back. A person makes an overdraft good with a manual credit that leaves the account at zero
 //! or above.
 
 use foldhash::HashMap;
 
-use crate::{Account, Booked, Direction, Kopecks, Line};
+use crate::{Account, Booked, Direction, Kopecks, Line, OperationKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Overdraft {
@@ -26,6 +27,10 @@ impl Overdrafts {
     pub fn note(&mut self, Booked { fact, lines }: &Booked) {
         for &Line { entry, balance_after, .. } in lines.iter().filter(|line| !line.entry.account.may_be_negative()) {
             if balance_after < Kopecks::ZERO {
+                let is_compensation = fact.counts_as().kind == OperationKind::Compensation;
+                if entry.account == Account::PlatformRevenue && (is_compensation || entry.change() > Kopecks::ZERO) {
+                    continue;
+                }
                 self.standing.entry(entry.account).or_insert_with(|| {
                     self.all.push(Overdraft { account: entry.account, position: fact.position, made_good_at: None });
                     self.all.len() - 1

@@ -8,13 +8,21 @@ named_enum! {
         BankFee = "bank-fee",
         WriteOff = "write-off",
         Correction = "correction",
+        AgentPayment = "agent-payment",
+        PartnerPayment = "partner-payment",
+        DebtRepayment = "debt-repayment",
+        DeveloperAdvance = "developer-advance",
+        DeveloperRefund = "developer-refund",
+        OpeningBalance = "opening-balance",
     }
 }
 
 impl Purpose {
     /// Says which accounts it takes, if not these.
     pub fn allows(self, debit: Account, credit: Account) -> Result<(), &'static str> {
-        let (is_paid_out, sides) = (credit == Account::PlatformSettlement, [debit, credit]);
+        let is_paid_in = debit == Account::PlatformSettlement;
+        let is_paid_out = credit == Account::PlatformSettlement;
+        let sides = [debit, credit];
         let (fits, accounts) = match self {
             Self::AgencyPayment => (
                 is_paid_out && matches!(debit, Account::Agency(_)),
@@ -29,13 +37,40 @@ impl Purpose {
                 "moves money between a holder's account and PlatformRevenue",
             ),
             Self::Correction => (true, ""),
+            Self::AgentPayment => (
+                is_paid_out && matches!(debit, Account::Agent(_)),
+                "debits an AgentCommission and credits PlatformSettlement",
+            ),
+            Self::PartnerPayment => (
+                is_paid_out && matches!(debit, Account::Referral(_)),
+                "debits a ReferralCommission and credits PlatformSettlement",
+            ),
+            Self::DebtRepayment => (
+                is_paid_in && credit.without_debt().debt().is_some(),
+                "debits PlatformSettlement and credits a holder's debt",
+            ),
+            Self::DeveloperAdvance => (
+                is_paid_in && matches!(credit, Account::DeveloperAdvance(_)),
+                "debits PlatformSettlement and credits a DeveloperAdvance",
+            ),
+            Self::DeveloperRefund => (
+                is_paid_out && matches!(debit, Account::DeveloperAdvance(_)),
+                "debits a DeveloperAdvance and credits PlatformSettlement",
+            ),
+            Self::OpeningBalance => (is_paid_in || is_paid_out, "has PlatformSettlement on one side"),
         };
         if fits { Ok(()) } else { Err(accounts) }
     }
 
-    /// Money leaves the bank account.
+    /// That of a payment from this account to its holder.
+    pub fn of_payment(account: Account) -> Option<Self> {
+        let payments = [Self::AgencyPayment, Self::AgentPayment, Self::PartnerPayment, Self::DeveloperRefund];
+        payments.into_iter().find(|purpose| purpose.allows(account, Account::PlatformSettlement).is_ok())
+    }
+
+    /// Money comes into the bank account, or leaves it.
     pub fn is_cash(self) -> bool {
-        matches!(self, Self::AgencyPayment | Self::RevenueWithdrawal | Self::BankFee)
+        !matches!(self, Self::WriteOff | Self::Correction | Self::OpeningBalance)
     }
 }
 

@@ -11,7 +11,9 @@ use wallet_domain::{
     rules::{
         CurrencyCode, Distribution, Event, Money, ShareRow,
         commission::Commission,
+        compensation::{Compensated, Compensation},
         payout::{Order, OrderItem},
+        payout_return::PayoutReturn,
         referral::{self, Referral},
         resplit::Resplit,
     },
@@ -35,11 +37,16 @@ pub(crate) fn is_field(topic: Option<Topic>, name: &str) -> bool {
             "TenantId PlatformReceiptId PlatformReceiptNumber MoneyReceivedAt CommissionAmount Distributions \
              RecipientType RecipientUserId"
         }
-        Topic::Payouts => "TenantId Kind ToStatus PaidAt Items PayoutOrderItemId RecipientUserId",
+        Topic::Payouts => "TenantId Kind ToStatus PaidAt Items PayoutOrderItemId RecipientUserId ShareId",
         Topic::Referrals => "PartnerUserId Status FromStatus ToStatus ChangedAt",
         Topic::Resplits => {
             "TenantId AdjustmentId AdjustedAt PreviousDistributions Distributions RecipientType RecipientUserId"
         }
+        Topic::Compensations => {
+            "Status SettledAt AccrualId TenantId Method PlatformReceiptId Distributions RecipientType RecipientUserId \
+             ReferralId PartnerUserId"
+        }
+        Topic::Returns => "PayoutOrderItemId PayoutOrderId TenantId Kind RecipientUserId ShareId PaidAt ReturnedAt",
     };
     let lists = Topic::ALL.into_iter().filter(|it| topic.is_none_or(|topic| topic == *it)).map(own).chain([SHARED]);
     lists.flat_map(str::split_whitespace).any(|field| field.eq_ignore_ascii_case(name))
@@ -62,6 +69,8 @@ fn with_version(message: &Message) -> Stated<(Event, bool)> {
         Topic::Payouts => order,
         Topic::Referrals => referral,
         Topic::Resplits => resplit,
+        Topic::Compensations => compensation,
+        Topic::Returns => payout_return,
     };
     let (event, version) = read(Field::root(&json).mapped(mapping))?;
     Ok((event, version.given().and_then(|it| it.text_or_json().ok()).is_some_and(|version| version != "1")))
@@ -106,10 +115,6 @@ fn commission(message: Field<'_>) -> Decoded<'_> {
 fn order(message: Field<'_>) -> Decoded<'_> {
     let [id, kind, status, paid_at, items, tenant, version] =
         message.fields(&["Id", "Kind", "ToStatus", "PaidAt", "Items", "TenantId", "ContractVersion"])?;
-    let item = |item: Field<'_>| {
-        let [id, recipient, amount] = item.fields(&["PayoutOrderItemId", "RecipientUserId", "Amount"])?;
-        Ok(OrderItem { id: id.guid(), recipient: recipient.guid(), amount: money(amount) })
-    };
     let listed = || items.list(ITEMS_MAX)?.ok_or_else(|| items.malformed(format!("has more than {ITEMS_MAX} items")));
     let order = Order {
         id: id.guid().ok(),
@@ -120,6 +125,52 @@ fn order(message: Field<'_>) -> Decoded<'_> {
         items: if items.is_absent() { Ok(Vec::new()) } else { listed().map(|it| it.into_iter().map(item).collect()) },
     };
     Ok((Event::Payout(order), version))
+}
+
+fn item(item: Field<'_>) -> Stated<OrderItem> {
+    let [id, recipient, amount, share] = item.fields(&["PayoutOrderItemId", "RecipientUserId", "Amount", "ShareId"])?;
+    let share = share.given().and_then(|it| it.guid().ok());
+    Ok(OrderItem { id: id.guid(), recipient: recipient.guid(), amount: money(amount), share })
+}
+
+fn payout_return(message: Field<'_>) -> Decoded<'_> {
+    let [order, tenant, kind, paid_at, returned_at, version] =
+        message.fields(&["PayoutOrderId", "TenantId", "Kind", "PaidAt", "ReturnedAt", "ContractVersion"])?;
+    let returned = PayoutReturn {
+        item: item(message)?,
+        order: order.guid().ok(),
+        agency: tenant.guid().ok(),
+        kind: kind.choice(),
+        paid_at: paid_at.time(),
+        returned_at: returned_at.given().map(|it| it.time()),
+    };
+    Ok((Event::Return(returned), version))
+}
+
+fn compensation(message: Field<'_>) -> Decoded<'_> {
+    let [id, status, settled_at, amount, referral, partner, version] =
+        message.fields(&["Id", "Status", "SettledAt", "Amount", "ReferralId", "PartnerUserId", "ContractVersion"])?;
+    let [accrual, tenant, method, receipt, distributions] =
+        message.fields(&["AccrualId", "TenantId", "Method", "PlatformReceiptId", "Distributions"])?;
+    let of = if referral.is_absent() {
+        Compensated::Commission {
+            accrual: accrual.guid(),
+            agency: tenant.guid(),
+            method: method.choice(),
+            receipt: receipt.guid(),
+            distribution: distribution(distributions),
+        }
+    } else {
+        Compensated::Referral { id: referral.guid(), partner: partner.guid() }
+    };
+    let compensation = Compensation {
+        id: id.guid(),
+        status: status.choice(),
+        settled_at: settled_at.time(),
+        amount: money(amount),
+        of,
+    };
+    Ok((Event::Compensation(compensation), version))
 }
 
 fn referral(message: Field<'_>) -> Decoded<'_> {

@@ -4,8 +4,13 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use uuid::Uuid;
 use wallet_domain::{
-    Account, Draft, Kopecks, OperationKind,
-    rules::{Recipient, payout, referral::Status},
+    Account, Draft, Kopecks, OperationKind, Timestamp,
+    rules::{
+        Recipient,
+        compensation::{self, Method},
+        payout,
+        referral::Status,
+    },
 };
 
 use crate::{Topic, notification::Money};
@@ -49,6 +54,30 @@ enum Payload {
         previous_distributions: [Row; 3],
         distributions: [Row; 3],
     },
+    Compensation {
+        id: Uuid,
+        status: &'static str,
+        settled_at: String,
+        amount: Money,
+        accrual_id: Option<Uuid>,
+        tenant_id: Option<Uuid>,
+        method: &'static str,
+        platform_receipt_id: Option<Uuid>,
+        distributions: [Row; 3],
+        referral_id: Option<Uuid>,
+        partner_user_id: Option<Uuid>,
+    },
+    Return {
+        payout_order_item_id: Uuid,
+        recipient_user_id: Option<Uuid>,
+        amount: Money,
+        share_id: Option<Uuid>,
+        payout_order_id: Option<Uuid>,
+        tenant_id: Option<Uuid>,
+        kind: Option<&'static str>,
+        paid_at: String,
+        returned_at: Option<String>,
+    },
 }
 
 #[derive(Serialize)]
@@ -65,10 +94,14 @@ struct Item {
     payout_order_item_id: Uuid,
     recipient_user_id: Option<Uuid>,
     amount: Money,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    share_id: Option<Uuid>,
 }
 
-/// `split` is that of the commission which the draft posts or amends, and is left as the draft leaves it.
-pub fn encode(Draft { key, occurred_at, transaction, concerns }: &Draft, split: &mut Split) -> (Topic, Box<RawValue>) {
+/// `split` is that of the commission which the draft posts or re-splits, and is left as the draft leaves it. For any
+/// other draft it is zeros. `paid_at` is the time of the payout that it returns. No message posts a debt transfer.
+pub fn encode(draft: &Draft, split: &mut Split, paid_at: Option<Timestamp>) -> Option<(Topic, Box<RawValue>)> {
+    let Draft { key, occurred_at, transaction, concerns } = draft;
     let (money, at, before) = (|value| Money::rubles(value, concerns.currency), occurred_at.to_string(), *split);
     let accounts =
         [Some(Account::PlatformRevenue), concerns.agency.map(Account::Agency), concerns.agent.map(Account::Agent)];
@@ -107,7 +140,12 @@ pub fn encode(Draft { key, occurred_at, transaction, concerns }: &Draft, split: 
             kind: payout::Kind::of(*key, transaction).map(payout::Kind::name),
             to_status: payout::Status::Paid.name(),
             paid_at: at,
-            items: [Item { payout_order_item_id: key.source, recipient_user_id: holder, amount }],
+            items: [Item {
+                payout_order_item_id: key.source,
+                recipient_user_id: holder,
+                amount,
+                share_id: concerns.accrual,
+            }],
         },
         OperationKind::ReferralCredit => referral(Status::Pending, Status::Approved),
         OperationKind::Correction => referral(Status::Approved, Status::Cancelled),
@@ -119,6 +157,31 @@ pub fn encode(Draft { key, occurred_at, transaction, concerns }: &Draft, split: 
             previous_distributions: rows(before),
             distributions: rows(*split),
         },
+        OperationKind::Compensation | OperationKind::CompensationReversal => Payload::Compensation {
+            id: key.source,
+            status: key.kind.undoes().map_or(compensation::Status::Settled, |_| compensation::Status::Reversed).name(),
+            settled_at: at,
+            amount,
+            accrual_id: concerns.accrual,
+            tenant_id: concerns.agency,
+            method: Method::of(concerns).name(),
+            platform_receipt_id: concerns.receipt,
+            distributions: rows(split.map(|share| Kopecks(share.0.abs()))),
+            referral_id: concerns.referral,
+            partner_user_id: concerns.referral.and(holder),
+        },
+        OperationKind::PayoutReturn => Payload::Return {
+            payout_order_item_id: key.source,
+            recipient_user_id: holder,
+            amount,
+            share_id: concerns.accrual,
+            payout_order_id: concerns.payout_order,
+            tenant_id: concerns.agency,
+            kind: payout::Kind::of(*key, transaction).map(payout::Kind::name),
+            paid_at: paid_at.unwrap_or(*occurred_at).to_string(),
+            returned_at: concerns.purpose.is_none().then_some(at),
+        },
+        OperationKind::DebtIncurred | OperationKind::DebtRepaid => return None,
     };
-    (Topic::of(key.kind), serde_json::value::to_raw_value(&payload).expect("a message is plain data"))
+    Some((Topic::of(key.kind)?, serde_json::value::to_raw_value(&payload).expect("a message is plain data")))
 }

@@ -14,18 +14,23 @@ named_enum! {
         Payouts = "pin.rewards.payout-order-status-changed.v1",
         Referrals = "pin.rewards.referral-accruals.v1",
         Resplits = "pin.rewards.commission-distribution-adjusted.v1",
+        Compensations = "pin.rewards.compensations.v1",
+        Returns = "pin.rewards.payout-returns.v1",
     }
 }
 
 impl Topic {
     /// The topic whose messages post facts of this kind.
-    pub fn of(kind: OperationKind) -> Self {
-        match kind {
+    pub fn of(kind: OperationKind) -> Option<Self> {
+        Some(match kind {
             OperationKind::CommissionCredit => Self::Commissions,
             OperationKind::PayoutDebit => Self::Payouts,
             OperationKind::ReferralCredit | OperationKind::Correction => Self::Referrals,
             OperationKind::Adjustment => Self::Resplits,
-        }
+            OperationKind::Compensation | OperationKind::CompensationReversal => Self::Compensations,
+            OperationKind::PayoutReturn => Self::Returns,
+            OperationKind::DebtIncurred | OperationKind::DebtRepaid => return None,
+        })
     }
 
     /// The platform's name for the group that reads it.
@@ -35,6 +40,8 @@ impl Topic {
             Self::Payouts => "pin-wallet-rewards-payout-orders",
             Self::Referrals => "pin-wallet-rewards-referral-accruals",
             Self::Resplits => "pin-wallet-rewards-distribution-adjusted",
+            Self::Compensations => "pin-wallet-rewards-compensations",
+            Self::Returns => "pin-wallet-rewards-payout-returns",
         }
     }
 
@@ -44,6 +51,8 @@ impl Topic {
             Self::Payouts => "payouts",
             Self::Referrals => "referrals",
             Self::Resplits => "adjustments",
+            Self::Compensations => "compensations",
+            Self::Returns => "returns",
         }
     }
 }

@@ -16,21 +16,41 @@ pub type Fault = &'static str;
 type Id = [u8; 16];
 
 /// A kind is stored as its place in one of these lists, counted from 1.
-const OPERATION_KINDS: [OperationKind; 5] = [
+const OPERATION_KINDS: [OperationKind; 10] = [
     OperationKind::CommissionCredit,
     OperationKind::PayoutDebit,
     OperationKind::ReferralCredit,
     OperationKind::Correction,
     OperationKind::Adjustment,
+    OperationKind::Compensation,
+    OperationKind::CompensationReversal,
+    OperationKind::PayoutReturn,
+    OperationKind::DebtIncurred,
+    OperationKind::DebtRepaid,
 ];
-const PURPOSES: [Purpose; 5] =
-    [Purpose::AgencyPayment, Purpose::RevenueWithdrawal, Purpose::BankFee, Purpose::WriteOff, Purpose::Correction];
-const ACCOUNT_KINDS: [AccountKind; 5] = [
+const PURPOSES: [Purpose; 11] = [
+    Purpose::AgencyPayment,
+    Purpose::RevenueWithdrawal,
+    Purpose::BankFee,
+    Purpose::WriteOff,
+    Purpose::Correction,
+    Purpose::AgentPayment,
+    Purpose::PartnerPayment,
+    Purpose::DebtRepayment,
+    Purpose::DeveloperAdvance,
+    Purpose::DeveloperRefund,
+    Purpose::OpeningBalance,
+];
+const ACCOUNT_KINDS: [AccountKind; 9] = [
     AccountKind::AgentCommission,
     AccountKind::ReferralCommission,
     AccountKind::AgencyCommission,
     AccountKind::PlatformRevenue,
     AccountKind::PlatformSettlement,
+    AccountKind::AgentDebt,
+    AccountKind::ReferralDebt,
+    AccountKind::AgencyDebt,
+    AccountKind::DeveloperAdvance,
 ];
 
 #[derive(BorshSerialize, BorshDeserialize)]

@@ -5,7 +5,9 @@ SELECT account_id, account_kind, holder_id, balance * 0.01 AS balance FROM balan
 CREATE OR REPLACE VIEW report_facts AS
 SELECT position,
        CASE kind WHEN 1 THEN 'CommissionCredit' WHEN 2 THEN 'PayoutDebit' WHEN 3 THEN 'ReferralCredit'
-                 WHEN 4 THEN 'Correction' WHEN 5 THEN 'Adjustment' END AS kind,
+                 WHEN 4 THEN 'Correction' WHEN 5 THEN 'Adjustment' WHEN 6 THEN 'Compensation'
+                 WHEN 7 THEN 'CompensationReversal' WHEN 8 THEN 'PayoutReturn' WHEN 9 THEN 'DebtIncurred'
+                 WHEN 10 THEN 'DebtRepaid' END AS kind,
        source_id,
        timestamptz 'epoch' + CAST(occurred_at || ' microseconds' AS interval) AS occurred_at,
        timestamptz 'epoch' + CAST(recorded_at || ' microseconds' AS interval) AS recorded_at,

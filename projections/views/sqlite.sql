@@ -6,7 +6,9 @@ SELECT GUID(account_id), account_kind, GUID(holder_id), balance AS balance_kopec
 CREATE VIEW IF NOT EXISTS report_facts AS
 SELECT position,
        CASE kind WHEN 1 THEN 'CommissionCredit' WHEN 2 THEN 'PayoutDebit' WHEN 3 THEN 'ReferralCredit'
-                 WHEN 4 THEN 'Correction' WHEN 5 THEN 'Adjustment' END AS kind,
+                 WHEN 4 THEN 'Correction' WHEN 5 THEN 'Adjustment' WHEN 6 THEN 'Compensation'
+                 WHEN 7 THEN 'CompensationReversal' WHEN 8 THEN 'PayoutReturn' WHEN 9 THEN 'DebtIncurred'
+                 WHEN 10 THEN 'DebtRepaid' END AS kind,
        GUID(source_id), TIME(occurred_at), TIME(recorded_at), TIME(booked_at), amount AS amount_kopecks,
        GUID(agency_id), GUID(receipt_id), GUID(payout_order_id), purpose, actor, reason
 FROM (SELECT position, occurred_at, recorded_at, coalesce(booked_at, occurred_at) AS booked_at, amount, agency_id,

@@ -7,15 +7,17 @@ use kernel_store::Database;
 use rewards_domain::{
     Timestamp,
     accrual::{Accrual, AccrualStatus, Confirmation},
+    compensation::{Compensation, GivenCompensation, Refund},
     given::Time,
     order::{GivenItems, Order, OrderKind, Payment},
+    payout_return::{GivenReturn, PayoutReturn},
     policy::Policy,
     receipt::{GivenReceipt, Receipt},
     rule::Rule,
     terms::{ReferralRate, Terms},
 };
 use rewards_service::{
-    Author, New, Service, Target, Work, accruals, orders, receipts,
+    Author, New, Service, Target, Work, accruals, compensations, orders, receipts,
     settings::{policies, rules, scoped},
 };
 use rewards_storage::{self as storage, Entity, Filter};
@@ -104,6 +106,7 @@ impl Users<'_> {
                 received_at: Time(kernel_values::now()),
                 payment_reference: None,
                 accrual_ids: own.iter().map(|it| it.meta.id).collect(),
+                compensation_ids: None,
             };
             let draft: Receipt =
                 self.make(PLATFORM_ID, async |work, new| receipts::create(work, new, &given).await).await?;
@@ -125,6 +128,27 @@ impl Users<'_> {
             paid.push(self.act(&order, async |work, target| orders::mark_paid(work, target, &payment).await).await?);
         }
         Ok(paid)
+    }
+
+    /// A sale falls through after its agent has been paid, and PIN pays the developer back.
+    pub async fn refund(&self, accrual_id: Uuid) -> Result<Compensation> {
+        let reason = Some("The buyer has terminated the contract".into());
+        let given = GivenCompensation { accrual_id: Some(accrual_id), reason, ..GivenCompensation::default() };
+        let open: Compensation =
+            self.make(PLATFORM_ID, async |work, new| compensations::create(work, new, &given).await).await?;
+        let refund = Refund { paid_at: Time(kernel_values::now()), payment_reference: None };
+        self.act(&open, async |work, target| compensations::refund(work, target, &refund).await).await
+    }
+
+    /// The bank sends an item's payment back.
+    pub async fn bounce(&self, order_id: Uuid, item_id: Uuid) -> Result<PayoutReturn> {
+        let given = GivenReturn {
+            order_id,
+            item_ids: Some(vec![item_id]),
+            returned_at: Some(Time(kernel_values::now())),
+            reason: Some("The recipient's account is closed".into()),
+        };
+        self.make(PLATFORM_ID, async |work, new| orders::record_return(work, new, &given).await).await
     }
 }
 

@@ -50,7 +50,8 @@ pub struct Args {
     /// It is meant to differ from the letter's message, and completes the settlement
     #[arg(long)]
     accept_difference: bool,
-    /// What it is for: agency-payment, revenue-withdrawal, bank-fee, write-off or correction
+    /// What it is for: agency-payment, revenue-withdrawal, bank-fee, write-off, correction, agent-payment,
+    /// partner-payment, debt-repayment, developer-advance, developer-refund or opening-balance
     #[arg(long)]
     purpose: Option<Purpose>,
     /// The number of the paper behind it, such as a payment order

@@ -9,7 +9,7 @@ use crate::{context::Context, kafka_options::KafkaOptions, options::ActorOption}
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Only this topic: its full name, or commissions, payouts, referrals or adjustments
+    /// Only this topic: its full name, or commissions, payouts, referrals, adjustments, compensations or returns
     #[arg(long)]
     topic: Option<String>,
     #[command(flatten)]

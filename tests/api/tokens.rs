@@ -15,7 +15,7 @@ async fn only_a_current_token_of_our_issuer_for_our_audience_passes() {
         ("permissions", json!("wallet.view-own"), 200),
         ("aud", json!(["other", "wallet"]), 200),
         ("nbf", json!(now + 5), 200),
-        ("exp", json!(now - 2), 401),
+        ("exp", json!(now), 401),
         ("nbf", json!(now + 600), 401),
         ("iss", json!("other"), 401),
         ("aud", json!("other"), 401),

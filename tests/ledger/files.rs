@@ -42,7 +42,7 @@ async fn a_line_that_is_no_record_is_reported_and_the_rest_posts() {
     let run = app.run("ingest in.jsonl").await.exits(1);
     insta::assert_snapshot!(run.stderr + &run.stdout, @r#"
     in.jsonl:1: skipped: the record is not JSON (column 1)
-    in.jsonl:2: skipped: "other" is not one of the four topics
+    in.jsonl:2: skipped: "other" is not one of the wallet's topics
     in.jsonl:3: skipped: the record names no topic (for bare payloads, give --topic)
     in.jsonl:4: skipped: it is a JSON array, which is read only from a file named *.json
     in.jsonl:5: skipped: the record is larger than 64 MiB

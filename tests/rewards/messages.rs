@@ -134,7 +134,7 @@ async fn a_line_that_is_no_record_is_named_and_the_rest_is_read() {
     rewards.run("balances").await.exits(2).says("rewards has no tables");
     app.write("dump.jsonl", [b"{\n\n".into(), lines_of([commission(1, [1, 2, 7]), bond()])].concat());
     let run = rewards.run("ingest dump.jsonl").await.exits(1).says("Read 1 message");
-    run.says("dump.jsonl:1: skipped").says("dump.jsonl:3: skipped").says("not one of the seven topics");
+    run.says("dump.jsonl:1: skipped").says("dump.jsonl:3: skipped").says("not one of the topics that rewards reads");
     app.given([commission(1, [1, 2, 7])]).await;
     rewards.run("migrate --store sqlite://wallet.db").await.exits(2).says("is a wallet");
 }

@@ -15,7 +15,7 @@ use wallet_audit::{
     statement::{BroughtForward, Closing, Opening, Scope, Statement, StatementEntry},
     trial_balance::Turnover,
 };
-use wallet_domain::{Account, AccountKind, Kopecks};
+use wallet_domain::{Account, AccountKind, Kopecks, Purpose};
 use wallet_projections::{AccountBalance, BalanceFilter, balances};
 
 use super::{
@@ -67,9 +67,20 @@ impl StatementPage {
     /// The form of a payment from this account, if it is one that finance pays out.
     fn payment(&self) -> Option<String> {
         let account = self.found.account;
-        let form = format!("/console/adjustments/new?form=adjust&purpose=agency-payment&pay={account}");
-        matches!(account, Account::Agency(_)).then_some(form)
+        Purpose::of_payment(account).map(|purpose| adjustment(purpose, account, Account::PlatformSettlement))
     }
+
+    /// The forms of a repayment and of a write-off, if this is a debt that stands.
+    fn remedies(&self) -> Option<[String; 2]> {
+        let AccountBalance { account, balance, .. } = self.found;
+        let repayment = adjustment(Purpose::DebtRepayment, Account::PlatformSettlement, account);
+        let write_off = adjustment(Purpose::WriteOff, Account::PlatformRevenue, account);
+        (account.kind().is_debt() && balance != Kopecks::ZERO).then_some([repayment, write_off])
+    }
+}
+
+fn adjustment(purpose: Purpose, debit: Account, credit: Account) -> String {
+    format!("/console/adjustments/new?form=adjust&purpose={purpose}&debit={debit}&credit={credit}")
 }
 
 pub async fn list(f: Frame) -> Result<Response> {

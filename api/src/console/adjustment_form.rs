@@ -79,11 +79,14 @@ pub async fn show(mut f: Frame) -> Result<Response> {
         let posted = wallet_journal::facts_by_key(tx, &[Key::new(OperationKind::Adjustment, id)]).await?.pop();
         Ok((agencies, posted.map(|fact| fact.position)))
     });
-    let ((agencies, posted), paid) = (read.await?, f.input.parse::<Account>("pay", "account")?);
+    let (agencies, posted) = read.await?;
+    let debit = f.input.parse::<Account>("debit", "account")?;
+    let credit = f.input.parse::<Account>("credit", "account")?;
     let agencies = agencies.into_iter().map(|found| found.account);
     let offered: Vec<_> = [Account::PlatformSettlement, Account::PlatformRevenue].into_iter().chain(agencies).collect();
-    f.learn(offered.iter().chain(&paid).filter_map(|account| account.holder()).collect::<Vec<_>>()).await?;
-    let row = FormRow { debit: paid, credit: paid.map(|_| Account::PlatformSettlement), amount: None };
+    let shown = offered.iter().chain(&debit).chain(&credit);
+    f.learn(shown.filter_map(|account| account.holder()).collect::<Vec<_>>()).await?;
+    let row = FormRow { debit, credit, amount: None };
     Ok(render(
         f.status(),
         Page { f, form: AdjustmentForm { id, rows: vec![row], ..AdjustmentForm::default() }, offered, posted },

@@ -24,6 +24,9 @@ use super::{
 };
 use crate::{error::Result, routes::journal, views::StatusView};
 
+/// What agents, partners and agencies are owed.
+const EARNED: [AccountKind; 3] =
+    [AccountKind::AgentCommission, AccountKind::ReferralCommission, AccountKind::AgencyCommission];
 const CHARTED_MONTHS: usize = 12;
 
 row! {
@@ -78,7 +81,7 @@ impl Overview {
     }
 
     fn owed(&self) -> Kopecks {
-        Kopecks(self.kinds.iter().filter(|it| it.kind != AccountKind::PlatformRevenue).map(|it| it.balance.0).sum())
+        Kopecks(self.kinds.iter().filter(|it| EARNED.contains(&it.kind)).map(|it| it.balance.0).sum())
     }
 
     fn totals(&self) -> [Kopecks; 3] {
@@ -125,7 +128,8 @@ async fn page(f: Frame, verification: Option<Verified>) -> Result<Response> {
     let app = f.app.clone();
     app.read(async move |tx| {
         let (mut kinds, mut months) = (totals_by_kind(tx).await?, months(tx).await?);
-        kinds.retain(|total| total.kind != AccountKind::PlatformSettlement);
+        kinds.retain(|it| EARNED.contains(&it.kind) || it.kind == AccountKind::PlatformRevenue || it.accounts > 0);
+        kinds.retain(|it| it.kind != AccountKind::PlatformSettlement);
         months.reverse();
         let filter = LetterFilter { state: Some(letter::State::Open), issues_only: true, ..LetterFilter::default() };
         let (issues, status) = (letters::summary(tx, filter).await?, Status::read(tx).await?);

@@ -59,7 +59,11 @@ pub struct EntryQuery {
 }
 
 fn of_user(user: Uuid) -> Vec<Account> {
-    vec![Account::Agent(user), Account::Referral(user)]
+    vec![Account::Agent(user), Account::Referral(user), Account::AgentDebt(user), Account::ReferralDebt(user)]
+}
+
+fn of_agency(company: Uuid) -> Vec<Account> {
+    vec![Account::Agency(company), Account::AgencyDebt(company)]
 }
 
 /// The user's accounts
@@ -101,13 +105,13 @@ pub async fn export_agency_statement(
     Query(query): Query<EntryQuery>,
     Query(export): Query<ExportQuery>,
 ) -> Result<Response> {
-    statement(&app, &caller, vec![Account::Agency(caller.company()?)], query, export).await
+    statement(&app, &caller, of_agency(caller.company()?), query, export).await
 }
 
 /// The company's own account
 #[utoipa::path(get, path = "/api/v1/agency/wallet", tag = "Agencies", responses((status = 200, body = Wallet)))]
 pub async fn agency_wallet(Permitted(caller): Agency, State(app): State<App>) -> Result<Json<Wallet>> {
-    wallet(&app, vec![Account::Agency(caller.company()?)]).await
+    wallet(&app, of_agency(caller.company()?)).await
 }
 
 /// The company's own entries, newest first
@@ -119,7 +123,7 @@ pub async fn agency_entries(
     Query(query): Query<EntryQuery>,
     Query(page): Query<PageQuery>,
 ) -> Result<Json<OwnEntries>> {
-    entries(&app, vec![Account::Agency(caller.company()?)], query, &page).await
+    entries(&app, of_agency(caller.company()?), query, &page).await
 }
 
 /// The company's part of each of its agents' balances
@@ -181,7 +185,9 @@ async fn statement(
     }
     let (accounts, period) = (of_kind(accounts, query.account_kind)?, Period::new(query.from, query.to)?);
     let first = accounts[0];
-    let open = app.read(async |tx| Ok(balances_of(tx, accounts.into_iter().map(Account::id)).await?)).await?;
+    // A debt has a statement only if that is asked for.
+    let wanted = accounts.into_iter().filter(move |account| *account == first || !account.kind().is_debt());
+    let open = app.read(async |tx| Ok(balances_of(tx, wanted.map(Account::id)).await?)).await?;
     let account = match &open[..] {
         [] => first,
         [only] => only.account,

@@ -55,6 +55,7 @@ impl Act {
         known: i64,
         platform: Party,
     ) -> Result<Self> {
+        let account = account.without_debt();
         let no_holder = || Error::Input(format!("an act is drawn up with a holder, and {account} has none"));
         let id = account.holder().ok_or_else(no_holder)?;
         let labels = Labels::of(tx, [id]).await?;
@@ -67,15 +68,23 @@ impl Act {
         if statement.entries_left() as i64 > ROWS_MAX {
             return Err(Error::Input(format!("an act has at most {ROWS_MAX} rows; choose a shorter period")));
         }
-        let (opening, mut rows, [mut debits, mut credits]) = (statement.balance, Vec::new(), [Kopecks::ZERO; 2]);
+        let mut opening = statement.balance;
+        if let Some(debt) = account.debt() {
+            add(&mut opening, Scope { account: debt, ..scope }.turnover(tx).await?.0.opening.0)?;
+        }
+        let (mut rows, [mut debits, mut credits]) = (Vec::new(), [Kopecks::ZERO; 2]);
+        // It is an account of the net, which no debt transfer changes.
+        let changes_net = |entry: &StatementEntry| !entry.kind.0.parse().is_ok_and(OperationKind::is_debt_transfer);
         while statement.entries_left() > 0 {
-            for entry in statement.next_page(tx).await? {
+            for entry in statement.next_page(tx).await?.into_iter().filter(changes_net) {
                 add(if entry.debit.is_some() { &mut debits } else { &mut credits }, entry.amount.0)?;
                 let change = Kopecks(entry.amount.0.0 * if entry.debit.is_some() { -1 } else { 1 });
                 rows.push(Row { day: entry.booked_at().day(), document: document(&entry), change });
             }
         }
-        Ok(Self { days: (from, to), platform, holder, opening, rows, debits, credits, closing: statement.balance })
+        let mut closing = opening;
+        add(&mut closing, Kopecks(credits.0 - debits.0))?;
+        Ok(Self { days: (from, to), platform, holder, opening, rows, debits, credits, closing })
     }
 
     pub fn write(&self, out: &mut (dyn Write + Send)) -> Result<()> {
@@ -99,7 +108,7 @@ impl Act {
 
 /// An adjustment's reason is for the platform's own eyes, so it is left out.
 fn document(entry: &StatementEntry) -> String {
-    let what = match (entry.kind.0 == OperationKind::Correction.name(), entry.purpose) {
+    let what = match (entry.kind.0 != OperationKind::Adjustment.name(), entry.purpose) {
         (true, Some(purpose)) => format!("{}: {}", russian(entry.kind.0), russian(purpose.0).to_lowercase()),
         (_, purpose) => russian(purpose.unwrap_or(entry.kind).0).into(),
     };

@@ -44,22 +44,41 @@ struct Sum {
     document: Option<String>,
 }
 
-/// The receipt, order or payment that a fact is part of, and its item if it is a payout.
+/// A receipt, an order or a payment. What the bank sends back of an order is apart from what went out.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Whole {
+    id: Uuid,
+    is_sent_back: bool,
+}
+
+/// The whole that a fact is part of, and its item if it is a payout.
 #[derive(Default)]
 struct Parts(HashMap<Uuid, Uuid>);
 
 impl Parts {
-    fn of(&mut self, fact: &Fact) -> Option<(Uuid, Option<Uuid>)> {
+    fn of(&mut self, fact: &Fact) -> Option<(Whole, Option<Uuid>)> {
         let (key, concerns) = (fact.counts_as(), &fact.concerns);
+        let whole = |id| Whole { id, is_sent_back: false };
         match key.kind {
-            OperationKind::CommissionCredit => Some((concerns.receipt.unwrap_or(key.source), None)),
-            OperationKind::PayoutDebit => Some((concerns.payout_order.unwrap_or(key.source), Some(key.source))),
+            OperationKind::CommissionCredit | OperationKind::Compensation | OperationKind::CompensationReversal => {
+                concerns.referral.is_none().then(|| (whole(concerns.receipt.unwrap_or(key.source)), None))
+            }
+            OperationKind::PayoutDebit | OperationKind::PayoutReturn => {
+                let is_sent_back = key.kind == OperationKind::PayoutReturn && concerns.purpose.is_none();
+                Some((Whole { id: concerns.payout_order.unwrap_or(key.source), is_sent_back }, Some(key.source)))
+            }
             _ if !concerns.purpose.is_some_and(|purpose| purpose.is_cash()) => None,
-            OperationKind::Adjustment => Some((*self.0.entry(fact.id()).or_insert(key.source), None)),
-            OperationKind::Correction => Some((*self.0.get(&key.source)?, None)),
-            OperationKind::ReferralCredit => None,
+            OperationKind::Adjustment => Some((whole(*self.0.entry(fact.id()).or_insert(key.source)), None)),
+            OperationKind::Correction => Some((whole(*self.0.get(&key.source)?), None)),
+            OperationKind::ReferralCredit | OperationKind::DebtIncurred | OperationKind::DebtRepaid => None,
         }
     }
+}
+
+/// A receipt is called so whichever of its facts came first.
+fn operation(fact: &Fact) -> &'static str {
+    let kind = if fact.concerns.receipt.is_some() { OperationKind::CommissionCredit } else { fact.counts_as().kind };
+    fact.concerns.purpose.filter(|it| it.is_cash()).map_or(kind.name(), |it| it.name())
 }
 
 impl CashBook {
@@ -74,9 +93,9 @@ impl CashBook {
             for fact in page.iter().map(|record| &record.fact) {
                 match parts.of(fact) {
                     Some((whole, item))
-                        if window.contains(fact.occurred_at) || named(whole) || item.is_some_and(named) =>
+                        if window.contains(fact.occurred_at) || named(whole.id) || item.is_some_and(named) =>
                     {
-                        _ = wanted.insert(whole)
+                        _ = wanted.insert(whole.id)
                     }
                     None if period.contains(fact.occurred_at) => {
                         let sums = if fact.concerns.referral.is_some() {
@@ -95,18 +114,16 @@ impl CashBook {
         let mut scan = Scan::over([manual, spans_of_ids(tx, wanted.iter().copied()).await?].concat());
         while let Some(page) = scan.next_page(tx).await? {
             for fact in page.iter().map(|record| &record.fact) {
-                let Some((whole, item)) = parts.of(fact).filter(|(whole, _)| wanted.contains(whole)) else { continue };
+                let Some((whole, item)) = parts.of(fact).filter(|(whole, _)| wanted.contains(&whole.id)) else {
+                    continue;
+                };
                 // What happens in a later month, such as a reversal, is that month's cash.
                 let month = fact.occurred_at.day().month_number();
                 for part in [None].into_iter().chain(item.map(Some)) {
                     let sum = sums.entry(((whole, month), part)).or_insert_with(|| Sum {
                         net: Kopecks::ZERO,
                         first: fact.occurred_at,
-                        operation: fact
-                            .concerns
-                            .purpose
-                            .filter(|it| it.is_cash())
-                            .map_or(fact.counts_as().kind.name(), |it| it.name()),
+                        operation: operation(fact),
                         document: fact.origin.document().filter(|_| fact.concerns.settles.is_none()).map(Into::into),
                     });
                     sum.first = sum.first.min(fact.occurred_at);
@@ -118,7 +135,7 @@ impl CashBook {
         let mut sums = sums.into_iter().filter(|(_, sum)| sum.net != Kopecks::ZERO).peekable();
         while let Some(&((of @ (whole, _), _), _)) = sums.peek() {
             let parts = std::iter::from_fn(|| sums.next_if(|((next, _), _)| *next == of));
-            book.push(whole, parts.map(|((_, part), sum)| (part, sum)).collect());
+            book.push(whole.id, parts.map(|((_, part), sum)| (part, sum)).collect());
         }
         book.by_id = book.items.iter().map(|item| item.id).zip(0..).collect();
         book.by_id.sort_unstable();

@@ -84,8 +84,8 @@ async fn explain(tx: &mut Snapshot, id: Uuid, lang: Lang, sink: &mut dyn Sink) -
 
 /// The account with this id, or the accounts of this holder.
 pub async fn accounts(tx: &mut Snapshot, id: Uuid) -> Result<Vec<wallet_projections::AccountBalance>> {
-    let held = [Account::Agent(id), Account::Referral(id), Account::Agency(id)].map(Account::id);
-    let mut found = wallet_projections::balances_of(tx, held.into_iter().chain([id])).await?;
+    let held = Account::all_of(id).map(Account::id);
+    let mut found = wallet_projections::balances_of(tx, held.chain([id])).await?;
     found.sort_unstable_by_key(|found| found.account);
     Ok(found)
 }

@@ -48,6 +48,7 @@ impl ToldFact {
     pub fn new(fact: &Fact, labels: &Labels, lang: Lang) -> Self {
         let (source, concerns, is_manual) = (fact.key.source, &fact.concerns, fact.is_manual());
         let of = |words, id: Option<Uuid>| id.map(|id| format!(" {} {id}", lang.say(words))).unwrap_or_default();
+        let kind = vocabulary::name(fact.key.kind.name()).map_or("", |words| lang.say(words));
         let what = match fact.key.kind {
             OperationKind::CommissionCredit => {
                 format!(
@@ -63,6 +64,16 @@ impl ToldFact {
                     of(Words("in order", "по поручению"), concerns.payout_order)
                 )
             }
+            OperationKind::Compensation | OperationKind::CompensationReversal => {
+                let commission = of(Words("of commission", "комиссии"), concerns.accrual);
+                let referral = of(Words("of referral", "вознаграждения"), concerns.referral);
+                let receipt = of(Words("in receipt", "в поступлении"), concerns.receipt);
+                format!("{kind} {source}{commission}{referral}{receipt}")
+            }
+            OperationKind::PayoutReturn => {
+                format!("{kind} {source}{}", of(Words("in order", "по поручению"), concerns.payout_order))
+            }
+            OperationKind::DebtIncurred | OperationKind::DebtRepaid => kind.into(),
             OperationKind::ReferralCredit => {
                 format!("{} {source}", lang.pick("Referral reward", "Реферальное вознаграждение"))
             }

@@ -1,4 +1,4 @@
-//! Every account, held against what rewards says that it should hold.
+//! Every account's net, held against what rewards says that it should be.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -86,8 +86,13 @@ impl BalanceCheck {
     }
 
     fn take(&mut self, fact: &Fact) {
+        if fact.key.kind.is_debt_transfer() {
+            return;
+        }
         let position = fact.origin.envelope().and_then(|it| position_in(it.message_id.as_deref()?));
-        if position.zip(self.file.position).is_some_and(|(own, last)| own > last) {
+        let is_beyond = position.zip(self.file.position).is_some_and(|(own, last)| own > last);
+        // One that was here before rewards was read is not on its way there: rewards has lost it.
+        if is_beyond && self.file.read_at.is_none_or(|read_at| fact.recorded_at > read_at) {
             self.later_facts += 1;
             return;
         }

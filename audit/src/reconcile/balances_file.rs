@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use kernel_sheets::sheet::{self, Column, Hidden, Reading, Record, at_row, read_amount};
-use wallet_domain::{Account, AccountKind, Kopecks};
+use wallet_domain::{Account, AccountKind, Kopecks, Timestamp};
 use wallet_events::{dump, json::Field};
 
 use crate::{Error, Result, vocabulary::russian};
@@ -20,6 +20,7 @@ pub struct BalancesFile {
     pub(super) balances: BTreeMap<Account, Kopecks>,
     /// Of the last event that they count, if the file says.
     pub(super) position: Option<i64>,
+    pub(super) read_at: Option<Timestamp>,
     pub reading: Reading,
 }
 
@@ -60,9 +61,10 @@ impl BalancesFile {
 
     fn add_json(&mut self, record: &[u8]) -> Result<(), String> {
         let record = String::from_utf8_lossy(record);
-        let fields =
-            Field::root(&record).fields(&["AccountKind", "HolderId", "Balance", "Position"]).map_err(|it| it.reason)?;
-        let [kind, holder, balance, position] =
+        let fields = Field::root(&record)
+            .fields(&["AccountKind", "HolderId", "Balance", "Position", "ReadAt"])
+            .map_err(|it| it.reason)?;
+        let [kind, holder, balance, position, read_at] =
             fields.map(|field| field.given().map(|it| it.text_or_json()).transpose());
         let text = |field: wallet_domain::Stated<Option<std::borrow::Cow<'_, str>>>| {
             field.map(|it| it.unwrap_or_default().into_owned()).map_err(|it| it.reason)
@@ -71,6 +73,8 @@ impl BalancesFile {
         if std::mem::replace(&mut self.position, position) != position && !self.balances.is_empty() {
             return Err("its position is not that of the lines above".into());
         }
+        let read_at = Some(text(read_at)?).filter(|text| !text.is_empty());
+        self.read_at = read_at.map(|text| text.parse()).transpose().map_err(|_| "readAt is not a time")?;
         self.add(&text(kind)?, &text(holder)?, &text(balance)?)
     }
 
@@ -80,6 +84,9 @@ impl BalancesFile {
         };
         let kind =
             AccountKind::ALL.into_iter().find(is_named).ok_or("the account's kind is not one of the wallet's")?;
+        if kind.is_debt() {
+            return Err("a debt has no row of its own; give the holder's account its net".into());
+        }
         let holder = Some(holder)
             .filter(|text| !text.is_empty())
             .map(str::parse)

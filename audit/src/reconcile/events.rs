@@ -5,7 +5,7 @@ use kernel_sheets::Lang;
 use kernel_store::{Row, Scratch, Snapshot, values};
 use roaring::RoaringTreemap;
 use uuid::Uuid;
-use wallet_domain::{Fact, Item, Key, Kopecks, Operation, Transaction};
+use wallet_domain::{Fact, Item, Key, Kopecks, Operation, OperationKind, Transaction};
 use wallet_events::Topic;
 use wallet_journal::{self as journal, Scan, Span, stored::kind_number};
 use wallet_posting::Delivery;
@@ -15,7 +15,7 @@ use super::{
     differences::{Finding, Mismatch, Reconciliation},
     letters::each_letter,
 };
-use crate::{Period, Result};
+use crate::{Error, Period, Result};
 
 /// The operations that have no fact, or disagree with it. `total` and `entries` are as the dump first states them, and
 /// null for a cancellation or a message that is refused. `posted` is what the wallet has in the key's place.
@@ -139,8 +139,17 @@ impl Dump {
             result.add(Mismatch { id, finding: Finding::MissingInWallet, file: None, wallet: None, note: None })?;
         }
         result.add_unlisted()?;
+        if self.topics.is_empty() && result.differences_count() > 0 {
+            let fault = "the dump has no message, while the wallet has events of the period";
+            return Err(Error::Input(format!("{fault}; did the command that makes it fail?")));
+        }
         each_letter(tx, |id, letter| result.name_letter(id, letter)).await?;
         result.with_numbers(tx).await
+    }
+
+    /// A dump may be of some topics only. One with no message could be of any.
+    fn is_expected(&self, topic: Topic) -> bool {
+        self.topics.is_empty() || self.topics.contains(&topic)
     }
 
     fn take_fact(&self, fact: &Fact, result: &mut Reconciliation) -> Result<()> {
@@ -151,10 +160,11 @@ impl Dump {
             self.claims
                 .execute(HOLD_AGAINST_A_FACT, &values![key.source, kind_number(key.kind), sign * amount.0, entries])?;
         } else if !self.agreed.all.contains(at)
-            && self.topics.contains(&Topic::of(fact.key.kind))
+            && Topic::of(fact.key.kind).is_some_and(|topic| self.is_expected(topic))
             && self.period.contains(fact.occurred_at)
         {
-            let id = fact.concerns.referral.unwrap_or(fact.key.source);
+            let cancelled = fact.concerns.referral.filter(|_| fact.key.kind == OperationKind::Correction);
+            let id = cancelled.unwrap_or(fact.key.source);
             result.note_unlisted(id, kind_number(fact.key.kind), amount)?;
         }
         Ok(())

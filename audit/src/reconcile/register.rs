@@ -179,6 +179,7 @@ fn sort_in(letter: &Letter, id: Uuid) -> Option<Sort> {
         Topic::Payouts if letter.key().is_some_and(|key| key.source == id) => Some(Sort::Item),
         Topic::Payouts => Some(Sort::Order),
         Topic::Referrals => Some(Sort::Referral),
-        Topic::Resplits => None,
+        Topic::Compensations => Some(Sort::Compensation),
+        Topic::Resplits | Topic::Returns => None,
     }
 }

@@ -19,6 +19,7 @@ pub(super) enum Sort {
     Receipt,
     Order,
     Resplit,
+    Compensation,
     /// Each purpose is a sort of its own: a list of agency payments is not expected to have bank fees.
     Manual(Option<Purpose>),
     /// A manual adjustment that settles a letter.
@@ -34,8 +35,16 @@ pub(super) struct Sum {
 
 impl Sort {
     pub fn all() -> impl Iterator<Item = Self> {
-        let others =
-            [Self::Accrual, Self::Referral, Self::Item, Self::Receipt, Self::Order, Self::Resplit, Self::Settling];
+        let others = [
+            Self::Accrual,
+            Self::Referral,
+            Self::Item,
+            Self::Receipt,
+            Self::Order,
+            Self::Resplit,
+            Self::Compensation,
+            Self::Settling,
+        ];
         others.into_iter().chain(Purpose::ALL.map(Some).into_iter().chain([None]).map(Self::Manual))
     }
 
@@ -51,8 +60,10 @@ impl Sort {
         match kind {
             OperationKind::CommissionCredit => Some(Self::Accrual),
             OperationKind::ReferralCredit => Some(Self::Referral),
-            OperationKind::PayoutDebit => Some(Self::Item),
+            OperationKind::PayoutDebit | OperationKind::PayoutReturn => Some(Self::Item),
+            OperationKind::Compensation | OperationKind::CompensationReversal => Some(Self::Compensation),
             OperationKind::Correction | OperationKind::Adjustment => None,
+            OperationKind::DebtIncurred | OperationKind::DebtRepaid => None,
         }
     }
 }
@@ -100,7 +111,7 @@ pub(super) async fn each_amount(
             let undoes = [Some(fact.key), fact.concerns.settles]
                 .iter()
                 .flatten()
-                .filter(|key| key.kind == OperationKind::Correction)
+                .filter(|key| key.kind == OperationKind::Correction || key.kind.undoes().is_some())
                 .count();
             let signed = |undoes: bool| Kopecks(fact.transaction.total().0 * if undoes { -1 } else { 1 });
             let own = if fact.key.kind == OperationKind::Adjustment {
@@ -110,7 +121,11 @@ pub(super) async fn each_amount(
                 adjustments.get(&fact.key.source).filter(|_| fact.is_manual()).map(|id| (*id, signed(true)))
             };
             let own = own.map(|(id, amount)| ((Sort::of_adjustment(fact), id), amount));
-            let mut amounts = ids(fact).map(|id| (id, signed(undoes == 1))).chain(own);
+            // A compensation lessens the receipt that it is netted in.
+            let is_netted =
+                |sort| sort == Sort::Receipt && Sort::of_source(fact.counts_as().kind) == Some(Sort::Compensation);
+            let mut amounts =
+                ids(fact).map(|(sort, id)| ((sort, id), signed((undoes == 1) != is_netted(sort)))).chain(own);
             amounts.try_for_each(|((sort, id), amount)| each(fact, sort, id, amount))?;
         }
     }

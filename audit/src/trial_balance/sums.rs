@@ -108,11 +108,12 @@ impl Sums {
         if self.is_totals_only {
             return Ok(());
         }
-        if fact.counts_as().kind == OperationKind::CommissionCredit {
+        if fact.counts_as().kind == OperationKind::CommissionCredit || fact.concerns.receipt.is_some() {
             let receipt = self.receipts.row(fact.concerns.receipt, occurred_at);
             (receipt.facts, receipt.first_occurred_at.0) =
                 (receipt.facts + 1, receipt.first_occurred_at.0.min(fact.occurred_at));
-            add(&mut receipt.amount.0, Kopecks(amount.0 * fact.settlement().map_or(1, |(_, sign)| sign)))?;
+            let lessens = (fact.counts_as().kind == OperationKind::Compensation) != (kind == OperationKind::Correction);
+            add(&mut receipt.amount.0, Kopecks(if lessens { -amount.0 } else { amount.0 }))?;
         }
         self.manual.extend(fact.is_manual().then(|| fact.clone()));
         self.booked_late.extend(fact.booked_on.map(|day| BookedLate {

@@ -2,15 +2,17 @@
 //!
 //! It may take a dead letter's place: see [`settling`](super::settling). One that is refused is an error to its
 //! caller, never a dead letter.
+//!
+//! One that names a debt is posted to the holder's own account, and the wallet then [sets the two off](super::debts).
 
 use std::sync::Arc;
 
 use uuid::Uuid;
 
-use super::settling::NamedLetter;
+use super::{debts::Cover, settling::NamedLetter};
 use crate::{
-    Account, Amount, Attribution, Code, Concerns, Decision, Draft, Fact, Key, Ledger, OperationKind, Origin, Purpose,
-    Refusal, Timestamp, Transaction, directory::one_line,
+    Account, Amount, Attribution, Code, Concerns, Decision, Draft, Fact, Key, Ledger, Operation, OperationKind, Origin,
+    Purpose, Refusal, Timestamp, Transaction, directory::one_line,
 };
 
 const DOCUMENT_CHARS_MAX: usize = 200;
@@ -77,7 +79,8 @@ impl Adjustment {
     ) -> Result<Manual, Refusal> {
         let wrong = |reason: &str| Err(Code::Malformed.because(reason));
         let conflict = |reason: String| Err(Code::DuplicateConflict.because(format!("the id {} {reason}", self.id)));
-        let Ok(transaction) = Transaction::transfer(self.debit, self.credit, self.amount) else {
+        let Ok(transaction) = Transaction::transfer(self.debit.without_debt(), self.credit.without_debt(), self.amount)
+        else {
             return wrong("it debits and credits the same account");
         };
         if self.id.is_nil() || self.agency.is_some_and(|agency| agency.is_nil()) {
@@ -117,12 +120,30 @@ impl Adjustment {
             Concerns { currency: concerns.currency.or(currency), agency: self.agency.or(concerns.agency), ..concerns };
         let (concerns, occurred_at) = (Concerns { purpose: self.purpose, ..concerns }, self.occurred_at.unwrap_or(now));
         ledger.closed.admits(occurred_at)?;
-        ledger.post_if_covered(Draft { key: self.key(), occurred_at, transaction, concerns }).try_into()
+        let cover = self.cover(ledger, concerns.settles)?;
+        ledger.post_if_covered(Draft { key: self.key(), occurred_at, transaction, concerns }, cover).try_into()
+    }
+
+    /// A person makes a debt only by naming it, and only for money that has left already.
+    fn cover(&self, ledger: &Ledger, settles: Option<Key>) -> Result<Cover, Refusal> {
+        let repays = self.credit.kind().is_debt() || self.purpose == Some(Purpose::DebtRepayment);
+        let debtor = self.credit.without_debt();
+        if repays && ledger.arrears(debtor).debt < self.amount.kopecks() {
+            return Err(Code::InvalidAmount.because(format!("it is more than the debt of {debtor}")));
+        }
+        let may_incur = settles.is_some() || self.purpose == Some(Purpose::OpeningBalance);
+        match (self.debit.kind().is_debt(), settles.map(|key| key.kind)) {
+            (_, Some(OperationKind::Compensation)) => Ok(Cover::Compensation),
+            (true, _) if may_incur => Ok(Cover::Debt),
+            (true, _) => Err(Code::Malformed.because("only a settlement or an opening balance may debit a debt")),
+            (false, _) => Ok(Cover::Balance),
+        }
     }
 
     fn in_place_of(&self, ledger: &Ledger, letter: &NamedLetter) -> Result<Concerns, Refusal> {
         let accepts_difference = self.accepts_difference;
-        let intent = letter.intent_for(ledger, (self.debit, self.credit, self.amount), accepts_difference)?;
+        let money = (self.debit.without_debt(), self.credit.without_debt(), self.amount);
+        let intent = letter.intent_for(ledger, money, accepts_difference)?;
         Ok(Concerns { settles: Some(intent.key), letter: letter.filed_under, accepts_difference, ..intent.concerns })
     }
 
@@ -136,6 +157,17 @@ impl Adjustment {
             && self.accepts_difference == fact.concerns.accepts_difference
             && self.occurred_at.is_none_or(|time| time == fact.occurred_at)
             && matches!(&*fact.origin, Origin::Manual { actor, reason, .. } if (actor, reason) == by)
+    }
+}
+
+/// Of another store's manual fact. That store has judged whether it may make a debt.
+pub fn repeat(ledger: &Ledger, fact: &Fact) -> Decision {
+    let may_incur = fact.concerns.settles.is_some()
+        || fact.concerns.purpose == Some(Purpose::OpeningBalance)
+        || fact.key.kind == OperationKind::Correction;
+    match super::decide(ledger, &Operation::Post(fact.draft())) {
+        Decision::Wait(..) if may_incur => ledger.post_if_covered(fact.draft(), Cover::Debt),
+        decision => decision,
     }
 }
 

@@ -4,11 +4,8 @@
 
 use uuid::Uuid;
 
-use super::{Currency, Distribution, Intent, Money, Recipient, ShareRow, Transfer};
-use crate::{
-    Account, Code, Concerns, Draft, Entry, Item, Key, Kopecks, Operation, OperationKind, Refusal, Stated, Timestamp,
-    Transaction,
-};
+use super::{Currency, Distribution, Intent, Money};
+use crate::{Code, Concerns, Draft, Item, Key, Kopecks, Operation, OperationKind, Refusal, Stated, Timestamp};
 
 #[derive(Clone, Debug)]
 pub struct Commission {
@@ -38,23 +35,8 @@ impl Commission {
         Concerns { agency, agent, accrual: self.id.clone().ok(), receipt: self.receipt, ..Concerns::default() }
     }
 
-    /// It goes by the rows, since the total does not say whose the money is.
     pub(super) fn intent(&self, made_up: Uuid) -> Intent {
-        let share = |row: &ShareRow| {
-            let credit = row.recipient.as_ref().ok().and_then(|recipient| match recipient {
-                Recipient::Platform => Some(Account::PlatformRevenue),
-                Recipient::Agency => self.agency.clone().ok().map(Account::Agency),
-                Recipient::Agent => row.user().map(Account::Agent),
-            });
-            Transfer::new([Account::PlatformSettlement], credit, &row.amount)
-        };
-        let rows = self.distribution.rows.iter().flatten();
-        let mut transfers: Vec<_> = rows.map(|row| row.as_ref().map(share).unwrap_or_default()).collect();
-        let sum = transfers.iter().try_fold(Kopecks::ZERO, |sum, transfer| sum.checked_add(transfer.amount?));
-        if transfers.len() != Recipient::ALL.len() && sum != Money::stated(&self.amount) {
-            // The rest belongs to a row that is missing.
-            transfers.push(Transfer::default());
-        }
+        let transfers = self.distribution.credits(&self.agency, &self.amount);
         let intent = Intent::new(self.id.clone().ok().map(key), key(made_up), self.concerns(), transfers);
         Intent { total: Money::stated(&self.amount), ..intent }
     }
@@ -71,18 +53,10 @@ impl Commission {
         }
         let currency = currency.of(money, shares.money)?;
         let (accrual, agency) = (self.id.clone()?, self.agency.clone()?);
-        let changes = [
-            (Account::PlatformSettlement, Kopecks(-total.0)),
-            (Account::PlatformRevenue, shares.platform),
-            (Account::Agency(agency), shares.agency),
-            (Account::Agent(shares.agent_id), shares.agent),
-        ];
-        // A share of zero is no amount, and so makes no entry.
-        let entries = changes.into_iter().filter_map(|(account, change)| Entry::changing(account, change).ok());
         Ok(Operation::Post(Draft {
             key: key(accrual),
             occurred_at: self.received_at.clone()?,
-            transaction: Transaction::new(entries.collect())?,
+            transaction: shares.credited(agency)?,
             concerns: Concerns {
                 currency: Some(currency),
                 agency: Some(agency),

@@ -1,4 +1,4 @@
-use super::{referral, resplit, reversal};
+use super::{compensation, debts::Cover, referral, resplit, reversal, undoing};
 use crate::{Code, Decision, Fact, Key, Ledger, Operation};
 
 /// A key is posted once, for ever. Whatever comes under it again moves nothing.
@@ -12,9 +12,13 @@ pub fn decide(ledger: &Ledger, operation: &Operation) -> Decision {
         }
     }
     match operation {
-        Operation::Post(draft) => ledger.post_if_covered(draft.clone()),
+        Operation::Post(draft) => ledger.post_if_covered(draft.clone(), Cover::Uncompensated),
+        Operation::Compensate(draft) => compensation::decide(ledger, draft),
+        Operation::Undo(draft, original_at) => undoing::decide(ledger, draft, *original_at),
         Operation::Resplit(draft, claim) => resplit::decide(ledger, draft, claim),
-        Operation::Reverse { original, occurred_at } => reversal::decide(ledger, *original, *occurred_at),
+        Operation::Reverse { original, occurred_at } => {
+            reversal::decide(ledger, *original, *occurred_at, Cover::Uncompensated)
+        }
         Operation::ReferralPaid { credit, amount } => referral::decide_paid(ledger, *credit, amount),
         Operation::Invalid { refusal, .. } => Decision::Refuse(refusal.clone()),
         Operation::Zero(_) | Operation::Ignore => Decision::Ignore,
@@ -33,7 +37,10 @@ fn repeat(posted: &Fact, operation: &Operation) -> Decision {
 fn repeat_of_settled(ledger: &Ledger, key: Key, operation: &Operation) -> Decision {
     let settlement = ledger.settlement(key);
     let agrees = match operation {
-        Operation::Post(draft) | Operation::Resplit(draft, _) => settlement.equals(&draft.transaction),
+        Operation::Post(draft)
+        | Operation::Resplit(draft, _)
+        | Operation::Compensate(draft)
+        | Operation::Undo(draft, _) => settlement.equals(&draft.transaction),
         Operation::Reverse { original, .. } => {
             ledger.money_of(*original).is_none_or(|it| settlement.equals(&it.mirrored()))
         }

@@ -1,7 +1,8 @@
 use uuid::Uuid;
 
 use super::{
-    Currency, CurrencyCode, Intent, Money, commission::Commission, payout::Order, referral::Referral, resplit::Resplit,
+    Currency, CurrencyCode, Intent, Money, commission::Commission, compensation::Compensation, payout::Order,
+    payout_return::PayoutReturn, referral::Referral, resplit::Resplit,
 };
 use crate::{Code, Concerns, Item, Kopecks, Stated, Timestamp};
 
@@ -12,6 +13,8 @@ pub enum Event {
     Payout(Order),
     Referral(Referral),
     Resplit(Resplit),
+    Compensation(Compensation),
+    Return(PayoutReturn),
 }
 
 impl Event {
@@ -22,6 +25,8 @@ impl Event {
             Self::Payout(order) => order.items(currency),
             Self::Referral(referral) => vec![referral.item(currency)],
             Self::Resplit(resplit) => vec![resplit.item(currency)],
+            Self::Compensation(compensation) => vec![compensation.item(currency)],
+            Self::Return(returned) => vec![returned.item(currency)],
         }
     }
 
@@ -30,28 +35,41 @@ impl Event {
             Self::Commission(Commission { id, .. }) | Self::Referral(Referral { id, .. }) => id.clone().ok(),
             Self::Payout(order) => order.id,
             Self::Resplit(resplit) => resplit.source_id(),
+            Self::Compensation(compensation) => compensation.id.clone().ok(),
+            Self::Return(returned) => returned.item.id.clone().ok(),
         }
     }
 
     pub fn occurred_at(&self) -> Option<Timestamp> {
-        let (Self::Commission(Commission { received_at: time, .. })
-        | Self::Payout(Order { paid_at: time, .. })
-        | Self::Referral(Referral { changed_at: time, .. })
-        | Self::Resplit(Resplit { adjusted_at: time, .. })) = self;
+        let time = match self {
+            Self::Commission(it) => &it.received_at,
+            Self::Payout(it) => &it.paid_at,
+            Self::Referral(it) => &it.changed_at,
+            Self::Resplit(it) => &it.adjusted_at,
+            Self::Compensation(it) => &it.settled_at,
+            Self::Return(it) => it.occurred_at(),
+        };
         time.as_ref().ok().copied()
     }
 
     /// Takes a time more than a year ahead for one that cannot be read.
     #[must_use]
     pub fn received_at(mut self, now: Timestamp) -> Self {
-        let (field, time) = match &mut self {
-            Self::Commission(it) => ("MoneyReceivedAt", &mut it.received_at),
-            Self::Payout(it) => ("PaidAt", &mut it.paid_at),
-            Self::Referral(it) => ("ChangedAt", &mut it.changed_at),
-            Self::Resplit(it) => ("AdjustedAt", &mut it.adjusted_at),
+        let check = |field: &str, time: &mut Stated<Timestamp>| {
+            if time.as_ref().is_ok_and(|time| time.is_far_ahead_of(now)) {
+                *time = Err(Code::Malformed.at(field, "is more than a year ahead"));
+            }
         };
-        if time.as_ref().is_ok_and(|time| time.is_far_ahead_of(now)) {
-            *time = Err(Code::Malformed.at(field, "is more than a year ahead"));
+        match &mut self {
+            Self::Commission(it) => check("MoneyReceivedAt", &mut it.received_at),
+            Self::Payout(it) => check("PaidAt", &mut it.paid_at),
+            Self::Referral(it) => check("ChangedAt", &mut it.changed_at),
+            Self::Resplit(it) => check("AdjustedAt", &mut it.adjusted_at),
+            Self::Compensation(it) => check("SettledAt", &mut it.settled_at),
+            Self::Return(it) => {
+                check("PaidAt", &mut it.paid_at);
+                it.returned_at.iter_mut().for_each(|time| check("ReturnedAt", time));
+            }
         }
         self
     }
@@ -63,6 +81,8 @@ impl Event {
             Self::Payout(it) => it.concerns(),
             Self::Referral(it) => it.concerns(),
             Self::Resplit(it) => it.concerns(),
+            Self::Compensation(it) => it.concerns(),
+            Self::Return(it) => it.concerns(),
         }
     }
 
@@ -82,6 +102,8 @@ impl Event {
             Self::Commission(Commission { amount, .. }) | Self::Referral(Referral { amount, .. }) => is_foreign(amount),
             Self::Payout(order) => order.listed(item).any(|(_, it)| it.as_ref().is_ok_and(|it| is_foreign(&it.amount))),
             Self::Resplit(it) => it.current.rows.iter().flatten().flatten().any(|row| is_foreign(&row.amount)),
+            Self::Compensation(it) => is_foreign(&it.amount),
+            Self::Return(it) => is_foreign(&it.item.amount),
         };
         let total = if let Self::Commission(it) = self { Money::stated(&it.amount) } else { None };
         let by_parts = || {
@@ -100,6 +122,8 @@ impl Event {
             Self::Payout(it) => it.intents(item, made_up),
             Self::Referral(it) => vec![it.intent(made_up)],
             Self::Resplit(it) => vec![it.intent(made_up)],
+            Self::Compensation(it) => vec![it.intent(made_up)],
+            Self::Return(it) => vec![it.intent(made_up)],
         }
     }
 }

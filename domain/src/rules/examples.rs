@@ -10,19 +10,21 @@ use uuid::Uuid;
 use super::{
     Currency, CurrencyCode, Distribution, Money, Recipient, ShareRow,
     adjustment::{Adjustment, Manual},
-    commission::Commission,
-    decide,
+    compensation::{self, Compensated, Compensation, Method},
+    debts, decide,
     payout::{self, Order, OrderItem},
+    payout_return::PayoutReturn,
     referral::{self, Referral},
     resplit::Resplit,
     settling::NamedLetter,
+    undoing,
 };
 use crate::{
     Account, Amount, Attribution, Code, Decision, Direction, Draft, Entry, Envelope, Fact, FieldPath, Kopecks, Ledger,
     Origin, Place, Refusal, Stated, Timestamp, letter::Status,
 };
 
-pub use super::Event;
+pub use super::{Event, commission::Commission};
 
 pub const RUB: Uuid = Uuid::from_u128(0x643);
 pub const AGENT: Uuid = Uuid::from_u128(0xa1);
@@ -40,6 +42,7 @@ macro_rules! into_event {
 }
 
 into_event!(Commission => Commission, Order => Payout, Referral => Referral, Resplit => Resplit);
+into_event!(Compensation => Compensation, PayoutReturn => Return);
 
 pub fn noon() -> Timestamp {
     "2026-03-16T12:00:00+03:00".parse().unwrap()
@@ -88,7 +91,7 @@ pub fn resplit(previous: [i64; 3], current: [i64; 3]) -> Resplit {
 /// A paid order whose items are all the agent's.
 pub fn order(amounts: &[i64]) -> Order {
     let item = |(id, amount): (u128, &i64)| {
-        Ok(OrderItem { id: Ok(Uuid::from_u128(id)), recipient: Ok(AGENT), amount: Ok(rubles(*amount)) })
+        Ok(OrderItem { id: Ok(Uuid::from_u128(id)), recipient: Ok(AGENT), amount: Ok(rubles(*amount)), share: None })
     };
     Order {
         id: Some(Uuid::from_u128(0xf0)),
@@ -98,6 +101,31 @@ pub fn order(amounts: &[i64]) -> Order {
         paid_at: Ok(noon()),
         items: Ok((0xf1..).zip(amounts).map(item).collect()),
     }
+}
+
+/// A refund of the deal.
+pub fn compensation(shares: [i64; 3]) -> Compensation {
+    let (method, distribution) = (Ok(Method::Refund), split(shares));
+    Compensation {
+        id: Ok(Uuid::from_u128(0xc0)),
+        status: Ok(compensation::Status::Settled),
+        settled_at: Ok(noon()),
+        amount: Ok(rubles(shares.iter().sum())),
+        of: Compensated::Commission {
+            accrual: Ok(DEAL),
+            agency: Ok(AGENCY),
+            method,
+            receipt: unreadable(),
+            distribution,
+        },
+    }
+}
+
+/// Of the order's first item.
+pub fn payout_return(amount: i64) -> PayoutReturn {
+    let Order { id, agency, kind, paid_at, items, .. } = order(&[amount]);
+    let item = items.unwrap().remove(0).unwrap();
+    PayoutReturn { item, order: id, agency, kind, paid_at, returned_at: Some(Ok(noon())) }
 }
 
 pub fn referral(amount: i64, from: Option<referral::Status>, to: referral::Status) -> Referral {
@@ -124,14 +152,19 @@ pub fn adjustment(debit: Account, credit: Account, whole: i64) -> Adjustment {
 
 /// The ledger once these events have posted.
 pub fn after(events: impl IntoIterator<Item = impl Into<Event>>) -> Ledger {
+    let mut ledger = Ledger::default();
+    events.into_iter().for_each(|event| post(&mut ledger, event));
+    ledger
+}
+
+pub fn post(ledger: &mut Ledger, event: impl Into<Event>) {
     let place = Place::Kafka { partition: 0, offset: 0 };
     let origin = Origin::Message(Envelope { topic: "".into(), place, message_id: None, traceparent: None });
-    let mut ledger = Ledger::default();
-    for item in events.into_iter().flat_map(|event| event.into().items(Currency::default())) {
-        let Decision::Post(draft) = decide(&ledger, &item.operation) else { panic!("{item:?} does not post") };
-        record(&mut ledger, draft, origin.clone());
+    for item in event.into().items(Currency::default()) {
+        let Decision::Post(draft) = decide(ledger, &item.operation) else { panic!("{item:?} does not post") };
+        let original = undoing::unposted_original(ledger, &item.operation);
+        [draft].into_iter().chain(original).for_each(|draft| record(ledger, draft, origin.clone()));
     }
-    ledger
 }
 
 pub fn decide_by_hand(ledger: &Ledger, it: &Adjustment, letter: Option<&NamedLetter>) -> Result<Manual, Refusal> {
@@ -156,7 +189,14 @@ pub fn post_by_hand(ledger: &mut Ledger, decided: Result<Manual, Refusal>, by: &
 
 fn record(ledger: &mut Ledger, draft: Draft, origin: Origin) {
     static POSITION: AtomicI64 = AtomicI64::new(1);
-    ledger.record(Fact::new(draft, Arc::new(origin), POSITION.fetch_add(1, Ordering::Relaxed), noon())).unwrap();
+    let origin = Arc::new(origin);
+    let take = |ledger: &mut Ledger, draft| {
+        let position = POSITION.fetch_add(1, Ordering::Relaxed);
+        ledger.record(Fact::new(draft, Arc::clone(&origin), position, noon())).unwrap().fact
+    };
+    debts::incurred_by(ledger, &draft).into_iter().for_each(|transfer| _ = take(ledger, transfer));
+    let fact = take(ledger, draft);
+    debts::repaid_by(ledger, &fact).into_iter().for_each(|transfer| _ = take(ledger, transfer));
 }
 
 /// Of each of the event's operations, taken by itself.
@@ -188,6 +228,8 @@ fn entries(draft: &Draft) -> String {
             Account::Agency(_) => "agency",
             Account::PlatformRevenue => "revenue",
             Account::PlatformSettlement => "settlement",
+            Account::AgentDebt(_) | Account::ReferralDebt(_) | Account::AgencyDebt(_) => "debt",
+            Account::DeveloperAdvance(_) => "advance",
         };
         let side = if entry.direction == Direction::Debit { "Dr" } else { "Cr" };
         format!("{side} {account} {}", entry.amount.to_string().trim_end_matches(".00"))

@@ -40,6 +40,16 @@ pub struct OrderItem {
     pub id: Stated<Uuid>,
     pub recipient: Stated<Uuid>,
     pub amount: Stated<Money>,
+    /// The accrual or the referral that it pays.
+    pub share: Option<Uuid>,
+}
+
+impl OrderItem {
+    /// Those of its recipient that it may be about.
+    pub(super) fn accounts(&self, kind: &Stated<Kind>) -> Vec<Account> {
+        let kinds = Kind::ALL.into_iter().filter(|it| kind.as_ref().ok().is_none_or(|kind| kind == it));
+        kinds.filter_map(|kind| Some(kind.account_of(self.recipient.clone().ok()?))).collect()
+    }
 }
 
 fn key(item: Uuid) -> Key {
@@ -47,13 +57,14 @@ fn key(item: Uuid) -> Key {
 }
 
 impl Kind {
-    /// Of the order that this payout is an item of.
+    /// Of the order that this payout, or the one that it returns, is an item of.
     pub fn of(key: Key, transaction: &Transaction) -> Option<Self> {
-        let debit = transaction.entries().first().filter(|_| key.kind == OperationKind::PayoutDebit)?.account;
-        Self::ALL.into_iter().find(|kind| debit.holder().is_some_and(|holder| kind.account_of(holder) == debit))
+        let is_an_item = matches!(key.kind, OperationKind::PayoutDebit | OperationKind::PayoutReturn);
+        let holder = transaction.entries().iter().find_map(|entry| entry.account.holder()).filter(|_| is_an_item)?;
+        Self::ALL.into_iter().find(|kind| transaction.change_of(kind.account_of(holder)).0 != 0)
     }
 
-    fn account_of(self, recipient: Uuid) -> Account {
+    pub(super) fn account_of(self, recipient: Uuid) -> Account {
         match self {
             // The agency pays its agents, so it is their balance that goes down.
             Self::AgencyCommission => Account::Agent(recipient),
@@ -83,16 +94,15 @@ impl Order {
     }
 
     pub(super) fn intents(&self, only: Option<i64>, made_up: Uuid) -> Vec<Intent> {
-        let kinds = self.kind.clone().map_or(Kind::ALL.into(), |kind| vec![kind]);
         let intent = |index: i64, item: Option<&OrderItem>| {
             let recipient = item.and_then(|item| item.recipient.clone().ok());
-            let debit = kinds.iter().filter_map(|kind| Some(kind.account_of(recipient?)));
-            let transfer = item.map(|item| Transfer::new(debit, [Account::PlatformSettlement], &item.amount));
+            let transfer =
+                item.map(|item| Transfer::new(item.accounts(&self.kind), [Account::PlatformSettlement], &item.amount));
             let agent = recipient.filter(|_| self.kind == Ok(Kind::AgencyCommission));
             Intent::new(
                 item.and_then(|item| item.id.clone().ok()).map(key),
                 key(Uuid::new_v5(&made_up, &index.to_be_bytes())),
-                Concerns { agent, ..self.concerns() },
+                Concerns { agent, accrual: item.and_then(|item| item.share), ..self.concerns() },
                 transfer.into_iter().collect(),
             )
         };
@@ -138,6 +148,7 @@ impl Order {
                 currency: Some(currency),
                 agency: self.agency,
                 agent: (kind == Kind::AgencyCommission).then_some(recipient),
+                accrual: item.share,
                 payout_order: self.id,
                 ..Concerns::default()
             },

@@ -6,7 +6,7 @@
 
 use uuid::Uuid;
 
-use super::{Currency, Distribution, Intent, Transfer};
+use super::{Currency, Distribution, Intent, Transfer, debts::Cover};
 use crate::{
     Account, Amount, Awaited, Claim, Code, Concerns, Decision, Draft, Fact, Item, Key, Kopecks, Ledger, Operation,
     OperationKind, Refusal, Stated, Timestamp, Transaction,
@@ -113,7 +113,7 @@ pub(super) fn decide(ledger: &Ledger, draft: &Draft, claim: &Claim) -> Decision 
             let fault = "is not the commission's split now: the re-split before this one is not posted";
             return Decision::Wait(Code::SourceNotPosted.at("PreviousDistributions", fault), previous);
         }
-        ledger.post_if_covered(draft.clone())
+        ledger.post_if_covered(draft.clone(), Cover::Uncompensated)
     })
 }
 

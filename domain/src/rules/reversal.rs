@@ -7,14 +7,15 @@ use uuid::Uuid;
 use super::{
     Intent,
     adjustment::{Manual, check_date},
+    debts::Cover,
 };
 use crate::{Code, Concerns, Decision, Draft, Fact, Key, Ledger, OperationKind, Refusal, Timestamp};
 
-pub(super) fn decide(ledger: &Ledger, original: Key, occurred_at: Timestamp) -> Decision {
+pub(super) fn decide(ledger: &Ledger, original: Key, occurred_at: Timestamp, cover: Cover) -> Decision {
     ledger.with_source(original, |fact| {
         let transaction = fact.transaction.mirrored();
         let concerns = Concerns { accepts_difference: false, ..fact.concerns };
-        ledger.post_if_covered(Draft { key: original.correction(), occurred_at, transaction, concerns })
+        ledger.post_if_covered(Draft { key: original.correction(), occurred_at, transaction, concerns }, cover)
     })
 }
 
@@ -47,7 +48,7 @@ pub fn by_hand(ledger: &Ledger, id: Uuid, when: When, now: Timestamp) -> Result<
         (When::Now, None) => now.max(posted.occurred_at),
     };
     ledger.closed.admits(occurred_at)?;
-    decide(ledger, original, occurred_at).try_into()
+    decide(ledger, original, occurred_at, Cover::of_reversal(ledger, posted)).try_into()
 }
 
 /// The adjustments that have settled the letter with these intents, newest first, as they are to be reversed.

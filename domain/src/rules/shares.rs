@@ -2,8 +2,8 @@
 
 use uuid::Uuid;
 
-use super::Money;
-use crate::{Code, FieldPath, Kopecks, Refusal, Stated, named_enum};
+use super::{Money, Transfer};
+use crate::{Account, Code, Entry, FieldPath, Kopecks, Refusal, Stated, Transaction, named_enum};
 
 named_enum! {
     pub enum Recipient {
@@ -67,6 +67,27 @@ impl Distribution {
         (only.and_then(ShareRow::user), only.and_then(|row| Money::stated(&row.amount)))
     }
 
+    /// What it would credit, as far as that can be read. It goes by the rows, since the total does not say whose the
+    /// money is.
+    pub(super) fn credits(&self, agency: &Stated<Uuid>, total: &Stated<Money>) -> Vec<Transfer> {
+        let share = |row: &ShareRow| {
+            let credit = row.recipient.as_ref().ok().and_then(|recipient| match recipient {
+                Recipient::Platform => Some(Account::PlatformRevenue),
+                Recipient::Agency => agency.clone().ok().map(Account::Agency),
+                Recipient::Agent => row.user().map(Account::Agent),
+            });
+            Transfer::new([Account::PlatformSettlement], credit, &row.amount)
+        };
+        let rows = self.rows.iter().flatten();
+        let mut transfers: Vec<_> = rows.map(|row| row.as_ref().map(share).unwrap_or_default()).collect();
+        let sum = transfers.iter().try_fold(Kopecks::ZERO, |sum, transfer| sum.checked_add(transfer.amount?));
+        if transfers.len() != Recipient::ALL.len() && sum != Money::stated(total) {
+            // The rest belongs to a row that is missing.
+            transfers.push(Transfer::default());
+        }
+        transfers
+    }
+
     /// Whoever its rows seem to name, and the agency.
     pub(super) fn holders(&self, agency: &Stated<Uuid>) -> Vec<Uuid> {
         let users = self.rows.iter().flatten().flatten().filter_map(|row| row.user.as_ref());
@@ -83,5 +104,18 @@ impl ShareRow {
 impl Shares<'_> {
     pub fn total(&self) -> Kopecks {
         Kopecks(self.platform.0 + self.agency.0 + self.agent.0)
+    }
+
+    /// Each share, out of `PlatformSettlement`.
+    pub fn credited(&self, agency: Uuid) -> Result<Transaction, Refusal> {
+        let changes = [
+            (Account::PlatformSettlement, Kopecks(-self.total().0)),
+            (Account::PlatformRevenue, self.platform),
+            (Account::Agency(agency), self.agency),
+            (Account::Agent(self.agent_id), self.agent),
+        ];
+        // A share of zero is no amount, and so makes no entry.
+        let entries = changes.into_iter().filter_map(|(account, change)| Entry::changing(account, change).ok());
+        Ok(Transaction::new(entries.collect())?)
     }
 }

@@ -31,7 +31,7 @@ pub struct Format {
     pub topic: Option<Topic>,
 }
 
-/// A line that is no record of the four topics. It never quotes the line.
+/// A line that is no record of the wallet's topics. It never quotes the line.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{place}: skipped: {cause}")]
 pub struct Skipped {

@@ -1,4 +1,4 @@
-//! From a dump's record to a message of one of the four topics.
+//! From a dump's record to a message of one of the wallet's topics.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ pub(super) fn message(record: &[u8], format: &Format, place: Place) -> Result<Me
         None if name == MANUAL_TOPIC => {
             Err("it is an extract's manual fact, which only `wallet snapshot` replays".into())
         }
-        found => found.ok_or_else(|| format!("{:.250} is not one of the four topics", format!("{name:?}"))),
+        found => found.ok_or_else(|| format!("{:.250} is not one of the wallet's topics", format!("{name:?}"))),
     };
     let record = format.topic.map_or_else(|| Record::read(record, topic_named), |topic| Record::bare(record, topic));
     let Record { topic, key, value, headers, mapping } = record?;

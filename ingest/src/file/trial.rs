@@ -37,7 +37,11 @@ impl Trial {
                     self.refusals.entry((message.topic, refusal.code, field)).or_insert(first).count += 1;
                 }
                 Operation::Ignore | Operation::Zero(_) | Operation::ReferralPaid { .. } => self.ignored += 1,
-                Operation::Post(_) | Operation::Resplit(..) | Operation::Reverse { .. } => self.readable += 1,
+                Operation::Post(_)
+                | Operation::Resplit(..)
+                | Operation::Compensate(_)
+                | Operation::Undo(..)
+                | Operation::Reverse { .. } => self.readable += 1,
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Reads the four topics into the intake.
+//! Reads the topics into the intake.
 
 use std::sync::Arc;
 
@@ -21,7 +21,7 @@ pub(super) async fn run(Context { worker, books, health, intake, progress, stop,
             (delivery, weight)
         };
         let (topic, group) = (Arc::clone(kafka.topics.of(topic)), Arc::clone(&kafka.groups[topic as usize]));
-        Source { topic, group, must_keep_all: true, decode: Box::new(decode) }
+        Source { topic, group, must_keep_all: true, is_optional: false, decode: Box::new(decode) }
     };
     let letters_so_far = async |tx: &mut Snapshot| {
         Ok(Overdue { last_id: letters::last_id(tx).await?, made_by_micros: tx.now().await?.micros() })

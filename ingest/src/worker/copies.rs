@@ -28,7 +28,7 @@ struct Copy {
 
 pub(super) async fn publish(context: &Context, publisher: &Publisher<'_, Books>) -> Result<()> {
     let producer = Producer::new(&context.worker.kafka.connection, false)?;
-    // One topic that is missing must not hold back the copies for the other three.
+    // One topic that is missing must not hold back the copies for the others.
     let mut failure = None;
     for topic in Topic::ALL {
         failure = failure.or(producer.find(&dlq_topic(context, topic)).await.err());

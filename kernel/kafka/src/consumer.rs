@@ -64,7 +64,10 @@ impl<D: Database, M: Copy> Consumer<'_, D, M> {
         loop {
             let (mut changed, mut refusal) = (false, None);
             for topic in &mut *topics {
-                let share = topic.member.poll().unwrap_or_else(|error| refusal.replace(error).and(None));
+                let share = match topic.member.poll() {
+                    Err(error) if !topic.is_optional => refusal.replace(error).and(None),
+                    share => share.unwrap_or(None),
+                };
                 changed |= std::mem::replace(&mut topic.share, share) != topic.share;
             }
             if changed || Instant::now() >= due {
@@ -114,23 +117,31 @@ impl<D: Database, M: Copy> Consumer<'_, D, M> {
 
         let (mut all_extents, mut refusals, mut failures) = (Extents::new(), Vec::new(), Vec::new());
         for (topic, committed) in topics.iter_mut().zip(committed) {
-            failures.extend(topic.revoke_outdated(&committed, &bookmarks));
-            match probe.reachable_extents(&topic.topic) {
+            let mut faults = topic.revoke_outdated(&committed, &bookmarks);
+            let own = bookmarks.iter().filter(|(partition, _)| partition.topic == topic.topic);
+            faults.extend(
+                own.filter_map(|(partition, it)| Some(format!("{partition} is stopped: {}", it.fault.as_ref()?))),
+            );
+            let mut refused = match probe.reachable_extents(&topic.topic) {
                 Ok((mut extents, leaderless)) => {
-                    refusals.extend(leaderless.iter().map(|partition| format!("{partition} has no leader")));
                     topic.assign(database, probe, &bookmarks, &extents, checks_all).await?;
                     all_extents.append(&mut extents);
+                    leaderless.iter().map(|partition| format!("{partition} has no leader")).collect()
                 }
-                Err(Error::Refused(refusal)) => refusals.push(refusal),
+                Err(Error::Refused(refusal)) => vec![refusal],
                 Err(error) => return Err(error),
-            }
+            };
             topic.report_offsets();
+            if topic.is_optional {
+                faults.extend(topic.member.refusal());
+                health.note_optional(&topic.topic, &[refused, faults].concat());
+            } else {
+                refusals.append(&mut refused);
+                failures.append(&mut faults);
+            }
         }
 
-        let ours = bookmarks.iter().filter(|(partition, _)| topics.iter().any(|it| it.topic == partition.topic));
-        let stopped =
-            ours.filter_map(|(partition, it)| Some(format!("{partition} is stopped: {}", it.fault.as_ref()?)));
-        match stopped.chain(failures).collect::<Vec<_>>().join("; ") {
+        match failures.join("; ") {
             causes if causes.is_empty() => health.pass(PARTITIONS),
             causes => health.fail(PARTITIONS, causes),
         }
@@ -143,7 +154,7 @@ impl<D: Database, M: Copy> Consumer<'_, D, M> {
             return Err(Error::Refused(refusals.join("; ")));
         }
         progress.note(milestone, all_extents, &bookmarks);
-        if topics.iter().all(|topic| topic.share.is_some()) {
+        if topics.iter().all(|topic| topic.share.is_some() || topic.is_optional) {
             health.pass(KAFKA);
         }
         Ok(())

@@ -35,6 +35,8 @@ pub struct Source<T> {
     pub group: Arc<str>,
     /// Compaction would lose something.
     pub must_keep_all: bool,
+    /// The worker is ready without it, and [`Health::unread_topics`](crate::health::Health::unread_topics) tells of that.
+    pub is_optional: bool,
     /// Also gives the result's weight in the [`Intake`].
     pub decode: Box<dyn Fn(Record) -> (T, usize) + Send>,
 }

@@ -27,6 +27,8 @@ pub struct Health(Mutex<State>);
 struct State {
     failing: BTreeMap<Check, String>,
     passed_at: BTreeMap<Check, Instant>,
+    /// Why each optional topic is not being read.
+    unread: BTreeMap<String, String>,
 }
 
 const VITAL: [Check; 2] = [STORE, KAFKA];
@@ -49,6 +51,20 @@ impl Health {
         if self.state().failing.insert(check, cause.clone()).as_ref() != Some(&cause) {
             tracing::error!(check, cause, "not-ready");
         }
+    }
+
+    /// No cause means that it is being read.
+    pub(crate) fn note_optional(&self, topic: &str, causes: &[String]) {
+        let (cause, mut state) = (causes.join("; "), self.state());
+        if causes.is_empty() {
+            state.unread.remove(topic).inspect(|_| tracing::info!(topic, "recovered"));
+        } else if state.unread.insert(topic.into(), cause.clone()).as_ref() != Some(&cause) {
+            tracing::error!(topic, cause, "topic-unread");
+        }
+    }
+
+    pub fn unread_topics(&self) -> usize {
+        self.state().unread.len()
     }
 
     /// Tries until it works, not ready meanwhile. An outage is never a reason to refuse a message.

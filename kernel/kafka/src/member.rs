@@ -60,6 +60,12 @@ impl Member {
         }
     }
 
+    /// Why the group has not been joined, if it has refused.
+    pub fn refusal(&self) -> Option<String> {
+        let has_joined = self.consumer.context().partitions.lock().unwrap_or_else(PoisonError::into_inner).is_some();
+        self.refusal.clone().filter(|_| !has_joined)
+    }
+
     /// For lag monitors only: these are never read back.
     pub fn commit(&self, offsets: &[(Partition, i64)]) -> Result<()> {
         let list = list(offsets.iter().map(|(partition, next)| (partition, Offset::Offset(*next))))?;

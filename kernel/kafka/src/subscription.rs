@@ -18,6 +18,7 @@ use crate::{
 pub(crate) struct Subscription {
     pub topic: Arc<str>,
     pub must_keep_all: bool,
+    pub is_optional: bool,
     pub member: Member,
     /// `None` until the group has been joined.
     pub share: Option<BTreeSet<i32>>,
@@ -33,11 +34,12 @@ impl Subscription {
         intake: Arc<Intake<Step<T>>>,
     ) -> Result<Self> {
         let (topic, member) = (Arc::clone(&source.topic), Member::join(connection, &source.group, &source.topic)?);
-        let must_keep_all = source.must_keep_all;
+        let Source { must_keep_all, is_optional, .. } = source;
         let fetcher = FetcherThread::start(connection, source, intake)?;
         Ok(Self {
             topic,
             must_keep_all,
+            is_optional,
             member,
             share: None,
             fetcher,

@@ -73,7 +73,7 @@ impl<'m> Batch<'m> {
             (_, Decision::Ignore) => Outcome::Ignored,
             (Some(outcome), _) => outcome,
             (None, Decision::Post(draft)) => {
-                Outcome::Posted { position: self.post(draft, &delivery.message.origin).await? }
+                Outcome::Posted { position: self.post(draft, &item.operation, &delivery.message.origin).await? }
             }
             (None, Decision::Refuse(refusal)) => self.refuse(delivery, item, refusal, None, replayed),
             (None, Decision::Wait(refusal, awaited)) => self.refuse(delivery, item, refusal, Some(awaited), replayed),

@@ -106,6 +106,6 @@ impl Batch<'_> {
     }
 
     pub(super) fn funds(&self, account: Account) -> Wait {
-        Wait { on: self.ledger.account_id(account), amount: self.ledger.available(account).0 }
+        Wait { on: self.ledger.account_id(account), amount: self.ledger.uncompensated(account).0 }
     }
 }

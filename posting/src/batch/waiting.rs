@@ -58,16 +58,16 @@ impl Batch<'_> {
         self.load_letters(vec![(id, subject)]).await?;
         let Some(letter) = self.letters.sound(id).filter(|it| it.status.can_be_retried()) else { return Ok(()) };
         let origin = Arc::clone(&letter.origin);
-        match letter.operation.as_deref().map(|operation| rules::decide(&self.ledger, operation)) {
+        let Some(operation) = letter.operation.clone() else { return Ok(()) };
+        match rules::decide(&self.ledger, &operation) {
             // Only a letter of format 1 can be dated so.
-            Some(Decision::Post(draft)) if draft.occurred_at.is_far_ahead_of(self.now) => {
+            Decision::Post(draft) if draft.occurred_at.is_far_ahead_of(self.now) => {
                 self.refuse_again(id, Code::Malformed.because("it is dated more than a year ahead"), None);
             }
-            Some(Decision::Post(draft)) => _ = self.record(draft, &origin)?,
-            Some(Decision::Refuse(refusal)) => self.refuse_again(id, refusal, None),
-            Some(Decision::Wait(refusal, awaited)) => self.refuse_again(id, refusal, Some(awaited)),
-            Some(Decision::Duplicate | Decision::Ignore) => _ = self.letters.change(id, Status::resolve),
-            None => {}
+            Decision::Post(draft) => _ = self.record_operation(draft, &operation, &origin)?,
+            Decision::Refuse(refusal) => self.refuse_again(id, refusal, None),
+            Decision::Wait(refusal, awaited) => self.refuse_again(id, refusal, Some(awaited)),
+            Decision::Duplicate | Decision::Ignore => _ = self.letters.change(id, Status::resolve),
         }
         Ok(())
     }

@@ -26,7 +26,7 @@ pub(super) async fn letter_ids(tx: &mut Snapshot) -> Result<HashSet<i64>> {
     while let Some(position) = after.take() {
         for record in journal::read(tx, position, PAGE_FACTS).await? {
             let fact = record?.fact;
-            for letter in candidates.get(&message_id(&fact)).into_iter().flatten() {
+            for letter in message_id(&fact).and_then(|id| candidates.get(&id)).into_iter().flatten() {
                 if !accepted.contains(&letter.id) && overtakes(tx, &fact, letter).await? {
                     accepted.insert(letter.id);
                 }
@@ -80,6 +80,12 @@ async fn is_from_its_own_order(tx: &mut Snapshot, fact: &Fact, letter: &Letter) 
     Ok(Some(fact.recorded_at) == before.max(Some(letter.made_at)))
 }
 
-fn message_id(fact: &Fact) -> (Topic, Option<uuid::Uuid>) {
-    (Topic::of(fact.key.kind), fact.concerns.payout_order.or(fact.concerns.referral).or(Some(fact.key.source)))
+fn message_id(fact: &Fact) -> Option<(Topic, Option<uuid::Uuid>)> {
+    let topic = Topic::of(fact.key.kind)?;
+    let id = match topic {
+        Topic::Payouts => fact.concerns.payout_order,
+        Topic::Referrals => fact.concerns.referral,
+        Topic::Commissions | Topic::Resplits | Topic::Compensations | Topic::Returns => None,
+    };
+    Some((topic, id.or(Some(fact.key.source))))
 }

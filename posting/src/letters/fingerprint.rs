@@ -36,7 +36,9 @@ impl Fingerprint {
             (draft.key.to_string(), entries.collect::<Vec<_>>())
         };
         match operation {
-            Operation::Post(draft) => Some(Self::of(&("post", money(draft)))),
+            Operation::Post(draft) | Operation::Compensate(draft) | Operation::Undo(draft, _) => {
+                Some(Self::of(&("post", money(draft))))
+            }
             Operation::Resplit(draft, claim) => Some(Self::of(&(
                 "resplit",
                 money(draft),

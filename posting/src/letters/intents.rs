@@ -21,7 +21,7 @@ pub async fn intents_of(tx: &mut Snapshot, letter: &Letter) -> Result<Vec<Intent
 pub(crate) fn intents_in(message: &Message, letter: &Letter) -> Vec<Intent> {
     let made_up = Fingerprint::of_bytes(message, None).0;
     let event = wallet_events::decode(message).ok().filter(|_| message.hash() == letter.message_hash);
-    let kind = OperationKind::ALL.into_iter().find(|kind| Topic::of(*kind) == letter.topic);
+    let kind = OperationKind::ALL.into_iter().find(|kind| Topic::of(*kind) == Some(letter.topic));
     let key = letter.key().unwrap_or(Key::new(kind.unwrap_or(OperationKind::Adjustment), made_up));
     let mut intents =
         event.map_or(vec![Intent::unknown(key, letter.key().is_none())], |it| it.intents(letter.item, made_up));

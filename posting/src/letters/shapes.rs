@@ -10,6 +10,8 @@ enum StoredOperation {
     PostV1(DraftV1),
     ResplitV1 { draft: DraftV1, accrual: [u8; 16], agency: [u8; 16], agent: [u8; 16], total: i64, platform_share: i64 },
     ReverseV1 { original: KeyV1, occurred_at: i64 },
+    CompensateV3(DraftV1),
+    UndoV3 { draft: DraftV1, original_at: i64 },
 }
 
 /// `None` for an operation that posts nothing.
@@ -17,6 +19,8 @@ pub(super) fn encode(operation: &Operation) -> Option<Vec<u8>> {
     let stored = |draft: &Draft| DraftV1::new(draft.key, draft.occurred_at, &draft.transaction, &draft.concerns);
     Some(to_bytes(&match operation {
         Operation::Post(draft) => StoredOperation::PostV1(stored(draft)),
+        Operation::Compensate(draft) => StoredOperation::CompensateV3(stored(draft)),
+        Operation::Undo(draft, at) => StoredOperation::UndoV3 { draft: stored(draft), original_at: at.micros() },
         Operation::Resplit(draft, claim) => StoredOperation::ResplitV1 {
             draft: stored(draft),
             accrual: claim.accrual.into_bytes(),
@@ -37,6 +41,8 @@ pub(super) fn encode(operation: &Operation) -> Option<Vec<u8>> {
 pub(super) fn decode(bytes: &[u8]) -> Result<Operation, Fault> {
     Ok(match from_bytes(bytes)? {
         StoredOperation::PostV1(draft) => Operation::Post(draft.try_into()?),
+        StoredOperation::CompensateV3(draft) => Operation::Compensate(draft.try_into()?),
+        StoredOperation::UndoV3 { draft, original_at } => Operation::Undo(draft.try_into()?, time(original_at)?),
         StoredOperation::ResplitV1 { draft, accrual, agency, agent, total, platform_share } => {
             let [accrual, agency, agent] = [accrual, agency, agent].map(Uuid::from_bytes);
             let claim = Claim {

@@ -33,11 +33,11 @@ pub async fn within(tx: &mut Snapshot, mut ranges: Vec<(Uuid, i64, i64)>) -> Res
     tx.fetch_given(&Rows::of("awaited, above, up_to", ranges), sql, read).await
 }
 
-/// The number and subject of each letter whose account already holds enough, oldest first.
+/// The number and subject of each letter that its account already covers, oldest first.
 pub async fn covered(tx: &mut Snapshot) -> Result<Vec<(i64, Uuid)>> {
     let sql = "SELECT id, subject FROM dead_letters CROSS JOIN balances
                WHERE waits_for IS NOT NULL AND account_id = waits_for
-                   AND waits_amount <= balance AND waits_amount <= entry_total
+                   AND waits_amount <= balance - debt + compensated AND waits_amount <= entry_total - debt + compensated
                ORDER BY id";
     tx.fetch(sql, &[], |row| Ok((row.get(0)?, row.get(1).unwrap_or_default()))).await
 }

@@ -7,6 +7,7 @@ use wallet_domain::{
     rules::{
         adjustment::{Adjustment, Manual},
         approval::{Instruction, Reversed, credits},
+        debts,
         reversal::{self, When},
         settling::NamedLetter,
     },
@@ -55,7 +56,8 @@ pub(super) async fn carry_out(
     warnings::add(batch, &mut adjusted, &letters, new_accounts, before).await?;
     let mut settled: Vec<_> = letters.iter().filter_map(|letter| batch.letter(letter.id).cloned()).collect();
     settled.sort_unstable_by_key(|letter| letter.id);
-    Ok(Answer { adjusted, settled, woken: batch.facts().len() - by_hand, ..Answer::default() })
+    let woken = batch.facts()[by_hand..].iter().filter(|it| !it.fact.key.kind.is_debt_transfer()).count();
+    Ok(Answer { adjusted, settled, woken, ..Answer::default() })
 }
 
 impl Work<'_, '_> {
@@ -78,7 +80,9 @@ impl Work<'_, '_> {
 
     async fn adjust_part(&mut self, adjustments: &[Adjustment], currency: Option<Uuid>) -> Result<()> {
         self.batch.load_keys(adjustments.iter().map(Adjustment::key).collect()).await?;
-        self.batch.load_accounts(adjustments.iter().flat_map(|it| [it.debit, it.credit]).collect()).await?;
+        self.batch
+            .load_accounts(adjustments.iter().flat_map(|it| [it.debit, it.credit]).map(Account::without_debt).collect())
+            .await?;
         for id in adjustments.iter().filter_map(|adjustment| adjustment.settles).collect::<HashSet<_>>() {
             // Also for a letter that an earlier part named: this loads what that part settled.
             let letter = self.batch.named_letter(id).await?;
@@ -111,6 +115,8 @@ impl Work<'_, '_> {
         for (id, default) in originals {
             let (original, now) = (Key::new(OperationKind::Adjustment, id), self.batch.now);
             self.batch.load(&[&Operation::Reverse { original, occurred_at: now }]).await?;
+            let repayments = self.batch.ledger.fact(original).into_iter().flat_map(debts::repayment_keys);
+            self.batch.load_keys(repayments.collect()).await?;
             self.take(
                 reversal::by_hand(&self.batch.ledger, id, occurred_at.map_or(default, When::Given), now),
                 by,

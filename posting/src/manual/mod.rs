@@ -88,7 +88,7 @@ impl Writer {
     pub async fn repeat_manual(&mut self, fact: &Fact) -> Result<()> {
         let (mut batch, operation) = (self.begin().await?, Operation::Post(fact.draft()));
         batch.load(&[&operation]).await?;
-        match rules::decide(&batch.ledger, &operation) {
+        match rules::adjustment::repeat(&batch.ledger, fact) {
             Decision::Post(draft) => {
                 batch.record_manual(draft.clone(), Origin::clone(&fact.origin), None).await?;
                 batch.follow_manual_facts(&[&draft]).await?;

@@ -25,7 +25,7 @@ const PART_FACTS: usize = 2_000;
 /// Those that have no entry. Ask before any of the adjustments is written.
 pub(super) async fn new_accounts(batch: &mut Batch<'_>, adjustments: &[Adjustment]) -> Result<HashSet<Account>> {
     let mut accounts = HashSet::default();
-    adjustments.iter().for_each(|it| accounts.extend([it.debit, it.credit]));
+    adjustments.iter().for_each(|it| accounts.extend([it.debit, it.credit].map(Account::without_debt)));
     let open = balances_of(&mut batch.tx, accounts.iter().map(|account| account.id())).await?;
     open.iter().for_each(|found| _ = accounts.remove(&found.account));
     Ok(accounts)
@@ -90,6 +90,7 @@ async fn others(batch: &mut Batch<'_>, drafts: &[&Draft], before: i64) -> Result
     for Request { id, instruction, .. } in approvals::requests(tx, RequestState::Pending).await? {
         let Instruction::Adjust(rows) = instruction else { continue };
         for row @ &Adjustment { debit, credit, amount, occurred_at, .. } in &rows {
+            let [debit, credit] = [debit, credit].map(Account::without_debt);
             let likeness = Likeness { debit, credit, amount, day: occurred_at.unwrap_or(batch.now).day() };
             found.extend((!own.contains(&row.key())).then_some((likeness, Other::Requested { request: id })));
         }

@@ -24,8 +24,12 @@ pub const AGENCY_AGENTS: Projection = Projection {
 };
 
 fn fold(Booked { fact, lines }: &Booked, emit: Emit<'_>) {
-    let is_payout = fact.counts_as().kind == OperationKind::PayoutDebit;
-    let undoes = fact.key.kind == OperationKind::Correction;
+    let kind = fact.counts_as().kind;
+    if kind.is_debt_transfer() {
+        return;
+    }
+    let is_payout = matches!(kind, OperationKind::PayoutDebit | OperationKind::PayoutReturn);
+    let undoes = (fact.key.kind == OperationKind::Correction) != (kind == OperationKind::PayoutReturn);
     for entry in lines.iter().map(|line| line.entry) {
         let (Account::Agent(agent), change) = (entry.account, entry.change().0) else { continue };
         let is_or_undoes_a_debit = (change < 0) != undoes;

@@ -1,13 +1,13 @@
 use kernel_store::{Result, Row, Snapshot, StoreError, values};
 use uuid::Uuid;
-use wallet_domain::{Account, AccountKind, Booked, Kopecks, Ledger, Line};
+use wallet_domain::{Account, AccountKind, Booked, Kopecks, Ledger, Line, rules::debts::Arrears};
 
 use super::entries::of_one_entry;
 use crate::{Column, Emit, Merge, Projection};
 
 pub const BALANCES: Projection = Projection {
     name: "balances",
-    version: 1,
+    version: 2,
     columns: &[
         Column::uuid("account_id", Merge::Key),
         Column::text("account_kind", Merge::Fixed),
@@ -15,15 +15,22 @@ pub const BALANCES: Projection = Projection {
         Column::int("balance", Merge::Latest),
         // Equals the balance, but is added up apart from it: a balance edited upwards cannot be paid out.
         Column::int("entry_total", Merge::Sum),
+        // Beside the balance, so that deciding reads one row for a holder.
+        Column::int("debt", Merge::Sum),
+        Column::int("compensated", Merge::Sum),
     ],
-    check: Some("balance >= 0 OR account_kind = 'PlatformSettlement'"),
+    check: Some(
+        "CASE WHEN account_kind LIKE '%Debt' THEN balance <= 0 ELSE balance >= 0 OR account_kind LIKE 'Platform%' END",
+    ),
     second_key: None,
     fold,
 };
 
 fn fold(booked: &Booked, emit: Emit<'_>) {
     for &Line { entry, account_id, balance_after } in &booked.lines {
-        emit(&values![account_id, entry.account.kind().name(), entry.account.holder(), balance_after, entry.change()]);
+        let Arrears { debt, compensated } = Arrears::change(&booked.fact, entry).unwrap_or_default();
+        let (kind, holder) = (entry.account.kind().name(), entry.account.holder());
+        emit(&values![account_id, kind, holder, balance_after, entry.change(), debt, compensated]);
     }
 }
 
@@ -119,12 +126,17 @@ pub async fn load_balances(
 ) -> Result<()> {
     let wanted: Vec<_> = accounts.into_iter().map(|account| (account.id(), account)).collect();
     let ids: Vec<_> = wanted.iter().map(|(id, _)| *id).collect();
-    let sql = "SELECT wanted, balance, entry_total FROM given CROSS JOIN balances WHERE account_id = wanted";
-    let read = |row: Row| Ok((row.get::<Uuid>(0)?, (row.kopecks(1)?, row.kopecks(2)?)));
+    let sql = "SELECT wanted, balance, entry_total, debt, compensated FROM given CROSS JOIN balances
+               WHERE account_id = wanted";
+    let read = |row: Row| {
+        let arrears = Arrears { debt: row.kopecks(3)?, compensated: row.kopecks(4)? };
+        Ok((row.get::<Uuid>(0)?, (row.kopecks(1)?, row.kopecks(2)?, arrears)))
+    };
     let stored: foldhash::HashMap<_, _> = tx.fetch_by_ids(ids, sql, read).await?.into_iter().collect();
     for (id, account) in wanted {
-        let (balance, entry_total) = stored.get(&id).copied().unwrap_or_default();
+        let (balance, entry_total, arrears) = stored.get(&id).copied().unwrap_or_default();
         ledger.remember_balance(account, id, balance, entry_total);
+        ledger.remember_arrears(account, arrears);
     }
     Ok(())
 }

@@ -50,12 +50,12 @@ fn entries_in(kind: AccountKind, id: &str) -> String {
     let in_facts = |name| {
         format!("{name}_change AS amount, {name}_after AS balance_after FROM facts WHERE {name}_change IS NOT NULL")
     };
-    let rest = match kind {
-        AccountKind::PlatformSettlement => in_facts("settlement"),
-        AccountKind::PlatformRevenue => in_facts("revenue"),
-        AccountKind::AgentCommission | AccountKind::ReferralCommission | AccountKind::AgencyCommission => {
-            format!("amount, balance_after FROM entries WHERE entries.account_id = {id}")
-        }
+    let rest = if kind == AccountKind::PlatformSettlement {
+        in_facts("settlement")
+    } else if kind == AccountKind::PlatformRevenue {
+        in_facts("revenue")
+    } else {
+        format!("amount, balance_after FROM entries WHERE entries.account_id = {id}")
     };
     format!("(SELECT position, occurred_at, booked_at, {rest}) entries")
 }

@@ -19,7 +19,9 @@ fn fold(Booked { fact, .. }: &Booked, emit: Emit<'_>) {
     let money_in = -fact.transaction.change_of(Account::PlatformSettlement).0;
     let is_credit = match fact.counts_as().kind {
         OperationKind::CommissionCredit | OperationKind::ReferralCredit => true,
-        OperationKind::PayoutDebit => false,
+        OperationKind::Compensation | OperationKind::CompensationReversal => true,
+        OperationKind::PayoutDebit | OperationKind::PayoutReturn => false,
+        OperationKind::DebtIncurred | OperationKind::DebtRepaid => return,
         OperationKind::Correction | OperationKind::Adjustment => {
             fact.concerns.referral.is_some() || (money_in > 0) == (fact.key.kind == OperationKind::Adjustment)
         }

@@ -5,8 +5,15 @@ use std::fmt::Debug;
 use axum::{extract::Query, http::Uri};
 use kernel_http::problem::{Problem, Result};
 use rewards_domain::{
-    accrual::AccrualStatus, export::ExportStatus, given::Date, order::OrderStatus, policy::PolicyStatus,
-    receipt::ReceiptStatus, referral::ReferralStatus, rule::RuleStatus,
+    accrual::AccrualStatus,
+    compensation::CompensationStatus,
+    export::ExportStatus,
+    given::Date,
+    order::{OrderStatus, PayoutStatus},
+    policy::PolicyStatus,
+    receipt::ReceiptStatus,
+    referral::ReferralStatus,
+    rule::RuleStatus,
 };
 use rewards_storage::Filter;
 use serde::{Deserialize, de::DeserializeOwned};
@@ -49,12 +56,23 @@ selections! {
     Rules { status: RuleStatus, } |filter| Ok(filter.named("status", status.map(RuleStatus::name)));
     Policies { status: PolicyStatus, } |filter| Ok(filter.named("status", status.map(PolicyStatus::name)));
     Orders { status: OrderStatus, } |filter| Ok(filter.named("status", status.map(OrderStatus::name)));
+    Payouts { status: PayoutStatus, } |filter| Ok(filter.named("status", status.map(PayoutStatus::name)));
+    Returns { order_id: Uuid, } |filter| Ok(filter.and_if("order_id", order_id));
     Exports { status: ExportStatus, } |filter| Ok(filter.named("status", status.map(ExportStatus::name)));
     AllTerms { agency_company_id: Uuid, } |filter| Ok(filter.and_if("agency_id", agency_company_id));
     Rates { partner_user_id: Uuid, } |filter| Ok(filter.and_if("partner_id", partner_user_id));
 
     Receipts { status: ReceiptStatus, developer_company_id: Uuid, } |filter| {
         Ok(filter.named("status", status.map(ReceiptStatus::name)).and_if("developer_id", developer_company_id))
+    };
+
+    AgencyOrders { status: OrderStatus, agency_company_id: Uuid, } |filter| {
+        Ok(filter.named("status", status.map(OrderStatus::name)).and_if("company_id", agency_company_id))
+    };
+
+    Compensations { status: CompensationStatus, deal_id: Uuid, accrual_id: Uuid, developer_company_id: Uuid, } |filter| {
+        let filter = filter.named("status", status.map(CompensationStatus::name)).and_if("deal_id", deal_id);
+        Ok(filter.and_if("share_id", accrual_id).and_if("developer_id", developer_company_id))
     };
 
     Days {
@@ -71,11 +89,14 @@ selections! {
         agent_user_id: Uuid,
         /// Whether a payout order could take it.
         payable: bool,
+        /// Whether it waits for a decision of PIN's.
+        held: bool,
         from: Date,
         to: Date,
     } |filter| {
         let filter = filter.named("status", status.map(AccrualStatus::name)).and_if("deal_id", deal_id);
         let filter = filter.and_if("developer_id", developer_company_id).and_if("agent_id", agent_user_id);
+        let filter = held.into_iter().fold(filter, Filter::held);
         completed(payable.into_iter().fold(filter, Filter::payable_accruals), from, to)
     };
 
@@ -85,11 +106,14 @@ selections! {
         partner_user_id: Uuid,
         /// Whether a payout order could take it.
         payable: bool,
+        /// Whether it waits for a decision of PIN's.
+        held: bool,
         from: Date,
         to: Date,
     } |filter| {
         let filter = filter.named("status", status.map(ReferralStatus::name)).and_if("deal_id", deal_id);
         let filter = filter.and_if("partner_id", partner_user_id);
+        let filter = held.into_iter().fold(filter, Filter::held);
         completed(payable.into_iter().fold(filter, Filter::payable_referrals), from, to)
     };
 }

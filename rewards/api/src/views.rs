@@ -1,10 +1,12 @@
-//! What each party is shown of an accrual. Other entities are shown whole, to those who may read them.
+//! What each party is shown of an accrual, a referral and their compensations. Other entities are shown whole, to those who may read them.
 
 use rewards_domain::{
-    Adjustment, AdjustmentKind, CancelReason, Kopecks, Meta, Percent, Timestamp,
+    Adjustment, AdjustmentKind, CancelReason, Hold, Kopecks, Meta, Percent, Timestamp,
     accrual::{Accrual, AccrualStatus, Parties, Recipient},
+    compensation::{Compensation, CompensationStatus, Method},
     policy::Retention,
     pricing::AppliedRule,
+    referral::Referral,
 };
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -47,6 +49,49 @@ pub struct AccrualView {
     /// Empty until it is confirmed. A developer sees none, and an agent only the agent's.
     distributions: Vec<Distribution>,
     adjustments: Vec<Adjustment>,
+    /// Why no order may take the agent's share.
+    hold: Option<Hold>,
+    /// The accrual that was taken back, and is owed again as this one.
+    replaces_id: Option<Uuid>,
+    compensations: Vec<CompensationView>,
+    /// What settled compensations have left of `amount`, and of `distributions`.
+    amount_left: Kopecks,
+    distributions_left: Vec<Distribution>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+#[schema(as = Compensation)]
+pub struct CompensationView {
+    #[serde(flatten)]
+    meta: Meta,
+    status: CompensationStatus,
+    deal_id: Uuid,
+    developer_company_id: Uuid,
+    /// It has one of these two.
+    accrual_id: Option<Uuid>,
+    referral_id: Option<Uuid>,
+    amount: Kopecks,
+    /// Empty for a referral. Otherwise as for its accrual.
+    distributions: Vec<Distribution>,
+    owed_again: bool,
+    reason: String,
+    method: Option<Method>,
+    /// When the money went back.
+    settled_at: Option<Timestamp>,
+    payment_reference: Option<String>,
+    /// The receipt that nets it.
+    receipt_id: Option<Uuid>,
+    /// The accrual that is owed in its own accrual's place.
+    successor_id: Option<Uuid>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Referral)]
+pub struct ReferralView {
+    #[serde(flatten)]
+    referral: Referral,
+    compensations: Vec<CompensationView>,
 }
 
 /// The settings as they were when they were applied. A developer and an agent see only the rule.
@@ -70,9 +115,43 @@ struct Distribution {
     amount: Kopecks,
 }
 
+fn distributions(rows: impl IntoIterator<Item = (Recipient, Kopecks)>) -> Vec<Distribution> {
+    rows.into_iter().map(|(recipient_type, amount)| Distribution { recipient_type, amount }).collect()
+}
+
+impl CompensationView {
+    pub fn whole(it: &Compensation, _: &Call) -> Self {
+        let (is_of_a_referral, settlement) = (it.is_of_a_referral(), it.settlement.as_ref());
+        Self {
+            meta: it.meta.clone(),
+            status: it.status,
+            deal_id: it.deal_id,
+            developer_company_id: it.developer_id,
+            accrual_id: (!is_of_a_referral).then_some(it.share_id),
+            referral_id: is_of_a_referral.then_some(it.share_id),
+            amount: it.taken_back.amount,
+            distributions: distributions(it.taken_back.rows().into_iter().filter(|_| !is_of_a_referral)),
+            owed_again: it.owed_again,
+            reason: it.reason.clone(),
+            method: it.method(),
+            settled_at: settlement.map(|it| it.settled_at),
+            payment_reference: settlement.and_then(|it| it.payment_reference.clone()),
+            receipt_id: it.receipt_id,
+            successor_id: it.successor_id(),
+        }
+    }
+}
+
+impl ReferralView {
+    pub fn whole(it: &Referral, call: &Call) -> Self {
+        let compensations = it.compensations.iter().map(|it| CompensationView::whole(it, call)).collect();
+        Self { referral: it.clone(), compensations }
+    }
+}
+
 impl AccrualView {
     /// For its agency, and for PIN.
-    pub fn whole(it: &Accrual, _: &Call) -> Self {
+    pub fn whole(it: &Accrual, call: &Call) -> Self {
         let Accrual { parties, status, amount, policy_id, retention, cancel_reason, deal_cancelled, .. } = *it;
         let Accrual { confirmed_at, received_at, paid_at, receipt_id, order_id: payout_order_id, .. } = *it;
         Self {
@@ -91,20 +170,32 @@ impl AccrualView {
             paid_at,
             receipt_id,
             payout_order_id,
-            distributions: it.rows().map(|(recipient_type, amount)| Distribution { recipient_type, amount }).collect(),
+            distributions: distributions(it.rows()),
             adjustments: it.adjustments.clone(),
+            hold: it.hold,
+            replaces_id: it.replaces_id,
+            compensations: it.compensations.iter().map(|it| CompensationView::whole(it, call)).collect(),
+            amount_left: it.left().amount,
+            distributions_left: distributions(it.agent_amount.into_iter().flat_map(|_| it.left().rows())),
         }
+    }
+
+    fn keep_rows(&mut self, is_shown: fn(&Distribution) -> bool) {
+        let of_compensations = self.compensations.iter_mut().map(|it| &mut it.distributions);
+        let own = [&mut self.distributions, &mut self.distributions_left];
+        of_compensations.chain(own).for_each(|rows| rows.retain(is_shown));
     }
 
     pub fn for_agent(it: &Accrual, call: &Call) -> Self {
         let mut view = Self::whole(it, call);
-        view.distributions.retain(|row| row.recipient_type == Recipient::Agent);
+        view.keep_rows(|row| row.recipient_type == Recipient::Agent);
         Self { platform_fee: None, applied: Applied { rule: view.applied.rule, ..Applied::default() }, ..view }
     }
 
     pub fn for_developer(it: &Accrual, call: &Call) -> Self {
         let mut view = Self::for_agent(it, call);
         view.adjustments.retain(|row| row.kind != AdjustmentKind::Distribution);
-        Self { payout_order_id: None, distributions: Vec::new(), ..view }
+        view.keep_rows(|_| false);
+        Self { payout_order_id: None, ..view }
     }
 }

@@ -14,6 +14,8 @@ use crate::context::Context;
 pub struct Args {}
 
 pub async fn run(_: Args, context: &mut Context) -> Result<()> {
+    // Before the snapshot, so that whatever the wallet records of a later event, it records after this.
+    let read_at = context.snapshot().await?.now().await?;
     let (mut tx, position) =
         if context.out.json { with_position(context).await? } else { (context.snapshot().await?, None) };
     let all = balances::all(&mut tx).await?;
@@ -21,7 +23,7 @@ pub async fn run(_: Args, context: &mut Context) -> Result<()> {
     for Balance { account_kind, holder_id, balance } in all {
         if out.json {
             out.json_line(
-                &json!({"accountKind": account_kind, "holderId": holder_id, "balance": balance, "position": position}),
+                &json!({"accountKind": account_kind, "holderId": holder_id, "balance": balance, "position": position, "readAt": read_at}),
             )?;
         } else {
             table.row(out, cells![account_kind, holder_id, balance])?;

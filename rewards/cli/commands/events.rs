@@ -17,7 +17,7 @@ pub struct Args {
     /// Only those past this position
     #[arg(long, value_name = "N", default_value_t = 0)]
     after: i64,
-    /// Only those of the wallet's four topics, for `wallet ingest -`
+    /// Only those of the wallet's topics, for `wallet ingest -`
     #[arg(long)]
     wallet: bool,
 }

@@ -19,7 +19,7 @@ use crate::context::Context;
 kernel_cli::commands! {
     /// Take sample deals through rewards and the wallet, in scratch stores
     Demo(demo),
-    /// Consume the messages in dumps of the seven topics
+    /// Consume the messages in dumps of the topics that rewards reads
     Ingest(ingest),
     /// Consume the topics from Kafka, and publish the outbox
     Worker(worker),

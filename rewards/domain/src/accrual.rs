@@ -1,6 +1,7 @@
 //! The commission of one deal, and how it is divided.
 //!
-//! `PendingConfirmation` → `Confirmed` → `MoneyReceived` → `Paid`, and the first two → `Cancelled`.
+//! `PendingConfirmation` → `Confirmed` → `MoneyReceived` → `Paid`, and the first two → `Cancelled`. A payout
+//! that is returned takes it from `Paid` back to `MoneyReceived`.
 
 use std::sync::Arc;
 
@@ -10,8 +11,11 @@ use uuid::Uuid;
 
 use self::AccrualStatus::{Cancelled, Confirmed, MoneyReceived, Paid, PendingConfirmation};
 use crate::{
-    Adjustment, AdjustmentKind, CancelReason, Change, Code, Event, Kopecks, Meta, Notice, Result, Timestamp,
+    Adjustment, AdjustmentKind, CancelReason, Change, Code, Event, Hold, Kopecks, Meta, Notice, Result, Timestamp,
+    compensation::{Compensation, CompensationStatus, Shares},
     given::{self, Because, Number, Time, require},
+    ids,
+    net::{Holder, HolderKind, Nets},
     policy::{Policy, Retention},
     pricing::Pricing,
     refusal::require_status,
@@ -39,6 +43,16 @@ pub struct Parties {
     pub completed_at: Timestamp,
 }
 
+impl Parties {
+    pub fn agent(&self) -> Holder {
+        Holder { kind: HolderKind::Agent, id: self.agent_id }
+    }
+
+    pub fn agency(&self) -> Holder {
+        Holder { kind: HolderKind::Agency, id: self.agency_id }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Accrual {
     pub meta: Meta,
@@ -59,10 +73,20 @@ pub struct Accrual {
     pub cancel_reason: Option<CancelReason>,
     /// The deal was cancelled too late for this to be.
     pub deal_cancelled: bool,
+    /// It stands although its deal is cancelled.
+    pub is_released: bool,
+    pub hold: Option<Hold>,
+    /// By the compensations that are settled.
+    pub taken_back: Shares,
+    /// How often it has been split anew since its money came.
+    pub resplits: i64,
+    /// The accrual that was taken back and is owed again as this one.
+    pub replaces_id: Option<Uuid>,
     /// The receipt that holds it, and the live or paid order. They are looked up, and are no part of its versions.
     pub receipt_id: Option<Uuid>,
     pub order_id: Option<Uuid>,
     pub adjustments: Vec<Adjustment>,
+    pub compensations: Vec<Compensation>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -95,7 +119,7 @@ pub struct NewAmount {
 #[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct NewShare {
-    /// From 0 to the pool.
+    /// From 0 to the pool. After a compensation, both are what that has left.
     pub agent_amount: Number,
     pub reason: Option<String>,
 }
@@ -106,9 +130,11 @@ impl Accrual {
         parties: Parties,
         (pricing, amount): (Pricing, Kopecks),
         reason: Option<String>,
+        replaces_id: Option<Uuid>,
         change: &mut Change,
     ) -> Self {
-        change.notices.extend(pricing.terms_id.is_none().then_some((Notice::NoTerms, parties.deal_id)));
+        let lacks_terms = pricing.terms_id.is_none() && replaces_id.is_none();
+        change.notices.extend(lacks_terms.then_some((Notice::NoTerms, parties.deal_id)));
         let accrual = Self {
             meta: change.create(id, reason.clone()),
             parties,
@@ -124,12 +150,70 @@ impl Accrual {
             paid_at: None,
             cancel_reason: None,
             deal_cancelled: false,
+            is_released: false,
+            hold: None,
+            taken_back: Shares::default(),
+            resplits: 0,
+            replaces_id,
             receipt_id: None,
             order_id: None,
             adjustments: Vec::new(),
+            compensations: Vec::new(),
         };
         change.publish(Event::AccrualCreated(accrual.clone()));
         accrual
+    }
+
+    /// The same commission, confirmed and awaiting its money again.
+    pub(crate) fn successor(&self, id: Uuid, change: &mut Change) -> Self {
+        let priced = (self.pricing.clone(), self.amount);
+        let mut successor = Self {
+            policy_id: self.policy_id,
+            retention: self.retention,
+            agent_amount: self.agent_amount,
+            confirmed_at: self.confirmed_at,
+            deal_cancelled: self.deal_cancelled,
+            is_released: self.deal_cancelled,
+            ..Self::new(id, self.parties, priced, self.reason.clone(), Some(self.meta.id), change)
+        };
+        successor.move_to(Confirmed, None, change);
+        successor
+    }
+
+    /// What settled compensations have left of it.
+    pub fn left(&self) -> Shares {
+        let agent = self.agent_amount.unwrap_or_default();
+        Shares { amount: self.amount, fee: self.pricing.fee, agent } - self.taken_back
+    }
+
+    /// What open ones leave of that.
+    pub fn uncompensated(&self) -> Shares {
+        self.open_compensations().fold(self.left(), |left, open| left - open.taken_back)
+    }
+
+    fn open_compensations(&self) -> impl Iterator<Item = &Compensation> {
+        self.compensations.iter().filter(|it| it.status == CompensationStatus::Open)
+    }
+
+    /// A person has yet to say what becomes of its cancelled deal's money.
+    fn awaits_release(&self) -> bool {
+        let is_decided = self.is_released || self.compensations.iter().any(Compensation::releases_the_rest);
+        self.deal_cancelled && !is_decided && self.left().amount > Kopecks::ZERO
+    }
+
+    pub(crate) fn due_hold(&self) -> Option<Hold> {
+        let is_open = self.open_compensations().next().is_some();
+        is_open.then_some(Hold::OpenCompensation).or(self.awaits_release().then_some(Hold::DealCancelled))
+    }
+
+    /// Its deal is cancelled, and its commission stands.
+    pub fn release(&mut self, given: &Because, change: &mut Change) -> Result<()> {
+        let fault = format_args!("the accrual {} is not held for a cancelled deal", self.meta.id);
+        Code::InvalidState.unless(self.awaits_release(), fault)?;
+        change.record(&mut self.meta, "Released", Some(given::reason(given.reason.as_deref())?));
+        self.is_released = true;
+        self.hold = self.due_hold();
+        Ok(())
     }
 
     pub fn pool(&self) -> Kopecks {
@@ -138,8 +222,7 @@ impl Accrual {
 
     /// The three rows, if the agent had this share. They add up to the gross.
     pub fn rows_with(&self, agent_amount: Kopecks) -> [(Recipient, Kopecks); 3] {
-        let kept = Kopecks(self.pool().0 - agent_amount.0);
-        [(Recipient::Platform, self.pricing.fee), (Recipient::Agency, kept), (Recipient::Agent, agent_amount)]
+        Shares { amount: self.amount, fee: self.pricing.fee, agent: agent_amount }.rows()
     }
 
     pub fn rows(&self) -> impl Iterator<Item = (Recipient, Kopecks)> {
@@ -196,19 +279,28 @@ impl Accrual {
     }
 
     /// The agency's correction.
-    pub fn distribute(&mut self, given: &NewShare, change: &mut Change) -> Result<()> {
+    pub fn distribute(&mut self, given: &NewShare, nets: &Nets, change: &mut Change) -> Result<()> {
         self.require(&[Confirmed, MoneyReceived], "split anew")?;
         self.require_no_order(None)?;
-        let (share, reason) = (given.agent_amount.kopecks("agentAmount")?, given::reason(given.reason.as_deref())?);
-        require(share <= self.pool(), "agentAmount", "is more than the pool")?;
+        let fault = format_args!("the accrual {} has an open compensation", self.meta.id);
+        Code::Conflict.unless(self.open_compensations().next().is_none(), fault)?;
+        let left = given.agent_amount.kopecks("agentAmount")?;
+        let reason = given::reason(given.reason.as_deref())?;
+        require(left <= self.left().pool(), "agentAmount", "is more than the pool")?;
+        let share = Kopecks(left.0 + self.taken_back.agent.0);
         let before = self.agent_amount.unwrap_or_default();
         if before == share {
             return Ok(());
         }
+        if self.status == MoneyReceived {
+            let loser = if share > before { self.parties.agency() } else { self.parties.agent() };
+            nets.require_cover(loser, Kopecks((share.0 - before.0).abs()))?;
+        }
         let row = change.adjust(&mut self.meta, AdjustmentKind::Distribution, [before, share], reason);
         self.set_share(share, row);
         if self.status == MoneyReceived {
-            let adjustment_id = change.new_id();
+            self.resplits += 1;
+            let adjustment_id = ids::derived(self.meta.id, "split", self.resplits);
             change.publish(Event::Resplit { accrual: self.clone(), adjustment_id, agent_amount_before: before });
         }
         Ok(())
@@ -225,13 +317,14 @@ impl Accrual {
             MoneyReceived | Paid => {
                 self.deal_cancelled = true;
                 change.record(&mut self.meta, CancelReason::DealCancelled.name(), None);
-                change.notices.push((Notice::CancelledAfterMoney, self.parties.deal_id));
+                let is_left = self.left().amount > Kopecks::ZERO;
+                change.notices.extend(is_left.then_some((Notice::CancelledAfterMoney, self.parties.deal_id)));
             }
             Cancelled => {}
         }
     }
 
-    fn cancel(&mut self, why: CancelReason, reason: Option<String>, change: &mut Change) {
+    pub(crate) fn cancel(&mut self, why: CancelReason, reason: Option<String>, change: &mut Change) {
         self.cancel_reason = Some(why);
         self.move_to(Cancelled, reason, change);
     }
@@ -245,6 +338,11 @@ impl Accrual {
     pub(crate) fn pay(&mut self, at: Timestamp, change: &mut Change) {
         self.paid_at = Some(at);
         self.move_to(Paid, None, change);
+    }
+
+    pub(crate) fn follow_return(&mut self, reason: &str, change: &mut Change) {
+        (self.paid_at, self.order_id) = (None, None);
+        self.move_to(MoneyReceived, Some(reason.into()), change);
     }
 
     fn move_to(&mut self, status: AccrualStatus, reason: Option<String>, change: &mut Change) {

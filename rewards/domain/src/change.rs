@@ -9,7 +9,10 @@ use uuid::Uuid;
 use crate::{
     Code, Kopecks, Result, Timestamp,
     accrual::{Accrual, AccrualStatus},
+    compensation::{Compensation, CompensationStatus},
+    net::{EventKey, EventKind},
     order::{Order, OrderStatus},
+    payout_return::Returned,
     referral::{Referral, ReferralStatus},
     rule::Rule,
 };
@@ -43,6 +46,8 @@ names! {
     /// Whose correction it is: of the gross by the developer or by PIN, of the agent's share, or of a referral.
     AdjustmentKind { DeveloperGross = "DeveloperGross", PlatformGross = "PlatformGross", Distribution = "Distribution", Referral = "Referral" }
     CancelReason { DealCancelled = "DealCancelled", DeveloperRejected = "DeveloperRejected", BondRevoked = "BondRevoked", Manual = "Manual" }
+    /// Why no order may take a share.
+    Hold { OpenCompensation = "OpenCompensation", DealCancelled = "DealCancelled", CommissionTakenBack = "CommissionTakenBack" }
 }
 
 /// The audit row of a correction. It is never changed.
@@ -68,15 +73,42 @@ pub struct Adjustment {
 /// Each holds its entity as the change left it.
 #[derive(Clone, Debug)]
 pub enum Event {
-    ActiveRules { developer_id: Uuid, rules: Vec<Rule>, at: Timestamp },
+    ActiveRules {
+        developer_id: Uuid,
+        rules: Vec<Rule>,
+        at: Timestamp,
+    },
     RuleChanged(Rule),
     AccrualCreated(Accrual),
-    AccrualMoved { accrual: Accrual, from: AccrualStatus },
-    MoneyReceived { accrual: Accrual, receipt_id: Uuid, receipt_number: Arc<str> },
-    Resplit { accrual: Accrual, adjustment_id: Uuid, agent_amount_before: Kopecks },
+    AccrualMoved {
+        accrual: Accrual,
+        from: AccrualStatus,
+    },
+    MoneyReceived {
+        accrual: Accrual,
+        receipt_id: Uuid,
+        receipt_number: Arc<str>,
+    },
+    Resplit {
+        accrual: Accrual,
+        adjustment_id: Uuid,
+        agent_amount_before: Kopecks,
+    },
     ReferralCreated(Referral),
-    ReferralMoved { referral: Referral, from: ReferralStatus },
-    OrderMoved { order: Order, from: OrderStatus },
+    ReferralMoved {
+        referral: Referral,
+        from: ReferralStatus,
+    },
+    OrderMoved {
+        order: Order,
+        from: OrderStatus,
+    },
+    /// It is settled or reversed. The receipt is the one whose amount it changes.
+    Compensated {
+        compensation: Compensation,
+        receipt_id: Option<Uuid>,
+    },
+    Returned(Returned),
 }
 
 /// What an operator should hear of, though nothing is refused.
@@ -98,7 +130,45 @@ pub struct Change {
     pub events: Vec<(Event, Arc<str>)>,
     /// Each with its deal.
     pub notices: Vec<(Notice, Uuid)>,
-    last_id: Uuid,
+}
+
+impl Event {
+    /// Under which the wallet posts it.
+    pub fn wallet_keys(&self) -> Vec<EventKey> {
+        let key = |kind, source_id| EventKey { kind, source_id };
+        match self {
+            Self::MoneyReceived { accrual, .. } => vec![key(EventKind::CommissionCredit, accrual.meta.id)],
+            Self::Resplit { adjustment_id, .. } => vec![key(EventKind::Adjustment, *adjustment_id)],
+            Self::ReferralMoved { referral, .. } if referral.status == ReferralStatus::Approved => {
+                vec![key(EventKind::ReferralCredit, referral.meta.id)]
+            }
+            Self::ReferralMoved { referral, from: ReferralStatus::Approved }
+                if referral.status == ReferralStatus::Cancelled =>
+            {
+                vec![key(EventKind::Correction, referral.meta.id)]
+            }
+            Self::OrderMoved { order, .. } if order.status == OrderStatus::Paid => {
+                order.paying_items().map(|item| key(EventKind::PayoutDebit, item.id)).collect()
+            }
+            Self::Compensated { compensation, .. } => {
+                let is_reversed = compensation.status == CompensationStatus::Reversed;
+                let kind = if is_reversed { EventKind::CompensationReversal } else { EventKind::Compensation };
+                compensation.settlement.iter().map(|it| key(kind, it.wallet_id)).collect()
+            }
+            // A return carries its payout.
+            Self::Returned(Returned { item, .. }) if item.amount > Kopecks::ZERO => {
+                vec![key(EventKind::PayoutDebit, item.id), key(EventKind::PayoutReturn, item.id)]
+            }
+            Self::ActiveRules { .. }
+            | Self::RuleChanged(_)
+            | Self::AccrualCreated(_)
+            | Self::AccrualMoved { .. }
+            | Self::ReferralCreated(_)
+            | Self::ReferralMoved { .. }
+            | Self::OrderMoved { .. }
+            | Self::Returned(_) => Vec::new(),
+        }
+    }
 }
 
 impl Meta {
@@ -109,15 +179,9 @@ impl Meta {
 }
 
 impl Change {
-    /// New ids follow from `seed`, which must be random.
-    pub fn new(actor: String, at: Timestamp, traceparent: Arc<str>, seed: Uuid) -> Self {
+    pub fn new(actor: String, at: Timestamp, traceparent: Arc<str>) -> Self {
         let (history, adjustments, events, notices) = Default::default();
-        Self { actor, at, traceparent, history, adjustments, events, notices, last_id: seed }
-    }
-
-    pub fn new_id(&mut self) -> Uuid {
-        self.last_id = Uuid::new_v5(&self.last_id, b"next");
-        self.last_id
+        Self { actor, at, traceparent, history, adjustments, events, notices }
     }
 
     pub(crate) fn create(&mut self, id: Uuid, reason: Option<String>) -> Meta {
@@ -133,6 +197,14 @@ impl Change {
         (meta.version, meta.updated_at, meta.updated_by) =
             (meta.version + 1, self.at.max(just_after), self.actor.clone());
         self.note(meta, action, reason);
+    }
+
+    /// One that another step of this change has brought about makes no version of its own.
+    pub(crate) fn hold(&mut self, meta: &mut Meta, hold: &mut Option<Hold>, new: Option<Hold>) {
+        let is_recorded = |change: &Self| change.history.iter().rev().any(|step| step.entity_id == meta.id);
+        if std::mem::replace(hold, new) != new && !is_recorded(self) {
+            self.record(meta, if new.is_some() { "Held" } else { "Freed" }, None);
+        }
     }
 
     fn note(&mut self, meta: &Meta, action: &str, reason: Option<String>) {

@@ -5,9 +5,11 @@ use std::collections::{BTreeMap, HashMap};
 use uuid::Uuid;
 
 use crate::{
-    Change, Code, Kopecks, Notice, Result, Timestamp,
+    Change, Code, Kopecks, Meta, Notice, Result, Timestamp,
     accrual::{Accrual, AccrualStatus, GivenAccrual, Parties},
+    compensation::Compensation,
     given::{self, Because, guid, require},
+    ids,
     incoming::{Bond, CompletedDeal},
     pricing::Pricing,
     referral::{Grounds, Referral},
@@ -54,7 +56,8 @@ impl Deal {
                 Some((pricing, gross)) if gross <= pricing.fee => {}
                 Some(priced) => {
                     let parties = Parties { deal_id, developer_id, agency_id, agent_id, completed_at };
-                    self.accruals.push(Accrual::new(change.new_id(), parties, priced, None, change));
+                    let id = ids::derived(deal_id, "commission", 1);
+                    self.accruals.push(Accrual::new(id, parties, priced, None, None, change));
                 }
             }
         }
@@ -85,6 +88,31 @@ impl Deal {
                 referral.follow_money(change);
             }
         }
+        self.follow_holds(change);
+    }
+
+    /// Whatever may hold a share, or free one, ends with this.
+    pub(crate) fn follow_holds(&mut self, change: &mut Change) {
+        for accrual in &mut self.accruals {
+            let due = accrual.due_hold();
+            change.hold(&mut accrual.meta, &mut accrual.hold, due);
+        }
+        for referral in &mut self.referrals {
+            referral.follow_late(change);
+            let due = referral.due_hold(&self.accruals);
+            change.hold(&mut referral.meta, &mut referral.hold, due);
+        }
+    }
+
+    pub fn compensations(&self) -> impl Iterator<Item = &Compensation> {
+        let of_referrals = self.referrals.iter().flat_map(|it| &it.compensations);
+        self.accruals.iter().flat_map(|it| &it.compensations).chain(of_referrals)
+    }
+
+    /// Of its accruals, its referrals and their compensations.
+    pub fn metas(&self) -> impl Iterator<Item = &Meta> {
+        let shares = self.accruals.iter().map(|it| &it.meta).chain(self.referrals.iter().map(|it| &it.meta));
+        shares.chain(self.compensations().map(|it| &it.meta))
     }
 
     /// A repeat changes nothing, so it spares a manual accrual that was made to put things right.
@@ -93,6 +121,7 @@ impl Deal {
             self.cancelled_at = Some(at);
             self.accruals.iter_mut().for_each(|accrual| accrual.follow_cancelled_deal(change));
             self.referrals.iter_mut().for_each(|referral| referral.follow_cancelled_deal(change));
+            self.follow_holds(change);
         }
     }
 
@@ -121,8 +150,9 @@ impl Deal {
         )?;
         let pricing = Pricing::by_hand(basis, terms, Some(parties.agency_id), parties.completed_at);
         require(amount > pricing.fee, "amount", "must be above the platform's fee")?;
-        let accrual = Accrual::new(id, parties, (pricing, amount), reason, change);
-        self.accruals.push(Accrual { deal_cancelled: self.cancelled_at.is_some(), ..accrual });
+        let accrual = Accrual::new(id, parties, (pricing, amount), reason, None, change);
+        let deal_cancelled = self.cancelled_at.is_some();
+        self.accruals.push(Accrual { deal_cancelled, is_released: deal_cancelled, ..accrual });
         Ok(())
     }
 }
@@ -145,7 +175,7 @@ fn grounds(deal: &CompletedDeal, Settings { rates, bonds, .. }: Settings<'_>) ->
     })
 }
 
-/// Several deals, in which accruals and referrals are found by their own ids.
+/// Several deals, in which accruals, referrals and compensations are found by their own ids.
 #[derive(Clone, Debug, Default)]
 pub struct Deals {
     pub by_id: BTreeMap<Uuid, Deal>,
@@ -156,8 +186,7 @@ impl FromIterator<Deal> for Deals {
     fn from_iter<I: IntoIterator<Item = Deal>>(deals: I) -> Self {
         let mut all = Self::default();
         for deal in deals {
-            let shares = deal.accruals.iter().map(|it| it.meta.id).chain(deal.referrals.iter().map(|it| it.meta.id));
-            all.of_share.extend(shares.map(|id| (id, deal.id)));
+            all.of_share.extend(deal.metas().map(|meta| (meta.id, deal.id)));
             all.by_id.insert(deal.id, deal);
         }
         all
@@ -180,6 +209,30 @@ impl Deals {
     pub fn referral(&mut self, id: Uuid) -> Result<&mut Referral> {
         let found = self.holding(id).and_then(|deal| deal.referrals.iter_mut().find(|it| it.meta.id == id));
         found.ok_or_else(|| Code::NotFound.because(format_args!("there is no referral {id}")))
+    }
+
+    pub fn compensation(&self, id: Uuid) -> Result<&Compensation> {
+        let deal = self.of_share.get(&id).and_then(|deal_id| self.by_id.get(deal_id));
+        let found = deal.and_then(|deal| deal.compensations().find(|it| it.meta.id == id));
+        found.ok_or_else(|| Code::NotFound.because(format_args!("there is no compensation {id}")))
+    }
+
+    pub(crate) fn follow_holds(&mut self, part_id: Uuid, change: &mut Change) -> Result<()> {
+        self.change_deal(part_id, change, |_, _| Ok(()))
+    }
+
+    /// Does something to the deal of an accrual, a referral or a compensation.
+    pub(crate) fn change_deal<T>(
+        &mut self,
+        part_id: Uuid,
+        change: &mut Change,
+        act: impl FnOnce(&mut Deal, &mut Change) -> Result<T>,
+    ) -> Result<T> {
+        let deal =
+            self.holding(part_id).ok_or_else(|| Code::NotFound.because(format_args!("there is no {part_id}")))?;
+        let done = act(deal, change)?;
+        deal.follow_holds(change);
+        Ok(done)
     }
 }
 

@@ -11,6 +11,7 @@ use crate::{
     accrual::Confirmation,
     deal::{Deal, Settings},
     incoming::{Bond, CompletedDeal},
+    net::{Holder, HolderKind, Nets, Sums},
     policy::Policy,
     property::Property,
     rule::{GivenRule, Rule, RuleStatus},
@@ -33,7 +34,14 @@ pub fn now() -> Timestamp {
 }
 
 pub fn change() -> Change {
-    Change::new("test".into(), now(), "".into(), Uuid::new_v4())
+    Change::new("test".into(), now(), "".into())
+}
+
+/// PIN holds so many rubles for the agency, and as many for the agent.
+pub fn nets_of(rubles: i64) -> Nets {
+    let sums = Sums { earned: Kopecks(rubles * 100), ..Sums::default() };
+    let holders = [Holder { kind: HolderKind::Agency, id: AGENCY }, Holder { kind: HolderKind::Agent, id: AGENT }];
+    Nets::new(holders.map(|holder| (holder, sums)).into(), Vec::new())
 }
 
 pub fn given<T: DeserializeOwned>(body: Value) -> T {

@@ -3,12 +3,14 @@
 use crate::{
     Adjustment, AdjustmentKind, Kopecks, Period,
     accrual::{Accrual, AccrualStatus, Parties},
+    compensation::{self, Compensation, CompensationStatus, Method, Shares},
     deal::{Deal, Deals},
-    order::{Order, OrderKind, OrderStatus},
+    order::{Item, Order, OrderKind, OrderStatus},
     policy::Retention,
     receipt::{Receipt, ReceiptStatus},
     referral::{Referral, ReferralStatus},
     rule::Rule,
+    statistics::Counted,
     terms::{ReferralRate, Scoped},
 };
 
@@ -26,8 +28,22 @@ pub struct Told {
     pub has_money: bool,
     /// The three that the wallet last heard of.
     pub rows: Vec<Kopecks>,
+    pub taken_back: Shares,
 }
 
+impl Told {
+    /// No event tells of a correction before the money, so those come from the accrual's audit rows.
+    pub fn counted(&self, it: &Accrual) -> Option<Counted> {
+        let changes: i64 = it.adjustments.iter().map(|row| row.agent_change.0).sum();
+        let share = self.first_share.map_or(0, |share| share.0 + changes);
+        let status = self.status.parse().ok()?;
+        let gross = Kopecks(it.amount.0 - self.taken_back.amount.0);
+        Some(Counted { status, gross, share: Kopecks(share - self.taken_back.agent.0), ..it.into() })
+    }
+}
+
+const UNCOMPENSATED: &str = "what is taken back is not the sum of its settled compensations";
+const WRONGLY_HELD: &str = "its hold does not follow from its deal and compensations";
 const UNTOLD: &str = "its parties, status or amounts are not those of its events";
 
 pub fn of_told_accrual(it: &Accrual, told: &Told) -> Faults {
@@ -38,20 +54,24 @@ pub fn of_told_accrual(it: &Accrual, told: &Told) -> Faults {
         && told.status == it.status.name()
         && corrected(told.first_amount, of_gross, it.amount)
         && told.first_share.map(|share| Kopecks(share.0 + changes)) == it.agent_amount
+        && told.taken_back == it.taken_back
         && told.has_money == it.has_money()
         && (!it.has_money() || it.rows().map(|(_, amount)| amount).eq(told.rows.iter().copied()));
     unless([(is_told, UNTOLD)])
 }
 
 pub fn of_told_referral(it: &Referral, told: &Told) -> Faults {
-    unless([(told.parties == [it.grounds.deal_id, it.grounds.partner_id] && told.status == it.status.name(), UNTOLD)])
+    let is_told = told.parties == [it.grounds.deal_id, it.grounds.partner_id]
+        && told.status == it.status.name()
+        && told.taken_back.amount == it.taken_back;
+    unless([(is_told, UNTOLD)])
 }
 
-/// Nobody is told of a draft.
 pub fn of_told_order(it: &Order, told: &Told) -> Faults {
-    let is_told = told.parties == [it.company_id] && told.status == it.status.name();
+    let status = if it.status == OrderStatus::Paid && !it.is_told() { OrderStatus::PendingPayment } else { it.status };
+    let is_told = told.parties == [it.company_id] && told.status == status.name();
     unless([(
-        if matches!(it.status, OrderStatus::Draft | OrderStatus::Cancelled) { told.status.is_empty() } else { is_told },
+        if matches!(status, OrderStatus::Draft | OrderStatus::Cancelled) { told.status.is_empty() } else { is_told },
         UNTOLD,
     )])
 }
@@ -89,7 +109,9 @@ pub fn of_scoped<T: Scoped>(it: &T, all: &[T]) -> Faults {
 pub fn of_accrual(it: &Accrual, deal: &Deal, rule: Option<&Rule>, points: crate::Percent) -> Faults {
     use AccrualStatus::{Cancelled, Confirmed, Paid, PendingConfirmation};
     let (pricing, is_of_share) = (&it.pricing, |row: &&Adjustment| row.kind == AdjustmentKind::Distribution);
-    let priced = pricing.rule.as_ref().map(|rule| rule.percent.of(pricing.basis_amount));
+    // A successor starts from the amounts of the accrual that it replaces, as its events tell them.
+    let is_first = it.replaces_id.is_none();
+    let priced = pricing.rule.as_ref().filter(|_| is_first).map(|rule| rule.percent.of(pricing.basis_amount));
     let since_last_gross = it.adjustments.rsplit(|row| !is_of_share(&row)).next().unwrap_or_default();
     let by_policy = Retention::agents_share(it.retention, it.pool());
     let is_its_rule = pricing.rule.as_ref().map(|it| (it.percent, it.basis)) == rule.map(|it| (it.percent, it.basis));
@@ -102,10 +124,13 @@ pub fn of_accrual(it: &Accrual, deal: &Deal, rule: Option<&Rule>, points: crate:
             "its gross does not follow from its rule and corrections",
         ),
         (
-            it.agent_amount.is_none_or(|share| corrected(Some(by_policy), since_last_gross, share)),
+            it.agent_amount.is_none_or(|share| corrected(is_first.then_some(by_policy), since_last_gross, share)),
             "the agent's share does not follow from its policy and corrections",
         ),
-        (it.rows().all(|(_, amount)| amount >= Kopecks::ZERO), "a row is negative"),
+        (it.uncompensated().rows().iter().all(|(_, amount)| *amount >= Kopecks::ZERO), "a row is negative"),
+        (it.taken_back == compensation::settled(&it.compensations), UNCOMPENSATED),
+        (it.has_money() || it.compensations.is_empty(), "it is compensated, though its money has not come"),
+        (it.hold == it.due_hold(), WRONGLY_HELD),
         (
             it.status == Cancelled || it.agent_amount.is_none() == (it.status == PendingConfirmation),
             "its rows do not fit its status",
@@ -135,6 +160,8 @@ pub fn of_referral(it: &Referral, deal: &Deal, rate: Option<&ReferralRate>) -> F
     let has_passed = matches!(it.status, Approved | Paid);
     unless([
         (rate.is_some_and(|rate| rate.percent == it.grounds.percent), "its percent is not that of its rate"),
+        (it.taken_back == compensation::settled(&it.compensations).amount, UNCOMPENSATED),
+        (it.hold == it.due_hold(&deal.accruals), WRONGLY_HELD),
         (first.is_some(), "what it replaces is not cancelled"),
         (
             it.amount > Kopecks::ZERO && corrected(first, &it.adjustments, it.amount),
@@ -145,9 +172,25 @@ pub fn of_referral(it: &Referral, deal: &Deal, rate: Option<&ReferralRate>) -> F
         (if it.order_id.is_some() { has_passed } else { it.status != Paid }, "its order does not fit its status"),
         ((it.status == Cancelled) == it.cancel_reason.is_some(), "its reason for cancelling does not fit its status"),
         (
-            deal.cancelled_at.is_none() || it.status == Cancelled || it.deal_cancelled && it.order_id.is_some(),
+            deal.cancelled_at.is_none()
+                || it.status == Cancelled
+                || it.deal_cancelled && (it.order_id.is_some() || it.left() == Kopecks::ZERO),
             "it has not followed its cancelled deal",
         ),
+    ])
+}
+
+pub fn of_compensation(it: &Compensation, deal: &Deal) -> Faults {
+    let has_moved = matches!(it.status, CompensationStatus::Settled | CompensationStatus::Reversed);
+    let successor = it.successor_id().map(|id| deal.accruals.iter().find(|accrual| accrual.meta.id == id));
+    let is_netted = it.method() == Some(Method::Offset);
+    unless([
+        (has_moved == it.settlement.is_some(), "its settlement does not fit its status"),
+        (
+            it.status == CompensationStatus::Open || is_netted == it.receipt_id.is_some(),
+            "its receipt does not fit its status",
+        ),
+        (successor.is_none_or(|found| found.is_some()), "it is owed again, and has no successor"),
     ])
 }
 
@@ -159,7 +202,9 @@ pub fn of_receipt(it: &Receipt, deals: &mut Deals) -> Faults {
             .map(|it| (it.status, it.received_at, it.amount))
     };
     let accruals: Vec<_> = it.accrual_ids.iter().filter_map(own).collect();
-    let sum: i128 = accruals.iter().map(|(_, _, amount)| i128::from(amount.0)).sum();
+    let gross: i128 = accruals.iter().map(|(_, _, amount)| i128::from(amount.0)).sum();
+    let netted = it.compensation_ids.iter().filter_map(|id| deals.compensation(*id).ok());
+    let netted: i128 = netted.map(|it| i128::from(it.taken_back.amount.0)).sum();
     let fits = |&(status, received_at, _): &(_, _, _)| match it.status {
         ReceiptStatus::Draft => status == AccrualStatus::Confirmed,
         ReceiptStatus::Registered => received_at == Some(it.received_at),
@@ -169,7 +214,7 @@ pub fn of_receipt(it: &Receipt, deals: &mut Deals) -> Faults {
         (accruals.len() == it.accrual_ids.len(), "it has another developer's accrual"),
         (accruals.iter().all(fits), "an accrual does not fit its status"),
         (
-            it.status != ReceiptStatus::Registered || sum > 0 && sum == i128::from(it.amount.0),
+            it.status != ReceiptStatus::Registered || gross > 0 && gross - netted == i128::from(it.amount.0),
             "its amount is not the sum of its accruals",
         ),
     ])
@@ -178,20 +223,26 @@ pub fn of_receipt(it: &Receipt, deals: &mut Deals) -> Faults {
 pub fn of_order(it: &Order, deals: &mut Deals) -> Faults {
     let mut share = |id| match it.kind {
         OrderKind::AgencyCommission => {
-            let accrual = deals.accrual(id, |parties| parties.agency_id == it.company_id).ok()?;
-            Some((accrual.parties.agent_id, accrual.agent_amount?, accrual.paid_at))
+            let own = deals.accrual(id, |parties| parties.agency_id == it.company_id).ok()?;
+            Some((own.parties.agent_id, own.agent_amount?, own.paid_at, !own.compensations.is_empty()))
         }
         OrderKind::ReferralReward => {
-            deals.referral(id).ok().map(|own| (own.grounds.partner_id, own.amount, own.paid_at))
+            let own = deals.referral(id).ok()?;
+            Some((own.grounds.partner_id, own.amount, own.paid_at, !own.compensations.is_empty()))
         }
     };
+    let holds_its_share = |item: &Item| {
+        share(item.share_id).is_some_and(|(recipient_id, whole, paid_at, is_compensated)| {
+            let fits = if is_compensated { item.share() <= whole } else { item.share() == whole };
+            fits && (recipient_id, paid_at) == (item.recipient_id, it.paid_at)
+        })
+    };
     let has_let_go = matches!(it.status, OrderStatus::Rejected | OrderStatus::Cancelled);
-    let holds_shares =
-        it.items.iter().all(|item| share(item.share_id) == Some((item.recipient_id, item.amount, it.paid_at)));
-    let sum: i128 = it.items.iter().map(|item| i128::from(item.amount.0)).sum();
+    let (returned, standing): (Vec<&Item>, Vec<_>) = it.items.iter().partition(|item| item.return_id.is_some());
     unless([
-        (sum > 0 && sum == i128::from(it.amount.0), "its amount is not the sum of its items"),
-        (has_let_go || holds_shares, "an item is not its share as that stands"),
+        (!it.items.is_empty() && it.shares.0 == it.amount.0 + it.withheld.0, "its amount is not the sum of its items"),
+        (has_let_go || standing.into_iter().all(holds_its_share), "an item is not its share as that stands"),
+        (it.status == OrderStatus::Paid || returned.is_empty(), "an item is returned, though it was not paid"),
         ((it.status == OrderStatus::Paid) == it.paid_at.is_some(), "its time of payment does not fit its status"),
     ])
 }

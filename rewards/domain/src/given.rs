@@ -136,6 +136,12 @@ pub fn guid(field: &str, id: Uuid) -> Result<Uuid> {
     require(!id.is_nil(), field, "is the nil Guid").map(|()| id)
 }
 
+/// One that a caller chooses for what it makes.
+pub fn own_id(id: Uuid) -> Result<Uuid> {
+    require(!crate::ids::is_derived(id), "id", "is of the kind that rewards keeps for itself")?;
+    guid("id", id)
+}
+
 pub(crate) fn optional_guid(field: &str, id: Option<Uuid>) -> Result<Option<Uuid>> {
     id.map(|id| guid(field, id)).transpose()
 }

@@ -2,16 +2,21 @@
 
 use uuid::Uuid;
 
-use crate::{Timestamp, property::Property};
+use crate::{Timestamp, net::WalletEntry, property::Property};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Incoming {
     DealCompleted(CompletedDeal),
-    DealCancelled { deal_id: Uuid, at: Timestamp },
+    DealCancelled {
+        deal_id: Uuid,
+        at: Timestamp,
+    },
     Bond(Bond),
     Fixation(Fixation),
     Membership(Membership),
     Layout(Layout),
+    /// `None` if it changes no net that rewards keeps.
+    WalletEntry(Option<WalletEntry>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,7 +72,7 @@ impl Incoming {
     pub fn deal_id(&self) -> Option<Uuid> {
         match self {
             Self::DealCompleted(CompletedDeal { id, .. }) | Self::DealCancelled { deal_id: id, .. } => Some(*id),
-            Self::Bond(_) | Self::Fixation(_) | Self::Membership(_) | Self::Layout(_) => None,
+            Self::Bond(_) | Self::Fixation(_) | Self::Membership(_) | Self::Layout(_) | Self::WalletEntry(_) => None,
         }
     }
 }

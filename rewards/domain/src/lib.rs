@@ -16,6 +16,7 @@ macro_rules! names {
 
 pub mod accrual;
 mod change;
+pub mod compensation;
 pub mod deal;
 pub mod directory;
 #[cfg(test)]
@@ -23,8 +24,11 @@ mod examples;
 pub mod export;
 pub mod faults;
 pub mod given;
+pub mod ids;
 pub mod incoming;
+pub mod net;
 pub mod order;
+pub mod payout_return;
 mod percent;
 mod period;
 pub mod policy;
@@ -37,7 +41,7 @@ pub mod rule;
 pub mod statistics;
 pub mod terms;
 
-pub use change::{Adjustment, AdjustmentKind, CancelReason, Change, Event, Meta, Notice, Step};
+pub use change::{Adjustment, AdjustmentKind, CancelReason, Change, Event, Hold, Meta, Notice, Step};
 pub use kernel_values::{Day, Kopecks, Timestamp};
 pub use percent::Percent;
 pub use period::{NewEnd, Period};

@@ -10,10 +10,12 @@ use uuid::Uuid;
 
 use self::OrderStatus::{Cancelled, Draft, Paid, PendingPayment, Rejected};
 use crate::{
-    Change, Event, Kopecks, Meta, Result, Timestamp,
+    Change, Code, Event, Kopecks, Meta, Result, Timestamp,
     accrual::AccrualStatus,
     deal::Deals,
     given::{self, Because, Time, require},
+    ids,
+    net::{Holder, HolderKind, Nets},
     receipt::ITEMS_MAX,
     referral::ReferralStatus,
     refusal::require_status,
@@ -21,6 +23,11 @@ use crate::{
 
 names! {
     OrderStatus { Draft = "Draft", PendingPayment = "PendingPayment", Paid = "Paid", Rejected = "Rejected", Cancelled = "Cancelled" }
+    /// An item's: that of its order, unless its payment has come back.
+    PayoutStatus {
+        Draft = "Draft", PendingPayment = "PendingPayment", Paid = "Paid", Rejected = "Rejected", Cancelled = "Cancelled",
+        Returned = "Returned"
+    }
     OrderKind { AgencyCommission = "AgencyCommission", ReferralReward = "ReferralReward" }
 }
 
@@ -33,7 +40,13 @@ pub struct Item {
     pub share_id: Uuid,
     #[serde(rename = "recipientUserId")]
     pub recipient_id: Uuid,
+    /// What the bank is to pay, which may be zero.
     pub amount: Kopecks,
+    /// The rest of the share, which goes to the recipient's debt.
+    pub withheld: Kopecks,
+    /// Set once the payment has come back.
+    #[serde(rename = "returnId")]
+    pub return_id: Option<Uuid>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
@@ -45,7 +58,11 @@ pub struct Order {
     /// The agency, or PIN.
     pub company_id: Uuid,
     pub status: OrderStatus,
+    /// What its items come to: `amount` and `withheld`.
+    pub shares: Kopecks,
+    /// What the bank is to pay. Approval fixes it; a draft shows it as it would be now.
     pub amount: Kopecks,
+    pub withheld: Kopecks,
     pub paid_at: Option<Timestamp>,
     /// Why it was rejected.
     pub reason: Option<String>,
@@ -64,6 +81,29 @@ pub struct Payment {
     pub paid_at: Time,
 }
 
+impl OrderKind {
+    pub fn holder(self, id: Uuid) -> Holder {
+        Holder { kind: if self == Self::AgencyCommission { HolderKind::Agent } else { HolderKind::Partner }, id }
+    }
+}
+
+impl Item {
+    pub fn status(&self, of_order: OrderStatus) -> PayoutStatus {
+        match of_order {
+            Draft => PayoutStatus::Draft,
+            PendingPayment => PayoutStatus::PendingPayment,
+            Paid if self.return_id.is_some() => PayoutStatus::Returned,
+            Paid => PayoutStatus::Paid,
+            Rejected => PayoutStatus::Rejected,
+            Cancelled => PayoutStatus::Cancelled,
+        }
+    }
+
+    pub fn share(&self) -> Kopecks {
+        Kopecks(self.amount.0 + self.withheld.0)
+    }
+}
+
 impl Order {
     pub fn new(
         id: Uuid,
@@ -72,8 +112,10 @@ impl Order {
         deals: &mut Deals,
         change: &mut Change,
     ) -> Result<Self> {
-        let (meta, (amount, paid_at, reason, items)) = (change.create(id, None), Default::default());
-        let mut order = Self { meta, kind, company_id, status: Draft, amount, paid_at, reason, items };
+        let meta = change.create(id, None);
+        let (shares, amount, withheld, paid_at, reason, items) = Default::default();
+        let mut order =
+            Self { meta, kind, company_id, status: Draft, shares, amount, withheld, paid_at, reason, items };
         order.require_known(given, deals)?;
         order.take(given, deals).map(|()| order)
     }
@@ -91,24 +133,15 @@ impl Order {
         self.take(given, deals)?;
         dropped.retain(|item| !kept.contains(&item.share_id));
         change.record(&mut self.meta, "Edited", None);
-        release(&dropped, deals, change);
-        Ok(())
+        release(&dropped, deals, change)
     }
 
     fn take(&mut self, given: &GivenItems, deals: &mut Deals) -> Result<()> {
-        const ACTION: &str = "put into a payout order";
-        let (own, kind) = (self.meta.id, self.kind);
         let item = |&share_id: &Uuid| {
-            let (recipient_id, amount) = if kind == OrderKind::AgencyCommission {
-                let accrual = deals.accrual(share_id, |_| true)?;
-                accrual.require(&[AccrualStatus::MoneyReceived], ACTION).and(accrual.require_no_order(Some(own)))?;
-                (accrual.parties.agent_id, accrual.agent_amount.unwrap_or_default())
-            } else {
-                let referral = deals.referral(share_id)?;
-                referral.require(&[ReferralStatus::Approved], ACTION).and(referral.require_no_order(Some(own)))?;
-                (referral.grounds.partner_id, referral.amount)
-            };
-            Ok(Item { id: Uuid::new_v5(&own, share_id.as_bytes()), share_id, recipient_id, amount })
+            self.require_payable(share_id, "put into a payout order", deals)?;
+            let (recipient_id, amount) = self.share(share_id, deals)?;
+            let id = Uuid::new_v5(&self.meta.id, share_id.as_bytes());
+            Ok(Item { id, share_id, recipient_id, amount, withheld: Kopecks::ZERO, return_id: None })
         };
         let items = given.accrual_ids.iter().map(item).collect::<Result<Vec<_>>>()?;
         given::list("accrualIds", &given.accrual_ids, ITEMS_MAX)?;
@@ -119,12 +152,76 @@ impl Order {
                 format_args!("has {share_id}, whose agent's share is zero"),
             )?;
         }
-        (self.amount, self.items) = (Kopecks(items.iter().map(|item| item.amount.0).sum()), items);
+        self.items = items;
+        self.add_up();
         Ok(())
     }
 
-    pub fn approve(&mut self, change: &mut Change) -> Result<()> {
+    fn require_payable(&self, share_id: Uuid, action: &str, deals: &mut Deals) -> Result<()> {
+        let own = Some(self.meta.id);
+        let hold = if self.kind == OrderKind::AgencyCommission {
+            let accrual = deals.accrual(share_id, |_| true)?;
+            accrual.require(&[AccrualStatus::MoneyReceived], action).and(accrual.require_no_order(own))?;
+            accrual.hold
+        } else {
+            let referral = deals.referral(share_id)?;
+            referral.require(&[ReferralStatus::Approved], action).and(referral.require_no_order(own))?;
+            referral.hold
+        };
+        hold.map_or(Ok(()), |hold| Err(Code::Conflict.because(format_args!("the share {share_id} is held: {hold}"))))
+    }
+
+    /// Its recipient, and what is left of it.
+    pub(crate) fn share(&self, id: Uuid, deals: &mut Deals) -> Result<(Uuid, Kopecks)> {
+        match self.kind {
+            OrderKind::AgencyCommission => deals.accrual(id, |_| true).map(|it| (it.parties.agent_id, it.left().agent)),
+            OrderKind::ReferralReward => deals.referral(id).map(|it| (it.grounds.partner_id, it.left())),
+        }
+    }
+
+    pub fn recipients(&self) -> impl Iterator<Item = Holder> {
+        self.items.iter().map(|item| self.kind.holder(item.recipient_id))
+    }
+
+    /// Those that the bank pays anything for.
+    pub fn paying_items(&self) -> impl Iterator<Item = &Item> {
+        self.items.iter().filter(|item| item.amount > Kopecks::ZERO)
+    }
+
+    pub fn add_up(&mut self) {
+        self.amount = Kopecks(self.items.iter().map(|item| item.amount.0).sum());
+        self.withheld = Kopecks(self.items.iter().map(|item| item.withheld.0).sum());
+        self.shares = Kopecks(self.amount.0 + self.withheld.0);
+    }
+
+    /// Gives a draft the amounts that approval would fix now.
+    pub fn withhold(&mut self, deals: &mut Deals, nets: &Nets) -> Result<()> {
+        let share = |item: &Item| {
+            let (recipient_id, left) = self.share(item.share_id, deals)?;
+            Ok((self.kind.holder(recipient_id), item.share_id, left))
+        };
+        let shares = self.items.iter().map(share).collect::<Result<Vec<_>>>()?;
+        for ((item, (.., share)), withheld) in self.items.iter_mut().zip(&shares).zip(nets.withheld(&shares)) {
+            (item.amount, item.withheld) = (Kopecks(share.0 - withheld.0), withheld);
+        }
+        self.add_up();
+        Ok(())
+    }
+
+    pub fn approve(&mut self, deals: &mut Deals, nets: &Nets, change: &mut Change) -> Result<()> {
         require_status("order", self.status, &[Draft], "approved")?;
+        for &Item { share_id, .. } in &self.items {
+            self.require_payable(share_id, "paid", deals)?;
+            let is_left = self.share(share_id, deals)?.1 > Kopecks::ZERO;
+            Code::Conflict.unless(is_left, format_args!("the share {share_id} has been taken back"))?;
+        }
+        self.withhold(deals, nets)?;
+        // A draft that a restore has brought back may have been paid since, and its items' ids are then taken.
+        for item in &mut self.items {
+            while nets.lost_payouts(self.kind.holder(item.recipient_id)).any(|lost| lost.key.source_id == item.id) {
+                item.id = ids::derived(item.id, "item", 1);
+            }
+        }
         self.move_to(PendingPayment, change);
         Ok(())
     }
@@ -132,16 +229,16 @@ impl Order {
     pub fn cancel(&mut self, deals: &mut Deals, change: &mut Change) -> Result<()> {
         require_status("order", self.status, &[Draft], "cancelled")?;
         self.move_to(Cancelled, change);
-        release(&self.items, deals, change);
-        Ok(())
+        release(&self.items, deals, change)
     }
 
     pub fn reject(&mut self, given: &Because, deals: &mut Deals, change: &mut Change) -> Result<()> {
         require_status("order", self.status, &[PendingPayment], "rejected")?;
         self.reason = Some(given::reason(given.reason.as_deref())?);
+        self.items.iter_mut().for_each(|item| (item.amount, item.withheld) = (item.share(), Kopecks::ZERO));
+        self.add_up();
         self.move_to(Rejected, change);
-        release(&self.items, deals, change);
-        Ok(())
+        release(&self.items, deals, change)
     }
 
     pub fn mark_paid(&mut self, given: Payment, deals: &mut Deals, change: &mut Change) -> Result<()> {
@@ -154,20 +251,25 @@ impl Order {
         })
     }
 
-    /// Nobody has been told of a draft, so nobody is told that it is cancelled.
+    /// Nobody has been told of a draft, so nobody is told that it is cancelled. A payment of nothing is no payment.
+    pub(crate) fn is_told(&self) -> bool {
+        !matches!(self.status, Draft | Cancelled) && (self.status != Paid || self.amount > Kopecks::ZERO)
+    }
+
     fn move_to(&mut self, status: OrderStatus, change: &mut Change) {
         let from = std::mem::replace(&mut self.status, status);
         change.record(&mut self.meta, status.name(), self.reason.clone());
-        if status != Cancelled {
+        if self.is_told() {
             change.publish(Event::OrderMoved { order: self.clone(), from });
         }
     }
 }
 
-fn release(items: &[Item], deals: &mut Deals, change: &mut Change) {
-    for item in items {
-        deals.referral(item.share_id).into_iter().for_each(|referral| referral.release(change));
-    }
+fn release(items: &[Item], deals: &mut Deals, change: &mut Change) -> Result<()> {
+    items.iter().try_for_each(|item| {
+        deals.referral(item.share_id).into_iter().for_each(|referral| referral.order_id = None);
+        deals.follow_holds(item.share_id, change)
+    })
 }
 
 #[cfg(test)]

@@ -10,6 +10,7 @@ use self::ReceiptStatus::{Cancelled, Draft, Registered};
 use crate::{
     Change, Code, Kopecks, Meta, Result, Timestamp,
     accrual::AccrualStatus,
+    compensation::{self, CompensationStatus},
     deal::Deals,
     given::{self, NAME_CHARS_MAX, Number, Time, require},
     refusal::require_status,
@@ -36,6 +37,7 @@ pub struct Receipt {
     pub received_at: Timestamp,
     pub payment_reference: Option<String>,
     pub accrual_ids: Vec<Uuid>,
+    pub compensation_ids: Vec<Uuid>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -47,9 +49,21 @@ pub struct GivenReceipt {
     /// The bank's number of the payment. A developer's may be in only one receipt.
     pub payment_reference: Option<String>,
     pub accrual_ids: Vec<Uuid>,
+    /// Open compensations that the developer has kept out of this payment.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compensation_ids: Option<Vec<Uuid>>,
 }
 
 impl GivenReceipt {
+    pub fn compensations(&self) -> &[Uuid] {
+        self.compensation_ids.as_deref().unwrap_or_default()
+    }
+
+    /// Its accruals and its compensations.
+    pub fn parts(&self) -> impl Iterator<Item = Uuid> {
+        self.accrual_ids.iter().chain(self.compensations()).copied()
+    }
+
     /// What the numbers of its year start with.
     pub fn series(&self) -> String {
         format!("RC-{}-", self.received_at.0.day().month_number() / 12)
@@ -60,13 +74,22 @@ impl GivenReceipt {
     }
 
     pub fn require_known(&self, deals: &mut Deals) -> Result<()> {
-        self.accrual_ids
-            .iter()
-            .try_for_each(|id| deals.accrual(*id, |it| it.developer_id == self.developer_company_id).map(drop))
+        for id in &self.accrual_ids {
+            deals.accrual(*id, |it| it.developer_id == self.developer_company_id)?;
+        }
+        self.compensations().iter().try_for_each(|id| {
+            let is_own = deals.compensation(*id)?.developer_id == self.developer_company_id;
+            Code::NotFound.unless(is_own, format_args!("there is no compensation {id}"))
+        })
     }
 }
 
 impl Receipt {
+    /// Its accruals and its compensations.
+    pub fn parts(&self) -> impl Iterator<Item = Uuid> {
+        self.accrual_ids.iter().chain(&self.compensation_ids).copied()
+    }
+
     /// `earlier` receipts are in its series. `rival` is another that has its reference.
     pub fn new(
         id: Uuid,
@@ -113,10 +136,18 @@ impl Receipt {
                 return Err(Code::Conflict.because(format_args!("the accrual {id} is in the receipt {other}")));
             }
         }
+        for id in given.compensations() {
+            let compensation = deals.compensation(*id)?;
+            compensation.require(&[CompensationStatus::Open], "put into a receipt")?;
+            compensation.require_no_receipt(Some(meta.id))?;
+        }
         if let Some(other) = rival.filter(|other| *other != meta.id) {
             return Err(Code::Conflict.because(format_args!("paymentReference is that of the receipt {other}")));
         }
         given::list("accrualIds", &given.accrual_ids, ITEMS_MAX)?;
+        if !given.compensations().is_empty() {
+            given::list("compensationIds", given.compensations(), ITEMS_MAX)?;
+        }
         Ok(Self {
             meta,
             number,
@@ -129,6 +160,7 @@ impl Receipt {
                 .map(|it| given::text("paymentReference", it, NAME_CHARS_MAX))
                 .transpose()?,
             accrual_ids: given.accrual_ids.clone(),
+            compensation_ids: given.compensations().into(),
         })
     }
 
@@ -140,11 +172,19 @@ impl Receipt {
             let accrual = deals.accrual(*id, |_| true)?;
             sum += accrual.require(&[AccrualStatus::Confirmed], "received").map(|()| accrual.amount.0)?;
         }
-        require(sum == self.amount.0, "amount", "is not the sum of the accruals")?;
+        for id in &self.compensation_ids {
+            sum -= deals.compensation(*id)?.taken_back.amount.0;
+        }
+        let less = if self.compensation_ids.is_empty() { "" } else { ", less the compensations" };
+        require(sum == self.amount.0, "amount", format_args!("is not the sum of the accruals{less}"))?;
         let number = self.number.as_str().into();
         for id in &self.accrual_ids {
             deals.accrual(*id, |_| true)?.receive(self.meta.id, &number, self.received_at, change);
             deals.holding(*id).into_iter().for_each(|deal| deal.release_referrals(change));
+        }
+        // After the credits, so that they cover what is taken back.
+        for id in &self.compensation_ids {
+            compensation::offset(*id, self.meta.id, self.received_at, deals, change)?;
         }
         self.move_to(Registered, change)
     }
@@ -154,11 +194,13 @@ impl Receipt {
         self.move_to(Cancelled, change)
     }
 
-    /// A cancelled accrual leaves a draft, whose amount stays.
-    pub fn let_go(&mut self, accrual_id: Uuid, change: &mut Change) {
-        if self.status == Draft && self.accrual_ids.contains(&accrual_id) {
-            self.accrual_ids.retain(|id| *id != accrual_id);
-            change.record(&mut self.meta, "AccrualCancelled", Some(accrual_id.to_string()));
+    /// A cancelled accrual or compensation leaves a draft, whose amount stays.
+    pub fn let_go(&mut self, id: Uuid, change: &mut Change) {
+        let lists =
+            [(&mut self.accrual_ids, "AccrualCancelled"), (&mut self.compensation_ids, "CompensationCancelled")];
+        for (ids, action) in lists.into_iter().filter(|(ids, _)| self.status == Draft && ids.contains(&id)) {
+            ids.retain(|other| *other != id);
+            change.record(&mut self.meta, action, Some(id.to_string()));
         }
     }
 

@@ -1,6 +1,7 @@
 //! What a partner earns for bringing in a deal's investor.
 //!
-//! `Pending` → `Approved` → `Paid`, and the first two → `Cancelled`.
+//! `Pending` → `Approved` → `Paid`, and the first two → `Cancelled`. A payout that is returned takes it from `Paid`
+//! back to `Approved`.
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -8,9 +9,12 @@ use uuid::Uuid;
 
 use self::ReferralStatus::{Approved, Cancelled, Paid, Pending};
 use crate::{
-    Adjustment, AdjustmentKind, CancelReason, Change, Code, Event, Kopecks, Meta, Notice, Percent, Result, Timestamp,
-    accrual::NewAmount,
+    Adjustment, AdjustmentKind, CancelReason, Change, Code, Event, Hold, Kopecks, Meta, Notice, Percent, Result,
+    Timestamp,
+    accrual::{Accrual, NewAmount},
+    compensation::Compensation,
     given::{self, Because, require},
+    ids,
     refusal::require_status,
 };
 
@@ -39,6 +43,7 @@ pub struct Grounds {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
+#[schema(as = ReferralFields)]
 pub struct Referral {
     #[serde(flatten)]
     pub meta: Meta,
@@ -50,12 +55,17 @@ pub struct Referral {
     pub cancel_reason: Option<CancelReason>,
     /// The deal was cancelled while an order held this.
     pub deal_cancelled: bool,
+    pub hold: Option<Hold>,
+    /// All of it, once a compensation has taken it back.
+    pub taken_back: Kopecks,
     /// The approved referral that this one corrects.
     pub replaces_id: Option<Uuid>,
     /// The live or paid order that holds it.
     #[serde(rename = "payoutOrderId")]
     pub order_id: Option<Uuid>,
     pub adjustments: Vec<Adjustment>,
+    #[serde(skip)]
+    pub compensations: Vec<Compensation>,
 }
 
 #[derive(Clone, Debug, Deserialize, ToSchema)]
@@ -68,20 +78,21 @@ pub struct Cancellation {
 
 impl Referral {
     pub(crate) fn new(grounds: Grounds, amount: Kopecks, replaces_id: Option<Uuid>, change: &mut Change) -> Self {
-        let (id, (paid_at, cancel_reason, deal_cancelled, order_id, adjustments)) =
-            (change.new_id(), Default::default());
-        let meta = change.create(id, None);
+        let meta = change.create(ids::derived(replaces_id.unwrap_or(grounds.deal_id), "referral", 1), None);
         let referral = Self {
             meta,
             grounds,
             status: Pending,
             amount,
-            paid_at,
-            cancel_reason,
-            deal_cancelled,
+            paid_at: None,
+            cancel_reason: None,
+            deal_cancelled: false,
+            hold: None,
+            taken_back: Kopecks::ZERO,
             replaces_id,
-            order_id,
-            adjustments,
+            order_id: None,
+            adjustments: Vec::new(),
+            compensations: Vec::new(),
         };
         change.publish(Event::ReferralCreated(referral.clone()));
         referral
@@ -99,7 +110,7 @@ impl Referral {
 
     pub fn cancel(&mut self, given: &Cancellation, change: &mut Change) -> Result<()> {
         self.require(&[Pending, Approved], "cancelled")?;
-        self.require_no_order(None)?;
+        self.require_no_order(None).and(self.require_not_taken_back())?;
         let why = given.cancel_reason.unwrap_or(CancelReason::Manual);
         require(
             matches!(why, CancelReason::BondRevoked | CancelReason::Manual),
@@ -113,7 +124,7 @@ impl Referral {
     /// No event can re-price what the wallet has credited, so an approved one is cancelled, and its successor returned.
     pub fn adjust(&mut self, given: &NewAmount, change: &mut Change) -> Result<Option<Self>> {
         self.require(&[Pending, Approved], "given another amount")?;
-        self.require_no_order(None)?;
+        self.require_no_order(None).and(self.require_not_taken_back())?;
         let (amount, reason) = (given.amount.kopecks("amount")?, given::reason(given.reason.as_deref())?);
         require(amount > Kopecks::ZERO, "amount", "must be above zero")?;
         let amounts = [self.amount, amount];
@@ -125,8 +136,9 @@ impl Referral {
             change.adjust(&mut self.meta, AdjustmentKind::Referral, amounts, reason);
             return Ok(None);
         }
+        let hold = self.hold;
         self.cancel_for(CancelReason::Manual, Some(reason.clone()), change);
-        let mut successor = Self::new(self.grounds, amount, Some(self.meta.id), change);
+        let mut successor = Self { hold, ..Self::new(self.grounds, amount, Some(self.meta.id), change) };
         change.adjust(&mut successor.meta, AdjustmentKind::Referral, amounts, reason);
         successor.move_to(Approved, None, change);
         Ok(Some(successor))
@@ -138,32 +150,57 @@ impl Referral {
         }
     }
 
+    pub fn left(&self) -> Kopecks {
+        Kopecks(self.amount.0 - self.taken_back.0)
+    }
+
+    fn can_be_cancelled(&self) -> bool {
+        matches!(self.status, Pending | Approved) && self.order_id.is_none() && self.taken_back == Kopecks::ZERO
+    }
+
     pub(crate) fn follow_cancelled_deal(&mut self, change: &mut Change) {
-        match (self.status, self.order_id) {
-            (Cancelled, _) => {}
-            (Pending | Approved, None) => self.cancel_for(CancelReason::DealCancelled, None, change),
-            (Paid, _) | (_, Some(_)) => {
-                self.deal_cancelled = true;
-                change.record(&mut self.meta, CancelReason::DealCancelled.name(), None);
-                change.notices.push((Notice::CancelledAfterMoney, self.grounds.deal_id));
-            }
+        if self.can_be_cancelled() {
+            self.cancel_for(CancelReason::DealCancelled, None, change);
+        } else if self.status != Cancelled {
+            self.deal_cancelled = true;
+            change.record(&mut self.meta, CancelReason::DealCancelled.name(), None);
+            let is_left = self.left() > Kopecks::ZERO;
+            change.notices.extend(is_left.then_some((Notice::CancelledAfterMoney, self.grounds.deal_id)));
         }
     }
 
-    /// Its order has let go of it unpaid.
-    pub(crate) fn release(&mut self, change: &mut Change) {
-        if self.deal_cancelled {
+    /// Its deal's cancellation reaches it as soon as nothing is in the way.
+    pub(crate) fn follow_late(&mut self, change: &mut Change) {
+        if self.deal_cancelled && self.can_be_cancelled() {
             self.cancel_for(CancelReason::DealCancelled, None, change);
         }
     }
 
+    /// `accruals` are its deal's.
+    pub(crate) fn due_hold(&self, accruals: &[Accrual]) -> Option<Hold> {
+        let is_received = |it: &&Accrual| it.has_money() && it.parties.developer_id == self.grounds.developer_id;
+        let most_left = accruals.iter().filter(is_received).map(|it| it.uncompensated().amount).max();
+        match self.status {
+            Approved if self.left() == Kopecks::ZERO => None,
+            Approved if self.deal_cancelled => Some(Hold::DealCancelled),
+            Approved => (most_left == Some(Kopecks::ZERO)).then_some(Hold::CommissionTakenBack),
+            Pending | Paid | Cancelled => None,
+        }
+    }
+
     pub(crate) fn pay(&mut self, at: Timestamp, change: &mut Change) {
-        self.paid_at = Some(at);
+        (self.paid_at, self.hold) = (Some(at), None);
         self.move_to(Paid, None, change);
     }
 
+    /// The return's own event tells of it. On the referrals' topic, the wallet takes no move back.
+    pub(crate) fn follow_return(&mut self, reason: &str, change: &mut Change) {
+        (self.status, self.paid_at, self.order_id) = (Approved, None, None);
+        change.record(&mut self.meta, "Returned", Some(reason.into()));
+    }
+
     fn cancel_for(&mut self, why: CancelReason, reason: Option<String>, change: &mut Change) {
-        self.cancel_reason = Some(why);
+        (self.cancel_reason, self.hold) = (Some(why), None);
         self.move_to(Cancelled, reason, change);
     }
 
@@ -175,6 +212,11 @@ impl Referral {
 
     pub(crate) fn require(&self, allowed: &[ReferralStatus], action: &str) -> Result<()> {
         require_status(format_args!("referral {}", self.meta.id), self.status, allowed, action)
+    }
+
+    pub(crate) fn require_not_taken_back(&self) -> Result<()> {
+        let fault = format_args!("the referral {} has been taken back", self.meta.id);
+        Code::InvalidState.unless(self.taken_back == Kopecks::ZERO, fault)
     }
 
     pub(crate) fn require_no_order(&self, but: Option<Uuid>) -> Result<()> {

@@ -1,4 +1,4 @@
-//! An agent's figures for life, folded from events, and sums by how far accruals have come.
+//! An agent's figures for life, and sums by how far accruals have come.
 
 use std::{collections::BTreeMap, ops::AddAssign};
 
@@ -6,16 +6,19 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::{Change, Event, Kopecks, accrual::AccrualStatus};
+use crate::{
+    Kopecks,
+    accrual::{Accrual, AccrualStatus},
+};
 
-/// Or what one event adds to them.
+/// Or what one deal adds to them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Statistics {
-    /// Accruals that are not cancelled.
+    /// Deals of which some commission stands. The others are cancelled.
     pub deals_completed: i64,
     pub deals_cancelled: i64,
-    /// The agent's shares, from confirmation on.
+    /// The agent's shares, from confirmation on, less what has been taken back.
     pub accrued: Kopecks,
     pub paid: Kopecks,
 }
@@ -27,38 +30,43 @@ names! {
     }
 }
 
+/// As much of an accrual as counts.
+#[derive(Clone, Copy, Debug)]
+pub struct Counted {
+    pub developer_id: Uuid,
+    pub agent_id: Uuid,
+    pub status: AccrualStatus,
+    /// What compensations have left of the gross, and of the agent's share.
+    pub gross: Kopecks,
+    pub share: Kopecks,
+}
+
+impl From<&Accrual> for Counted {
+    fn from(it: &Accrual) -> Self {
+        let (parties, left) = (it.parties, it.left());
+        Self {
+            developer_id: parties.developer_id,
+            agent_id: parties.agent_id,
+            status: it.status,
+            gross: left.amount,
+            share: left.agent,
+        }
+    }
+}
+
 impl Statistics {
-    /// An accrual has come to this status, with this share if it was ever confirmed.
-    pub fn of_move(to: AccrualStatus, share: Option<Kopecks>) -> Self {
-        let (share, none) = (share.unwrap_or_default(), Self::default());
-        match to {
-            AccrualStatus::PendingConfirmation => Self { deals_completed: 1, ..none },
-            AccrualStatus::Confirmed => Self::of_correction(share),
-            AccrualStatus::MoneyReceived => none,
-            AccrualStatus::Paid => Self { paid: share, ..none },
-            AccrualStatus::Cancelled => {
-                Self { deals_completed: -1, deals_cancelled: 1, accrued: Kopecks(-share.0), ..none }
+    /// By agent. However many accruals a deal has, it counts once.
+    pub fn of_deal(accruals: impl IntoIterator<Item = Counted>) -> impl Iterator<Item = (Uuid, Self)> {
+        let mut all = BTreeMap::new();
+        for Counted { developer_id, agent_id, status, gross, share } in accruals {
+            let own = all.entry((agent_id, developer_id)).or_insert(Self { deals_cancelled: 1, ..Self::default() });
+            if status != AccrualStatus::Cancelled && gross > Kopecks::ZERO {
+                (own.deals_completed, own.deals_cancelled) = (1, 0);
+                own.accrued.0 += share.0;
+                own.paid.0 += if status == AccrualStatus::Paid { share.0 } else { 0 };
             }
         }
-    }
-
-    pub fn of_correction(accrued: Kopecks) -> Self {
-        Self { accrued, ..Self::default() }
-    }
-
-    /// By agent.
-    pub fn of_change(change: &Change) -> BTreeMap<Uuid, Self> {
-        let mut all = BTreeMap::<_, Self>::new();
-        for (event, _) in &change.events {
-            if let Event::AccrualCreated(accrual) | Event::AccrualMoved { accrual, .. } = event {
-                *all.entry(accrual.parties.agent_id).or_default() +=
-                    Self::of_move(accrual.status, accrual.agent_amount);
-            }
-        }
-        for (agent_id, row) in change.adjustments.iter().filter_map(|row| Some((row.agent_id?, row))) {
-            *all.entry(agent_id).or_default() += Self::of_correction(row.agent_change);
-        }
-        all
+        all.into_iter().map(|((agent_id, _), own)| (agent_id, own))
     }
 
     #[must_use]

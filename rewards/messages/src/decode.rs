@@ -3,6 +3,7 @@
 use rewards_domain::{
     Code, Kopecks, Result,
     incoming::{Bond, CompletedDeal, Fixation, Incoming, Layout, LayoutKind, Membership},
+    net::{EventKey, Holder, WalletEntry},
     property::Property,
 };
 use rust_decimal::Decimal;
@@ -34,6 +35,7 @@ pub fn decode(topic: Topic, value: Option<&[u8]>, currency_id: Uuid) -> Result<I
             Topic::Bonds => bond(message),
             Topic::Fixations => fixation(message),
             Topic::Memberships => membership(message),
+            Topic::Wallet => wallet_entry(message).map(Incoming::WalletEntry),
             Topic::Layouts => layout(LayoutKind::Layout, message.fields(&["LayoutId", "DeveloperCompanyId"])?),
             Topic::LayoutGroups => {
                 layout(LayoutKind::LayoutGroup, message.fields(&["LayoutGroupId", "DeveloperCompanyId"])?)
@@ -160,6 +162,57 @@ fn membership(message: Field<'_>) -> Read<Incoming> {
 
 fn layout(kind: LayoutKind, [id, developer]: [Field<'_>; 2]) -> Read<Incoming> {
     Ok(Incoming::Layout(Layout { kind, id: id.guid()?, developer_id: developer.guid()? }))
+}
+
+kernel_values::named_enum! {
+    enum Cause {
+        Event = "Event",
+        Settlement = "Settlement",
+        Manual = "Manual",
+        DebtTransfer = "DebtTransfer",
+    }
+}
+
+kernel_values::named_enum! {
+    enum Direction {
+        Debit = "Debit",
+        Credit = "Credit",
+    }
+}
+
+/// `None` for an account that no order pays from, a debt transfer, or a settlement of what was no event of ours. So too
+/// without a `Cause`: nothing else tells a person's entry from a re-split.
+fn wallet_entry(message: Field<'_>) -> Read<Option<WalletEntry>> {
+    let [id, account, user, company, direction, amount, occurred_at] = message.fields(&[
+        "EntryId",
+        "AccountKind",
+        "HolderUserId",
+        "HolderCompanyId",
+        "Direction",
+        "Amount",
+        "OccurredAt",
+    ])?;
+    let [cause, kind, source, share, purpose] =
+        message.fields(&["Cause", "EventKind", "EventSourceId", "ShareId", "Purpose"])?;
+    let id = id.guid()?;
+    let Ok(holder_kind) = account.text()?.parse() else { return Ok(None) };
+    let event = match optional(cause, Field::choice)? {
+        Some(Cause::Manual) => None,
+        Some(Cause::Settlement) if kind.is_absent() => return Ok(None),
+        Some(Cause::Event | Cause::Settlement) => Some(EventKey { kind: kind.choice()?, source_id: source.guid()? }),
+        Some(Cause::DebtTransfer) | None => return Ok(None),
+    };
+    let [value] = amount.fields(&["Value"])?;
+    let amount = Kopecks::parse_rubles(&value.text_or_json()?).map_err(|fault| value.malformed(fault))?;
+    Ok(Some(WalletEntry {
+        id,
+        holder: Holder { kind: holder_kind, id: company.given().unwrap_or(user).guid()? },
+        change: if direction.choice::<Direction>()? == Direction::Debit { Kopecks(-amount.0) } else { amount },
+        occurred_at: occurred_at.time()?,
+        event,
+        share_id: optional(share, Field::guid)?,
+        purpose: optional(purpose, name)?,
+    }))
 }
 
 #[cfg(test)]

@@ -3,8 +3,10 @@
 use rewards_domain::{
     CancelReason, Event, Kopecks, Meta, Percent, Timestamp,
     accrual::{Accrual, AccrualStatus, Parties, Recipient},
+    compensation::{Compensation, CompensationStatus, Method},
     given::Number,
-    order::{Order, OrderKind, OrderStatus},
+    order::{Item, Order, OrderKind, OrderStatus},
+    payout_return::Returned,
     referral::{Referral, ReferralStatus},
     rule::{Basis, Rule, RuleStatus},
 };
@@ -43,7 +45,7 @@ payloads! {
         id: Uuid, version: i64, tenant_id: Uuid, deal_id: Uuid, developer_company_id: Uuid, agent_user_id: Uuid,
         commission_amount: Money, changed_at: Timestamp,
     }
-    AccrualCreated { status: AccrualStatus, reward_rule_id: Option<Uuid>, completed_at: Timestamp, }
+    AccrualCreated { status: AccrualStatus, reward_rule_id: Option<Uuid>, completed_at: Timestamp, replaces_id: Option<Uuid>, }
     AccrualMoved { from_status: AccrualStatus, to_status: AccrualStatus, agent_amount: Option<Money>, cancel_reason: Option<CancelReason>, }
     MoneyReceived<'a> {
         platform_receipt_id: Uuid, platform_receipt_number: &'a str, money_received_at: Option<Timestamp>, distributions: [Row; 3],
@@ -59,7 +61,16 @@ payloads! {
         id: Uuid, version: i64, tenant_id: Uuid, kind: OrderKind, from_status: OrderStatus, to_status: OrderStatus,
         paid_at: Option<Timestamp>, changed_at: Timestamp, items: Vec<OrderItem>,
     }
-    OrderItem { payout_order_item_id: Uuid, recipient_user_id: Uuid, amount: Money, }
+    OrderItem { payout_order_item_id: Uuid, recipient_user_id: Uuid, amount: Money, share_id: Uuid, }
+    PayoutReturned { payout_order_id: Uuid, tenant_id: Uuid, kind: OrderKind, paid_at: Timestamp, returned_at: Option<Timestamp>, }
+    CompensationState {
+        id: Option<Uuid>, compensation_id: Uuid, status: CompensationStatus, settled_at: Option<Timestamp>, deal_id: Uuid,
+        amount: Money, changed_at: Timestamp,
+    }
+    OfCommission {
+        accrual_id: Uuid, tenant_id: Option<Uuid>, method: Option<Method>, platform_receipt_id: Option<Uuid>, distributions: [Row; 3],
+    }
+    OfReferral { referral_id: Uuid, partner_user_id: Uuid, }
 }
 
 /// An entity's state, and what has happened to it, as one object.
@@ -87,7 +98,12 @@ pub fn encode(event: &Event, currency_id: Uuid) -> Encoded {
         Event::RuleChanged(ref it) => (OutTopic::RuleChanged, it.meta.id, json(rule(it), ())),
         Event::AccrualCreated(ref it) => {
             let reward_rule_id = it.pricing.rule.as_ref().map(|rule| rule.id);
-            let news = AccrualCreated { status: it.status, reward_rule_id, completed_at: it.parties.completed_at };
+            let news = AccrualCreated {
+                status: it.status,
+                reward_rule_id,
+                completed_at: it.parties.completed_at,
+                replaces_id: it.replaces_id,
+            };
             (OutTopic::AccrualCreated, it.meta.id, json(to.accrual(it), news))
         }
         Event::AccrualMoved { accrual: ref it, from } => {
@@ -122,6 +138,13 @@ pub fn encode(event: &Event, currency_id: Uuid) -> Encoded {
             (OutTopic::Referrals, it.meta.id, json(to.referral(it), news))
         }
         Event::OrderMoved { ref order, from } => (OutTopic::Orders, order.meta.id, json(to.order(order, from), ())),
+        Event::Compensated { compensation: ref it, receipt_id } => {
+            (OutTopic::Compensations, it.share_id, to.compensation(it, receipt_id))
+        }
+        Event::Returned(Returned { order_id, kind, company_id, ref item, paid_at, returned_at }) => {
+            let news = PayoutReturned { payout_order_id: order_id, tenant_id: company_id, kind, paid_at, returned_at };
+            (OutTopic::Returns, item.share_id, json(to.item(item), news))
+        }
     };
     Encoded { topic, key, payload }
 }
@@ -182,11 +205,34 @@ impl Encoder {
     }
 
     fn rows(&self, accrual: &Accrual, agent_amount: Kopecks) -> [Row; 3] {
-        accrual.rows_with(agent_amount).map(|(recipient_type, amount)| Row {
-            recipient_type,
-            recipient_user_id: (recipient_type == Recipient::Agent).then_some(accrual.parties.agent_id),
-            amount: self.money(amount),
-        })
+        accrual.rows_with(agent_amount).map(|row| self.row(row, accrual.parties.agent_id))
+    }
+
+    fn row(&self, (recipient_type, amount): (Recipient, Kopecks), agent_id: Uuid) -> Row {
+        let recipient_user_id = (recipient_type == Recipient::Agent).then_some(agent_id);
+        Row { recipient_type, recipient_user_id, amount: self.money(amount) }
+    }
+
+    fn compensation(&self, it: &Compensation, platform_receipt_id: Option<Uuid>) -> String {
+        let state = CompensationState {
+            id: it.settlement.as_ref().map(|it| it.wallet_id),
+            compensation_id: it.meta.id,
+            status: it.status,
+            settled_at: it.settlement.as_ref().map(|it| it.settled_at),
+            deal_id: it.deal_id,
+            amount: self.money(it.taken_back.amount),
+            changed_at: it.meta.updated_at,
+        };
+        if it.is_of_a_referral() {
+            return json(state, OfReferral { referral_id: it.share_id, partner_user_id: it.recipient_id });
+        }
+        let distributions = it.taken_back.rows().map(|row| self.row(row, it.recipient_id));
+        let (accrual_id, tenant_id, method) = (it.share_id, it.agency_id, it.method());
+        json(state, OfCommission { accrual_id, tenant_id, method, platform_receipt_id, distributions })
+    }
+
+    fn item(&self, &Item { id, share_id, recipient_id, amount, .. }: &Item) -> OrderItem {
+        OrderItem { payout_order_item_id: id, recipient_user_id: recipient_id, amount: self.money(amount), share_id }
     }
 
     fn referral(&self, it: &Referral) -> ReferralState {
@@ -198,11 +244,7 @@ impl Encoder {
     fn order(&self, it: &Order, from_status: OrderStatus) -> OrderMoved {
         let Order { meta: Meta { id, version, updated_at: changed_at, .. }, kind, company_id, status, paid_at, .. } =
             *it;
-        let items = it.items.iter().map(|item| OrderItem {
-            payout_order_item_id: item.id,
-            recipient_user_id: item.recipient_id,
-            amount: self.money(item.amount),
-        });
+        let items = it.paying_items().map(|item| self.item(item));
         OrderMoved {
             id,
             version,

@@ -9,7 +9,7 @@ mod topics;
 pub use decode::decode;
 pub use encode::{Encoded, encode};
 pub use message::{Delivery, Message, traceparent_or_new};
-pub use told::{accrual_move, add_told};
+pub use told::add_told;
 pub use topics::{OutTopic, Topic};
 pub use wallet_events::message_id;
 

@@ -1,7 +1,12 @@
 //! Reads stored events back.
 
-use rewards_domain::{Kopecks, accrual::AccrualStatus, faults::Told};
-use uuid::Uuid;
+use rewards_domain::{
+    Kopecks,
+    compensation::{CompensationStatus, Shares},
+    faults::Told,
+    order::OrderKind,
+    referral::ReferralStatus,
+};
 use wallet_events::json::Field;
 
 use crate::OutTopic;
@@ -10,16 +15,34 @@ fn kopecks(money: Field<'_>) -> Option<Kopecks> {
     Kopecks::parse_rubles(money.fields(&["Value"]).ok()?[0].json().ok()?).ok()
 }
 
-/// Of an accrual's creation or change of status: its agent, its new status and the agent's share.
-pub fn accrual_move(payload: &str) -> Option<(Uuid, AccrualStatus, Option<Kopecks>)> {
-    let [agent, status, to, share] =
-        Field::root(payload).fields(&["AgentUserId", "Status", "ToStatus", "AgentAmount"]).ok()?;
-    let share = if share.is_absent() { None } else { Some(kopecks(share)?) };
-    Some((agent.guid().ok()?, to.given().unwrap_or(status).choice().ok()?, share))
+fn rows_of(rows: Field<'_>) -> Option<Vec<Kopecks>> {
+    rows.list(3).ok()??.into_iter().map(|row| kopecks(row.fields(&["Amount"]).ok()?[0])).collect()
+}
+
+fn add_compensation(told: &mut Told, payload: &str) -> Option<()> {
+    let [status, amount, rows] = Field::root(payload).fields(&["Status", "Amount", "Distributions"]).ok()?;
+    let [fee, _, agent] = rows_of(rows).and_then(|rows| <[_; 3]>::try_from(rows).ok()).unwrap_or_default();
+    let shares = Shares { amount: kopecks(amount)?, fee, agent };
+    let is_reversed = status.choice::<CompensationStatus>().ok()? == CompensationStatus::Reversed;
+    told.taken_back = if is_reversed { told.taken_back - shares } else { told.taken_back + shares };
+    Some(())
+}
+
+/// An accrual has an event of its own for it.
+fn add_return(told: &mut Told, payload: &str) -> Option<()> {
+    let [kind] = Field::root(payload).fields(&["Kind"]).ok()?;
+    (kind.choice::<OrderKind>().ok()? == OrderKind::ReferralReward)
+        .then(|| told.status = ReferralStatus::Approved.to_string())
 }
 
 /// Adds the next event of an accrual, a referral or an order. What cannot be read is not told.
 pub fn add_told(told: &mut Told, topic: OutTopic, payload: &str) -> Option<()> {
+    if topic == OutTopic::Compensations {
+        return add_compensation(told, payload);
+    }
+    if topic == OutTopic::Returns {
+        return add_return(told, payload);
+    }
     let [status, to, gross, amount, share, rows, parties @ ..] = Field::root(payload)
         .fields(&[
             "Status",
@@ -42,7 +65,6 @@ pub fn add_told(told: &mut Told, topic: OutTopic, payload: &str) -> Option<()> {
     if let Ok(status) = to.given().unwrap_or(status).text() {
         told.status = status.into();
     }
-    let rows = rows.list(3).ok()??.into_iter().map(|row| kopecks(row.fields(&["Amount"]).ok()?[0]));
-    told.rows = rows.collect::<Option<_>>()?;
+    told.rows = rows_of(rows)?;
     Some(())
 }

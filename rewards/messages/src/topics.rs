@@ -10,6 +10,7 @@ named_enum! {
         Memberships = "pin.identity.agent-membership-changed.v1",
         Layouts = "pin.chessboard.layout-upserted.v1",
         LayoutGroups = "pin.chessboard.layout-group-upserted.v1",
+        Wallet = "pin.wallet.transaction-recorded.v1",
     }
 }
 
@@ -23,6 +24,8 @@ named_enum! {
         Resplit = "pin.rewards.commission-distribution-adjusted.v1",
         Referrals = "pin.rewards.referral-accruals.v1",
         Orders = "pin.rewards.payout-order-status-changed.v1",
+        Compensations = "pin.rewards.compensations.v1",
+        Returns = "pin.rewards.payout-returns.v1",
     }
 }
 
@@ -35,17 +38,20 @@ impl Topic {
     /// By its full or its short name.
     pub fn find(name: &str) -> Result<Self, String> {
         let found = name.parse().ok().or_else(|| Self::ALL.into_iter().find(|topic| topic.short_name() == name));
-        found.ok_or_else(|| format!("{:.250} is not one of the seven topics", format!("{name:?}")))
+        found.ok_or_else(|| format!("{:.250} is not one of the topics that rewards reads", format!("{name:?}")))
     }
 
     /// Those whose last message for a key says all that there is to know can be compacted.
     pub fn must_keep_all(self) -> bool {
-        matches!(self, Self::DealCompleted | Self::DealCancelled | Self::Bonds | Self::Fixations)
+        matches!(self, Self::DealCompleted | Self::DealCancelled | Self::Bonds | Self::Fixations | Self::Wallet)
     }
 }
 
 impl OutTopic {
     pub fn is_the_wallets(self) -> bool {
-        matches!(self, Self::MoneyReceived | Self::Resplit | Self::Referrals | Self::Orders)
+        matches!(
+            self,
+            Self::MoneyReceived | Self::Resplit | Self::Referrals | Self::Orders | Self::Compensations | Self::Returns
+        )
     }
 }

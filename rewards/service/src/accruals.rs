@@ -3,7 +3,7 @@ use rewards_domain::{
     given::{self, Because},
     receipt::ITEMS_MAX,
 };
-use rewards_storage::{deals, settings};
+use rewards_storage::{deals, nets, settings};
 use uuid::Uuid;
 
 use crate::{New, Result, Target, Work};
@@ -46,7 +46,17 @@ pub async fn adjust(work: &mut Work<'_>, target: &Target, given: &NewAmount) -> 
 }
 
 pub async fn distribute(work: &mut Work<'_>, target: &Target, given: &NewShare) -> Result<Uuid> {
-    edit(work, target, async |accrual, work| Ok(accrual.distribute(given, &mut work.change)?)).await
+    let distribute = async |accrual: &mut Accrual, work: &mut Work<'_>| {
+        let sides = [accrual.parties.agency(), accrual.parties.agent()].into_iter().filter(|_| accrual.has_money());
+        nets::hold(work.tx, sides.clone()).await?;
+        let nets = nets::of(work.tx, sides).await?;
+        Ok(accrual.distribute(given, &nets, &mut work.change)?)
+    };
+    edit(work, target, distribute).await
+}
+
+pub async fn release(work: &mut Work<'_>, target: &Target, given: &Because) -> Result<Uuid> {
+    edit(work, target, async |accrual, work| Ok(accrual.release(given, &mut work.change)?)).await
 }
 
 async fn edit(

@@ -15,6 +15,7 @@ use rewards_messages::{Delivery, traceparent_or_new};
 use rewards_storage::{
     deals, replicas, settings,
     unpriced::{self, UnpricedDeal},
+    wallet,
 };
 use uuid::Uuid;
 
@@ -165,6 +166,7 @@ async fn save_replicas(tx: &mut Locked, news: &[&Incoming]) -> Result<()> {
     replicas::merge(tx, &Vec::from_iter(only!(Bond in news).copied()), Bond::merged).await?;
     replicas::merge(tx, &Vec::from_iter(only!(Membership in news).copied()), Ord::max).await?;
     replicas::merge(tx, &Vec::from_iter(only!(Fixation in news).copied()), Ord::min).await?;
+    wallet::hear(tx, &Vec::from_iter(only!(WalletEntry in news).flatten())).await?;
     // A layout's message has no time, so the last one holds.
     let layouts: HashMap<_, _> = only!(Layout in news).map(|it| ((it.kind, it.id), it)).collect();
     replicas::save(tx, layouts.into_values()).await

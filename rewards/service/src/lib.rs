@@ -1,13 +1,15 @@
 //! What can be done to rewards. Each operation reads what the domain needs, lets it decide, and stores the result.
 //!
 //! Writers lock in one order, so that they never wait for each other in a circle: a payout order, then deals, then
-//! receipts, and last the agents' statistics.
+//! receipts or holders, and last the agents' statistics.
 
 pub mod accruals;
+pub mod compensations;
 pub mod consuming;
 pub mod directory;
 pub mod exports;
 pub mod letters;
+pub mod nets;
 pub mod orders;
 pub mod quotes;
 pub mod receipts;

@@ -3,9 +3,14 @@ use rewards_domain::{
     deal::Deals,
     given::{Because, at_most},
     order::{GivenItems, Order, OrderKind, Payment},
+    payout_return::{GivenReturn, PayoutReturn},
     receipt::ITEMS_MAX,
 };
-use rewards_storage::{self as storage, deals};
+use rewards_storage::{
+    self as storage,
+    deals::{self, Held},
+    nets,
+};
 use uuid::Uuid;
 
 use crate::{New, Result, Target, Work};
@@ -23,7 +28,12 @@ pub async fn replace_items(work: &mut Work<'_>, target: &Target, given: &GivenIt
 }
 
 pub async fn approve(work: &mut Work<'_>, target: &Target) -> Result<Uuid> {
-    work.edit(target, async |order: &mut Order, work| Ok(order.approve(&mut work.change)?)).await
+    let (before, mut held) = hold(work, target, None).await?;
+    let nets = nets::of(work.tx, before.recipients()).await?;
+    let mut order = before.clone();
+    order.approve(&mut held.deals, &nets, &mut work.change)?;
+    storage::save(work.tx, &order, Some(&before)).await?;
+    Ok(target.id)
 }
 
 pub async fn cancel(work: &mut Work<'_>, target: &Target) -> Result<Uuid> {
@@ -38,17 +48,34 @@ pub async fn mark_paid(work: &mut Work<'_>, target: &Target, given: &Payment) ->
     edit(work, target, None, |order, deals, change| order.mark_paid(*given, deals, change)).await
 }
 
+pub async fn record_return(work: &mut Work<'_>, new: New, given: &GivenReturn) -> Result<()> {
+    let (before, mut held) = hold(work, &Target::any(given.order_id), None).await?;
+    let nets = nets::of(work.tx, before.recipients()).await?;
+    let mut order = before.clone();
+    let returned = PayoutReturn::new(new.id, given, &mut order, &mut held.deals, &nets, &mut work.change)?;
+    work.insert(&returned).await?;
+    storage::save(work.tx, &order, Some(&before)).await?;
+    Ok(work.save_deals(&held).await?)
+}
+
+/// With its recipients, and the deals of its items and of `more`.
+async fn hold(work: &mut Work<'_>, target: &Target, more: Option<&GivenItems>) -> Result<(Order, Held)> {
+    let order: Order = target.lock(work.tx).await?;
+    let others = more.into_iter().flat_map(|more| more.accrual_ids.iter().copied());
+    let mut held = deals::hold_shares(work.tx, order.items.iter().map(|item| item.share_id).chain(others)).await?;
+    more.map(|more| order.require_known(more, &mut held.deals)).transpose()?;
+    target.require_version(&order)?;
+    nets::hold(work.tx, order.recipients()).await?;
+    Ok((order, held))
+}
+
 async fn edit(
     work: &mut Work<'_>,
     target: &Target,
     more: Option<&GivenItems>,
     edit: impl FnOnce(&mut Order, &mut Deals, &mut Change) -> rewards_domain::Result<()>,
 ) -> Result<Uuid> {
-    let before: Order = target.lock(work.tx).await?;
-    let others = more.into_iter().flat_map(|more| more.accrual_ids.iter().copied());
-    let mut held = deals::hold_shares(work.tx, before.items.iter().map(|item| item.share_id).chain(others)).await?;
-    more.map(|more| before.require_known(more, &mut held.deals)).transpose()?;
-    target.require_version(&before)?;
+    let (before, mut held) = hold(work, target, more).await?;
     let mut order = before.clone();
     edit(&mut order, &mut held.deals, &mut work.change)?;
     storage::save(work.tx, &order, Some(&before)).await?;

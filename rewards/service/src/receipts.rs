@@ -14,7 +14,7 @@ use crate::{New, Result, Target, Work};
 
 pub async fn create(work: &mut Work<'_>, new: New, given: &GivenReceipt) -> Result<()> {
     let rival = rival(work, given).await?;
-    let mut held = deals::hold_shares(work.tx, given.accrual_ids.iter().copied()).await?;
+    let mut held = deals::hold_shares(work.tx, given.parts()).await?;
     let earlier = receipts::count_in(work.tx, &given.series()).await?;
     let receipt = Receipt::new(new.id, given, earlier, rival, &mut held.deals, &mut work.change)?;
     work.insert(&receipt).await
@@ -22,7 +22,7 @@ pub async fn create(work: &mut Work<'_>, new: New, given: &GivenReceipt) -> Resu
 
 pub async fn edit(work: &mut Work<'_>, target: &Target, given: &GivenReceipt) -> Result<Uuid> {
     let rival = rival(work, given).await?;
-    let (before, mut held) = hold(work, target, &given.accrual_ids).await?;
+    let (before, mut held) = hold(work, target, &Vec::from_iter(given.parts())).await?;
     given.require_known(&mut held.deals)?;
     target.require_version(&before)?;
     let mut receipt = before.clone();
@@ -48,16 +48,17 @@ pub async fn cancel(work: &mut Work<'_>, target: &Target) -> Result<Uuid> {
 /// The receipt that has this reference. No other can take it until the commit.
 async fn rival(work: &mut Work<'_>, given: &GivenReceipt) -> Result<Option<Uuid>> {
     at_most("accrualIds", given.accrual_ids.len(), ITEMS_MAX)?;
+    at_most("compensationIds", given.compensations().len(), ITEMS_MAX)?;
     work.tx.wait_for(&format!("rewards receipts {}", given.developer_company_id)).await?;
     Ok(receipts::with_reference(work.tx, given.developer_company_id, given.reference()).await?)
 }
 
-/// With the deals of its accruals and of `more`. They are locked first, so it is read twice.
+/// With the deals of its parts and of `more`. They are locked first, so it is read twice.
 async fn hold(work: &mut Work<'_>, target: &Target, more: &[Uuid]) -> Result<(Receipt, Held)> {
     let seen: Receipt = target.read(work.tx).await?;
-    let mut held = deals::hold_shares(work.tx, seen.accrual_ids.iter().chain(more).copied()).await?;
+    let mut held = deals::hold_shares(work.tx, seen.parts().chain(more.iter().copied())).await?;
     let receipt: Receipt = target.lock(work.tx).await?;
-    if receipt.accrual_ids.iter().any(|id| held.deals.holding(*id).is_none()) {
+    if receipt.parts().any(|id| held.deals.holding(id).is_none()) {
         return Err(StoreError::Failed(Failure::LockTimeout, "the receipt keeps being edited".into()).into());
     }
     Ok((receipt, held))

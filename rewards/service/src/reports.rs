@@ -1,4 +1,4 @@
-//! The four reports, as workbooks. What is cancelled is in none of them.
+//! The four reports, as workbooks. What is cancelled or taken back is in none of them.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -159,15 +159,16 @@ fn deal_row(it: &Accrual, names: &Names, lang: Lang) -> DealRow {
         AccrualStatus::Paid => PAID,
         AccrualStatus::Cancelled => CANCELLED,
     };
+    let left = it.left();
     DealRow {
         agent: it.parties.agent_id,
         deal: it.parties.deal_id,
         developer: it.parties.developer_id,
         completed_at: it.parties.completed_at,
         status: lang.say(status).into(),
-        pool: it.pool(),
-        agency_share: it.agent_amount.map(|share| it.rows_with(share)[1].1),
-        agent_share: it.agent_amount,
+        pool: left.pool(),
+        agency_share: it.agent_amount.map(|_| left.rows()[1].1),
+        agent_share: it.agent_amount.map(|_| left.agent),
         agent_name: names.get(&it.parties.agent_id).cloned(),
         developer_name: names.get(&it.parties.developer_id).cloned(),
     }

@@ -8,24 +8,25 @@ use rewards_domain::{
     policy::Retention,
     statistics::{Statistics, Summary},
 };
-use rewards_messages::accrual_move;
-use rewards_storage::{Db, Filter, audit, outbox, settings, statistics, summaries};
+use rewards_storage::{Db, Filter, deals, outbox, settings, statistics, summaries};
 use uuid::Uuid;
 
+pub(crate) const DEALS_AT_ONCE: i64 = 2_000;
 const REBUILD: Lock = Lock { key: 0x5257_0002, name: "rebuild" };
 
 /// For each agent whose stored figures are not those of the events and corrections, what must be added to them.
 pub(crate) async fn differences(tx: &mut Snapshot) -> Result<BTreeMap<Uuid, Statistics>> {
     let mut all = BTreeMap::<_, Statistics>::new();
-    let fold = |payload: &str| {
-        let unreadable = || StoreError::Unreadable("an accrual's event that cannot be read".into());
-        let (agent_id, status, share) = accrual_move(payload).ok_or_else(unreadable)?;
-        *all.entry(agent_id).or_default() += Statistics::of_move(status, share);
-        Ok(())
-    };
-    outbox::accrual_moves(tx, fold).await?;
-    for (agent_id, change) in audit::corrections_by_agent(tx).await? {
-        *all.entry(agent_id).or_default() += Statistics::of_correction(change);
+    let mut after = Uuid::nil();
+    loop {
+        let page = deals::after(tx, after, DEALS_AT_ONCE).await?.by_id;
+        let told = outbox::told(tx, page.values().flat_map(|deal| &deal.accruals).map(|it| it.meta.id)).await?;
+        for deal in page.values() {
+            let counted = deal.accruals.iter().filter_map(|it| told.get(&it.meta.id)?.counted(it));
+            Statistics::of_deal(counted).for_each(|(agent_id, own)| *all.entry(agent_id).or_default() += own);
+        }
+        let Some((last, _)) = page.last_key_value() else { break };
+        after = *last;
     }
     for (agent_id, stored) in statistics::all(tx).await? {
         *all.entry(agent_id).or_default() += stored.negated();

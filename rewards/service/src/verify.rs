@@ -5,8 +5,10 @@ use std::collections::{BTreeMap, HashMap};
 use kernel_store::{Result, Snapshot};
 use rewards_domain::{
     Meta,
+    deal::Deal,
     faults::{self, Faults},
     order::Order,
+    payout_return::PayoutReturn,
     policy::Policy,
     receipt::Receipt,
     rule::Rule,
@@ -15,9 +17,8 @@ use rewards_domain::{
 use rewards_storage::{self as storage, Entity, Filter, audit, deals, outbox};
 use uuid::Uuid;
 
-use crate::statistics;
+use crate::statistics::{self, DEALS_AT_ONCE};
 
-const DEALS_AT_ONCE: i64 = 2_000;
 const LISTED_AT_ONCE: i64 = 200;
 const FAULTS_KEPT_MAX: usize = 1_000;
 
@@ -46,7 +47,7 @@ impl Verification {
         found.each(tx, async |_, _: &Policy| Ok(Faults::new())).await?;
         found.shares(tx, &by_id(rules), &by_id(terms), &by_id(rates)).await?;
         let of_receipt = async |tx: &mut Snapshot, it: &Receipt| {
-            Ok(faults::of_receipt(it, &mut deals::of_shares(tx, it.accrual_ids.iter().copied()).await?))
+            Ok(faults::of_receipt(it, &mut deals::of_shares(tx, it.parts()).await?))
         };
         found.each(tx, of_receipt).await?;
         let of_order = async |tx: &mut Snapshot, it: &Order| {
@@ -55,6 +56,7 @@ impl Verification {
             Ok([faults::of_order(it, &mut deals), faults::of_told_order(it, &told)].concat())
         };
         found.each(tx, of_order).await?;
+        found.each(tx, async |_, _: &PayoutReturn| Ok(Faults::new())).await?;
         for agent_id in statistics::differences(tx).await?.into_keys() {
             found.note("agent", agent_id, ["its statistics are not those of the events; run `rewards rebuild`"]);
         }
@@ -108,9 +110,8 @@ impl Verification {
             let page = deals::after(tx, after, DEALS_AT_ONCE).await?.by_id;
             self.histories(tx, page.values().flat_map(|deal| &deal.accruals)).await?;
             self.histories(tx, page.values().flat_map(|deal| &deal.referrals)).await?;
-            let shares = page
-                .values()
-                .flat_map(|deal| deal.accruals.iter().map(Entity::meta).chain(deal.referrals.iter().map(Entity::meta)));
+            self.histories(tx, page.values().flat_map(Deal::compensations)).await?;
+            let shares = page.values().flat_map(Deal::metas);
             let mut all_told = outbox::told(tx, shares.map(|meta| meta.id)).await?;
             let mut told = |meta: &Meta| all_told.remove(&meta.id).unwrap_or_default();
             for deal in page.values() {
@@ -119,6 +120,9 @@ impl Verification {
                     let points = it.pricing.terms_id.and_then(|id| terms.get(&id)).map(|terms| terms.points);
                     self.note("accrual", it.meta.id, faults::of_accrual(it, deal, rule, points.unwrap_or_default()));
                     self.note("accrual", it.meta.id, faults::of_told_accrual(it, &told(&it.meta)));
+                }
+                for it in deal.compensations() {
+                    self.note("compensation", it.meta.id, faults::of_compensation(it, deal));
                 }
                 for it in &deal.referrals {
                     self.note("referral", it.meta.id, faults::of_referral(it, deal, rates.get(&it.grounds.rate_id)));

@@ -1,12 +1,10 @@
 //! One transaction: a change, with its audit rows, its events and what it adds to the statistics.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use kernel_store::{Failure, Snapshot, StoreError, Tx};
 use metrics::{counter, describe_counter};
-use rewards_domain::{
-    Change, Code, Notice, Refusal, accrual::AccrualStatus, given::guid, receipt::Receipt, statistics::Statistics,
-};
+use rewards_domain::{Change, Code, Notice, Refusal, given, receipt::Receipt, statistics::Statistics};
 use rewards_messages::traceparent_or_new;
 use rewards_storage::{
     self as storage, Db, Entity, Filter,
@@ -60,6 +58,8 @@ pub struct Target {
 pub struct Work<'t> {
     pub(crate) tx: &'t mut Tx,
     pub(crate) change: Change,
+    /// By agent.
+    statistics: BTreeMap<Uuid, Statistics>,
 }
 
 pub enum Once<T> {
@@ -106,7 +106,7 @@ impl Service {
     ) -> Result<Once<T>> {
         until_not_overtaken(async || {
             let mut tx = self.db.begin().await?;
-            match audit::claim(&mut tx, guid("id", id)?, fingerprint).await? {
+            match audit::claim(&mut tx, given::own_id(id)?, fingerprint).await? {
                 Claim::New => {}
                 Claim::Repeat => return Ok(Once::Repeat),
                 Claim::Taken => return Ok(Once::Taken),
@@ -136,7 +136,7 @@ impl Service {
         let (id, is_new) = (own_id.map_or_else(Uuid::new_v4, |(id, _)| id), std::cell::Cell::new(true));
         let act = async |work: &mut Work<'_>| {
             let claim = match own_id {
-                Some((id, fingerprint)) => audit::claim(work.tx, guid("id", id)?, fingerprint).await?,
+                Some((id, fingerprint)) => audit::claim(work.tx, given::own_id(id)?, fingerprint).await?,
                 None => Claim::New,
             };
             is_new.set(matches!(claim, Claim::New));
@@ -179,7 +179,8 @@ impl<'t> Work<'t> {
     pub(crate) async fn begin(tx: &'t mut Tx, by: &Author) -> Result<Self, StoreError> {
         let traceparent = traceparent_or_new(by.traceparent.as_deref());
         Ok(Self {
-            change: Change::new(by.actor.replace('\0', "\u{fffd}"), tx.now().await?, traceparent, Uuid::new_v4()),
+            change: Change::new(by.actor.replace('\0', "\u{fffd}"), tx.now().await?, traceparent),
+            statistics: BTreeMap::new(),
             tx,
         })
     }
@@ -207,19 +208,21 @@ impl<'t> Work<'t> {
         Ok(storage::save(self.tx, entity, None).await?)
     }
 
-    /// Also takes the accruals that have been cancelled out of their draft receipts.
+    /// Also takes what has been cancelled out of its draft receipt.
     pub(crate) async fn save_deals(&mut self, held: &Held) -> Result<(), StoreError> {
         let made = self.change.history.iter().enumerate().filter(|(_, step)| step.version == 1);
         held.save(self.tx, &made.map(|(at, step)| (step.entity_id, at)).collect::<HashMap<_, _>>()).await?;
-        let cancelled = held.changed_accruals().filter(|it| it.status == AccrualStatus::Cancelled);
-        let mut leaving: Vec<_> = cancelled.filter_map(|it| Some((it.receipt_id?, it.meta.id))).collect();
+        for (agent_id, change) in held.changes_of_statistics() {
+            *self.statistics.entry(agent_id).or_default() += change;
+        }
+        let mut leaving = held.cancelled_in_receipts();
         leaving.sort_unstable();
         for of_one in leaving.chunk_by(|one, other| one.0 == other.0) {
             let Some(before) = storage::find_to_change::<Receipt>(self.tx, &Filter::all(), of_one[0].0).await? else {
                 continue;
             };
             let mut receipt = before.clone();
-            of_one.iter().for_each(|(_, accrual_id)| receipt.let_go(*accrual_id, &mut self.change));
+            of_one.iter().for_each(|(_, id)| receipt.let_go(*id, &mut self.change));
             storage::save(self.tx, &receipt, Some(&before)).await?;
         }
         Ok(())
@@ -229,7 +232,7 @@ impl<'t> Work<'t> {
     pub(crate) async fn finish(self, currency_id: Uuid) -> Result<Vec<(Notice, Uuid)>, StoreError> {
         audit::append(self.tx, &self.change).await?;
         outbox::append(self.tx, &self.change, currency_id).await?;
-        statistics::add(self.tx, &Statistics::of_change(&self.change)).await?;
+        statistics::add(self.tx, &self.statistics).await?;
         Ok(self.change.notices)
     }
 }

@@ -1,7 +1,7 @@
 //! Who did what. These rows are never changed.
 
 use kernel_store::{Result, Snapshot, Tx, values};
-use rewards_domain::{Change, Kopecks, Step, Timestamp};
+use rewards_domain::{Change, Step, Timestamp};
 use uuid::Uuid;
 
 use crate::columns::{self, OnConflict, by};
@@ -14,12 +14,6 @@ pub async fn append(tx: &mut Tx, change: &Change) -> Result<()> {
 /// Oldest first.
 pub async fn history(tx: &mut Snapshot, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<Step>> {
     by(tx, ("history", "entity_id"), &columns::ids(ids), "ORDER BY version").await
-}
-
-/// What corrections have done to each agent's confirmed shares.
-pub async fn corrections_by_agent(tx: &mut Snapshot) -> Result<Vec<(Uuid, Kopecks)>> {
-    let sql = "SELECT agent_id, CAST(sum(agent_change) AS bigint) FROM adjustments WHERE agent_id IS NOT NULL GROUP BY agent_id";
-    tx.fetch(sql, &[], columns::keyed).await
 }
 
 pub enum Claim {

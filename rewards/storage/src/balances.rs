@@ -1,8 +1,10 @@
 //! What each of the wallet's accounts should hold, by the tables and not by the events.
 
-use kernel_store::{Result, Row, Snapshot};
-use rewards_domain::Kopecks;
+use kernel_store::{Result, Snapshot};
+use rewards_domain::{Kopecks, net::Holder};
 use uuid::Uuid;
+
+use crate::nets;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Balance {
@@ -12,25 +14,17 @@ pub struct Balance {
     pub balance: Kopecks,
 }
 
-const HAS_MONEY: &str = "accruals WHERE status IN ('MoneyReceived', 'Paid')";
-
-/// Without zeros. The settlement account is the other side of all the rest.
+/// Nets, without what was done by hand and without zeros. The settlement account is the other side of all the rest.
 pub async fn all(tx: &mut Snapshot) -> Result<Vec<Balance>> {
-    let mut balances = Vec::new();
-    for (account_kind, holder, amount, rows) in [
-        ("AgentCommission", "agent_id", "agent_amount", "accruals WHERE status = 'MoneyReceived'"),
-        ("AgencyCommission", "agency_id", "amount - fee - agent_amount", HAS_MONEY),
-        ("ReferralCommission", "partner_id", "amount", "referrals WHERE status = 'Approved'"),
-    ] {
-        let sql =
-            format!("SELECT {holder}, CAST(sum({amount}) AS bigint) FROM {rows} GROUP BY {holder} ORDER BY {holder}");
-        let read = |row: Row| Ok(Balance { account_kind, holder_id: row.get(0)?, balance: row.kopecks(1)? });
-        balances.extend(tx.fetch(&sql, &[], read).await?);
-    }
-    let fees = tx
-        .fetch_one(&format!("SELECT CAST(coalesce(sum(fee), 0) AS bigint) FROM {HAS_MONEY}"), &[])
-        .await?
-        .kopecks(0)?;
+    let nets = nets::all(tx).await?;
+    let balance = |holder: &Holder| Balance {
+        account_kind: holder.kind.name(),
+        holder_id: Some(holder.id),
+        balance: nets.by_events(*holder),
+    };
+    let mut balances: Vec<_> = nets.sums.keys().map(balance).collect();
+    let sql = "SELECT CAST(coalesce(sum(fee - taken_back_fee), 0) AS bigint) FROM accruals WHERE status IN ('MoneyReceived', 'Paid')";
+    let fees = tx.fetch_one(sql, &[]).await?.kopecks(0)?;
     balances.push(Balance { account_kind: "PlatformRevenue", holder_id: None, balance: fees });
     let held: i64 = balances.iter().map(|it| it.balance.0).sum();
     balances.push(Balance { account_kind: "PlatformSettlement", holder_id: None, balance: Kopecks(-held) });

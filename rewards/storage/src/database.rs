@@ -7,11 +7,18 @@ use uuid::Uuid;
 pub const SCHEMA: Schema = Schema {
     program: "rewards",
     table: "service",
-    migrations: &[Migration {
-        sqlite: include_str!("../sqlite/0001_rewards.sql"),
-        postgres: include_str!("../postgres/0001_rewards.sql"),
-        checksum: "83ecf61923cc7eba7ba79d7625306aa472c2fa7ab2488a728a7fa71a9a5ec711",
-    }],
+    migrations: &[
+        Migration {
+            sqlite: include_str!("../sqlite/0001_rewards.sql"),
+            postgres: include_str!("../postgres/0001_rewards.sql"),
+            checksum: "83ecf61923cc7eba7ba79d7625306aa472c2fa7ab2488a728a7fa71a9a5ec711",
+        },
+        Migration {
+            sqlite: include_str!("../sqlite/0002_returns.sql"),
+            postgres: include_str!("../postgres/0002_returns.sql"),
+            checksum: "1bd6bb6be21d2ff07ca3842b37925db7a27e4dfeb3e6ea655f354dffc8b07e3e",
+        },
+    ],
 };
 
 /// Of offsets, replicas and letters. Requests never take it.

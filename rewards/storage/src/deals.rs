@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 
 use kernel_store::{Result, Row, Rows, Snapshot, Tx, values};
 use rewards_domain::{
-    accrual::Accrual,
+    accrual::{Accrual, AccrualStatus},
+    compensation::CompensationStatus,
     deal::{Deal, Deals},
     referral::Referral,
+    statistics::{Counted, Statistics},
 };
 use uuid::Uuid;
 
@@ -18,9 +20,10 @@ use crate::{
 /// Deals that no other transaction can change until this one ends.
 pub struct Held {
     pub deals: Deals,
-    /// As they were read: each accrual's and referral's version, and whether each deal was cancelled.
+    /// As they were read: the version of each part, whether each deal was cancelled, and what they counted for.
     versions: HashMap<Uuid, i64>,
     were_cancelled: HashMap<Uuid, bool>,
+    statistics: Vec<(Uuid, Statistics)>,
 }
 
 /// Also those that are not known yet. They are locked in the order of their ids, as everyone locks them.
@@ -30,7 +33,7 @@ pub async fn hold(tx: &mut Tx, ids: impl IntoIterator<Item = Uuid>) -> Result<He
     lock(tx, &ids).await
 }
 
-/// The deals of these accruals and referrals.
+/// The deals of these accruals, referrals and compensations.
 pub async fn hold_shares(tx: &mut Tx, shares: impl IntoIterator<Item = Uuid>) -> Result<Held> {
     let ids = deal_ids(tx, shares).await?;
     lock(tx, &ids).await
@@ -51,7 +54,8 @@ pub async fn after(tx: &mut Snapshot, id: Uuid, limit: i64) -> Result<Deals> {
 }
 
 async fn deal_ids(tx: &mut Snapshot, shares: impl IntoIterator<Item = Uuid>) -> Result<Rows<'static>> {
-    let sql = "SELECT coalesce((SELECT deal_id FROM accruals WHERE id = wanted), (SELECT deal_id FROM referrals WHERE id = wanted)) FROM given";
+    let sql = "SELECT coalesce((SELECT deal_id FROM accruals WHERE id = wanted), (SELECT deal_id FROM referrals WHERE id = wanted),
+                               (SELECT deal_id FROM compensations WHERE id = wanted)) FROM given";
     let found = tx.fetch_given(&columns::ids(shares), sql, |row: Row| row.get::<Option<Uuid>>(0)).await?;
     Ok(columns::ids(found.into_iter().flatten()))
 }
@@ -61,11 +65,14 @@ async fn lock(tx: &mut Tx, ids: &Rows<'_>) -> Result<Held> {
     let bare = by(tx, ("deals", "id"), ids, &in_order).await?;
     let deals = fill(tx, bare).await?;
     let all = || deals.by_id.values();
-    let metas =
-        all().flat_map(|deal| deal.accruals.iter().map(Entity::meta).chain(deal.referrals.iter().map(Entity::meta)));
-    let versions = metas.map(|meta| (meta.id, meta.version)).collect();
+    let versions = all().flat_map(Deal::metas).map(|meta| (meta.id, meta.version)).collect();
     let were_cancelled = all().map(|deal| (deal.id, deal.cancelled_at.is_some())).collect();
-    Ok(Held { deals, versions, were_cancelled })
+    let statistics = statistics(&deals).collect();
+    Ok(Held { deals, versions, were_cancelled, statistics })
+}
+
+fn statistics(deals: &Deals) -> impl Iterator<Item = (Uuid, Statistics)> {
+    deals.by_id.values().flat_map(|deal| Statistics::of_deal(deal.accruals.iter().map(Counted::from)))
 }
 
 async fn fill(tx: &mut Snapshot, bare: Vec<Deal>) -> Result<Deals> {
@@ -85,10 +92,23 @@ async fn fill(tx: &mut Snapshot, bare: Vec<Deal>) -> Result<Deals> {
 }
 
 impl Held {
-    /// Those that are new or have been changed.
-    pub fn changed_accruals(&self) -> impl Iterator<Item = &Accrual> {
-        let all = self.deals.by_id.values().flat_map(|deal| &deal.accruals);
-        all.filter(|it| self.versions.get(&it.meta.id) != Some(&it.meta.version))
+    fn is_changed(&self, entity: &impl Entity) -> bool {
+        self.versions.get(&entity.meta().id) != Some(&entity.meta().version)
+    }
+
+    /// The accruals and compensations that have just been cancelled, each after the receipt that it is in.
+    pub fn cancelled_in_receipts(&self) -> Vec<(Uuid, Uuid)> {
+        let all = || self.deals.by_id.values();
+        let accruals = all().flat_map(|deal| &deal.accruals).filter(|it| it.status == AccrualStatus::Cancelled);
+        let accruals = accruals.filter(|it| self.is_changed(*it)).map(|it| (it.receipt_id, it.meta.id));
+        let others = all().flat_map(Deal::compensations).filter(|it| it.status == CompensationStatus::Cancelled);
+        let others = others.filter(|it| self.is_changed(*it)).map(|it| (it.receipt_id, it.meta.id));
+        accruals.chain(others).filter_map(|(receipt_id, id)| Some((receipt_id?, id))).collect()
+    }
+
+    /// What is to be added to each agent's, in parts.
+    pub fn changes_of_statistics(&self) -> impl Iterator<Item = (Uuid, Statistics)> {
+        self.statistics.iter().map(|(agent_id, before)| (*agent_id, before.negated())).chain(statistics(&self.deals))
     }
 
     /// `order` is that in which the new ones were made, which lists keep.
@@ -97,7 +117,8 @@ impl Held {
         let cancelled = all().filter(|deal| self.were_cancelled.get(&deal.id) != Some(&deal.cancelled_at.is_some()));
         columns::write(tx, "deals", cancelled, OnConflict::Replace("id")).await?;
         self.save_shares(tx, all().flat_map(|deal| &deal.accruals), order).await?;
-        self.save_shares(tx, all().flat_map(|deal| &deal.referrals), order).await
+        self.save_shares(tx, all().flat_map(|deal| &deal.referrals), order).await?;
+        self.save_shares(tx, all().flat_map(Deal::compensations), order).await
     }
 
     async fn save_shares<'a, T: Entity + 'a>(
@@ -106,7 +127,7 @@ impl Held {
         all: impl Iterator<Item = &'a T>,
         order: &HashMap<Uuid, usize>,
     ) -> Result<()> {
-        let touched = all.filter(|it| self.versions.get(&it.meta().id) != Some(&it.meta().version));
+        let touched = all.filter(|it| self.is_changed(*it));
         let (changed, mut new): (Vec<_>, Vec<_>) = touched.partition(|it| self.versions.contains_key(&it.meta().id));
         new.sort_by_key(|it| order.get(&it.meta().id));
         columns::write(tx, T::TABLE, changed, OnConflict::Replace("id")).await?;

@@ -25,6 +25,11 @@ pub trait Entity: Columns + Clone {
         async { Ok(0) }
     }
 
+    /// Fills in what is worked out for a reader, and never stored.
+    fn bring_up_to_date(_: &mut Snapshot, _: &mut [Self]) -> impl Future<Output = Result<()>> {
+        async { Ok(()) }
+    }
+
     fn save_parts(&self, _: &mut Tx, _before: Option<&Self>) -> impl Future<Output = Result<()>> {
         async { Ok(()) }
     }
@@ -42,7 +47,8 @@ async fn whole<T: Entity>(tx: &mut Snapshot, filter: &Filter, ending: &str) -> R
 
 /// For a filter that leaves few.
 pub async fn all<T: Entity>(tx: &mut Snapshot, filter: &Filter) -> Result<Vec<T>> {
-    whole(tx, filter, "").await
+    let mut found = whole(tx, filter, "").await?;
+    T::bring_up_to_date(tx, &mut found).await.map(|()| found)
 }
 
 pub async fn oldest<T: Entity>(tx: &mut Snapshot, filter: &Filter, limit: usize) -> Result<Vec<T>> {
@@ -79,6 +85,7 @@ pub async fn list<T: Entity>(
     for some in found.chunks_mut(T::AT_ONCE) {
         if parts < PAGE_PARTS_MAX {
             parts += T::load_parts(tx, some).await?;
+            T::bring_up_to_date(tx, some).await?;
             whole += some.len();
         }
     }

@@ -1,8 +1,15 @@
 use kernel_store::Value;
-use rewards_domain::{Day, export::Report};
+use rewards_domain::{
+    Day,
+    export::Report,
+    net::{Holder, HolderKind},
+};
 use uuid::Uuid;
 
 use crate::parts::HOLDING;
+
+/// Of an accrual or a referral of which something is left.
+pub(crate) const STANDS: &str = "status <> 'Cancelled' AND amount > taken_back_amount";
 
 /// Conditions on a table's rows. Its text is the program's own, and whatever comes from outside is a value.
 #[derive(Clone, Debug)]
@@ -27,6 +34,22 @@ impl Filter {
         Self::by("company_id", company_id).also(&format!("report IN ({})", names.join(", ")))
     }
 
+    pub fn compensations_of(Holder { kind, id }: Holder) -> Self {
+        match kind {
+            HolderKind::Agent => Self::by("recipient_id", id).also("agency_id IS NOT NULL"),
+            HolderKind::Partner => Self::by("recipient_id", id).also("agency_id IS NULL"),
+            HolderKind::Agency => Self::by("agency_id", id),
+        }
+    }
+
+    /// The compensations that a receipt could net.
+    #[must_use]
+    pub fn awaiting_settlement(self) -> Self {
+        let netted = "SELECT 1 FROM receipt_compensations netted
+                      WHERE compensation_id = compensations.id AND netted.status <> 'Cancelled'";
+        self.also(&format!("status = 'Open' AND NOT EXISTS ({netted})"))
+    }
+
     #[must_use]
     pub fn and(self, column: &'static str, value: impl Into<Value<'static>>) -> Self {
         self.compare(column, "=", Some(value))
@@ -49,9 +72,16 @@ impl Filter {
         self.compare("completed_at", ">=", first.map(Day::start)).compare("completed_at", "<", last.map(Day::end))
     }
 
+    /// Nor wholly taken back.
     #[must_use]
     pub fn not_cancelled(self) -> Self {
-        self.also("status <> 'Cancelled'")
+        self.also(STANDS)
+    }
+
+    /// The accruals or referrals that are held, or the others.
+    #[must_use]
+    pub fn held(self, is_held: bool) -> Self {
+        self.also(if is_held { "hold IS NOT NULL" } else { "hold IS NULL" })
     }
 
     /// The accruals that a receipt could take.
@@ -64,18 +94,22 @@ impl Filter {
     /// The accruals that an order could take, or the others.
     #[must_use]
     pub fn payable_accruals(self, is_payable: bool) -> Self {
-        self.payable(is_payable, "status = 'MoneyReceived' AND agent_amount > 0", "accrual_id = accruals.id")
+        self.payable(
+            is_payable,
+            "status = 'MoneyReceived' AND agent_amount > taken_back_agent",
+            "accrual_id = accruals.id",
+        )
     }
 
     #[must_use]
     pub fn payable_referrals(self, is_payable: bool) -> Self {
-        self.payable(is_payable, "status = 'Approved'", "referral_id = referrals.id")
+        self.payable(is_payable, "status = 'Approved' AND taken_back_amount = 0", "referral_id = referrals.id")
     }
 
     fn payable(self, is_payable: bool, is_due: &str, is_its_item: &str) -> Self {
         let not = if is_payable { "" } else { "NOT" };
         self.also(&format!(
-            "{not} ({is_due} AND NOT EXISTS (SELECT 1 FROM order_items WHERE {is_its_item} AND order_items.{HOLDING}))"
+            "{not} ({is_due} AND hold IS NULL AND NOT EXISTS (SELECT 1 FROM order_items WHERE {is_its_item} AND order_items.{HOLDING}))"
         ))
     }
 

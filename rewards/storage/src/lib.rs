@@ -11,6 +11,7 @@ pub mod exports;
 mod filter;
 pub mod letters;
 mod mappings;
+pub mod nets;
 pub mod outbox;
 mod parts;
 pub mod receipts;
@@ -20,6 +21,7 @@ pub mod statistics;
 pub mod status;
 pub mod summaries;
 pub mod unpriced;
+pub mod wallet;
 
 pub use database::{Db, SCHEMA};
 pub use entities::{Entity, all, find, find_to_change, list, oldest, save, some};

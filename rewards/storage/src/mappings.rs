@@ -2,12 +2,16 @@
 
 use kernel_store::{Result, Value};
 use rewards_domain::{
-    Adjustment, AdjustmentKind, CancelReason, Code, Day, Kopecks, Meta, Percent, Period, Refusal, Step, Timestamp,
+    Adjustment, AdjustmentKind, CancelReason, Code, Day, Hold, Kopecks, Meta, Percent, Period, Refusal, Step,
+    Timestamp,
     accrual::{Accrual, AccrualStatus, Parties},
+    compensation::{Compensation, CompensationStatus, Method, Settlement, Shares},
     deal::Deal,
     export::{Export, ExportStatus, Language, Report},
     incoming::{Bond, Fixation, Layout, LayoutKind, Membership},
+    net::{EventKey, EventKind, Holder, HolderKind, Recovery, Sums, WalletEntry},
     order::{Order, OrderKind, OrderStatus},
+    payout_return::PayoutReturn,
     policy::{Override, Policy, PolicyStatus, Retention},
     pricing::{AppliedRule, Pricing},
     property::Conditions,
@@ -24,7 +28,7 @@ use crate::{
     columns::{Cell, Columns, Reader, names_of, nulls_of, scalars, structs, unreadable},
     letters::{Letter, LetterStatus, Refused},
     outbox::Published,
-    parts::{OrderItem, PolicyOverride, ReceiptItem},
+    parts::{OrderItem, PolicyOverride, ReceiptCompensation, ReceiptItem},
     unpriced::UnpricedDeal,
 };
 
@@ -42,7 +46,8 @@ scalars! {
     Conditions => Text, |it| Cell::Text(serde_json::to_string(it).expect("conditions are plain data")),
         |row, at| serde_json::from_str(row.get(at)?).map_err(|_| unreadable("a rule's conditions"));
     AccrualStatus, AdjustmentKind, Basis, CancelReason, Code, ExportStatus, Language, LayoutKind, LetterStatus, OrderKind, OrderStatus,
-    OutTopic, PolicyStatus, ReceiptStatus, ReferralStatus, Report, RuleStatus, Topic
+    OutTopic, PolicyStatus, ReceiptStatus, ReferralStatus, Report, RuleStatus, Topic,
+    CompensationStatus, EventKind, Hold, HolderKind, Method, Recovery
         => Text, |it| Cell::Value(it.name().into()), |row, at| row.named(at);
 }
 
@@ -61,14 +66,30 @@ structs! {
     Pricing { rule, basis_amount, terms_id, points, fee }
     Accrual {
         meta, parties, status, amount, pricing, reason, policy_id, retention, agent_amount, confirmed_at, received_at,
-        paid_at, cancel_reason, deal_cancelled; ..receipt_id, order_id, adjustments
+        paid_at, cancel_reason, deal_cancelled, is_released, hold, taken_back, resplits, replaces_id;
+        ..receipt_id, order_id, adjustments, compensations
+    }
+    Shares as "taken_back_" { amount, fee, agent }
+    Settlement { wallet_id, method, settled_at, payment_reference, deal_was_cancelled }
+    Compensation {
+        meta, deal_id, developer_id, share_id, agency_id, recipient_id, status, taken_back, owed_again, reason, settlement;
+        ..receipt_id
     }
     Grounds { deal_id, developer_id, partner_id, bond_id, has_agent, completed_at, rate_id, percent, basis_amount }
-    Referral { meta, grounds, status, amount, paid_at, cancel_reason, deal_cancelled, replaces_id; ..order_id, adjustments }
-    Receipt { meta, number, status, developer_id, amount, received_at, payment_reference; ..accrual_ids }
+    Referral {
+        meta, grounds, status, amount, paid_at, cancel_reason, deal_cancelled, hold, taken_back as "taken_back_amount", replaces_id;
+        ..order_id, adjustments, compensations
+    }
+    Receipt { meta, number, status, developer_id, amount, received_at, payment_reference; ..accrual_ids, compensation_ids }
+    ReceiptCompensation { receipt_id, status, place, compensation_id }
     ReceiptItem { receipt_id, status, place, accrual_id }
-    Order { meta, kind, company_id, status, amount, paid_at, reason; ..items }
-    OrderItem { id, order_id, status, place, accrual_id, referral_id, recipient_id, amount }
+    Order { meta, kind, company_id, status, shares as "amount", paid_at, reason; ..amount, withheld, items }
+    OrderItem { id, order_id, status, place, accrual_id, referral_id, recipient_id, amount, withheld, return_id }
+    PayoutReturn { meta, order_id, amount, returned_at, reason; ..item_ids }
+    Holder as "holder_" { kind, id }
+    EventKey as "event_" { source_id, kind }
+    WalletEntry { id, holder, change, occurred_at, event, share_id, purpose }
+    Sums { earned, unpaid, paid, approved, by_hand }
     Export { meta, company_id, report, first_day, last_day, lang, status, failure, kept_until }
     Step { entity_id, version, action, actor, at, reason }
     Adjustment {

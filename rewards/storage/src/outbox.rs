@@ -12,6 +12,7 @@ use uuid::Uuid;
 use crate::{
     Db,
     columns::{self, from_row, selected},
+    wallet,
 };
 
 const NUMBERED_AT_ONCE: i64 = 10_000;
@@ -43,7 +44,8 @@ pub async fn append(tx: &mut Tx, change: &Change, currency_id: Uuid) -> Result<(
     let encoded: Vec<_> = change.events.iter().map(|(event, trace)| (encode(event, currency_id), trace)).collect();
     let rows =
         encoded.iter().map(|(it, trace)| values![it.topic.name(), it.key, Uuid::new_v4(), &***trace, &*it.payload]);
-    tx.insert("outbox", &Rows::of("topic, key, message_id, traceparent, payload", rows)).await
+    tx.insert("outbox", &Rows::of("topic, key, message_id, traceparent, payload", rows)).await?;
+    wallet::record_keys(tx, change.events.iter().flat_map(|(event, _)| event.wallet_keys())).await
 }
 
 /// Gives positions to some of the events that have none. Says whether there were any.
@@ -108,12 +110,6 @@ pub async fn read(tx: &mut Snapshot, after: i64, limit: i64) -> Result<Vec<Publi
         Ok::<_, StoreError>(())
     };
     tx.for_each(&sql, &values![after, limit], keep).await.map(|()| page)
-}
-
-/// The payloads of accruals' creations and changes of status, in no order.
-pub async fn accrual_moves(tx: &mut Snapshot, mut each: impl FnMut(&str) -> Result<()>) -> Result<()> {
-    let topics = values![OutTopic::AccrualCreated.name(), OutTopic::AccrualMoved.name()];
-    tx.for_each("SELECT payload FROM outbox WHERE topic IN ($1, $2)", &topics, |row| each(row.get(0)?)).await
 }
 
 /// What the events with each of these keys have told.

@@ -3,20 +3,23 @@
 use std::collections::HashMap;
 
 use kernel_store::{Result, Snapshot, offsets::Readings};
-use rewards_domain::{Code, Timestamp};
+use rewards_domain::{Code, Timestamp, net::LostStep};
 
-use crate::{letters, outbox, summaries};
+use crate::{letters, outbox, summaries, wallet};
 
 pub struct Status {
     pub readings: Readings,
     pub unpublished: i64,
     pub open_letters: HashMap<Code, i64>,
     pub awaiting_receipt_since: Option<Timestamp>,
+    /// Those that have not been entered again.
+    pub lost_steps: Vec<LostStep>,
 }
 
 impl Status {
     pub async fn read(tx: &mut Snapshot) -> Result<Self> {
         Ok(Self {
+            lost_steps: wallet::to_enter_again(tx).await?,
             readings: Readings::load(tx).await?,
             unpublished: outbox::unpublished(tx).await?,
             open_letters: letters::count_open(tx).await?,

@@ -4,18 +4,19 @@ use kernel_store::{Result, Row, Snapshot, values};
 use rewards_domain::{
     Kopecks, Timestamp,
     accrual::AccrualStatus,
-    order::{Item, OrderStatus},
+    order::{Item, PayoutStatus},
     referral::ReferralStatus,
 };
 use uuid::Uuid;
 
 use crate::{
     Filter,
-    columns::{Reader, keyed, selected},
-    parts::OrderItem,
+    columns::{Reader, from_row, keyed, selected},
+    filter::STANDS,
+    parts::{HOLDING, OrderItem},
 };
 
-/// Of one agent's accruals in one status.
+/// Of one agent's accruals in one status, less what has been taken back.
 pub struct AccrualSum {
     pub agent_id: Uuid,
     pub status: AccrualStatus,
@@ -28,8 +29,9 @@ pub struct AccrualSum {
 /// In the order of the agents' ids.
 pub async fn of_accruals(tx: &mut Snapshot, filter: &Filter) -> Result<Vec<AccrualSum>> {
     let sql = format!(
-        "SELECT agent_id, status, count(*), CAST(sum(amount - fee) AS bigint), CAST(coalesce(sum(agent_amount), 0) AS bigint)
-         FROM accruals WHERE {} AND status <> 'Cancelled' GROUP BY status, agent_id",
+        "SELECT agent_id, status, count(*), CAST(sum(amount - fee - taken_back_amount + taken_back_fee) AS bigint),
+                CAST(coalesce(sum(agent_amount - taken_back_agent), 0) AS bigint)
+         FROM accruals WHERE {} AND {STANDS} GROUP BY status, agent_id",
         filter.sql
     );
     let read = |row: Row| {
@@ -66,7 +68,7 @@ pub struct ReferralSum {
 pub async fn of_referrals(tx: &mut Snapshot, filter: &Filter) -> Result<Vec<ReferralSum>> {
     let sql = format!(
         "SELECT partner_id, status, count(*), CAST(sum(amount) AS bigint) FROM referrals
-         WHERE {} AND status <> 'Cancelled' GROUP BY partner_id, status ORDER BY partner_id",
+         WHERE {} AND {STANDS} GROUP BY partner_id, status ORDER BY partner_id",
         filter.sql
     );
     let read = |row: Row| {
@@ -89,13 +91,20 @@ pub async fn awaiting_receipt_since(tx: &mut Snapshot) -> Result<Option<Timestam
     tx.fetch_one("SELECT min(confirmed_at) FROM accruals WHERE status = 'Confirmed'", &[]).await?.optional_time(0)
 }
 
+/// The one that pays a referral.
+pub async fn approved_item(tx: &mut Snapshot, referral_id: Uuid) -> Result<Option<Item>> {
+    let columns = selected::<OrderItem>("order_items");
+    let sql = format!("SELECT {columns} FROM order_items WHERE referral_id = $1 AND {HOLDING} AND status <> 'Draft'");
+    Ok(tx.fetch(&sql, &values![referral_id], from_row::<OrderItem>).await?.pop().map(|row| row.item()))
+}
+
 /// An item of an agency's order.
 pub struct Payout {
     pub place: i64,
     pub item: Item,
     pub order_id: Uuid,
     pub agency_id: Uuid,
-    pub status: OrderStatus,
+    pub status: PayoutStatus,
     pub paid_at: Option<Timestamp>,
 }
 
@@ -103,22 +112,24 @@ pub struct Payout {
 pub async fn payouts(
     tx: &mut Snapshot,
     agent_id: Uuid,
-    status: Option<OrderStatus>,
+    status: Option<PayoutStatus>,
     before: Option<i64>,
     limit: i64,
 ) -> Result<Vec<Payout>> {
     let sql = format!(
         "SELECT order_items.seq, company_id, paid_at, {} FROM order_items CROSS JOIN orders
          WHERE orders.id = order_id AND recipient_id = $1 AND order_items.seq < $2 AND accrual_id IS NOT NULL
-             AND order_items.status IN ('PendingPayment', 'Paid', 'Rejected') AND coalesce($3, orders.status) = orders.status
+             AND order_items.status IN ('PendingPayment', 'Paid', 'Rejected')
+             AND ($3 IS NULL OR $3 = CASE WHEN return_id IS NULL THEN orders.status ELSE 'Returned' END)
          ORDER BY order_items.seq DESC LIMIT {limit}",
         selected::<OrderItem>("order_items")
     );
     let read = |row: Row| {
         let mut from = Reader { row: &row, at: 0 };
-        let (place, agency_id, paid_at, own): (_, _, _, OrderItem) =
+        let (place, agency_id, paid_at, own): (_, _, Option<_>, OrderItem) =
             (from.next()?, from.next()?, from.next()?, from.next()?);
-        Ok(Payout { place, item: own.item(), order_id: own.order_id, agency_id, status: own.status, paid_at })
+        let (item, paid_at) = (own.item(), paid_at.filter(|_| own.return_id.is_none()));
+        Ok(Payout { place, item, order_id: own.order_id, agency_id, status: item.status(own.status), paid_at })
     };
-    tx.fetch(&sql, &values![agent_id, before.unwrap_or(i64::MAX), status.map(OrderStatus::name)], read).await
+    tx.fetch(&sql, &values![agent_id, before.unwrap_or(i64::MAX), status.map(PayoutStatus::name)], read).await
 }

@@ -119,7 +119,9 @@ impl Verifier {
         validation.set_issuer(&[&self.settings.issuer]);
         validation.set_audience(&[&self.settings.audience]);
         validation.validate_nbf = true;
-        (validation.leeway, validation.reject_tokens_expiring_in_less_than) = (CLOCK_SKEW_SECONDS, CLOCK_SKEW_SECONDS);
+        validation.leeway = CLOCK_SKEW_SECONDS;
+        // No leeway for `exp`. The library would also accept a token throughout that very second.
+        validation.reject_tokens_expiring_in_less_than = CLOCK_SKEW_SECONDS + 1;
 
         let mut fault = "no known key has signed the token";
         for key in keys {

@@ -7,13 +7,14 @@ use rewards_domain::accrual::{
     AccrualStatus::{Cancelled, Confirmed, MoneyReceived, PendingConfirmation},
     Confirmation, NewAmount, NewShare,
 };
-use rewards_domain::policy::Retention;
+use rewards_domain::{Hold, Kopecks, policy::Retention};
 use rewards_service::{Result, Work, accruals};
 use rewards_storage::Filter;
 
 use super::{
     arithmetic,
     cell::Cell,
+    compensations,
     field::Field,
     history,
     page::{Button, Card, Page},
@@ -25,6 +26,7 @@ use super::{
 pub const CONFIRM: Words = Words("Confirm", "Подтвердить");
 const REJECT: Words = Words("Reject", "Отклонить");
 const SPLIT: Words = Words("Change the split", "Изменить доли");
+const RELEASE: Words = Words("Let it stand", "Оставить в силе");
 const ADJUST: Words = Words("Correct the gross", "Исправить комиссию");
 
 impl Owned for Accrual {
@@ -51,14 +53,14 @@ pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
     let open = |name, section, id: Option<_>| {
         id.map(|id: uuid::Uuid| Button::link(name, v.at(format_args!("{section}/{id}"))))
     };
-    let order =
-        open(Words("Its payout order", "Ведомость выплат"), "orders", it.order_id.filter(|_| v.role == Role::Agency));
+    let orders = if v.role == Role::Platform { "agency-orders" } else { "orders" };
+    let order = open(Words("Its payout order", "Ведомость выплат"), orders, it.order_id);
     let cancelled_late = Words(
         "The deal has been cancelled, and this accrual stands.",
         "Сделка отменена, а это начисление осталось в силе.",
     );
     let mut page = Page::new(worded!("Commission on the deal {}", "Комиссия по сделке {}", it.parties.deal_id))
-        .in_status(it.status)
+        .link(open(Words("The one that it replaces", "Заменённое начисление"), "accruals", it.replaces_id))
         .link(open(Words("Its receipt", "Поступление"), "receipts", it.receipt_id))
         .link(order)
         .link(Button::link(
@@ -66,9 +68,12 @@ pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
             format!("{}/new?copy={}", v.section(), it.meta.id),
         ))
         .warning(it.cancel_reason.map(Cell::named))
-        .warning(it.deal_cancelled.then_some(cancelled_late))
+        .warning(it.hold.map(held))
+        .warning((it.deal_cancelled && it.hold.is_none() && it.left().amount > Kopecks::ZERO).then_some(cancelled_late))
         .card(about(&it).wide())
-        .card(arithmetic::of_accrual(v, tx, &it).await?);
+        .card(arithmetic::of_accrual(v, tx, &it).await?)
+        .card(compensations::of_share(v, &it.compensations));
+    page.status = Some(Cell::standing(it.status, it.hold, it.left().amount));
     page.stages = vec![
         (Words("The deal is completed", "Сделка завершена"), Some(it.parties.completed_at)),
         (Words("The developer has confirmed", "Застройщик подтвердил"), it.confirmed_at),
@@ -76,7 +81,7 @@ pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
         (Words("The agent is paid", "Агенту выплачено"), it.paid_at),
     ];
     page.stages.retain(|(_, time)| time.is_some() || it.status != Cancelled);
-    page.cards.extend(actions(v, &it));
+    page.cards.extend(actions(v, &it).chain(compensations::accrual_form(v, &it)));
     Ok(page.card(history::of(v, tx, &it.meta, &it.adjustments).await?))
 }
 
@@ -96,16 +101,24 @@ fn actions(v: &Visitor, it: &Accrual) -> impl Iterator<Item = Card> {
         .field(Field::reason())
         .button(Button::new(ADJUST, v.to("adjust")));
     let split = Card::action("split", SPLIT, &it.meta)
-        .field(Field::rubles("agentAmount", it.agent_amount).required())
+        .field(Field::rubles("agentAmount", Some(it.left().agent)).required())
         .field(Field::reason())
         .button(Button::new(SPLIT, v.to("split")));
+    let release = Card::action("release", RELEASE, &it.meta)
+        .note(Words("The developer pays although the deal is cancelled.", "Застройщик платит, хотя сделка отменена."))
+        .field(Field::reason())
+        .button(Button::new(RELEASE, v.to("release")));
     let awaits_money = matches!(it.status, PendingConfirmation | Confirmed);
-    let can_split = matches!(it.status, Confirmed | MoneyReceived) && it.order_id.is_none();
+    let can_split = matches!(it.status, Confirmed | MoneyReceived)
+        && it.order_id.is_none()
+        && it.hold != Some(Hold::OpenCompensation)
+        && it.left().amount > Kopecks::ZERO;
     let all = [
         (it.status == PendingConfirmation, confirm),
         (awaits_money, reject),
         (awaits_money, adjust),
         (can_split, split),
+        (it.hold == Some(Hold::DealCancelled), release),
     ];
     all.into_iter().filter_map(|(is_offered, card)| is_offered.then_some(card))
 }
@@ -168,14 +181,27 @@ pub async fn split(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
         "The money has come, so the difference moves between the two balances.",
         "Деньги уже поступили, поэтому разница перейдёт с одного баланса на другой.",
     );
-    let card = shares(about(&it).fact(POOL, it.pool()), &before, &it)
+    let card = shares(about(&it).fact(POOL, it.left().pool()), &before, &it)
         .fact(REASON, given.reason)
         .note(it.has_money().then_some(moves));
-    Ok(Outcome::done(worded!("The agent’s share is now {}.", "Теперь доля агента равна {}.", it.agent_amount))
+    Ok(Outcome::done(worded!("The agent’s share is now {}.", "Теперь доля агента равна {}.", it.left().agent))
         .after_asking(Words("Change this split?", "Изменить доли?"), SPLIT, card))
 }
 
+pub async fn release(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
+    accruals::release(work, &v.target::<Accrual>()?, &v.because()).await?;
+    let it: Accrual = v.read(work.reading()).await?;
+    let card = shares(about(&it).fact(GROSS, it.left().amount), &it, &it).fact(REASON, v.because().reason);
+    let said = worded!("The commission of {} stands.", "Комиссия на {} остаётся в силе.", it.left().amount);
+    Ok(Outcome::done(said).after_asking(
+        Words("Let this commission stand?", "Оставить комиссию в силе?"),
+        RELEASE,
+        card,
+    ))
+}
+
 fn shares(card: Card, before: &Accrual, after: &Accrual) -> Card {
-    let rows = before.rows().zip(after.rows()).zip([FEE, AGENCYS_SHARE, AGENTS_SHARE]);
+    let rows = before.left().rows().into_iter().zip(after.left().rows()).zip([FEE, AGENCYS_SHARE, AGENTS_SHARE]);
+    let rows = rows.filter(|_| after.agent_amount.is_some());
     rows.fold(card, |card, (((_, before), (_, after)), name)| card.fact(name, changed(before, after)))
 }

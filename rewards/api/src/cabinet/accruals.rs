@@ -5,6 +5,7 @@ use kernel_store::Snapshot;
 use rewards_domain::{
     Code, Kopecks,
     accrual::{Accrual, AccrualStatus, GivenAccrual, Parties},
+    net::HolderKind,
     statistics::Summary,
 };
 use rewards_service::{Result, Target, Work, accruals, statistics};
@@ -19,6 +20,7 @@ use super::{
     page::{Button, Card, Page, Table},
     steps::Outcome,
     visitor::{Owned, Role, Visitor},
+    withheld,
     wording::*,
 };
 
@@ -32,6 +34,10 @@ fn selected(v: &Visitor) -> Result<Filter> {
 
 fn figures(Summary { pending_confirmation, confirmed, money_received, paid }: Summary) -> [Kopecks; 4] {
     [pending_confirmation, confirmed, money_received, paid]
+}
+
+fn share_left(it: &Accrual) -> Option<Kopecks> {
+    it.agent_amount.map(|_| it.left().agent)
 }
 
 /// A sum for each status, which leads to its accruals.
@@ -50,22 +56,26 @@ pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
     let (page, headings, columns): (_, &[_], fn(&Accrual) -> Vec<Cell>) = match v.role {
         Role::Developer => {
             let page = Page::new(Words("Accruals", "Начисления")).link(Button::link(ADD, v.to("new")));
-            (page, &[AGENCY, AGENT, GROSS], |it| row![it.parties.agency_id, it.parties.agent_id, it.amount])
+            (page, &[AGENCY, AGENT, GROSS], |it| row![it.parties.agency_id, it.parties.agent_id, it.left().amount])
         }
         Role::Agency => {
             fields.push(lists::by_party(v, "agentUserId", directory::earners_of(tx, v.party).await?));
-            let columns = |it: &Accrual| row![it.parties.agent_id, it.parties.developer_id, it.pool(), it.agent_amount];
+            let columns =
+                |it: &Accrual| row![it.parties.agent_id, it.parties.developer_id, it.left().pool(), share_left(it)];
             (Page::new(Words("Commission", "Комиссии")), &[AGENT, DEVELOPER, POOL, AGENTS_SHARE], columns)
         }
         Role::Platform => {
             fields.push(lists::by_party(v, "developerCompanyId", directory::developers(tx).await?));
-            let columns = |it: &Accrual| row![it.parties.developer_id, it.parties.agency_id, it.amount, it.pricing.fee];
+            let columns =
+                |it: &Accrual| row![it.parties.developer_id, it.parties.agency_id, it.left().amount, it.left().fee];
             (Page::new(Words("Accruals", "Начисления")), &[DEVELOPER, AGENCY, GROSS, FEE], columns)
         }
         Role::Person => {
             let sums = statistics::shares(tx, v.party, lists::in_days(v, Filter::all())?).await?;
             let page = with_tiles(v, Page::new(Words("My deals", "Мои сделки")), sums);
-            (page, &[DEVELOPER, GROSS, AGENTS_SHARE], |it| row![it.parties.developer_id, it.amount, it.agent_amount])
+            (page, &[DEVELOPER, GROSS, AGENTS_SHARE], |it| {
+                row![it.parties.developer_id, it.left().amount, share_left(it)]
+            })
         }
     };
     let is_pending = |it: &Accrual| it.status == AccrualStatus::PendingConfirmation;
@@ -75,7 +85,7 @@ pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
         let start = row![
             Cell::link(it.parties.deal_id, v.of(it.meta.id)),
             it.parties.completed_at.day(),
-            Cell::status(it.status)
+            Cell::standing(it.status, it.hold, it.left().amount)
         ];
         tick.into_iter().chain(start).chain(columns(it)).collect()
     };
@@ -110,13 +120,14 @@ pub async fn by_agent(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
         "These are pools: what is left of each commission, after PIN’s fee, for the agency and its agent together.",
         "Это пулы: то, что остаётся от комиссии агентству вместе с агентом после доли PIN.",
     );
-    Ok(with_tiles(v, Page::new(Words("Summary", "Сводка")), total).card(lists::filter(v, Vec::new())).card(
-        Card::titled("agents", Words("By agent", "По агентам")).note(pools).table(table.total(row(
+    Ok(with_tiles(v, Page::new(Words("Summary", "Сводка")), total)
+        .card(lists::filter(v, Vec::new()))
+        .card(Card::titled("agents", Words("By agent", "По агентам")).note(pools).table(table.total(row(
             TOTAL.into(),
             count,
             total,
-        ))),
-    ))
+        ))))
+        .card(withheld::card(v, tx, HolderKind::Agency).await?))
 }
 
 pub async fn confirm(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {

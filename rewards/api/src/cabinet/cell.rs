@@ -2,7 +2,7 @@
 
 use kernel_pages::{Visit, guids, unbroken};
 use kernel_sheets::{Cell as Value, Lang, Worded, Words};
-use rewards_domain::{Day, Kopecks, Percent, Period, Timestamp, given::Number, policy::Retention};
+use rewards_domain::{Day, Hold, Kopecks, Percent, Period, Timestamp, given::Number, policy::Retention};
 use uuid::Uuid;
 
 use super::{field::Field, wording};
@@ -89,12 +89,23 @@ impl Cell {
 
     pub fn status(status: impl AsRef<str>) -> Self {
         let badge = match status.as_ref() {
-            "Active" | "MoneyReceived" | "Approved" | "Registered" | "Paid" | "Ready" | "Reached" => "badge good",
-            "PendingConfirmation" | "Pending" | "PendingPayment" | "Draft" => "badge warning",
-            "Cancelled" | "Rejected" | "Failed" => "badge bad",
+            "Active" | "MoneyReceived" | "Approved" | "Registered" | "Paid" | "Ready" | "Reached" | "Settled" => {
+                "badge good"
+            }
+            "PendingConfirmation" | "Pending" | "PendingPayment" | "Draft" | "Open" | "Held" => "badge warning",
+            "Cancelled" | "Rejected" | "Failed" | "Reversed" | "Returned" | "Compensated" => "badge bad",
             _ => "badge",
         };
         Self { badge: Some(badge), ..Self::named(status) }
+    }
+
+    /// A share's status, unless it is held or nothing is left of it.
+    pub fn standing(status: impl AsRef<str>, hold: Option<Hold>, left: Kopecks) -> Self {
+        match hold {
+            _ if left == Kopecks::ZERO => Self::status("Compensated"),
+            Some(_) if status.as_ref() != "Paid" => Self::status("Held"),
+            _ => Self::status(status),
+        }
     }
 
     /// Text for a program's operator, which is in no language of the cabinet's.

@@ -122,8 +122,10 @@ impl Field {
     }
 
     pub fn is_ticked(&self, f: &Visit, form: &str) -> bool {
+        // "Tick all" is for a table's rows, and not for a choice beside it.
         f.input
             .get("ticks")
+            .filter(|_| self.name.contains('-'))
             .map_or(f.is_ticked(form, &self.name, self.kind == Kind::Tick(true)), |which| which == "all")
     }
 

@@ -1,6 +1,6 @@
 use kernel_sheets::Words;
 use kernel_store::Snapshot;
-use rewards_domain::{Adjustment, AdjustmentKind, Meta, Step};
+use rewards_domain::{Adjustment, AdjustmentKind, Meta, Step, accrual::AccrualStatus};
 use rewards_service::{Result, consuming::CONSUMER};
 use rewards_storage::audit;
 use uuid::Uuid;
@@ -26,7 +26,9 @@ pub async fn of(v: &Visitor, tx: &mut Snapshot, meta: &Meta, corrections: &[Adju
             Err(_) if actor == CONSUMER => Words("Automatically", "Автоматически").into(),
             Err(_) => actor.into(),
         };
-        row![at, what, who, reason]
+        // Only a returned payout has one there, and that is the agent's business.
+        let is_private = v.role == Role::Developer && action == AccrualStatus::MoneyReceived.name();
+        row![at, what, who, reason.filter(|_| !is_private)]
     };
     let headings = [Words("When", "Когда"), Words("What", "Что"), Words("Who", "Кто"), REASON];
     Ok(Card::titled("history", Words("History", "История")).table(Table::new(headings, steps.into_iter().map(row))))

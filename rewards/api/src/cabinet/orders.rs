@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use kernel_sheets::Words;
+use kernel_sheets::{Worded, Words};
 use kernel_store::Snapshot;
 use rewards_domain::{
-    Kopecks, Meta,
+    Hold, Kopecks, Meta,
     accrual::Accrual,
     order::{
-        GivenItems, Order, OrderKind,
+        GivenItems, Item, Order, OrderKind,
         OrderStatus::{Cancelled, Draft, Paid, PendingPayment, Rejected},
-        Payment,
+        Payment, PayoutStatus,
     },
     receipt::ITEMS_MAX,
     referral::Referral,
@@ -24,28 +24,42 @@ use super::{
     field::Field,
     history, lists,
     page::{Button, Card, Page, Table},
+    payout_returns::CAME_BACK,
     steps::Outcome,
     visitor::{Owned, Role, Visitor},
     wording::*,
 };
 
 pub const ORDERS: Words = Words("Payout orders", "Ведомости выплат");
+pub const OF_AGENCIES: Words = Words("Agencies’ orders", "Ведомости агентств");
 const NEW: Words = Words("New payout order", "Новая ведомость");
 const APPROVE: Words = Words("Approve", "Утвердить");
 const REJECT: Words = Words("Reject", "Отклонить");
 const PAY: Words = Words("Mark as paid", "Отметить выплату");
-const RECIPIENT: Words = Words("Recipient", "Получатель");
+pub const RECIPIENT: Words = Words("Recipient", "Получатель");
+const TO_PAY: Words = Words("The bank pays", "К перечислению");
 const PAID_ON: Words = Words("Paid on", "Дата выплаты");
 const FREED: Words =
     Words("Its shares can then go into another order.", "После этого суммы можно включить в другую ведомость.");
 
+/// PIN reads them, and records their returns.
+fn is_of_all_agencies(v: &Visitor) -> bool {
+    v.section() == v.at("agency-orders")
+}
+
 fn kind(v: &Visitor) -> OrderKind {
-    if v.role == Role::Platform { OrderKind::ReferralReward } else { OrderKind::AgencyCommission }
+    if v.role == Role::Platform && !is_of_all_agencies(v) {
+        OrderKind::ReferralReward
+    } else {
+        OrderKind::AgencyCommission
+    }
 }
 
 impl Owned for Order {
     fn of(v: &Visitor) -> Filter {
-        Filter::by("company_id", v.party).named("kind", Some(kind(v).name()))
+        Filter::all()
+            .and_if("company_id", (!is_of_all_agencies(v)).then_some(v.party))
+            .named("kind", Some(kind(v).name()))
     }
 }
 
@@ -55,7 +69,7 @@ struct Share {
     deal_id: Uuid,
     recipient_id: Uuid,
     amount: Kopecks,
-    is_deal_cancelled: bool,
+    hold: Option<Hold>,
 }
 
 /// Those of an order, and perhaps all that one could take.
@@ -71,23 +85,23 @@ async fn shares(v: &Visitor, tx: &mut Snapshot, order: Option<&Order>, with_paya
     Ok(match kind(v) {
         OrderKind::AgencyCommission => {
             let found = read::<Accrual>(tx, &ids, with_payable.then(|| Accrual::of(v).payable_accruals(true))).await?;
-            let share = |Accrual { meta, parties, agent_amount, deal_cancelled, .. }| Share {
-                meta,
-                deal_id: parties.deal_id,
-                recipient_id: parties.agent_id,
-                amount: agent_amount.unwrap_or_default(),
-                is_deal_cancelled: deal_cancelled,
+            let share = |it: Accrual| Share {
+                deal_id: it.parties.deal_id,
+                recipient_id: it.parties.agent_id,
+                amount: it.left().agent,
+                hold: it.hold,
+                meta: it.meta,
             };
             found.into_iter().map(share).collect()
         }
         OrderKind::ReferralReward => {
             let found = read::<Referral>(tx, &ids, with_payable.then(|| Filter::all().payable_referrals(true))).await?;
-            let share = |Referral { meta, grounds, amount, deal_cancelled, .. }| Share {
-                meta,
-                deal_id: grounds.deal_id,
-                recipient_id: grounds.partner_id,
-                amount,
-                is_deal_cancelled: deal_cancelled,
+            let share = |it: Referral| Share {
+                deal_id: it.grounds.deal_id,
+                recipient_id: it.grounds.partner_id,
+                amount: it.left(),
+                hold: it.hold,
+                meta: it.meta,
             };
             found.into_iter().map(share).collect()
         }
@@ -96,53 +110,95 @@ async fn shares(v: &Visitor, tx: &mut Snapshot, order: Option<&Order>, with_paya
 
 impl Share {
     fn deal(&self, v: &Visitor) -> Cell {
-        let section = if v.role == Role::Platform { "referrals" } else { "accruals" };
-        let cancelled =
-            self.is_deal_cancelled.then(|| worded!("{} (the deal is cancelled)", "{} (сделка отменена)", self.deal_id));
-        Cell::link(cancelled.map_or(self.deal_id.into(), Cell::from), v.at(format_args!("{section}/{}", self.meta.id)))
+        let section = if kind(v) == OrderKind::ReferralReward { "referrals" } else { "accruals" };
+        let held = self.hold.map(|hold| worded!("{} ({})", "{} ({})", self.deal_id, Cell::named(hold)));
+        Cell::link(held.map_or(self.deal_id.into(), Cell::from), v.at(format_args!("{section}/{}", self.meta.id)))
+    }
+}
+
+/// The deal of each of its shares.
+pub async fn deals_of(v: &Visitor, tx: &mut Snapshot, order: &Order) -> Result<HashMap<Uuid, Cell>> {
+    Ok(shares(v, tx, Some(order), false).await?.iter().map(|share| (share.meta.id, share.deal(v))).collect())
+}
+
+fn held_warning(order: &Order, shares: &[Share]) -> Option<Worded> {
+    let held = shares.iter().filter(|share| share.hold.is_some()).count();
+    let has_shrunk = || shares.iter().map(|share| share.amount.0).sum::<i64>() < order.shares.0;
+    match order.status {
+        Draft if held > 0 => Some(worded!(
+            "Shares that are held: {}. Take them out, or wait for PIN’s decision.",
+            "Задержанных долей: {}. Исключите их или дождитесь решения PIN.",
+            held
+        )),
+        PendingPayment | Paid if held > 0 || has_shrunk() => Some(worded!(
+            "Some of these shares are held, or have been taken back. What is paid beyond a share becomes its recipient’s debt.",
+            "Часть этих долей задержана или возвращена. Выплаченное сверх доли становится долгом получателя."
+        )),
+        Draft | PendingPayment | Paid | Rejected | Cancelled => None,
     }
 }
 
 pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
     let (found, next) = lists::page::<Order>(v, tx, &Order::of(v)).await?;
+    let of_all = is_of_all_agencies(v);
     let row = |it: &Order| {
-        row![
-            Cell::link(it.meta.id, v.of(it.meta.id)),
-            it.meta.created_at.day(),
-            Cell::status(it.status),
-            it.paid_at.map(|at| at.day()),
-            it.amount
-        ]
+        let paid_on = it.paid_at.map(|at| at.day());
+        let start = row![Cell::link(it.meta.id, v.of(it.meta.id)), it.meta.created_at.day(), status(it), paid_on];
+        start.into_iter().chain(of_all.then(|| it.company_id.into())).chain([it.amount.into()]).collect()
     };
-    let table = Table::new(
-        [Words("Order", "Ведомость"), Words("Made", "Создана"), STATUS, PAID_ON, AMOUNT],
-        found.iter().map(row),
-    );
-    Ok(Page::new(ORDERS).link(Button::new(NEW, v.to("new"))).card(Card::new("list").table(table).link(next)))
+    let start = [Words("Order", "Ведомость"), Words("Made", "Создана"), STATUS, PAID_ON];
+    let table = Table::new([&start[..], &[AGENCY][..of_all.into()], &[AMOUNT]].concat(), found.iter().map(row));
+    let page = Page::new(if of_all { OF_AGENCIES } else { ORDERS }).link(Button::new(NEW, v.to("new")));
+    Ok(page.card(Card::new("list").table(table).link(next)))
+}
+
+fn status(it: &Order) -> Cell {
+    let is_returned = !it.items.is_empty() && it.items.iter().all(|item| item.return_id.is_some());
+    if is_returned { Cell::status(PayoutStatus::Returned) } else { Cell::status(it.status) }
 }
 
 /// What each person is to be paid.
 fn by_recipient(it: &Order) -> Card {
-    let mut sums = BTreeMap::<_, Kopecks>::new();
-    it.items.iter().for_each(|item| sums.entry(item.recipient_id).or_default().0 += item.amount.0);
-    let table =
-        Table::new([RECIPIENT, AMOUNT], sums.into_iter().map(|(id, sum)| row![id, sum])).total(row![TOTAL, it.amount]);
-    Card::new("about").fact(PAID_ON, it.paid_at.map(|at| at.day())).fact(REASON, it.reason.clone()).table(table)
+    let mut sums = BTreeMap::<_, [Kopecks; 2]>::new();
+    for item in &it.items {
+        let [withheld, amount] = sums.entry(item.recipient_id).or_default();
+        withheld.0 += item.withheld.0;
+        amount.0 += item.amount.0;
+    }
+    let withholds = it.withheld > Kopecks::ZERO;
+    let row = |who: Cell, [withheld, amount]: [Kopecks; 2]| {
+        [who].into_iter().chain(withholds.then(|| withheld.into())).chain([amount.into()]).collect()
+    };
+    let headings = if withholds { vec![RECIPIENT, WITHHELD, TO_PAY] } else { vec![RECIPIENT, AMOUNT] };
+    let table = Table::new(headings, sums.into_iter().map(|(id, sums)| row(id.into(), sums)));
+    let why = Words(
+        "What is withheld repays the recipient’s debt to PIN, or has been paid already. The bank pays only the rest.",
+        "Удержанное гасит долг получателя перед PIN или уже было выплачено. Банк перечисляет только остаток.",
+    );
+    Card::new("about")
+        .fact(PAID_ON, it.paid_at.map(|at| at.day()))
+        .fact(REASON, it.reason.clone())
+        .note(withholds.then_some(why))
+        .table(table.total(row(TOTAL.into(), [it.withheld, it.amount])))
 }
 
 pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
     let it: Order = v.read(tx).await?;
-    let shares: HashMap<_, _> =
-        shares(v, tx, Some(&it), false).await?.into_iter().map(|share| (share.meta.id, share)).collect();
-    let items = it
-        .items
-        .iter()
-        .map(|item| row![shares.get(&item.share_id).map(|share| share.deal(v)), item.recipient_id, item.amount]);
+    let shares = shares(v, tx, Some(&it), false).await?;
+    let deals: HashMap<_, _> = shares.iter().map(|share| (share.meta.id, share.deal(v))).collect();
+    let item = |item: &Item| {
+        let status = Cell::status(item.status(it.status));
+        row![deals.get(&item.share_id).cloned(), item.recipient_id, status, item.withheld, item.amount]
+    };
+    let items = Table::new([DEAL, RECIPIENT, STATUS, WITHHELD, TO_PAY], it.items.iter().map(item));
+    let can_come_back = it.status == Paid && it.items.iter().any(|item| item.return_id.is_none());
     let action = |id, name| Card::action(id, name, &it.meta);
     let mut page = Page::new(worded!("Payout order {}", "Ведомость выплат {}", it.meta.id))
-        .in_status(it.status)
+        .warning(held_warning(&it, &shares).filter(|_| it.status != Paid))
+        .link(can_come_back.then(|| Button::link(CAME_BACK, v.to("came-back"))))
         .link((it.status == Draft).then(|| Button::link(EDIT, v.to("edit"))))
-        .card(by_recipient(&it));
+        .card(by_recipient(&it).fact(AGENCY, is_of_all_agencies(v).then_some(it.company_id)));
+    page.status = Some(status(&it));
     page.cards.extend(match it.status {
         Draft => vec![
             action("approve", APPROVE).button(Button::new(APPROVE, v.to("approve"))),
@@ -157,7 +213,7 @@ pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
         Paid | Rejected | Cancelled => Vec::new(),
     });
     Ok(page
-        .card(Card::titled("items", Words("By deal", "По сделкам")).table(Table::new([DEAL, RECIPIENT, AMOUNT], items)))
+        .card(Card::titled("items", Words("By deal", "По сделкам")).table(items))
         .card(history::of(v, tx, &it.meta, &[]).await?))
 }
 
@@ -165,7 +221,7 @@ pub async fn form(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
     let old = if v.id.is_some() { Some(v.read::<Order>(tx).await?) } else { None };
     let (all, own) = (shares(v, tx, old.as_ref(), true).await?, old.as_ref().map(|it| it.items.len()));
     let row = |(at, it): (usize, &Share)| {
-        let is_ticked = own.map_or(!it.is_deal_cancelled, |own| at < own);
+        let is_ticked = own.is_none_or(|own| at < own) && it.hold.is_none() && it.amount > Kopecks::ZERO;
         row![lists::pick(&it.meta, it.deal_id, is_ticked), it.deal(v), it.recipient_id, it.amount]
     };
     let card = lists::draft_form(v, old.as_ref().map(|it| &it.meta))
@@ -228,12 +284,13 @@ pub async fn pay(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
         )
     });
     let card = by_recipient(&it).note(Words(
-        "Do this only once the bank has paid. These sums leave the balances, and that cannot be undone.",
-        "Делайте это только после платежа в банке. Суммы спишутся с балансов, и отменить это нельзя.",
+        "Do this only once the bank has paid. These sums leave the balances, and only PIN can undo that.",
+        "Делайте это только после платежа в банке. Суммы спишутся с балансов, и отменить это сможет только PIN.",
     ));
     Ok(Outcome::done(worded!("Marked as paid: {}.", "Выплата отмечена: {}.", it.amount))
         .after_asking(Words("Mark this order as paid?", "Отметить выплату по ведомости?"), PAY, card)
-        .warning(too_early))
+        .warning(too_early)
+        .warning(held_warning(&it, &shares(v, work.reading(), Some(&it), false).await?)))
 }
 
 pub async fn reject(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {

@@ -2,7 +2,7 @@
 
 use kernel_sheets::Words;
 use kernel_store::Snapshot;
-use rewards_domain::{accrual::Accrual, statistics::Achievement};
+use rewards_domain::{accrual::Accrual, net::HolderKind, statistics::Achievement};
 use rewards_service::Result;
 use rewards_storage::{self as storage, replicas, statistics, summaries};
 
@@ -11,6 +11,7 @@ use super::{
     lists::{self, PAGE_ROWS},
     page::{Card, Page, Table},
     visitor::Visitor,
+    withheld,
     wording::*,
 };
 
@@ -25,10 +26,20 @@ pub async fn payouts(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
     let row = |it: &summaries::Payout| {
         let accrual = accruals.iter().find(|own| own.meta.id == it.item.share_id);
         let deal = accrual.map(|own| Cell::link(own.parties.deal_id, v.at(format_args!("accruals/{}", own.meta.id))));
-        row![deal, it.agency_id, Cell::status(it.status), it.paid_at.map(|at| at.day()), it.item.amount]
+        row![
+            deal,
+            it.agency_id,
+            Cell::status(it.status),
+            it.paid_at.map(|at| at.day()),
+            it.item.withheld,
+            it.item.amount
+        ]
     };
-    let table = Table::new([DEAL, AGENCY, STATUS, Words("Paid on", "Дата выплаты"), AMOUNT], found.iter().map(row));
-    Ok(Page::new(PAYOUTS).card(Card::new("list").table(table).link(next)))
+    let table =
+        Table::new([DEAL, AGENCY, STATUS, Words("Paid on", "Дата выплаты"), WITHHELD, AMOUNT], found.iter().map(row));
+    Ok(Page::new(PAYOUTS)
+        .card(Card::new("list").table(table).link(next))
+        .card(withheld::card(v, tx, HolderKind::Agent).await?))
 }
 
 pub async fn statistics(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {

@@ -5,7 +5,9 @@ use axum::response::Response;
 use kernel_pages::{guids, short};
 use kernel_sheets::{Lang, Words};
 use kernel_store::Snapshot;
-use rewards_domain::{Meta, Timestamp, accrual::Accrual, receipt::Receipt, referral::Referral, rule::Rule};
+use rewards_domain::{
+    Meta, Timestamp, accrual::Accrual, compensation::Compensation, receipt::Receipt, referral::Referral, rule::Rule,
+};
 use rewards_storage::{self as storage, directory};
 use uuid::Uuid;
 
@@ -237,7 +239,8 @@ impl Page {
 async fn name_entities(v: &mut Visitor, tx: &mut Snapshot, ids: &[Uuid]) -> Result<()> {
     let accruals = storage::some::<Accrual>(tx, ids).await?.into_iter().map(|it| (it.meta.id, it.parties.deal_id));
     let referrals = storage::some::<Referral>(tx, ids).await?.into_iter().map(|it| (it.meta.id, it.grounds.deal_id));
-    let deals: Vec<_> = accruals.chain(referrals).collect();
+    let compensations = storage::some::<Compensation>(tx, ids).await?.into_iter().map(|it| (it.meta.id, it.deal_id));
+    let deals: Vec<_> = accruals.chain(referrals).chain(compensations).collect();
     let named = directory::names(tx, deals.iter().map(|(_, deal)| *deal)).await?;
     let names = &mut v.f.names;
     names.extend(deals.into_iter().map(|(id, deal)| (id, named.get(&deal).cloned().unwrap_or(short(deal)))));

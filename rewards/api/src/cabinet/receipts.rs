@@ -5,13 +5,19 @@ use kernel_store::Snapshot;
 use rewards_domain::{
     Kopecks,
     accrual::Accrual,
-    receipt::{GivenReceipt, ITEMS_MAX, Receipt, ReceiptStatus::Draft},
+    compensation::Compensation,
+    receipt::{
+        GivenReceipt, ITEMS_MAX, Receipt,
+        ReceiptStatus::{Draft, Registered},
+    },
 };
 use rewards_service::{Result, Work, receipts};
 use rewards_storage::{self as storage, Filter, summaries};
+use uuid::Uuid;
 
 use super::{
     cell::Cell,
+    compensations::NEVER_CAME,
     field::Field,
     history,
     lists::{self, PICK},
@@ -24,7 +30,8 @@ use super::{
 const REGISTER: Words = Words("Register", "Зарегистрировать");
 const PAYMENT: Words = Words("The payment", "Платёж");
 const RECEIVED_ON: Words = Words("Received on", "Дата поступления");
-const REFERENCE: Words = Words("Payment’s number", "Номер платежа");
+const KEPT_OUT: Words = Words("Compensations kept out", "Зачтённые компенсации");
+const NETTED: &str = "netted-";
 
 impl Owned for Receipt {
     fn of(_: &Visitor) -> Filter {
@@ -32,18 +39,21 @@ impl Owned for Receipt {
     }
 }
 
-fn sum<'a>(accruals: impl IntoIterator<Item = &'a Accrual>) -> Kopecks {
-    Kopecks(accruals.into_iter().map(|it| it.amount.0).sum())
+/// What a receipt's accruals come to, and its compensations.
+#[derive(Clone, Copy, Default)]
+struct Sums {
+    accruals: i64,
+    netted: i64,
 }
 
-fn with_sums(page: Page, payment: Option<Kopecks>, sum: Kopecks) -> Page {
-    let difference = payment.map(|payment| match payment.0 - sum.0 {
+fn with_sums(page: Page, payment: Option<Kopecks>, Sums { accruals, netted }: Sums) -> Page {
+    let difference = payment.map(|payment| match payment.0 - accruals + netted {
         0 => Cell::from(Words("None: the sums agree", "Нет, суммы сходятся")),
         difference => Kopecks(difference).into(),
     });
-    page.tile(PAYMENT, payment)
-        .tile(Words("Its accruals", "Начисления"), sum)
-        .tile(Words("Difference", "Разница"), difference)
+    let page = page.tile(PAYMENT, payment).tile(Words("Its accruals", "Начисления"), Kopecks(accruals));
+    let page = if netted == 0 { page } else { page.tile(KEPT_OUT, Kopecks(-netted)) };
+    page.tile(Words("Difference", "Разница"), difference)
 }
 
 const COLUMNS: [Words; 4] = [DEAL, COMPLETED, AGENCY, GROSS];
@@ -51,6 +61,12 @@ const COLUMNS: [Words; 4] = [DEAL, COMPLETED, AGENCY, GROSS];
 fn columns(v: &Visitor, it: &Accrual) -> Vec<Cell> {
     let deal = Cell::link(it.parties.deal_id, v.at(format_args!("accruals/{}", it.meta.id)));
     row![deal, it.parties.completed_at.day(), it.parties.agency_id, it.amount]
+}
+
+fn netted_columns(v: &Visitor, it: &Compensation) -> Vec<Cell> {
+    let deal = worded!("Compensation on {}", "Компенсация по {}", it.deal_id);
+    let deal = Cell::link(deal, v.at(format_args!("compensations/{}", it.meta.id)));
+    row![deal, Cell::default(), it.agency_id, Kopecks(-it.taken_back.amount.0)]
 }
 
 pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
@@ -89,25 +105,40 @@ fn about(it: &Receipt) -> Card {
         .fact(RECEIVED_ON, it.received_at.day())
         .fact(REFERENCE, it.payment_reference.clone())
         .fact(ACCRUALS, it.accrual_ids.len())
+        .fact(KEPT_OUT, Some(it.compensation_ids.len()).filter(|count| *count > 0))
 }
 
 pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
     let it: Receipt = v.read(tx).await?;
     let accruals: Vec<Accrual> = storage::some(tx, &it.accrual_ids).await?;
-    let (is_draft, agrees) = (it.status == Draft, it.amount == sum(&accruals) && !accruals.is_empty());
+    let netted: Vec<Compensation> = storage::some(tx, &it.compensation_ids).await?;
+    let sums = Sums {
+        accruals: accruals.iter().map(|it| it.amount.0).sum(),
+        netted: netted.iter().map(|it| it.taken_back.amount.0).sum(),
+    };
+    let is_draft = it.status == Draft;
+    let agrees = it.amount.0 == sums.accruals - sums.netted && !accruals.is_empty();
+    let voided = Some(rewards_storage::receipts::voided(tx, it.meta.id).await?).filter(|sum| *sum > Kopecks::ZERO);
+    let voided = voided
+        .filter(|_| it.status == Registered)
+        .map(|sum| worded!("Of this payment, {} never came.", "Из этого платежа не поступило {}.", sum));
+    let rows = accruals.iter().map(|it| columns(v, it)).chain(netted.iter().map(|it| netted_columns(v, it)));
+    let hint = Words("To take a deal’s money back, open the deal.", "Чтобы вернуть деньги по сделке, откройте её.");
     let mut status = Card::action("status", STATUS, &it.meta);
     status.buttons.extend(agrees.then(|| Button::new(REGISTER, v.to("register"))));
     let differs = Words(
-        "It can be registered only when the payment is exactly the sum of its accruals.",
-        "Зарегистрировать поступление можно, только когда платёж в точности равен сумме начислений.",
+        "It can be registered only when the payment is exactly the sum of its accruals, less its compensations.",
+        "Зарегистрировать поступление можно, только когда платёж в точности равен сумме начислений за вычетом компенсаций.",
     );
     let page = Page::new(worded!("Receipt {}", "Поступление {}", &*it.number)).in_status(it.status);
-    Ok(with_sums(page, Some(it.amount), sum(&accruals))
+    Ok(with_sums(page, Some(it.amount), sums)
+        .link((it.status == Registered).then(|| Button::link(NEVER_CAME, v.to("never-came"))))
+        .warning(voided)
         .link(is_draft.then(|| Button::link(EDIT, v.to("edit"))))
         .warning((is_draft && !agrees).then_some(differs))
         .card(if is_draft { about(&it) } else { about(&it).wide() })
         .card(is_draft.then(|| status.button(Button::danger(CANCEL, v.to("cancel")))))
-        .card(Card::new("items").table(Table::new(COLUMNS, accruals.iter().map(|it| columns(v, it)))))
+        .card(Card::new("items").note((it.status == Registered).then_some(hint)).table(Table::new(COLUMNS, rows)))
         .card(history::of(v, tx, &it.meta, &[]).await?))
 }
 
@@ -136,8 +167,16 @@ pub async fn form(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
         .called(Words("Amount in the bank statement", "Сумма по выписке банка"));
     let payment = kernel_sheets::sheet::read_amount(&amount.value(v, "draft")).ok();
     let title = worded!("A payment from {}", "Платёж: {}", developer_id);
-    let page = with_sums(Page::new(title), payment, sum(ticked.map(|(it, _)| it)));
-    let rows = all.iter().zip(ticks.clone()).map(|(it, tick)| [vec![tick], columns(v, it)].concat());
+    let mut sums = Sums { accruals: ticked.map(|(it, _)| it.amount.0).sum(), netted: 0 };
+    let mut rows = Vec::new();
+    for (compensation, is_in_it) in nettable(tx, it, developer_id).await? {
+        let tick =
+            Field::tick(format!("{NETTED}{}", compensation.meta.id), true, is_in_it).called(compensation.deal_id);
+        sums.netted += if tick.is_ticked(v, "draft") { compensation.taken_back.amount.0 } else { 0 };
+        rows.push([row![tick], netted_columns(v, &compensation)].concat());
+    }
+    rows.extend(all.iter().zip(ticks.clone()).map(|(it, tick)| [vec![tick], columns(v, it)].concat()));
+    let page = with_sums(Page::new(title), payment, sums);
     let card = lists::draft_form(v, it.map(|it| &it.meta))
         .field(Field::hidden("developerCompanyId", developer_id))
         .field(amount.required())
@@ -148,6 +187,13 @@ pub async fn form(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
     Ok(page.card(card.with_ticks(v)))
 }
 
+/// The developer's open compensations, each with whether the draft has it.
+async fn nettable(tx: &mut Snapshot, draft: Option<&Receipt>, developer_id: Uuid) -> Result<Vec<(Compensation, bool)>> {
+    let own = storage::some(tx, draft.map_or(&[], |it| &it.compensation_ids)).await?;
+    let free = storage::oldest(tx, &Filter::by("developer_id", developer_id).awaiting_settlement(), ITEMS_MAX).await?;
+    Ok(own.into_iter().map(|it| (it, true)).chain(free.into_iter().map(|it| (it, false))).collect())
+}
+
 fn given(v: &Visitor, old: Option<&Receipt>) -> Result<GivenReceipt> {
     Ok(GivenReceipt {
         developer_company_id: v.needed("developerCompanyId", Visitor::guid)?,
@@ -155,6 +201,7 @@ fn given(v: &Visitor, old: Option<&Receipt>) -> Result<GivenReceipt> {
         received_at: v.moment("receivedAt", old.map(|it| it.received_at))?,
         payment_reference: v.input.text("paymentReference"),
         accrual_ids: v.ticked(PICK),
+        compensation_ids: Some(v.ticked(NETTED)),
     })
 }
 
@@ -189,8 +236,8 @@ pub async fn register(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
         )
     });
     let card = about(&it).note(Words(
-        "The money goes to the balances of agents, agencies and PIN, and that cannot be undone.",
-        "Деньги будут зачислены на балансы агентов, агентств и PIN, и отменить это нельзя.",
+        "The money goes to the balances of agents, agencies and PIN. After that, only a compensation can correct it.",
+        "Деньги будут зачислены на балансы агентов, агентств и PIN. После этого исправить поступление можно только компенсацией.",
     ));
     Ok(Outcome::done(worded!("Registered: {} has come.", "Поступление на {} зарегистрировано.", it.amount))
         .after_asking(Words("Register this receipt?", "Зарегистрировать поступление?"), REGISTER, card)

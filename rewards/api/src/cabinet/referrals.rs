@@ -5,6 +5,7 @@ use kernel_store::Snapshot;
 use rewards_domain::{
     CancelReason, Kopecks,
     accrual::NewAmount,
+    net::HolderKind,
     referral::{
         Cancellation, Referral,
         ReferralStatus::{self, Approved, Paid, Pending},
@@ -16,11 +17,13 @@ use rewards_storage::{Filter, directory, summaries};
 use super::{
     arithmetic,
     cell::Cell,
+    compensations,
     field::Field,
     history, lists,
     page::{Button, Card, Page, Table},
     steps::Outcome,
     visitor::{Owned, Role, Visitor},
+    withheld,
     wording::*,
 };
 
@@ -48,21 +51,22 @@ pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
     if is_platform {
         fields.push(lists::by_party(v, "partnerUserId", directory::partners(tx).await?));
     }
-    let row = |Referral { meta, grounds, status, amount, .. }: &Referral| {
+    let row = |it @ Referral { meta, grounds, .. }: &Referral| {
         let party = if is_platform { grounds.partner_id } else { grounds.developer_id };
         row![
             Cell::link(grounds.deal_id, v.of(meta.id)),
             grounds.completed_at.day(),
-            Cell::status(status),
+            Cell::standing(it.status, it.hold, it.left()),
             party,
-            *amount
+            it.left()
         ]
     };
     let table = Table::new(
         [DEAL, COMPLETED, STATUS, if is_platform { PARTNER } else { DEVELOPER }, AMOUNT],
         found.iter().map(row),
     );
-    Ok(page.card(lists::filter(v, fields)).card(Card::new("list").table(table).link(next)))
+    let withheld = if is_platform { None } else { withheld::card(v, tx, HolderKind::Partner).await? };
+    Ok(page.card(lists::filter(v, fields)).card(Card::new("list").table(table).link(next)).card(withheld))
 }
 
 fn about(it: &Referral) -> Card {
@@ -81,7 +85,11 @@ pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
         row![Words("Reward", "Вознаграждение"), worded!("{} of the price", "{} от цены", percent), percent.of(price)],
     ];
     rows.extend(it.adjustments.iter().map(|row| row![Cell::named(row.kind), &*row.reason, row.after]));
-    let is_free = matches!(it.status, Pending | Approved) && it.order_id.is_none();
+    if let Some(item) = summaries::approved_item(tx, it.meta.id).await?.filter(|item| item.withheld > Kopecks::ZERO) {
+        rows.push(row![WITHHELD, Words("Towards the partner’s debt", "В счёт долга партнёра"), item.withheld]);
+        rows.push(row![Words("Payment", "К выплате"), Words("The rest", "Остаток"), item.amount]);
+    }
+    let is_free = matches!(it.status, Pending | Approved) && it.order_id.is_none() && it.left() > Kopecks::ZERO;
     let approve = Card::action("approve", APPROVE, &it.meta)
         .note(Words(
             "The deal had no agent, so no receipt will approve this.",
@@ -101,8 +109,11 @@ pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
         ))
         .field(Field::reason())
         .button(Button::danger(CANCEL, v.to("cancel")));
-    Ok(Page::new(worded!("Referral on the deal {}", "Реферальное начисление по сделке {}", it.grounds.deal_id))
-        .in_status(it.status)
+    let mut page =
+        Page::new(worded!("Referral on the deal {}", "Реферальное начисление по сделке {}", it.grounds.deal_id));
+    page.status = Some(Cell::standing(it.status, it.hold, it.left()));
+    Ok(page
+        .warning(it.hold.map(held))
         .link(
             it.replaces_id
                 .map(|id| Button::link(Words("The one that it corrects", "Исправленное начисление"), v.of(id))),
@@ -113,9 +124,14 @@ pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
             }),
         )
         .warning(it.cancel_reason.map(Cell::named))
-        .warning((it.deal_cancelled && it.cancel_reason.is_none()).then_some(Cell::named(CancelReason::DealCancelled)))
+        .warning(
+            (it.deal_cancelled && it.cancel_reason.is_none() && it.hold.is_none())
+                .then_some(Cell::named(CancelReason::DealCancelled)),
+        )
         .card(about(&it).wide())
         .card(arithmetic::card(rows))
+        .card(compensations::of_share(v, &it.compensations))
+        .card(compensations::referral_form(v, &it))
         .card((it.status == Pending && !it.grounds.has_agent).then_some(approve))
         .card(is_free.then_some(adjust))
         .card(is_free.then_some(cancel))

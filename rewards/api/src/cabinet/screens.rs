@@ -3,8 +3,8 @@
 use kernel_sheets::Words;
 
 use super::{
-    accrual, accruals, exports, orders, own, policies, receipts, referrals, routing::Screens, rule_form, rules, terms,
-    unresolved,
+    accrual, accruals, compensations, decisions, exports, orders, own, payout_returns, policies, receipts, referrals,
+    routing::Screens, rule_form, rules, terms, unresolved,
 };
 use crate::{Permission::*, access::AnyOf};
 
@@ -75,13 +75,28 @@ fn platform(screens: &mut Screens) {
         .does("create", receipts::create)
         .does("{id}/save", receipts::save)
         .asks("{id}/register", receipts::register)
-        .asks("{id}/cancel", receipts::cancel);
+        .asks("{id}/cancel", receipts::cancel)
+        .page("{id}/never-came", compensations::never_came_form)
+        .asks("{id}/void", compensations::void_receipt);
+    screens
+        .section("platform/decisions", decisions::DECISIONS, &[AdjustAccruals, ManageReceipts])
+        .list(decisions::list);
     screens
         .section("platform/accruals", Words("Accruals", "Начисления"), &[AdjustAccruals, ManageReceipts])
         .list(accruals::list)
         .page("{id}", accrual::show)
         .for_those_who(&[AdjustAccruals])
-        .asks("{id}/adjust", accrual::adjust);
+        .asks("{id}/adjust", accrual::adjust)
+        .asks("{id}/release", accrual::release);
+    screens
+        .section("platform/compensations", compensations::COMPENSATIONS, &[AdjustAccruals, ManageReceipts])
+        .list(compensations::list)
+        .page("{id}", compensations::show)
+        .asks("create", compensations::create)
+        .asks("{id}/refund", compensations::refund)
+        .asks("{id}/void", compensations::void)
+        .asks("{id}/cancel", compensations::cancel)
+        .asks("{id}/reverse", compensations::reverse);
     screens
         .section("platform/referrals", Words("Referrals", "Реферальные"), &[ManageAccruals, ManagePayouts])
         .list(referrals::list)
@@ -92,7 +107,13 @@ fn platform(screens: &mut Screens) {
         .asks("{id}/approve", referrals::approve)
         .for_those_who(&[AdjustAccruals, ManageRates])
         .asks("{id}/adjust", referrals::adjust);
-    payout_orders(screens, "platform/orders");
+    returns(payout_orders(screens, "platform/orders"));
+    returns(
+        screens
+            .section("platform/agency-orders", orders::OF_AGENCIES, &[ManagePayouts, ApprovePayouts])
+            .list(orders::list)
+            .page("{id}", orders::show),
+    );
     screens
         .section("platform/terms", terms::TERMS, &[ViewTerms, ManageTerms])
         .list(terms::list_terms)
@@ -130,7 +151,7 @@ fn person(screens: &mut Screens) {
         .page("{id}", referrals::show);
 }
 
-fn payout_orders(screens: &mut Screens, path: &'static str) {
+fn payout_orders<'s>(screens: &'s mut Screens, path: &'static str) -> &'s mut Screens {
     screens
         .section(path, orders::ORDERS, &[ManagePayouts, ApprovePayouts])
         .list(orders::list)
@@ -144,7 +165,15 @@ fn payout_orders(screens: &mut Screens, path: &'static str) {
         .asks("{id}/pay", orders::pay)
         .for_those_who(&[ApprovePayouts])
         .asks("{id}/approve", orders::approve)
-        .asks("{id}/reject", orders::reject);
+        .asks("{id}/reject", orders::reject)
+}
+
+/// Of the section's orders.
+fn returns(screens: &mut Screens) {
+    screens
+        .for_those_who(&[ApprovePayouts])
+        .page("{id}/came-back", payout_returns::form)
+        .asks("{id}/return", payout_returns::record);
 }
 
 fn reports(screens: &mut Screens, path: &'static str, any_of: AnyOf) {

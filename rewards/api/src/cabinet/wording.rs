@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 pub use kernel_sheets::report::TOTAL;
 use kernel_sheets::{Catalogue, Worded, Words};
-use rewards_domain::{Code, Kopecks, Result};
+use rewards_domain::{Code, Hold, Kopecks, Result};
 
 use super::cell::Cell;
 
@@ -25,6 +25,10 @@ pub const STATUS: Words = Words("Status", "Статус");
 pub const NAME: Words = Words("Name", "Название");
 pub const PERIOD: Words = Words("Period", "Период");
 pub const REASON: Words = Words("Reason", "Причина");
+pub const DAY: Words = Words("Day", "Дата");
+pub const REFERENCE: Words = Words("Payment’s number", "Номер платежа");
+pub const TAKEN_BACK: Words = Words("Taken back", "Возвращается");
+pub const WITHHELD: Words = Words("Withheld", "Удержано");
 pub const TICK: Words = Words("Tick", "Выбор");
 pub const CHOOSE: Words = Words("Choose…", "Выберите…");
 pub const EDIT: Words = Words("Edit", "Изменить");
@@ -59,6 +63,37 @@ pub fn name(identifier: &str) -> Option<Words> {
         "Edited" => Words("Edited", "Изменено"),
         "Ended" => Words("The end was moved", "Изменён срок"),
         "AccrualCancelled" => Words("A cancelled accrual left it", "Исключено отменённое начисление"),
+        "CompensationCancelled" => Words("A cancelled compensation left it", "Исключена отменённая компенсация"),
+        "Open" => Words("Open", "Открыта"),
+        "Settled" => Words("Settled", "Проведена"),
+        "Reversed" => Words("Reversed", "Сторнирована"),
+        "Refund" => Words("Paid back", "Возврат платежом"),
+        "Offset" => Words("Kept out of a later payment", "Зачёт в следующем платеже"),
+        "Void" => Words("The money never came", "Денег не было"),
+        "Compensated" | "Compensation" => Words("Money was taken back", "Деньги возвращены"),
+        "CompensationReversed" | "CompensationReversal" => {
+            Words("A compensation was reversed", "Компенсация сторнирована")
+        }
+        "Held" => Words("Held", "Задержано"),
+        "Freed" => Words("No longer held", "Задержка снята"),
+        "Released" => Words("It stands, though the deal is cancelled", "Оставлено в силе, хотя сделка отменена"),
+        "OpenCompensation" => Words("A compensation is open", "Открыта компенсация"),
+        "CommissionTakenBack" => Words("The deal’s commission is taken back", "Комиссия по сделке возвращается"),
+        "Returned" | "PayoutReturn" => Words("The payment came back", "Платёж вернулся"),
+        "ReturnedByTheBank" => Words("The bank sent the money back", "Банк вернул деньги"),
+        "MarkedByMistake" => Words("It was marked paid by mistake", "Выплату отметили по ошибке"),
+        "AgentCommission" => AGENT,
+        "AgencyCommission" => AGENCY,
+        "ReferralCommission" => PARTNER,
+        "CommissionCredit" => Words("A receipt", "Поступление"),
+        "PayoutDebit" | "agent-payment" | "partner-payment" | "agency-payment" => Words("A payment", "Выплата"),
+        "ReferralCredit" => Words("A referral’s approval", "Одобрение реферального начисления"),
+        "Correction" => Words("A referral’s cancellation", "Отмена реферального начисления"),
+        "Adjustment" => Words("A change of split", "Изменение долей"),
+        "write-off" => Words("A write-off", "Списание"),
+        "correction" => Words("Correction of an error", "Исправление ошибки"),
+        "debt-repayment" => Words("A repayment of the debt", "Погашение долга"),
+        "opening-balance" => Words("The opening balance", "Начальный остаток"),
         "DeveloperGross" => Words("Corrected by the developer", "Исправлено застройщиком"),
         "PlatformGross" | "Referral" => Words("Corrected by PIN", "Исправлено PIN"),
         "Distribution" => Words("The agent’s share was changed", "Изменена доля агента"),
@@ -122,7 +157,11 @@ pub fn label(field: &str) -> Option<Words> {
         "at" | "completedAt" => Words("Day of the deal", "Дата сделки"),
         "receivedAt" => Words("Received on", "Дата поступления"),
         "paidAt" => Words("Paid on", "Дата выплаты"),
-        "paymentReference" => Words("Payment’s number", "Номер платежа"),
+        "paymentReference" => REFERENCE,
+        "returnedAt" => Words("Day on which the bank sent it back", "Когда банк вернул деньги"),
+        "cause" => Words("What happened", "Что произошло"),
+        "owedAgain" => Words("The developer still owes it", "Застройщик по-прежнему должен"),
+        "accrualId" => Words("The accrual", "Начисление"),
         "cancelReason" => Words("Why", "Основание"),
         "report" => Words("Report", "Отчёт"),
         "propertyType" => Words("Type of property", "Тип объекта"),
@@ -146,7 +185,10 @@ static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
 });
 
 /// What a message says in the API's terms, and what stands for that here.
-const TERMS: [(&str, &str); 7] = [
+const TERMS: [(&str, &str); 10] = [
+    ("OpenCompensation", "a compensation is open"),
+    ("DealCancelled", "its deal is cancelled"),
+    ("CommissionTakenBack", "its deal’s commission is taken back"),
     ("must be after effectiveFrom", "is before the first day"),
     ("is before from", "is before the first day"),
     ("is below areaFrom", "is below the area from"),
@@ -170,6 +212,14 @@ pub fn sentence(message: &str) -> Worded {
         ),
         None => kernel_pages::sentence(in_english(message), CATALOGUE.translate(message)),
     }
+}
+
+pub fn held(hold: Hold) -> Worded {
+    worded!(
+        "{}. No order can take this until PIN decides.",
+        "{}. До решения PIN сумму нельзя включить в ведомость.",
+        Cell::named(hold)
+    )
 }
 
 pub fn changed(before: Kopecks, after: Kopecks) -> Cell {

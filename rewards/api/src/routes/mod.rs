@@ -5,6 +5,7 @@ mod developer;
 mod own;
 mod platform;
 mod quotes;
+mod returns;
 
 use std::sync::Arc;
 
@@ -23,7 +24,7 @@ use crate::{
 
 pub fn router() -> Router<Arc<App>> {
     let mut routes = Routes::new();
-    for add in [developer::add, agency::add, own::add, platform::add, quotes::add, downloads::add] {
+    for add in [developer::add, agency::add, own::add, platform::add, returns::add, quotes::add, downloads::add] {
         add(&mut routes);
     }
     routes.finish()

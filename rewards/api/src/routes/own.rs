@@ -5,8 +5,7 @@ use kernel_http::paging::PageQuery;
 use rewards_domain::{
     Timestamp,
     incoming::Membership,
-    order::{Item, OrderStatus},
-    referral::Referral,
+    order::{Item, PayoutStatus},
     statistics::{Achievement, Statistics, Summary},
 };
 use rewards_storage::{Filter, replicas, statistics, summaries};
@@ -21,23 +20,23 @@ use crate::{
     error::Result,
     routing::{Call, Routes, json},
     selection::{self, Days, Selection, query},
-    views::{AccrualView, whole},
+    views::{AccrualView, ReferralView},
 };
 
 pub fn add(routes: &mut Routes) {
     Collection { routes, path: "my/accruals", own: |user| Filter::by("agent_id", user), view: AccrualView::for_agent }
         .read::<selection::Accruals>(&[ViewOwnCommission], "List the agent's accruals");
-    Collection::<Referral, _> {
+    Collection {
         routes,
         path: "my/referral-accruals",
         own: |user| Filter::by("partner_id", user),
-        view: whole,
+        view: ReferralView::whole,
     }
     .read::<selection::Referrals>(&[ViewOwnReferrals], "List the partner's referrals");
 
     let route =
         Route::new(Method::GET, "my/payouts", &[ViewOwnPayouts], "List the agent's items of orders that were approved");
-    routes.add(route.query::<selection::Orders>().page::<Payout>(), payouts);
+    routes.add(route.query::<selection::Payouts>().page::<Payout>(), payouts);
     let route = Route::new(
         Method::GET,
         "my/summary",
@@ -59,13 +58,13 @@ struct Payout {
     item: Item,
     payout_order_id: Uuid,
     agency_company_id: Uuid,
-    /// The order's.
-    status: OrderStatus,
+    /// The order's, or `Returned`.
+    status: PayoutStatus,
     paid_at: Option<Timestamp>,
 }
 
 async fn payouts(call: Call) -> Result<Response> {
-    let selection::Orders { status } = query(&call.uri)?;
+    let selection::Payouts { status } = query(&call.uri)?;
     let pager = query::<PageQuery>(&call.uri)?.of::<1, i64>(&format!("my/payouts {} {status:?}", call.party))?;
     let before = pager.after.map(|[place]| place);
     let found = summaries::payouts(&mut call.snapshot().await?, call.party, status, before, pager.wanted()).await?;

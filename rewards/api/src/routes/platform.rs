@@ -1,7 +1,6 @@
 use rewards_domain::{
     order::OrderKind,
     receipt::Receipt,
-    referral::Referral,
     terms::{ReferralRate, Terms},
 };
 use rewards_service::{accruals, exports, orders, receipts, referrals, settings::scoped};
@@ -13,7 +12,7 @@ use crate::{
     downloads,
     routing::Routes,
     selection,
-    views::{AccrualView, whole},
+    views::{AccrualView, ReferralView, whole},
 };
 
 pub fn add(routes: &mut Routes) {
@@ -35,16 +34,17 @@ pub fn add(routes: &mut Routes) {
         .step(
             "register",
             &[ManageReceipts],
-            "Record that the money has come. This cannot be undone",
+            "Record that the money has come. Only a compensation corrects this",
             receipts::register,
         )
         .step("cancel", &[ManageReceipts], "Cancel a draft", receipts::cancel);
 
     Collection { routes, path: "platform/accruals", own, view: AccrualView::whole }
         .read::<selection::Accruals>(&[AdjustAccruals, ManageReceipts], "List all accruals")
-        .action("adjust", &[AdjustAccruals], "Correct the gross", accruals::adjust);
+        .action("adjust", &[AdjustAccruals], "Correct the gross", accruals::adjust)
+        .action("release", &[AdjustAccruals], "Let a cancelled deal's commission stand", accruals::release);
 
-    Collection::<Referral, _> { routes, path: "platform/referral-accruals", own, view: whole }
+    Collection { routes, path: "platform/referral-accruals", own, view: ReferralView::whole }
         .read::<selection::Referrals>(&[ManageAccruals, ManagePayouts], "List all referrals")
         .action("cancel", &[ManageAccruals], "Cancel it", referrals::cancel)
         .action("approve", &[ManageReceipts], "Approve that of a deal with no agent", referrals::approve)

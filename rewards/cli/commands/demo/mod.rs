@@ -6,13 +6,13 @@ mod wallet;
 
 use std::{collections::BTreeMap, io::Cursor, path::PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use kernel_cli::{
     output::{counted, note},
     service,
     table::Table,
 };
-use kernel_sheets::cells;
+use kernel_sheets::{Cell, Lang, cells};
 use kernel_store::Database;
 use rewards_consumers::file;
 use rewards_domain::{Day, Kopecks};
@@ -85,7 +85,11 @@ fn say(context: &mut Context, text: &str) -> Result<()> {
 async fn consume(service: &Service, events: impl IntoIterator<Item = Event>) -> Result<file::Summary> {
     let mut dump = Vec::new();
     events.into_iter().try_for_each(|event| event.write_line(&mut dump))?;
-    let dump = ("deals.jsonl".to_owned(), Ok(Box::new(Cursor::new(dump)) as _));
+    consume_dump(service, dump).await
+}
+
+async fn consume_dump(service: &Service, dump: Vec<u8>) -> Result<file::Summary> {
+    let dump = ("demo.jsonl".to_owned(), Ok(Box::new(Cursor::new(dump)) as _));
     Ok(file::ingest(service, [dump].into_iter(), None, note).await?)
 }
 
@@ -101,14 +105,25 @@ async fn play(service: &Service, wallet: &mut Wallet, context: &mut Context) -> 
 
     let orders = users.pay_agents(day("2026-03-16")?).await?;
     say(context, &format!("5. Agencies pay their agents, by {}.", counted(orders.len(), "payout order")))?;
-    say(context, &format!("   The wallet debits that, in {}.", counted(wallet.catch_up().await?, "fact")))
+    say(context, &format!("   The wallet debits that, in {}.", counted(wallet.catch_up().await?, "fact")))?;
+
+    let items: Vec<_> = orders.iter().flat_map(|order| order.items.iter().map(|item| (order.meta.id, item))).collect();
+    let [(_, terminated), .., (order_id, bounced)] = items[..] else { bail!("the sample has too few payouts") };
+    let refunded = users.refund(terminated.share_id).await?.taken_back.amount;
+    let returned = users.bounce(order_id, bounced.id).await?.amount;
+    let [refunded, returned] = [refunded, returned].map(|sum| Cell::Money(sum).shown(Lang::En));
+    say(
+        context,
+        &format!("6. A sale falls through, and PIN refunds {refunded} ₽. The bank returns a payment of {returned} ₽."),
+    )?;
+    say(context, &format!("   The wallet follows, in {}.", counted(wallet.catch_up().await?, "fact")))
 }
 
 /// Rewards sums up its tables, and the wallet its journal.
 async fn compare(service: &Service, wallet: &Wallet, context: &mut Context) -> Result<()> {
     let (mut tx, mut both) = (service.db.snapshot().await?, BTreeMap::<_, [Kopecks; 2]>::new());
     for (side, all) in [balances::all(&mut tx).await?, wallet.balances().await?].into_iter().enumerate() {
-        all.into_iter().for_each(|it| both.entry((it.account_kind, it.holder_id)).or_default()[side] = it.balance);
+        all.into_iter().for_each(|it| both.entry((it.account_kind, it.holder_id)).or_default()[side].0 += it.balance.0);
     }
     let names = directory::names(&mut tx, both.keys().filter_map(|(_, holder)| *holder)).await?;
     let mut rows: Vec<_> = both

@@ -15,7 +15,7 @@ use wallet_api::CONSOLE;
 use wallet_audit::act::Party;
 use wallet_fixtures::{deals::Deal, events::Event};
 
-use super::{Args, consume, people, say, wallet::Wallet};
+use super::{Args, consume, consume_dump, people, say, wallet::Wallet};
 use crate::{context::Context, sample::PLATFORM_ID};
 
 const TOKEN_LIFE: Duration = Duration::from_hours(24);
@@ -82,9 +82,14 @@ pub async fn run(
         cors_origins: Vec::new(),
     };
     let console = console.run(wallet.books.clone(), Default::default(), wallets_listener, stop.clone());
+    let consumer = service.clone();
     let relay = async {
         while stop.run_until_cancelled(tokio::time::sleep(OUTBOX_POLL_PERIOD)).await.is_some() {
             wallet.catch_up().await?;
+            let notifications = wallet.notifications().await?;
+            if !notifications.is_empty() {
+                consume_dump(&consumer, notifications).await?;
+            }
         }
         anyhow::Ok(())
     };

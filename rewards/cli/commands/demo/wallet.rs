@@ -1,6 +1,9 @@
-//! The demo's wallet. It knows rewards only by its events.
+//! The demo's wallet. The two services know each other only by their events.
 
-use std::{io::Cursor, path::Path};
+use std::{
+    io::{Cursor, Write},
+    path::Path,
+};
 
 use anyhow::{Error, Result};
 use kernel_cli::output::note;
@@ -12,9 +15,10 @@ use wallet_domain::{
     Attribution,
     directory::{Label, LabelChange},
 };
+use wallet_events::{NOTIFICATIONS_TOPIC, Notification};
 use wallet_ingest::file::{self, Format, Input};
 use wallet_posting::Writer;
-use wallet_projections::{BalanceFilter, Books};
+use wallet_projections::{BalanceFilter, Books, FactFilter, Listed, list_facts};
 
 use crate::commands::events;
 
@@ -24,12 +28,14 @@ pub struct Wallet {
     outbox: Db,
     /// Of the last event that it has read.
     position: i64,
+    /// Of the last fact that rewards has been told of.
+    notified: i64,
 }
 
 impl Wallet {
     pub async fn open(path: &Path, rewards: &Service) -> Result<Self> {
         let books = Books::open(&format!("sqlite://{}", path.display()), Access::Write).await?;
-        Ok(Self { writer: Writer::new(books.clone()), books, outbox: rewards.db.clone(), position: 0 })
+        Ok(Self { writer: Writer::new(books.clone()), books, outbox: rewards.db.clone(), position: 0, notified: 0 })
     }
 
     pub async fn name(&mut self, entries: &[Entry]) -> Result<()> {
@@ -50,12 +56,28 @@ impl Wallet {
         Ok(file::ingest(&mut self.writer, [Ok(dump)].into_iter(), Format::default(), note).await?.posted)
     }
 
+    /// Those that have not been taken yet, as a dump.
+    pub async fn notifications(&mut self) -> Result<Vec<u8>> {
+        let page =
+            list_facts(&mut self.books.snapshot().await?, FactFilter::default(), self.notified, i64::MAX).await?;
+        let mut dump = Vec::new();
+        for Listed { booked, .. } in &page.facts {
+            for (_, notification) in Notification::all_of(booked) {
+                let payload = serde_json::to_string(&notification)?;
+                writeln!(dump, r#"{{"topic":"{NOTIFICATIONS_TOPIC}","payload":{payload}}}"#)?;
+            }
+            self.notified = booked.fact.position;
+        }
+        Ok(dump)
+    }
+
+    /// A debt is under the kind of its holder's own account.
     pub async fn balances(&self) -> Result<Vec<Balance>> {
         let all = wallet_projections::balances(&mut self.books.snapshot().await?, BalanceFilter::default()).await?;
         Ok(all
             .iter()
             .map(|it| Balance {
-                account_kind: it.account.kind().name(),
+                account_kind: it.account.without_debt().kind().name(),
                 holder_id: it.account.holder(),
                 balance: it.balance,
             })

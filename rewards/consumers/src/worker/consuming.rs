@@ -1,4 +1,4 @@
-//! Reads the seven topics, and commits what each batch causes together with its offsets.
+//! Reads the topics, and commits what each batch causes together with its offsets.
 
 use kernel_kafka::{Consumer, Record, Result, Source, Step, advance_bookmarks, span};
 use kernel_store::{Database, Snapshot};
@@ -28,7 +28,8 @@ pub(super) async fn fetch(context: &Context) -> Result<()> {
             (message.read(currency_id), weight)
         };
         let (name, group) = (worker.kafka.topic(topic.name()), worker.kafka.group(topic));
-        Source { topic: name, group, must_keep_all: topic.must_keep_all(), decode: Box::new(decode) }
+        let is_optional = topic == Topic::Wallet;
+        Source { topic: name, group, must_keep_all: topic.must_keep_all(), is_optional, decode: Box::new(decode) }
     };
     let consumer = Consumer { database: &service.db, connection: &worker.kafka.connection, health, progress };
     consumer.run(Topic::ALL.map(source).into(), intake, async |_: &mut Snapshot| Ok(()), stop).await

@@ -13,6 +13,8 @@ const PUBLISHED: &str = "rewards_outbox_published_total";
 const OUTBOX_ERRORS: &str = "rewards_outbox_errors_total";
 const OPEN: &str = "rewards_dead_letters_open";
 const UNPUBLISHED: &str = "rewards_outbox_unpublished";
+const LOST: &str = "rewards_lost_steps";
+const WALLET_UNREAD: &str = "rewards_wallet_topic_unread";
 const AWAITING_RECEIPT: &str = "rewards_accrual_awaiting_receipt_max_age_minutes";
 
 /// Also starts each counter at zero: Prometheus cannot see the rise that brings a series into being.
@@ -23,6 +25,8 @@ pub(super) fn describe() {
     describe_counter!(OUTBOX_ERRORS, "Failed or stalled attempts to publish");
     describe_gauge!(OPEN, "Dead letters that are open");
     describe_gauge!(UNPUBLISHED, "Events that are still to be published");
+    describe_gauge!(LOST, "Entries of the wallet that only rewards could have caused, and that it has no record of");
+    describe_gauge!(WALLET_UNREAD, "1 while this worker cannot read the wallet's notifications");
     describe_gauge!(AWAITING_RECEIPT, "How long the oldest confirmed accrual has waited for its money");
     Topic::ALL.into_iter().for_each(|topic| counter!(CONSUMED, "topic" => topic.short_name()).increment(0));
     Code::OF_LETTERS.into_iter().for_each(|code| counter!(REFUSED, "code" => code.name()).increment(0));
@@ -47,8 +51,10 @@ pub(super) fn outbox_error() {
     counter!(OUTBOX_ERRORS).increment(1);
 }
 
-pub(super) fn status(status: &Status, behind: Duration) {
+pub(super) fn status(status: &Status, behind: Duration, unread_topics: usize) {
     kernel_kafka::gauges::set("rewards", &status.readings, behind);
+    gauge!(LOST).set(status.lost_steps.len() as f64);
+    gauge!(WALLET_UNREAD).set(unread_topics as f64);
     gauge!(UNPUBLISHED).set(status.unpublished as f64);
     let waited = status.awaiting_receipt_since.map(|since| kernel_values::now().utc() - since.utc());
     gauge!(AWAITING_RECEIPT).set(waited.map_or(0, |waited| waited.num_minutes().max(0)) as f64);

@@ -31,6 +31,6 @@ async fn look(context: &Context, started_at: Timestamp) -> Result<()> {
         && bonds.peek().is_some()
         && bonds.all(|(_, reading)| reading.lag() == Some(0) && reading.fault.is_none());
     context.has_bonds.send_replace(has_bonds);
-    metrics::status(&status, context.progress.behind());
+    metrics::status(&status, context.progress.behind(), context.health.unread_topics());
     Ok(())
 }

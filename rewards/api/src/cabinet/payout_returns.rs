@@ -1,0 +1,74 @@
+//! Payments of an order that have come back, or were never made.
+
+use kernel_sheets::Words;
+use kernel_store::Snapshot;
+use rewards_domain::{
+    given::{self, Time},
+    order::{Item, Order},
+    payout_return::{GivenReturn, PayoutReturn},
+    receipt::ITEMS_MAX,
+};
+use rewards_service::{Result, Target, Work, orders};
+
+use super::{
+    cell::Cell,
+    field::Field,
+    lists::PICK,
+    orders::{RECIPIENT, deals_of},
+    page::{Button, Card, Page, Table},
+    steps::Outcome,
+    visitor::Visitor,
+    wording::*,
+};
+
+pub const CAME_BACK: Words = Words("A payment came back", "Платёж вернулся");
+const RECORD: Words = Words("Record the return", "Отметить возврат");
+const BY_THE_BANK: &str = "ReturnedByTheBank";
+const BY_MISTAKE: &str = "MarkedByMistake";
+
+pub async fn form(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
+    let order: Order = v.read(tx).await?;
+    let deals = deals_of(v, tx, &order).await?;
+    let row = |item: &Item| {
+        let tick = Field::tick(format!("{PICK}{}", item.id), true, order.items.len() == 1).called(item.recipient_id);
+        row![tick, deals.get(&item.share_id).cloned(), item.recipient_id, item.amount]
+    };
+    let standing = order.items.iter().filter(|item| item.return_id.is_none());
+    let card = Card::new("draft")
+        .field(Field::one_of("cause", None::<&str>, [BY_THE_BANK, BY_MISTAKE]).or(CHOOSE).required())
+        .field(Field::day("returnedAt", Some(kernel_values::now().day())))
+        .field(Field::reason())
+        .table(Table::new([TICK, DEAL, RECIPIENT, AMOUNT], standing.map(row)))
+        .button(Button::danger(RECORD, v.to("return")));
+    Ok(Page::new(CAME_BACK).card(card.with_ticks(v)))
+}
+
+pub async fn record(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
+    let (new, order) = (v.new_entity()?, v.read::<Order>(work.reading()).await?);
+    let is_cash = v.needed("cause", Visitor::text)? != BY_MISTAKE;
+    let returned_at: Option<Time> = is_cash.then(|| v.moment("returnedAt", None)).transpose()?;
+    let item_ids = v.ticked(PICK);
+    given::list("accrualIds", &item_ids, ITEMS_MAX)?;
+    let given =
+        GivenReturn { order_id: order.meta.id, item_ids: Some(item_ids), returned_at, reason: v.because().reason };
+    orders::record_return(work, new, &given).await?;
+
+    let it: PayoutReturn = Target::any(new.id).read(work.reading()).await?;
+    let order: Order = v.read(work.reading()).await?;
+    let deals = deals_of(v, work.reading(), &order).await?;
+    let returned = order.items.iter().filter(|item| item.return_id == Some(new.id));
+    let rows =
+        returned.map(|item| row![deals.get(&item.share_id).cloned(), item.recipient_id, item.withheld, item.amount]);
+    let total = row![TOTAL, Cell::default(), Cell::default(), it.amount];
+    let card = Card::new("about")
+        .fact(Words("What happened", "Что произошло"), Cell::named(if is_cash { BY_THE_BANK } else { BY_MISTAKE }))
+        .fact(DAY, it.returned_at.or(order.paid_at).map(|at| at.day()))
+        .fact(REASON, it.reason)
+        .note(Words(
+            "These sums return to the balances, and the shares can go into a new order.",
+            "Суммы вернутся на балансы, и их можно будет включить в новую ведомость.",
+        ))
+        .table(Table::new([DEAL, RECIPIENT, WITHHELD, AMOUNT], rows).total(total));
+    let said = worded!("Returned: {}.", "Возврат отмечен: {}.", it.amount);
+    Ok(Outcome::done(said).after_asking(Words("Record this return?", "Отметить возврат платежа?"), RECORD, card))
+}
