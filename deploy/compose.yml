@@ -82,12 +82,12 @@ services:
             --create --if-not-exists --partitions 3 --topic "$$@"
         }
         for name in commission-money-received payout-order-status-changed \
-          referral-accruals commission-distribution-adjusted; do
+          referral-accruals commission-distribution-adjusted compensations payout-returns; do
           # Kept for good, so that a replay or a restored database can read them again.
           create "pin.rewards.$$name.v1" --config retention.ms=-1
           create "pin.rewards.$$name.v1.dlq"
         done
-        create pin.wallet.transaction-recorded.v1
+        create pin.wallet.transaction-recorded.v1 --config retention.ms=-1
         for name in commission-rules reward-rule-changed commission-accrual-created commission-accrual-status-changed; do
           create "pin.rewards.$$name.v1"
         done

@@ -11,6 +11,8 @@ tests:
       - { series: rewards_accrual_awaiting_receipt_max_age_minutes, values: 43000+1x20 }
       - { series: rewards_outbox_unpublished, values: 2x20 }
       - { series: rewards_outbox_published_total, values: 0+10x20 }
+      - { series: rewards_lost_steps, values: 0x20 }
+      - { series: rewards_wallet_topic_unread, values: 1x2 0x17 }
       - { series: pin_balances_agree, values: 1x20 }
       - { series: pin_balances_checked_seconds, values: 0x20 }
     promql_expr_test:
@@ -31,9 +33,11 @@ tests:
       - { series: rewards_outbox_errors_total, values: 0+1x20 }
       - { series: rewards_outbox_unpublished, values: 2x20 }
       - { series: rewards_outbox_published_total, values: 7x20 }
+      - { series: rewards_lost_steps, values: 1x20 }
+      - { series: rewards_wallet_topic_unread, values: 1x20 }
       - { series: pin_balances_agree, values: 0x20 }
     promql_expr_test:
-      - { expr: 'count(ALERTS{alertstate="firing"})', eval_time: 20m, exp_samples: [{ labels: "{}", value: 11 }] }
+      - { expr: 'count(ALERTS{alertstate="firing"})', eval_time: 20m, exp_samples: [{ labels: "{}", value: 13 }] }
 
   - name: no worker raises its alert
     interval: 1m

@@ -24,6 +24,17 @@ groups:
         labels: { severity: page }
         annotations: { summary: Messages have been unread for over 5 minutes }
 
+      - alert: RewardsLostSteps
+        expr: max(rewards_lost_steps) > 0
+        labels: { severity: page }
+        annotations: { summary: The wallet has posted steps that rewards has no record of }
+
+      - alert: RewardsWalletUnheard
+        expr: max(rewards_wallet_topic_unread) > 0
+        for: 5m
+        labels: { severity: ticket }
+        annotations: { summary: "A worker cannot read the wallet's notifications, so orders may pay beyond a net" }
+
       - alert: RewardsDeadLetters
         expr: max by (code) (rewards_dead_letters_open) > 0
         labels: { severity: ticket }

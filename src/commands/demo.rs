@@ -9,7 +9,7 @@ use uuid::Uuid;
 use wallet_api::{Demo, Permission, SERVICE, Server};
 use wallet_audit::directory_file;
 use wallet_domain::{
-    Account, Attribution, Day, Kopecks, Purpose,
+    Account, Attribution, Day, Kopecks, OperationKind, Purpose,
     rules::{
         adjustment::Adjustment,
         approval::{Instruction, Threshold},
@@ -18,7 +18,11 @@ use wallet_domain::{
 use wallet_ingest::file::{self, Format, Input};
 use wallet_posting::{Authority, Reader};
 
-use super::{balances, dlq, ingest, verify};
+use super::{
+    balances, dlq, ingest,
+    journal::{self, Selection},
+    verify,
+};
 use crate::{context::Context, options::CompanyOptions, output::note, saved_file::SavedFile, service};
 
 const FINANCE: &str = "demo";
@@ -47,8 +51,9 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     // Never the stores that the options or the environment name: those may be real.
     context.use_scratch_store(format!("sqlite://{}", path.display()));
 
-    let sample = Input { name: "demo.jsonl".into(), bytes: Box::new(wallet_fixtures::DEMO.as_bytes()) };
-    let summary = file::ingest(&mut context.writer().await?, [Ok(sample)].into_iter(), Format::default(), note).await?;
+    let samples = [("demo.jsonl", wallet_fixtures::DEMO), ("returns.jsonl", wallet_fixtures::DEMO_RETURNS)];
+    let samples = samples.map(|(name, text)| Ok(Input { name: name.into(), bytes: Box::new(text.as_bytes()) }));
+    let summary = file::ingest(&mut context.writer().await?, samples.into_iter(), Format::default(), note).await?;
     let (labels, _) = directory_file::read(wallet_fixtures::DEMO_DIRECTORY.as_bytes(), &Default::default())?;
     let by = Attribution::new("demo", "made-up labels").map_err(anyhow::Error::msg)?;
     context.writer().await?.change_directory(&labels, &by).await?;
@@ -62,8 +67,12 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         context.close().await;
         return Ok(());
     }
-    heading(context, "wallet ingest demo.jsonl")?;
+    heading(context, "wallet ingest demo.jsonl returns.jsonl")?;
     ingest::report(&mut context.out, summary, None)?;
+    for kind in [OperationKind::Compensation, OperationKind::PayoutReturn] {
+        heading(context, &format!("wallet journal --kind {kind}"))?;
+        journal::list::run(Selection::of_kind(kind), context).await?;
+    }
     heading(context, "wallet balances")?;
     balances::run(balances::Args::default(), context).await?;
     heading(context, "wallet dlq summary")?;

@@ -4,6 +4,7 @@ mod actions;
 mod adjustments;
 mod approvals;
 mod bank;
+mod debts;
 mod directory;
 mod exports;
 mod long_history;

@@ -5,11 +5,15 @@ mod cabinet;
 mod exports;
 mod life_cycles;
 mod messages;
+mod model;
 mod money_path;
 mod races;
 mod reconciliation;
 mod requests;
+mod restores;
+mod returns;
 mod store;
+mod upgrade;
 mod worker;
 
 use serde_json::{Value, json};
@@ -24,6 +28,12 @@ use crate::support::*;
 const DEVELOPER: Uuid = id(0xde);
 const PARTNER: Uuid = id(0xfa);
 const INVESTOR: Uuid = id(0x1e);
+const RECEIPTS: &str = "platform/receipts";
+const ORDERS: &str = "agency/payout-orders";
+const COMPENSATIONS: &str = "platform/compensations";
+const RETURNS: &str = "platform/payout-returns";
+/// After every receipt and payment.
+const LATER: &str = "2026-07-20T12:00:00+03:00";
 const SINCE: &str = "2026-01-01T00:00:00+03:00";
 
 fn event(topic: &'static str, key: Uuid, payload: &Value) -> Event {
@@ -69,9 +79,7 @@ struct Stage<'a> {
 
 impl<'a> Stage<'a> {
     async fn new(app: &'a App) -> Self {
-        let rewards = Rewards::beside(app);
-        let api = rewards.serve().await;
-        let [developer, agency, pin] = [DEVELOPER, AGENCY, PIN].map(|party| api.of(party));
+        let Self { rewards, api, developer, agency, pin } = Self::on(Rewards::beside(app)).await;
         let policy = json!({"name": "Standard", "retention": {"percent": "40"}});
         for (user, collection, body) in
             [(&developer, "developer/rules", rule("3", 1)), (&agency, "agency/policies", policy)]
@@ -81,6 +89,50 @@ impl<'a> Stage<'a> {
         pin.post("platform/terms", json!({"points": "0.5", "effectiveFrom": SINCE})).await;
         pin.post("platform/referral-rates", json!({"percent": "0.1", "effectiveFrom": SINCE})).await;
         Self { rewards, api, developer, agency, pin }
+    }
+
+    /// On the store as it is.
+    async fn on(rewards: Rewards<'a>) -> Self {
+        let api = rewards.serve().await;
+        let [developer, agency, pin] = [DEVELOPER, AGENCY, PIN].map(|party| api.of(party));
+        Self { rewards, api, developer, agency, pin }
+    }
+
+    async fn restored(mut self) -> Self {
+        self.api.0.stop().await;
+        self.rewards.restore().await;
+        Self::on(self.rewards).await
+    }
+
+    /// The money of these deals comes, in one receipt.
+    async fn receive<const N: usize>(&self, deals: [u128; N]) -> [Value; N] {
+        self.given(deals.map(deal)).await;
+        let mut accruals = Vec::new();
+        for number in deals {
+            accruals.push(self.confirm(number).await);
+        }
+        let draft = self.pin.post(RECEIPTS, receipt_of(&accruals)).await;
+        self.pin.act(RECEIPTS, &draft, "register", json!({})).await;
+        accruals.try_into().unwrap()
+    }
+
+    async fn compensate(&self, accrual: &Value, mut body: Value) -> Value {
+        (body["accrualId"], body["reason"]) = (accrual["id"].clone(), "Terminated".into());
+        self.pin.post(COMPENSATIONS, body).await
+    }
+
+    async fn refund(&self, accrual: &Value, body: Value) -> Value {
+        let open = self.compensate(accrual, body).await;
+        self.pin.act(COMPENSATIONS, &open, "refund", json!({"paidAt": LATER})).await
+    }
+
+    async fn pay(&self, accrual: &Value) -> Value {
+        self.agency.pay(ORDERS, std::slice::from_ref(accrual)).await
+    }
+
+    /// The bank sends all of it back.
+    async fn bounce(&self, order: &Value) -> Value {
+        self.pin.post(RETURNS, json!({"orderId": order["id"], "returnedAt": LATER, "reason": "A closed account"})).await
     }
 
     async fn given(&self, events: impl IntoIterator<Item = Event>) {

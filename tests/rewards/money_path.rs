@@ -34,8 +34,18 @@ async fn the_demo_verifies_and_leaves_the_named_store_alone() {
 #[tokio::test]
 #[ignore = "needs curl and jq"]
 async fn the_walkthrough_prints_what_its_page_shows() {
+    assert_prints_what_it_shows(include_str!("../../docs/rewards/walkthrough.md")).await;
+}
+
+#[tokio::test]
+#[ignore = "needs curl and jq"]
+async fn going_live_prints_what_its_page_shows() {
+    assert_prints_what_it_shows(include_str!("../../docs/going-live.md")).await;
+}
+
+async fn assert_prints_what_it_shows(page: &str) {
     let (mut script, mut expected) = (String::from("trap 'kill $(jobs -p) 2>/dev/null || true' EXIT\n"), String::new());
-    for block in include_str!("../../docs/rewards/walkthrough.md").split("```console\n").skip(1) {
+    for block in page.split("```console\n").skip(1) {
         for line in block.split("```").next().unwrap().lines() {
             match line.strip_prefix("$ ").or(line.strip_prefix("> ")) {
                 Some(command) => script += &format!("{command}\n"),

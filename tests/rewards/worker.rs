@@ -47,7 +47,7 @@ async fn deals_go_through_both_workers_to_paid_agents(app: &App, kafka: &Kafka) 
     until_there_are(
         &rewards,
         1,
-        &format!("(SELECT sum(next_offset) AS read FROM offsets) AS total WHERE read = {sent}"),
+        &format!("(SELECT sum(next_offset) AS read FROM offsets WHERE topic NOT LIKE '%pin.wallet.%') AS total WHERE read = {sent}"),
     )
     .await;
     second.until_ready().await;

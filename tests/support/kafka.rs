@@ -148,10 +148,8 @@ impl Kafka {
     pub fn command(&self, app: &App, arguments: &str) -> Command {
         let mut command = app.command(arguments);
         command.env("WALLET_BROKERS", &self.brokers).env("WALLET_GROUP_PREFIX", &self.prefix);
-        for (name, topic) in ["COMMISSIONS", "PAYOUTS", "REFERRALS", "ADJUSTMENTS", "NOTIFICATIONS"]
-            .iter()
-            .zip(TOPICS.iter().chain([&NOTIFICATIONS]))
-        {
+        let names = ["COMMISSIONS", "PAYOUTS", "REFERRALS", "ADJUSTMENTS", "COMPENSATIONS", "RETURNS", "NOTIFICATIONS"];
+        for (name, topic) in names.iter().zip(TOPICS.iter().chain([&NOTIFICATIONS])) {
             command.env(format!("WALLET_{name}_TOPIC"), self.name(topic));
         }
         command
@@ -172,7 +170,7 @@ impl Kafka {
             let is_done = |status: &Value| {
                 let partitions = status["partitions"].as_array().unwrap();
                 status["unpublishedNotifications"] == 0
-                    && partitions.len() == 12
+                    && partitions.len() == TOPICS.len() * PARTITIONS as usize
                     && partitions.iter().all(|it| it["lag"] == 0)
             };
             status.stderr.is_empty() && is_done(&status.json())

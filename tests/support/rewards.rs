@@ -56,7 +56,9 @@ impl<'a> Rewards<'a> {
 
     pub async fn create_topics(kafka: &Kafka) {
         let published = rewards_messages::OutTopic::ALL.into_iter().filter(|topic| !topic.is_the_wallets());
-        for topic in published.map(|it| it.name()).chain(rewards_messages::Topic::ALL.map(|it| it.name())) {
+        let consumed =
+            rewards_messages::Topic::ALL.into_iter().filter(|topic| *topic != rewards_messages::Topic::Wallet);
+        for topic in published.map(|it| it.name()).chain(consumed.map(|it| it.name())) {
             kafka.create(topic, PARTITIONS).await;
         }
     }
@@ -92,9 +94,48 @@ impl<'a> Rewards<'a> {
     /// All is in order, the wallet posts every event, and the two then agree.
     pub async fn audit(&self) {
         self.run("verify").await.exits(0);
-        let events = self.run("events --wallet").await.exits(0).stdout;
-        self.app.run_with_input("ingest -", events.as_bytes()).await.exits(0);
+        self.tell_wallet().await.exits(0);
         assert_eq!(balances_in(&self.app.list("balances").await), self.balances().await);
+    }
+
+    pub async fn tell_wallet(&self) -> Run {
+        let events = self.run("events --wallet").await.exits(0).stdout;
+        self.app.run_with_input("ingest -", events.as_bytes()).await
+    }
+
+    pub async fn hear_wallet(&self) {
+        let notifications = self.app.run("notifications --json").await.exits(0).stdout;
+        run_with_input(self.command("ingest --topic transaction-recorded -"), notifications.as_bytes()).await.exits(0);
+    }
+
+    /// The daily comparison.
+    pub async fn compare(&self) -> Run {
+        let balances = self.run("balances --json").await.exits(0).stdout;
+        self.app.run_with_input("reconcile --balances - --wait 0", balances.as_bytes()).await
+    }
+
+    pub async fn back_up(&self) {
+        _ = std::fs::remove_file(self.app.path("rewards.backup"));
+        if self.app.is_postgres() {
+            return self.shell("pg_dump --schema rewards --format custom --file rewards.backup $0").await;
+        }
+        let store = rusqlite::Connection::open(self.app.path("rewards.db")).unwrap();
+        store.execute("VACUUM INTO $1", [self.app.path("rewards.backup").to_str()]).unwrap();
+    }
+
+    /// Its servers and workers must have stopped.
+    pub async fn restore(&self) {
+        self.shell(match self.app.is_postgres() {
+            true => "psql -q $0 -c 'DROP SCHEMA rewards CASCADE' && pg_restore --dbname $0 rewards.backup",
+            false => "rm -f rewards.db* && cp rewards.backup rewards.db",
+        })
+        .await;
+    }
+
+    async fn shell(&self, script: &str) {
+        let mut shell = Command::new("sh");
+        Run::from(shell.args(["-ec", script, &self.url]).current_dir(self.app.path("")).output().await.unwrap())
+            .exits(0);
     }
 }
 
@@ -102,9 +143,19 @@ pub fn kopecks(amount: &Value) -> i64 {
     text(amount).replace('.', "").parse().unwrap()
 }
 
+pub fn rubles(kopecks: i64) -> String {
+    format!("{}.{:02}", kopecks / 100, kopecks % 100)
+}
+
+/// Nets: a debt counts under its holder's own account.
 pub fn balances_in(rows: &[Value]) -> BTreeMap<(String, Option<Uuid>), i64> {
-    let row = |row: &Value| ((text(&row["accountKind"]), row["holderId"].as_str().map(guid)), kopecks(&row["balance"]));
-    rows.iter().map(row).filter(|(_, balance)| *balance != 0).collect()
+    let mut nets = BTreeMap::new();
+    for row in rows {
+        let account = (text(&row["accountKind"]).replace("Debt", "Commission"), row["holderId"].as_str().map(guid));
+        *nets.entry(account).or_default() += kopecks(&row["balance"]);
+    }
+    nets.retain(|_, net| *net != 0);
+    nets
 }
 
 /// Once the money of all deals has come, and before any is paid out.
@@ -185,7 +236,7 @@ impl RewardsApi {
 
 pub fn receipt_of(accruals: &[Value]) -> Value {
     let sum: i64 = accruals.iter().map(|it| kopecks(&it["amount"])).sum();
-    json!({"developerCompanyId": accruals[0]["developerCompanyId"], "amount": format!("{}.{:02}", sum / 100, sum % 100),
+    json!({"developerCompanyId": accruals[0]["developerCompanyId"], "amount": rubles(sum),
            "receivedAt": "2026-07-01T12:00:00+03:00", "accrualIds": ids(accruals)})
 }
 

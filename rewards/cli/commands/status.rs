@@ -31,7 +31,8 @@ pub async fn run(_: Args, context: &mut Context) -> Result<()> {
     out.line(format_args!("Lost steps          {}", lost_steps.len()))?;
     print_readings(out, &readings)?;
     if !lost_steps.is_empty() {
-        out.line("\nThe wallet has these, and rewards has no record of them. Enter them again, oldest first.")?;
+        out.line("")?;
+        out.line("The wallet has these, and rewards has no record of them. Enter them again, oldest first.")?;
         let mut table =
             Table::new(&["Occurred (Moscow)", "Operation", "Accrual or referral", "Account", "Holder", "Change, ₽"]);
         for LostStep { key, holder, share_id, change, occurred_at, .. } in lost_steps {

@@ -381,7 +381,9 @@ mod tests {
                 |it, change| it.confirm(&Confirmation::default(), None, change),
                 |it, change| it.reject(&given(json!({"reason": "Not ours"})), change),
                 |it, change| it.adjust(&given(json!({"amount": "60000", "reason": "Checked"})), change),
-                |it, change| it.distribute(&given(json!({"agentAmount": "0", "reason": "Agreed"})), change),
+                |it, change| {
+                    it.distribute(&given(json!({"agentAmount": "0", "reason": "Agreed"})), &nets_of(300_000), change)
+                },
             ];
             assert_eq!(
                 outcomes(&Accrual { status, ..confirmed().accruals.remove(0) }, &moves, |it| it.status),
@@ -400,8 +402,11 @@ mod tests {
         ] {
             let (mut it, body, change) =
                 (confirmed().accruals.remove(0), json!({field: value, "reason": "Agreed"}), &mut change());
-            let done =
-                if field == "amount" { it.adjust(&given(body), change) } else { it.distribute(&given(body), change) };
+            let done = if field == "amount" {
+                it.adjust(&given(body), change)
+            } else {
+                it.distribute(&given(body), &Nets::default(), change)
+            };
             let rows = it.rows().map(|(_, amount)| amount.to_string()).collect::<Vec<_>>().join(" ");
             assert_eq!(done.as_ref().map(|()| &*rows).map_err(|refusal| &*refusal.reason), expected);
             assert_eq!(change.adjustments.len(), usize::from(done.is_ok()));

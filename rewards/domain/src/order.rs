@@ -295,7 +295,7 @@ mod tests {
             (Cancelled, "- - - - -"),
         ] {
             let moves: [Move<(Order, Deals)>; 5] = [
-                |(it, _), change| it.approve(change),
+                |(it, deals), change| it.approve(deals, &Nets::default(), change),
                 |(it, deals), change| it.cancel(deals, change),
                 |(it, deals), change| it.reject(&given(json!({"reason": "Wrong account"})), deals, change),
                 |(it, deals), change| it.mark_paid(given(json!({"paidAt": NOW})), deals, change),

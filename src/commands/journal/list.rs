@@ -10,7 +10,7 @@ use wallet_projections::{FactFilter, Listed, list_facts};
 
 use crate::{context::Context, table::Table};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Selection {
     /// Only facts after this position
     #[arg(long, value_name = "POSITION", default_value_t = 0)]
@@ -30,6 +30,10 @@ pub struct Selection {
 }
 
 impl Selection {
+    pub fn of_kind(kind: OperationKind) -> Self {
+        Self { kind: Some(kind), ..Self::default() }
+    }
+
     pub async fn filter(&self, tx: &mut Snapshot) -> Result<FactFilter> {
         let mut filter = FactFilter { kind: self.kind, source: self.source, account: None };
         if let Some(name) = self.account {

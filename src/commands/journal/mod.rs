@@ -1,4 +1,4 @@
-mod list;
+pub mod list;
 mod transfer;
 
 use anyhow::Result;

@@ -2,6 +2,7 @@
 
 mod fault;
 mod people;
+mod returns;
 mod services;
 
 use std::{
@@ -78,6 +79,7 @@ async fn run(rig: Rig) {
 
     assert_exact(&services, &deals, &market).await;
     println!("{shares} shares were each paid once, after {wanted} faults: {struck:?}");
+    returns::run(&mut services, &paying, &mut random).await;
 }
 
 /// Who is to be paid for a deal, and how many kopecks.

@@ -69,18 +69,18 @@ impl Clerk {
     }
 
     /// Its path, unless the other clerk came first.
-    async fn create(&mut self, party: Uuid, collection: &str, mut body: Value) -> Option<String> {
+    pub async fn create(&mut self, party: Uuid, collection: &str, mut body: Value) -> Option<String> {
         let id = Uuid::new_v4();
         body["id"] = json!(id);
         self.post(party, collection, body).await.then(|| format!("{collection}/{id}"))
     }
 
-    async fn list(&mut self, query: &str) -> Vec<Value> {
+    pub async fn list(&mut self, query: &str) -> Vec<Value> {
         let (_, mut page) = self.send(PIN, Method::GET, &format!("platform/{query}"), String::new()).await;
         serde_json::from_value(page["items"].take()).unwrap()
     }
 
-    async fn post(&mut self, party: Uuid, path: &str, body: Value) -> bool {
+    pub async fn post(&mut self, party: Uuid, path: &str, body: Value) -> bool {
         let (status, answer) = self.send(party, Method::POST, path, body.to_string()).await;
         assert!(matches!(status, 200 | 201 | 409), "{path}: {answer}");
         status != 409

@@ -65,8 +65,23 @@ impl Services {
         self.workers[index] = self.start_worker().await;
     }
 
+    /// From its last backup. Every process of rewards is replaced.
+    pub async fn restore(&mut self) {
+        for index in 0..2 {
+            self.server(index).0.signal("KILL");
+            self.workers[index].signal("KILL");
+            self.workers[index].exit_code().await;
+        }
+        self.rewards().restore().await;
+        for index in 0..2 {
+            self.replace_server(index).await;
+            self.workers[index] = self.start_worker().await;
+        }
+    }
+
     pub async fn until_consumed(&mut self) {
-        let offsets = "SELECT CAST(coalesce(sum(next_offset), 0) AS bigint) FROM offsets";
+        let offsets =
+            "SELECT CAST(coalesce(sum(next_offset), 0) AS bigint) FROM offsets WHERE topic NOT LIKE '%pin.wallet.%'";
         eventually("rewards has read all deals", async || {
             for worker in self.workers.iter_mut().chain(&mut self.rig.workers) {
                 assert!(worker.is_running(), "a worker ended by itself");

@@ -3,6 +3,7 @@
 mod demo;
 mod guards;
 mod money;
+mod returns;
 mod settings;
 
 use super::*;

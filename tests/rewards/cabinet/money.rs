@@ -53,7 +53,7 @@ async fn deals_are_confirmed_corrected_received_and_paid() {
     stage.assert_balances([0, 290_000, 0, 150_000]).await;
 
     c.go("agency/reports").await;
-    c.send("report", &[("from", "2026-01-01")]).await;
+    c.send("report", &[("from", "2026-01-01"), ("to", "2026-12-31")]).await;
     eventually("the report is made", async || c.client.refresh().await.is_ok() && c.text().await.contains("Download"))
         .await;
     c.press("Download").await;

@@ -128,25 +128,29 @@ fn about(it: &Compensation) -> Card {
 pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
     let it: Compensation = v.read(tx).await?;
     let link = |name, section: &str, id: Uuid| Button::link(name, v.at(format_args!("{section}/{id}")));
+    let to_referral = |id| link(Words("Its referral", "Реферальное начисление"), "referrals", id);
     let share = match it.is_of_a_referral() {
-        true => link(Words("Its referral", "Реферальное начисление"), "referrals", it.share_id),
+        true => to_referral(it.share_id),
         false => link(Words("Its accrual", "Начисление"), "accruals", it.share_id),
     };
     let referrals: Vec<Referral> = storage::all(tx, &Filter::by("deal_id", it.deal_id).not_cancelled()).await?;
-    let referral = referrals.first().filter(|_| !it.is_of_a_referral()).map(|own| {
-        let words = worded!(
+    let ends_the_deal = !it.is_of_a_referral() && !it.owed_again && matches!(it.status, Open | Settled);
+    let referral = referrals.first().filter(|_| ends_the_deal);
+    let reminder = referral.map(|own| {
+        worded!(
             "The deal also has a referral of {}. Decide whether that stands.",
             "По сделке есть и реферальное начисление на {}. Решите, остаётся ли оно в силе.",
             own.amount
-        );
-        Cell::link(words, v.at(format_args!("referrals/{}", own.meta.id)))
+        )
     });
     let mut page = Page::new(worded!("Compensation on the deal {}", "Компенсация по сделке {}", it.deal_id))
         .in_status(it.status)
         .link(share)
         .link(it.receipt_id.map(|id| link(Words("Its receipt", "Поступление"), "receipts", id)))
         .link(it.successor_id().map(|id| link(Words("The new accrual", "Новое начисление"), "accruals", id)))
-        .card(about(&it).note(referral.filter(|_| !it.owed_again && matches!(it.status, Open | Settled))).wide());
+        .link(referral.map(|own| to_referral(own.meta.id)))
+        .warning(reminder)
+        .card(about(&it).wide());
     page.cards.extend(actions(v, &it));
     Ok(page.card(history::of(v, tx, &it.meta, &[]).await?))
 }

@@ -216,8 +216,8 @@ pub fn sentence(message: &str) -> Worded {
 
 pub fn held(hold: Hold) -> Worded {
     worded!(
-        "{}. No order can take this until PIN decides.",
-        "{}. До решения PIN сумму нельзя включить в ведомость.",
+        "{}. Until PIN decides what goes back, no new order can take this.",
+        "{}. Пока PIN не решит, что вернуть, сумму нельзя включить в новую ведомость.",
         Cell::named(hold)
     )
 }
