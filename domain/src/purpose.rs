@@ -25,7 +25,7 @@ impl Purpose {
         let sides = [debit, credit];
         let (fits, accounts) = match self {
             Self::AgencyPayment => (
-                is_paid_out && matches!(debit, Account::Agency(_)),
+                is_paid_out && matches!(debit.without_debt(), Account::Agency(_)),
                 "debits an AgencyCommission and credits PlatformSettlement",
             ),
             Self::RevenueWithdrawal | Self::BankFee => (
@@ -38,16 +38,16 @@ impl Purpose {
             ),
             Self::Correction => (true, ""),
             Self::AgentPayment => (
-                is_paid_out && matches!(debit, Account::Agent(_)),
+                is_paid_out && matches!(debit.without_debt(), Account::Agent(_)),
                 "debits an AgentCommission and credits PlatformSettlement",
             ),
             Self::PartnerPayment => (
-                is_paid_out && matches!(debit, Account::Referral(_)),
+                is_paid_out && matches!(debit.without_debt(), Account::Referral(_)),
                 "debits a ReferralCommission and credits PlatformSettlement",
             ),
             Self::DebtRepayment => (
                 is_paid_in && credit.without_debt().debt().is_some(),
-                "debits PlatformSettlement and credits a holder's debt",
+                "debits PlatformSettlement and credits a holder's account or debt",
             ),
             Self::DeveloperAdvance => (
                 is_paid_in && matches!(credit, Account::DeveloperAdvance(_)),
@@ -65,7 +65,12 @@ impl Purpose {
     /// That of a payment from this account to its holder.
     pub fn of_payment(account: Account) -> Option<Self> {
         let payments = [Self::AgencyPayment, Self::AgentPayment, Self::PartnerPayment, Self::DeveloperRefund];
-        payments.into_iter().find(|purpose| purpose.allows(account, Account::PlatformSettlement).is_ok())
+        let fits = |purpose: &Self| purpose.allows(account, Account::PlatformSettlement).is_ok();
+        payments.into_iter().find(fits).filter(|_| !account.kind().is_debt())
+    }
+
+    pub(crate) fn pays_a_holder(self) -> bool {
+        matches!(self, Self::AgencyPayment | Self::AgentPayment | Self::PartnerPayment)
     }
 
     /// Money comes into the bank account, or leaves it.
@@ -85,10 +90,10 @@ mod tests {
     fn each_purpose_allows_only_the_accounts_that_fit_it() {
         let (agency, agent) = (Agency(Uuid::max()), Agent(Uuid::max()));
         for (debit, credit, expected) in [
-            (agency, PlatformSettlement, "agency-payment correction"),
-            (agent, PlatformSettlement, "correction"),
-            (PlatformSettlement, agency, "correction"),
-            (PlatformRevenue, PlatformSettlement, "revenue-withdrawal bank-fee correction"),
+            (agency, PlatformSettlement, "agency-payment correction opening-balance"),
+            (agent, PlatformSettlement, "correction agent-payment opening-balance"),
+            (PlatformSettlement, agency, "correction debt-repayment opening-balance"),
+            (PlatformRevenue, PlatformSettlement, "revenue-withdrawal bank-fee correction opening-balance"),
             (agent, PlatformRevenue, "write-off correction"),
             (PlatformRevenue, agency, "write-off correction"),
             (agency, agent, "correction"),

@@ -132,7 +132,7 @@ impl Users<'_> {
 
     /// A sale falls through after its agent has been paid, and PIN pays the developer back.
     pub async fn refund(&self, accrual_id: Uuid) -> Result<Compensation> {
-        let reason = Some("The buyer has terminated the contract".into());
+        let reason = Some("Покупатель расторг договор".into());
         let given = GivenCompensation { accrual_id: Some(accrual_id), reason, ..GivenCompensation::default() };
         let open: Compensation =
             self.make(PLATFORM_ID, async |work, new| compensations::create(work, new, &given).await).await?;
@@ -146,7 +146,7 @@ impl Users<'_> {
             order_id,
             item_ids: Some(vec![item_id]),
             returned_at: Some(Time(kernel_values::now())),
-            reason: Some("The recipient's account is closed".into()),
+            reason: Some("Счёт получателя закрыт".into()),
         };
         self.make(PLATFORM_ID, async |work, new| orders::record_return(work, new, &given).await).await
     }

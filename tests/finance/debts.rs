@@ -75,6 +75,21 @@ async fn a_debt_is_repaid_written_off_and_brought_back(app: &App) {
 }
 
 #[tokio::test]
+async fn cash_is_booked_though_other_facts_have_overtaken_it() {
+    let app = App::on_sqlite();
+    in_debt(&app).await;
+    let pay = format!("--debit AgencyDebt:{AGENCY} --credit PlatformSettlement --purpose agency-payment --amount");
+    adjust(&app, 1, &format!("{pay} 30.01")).await.exits(2);
+    adjust(&app, 1, &format!("{pay} 30")).await.exits(0);
+    app.given([commission(2, [0, 0, 70])]).await;
+    let repay = "--debit PlatformSettlement --credit AgentCommission:AGENT --purpose debt-repayment --amount 60";
+    adjust(&app, 2, repay).await.exits(0);
+    assert_eq!(net(&app).await, 70);
+    assert_eq!(balances_in(&app.list("balances").await)[&("AgencyCommission".into(), Some(AGENCY))], -3_000);
+    app.audit().await;
+}
+
+#[tokio::test]
 async fn an_advance_comes_and_goes_back_as_cash() {
     let app = App::on_sqlite();
     let advance = "DeveloperAdvance:AGENT";

@@ -106,7 +106,7 @@ async fn a_replay_sees_what_no_worker_has_yet(app: &App, kafka: &Kafka) {
     let moved =
         kafka.run(app, "replay --json --topic commissions --from-offset 2").await.exits(0).says("made anew").json();
     assert_eq!(moved["to"], 0);
-    assert_eq!(app.number("SELECT count(*) FROM offsets").await, 10);
+    assert_eq!(app.number("SELECT count(*) FROM offsets").await, 16);
 }
 
 #[apply(on_kafka!)]

@@ -57,7 +57,11 @@ async fn a_notification_has_the_contracts_fields_and_exact_numbers(app: &App) {
     "CurrencyId":"00000643-0000-4000-8000-000000000643",
     "CurrencySnapshot":{"Code":"RUB"}},
     "OccurredAt":"2026-03-16T09:00:00.000000Z",
-    "ContractVersion":1}
+    "ContractVersion":1,
+    "Cause":"Event",
+    "EventKind":"CommissionCredit",
+    "EventSourceId":"00000000-0000-0000-0000-000000000001",
+    "ShareId":"00000000-0000-0000-0000-000000000001"}
     "#);
 }
 

@@ -69,6 +69,7 @@ async fn every_notification_fits_its_schema() {
     let (app, document) = (App::on_sqlite(), &document());
     app.given(history(60).0).await;
     for notification in app.list("notifications").await {
-        assert_eq!(fields(document, &message_of(document, NOTIFICATIONS)["payload"], &notification, "").len(), 20);
+        let count = fields(document, &message_of(document, NOTIFICATIONS)["payload"], &notification, "").len();
+        assert_eq!(count, 23 + usize::from(notification.get("ShareId").is_some()));
     }
 }

@@ -99,7 +99,7 @@ async fn verify_names_each_wrong_row_and_rebuild_puts_it_right(app: &App) {
         ),
         ("DELETE FROM balances WHERE account_kind = 'PlatformRevenue'", "PlatformRevenue"),
         (
-            "INSERT INTO balances SELECT holder_id, account_kind, holder_id, 5, 5 FROM balances WHERE balance = 22000",
+            "INSERT INTO balances SELECT holder_id, account_kind, holder_id, 5, 5, 0, 0 FROM balances WHERE balance = 22000",
             "0.05",
         ),
         ("UPDATE entries SET amount = amount + 1 WHERE position = 2", "at position 2, amount is"),

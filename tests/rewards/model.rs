@@ -200,7 +200,7 @@ async fn every_net_ends_exact(app: &App) {
     let (_, mut random) = seeded();
     let (mut stage, mut model) = (Stage::new(app).await, Model::default());
     app.run("migrate").await.exits(0);
-    for round in 1..=setting("WALLET_ROUNDS").unwrap_or(6) {
+    for round in 1..=setting("WALLET_MODEL_ROUNDS").unwrap_or(6) {
         for _ in 0..20 {
             match random.random_range(0..10) {
                 0 => _ = stage.rewards.tell_wallet().await,

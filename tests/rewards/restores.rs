@@ -109,6 +109,23 @@ async fn a_share_that_is_paid_again_before_rewards_has_heard_becomes_a_debt(app:
     assert_put_right(&stage, [0, 200_000, 0, 100_000]).await;
 }
 
+#[apply(on_both_stores!)]
+async fn a_lost_compensation_counts_and_is_entered_again_only_as_it_was(app: &App) {
+    let stage = Stage::new(app).await;
+    let [accrual] = stage.receive([1]).await;
+    stage.rewards.back_up().await;
+    stage.refund(&accrual, json!({"amount": "60000"})).await;
+    let stage = lose(stage).await;
+    stage.rewards.hear_wallet().await;
+    assert_eq!(stage.pay(&accrual).await["amount"], "120000.00");
+    let guess = stage.compensate(&accrual, json!({"amount": "50000"})).await;
+    let refused = stage.pin.try_act(COMPENSATIONS, &guess, "refund", json!({"paidAt": LATER})).await;
+    assert_refused(refused, "409 CONFLICT: with other amounts");
+    stage.pin.act(COMPENSATIONS, &guess, "cancel", json!({})).await;
+    stage.refund(&accrual, json!({"amount": "60000"})).await;
+    assert_put_right(&stage, [0, 80_000, 0, 40_000]).await;
+}
+
 #[apply(on_kafka!)]
 async fn a_worker_that_cannot_hear_the_wallet_stays_ready_and_says_so(app: &App, kafka: &Kafka) {
     let (stage, ()) = tokio::join!(Stage::new(app), Rewards::create_topics(kafka));

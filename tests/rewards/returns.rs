@@ -168,3 +168,17 @@ async fn nobody_chooses_an_id_that_a_deal_will_need() {
     body["id"] = elsewhere.accrual(1).await["id"].clone();
     assert_refused(stage.developer.try_post("developer/rules", body).await, "422 INVALID_VALUE: keeps for itself");
 }
+
+#[tokio::test]
+async fn a_cancelled_deal_that_is_owed_again_is_still_held() {
+    let app = App::on_sqlite();
+    let stage = Stage::new(&app).await;
+    let [accrual] = stage.receive([1]).await;
+    stage.given([cancellation(1)]).await;
+    let open = stage.compensate(&accrual, json!({"owedAgain": true})).await;
+    stage.pin.act(COMPENSATIONS, &open, "void", json!({})).await;
+    let draft = stage.pin.post(RECEIPTS, receipt_of(&[stage.accrual(1).await])).await;
+    stage.pin.act(RECEIPTS, &draft, "register", json!({})).await;
+    assert_eq!(stage.accrual(1).await["hold"], "DealCancelled");
+    stage.assert_balances([150_000, 100_000, 0, 50_000]).await;
+}

@@ -126,16 +126,18 @@ impl Adjustment {
 
     /// A person makes a debt only by naming it, and only for money that has left already.
     fn cover(&self, ledger: &Ledger, settles: Option<Key>) -> Result<Cover, Refusal> {
-        let repays = self.credit.kind().is_debt() || self.purpose == Some(Purpose::DebtRepayment);
         let debtor = self.credit.without_debt();
-        if repays && ledger.arrears(debtor).debt < self.amount.kopecks() {
+        if self.credit.kind().is_debt() && ledger.arrears(debtor).debt < self.amount.kopecks() {
             return Err(Code::InvalidAmount.because(format!("it is more than the debt of {debtor}")));
         }
         let may_incur = settles.is_some() || self.purpose == Some(Purpose::OpeningBalance);
         match (self.debit.kind().is_debt(), settles.map(|key| key.kind)) {
             (_, Some(OperationKind::Compensation)) => Ok(Cover::Compensation),
             (true, _) if may_incur => Ok(Cover::Debt),
-            (true, _) => Err(Code::Malformed.because("only a settlement or an opening balance may debit a debt")),
+            (true, _) if self.purpose.is_some_and(Purpose::pays_a_holder) => Ok(Cover::Uncompensated),
+            (true, _) => {
+                Err(Code::Malformed.because("only a settlement, a payment or an opening balance may debit a debt"))
+            }
             (false, _) => Ok(Cover::Balance),
         }
     }

@@ -168,8 +168,8 @@ mod tests {
         for (adjustment, expected) in [
             (with(Purpose::AgentPayment, adjustment(OWN, BANK, 1)), "WALLET_BALANCE_NEGATIVE_FORBIDDEN"),
             (with(Purpose::DebtRepayment, adjustment(BANK, DEBT, 60)), "Dr settlement 60, Cr agent 60"),
-            (with(Purpose::DebtRepayment, adjustment(BANK, OWN, 60)), "Dr settlement 60, Cr agent 60"),
-            (with(Purpose::DebtRepayment, adjustment(BANK, OWN, 61)), "WALLET_INVALID_AMOUNT"),
+            (with(Purpose::DebtRepayment, adjustment(BANK, OWN, 61)), "Dr settlement 61, Cr agent 61"),
+            (with(Purpose::DebtRepayment, adjustment(BANK, DEBT, 61)), "WALLET_INVALID_AMOUNT"),
             (
                 with(Purpose::WriteOff, adjustment(Account::PlatformRevenue, DEBT, 1)),
                 "WALLET_BALANCE_NEGATIVE_FORBIDDEN",

@@ -32,11 +32,21 @@ pub async fn run(_: Args, context: &mut Context) -> Result<()> {
     print_readings(out, &readings)?;
     if !lost_steps.is_empty() {
         out.line("")?;
-        out.line("The wallet has these, and rewards has no record of them. Enter them again, oldest first.")?;
-        let mut table =
-            Table::new(&["Occurred (Moscow)", "Operation", "Accrual or referral", "Account", "Holder", "Change, ₽"]);
+        out.line("The wallet has these, and rewards has no record of them. Enter them again, in this order.")?;
+        let mut table = Table::new(&[
+            "Occurred (Moscow)",
+            "Operation",
+            "Source id",
+            "Accrual or referral",
+            "Account",
+            "Holder",
+            "Change, ₽",
+        ]);
         for LostStep { key, holder, share_id, change, occurred_at, .. } in lost_steps {
-            table.row(out, cells![occurred_at, key.kind.name(), share_id, holder.kind.name(), holder.id, change])?;
+            table.row(
+                out,
+                cells![occurred_at, key.kind.name(), key.source_id, share_id, holder.kind.name(), holder.id, change],
+            )?;
         }
         table.finish(out, "")?;
     }

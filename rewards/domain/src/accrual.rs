@@ -173,7 +173,7 @@ impl Accrual {
             agent_amount: self.agent_amount,
             confirmed_at: self.confirmed_at,
             deal_cancelled: self.deal_cancelled,
-            is_released: self.deal_cancelled,
+            is_released: self.is_released,
             ..Self::new(id, self.parties, priced, self.reason.clone(), Some(self.meta.id), change)
         };
         successor.move_to(Confirmed, None, change);
@@ -198,7 +198,7 @@ impl Accrual {
     /// A person has yet to say what becomes of its cancelled deal's money.
     fn awaits_release(&self) -> bool {
         let is_decided = self.is_released || self.compensations.iter().any(Compensation::releases_the_rest);
-        self.deal_cancelled && !is_decided && self.left().amount > Kopecks::ZERO
+        self.deal_cancelled && self.has_money() && !is_decided && self.left().amount > Kopecks::ZERO
     }
 
     pub(crate) fn due_hold(&self) -> Option<Hold> {

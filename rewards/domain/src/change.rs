@@ -9,8 +9,8 @@ use uuid::Uuid;
 use crate::{
     Code, Kopecks, Result, Timestamp,
     accrual::{Accrual, AccrualStatus},
-    compensation::{Compensation, CompensationStatus},
-    net::{EventKey, EventKind},
+    compensation::{Compensation, CompensationStatus, Shares},
+    net::{EventKey, EventKind, Holder, HolderKind},
     order::{Order, OrderStatus},
     payout_return::Returned,
     referral::{Referral, ReferralStatus},
@@ -133,6 +133,41 @@ pub struct Change {
 }
 
 impl Event {
+    /// Of one that a restore can lose, and that is entered again under the same key.
+    pub(crate) fn changes_of_nets(&self) -> Option<(EventKey, Vec<(Holder, Kopecks)>)> {
+        let partner = |id| Holder { kind: HolderKind::Partner, id };
+        let split = |agency_id, agent_id, shares: Shares| {
+            let [_, (_, agencys), (_, agents)] = shares.rows();
+            let agency = Holder { kind: HolderKind::Agency, id: agency_id };
+            vec![(agency, agencys), (Holder { kind: HolderKind::Agent, id: agent_id }, agents)]
+        };
+        let changes = match self {
+            Self::MoneyReceived { accrual: it, .. } => split(it.parties.agency_id, it.parties.agent_id, it.left()),
+            Self::Resplit { accrual: it, agent_amount_before, .. } => {
+                let agent = Kopecks(it.agent_amount?.0 - agent_amount_before.0);
+                split(it.parties.agency_id, it.parties.agent_id, Shares { agent, ..Shares::default() })
+            }
+            Self::ReferralMoved { referral: it, .. } if it.status == ReferralStatus::Approved => {
+                vec![(partner(it.grounds.partner_id), it.amount)]
+            }
+            Self::Compensated { compensation: it, .. } if it.status == CompensationStatus::Settled => {
+                let taken = Shares::default() - it.taken_back;
+                let of_referral = || vec![(partner(it.recipient_id), taken.amount)];
+                it.agency_id.map_or_else(of_referral, |agency_id| split(agency_id, it.recipient_id, taken))
+            }
+            Self::ActiveRules { .. }
+            | Self::RuleChanged(_)
+            | Self::AccrualCreated(_)
+            | Self::AccrualMoved { .. }
+            | Self::ReferralCreated(_)
+            | Self::ReferralMoved { .. }
+            | Self::OrderMoved { .. }
+            | Self::Compensated { .. }
+            | Self::Returned(_) => return None,
+        };
+        Some((self.wallet_keys().pop()?, changes))
+    }
+
     /// Under which the wallet posts it.
     pub fn wallet_keys(&self) -> Vec<EventKey> {
         let key = |kind, source_id| EventKey { kind, source_id };

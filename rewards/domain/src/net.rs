@@ -9,7 +9,10 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::{Code, Kopecks, Result, Timestamp};
+use crate::{Code, Event, Kopecks, Result, Timestamp, ids};
+
+/// Of one share's lost compensations, so many are put in order.
+const ORDINAL_MAX: usize = 100;
 
 kernel_values::named_enum! {
     /// By the wallet's name for the account.
@@ -76,6 +79,15 @@ names! {
     }
 }
 
+/// The share that a lost entry names, as rewards has it now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Remains {
+    /// It tells only of a payout. Any other step is lost until it is sent again under its own key.
+    pub recovery: Recovery,
+    /// What an order could withhold a lost payout from.
+    pub unpaid: Kopecks,
+}
+
 /// What the wallet holds under a key that rewards has no record of having sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -87,9 +99,8 @@ pub struct LostStep {
     pub share_id: Option<Uuid>,
     pub change: Kopecks,
     pub occurred_at: Timestamp,
-    /// It tells only of a payout. Any other step is lost until it is sent again under its own key.
     #[serde(skip)]
-    pub recovery: Recovery,
+    pub remains: Remains,
 }
 
 /// A holder's figures in the tables.
@@ -123,37 +134,68 @@ pub struct Difference {
 #[derive(Clone, Debug, Default)]
 pub struct Nets {
     pub sums: BTreeMap<Holder, Sums>,
-    /// The lost payouts, by their recipient.
     lost: HashMap<Holder, Vec<LostStep>>,
 }
 
 /// One for each key and holder. A payout that was lost together with its return comes to nothing, and is left out.
-pub fn lost_steps(entries: impl IntoIterator<Item = (WalletEntry, Recovery)>) -> Vec<LostStep> {
+pub fn lost_steps(entries: impl IntoIterator<Item = (WalletEntry, Remains)>) -> Vec<LostStep> {
     let mut steps = BTreeMap::<_, LostStep>::new();
-    for (WalletEntry { holder, change, occurred_at, event, share_id, .. }, recovery) in entries {
+    for (WalletEntry { holder, change, occurred_at, event, share_id, .. }, remains) in entries {
         let Some(key) = event else { continue };
-        let step = LostStep { key, holder, share_id, change: Kopecks::ZERO, occurred_at, recovery };
+        let step = LostStep { key, holder, share_id, change: Kopecks::ZERO, occurred_at, remains };
         steps.entry((key, holder)).or_insert(step).change.0 += change.0;
     }
     steps.retain(|_, step| step.change != Kopecks::ZERO);
     let has = |kind, step: &LostStep| steps.contains_key(&(EventKey { kind, ..step.key }, step.holder));
     let is_returned = |step: &LostStep| has(EventKind::PayoutDebit, step) && has(EventKind::PayoutReturn, step);
-    steps.values().filter(|step| !is_returned(step) || step.recovery == Recovery::SameItem).copied().collect()
+    steps.values().filter(|step| !is_returned(step) || step.remains.recovery == Recovery::SameItem).copied().collect()
+}
+
+/// Oldest first. A share's compensations go by the order of their keys, since a void is dated back.
+pub fn to_enter_again(mut steps: Vec<LostStep>) -> Vec<LostStep> {
+    steps.retain(|step| !step.is_entered_again());
+    let mut last = HashMap::new();
+    for step in steps.iter().filter(|step| step.ordinal().is_some()) {
+        last.entry(step.share_id).and_modify(|at| *at = step.occurred_at.max(*at)).or_insert(step.occurred_at);
+    }
+    steps.sort_by_cached_key(|step| match step.ordinal() {
+        Some(ordinal) => (last[&step.share_id], ordinal, step.key.kind),
+        None => (step.occurred_at, 0, step.key.kind),
+    });
+    steps
+}
+
+/// The wallet would refuse a lost step that is entered again with other amounts, and the two would then differ for good.
+pub fn require_as_lost<'e>(events: impl Iterator<Item = &'e Event>, lost: &[LostStep]) -> Result<()> {
+    let mut posted = HashMap::<_, BTreeMap<_, _>>::new();
+    for step in lost {
+        posted.entry(step.key).or_default().insert(step.holder, step.change);
+    }
+    for (key, changes) in events.filter_map(Event::changes_of_nets) {
+        let changes: BTreeMap<_, _> = changes.into_iter().filter(|(_, change)| *change != Kopecks::ZERO).collect();
+        let fault = format_args!("the wallet has this step with other amounts, under the source id {}", key.source_id);
+        Code::Conflict.unless(posted.get(&key).is_none_or(|posted| *posted == changes), fault)?;
+    }
+    Ok(())
 }
 
 impl LostStep {
+    fn ordinal(&self) -> Option<usize> {
+        let is_keyed_so = matches!(self.key.kind, EventKind::Compensation | EventKind::CompensationReversal);
+        let share_id = self.share_id.filter(|_| is_keyed_so)?;
+        (1..=ORDINAL_MAX).find(|ordinal| ids::derived(share_id, "compensation", ordinal) == self.key.source_id)
+    }
+
     /// It has been put right.
-    pub fn is_entered_again(&self) -> bool {
-        self.key.kind == EventKind::PayoutDebit && self.recovery == Recovery::Done
+    fn is_entered_again(&self) -> bool {
+        self.key.kind == EventKind::PayoutDebit && self.remains.recovery == Recovery::Done
     }
 }
 
 impl Nets {
     pub fn new(sums: BTreeMap<Holder, Sums>, lost_steps: Vec<LostStep>) -> Self {
         let mut lost = HashMap::<_, Vec<_>>::new();
-        for payout in lost_steps.into_iter().filter(|step| step.key.kind == EventKind::PayoutDebit) {
-            lost.entry(payout.holder).or_default().push(payout);
-        }
+        lost_steps.into_iter().for_each(|step| lost.entry(step.holder).or_default().push(step));
         Self { sums, lost }
     }
 
@@ -162,11 +204,29 @@ impl Nets {
     }
 
     pub fn lost_payouts(&self, holder: Holder) -> impl Iterator<Item = &LostStep> {
-        self.lost.get(&holder).into_iter().flatten()
+        self.lost.get(&holder).into_iter().flatten().filter(|step| step.key.kind == EventKind::PayoutDebit)
+    }
+
+    /// What each share's lost steps have taken, beyond the payouts that can be withheld from it, and then those.
+    /// Lost credits count only against debits of the same share.
+    fn taken_by_lost_steps(&self, holder: Holder) -> [i64; 2] {
+        let mut by_share = HashMap::<_, [i64; 3]>::new();
+        for step in self.lost.get(&holder).into_iter().flatten() {
+            let [other, paid, unpaid] = by_share.entry(step.share_id).or_default();
+            *unpaid = step.remains.unpaid.0;
+            match (step.key.kind == EventKind::PayoutDebit, step.remains.recovery) {
+                (false, _) => *other += step.change.0,
+                (true, Recovery::Due) => *paid -= step.change.0,
+                (true, _) => {}
+            }
+        }
+        by_share.into_values().fold([0, 0], |[beyond, within], [other, paid, unpaid]| {
+            [beyond + ((paid - unpaid).max(0) - other).max(0), within + paid.min(unpaid)]
+        })
     }
 
     fn lost_in(&self, holder: Holder, recovery: Recovery) -> i64 {
-        self.lost_payouts(holder).filter(|it| it.recovery == recovery).map(|it| -it.change.0).sum()
+        self.lost_payouts(holder).filter(|it| it.remains.recovery == recovery).map(|it| -it.change.0).sum()
     }
 
     /// What the events of rewards leave in the wallet.
@@ -178,7 +238,8 @@ impl Nets {
     /// Once the approved orders are paid.
     pub fn net(&self, holder: Holder) -> Kopecks {
         let Sums { approved, by_hand, .. } = self.sums_of(holder);
-        Kopecks(self.by_events(holder).0 + by_hand.0 - approved.0 - self.lost_in(holder, Recovery::Approved))
+        let [lost, _] = self.taken_by_lost_steps(holder);
+        Kopecks(self.by_events(holder).0 + by_hand.0 - approved.0 - self.lost_in(holder, Recovery::Approved) - lost)
     }
 
     /// What the net falls short of the unpaid shares. Below zero, it is a surplus that no order will pay.
@@ -197,7 +258,9 @@ impl Nets {
 
     pub(crate) fn require_cover(&self, holder: Holder, amount: Kopecks) -> Result<()> {
         let whose = if holder.kind == HolderKind::Agency { "agency" } else { "agent" };
-        Code::Conflict.unless(self.net(holder) >= amount, format_args!("PIN no longer holds that much for the {whose}"))
+        let [_, paid_already] = self.taken_by_lost_steps(holder);
+        let is_covered = self.net(holder).0 - paid_already >= amount.0;
+        Code::Conflict.unless(is_covered, format_args!("PIN no longer holds that much for the {whose}"))
     }
 
     /// What an order withholds from each of these shares, given with its recipient, its id and its amount.
@@ -208,13 +271,12 @@ impl Nets {
         let mut withheld = Vec::with_capacity(shares.len());
         for &(holder, id, Kopecks(amount)) in shares {
             let of_share =
-                self.lost_payouts(holder).filter(|it| it.share_id == Some(id) && it.recovery == Recovery::Due);
+                self.lost_payouts(holder).filter(|it| it.share_id == Some(id) && it.remains.recovery == Recovery::Due);
             let lost: i64 = of_share.map(|it| -it.change.0).sum();
             withheld.push(Kopecks(lost.min(amount)));
-            *short.entry(holder).or_insert_with(|| self.shortfall(holder).0) += (lost - amount).max(0);
         }
         for (withheld, (holder, _, amount)) in withheld.iter_mut().zip(shares) {
-            let short = short.entry(*holder).or_default();
+            let short = short.entry(*holder).or_insert_with(|| self.shortfall(*holder).0);
             let more = (*short).clamp(0, amount.0 - withheld.0);
             withheld.0 += more;
             *short -= more;
@@ -231,15 +293,17 @@ mod tests {
     const FIRST: Uuid = Uuid::from_u128(0x51);
     const SECOND: Uuid = Uuid::from_u128(0x52);
 
-    fn entry(kind: EventKind, change: i64, recovery: Recovery) -> (WalletEntry, Recovery) {
+    fn entry(kind: EventKind, change: i64, recovery: Recovery) -> (WalletEntry, Remains) {
+        let remains = Remains { recovery, unpaid: Kopecks(150) };
         let event = Some(EventKey { kind, source_id: Uuid::from_u128(0x17) });
         let (id, change, occurred_at) = (Uuid::nil(), Kopecks(change), Timestamp::EPOCH);
-        (WalletEntry { id, holder: AGENT, change, occurred_at, event, share_id: Some(SECOND), purpose: None }, recovery)
+        (WalletEntry { id, holder: AGENT, change, occurred_at, event, share_id: Some(SECOND), purpose: None }, remains)
     }
 
     #[test]
     fn what_an_order_of_two_shares_withholds() {
         let lost = |change, recovery| vec![entry(EventKind::PayoutDebit, change, recovery)];
+        let other = |kind, change| vec![entry(kind, change, Recovery::Due)];
         // The unpaid shares are 60 and 150.
         for (case, [earned, paid, approved, by_hand], entries, expected) in [
             ("nothing is short", [210, 0, 0, 0], vec![], [0, 0]),
@@ -251,6 +315,8 @@ mod tests {
             ("a surplus is not paid by an order", [210, 0, 0, 40], vec![], [0, 0]),
             ("the second was paid, and that was lost", [210, 0, 0, 0], lost(-150, Recovery::Due), [0, 150]),
             ("and it has shrunk since", [210, 0, 0, 0], lost(-170, Recovery::Due), [20, 150]),
+            ("a compensation was lost", [210, 0, 0, 0], other(EventKind::Compensation, -70), [60, 10]),
+            ("a lost credit is no cover", [210, 0, 0, -1], other(EventKind::Adjustment, 70), [1, 0]),
             ("another share was paid twice", [360, 150, 0, 0], lost(-150, Recovery::Done), [60, 90]),
             ("a lost payout is still in its order", [360, 0, 150, 0], lost(-150, Recovery::SameItem), [0, 0]),
         ] {
@@ -260,6 +326,26 @@ mod tests {
             let withheld = nets.withheld(&[(AGENT, FIRST, Kopecks(60)), (AGENT, SECOND, Kopecks(150))]);
             assert_eq!(withheld, expected.map(Kopecks), "{case}");
         }
+    }
+
+    #[test]
+    fn a_lost_payout_covers_no_change_of_split() {
+        let sums = Sums { earned: Kopecks(160), unpaid: Kopecks(160), ..Sums::default() };
+        let nets = Nets::new([(AGENT, sums)].into(), lost_steps([entry(EventKind::PayoutDebit, -150, Recovery::Due)]));
+        assert_eq!([10, 11].map(|amount| nets.require_cover(AGENT, Kopecks(amount)).is_ok()), [true, false]);
+    }
+
+    #[test]
+    fn compensations_are_entered_again_in_the_order_of_their_keys() {
+        let compensation = |ordinal: i64| {
+            let (mut entry, remains) = entry(EventKind::Compensation, -ordinal, Recovery::Due);
+            let source_id = ids::derived(SECOND, "compensation", ordinal);
+            entry.event = Some(EventKey { kind: EventKind::Compensation, source_id });
+            entry.occurred_at = Timestamp::from_micros(10 - ordinal).unwrap();
+            (entry, remains)
+        };
+        let steps = to_enter_again(lost_steps([3, 1, 2].map(compensation)));
+        assert_eq!(Vec::from_iter(steps.iter().map(|it| it.change.0)), [-1, -2, -3]);
     }
 
     #[test]

@@ -188,6 +188,15 @@ impl Order {
         self.items.iter().filter(|item| item.amount > Kopecks::ZERO)
     }
 
+    /// Those that pay a share which the wallet has paid already, in a step that a restore has lost.
+    pub fn paying_twice<'a>(&'a self, nets: &'a Nets) -> impl Iterator<Item = &'a Item> {
+        self.paying_items().filter(|item| {
+            let lost = nets.lost_payouts(self.kind.holder(item.recipient_id));
+            let others = lost.filter(|it| it.share_id == Some(item.share_id) && it.key.source_id != item.id);
+            others.map(|it| -it.change.0).sum::<i64>() > item.withheld.0
+        })
+    }
+
     pub fn add_up(&mut self) {
         self.amount = Kopecks(self.items.iter().map(|item| item.amount.0).sum());
         self.withheld = Kopecks(self.items.iter().map(|item| item.withheld.0).sum());

@@ -102,8 +102,9 @@ impl PayoutReturn {
 fn payouts(own: Returned, nets: &Nets) -> impl Iterator<Item = Returned> {
     let Item { share_id, recipient_id, amount, .. } = own.item;
     let lost = nets.lost_payouts(own.kind.holder(recipient_id));
-    let lost = lost
-        .filter(move |it| amount == Kopecks::ZERO && it.share_id == Some(share_id) && it.recovery == Recovery::Done);
+    let lost = lost.filter(move |it| {
+        amount == Kopecks::ZERO && it.share_id == Some(share_id) && it.remains.recovery == Recovery::Done
+    });
     let lost = lost.map(move |payout| Returned {
         item: Item { id: payout.key.source_id, amount: Kopecks(-payout.change.0), ..own.item },
         paid_at: payout.occurred_at,

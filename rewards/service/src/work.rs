@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, HashMap};
 
 use kernel_store::{Failure, Snapshot, StoreError, Tx};
 use metrics::{counter, describe_counter};
-use rewards_domain::{Change, Code, Notice, Refusal, given, receipt::Receipt, statistics::Statistics};
+use rewards_domain::{Change, Code, Notice, Refusal, given, net, receipt::Receipt, statistics::Statistics};
 use rewards_messages::traceparent_or_new;
 use rewards_storage::{
     self as storage, Db, Entity, Filter,
     audit::{self, Claim},
     deals::Held,
-    outbox, statistics,
+    outbox, statistics, wallet,
 };
 use uuid::Uuid;
 
@@ -87,6 +87,7 @@ impl Service {
             let mut tx = self.db.begin().await?;
             let mut work = Work::begin(&mut tx, by).await?;
             let id = act(&mut work).await?;
+            work.require_as_lost().await?;
             let notices = work.finish(self.currency_id).await?;
             let entity = Target::any(id).read(&mut tx).await?;
             tx.commit().await?;
@@ -113,6 +114,7 @@ impl Service {
             }
             let mut work = Work::begin(&mut tx, by).await?;
             let done = act(&mut work).await?;
+            work.require_as_lost().await?;
             if is_trial {
                 tx.rollback().await?;
             } else {
@@ -226,6 +228,14 @@ impl<'t> Work<'t> {
             storage::save(self.tx, &receipt, Some(&before)).await?;
         }
         Ok(())
+    }
+
+    async fn require_as_lost(&mut self) -> Result<()> {
+        let events = || self.change.events.iter().map(|(event, _)| event);
+        if events().all(|event| event.wallet_keys().is_empty()) {
+            return Ok(());
+        }
+        Ok(net::require_as_lost(events(), &wallet::lost_steps(self.tx).await?)?)
     }
 
     /// Returns what is to be announced after the commit.

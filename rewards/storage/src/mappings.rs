@@ -9,7 +9,7 @@ use rewards_domain::{
     deal::Deal,
     export::{Export, ExportStatus, Language, Report},
     incoming::{Bond, Fixation, Layout, LayoutKind, Membership},
-    net::{EventKey, EventKind, Holder, HolderKind, Recovery, Sums, WalletEntry},
+    net::{EventKey, EventKind, Holder, HolderKind, Recovery, Remains, Sums, WalletEntry},
     order::{Order, OrderKind, OrderStatus},
     payout_return::PayoutReturn,
     policy::{Override, Policy, PolicyStatus, Retention},
@@ -89,6 +89,7 @@ structs! {
     Holder as "holder_" { kind, id }
     EventKey as "event_" { source_id, kind }
     WalletEntry { id, holder, change, occurred_at, event, share_id, purpose }
+    Remains { recovery, unpaid }
     Sums { earned, unpaid, paid, approved, by_hand }
     Export { meta, company_id, report, first_day, last_day, lang, status, failure, kept_until }
     Step { entity_id, version, action, actor, at, reason }

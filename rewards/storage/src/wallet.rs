@@ -31,14 +31,11 @@ pub async fn hear(tx: &mut Locked, entries: &[&WalletEntry]) -> Result<()> {
 
 /// Oldest first.
 pub async fn to_enter_again(tx: &mut Snapshot) -> Result<Vec<LostStep>> {
-    let mut steps = lost_steps(tx).await?;
-    steps.retain(|step| !step.is_entered_again());
-    steps.sort_by_key(|step| step.occurred_at);
-    Ok(steps)
+    lost_steps(tx).await.map(net::to_enter_again)
 }
 
 /// Also those that have been entered again.
-pub(crate) async fn lost_steps(tx: &mut Snapshot) -> Result<Vec<LostStep>> {
+pub async fn lost_steps(tx: &mut Snapshot) -> Result<Vec<LostStep>> {
     let is_approved = |column| {
         format!(
             "EXISTS (SELECT 1 FROM order_items WHERE {column} = share_id AND {} AND status = 'PendingPayment')",
@@ -53,7 +50,9 @@ pub(crate) async fn lost_steps(tx: &mut Snapshot) -> Result<Vec<LostStep>> {
                           AND (status = 'Paid' OR status = 'MoneyReceived' AND agent_amount = taken_back_agent))
                OR EXISTS (SELECT 1 FROM referrals WHERE id = share_id
                           AND (status IN ('Paid', 'Cancelled') OR amount = taken_back_amount)) THEN 'Done'
-             ELSE 'Due' END
+             ELSE 'Due' END,
+             coalesce((SELECT agent_amount - taken_back_agent FROM accruals WHERE id = share_id AND status = 'MoneyReceived'),
+                      (SELECT amount - taken_back_amount FROM referrals WHERE id = share_id AND status = 'Approved'), 0)
          FROM wallet_entries heard WHERE event_kind IS NOT NULL AND NOT {IS_SENT} ORDER BY event_source_id",
         selected::<WalletEntry>("heard"),
         is_approved("accrual_id"),

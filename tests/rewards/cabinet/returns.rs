@@ -100,3 +100,25 @@ async fn a_wrong_deal_and_a_payment_entered_twice_are_put_right() {
     assert_eq!(stage.pin.all("platform/accruals?status=Confirmed").await.len(), 3);
     stage.assert_balances([150_000, 100_000, 0, 50_000]).await;
 }
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs Chromium"]
+async fn an_order_that_a_restore_brings_back_warns_of_a_share_that_is_paid() {
+    let app = App::on_sqlite();
+    let stage = Stage::new(&app).await;
+    let [accrual] = stage.receive([1]).await;
+    let stale = stage.agency.post(ORDERS, json!({"accrualIds": [accrual["id"]]})).await;
+    stage.agency.act(ORDERS, &stale, "approve", json!({})).await;
+    stage.rewards.back_up().await;
+    stage.agency.act(ORDERS, &stale, "reject", json!({"reason": "Too old"})).await;
+    stage.pay(&accrual).await;
+    stage.rewards.tell_wallet().await.exits(0);
+    let stage = stage.restored().await;
+    stage.rewards.hear_wallet().await;
+
+    let c = Cabinet::on(&stage, &stage.agency).await;
+    c.show("agency/orders", &stale).await;
+    c.sees("Shares that another order has paid already: 1").await;
+    c.send("pay", &[]).await;
+    c.sees("reject it and make a new one").await;
+}

@@ -56,7 +56,7 @@ pub async fn of_accrual(v: &Visitor, tx: &mut Snapshot, it: &Accrual) -> Result<
         rows.push(row![AGENCYS_SHARE, kept, it.rows_with(share)[1].1]);
     }
     rows.push(row![AGENTS_SHARE, Words("The rest", "Остаток"), share]);
-    let left = row![AGENTS_SHARE, Words("Less what was taken back", "За вычетом возвращённого"), it.left().agent];
+    let left = row![AGENTS_SHARE, Words("What compensations have left", "Остаток после компенсаций"), it.left().agent];
     rows.extend((it.taken_back.agent > Kopecks::ZERO).then_some(left));
     let estimate = Words(
         "The shares are an estimate by today’s policy. They are fixed when the developer confirms.",

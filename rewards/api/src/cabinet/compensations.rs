@@ -138,8 +138,8 @@ pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
     let referral = referrals.first().filter(|_| ends_the_deal);
     let reminder = referral.map(|own| {
         worded!(
-            "The deal also has a referral of {}. Decide whether that stands.",
-            "По сделке есть и реферальное начисление на {}. Решите, остаётся ли оно в силе.",
+            "The deal also has a referral of {}. See what is to become of it.",
+            "По сделке есть и реферальное начисление на {}. Решите, что делать с ним.",
             own.amount
         )
     });

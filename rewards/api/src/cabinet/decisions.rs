@@ -92,7 +92,7 @@ async fn lost(v: &Visitor, tx: &mut Snapshot) -> Result<Card> {
     };
     let table = Table::new([DAY, Words("What", "Что"), DEAL, HOLDER, AMOUNT], steps.iter().take(ROWS_MAX).map(row));
     Ok(Card::titled("lost", Words("Lost steps", "Потерянные действия")).table(table).note(Words(
-        "The wallet has these, and rewards has no record of them. Enter them again, oldest first: nothing will move twice.",
-        "В кошельке они есть, а здесь записи о них нет. Внесите их заново, начиная с самых ранних: дважды ничего не проведётся.",
+        "The wallet has these, and rewards has no record of them. Enter them again, in this order: nothing will move twice.",
+        "В кошельке они есть, а здесь записи о них нет. Внесите их заново в этом порядке: дважды ничего не проведётся.",
     )))
 }

@@ -16,7 +16,7 @@ use rewards_domain::{
     referral::Referral,
 };
 use rewards_service::{Result, Work, orders};
-use rewards_storage::{self as storage, Entity, Filter};
+use rewards_storage::{self as storage, Entity, Filter, nets};
 use uuid::Uuid;
 
 use super::{
@@ -138,6 +138,18 @@ fn held_warning(order: &Order, shares: &[Share]) -> Option<Worded> {
     }
 }
 
+async fn twice_warning(tx: &mut Snapshot, order: &Order) -> Result<Option<Worded>> {
+    let nets = nets::of(tx, order.recipients()).await?;
+    let count = order.paying_twice(&nets).count();
+    Ok((count > 0).then(|| {
+        worded!(
+            "Shares that another order has paid already: {}. Unless the bank has paid this one too, reject it and make a new one.",
+            "Долей, уже выплаченных по другой ведомости: {}. Если банк не исполнил и эту, отклоните её и создайте новую.",
+            count
+        )
+    }))
+}
+
 pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
     let (found, next) = lists::page::<Order>(v, tx, &Order::of(v)).await?;
     let of_all = is_of_all_agencies(v);
@@ -175,8 +187,10 @@ fn by_recipient(it: &Order) -> Card {
         "What is withheld repays the recipient’s debt to PIN, or has been paid already. The bank pays only the rest.",
         "Удержанное гасит долг получателя перед PIN или уже было выплачено. Банк перечисляет только остаток.",
     );
+    let returned = it.items.iter().filter(|item| item.return_id.is_some()).map(|item| item.amount.0);
     Card::new("about")
         .fact(PAID_ON, it.paid_at.map(|at| at.day()))
+        .fact(Words("Of this, came back", "Из них вернулось"), returned.reduce(|sum, more| sum + more).map(Kopecks))
         .fact(REASON, it.reason.clone())
         .note(withholds.then_some(why))
         .table(table.total(row(TOTAL.into(), [it.withheld, it.amount])))
@@ -193,8 +207,10 @@ pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
     let items = Table::new([DEAL, RECIPIENT, STATUS, WITHHELD, TO_PAY], it.items.iter().map(item));
     let can_come_back = it.status == Paid && it.items.iter().any(|item| item.return_id.is_none());
     let action = |id, name| Card::action(id, name, &it.meta);
+    let paid_twice = if it.status == PendingPayment { twice_warning(tx, &it).await? } else { None };
     let mut page = Page::new(worded!("Payout order {}", "Ведомость выплат {}", it.meta.id))
         .warning(held_warning(&it, &shares).filter(|_| it.status != Paid))
+        .warning(paid_twice)
         .link(can_come_back.then(|| Button::link(CAME_BACK, v.to("came-back"))))
         .link((it.status == Draft).then(|| Button::link(EDIT, v.to("edit"))))
         .card(by_recipient(&it).fact(AGENCY, is_of_all_agencies(v).then_some(it.company_id)));
@@ -290,6 +306,7 @@ pub async fn pay(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
     Ok(Outcome::done(worded!("Marked as paid: {}.", "Выплата отмечена: {}.", it.amount))
         .after_asking(Words("Mark this order as paid?", "Отметить выплату по ведомости?"), PAY, card)
         .warning(too_early)
+        .warning(twice_warning(work.reading(), &it).await?)
         .warning(held_warning(&it, &shares(v, work.reading(), Some(&it), false).await?)))
 }
 
