@@ -16,14 +16,8 @@ pub struct ReaderOptions {
     #[arg(long, value_name = "GUID", env = "WALLET_CURRENCY_ID")]
     currency_id: Option<Uuid>,
     /// A TOML file that says how the producer's messages differ from the contract
-    #[arg(long, value_name = "FILE", env = "WALLET_MAPPING", value_parser = mappings)]
-    mapping: Option<&'static Mappings>,
-}
-
-/// They are kept for as long as the program runs.
-fn mappings(path: &str) -> Result<&'static Mappings, String> {
-    let text = std::fs::read_to_string(path).map_err(|cause| format!("cannot read it: {cause}"))?;
-    Ok(Box::leak(Box::new(Mappings::parse(&text)?)))
+    #[arg(long, value_name = "FILE", env = "WALLET_MAPPING", value_parser = Mappings::<Topic>::read)]
+    mapping: Option<&'static Mappings<Topic>>,
 }
 
 impl ReaderOptions {

@@ -9,10 +9,10 @@ use wallet_domain::{
     BadAmount, Code, Kopecks, Stated,
     directory::receipt_number,
     rules::{
-        CurrencyCode, Distribution, Event, Money, ShareRow,
+        CurrencyCode, Distribution, Event, Money, Recipient, ShareRow,
         commission::Commission,
-        compensation::{Compensated, Compensation},
-        payout::{Order, OrderItem},
+        compensation::{self, Compensated, Compensation},
+        payout::{self, Order, OrderItem},
         payout_return::PayoutReturn,
         referral::{self, Referral},
         resplit::Resplit,
@@ -20,7 +20,7 @@ use wallet_domain::{
 };
 
 use crate::{
-    Mapping, Message, Topic,
+    Mapped, Mapping, Message, Topic, TopicNames,
     json::{Field, nests_deeper_than},
 };
 
@@ -29,27 +29,59 @@ const ITEMS_MAX: usize = 50_000;
 /// Twice what .NET will write by default.
 const NESTING_MAX: usize = 128;
 
-/// Whether it is read, at any depth, in this topic or else in any.
-pub(crate) fn is_field(topic: Option<Topic>, name: &str) -> bool {
-    const SHARED: &str = "Id ContractVersion Amount Value CurrencyId CurrencySnapshot Code";
-    let own = |topic| match topic {
-        Topic::Commissions => {
-            "TenantId PlatformReceiptId PlatformReceiptNumber MoneyReceivedAt CommissionAmount Distributions \
-             RecipientType RecipientUserId"
+impl Mapped for Topic {
+    const SERVICE: &str = "the wallet";
+
+    fn all() -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter()
+    }
+
+    fn named(name: &str) -> Result<Self, String> {
+        TopicNames::default().parse(name)
+    }
+
+    fn fields(self) -> &'static str {
+        macro_rules! and_shared {
+            ($own:literal) => {
+                concat!($own, " Id ContractVersion Amount Value CurrencyId CurrencySnapshot Code")
+            };
         }
-        Topic::Payouts => "TenantId Kind ToStatus PaidAt Items PayoutOrderItemId RecipientUserId ShareId",
-        Topic::Referrals => "PartnerUserId Status FromStatus ToStatus ChangedAt",
-        Topic::Resplits => {
-            "TenantId AdjustmentId AdjustedAt PreviousDistributions Distributions RecipientType RecipientUserId"
+        match self {
+            Self::Commissions => and_shared!(
+                "TenantId PlatformReceiptId PlatformReceiptNumber MoneyReceivedAt CommissionAmount Distributions \
+                 RecipientType RecipientUserId"
+            ),
+            Self::Payouts => {
+                and_shared!("TenantId Kind ToStatus PaidAt Items PayoutOrderItemId RecipientUserId ShareId")
+            }
+            Self::Referrals => and_shared!("PartnerUserId Status FromStatus ToStatus ChangedAt"),
+            Self::Resplits => and_shared!(
+                "TenantId AdjustmentId AdjustedAt PreviousDistributions Distributions RecipientType RecipientUserId"
+            ),
+            Self::Compensations => and_shared!(
+                "Status SettledAt AccrualId TenantId Method PlatformReceiptId Distributions RecipientType RecipientUserId \
+                 ReferralId PartnerUserId"
+            ),
+            Self::Returns => {
+                and_shared!("PayoutOrderItemId PayoutOrderId TenantId Kind RecipientUserId ShareId PaidAt ReturnedAt")
+            }
         }
-        Topic::Compensations => {
-            "Status SettledAt AccrualId TenantId Method PlatformReceiptId Distributions RecipientType RecipientUserId \
-             ReferralId PartnerUserId"
-        }
-        Topic::Returns => "PayoutOrderItemId PayoutOrderId TenantId Kind RecipientUserId ShareId PaidAt ReturnedAt",
-    };
-    let lists = Topic::ALL.into_iter().filter(|it| topic.is_none_or(|topic| topic == *it)).map(own).chain([SHARED]);
-    lists.flat_map(str::split_whitespace).any(|field| field.eq_ignore_ascii_case(name))
+    }
+
+    fn choices(self, plain_field: &str) -> Option<Vec<&'static str>> {
+        Some(match (self, plain_field) {
+            (_, "recipienttype") => Recipient::ALL.map(Recipient::name).into(),
+            (_, "kind") => payout::Kind::ALL.map(payout::Kind::name).into(),
+            (_, "code") => vec!["RUB"],
+            (Self::Payouts, "tostatus") => payout::Status::ALL.map(payout::Status::name).into(),
+            (Self::Referrals, "tostatus" | "status" | "fromstatus") => {
+                referral::Status::ALL.map(referral::Status::name).into()
+            }
+            (Self::Compensations, "status") => compensation::Status::ALL.map(compensation::Status::name).into(),
+            (Self::Compensations, "method") => compensation::Method::ALL.map(compensation::Method::name).into(),
+            _ => return None,
+        })
+    }
 }
 
 /// With the field `ContractVersion`.

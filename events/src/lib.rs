@@ -14,7 +14,7 @@ mod topic;
 
 pub use decode::{decode, decode_on_arrival, json_of};
 pub use encode::{Split, encode};
-pub use mapping::{Mapping, Mappings};
+pub use mapping::{Mapped, Mapping, Mappings};
 pub use message::{Header, Message, traceparent};
 pub use notification::{Money, Notification};
 pub use position::{message_id, position_in};

@@ -8,9 +8,6 @@ use std::{
 use chrono::{NaiveDateTime, TimeZone};
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
-use wallet_domain::rules::{Recipient, payout, referral};
-
-use crate::{Topic, TopicNames, decode::is_field};
 
 /// The part of a mapping file that holds for one topic, or for all.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
@@ -44,44 +41,54 @@ pub struct Mapping {
     pub text: Arc<str>,
 }
 
-/// One for each topic, in the order of [`Topic::ALL`].
-#[derive(Debug)]
-pub struct Mappings([Arc<Mapping>; Topic::ALL.len()]);
+/// The topics of a service, as far as a mapping may speak of them.
+pub trait Mapped: Copy + PartialEq + 'static {
+    /// As a sentence names it.
+    const SERVICE: &str;
 
-impl Mappings {
-    pub fn parse(toml: &str) -> Result<Self, String> {
+    fn all() -> impl Iterator<Item = Self>;
+    fn named(name: &str) -> Result<Self, String>;
+    /// Those that are read, at any depth, with spaces between.
+    fn fields(self) -> &'static str;
+    /// The values that a field may have: `None` if it is no enum, and none if any name will do.
+    fn choices(self, plain_field: &str) -> Option<Vec<&'static str>>;
+}
+
+/// One for each topic.
+#[derive(Debug)]
+pub struct Mappings<T>(Vec<(T, Arc<Mapping>)>);
+
+impl<T: Mapped> Mappings<T> {
+    /// They are kept for as long as the program runs.
+    pub fn read(path: &str) -> Result<&'static Self, String> {
+        let text = std::fs::read_to_string(path).map_err(|cause| format!("cannot read it: {cause}"))?;
+        Ok(Box::leak(Box::new(Self::parse(&text)?)))
+    }
+
+    fn parse(toml: &str) -> Result<Self, String> {
         let file: Written = toml::from_str(toml.trim_start_matches('\u{feff}')).map_err(|fault| fault.to_string())?;
-        let mut all = Topic::ALL.map(|_| Written::default().under(&file));
-        file.check(None)?;
+        let mut all: Vec<_> = T::all().map(|topic| (topic, Written::default().under(&file))).collect();
+        file.check::<T>(None)?;
         for (name, own) in &file.topics {
-            let topic = TopicNames::default().parse(name)? as usize;
-            own.check(Some(Topic::ALL[topic])).map_err(|fault| format!("topics.{name}: {fault}"))?;
+            let topic = T::named(name)?;
+            own.check(Some(topic)).map_err(|fault| format!("topics.{name}: {fault}"))?;
             if !own.topics.is_empty() {
                 return Err(format!("topics.{name} has topics of its own"));
             }
-            all[topic] = all[topic].clone().under(own);
+            all.iter_mut().filter(|it| it.0 == topic).for_each(|(_, written)| *written = written.clone().under(own));
         }
-        Ok(Self(all.map(|written| Arc::new(Mapping::new(written)))))
+        Ok(Self(all.into_iter().map(|(topic, written)| (topic, Arc::new(Mapping::new(written)))).collect()))
     }
 
-    pub fn of(&self, topic: Topic) -> &Arc<Mapping> {
-        &self.0[topic as usize]
+    pub fn of(&self, topic: T) -> Option<Arc<Mapping>> {
+        self.0.iter().find(|it| it.0 == topic).map(|(_, mapping)| Arc::clone(mapping))
     }
 }
 
-/// The values that a field may have, if it is an enum.
-fn choices(topic: Option<Topic>, field: &str) -> Vec<&'static str> {
-    let (referrals, orders) =
-        (referral::Status::ALL.map(referral::Status::name), payout::Status::ALL.map(payout::Status::name));
-    match plain(field).as_str() {
-        "recipienttype" => Recipient::ALL.map(Recipient::name).into(),
-        "kind" => payout::Kind::ALL.map(payout::Kind::name).into(),
-        "tostatus" if topic == Some(Topic::Payouts) => orders.into(),
-        "tostatus" if topic.is_none() => referrals.into_iter().chain(orders).collect(),
-        "tostatus" | "status" | "fromstatus" => referrals.into(),
-        "code" => vec!["RUB"],
-        _ => Vec::new(),
-    }
+/// This one, or else all, if they have the field.
+fn topics_with<T: Mapped>(topic: Option<T>, field: &str) -> impl Iterator<Item = T> {
+    let has_it = |it: &T| it.fields().split_whitespace().any(|own| own.eq_ignore_ascii_case(&plain(field)));
+    T::all().filter(move |it| topic.is_none_or(|topic| topic == *it)).filter(has_it)
 }
 
 /// Letter case does not tell keys apart, so of two such the last would win unseen.
@@ -112,16 +119,17 @@ impl Written {
         self
     }
 
-    fn check(&self, topic: Option<Topic>) -> Result<(), String> {
+    fn check<T: Mapped>(&self, topic: Option<T>) -> Result<(), String> {
         if self.envelope.as_ref().is_some_and(|pointer| !pointer.is_empty() && !pointer.starts_with('/')) {
             return Err("envelope is not a JSON Pointer, such as \"/message\"".into());
         }
         if let Some(zone) = self.time_zone.as_ref().filter(|zone| zone.parse::<Tz>().is_err()) {
             return Err(format!("time-zone {zone:?} is not the name of one, such as \"Europe/Moscow\""));
         }
+        let service = T::SERVICE;
         let there = if topic.is_some() { " in this topic" } else { "" };
-        if let Some(ours) = self.names.keys().find(|ours| !is_field(topic, &plain(ours))) {
-            return Err(format!("names: the wallet reads no field {ours}{there}; our name stands on the left"));
+        if let Some(ours) = self.names.keys().find(|ours| topics_with(topic, ours).next().is_none()) {
+            return Err(format!("names: {service} reads no field {ours}{there}; our name stands on the left"));
         }
         if let Some((ours, _)) = self.names.iter().find(|(_, theirs)| theirs.trim().is_empty()) {
             return Err(format!("names: their name for {ours} is empty"));
@@ -130,11 +138,15 @@ impl Written {
         once_each("values", self.values.keys(), plain)?;
         for (field, values) in &self.values {
             once_each(&format!("values.{field}"), values.keys(), str::to_lowercase)?;
-            let choices = if is_field(topic, &plain(field)) { choices(topic, field) } else { Vec::new() };
-            let is_ours = |value: &&String| choices.iter().any(|choice| choice.eq_ignore_ascii_case(value));
+            let lists: Vec<_> = topics_with(topic, field).filter_map(|it| it.choices(&plain(field))).collect();
+            let mut choices = lists.concat();
+            let mut seen = BTreeSet::new();
+            choices.retain(|choice| seen.insert(*choice));
+            let is_ours =
+                |value: &&String| choices.is_empty() || choices.iter().any(|choice| choice.eq_ignore_ascii_case(value));
             match values.values().find(|value| !is_ours(value)) {
-                _ if choices.is_empty() => {
-                    return Err(format!("values.{field}: that is no enum of the wallet's{there}"));
+                _ if lists.is_empty() => {
+                    return Err(format!("values.{field}: that is no enum that {service} reads{there}"));
                 }
                 Some(value) => return Err(format!("values.{field}: {value:?} is none of {}", choices.join(", "))),
                 None => {}

@@ -1,14 +1,12 @@
 //! A message with the operations that it asks for.
 
-use std::sync::Arc;
-
 use kernel_store::{Locked, Result};
 use uuid::Uuid;
 use wallet_domain::{
     Item, Timestamp,
     rules::{Currency, Event, payout},
 };
-use wallet_events::{Mappings, Message};
+use wallet_events::{Mappings, Message, Topic};
 
 /// A batch is whatever has queued up, as a rule to this weight: 18,000 operations, or 18 MB of larger messages.
 /// More would be quicker, but hold the journal's lock for longer. Each operation takes about 8 KiB of memory.
@@ -19,7 +17,7 @@ const OPERATION_WEIGHT: usize = 1_024;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Reader {
     pub currency: Currency,
-    pub mappings: Option<&'static Mappings>,
+    pub mappings: Option<&'static Mappings<Topic>>,
 }
 
 #[derive(Debug)]
@@ -57,7 +55,7 @@ impl Reader {
         if let Some(mappings) =
             self.mappings.filter(|_| message.mapping.as_ref().is_none_or(|kept| !kept.is_contract()))
         {
-            message.mapping = Some(Arc::clone(mappings.of(message.topic)));
+            message.mapping = mappings.of(message.topic);
         }
         let decoded = wallet_events::decode_on_arrival(&message).map(|event| event.received_at(kernel_values::now()));
         let receipt_number = decoded.as_ref().ok().and_then(Event::receipt_number);

@@ -3,7 +3,7 @@
 //! Nearly every fact touches `PlatformSettlement`, so row locks would put all writers in a line anyway, with one
 //! flush to disk each.
 
-use kernel_store::{Locked, Result};
+use kernel_store::{Halves, Locked, Result};
 use wallet_domain::{Action, ActionKind, Attribution, Code, Refusal};
 use wallet_journal::{self as journal, Head, actions};
 use wallet_projections::{Books, is_rebuilding};
@@ -41,20 +41,15 @@ impl Writer {
     /// If the store refuses the rows, the batch is halved until the message at fault is alone. That one
     /// becomes a letter.
     pub async fn post_from<'m, I: Input>(&mut self, inputs: &'m [I]) -> Result<(Posted, Vec<&'m I>)> {
-        let (mut parts, mut all_posted, mut all_taken) = (vec![(inputs, None)], Posted::default(), Vec::new());
-        while let Some((part, not_stored)) = parts.pop() {
-            let is_last_resort = not_stored.is_some();
-            match self.post_part(part, not_stored).await {
+        let (mut parts, mut all_posted, mut all_taken) = (Halves::of(inputs), Posted::default(), Vec::new());
+        while let Some(part) = parts.take() {
+            let not_stored = part.not_stored.as_ref().map(|why| Code::NotStored.because(why));
+            match self.post_part(part.inputs, not_stored).await {
                 Ok((posted, taken)) => {
                     all_posted.append(posted);
                     all_taken.extend(taken);
                 }
-                Err(error) if !error.blames_the_rows() || is_last_resort => return Err(error),
-                Err(error) if part.len() <= 1 => parts.push((part, Some(Code::NotStored.because(error.to_string())))),
-                Err(_) => {
-                    let (earlier, later) = part.split_at(part.len() / 2);
-                    parts.extend([(later, None), (earlier, None)]);
-                }
+                Err(error) => parts.failed(part, error)?,
             }
         }
         Ok((all_posted, all_taken))

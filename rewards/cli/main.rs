@@ -3,6 +3,7 @@
 mod commands;
 mod context;
 mod kafka_options;
+mod mapping_option;
 mod sample;
 
 use std::process::ExitCode;

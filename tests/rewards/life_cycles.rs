@@ -92,11 +92,6 @@ async fn an_approved_referral_is_corrected_by_a_successor(app: &App) {
         stage.pin.try_act(referrals, &first, "approve", because.clone()).await,
         "409 INVALID_STATE: has an agent",
     );
-    stage.given([edited(deal(3), &format!("\"{AGENT}\""), "null"), deal(3)]).await;
-    assert_refused(
-        stage.pin.try_act(referrals, &stage.referral(3).await, "approve", because.clone()).await,
-        "409 INVALID_STATE",
-    );
     stage.pin.act(referrals, &second, "approve", because).await;
     let successor = stage.pin.act(referrals, &second, "adjust", json!({"amount": "7000", "reason": "Agreed"})).await;
     assert_eq!([&successor["replacesId"], &successor["status"]], [&second["id"], &json!("Approved")]);

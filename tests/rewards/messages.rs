@@ -22,7 +22,7 @@ async fn a_refused_message_is_one_letter_and_changes_nothing(app: &App) {
     REWARDS_MALFORMED_MESSAGE: BasePrice.Amount has a fraction of a kopeck
     REWARDS_CURRENCY_MISMATCH: BasePrice.CurrencySnapshot.Code is not RUB
     REWARDS_MALFORMED_MESSAGE: Rooms is not a whole number
-    REWARDS_MALFORMED_MESSAGE: CompletedAt is not an RFC 3339 time with an offset, such as 2026-03-31T12:00:00+03:00
+    REWARDS_MALFORMED_MESSAGE: CompletedAt is not an RFC 3339 time with an offset, such as 2026-03-31T12:00:00+03:00; a mapping can give its time-zone
     REWARDS_MALFORMED_MESSAGE: the message is not an object
     ");
     assert!(
@@ -80,8 +80,9 @@ async fn one_batch_gives_what_its_messages_give_one_at_a_time(app: &App) {
     for (app, size) in [(app, history.len()), (&other, 1)] {
         let stage = Stage::new(app).await;
         for batch in history.chunks(size) {
-            stage.given(batch.to_vec()).await;
+            stage.rewards.ingest(batch.to_vec()).await;
         }
+        assert_eq!(stage.rewards.list("dlq list").await.len(), 2);
         let all =
             [stage.pin.all("platform/accruals").await, stage.pin.all("platform/referral-accruals").await].concat();
         outcomes.push(
@@ -92,20 +93,20 @@ async fn one_batch_gives_what_its_messages_give_one_at_a_time(app: &App) {
         );
         stage.rewards.audit().await;
     }
-    assert_eq!(outcomes, ["5P 4P 2C 1P 4P 2C"; 2]);
+    assert_eq!(outcomes, ["5P 4P 2C 1P 4P 2C 1P"; 2]);
 }
 
 #[apply(on_both_stores!)]
 async fn a_deal_that_comes_again_makes_only_what_is_missing(app: &App) {
     let stage = Stage::new(app).await;
-    let manual = json!({"dealId": id(2), "agencyCompanyId": AGENCY, "agentUserId": AGENT, "amount": "60000",
-                        "basisAmount": "2000000", "completedAt": NOON, "reason": "Sold before the rule"});
+    let manual = json!({"dealId": id(2), "agencyCompanyId": AGENCY, "agentUserId": AGENT, "amount": "100000",
+                        "basisAmount": "10000000", "completedAt": NOON, "reason": "Sold before the rule"});
     stage.developer.post("developer/accruals", manual).await;
     stage.given([deal(1), deal(2)]).await;
     stage.api.confirm_and_receive().await;
-    stage.assert_balances([180_000, 120_000, 0, 60_000]).await;
+    stage.assert_balances([180_000, 120_000, 0, 100_000]).await;
     stage.given([bond(), deal(1), deal(2), deal(1)]).await;
-    stage.assert_balances([180_000, 120_000, 20_000, 60_000]).await;
+    stage.assert_balances([180_000, 120_000, 20_000, 100_000]).await;
 }
 
 #[apply(on_both_stores!)]

@@ -2,11 +2,13 @@
 
 mod access;
 mod cabinet;
+mod deals;
 mod exports;
 mod life_cycles;
 mod messages;
 mod model;
 mod money_path;
+mod ordering;
 mod races;
 mod reconciliation;
 mod requests;
@@ -96,6 +98,11 @@ impl<'a> Stage<'a> {
         let api = rewards.serve().await;
         let [developer, agency, pin] = [DEVELOPER, AGENCY, PIN].map(|party| api.of(party));
         Self { rewards, api, developer, agency, pin }
+    }
+
+    async fn activate(&self, rule: Value) {
+        let draft = self.developer.post("developer/rules", rule).await;
+        self.developer.act("developer/rules", &draft, "activate", json!({})).await;
     }
 
     async fn restored(mut self) -> Self {

@@ -30,7 +30,7 @@ async fn of_racing_receipts_and_orders_one_wins(app: &App) {
     let order = format!("agency/payout-orders/{}", text(&stage.accrual(1).await["payoutOrderId"]));
     stage.agency.post(&format!("{order}/approve"), json!({})).await;
     assert_eq!(
-        race(&agencies, vec![(format!("{order}/mark-paid"), json!({"paidAt": NOON})); 4]).await,
+        race(&agencies, vec![(format!("{order}/mark-paid"), json!({"paidAt": LATER})); 4]).await,
         [200, 409, 409, 409]
     );
     stage.assert_balances([0, 200_000, 0, 100_000]).await;

@@ -26,6 +26,12 @@ async fn every_frozen_store_goes_on_with_its_cancelled_deals_held(app: &App) {
         stage.rewards.hear_wallet().await;
         stage.rewards.run("status").await.exits(0);
 
+        let conflicting = stage.rewards.ingest([edited(deal(2), &AGENT.to_string(), &OTHER_AGENT.to_string())]).await;
+        conflicting.exits(1);
+        let kept = |number| edited(deal(number), NOON, "2026-06-01T12:00:00+03:00");
+        stage.given([1, 2, 3].map(kept)).await;
+        stage.rewards.ingest([edited(kept(2), "54.3", "54.4")]).await.exits(1);
+
         let cancelled = stage.accrual(3).await;
         assert_eq!(ids(&stage.pin.all("platform/accruals?held=true").await), [&cancelled["id"]]);
         stage.refund(&cancelled, json!({})).await;

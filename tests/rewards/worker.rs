@@ -91,13 +91,13 @@ async fn an_operator_sees_what_went_wrong_and_reads_the_deals_again(app: &App, k
     }
     assert!(!worker.log().contains("10000000.00") && !worker.log().contains("300000.00"));
 
-    // A bond that comes late makes its referral once the deal is read again.
     kafka.produce([bond()]).await;
-    until_there_are(rewards, 1, "bonds").await;
+    until_there_are(rewards, 1, "referrals").await;
+    let early = json!({"name": "Early", "basis": "FinalPrice", "percent": "3", "priority": 2, "effectiveFrom": "2025-01-01T00:00:00Z"});
+    stage.activate(early).await;
     let again = rewards.on_kafka(kafka, "replay --from-start --topic deal-completed --actor me").output().await;
     Run::from(again.unwrap()).exits(0);
-    until_there_are(rewards, 1, "referrals").await;
-    until_there_are(rewards, 1, "accruals, letters, rewinds").await;
+    until_there_are(rewards, 2, "accruals, letters, rewinds").await;
 }
 
 const ALERTS: &str = include_str!("../../deploy/prometheus/rewards.yml");

@@ -6,6 +6,7 @@ mod bulk;
 mod catalog;
 mod connect;
 mod error;
+mod halves;
 mod locks;
 pub mod offsets;
 mod postgres;
@@ -19,6 +20,7 @@ mod tx;
 
 pub use connect::Store;
 pub use error::{Failure, Result, StoreError};
+pub use halves::Halves;
 pub use locks::{Database, HeldLock, Lock};
 pub use row::Row;
 pub use rows::{Rows, Value};

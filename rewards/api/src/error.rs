@@ -30,7 +30,9 @@ impl From<Refusal> for Error {
     fn from(Refusal { code, reason }: Refusal) -> Self {
         let status = match code {
             Code::NotFound => StatusCode::NOT_FOUND,
-            Code::VersionConflict | Code::InvalidState | Code::Conflict => StatusCode::CONFLICT,
+            Code::VersionConflict | Code::InvalidState | Code::Conflict | Code::DealConflict | Code::NotStored => {
+                StatusCode::CONFLICT
+            }
             Code::InvalidValue | Code::RetentionExceedsRule | Code::CurrencyMismatch => {
                 StatusCode::UNPROCESSABLE_ENTITY
             }

@@ -14,6 +14,7 @@ use rewards_domain::{
     receipt::ReceiptStatus,
     referral::ReferralStatus,
     rule::RuleStatus,
+    terms::SettingStatus,
 };
 use rewards_storage::Filter;
 use serde::{Deserialize, de::DeserializeOwned};
@@ -59,8 +60,14 @@ selections! {
     Payouts { status: PayoutStatus, } |filter| Ok(filter.named("status", status.map(PayoutStatus::name)));
     Returns { order_id: Uuid, } |filter| Ok(filter.and_if("order_id", order_id));
     Exports { status: ExportStatus, } |filter| Ok(filter.named("status", status.map(ExportStatus::name)));
-    AllTerms { agency_company_id: Uuid, } |filter| Ok(filter.and_if("agency_id", agency_company_id));
-    Rates { partner_user_id: Uuid, } |filter| Ok(filter.and_if("partner_id", partner_user_id));
+
+    AllTerms { status: SettingStatus, agency_company_id: Uuid, } |filter| {
+        Ok(filter.named("status", status.map(SettingStatus::name)).and_if("agency_id", agency_company_id))
+    };
+
+    Rates { status: SettingStatus, partner_user_id: Uuid, } |filter| {
+        Ok(filter.named("status", status.map(SettingStatus::name)).and_if("partner_id", partner_user_id))
+    };
 
     Receipts { status: ReceiptStatus, developer_company_id: Uuid, } |filter| {
         Ok(filter.named("status", status.map(ReceiptStatus::name)).and_if("developer_id", developer_company_id))
@@ -87,6 +94,8 @@ selections! {
         deal_id: Uuid,
         developer_company_id: Uuid,
         agent_user_id: Uuid,
+        /// The terms that have priced it.
+        terms_id: Uuid,
         /// Whether a payout order could take it.
         payable: bool,
         /// Whether it waits for a decision of PIN's.
@@ -96,6 +105,7 @@ selections! {
     } |filter| {
         let filter = filter.named("status", status.map(AccrualStatus::name)).and_if("deal_id", deal_id);
         let filter = filter.and_if("developer_id", developer_company_id).and_if("agent_id", agent_user_id);
+        let filter = filter.and_if("terms_id", terms_id);
         let filter = held.into_iter().fold(filter, Filter::held);
         completed(payable.into_iter().fold(filter, Filter::payable_accruals), from, to)
     };
@@ -104,6 +114,8 @@ selections! {
         status: ReferralStatus,
         deal_id: Uuid,
         partner_user_id: Uuid,
+        /// The rate that has priced it.
+        rate_id: Uuid,
         /// Whether a payout order could take it.
         payable: bool,
         /// Whether it waits for a decision of PIN's.
@@ -112,7 +124,7 @@ selections! {
         to: Date,
     } |filter| {
         let filter = filter.named("status", status.map(ReferralStatus::name)).and_if("deal_id", deal_id);
-        let filter = filter.and_if("partner_id", partner_user_id);
+        let filter = filter.and_if("partner_id", partner_user_id).and_if("rate_id", rate_id);
         let filter = held.into_iter().fold(filter, Filter::held);
         completed(payable.into_iter().fold(filter, Filter::payable_referrals), from, to)
     };

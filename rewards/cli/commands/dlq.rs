@@ -2,11 +2,12 @@ use anyhow::Result;
 use kernel_cli::{actor::Actor, output::counted, table::Table};
 use kernel_sheets::cells;
 use kernel_store::Database;
-use rewards_domain::Refusal;
-use rewards_storage::letters::{self, Letter};
+use rewards_domain::{Code, Refusal, given::Because};
+use rewards_service::{Author, Error};
+use rewards_storage::letters::{self, Letter, LetterStatus};
 use serde_json::json;
 
-use crate::context::Context;
+use crate::{context::Context, mapping_option::MappingOption};
 
 const PAGE_LETTERS: i64 = 5_000;
 
@@ -19,7 +20,11 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Command {
     /// List the open letters, oldest first
-    List,
+    List {
+        /// Letters in this state instead: resolved or dismissed
+        #[arg(long, default_value = "open", hide_default_value = true)]
+        state: LetterStatus,
+    },
     /// Print a letter's message as it arrived. It may hold amounts
     Show { id: i64 },
     /// Consume their messages again, by today's rules and terms
@@ -30,9 +35,29 @@ enum Command {
         #[arg(long, conflicts_with = "ids")]
         all: bool,
         #[command(flatten)]
+        reading: MappingOption,
+        #[command(flatten)]
         actor: Actor,
     },
-    /// Close letters that will never pass
+    /// Let a conflict's news hold: cancel what contradicts it, and price its deal anew
+    Accept {
+        id: i64,
+        /// Why, for the record
+        #[arg(long)]
+        reason: String,
+        #[command(flatten)]
+        actor: Actor,
+    },
+    /// Undo a dismissal, and consume the messages again
+    Reopen {
+        #[arg(required = true, value_name = "ID")]
+        ids: Vec<i64>,
+        #[command(flatten)]
+        reading: MappingOption,
+        #[command(flatten)]
+        actor: Actor,
+    },
+    /// Close letters for good: their messages do nothing if they come again
     Dismiss {
         #[arg(required = true, value_name = "ID")]
         ids: Vec<i64>,
@@ -46,43 +71,72 @@ enum Command {
 
 pub async fn run(Args { command }: Args, context: &mut Context) -> Result<()> {
     match command {
-        Command::List => list(context).await,
+        Command::List { state } => list(state, context).await,
         Command::Show { id } => show(id, context).await,
-        Command::Replay { ids, all, actor } => replay(ids, all, &actor.name()?, context).await,
+        Command::Replay { mut ids, all, reading, actor } => {
+            if all {
+                let add = |letter: Letter, _: &mut _| {
+                    ids.push(letter.id);
+                    Ok(())
+                };
+                for_each(LetterStatus::Open, context, add).await?;
+            }
+            replay(ids, LetterStatus::Open, &reading, &actor.name()?, context).await
+        }
+        Command::Reopen { ids, reading, actor } => {
+            replay(ids, LetterStatus::Dismissed, &reading, &actor.name()?, context).await
+        }
+        Command::Accept { id, reason, actor } => {
+            let (service, given) = (context.existing_service().await?, Because { reason: Some(reason) });
+            service
+                .carry_out(&author(&actor)?, async |work| rewards_service::letters::accept(work, id, &given).await)
+                .await?;
+            Ok(context.out.result(&json!({"accepted": id}), format_args!("Accepted letter {id}."))?)
+        }
         Command::Dismiss { mut ids, reason, actor } => {
             ids.sort_unstable();
             ids.dedup();
-            context.existing_service().await?.dismiss(&ids, &actor.name()?, &reason).await?;
-            Ok(context
-                .out
-                .result(&json!({"dismissed": ids}), format_args!("Dismissed {}.", counted(ids.len(), "letter")))?)
+            let (service, given) = (context.existing_service().await?, Because { reason: Some(reason) });
+            service
+                .carry_out(&author(&actor)?, async |work| rewards_service::letters::dismiss(work, &ids, &given).await)
+                .await?;
+            let words = format_args!("Dismissed {}.", counted(ids.len(), "letter"));
+            Ok(context.out.result(&json!({"dismissed": ids}), words)?)
         }
     }
 }
 
-async fn for_each_open(context: &mut Context, mut each: impl FnMut(Letter, &mut Context) -> Result<()>) -> Result<()> {
+fn author(actor: &Actor) -> Result<Author> {
+    Ok(Author { actor: actor.name()?, traceparent: None })
+}
+
+async fn for_each(
+    status: LetterStatus,
+    context: &mut Context,
+    mut each: impl FnMut(Letter, &mut Context) -> Result<()>,
+) -> Result<()> {
     let (mut tx, mut after) = (context.snapshot().await?, 0);
     loop {
-        let page = letters::open(&mut tx, after, PAGE_LETTERS).await?;
+        let page = letters::list(&mut tx, status, after, PAGE_LETTERS).await?;
         let Some(last) = page.last() else { return Ok(()) };
         after = last.id;
         page.into_iter().try_for_each(|letter| each(letter, context))?;
     }
 }
 
-async fn list(context: &mut Context) -> Result<()> {
+async fn list(status: LetterStatus, context: &mut Context) -> Result<()> {
     let mut table = Table::new(&["Id", "Refused, Moscow", "Topic", "Place", "Code", "Reason"]);
-    let print = |Letter { id, topic, place, refusal: Refusal { code, reason }, refused_at, .. },
+    let print = |Letter { id, topic, place, refusal: Refusal { code, reason }, refused_at, deal_id, .. },
                  Context { out, .. }: &mut _| {
         Ok(if out.json {
             let (code, topic) = (code.name(), topic.name());
-            out.json_line(&json!({"id": id, "code": code, "reason": reason, "topic": topic, "place": place, "refusedAt": refused_at}))
+            out.json_line(&json!({"id": id, "code": code, "reason": reason, "topic": topic, "place": place, "dealId": deal_id, "refusedAt": refused_at}))
         } else {
             table.row(out, cells![id, refused_at, topic.short_name(), place, code.name(), reason])
         }?)
     };
-    for_each_open(context, print).await?;
-    Ok(table.finish(&mut context.out, "No open dead letters.")?)
+    for_each(status, context, print).await?;
+    Ok(table.finish(&mut context.out, &format!("No {} dead letters.", status.name().to_lowercase()))?)
 }
 
 async fn show(id: i64, context: &mut Context) -> Result<()> {
@@ -92,25 +146,28 @@ async fn show(id: i64, context: &mut Context) -> Result<()> {
     Ok(context.out.json_line(&json!({"topic": message.topic.name(), "key": key, "payload": payload}))?)
 }
 
-async fn replay(mut ids: Vec<i64>, all: bool, actor: &str, context: &mut Context) -> Result<()> {
+async fn replay(
+    mut ids: Vec<i64>,
+    status: LetterStatus,
+    reading: &MappingOption,
+    actor: &str,
+    context: &mut Context,
+) -> Result<()> {
     let service = context.existing_service().await?;
-    if all {
-        for_each_open(context, |letter, _| {
-            ids.push(letter.id);
-            Ok(())
-        })
-        .await?;
-    }
     ids.sort_unstable();
     ids.dedup();
     // A mistyped id is found before anything is done.
     let mut tx = service.db.snapshot().await?;
     for id in &ids {
-        rewards_service::letters::open(&mut tx, *id).await?;
+        rewards_service::letters::find(&mut tx, *id, status).await?;
     }
     drop(tx);
     for id in ids {
-        let refusal = service.replay(id, actor).await?;
+        let refusal = match service.replay((id, status), reading.mapping, actor).await {
+            // The message of an earlier letter has resolved it.
+            Err(Error::Refused(Refusal { code: Code::InvalidState, .. })) => None,
+            refusal => refusal?,
+        };
         context.out.needs_attention |= refusal.is_some();
         let (code, reason) = refusal.as_ref().map(|it| (it.code.name(), &it.reason)).unzip();
         let words = refusal.as_ref().map_or("has passed".into(), |refusal| format!("is still refused: {refusal}"));

@@ -9,7 +9,7 @@ use kernel_cli::{
 use rewards_consumers::file::{self, Summary};
 use rewards_messages::Topic;
 
-use crate::context::Context;
+use crate::{context::Context, mapping_option::MappingOption};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -20,9 +20,11 @@ pub struct Args {
     /// Each record is a bare payload of this topic: its full name, or a short one such as deal-completed
     #[arg(long, value_parser = Topic::find)]
     topic: Option<Topic>,
+    #[command(flatten)]
+    reading: MappingOption,
 }
 
-pub async fn run(Args { files, topic }: Args, context: &mut Context) -> Result<()> {
+pub async fn run(Args { files, topic, reading: MappingOption { mapping } }: Args, context: &mut Context) -> Result<()> {
     // A mistyped name is found before anything is consumed, or a store made.
     let size = |path: &PathBuf| input::size(path).with_context(|| format!("cannot read {}", path.display()));
     let sizes = files.iter().map(size).collect::<Result<Vec<_>>>()?;
@@ -31,9 +33,10 @@ pub async fn run(Args { files, topic }: Args, context: &mut Context) -> Result<(
     let open = move |path: PathBuf| {
         (path.display().to_string(), input::open(&path).map(|bytes| Box::new(reading.wrap_read(bytes)) as _))
     };
-    let summary =
-        file::ingest(&service, files.into_iter().map(open), topic, move |skipped| bar.suspend(|| note(skipped)))
-            .await?;
+    let summary = file::ingest(&service, files.into_iter().map(open), (topic, mapping), move |skipped| {
+        bar.suspend(|| note(skipped))
+    })
+    .await?;
     Ok(report(&mut context.out, &summary)?)
 }
 

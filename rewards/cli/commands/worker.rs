@@ -2,7 +2,7 @@ use anyhow::Result;
 use kernel_cli::service;
 use rewards_consumers::worker::Worker;
 
-use crate::{context::Context, kafka_options::KafkaOptions};
+use crate::{context::Context, kafka_options::KafkaOptions, mapping_option::MappingOption};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -10,13 +10,15 @@ pub struct Args {
     #[arg(long, value_name = "ADDR", env = "REWARDS_WORKER_LISTEN")]
     listen: Option<String>,
     #[command(flatten)]
+    reading: MappingOption,
+    #[command(flatten)]
     kafka: KafkaOptions,
 }
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let (store_url, currency_id, kafka) = (context.store_url.clone(), context.currency_id, args.kafka.settings()?);
     let work = async |health, stop, exports_spans| {
-        Worker { store_url, currency_id, kafka, exports_spans }.run(health, stop).await
+        Worker { store_url, currency_id, mappings: args.reading.mapping, kafka, exports_spans }.run(health, stop).await
     };
     service::work(args.listen.as_deref(), work).await
 }

@@ -7,8 +7,8 @@ use std::{
 };
 
 use kernel_kafka::Intake;
-use kernel_store::{Database, Failure, StoreError};
-use rewards_messages::{Delivery, Message, Topic};
+use kernel_store::{Database, Failure, Locked, StoreError};
+use rewards_messages::{Delivery, Mappings, Message, Topic};
 use rewards_service::{Service, consuming::Consumed};
 use rewards_storage::letters;
 use wallet_events::dump::{self, Record};
@@ -40,7 +40,7 @@ pub type Input = (String, io::Result<Box<dyn Read + Send>>);
 pub async fn ingest(
     service: &Service,
     inputs: impl Iterator<Item = Input> + Send + 'static,
-    bare: Option<Topic>,
+    (bare, mappings): (Option<Topic>, Option<&'static Mappings>),
     skip: impl Fn(String) + Send + 'static,
 ) -> Result<Summary, FileError> {
     let (intake, currency_id) = (Arc::new(Intake::new(Message::BATCH_WEIGHT_MAX)), service.currency_id);
@@ -48,7 +48,7 @@ pub async fn ingest(
     let reading = tokio::task::spawn_blocking(move || {
         let push = |message: Message| {
             let has_room = queue.wait_for_room(std::time::Duration::MAX);
-            queue.push(message.weight(), message.read(currency_id));
+            queue.push(message.weight(), message.mapped(mappings).read(currency_id));
             has_room
         };
         let read = read_all(inputs, bare, push, skip);
@@ -57,24 +57,30 @@ pub async fn ingest(
     });
     let (mut summary, mut letter_ids) = (Summary::default(), BTreeSet::new());
     while let Some(batch) = intake.take().await {
-        let consumed = consume(service, &batch).await.inspect_err(|_| intake.close())?;
-        consumed.announce();
+        let done = |consumed: Consumed| {
+            consumed.announce();
+            summary.accruals += consumed.accruals;
+            summary.referrals += consumed.referrals;
+            letter_ids.extend(consumed.letters.iter().map(|left| left.letter.id));
+        };
+        consume(service, &batch, done).await.inspect_err(|_| intake.close())?;
         summary.messages += batch.len();
-        summary.accruals += consumed.accruals;
-        summary.referrals += consumed.referrals;
-        letter_ids.extend(consumed.letters.into_iter().flatten().map(|(id, _)| id));
     }
     summary.skipped_lines = reading.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?;
     summary.open_letters = letters::count_open_among(&mut service.db.snapshot().await?, letter_ids).await?;
     Ok(summary)
 }
 
-async fn consume(service: &Service, batch: &[Delivery]) -> Result<Consumed, StoreError> {
+async fn consume<'a>(
+    service: &Service,
+    batch: &'a [Delivery],
+    mut done: impl FnMut(Consumed),
+) -> Result<(), StoreError> {
+    let take = async |_: &mut Locked, part: &'a [Delivery]| Ok(part.iter().map(|it| (it, it)).collect());
     loop {
-        let mut tx = service.db.lock().await?;
-        match service.consume(&mut tx, &Vec::from_iter(batch), None).await {
+        match service.consume_all(batch, take, |_, consumed| done(consumed)).await {
             Err(StoreError::Failed(Failure::LockTimeout, _)) => {}
-            consumed => return async { Ok((consumed?, tx.commit().await?).0) }.await,
+            result => return result,
         }
     }
 }

@@ -43,6 +43,13 @@ pub struct Parties {
     pub completed_at: Timestamp,
 }
 
+impl Recipient {
+    /// Of its row of an accrual, in every event.
+    pub fn row_id(self, accrual_id: Uuid) -> Uuid {
+        ids::derived(accrual_id, "row", self)
+    }
+}
+
 impl Parties {
     pub fn agent(&self) -> Holder {
         Holder { kind: HolderKind::Agent, id: self.agent_id }
@@ -80,7 +87,7 @@ pub struct Accrual {
     pub taken_back: Shares,
     /// How often it has been split anew since its money came.
     pub resplits: i64,
-    /// The accrual that was taken back and is owed again as this one.
+    /// The accrual that was taken back or priced again, and is owed as this one.
     pub replaces_id: Option<Uuid>,
     /// The receipt that holds it, and the live or paid order. They are looked up, and are no part of its versions.
     pub receipt_id: Option<Uuid>,
@@ -97,7 +104,7 @@ pub struct GivenAccrual {
     pub agent_user_id: Uuid,
     /// The gross.
     pub amount: Number,
-    /// The price that the platform's points are of. It may be zero only beside another accrual of the deal.
+    /// The price that the platform's points are of. The standing accruals of a deal must cover its price between them.
     pub basis_amount: Number,
     pub completed_at: Time,
     pub reason: Option<String>,
@@ -166,18 +173,38 @@ impl Accrual {
 
     /// The same commission, confirmed and awaiting its money again.
     pub(crate) fn successor(&self, id: Uuid, change: &mut Change) -> Self {
-        let priced = (self.pricing.clone(), self.amount);
-        let mut successor = Self {
+        let mut successor = self.copy(id, self.pricing.clone(), change);
+        successor.move_to(Confirmed, None, change);
+        successor
+    }
+
+    /// Cancels it, and gives the same gross with another fee. A confirmed pool is split again as the policy then said.
+    pub(crate) fn reprice(&mut self, pricing: Pricing, change: &mut Change) -> Self {
+        self.cancel(CancelReason::Repriced, None, change);
+        let id = ids::derived(self.meta.id, "repriced", 1);
+        let mut successor = self.copy(id, pricing, change);
+        if self.agent_amount.is_some() {
+            successor.agent_amount = Some(Retention::agents_share(self.retention, successor.pool()));
+            successor.move_to(Confirmed, None, change);
+        }
+        successor
+    }
+
+    fn copy(&self, id: Uuid, pricing: Pricing, change: &mut Change) -> Self {
+        Self {
             policy_id: self.policy_id,
             retention: self.retention,
             agent_amount: self.agent_amount,
             confirmed_at: self.confirmed_at,
             deal_cancelled: self.deal_cancelled,
             is_released: self.is_released,
-            ..Self::new(id, self.parties, priced, self.reason.clone(), Some(self.meta.id), change)
-        };
-        successor.move_to(Confirmed, None, change);
-        successor
+            ..Self::new(id, self.parties, (pricing, self.amount), self.reason.clone(), Some(self.meta.id), change)
+        }
+    }
+
+    /// It is neither cancelled nor wholly taken back.
+    pub fn stands(&self) -> bool {
+        self.status != Cancelled && self.left().amount > Kopecks::ZERO
     }
 
     /// What settled compensations have left of it.
@@ -252,7 +279,7 @@ impl Accrual {
         Ok(())
     }
 
-    pub fn reject(&mut self, given: &Because, change: &mut Change) -> Result<()> {
+    pub(crate) fn reject(&mut self, given: &Because, change: &mut Change) -> Result<()> {
         self.require(&[PendingConfirmation, Confirmed], "rejected")?;
         let reason = given::reason(given.reason.as_deref())?;
         self.cancel(CancelReason::DeveloperRejected, Some(reason), change);

@@ -45,7 +45,10 @@ pub struct Step {
 names! {
     /// Whose correction it is: of the gross by the developer or by PIN, of the agent's share, or of a referral.
     AdjustmentKind { DeveloperGross = "DeveloperGross", PlatformGross = "PlatformGross", Distribution = "Distribution", Referral = "Referral" }
-    CancelReason { DealCancelled = "DealCancelled", DeveloperRejected = "DeveloperRejected", BondRevoked = "BondRevoked", Manual = "Manual" }
+    CancelReason {
+        DealCancelled = "DealCancelled", DeveloperRejected = "DeveloperRejected", BondRevoked = "BondRevoked", Manual = "Manual",
+        Repriced = "Repriced"
+    }
     /// Why no order may take a share.
     Hold { OpenCompensation = "OpenCompensation", DealCancelled = "DealCancelled", CommissionTakenBack = "CommissionTakenBack" }
 }
@@ -98,6 +101,7 @@ pub enum Event {
     ReferralMoved {
         referral: Referral,
         from: ReferralStatus,
+        at: Timestamp,
     },
     OrderMoved {
         order: Order,
@@ -177,7 +181,7 @@ impl Event {
             Self::ReferralMoved { referral, .. } if referral.status == ReferralStatus::Approved => {
                 vec![key(EventKind::ReferralCredit, referral.meta.id)]
             }
-            Self::ReferralMoved { referral, from: ReferralStatus::Approved }
+            Self::ReferralMoved { referral, from: ReferralStatus::Approved, .. }
                 if referral.status == ReferralStatus::Cancelled =>
             {
                 vec![key(EventKind::Correction, referral.meta.id)]

@@ -10,7 +10,7 @@ use crate::{
     Change, Code, Kopecks, Result, Timestamp,
     accrual::Confirmation,
     deal::{Deal, Settings},
-    incoming::{Bond, CompletedDeal},
+    incoming::{Bond, Opening, Sale},
     net::{Holder, HolderKind, Nets, Sums},
     policy::Policy,
     property::Property,
@@ -72,7 +72,7 @@ pub fn rate(percent: &str, partner: Option<Uuid>, developer: Option<Uuid>) -> Re
     ReferralRate::new(Uuid::new_v4(), &given(body), &[], &mut change()).unwrap()
 }
 
-pub fn deal() -> CompletedDeal {
+pub fn sale() -> Sale {
     let property = Property {
         kind: "Квартира".into(),
         layout_id: None,
@@ -82,8 +82,7 @@ pub fn deal() -> CompletedDeal {
         base_price: Kopecks(1_200_000_000),
         final_price: Kopecks(1_000_000_000),
     };
-    CompletedDeal {
-        id: DEAL,
+    Sale {
         developer_id: DEVELOPER,
         agency_id: AGENCY,
         agent_id: Some(AGENT),
@@ -93,27 +92,20 @@ pub fn deal() -> CompletedDeal {
     }
 }
 
-pub fn complete(deal: &mut Deal, completed: &CompletedDeal) {
-    let bond = Bond {
-        id: id(0xb0),
-        partner_id: PARTNER,
-        investor_id: completed.investor_id,
-        created_at: now(),
-        closed_at: None,
-    };
-    let settings = Settings {
-        rules: &[rule("3", 1)],
-        terms: &[terms("0.5", None)],
-        rates: &[rate("0.1", None, None)],
-        bonds: &[bond],
-    };
-    deal.complete(completed, settings, &mut change()).unwrap();
+pub fn bond(partner_id: Uuid) -> Bond {
+    let opening = Opening { created_at: now(), partner_id, investor_id: sale().investor_id };
+    Bond { id: partner_id, opening: Some(opening), closed_at: None }
+}
+
+pub fn with_settings<T>(act: impl FnOnce(Settings<'_>) -> T) -> T {
+    let (rules, terms, rates) = ([rule("3", 1)], [terms("0.5", None)], [rate("0.1", None, None)]);
+    act(Settings { rules: &rules, terms: &terms, rates: &rates, bonds: &[bond(PARTNER)] })
 }
 
 /// With one confirmed accrual and one pending referral.
 pub fn confirmed() -> Deal {
     let (mut made, change) = (Deal { id: DEAL, ..Deal::default() }, &mut change());
-    complete(&mut made, &deal());
+    with_settings(|settings| made.complete(&sale(), settings, change)).unwrap();
     let policy =
         Policy::new(id(1), AGENCY, &given(json!({"name": "Ours", "retention": {"percent": "40"}})), change).unwrap();
     made.accruals[0].confirm(&Confirmation::default(), Some(&policy), change).map(|()| made).unwrap()

@@ -105,6 +105,10 @@ pub fn of_scoped<T: Scoped>(it: &T, all: &[T]) -> Faults {
     ])
 }
 
+pub fn of_deal(deal: &Deal) -> Faults {
+    unless([(deal.unpriced == deal.due_unpriced(), "its place among the unpriced deals does not fit its accruals")])
+}
+
 /// `rule` and `points` are what its snapshots' ids lead to.
 pub fn of_accrual(it: &Accrual, deal: &Deal, rule: Option<&Rule>, points: crate::Percent) -> Faults {
     use AccrualStatus::{Cancelled, Confirmed, Paid, PendingConfirmation};

@@ -2,11 +2,14 @@
 
 use uuid::Uuid;
 
-use crate::{Timestamp, net::WalletEntry, property::Property};
+use crate::{Timestamp, accrual::Parties, net::WalletEntry, property::Property};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Incoming {
-    DealCompleted(CompletedDeal),
+    DealCompleted {
+        deal_id: Uuid,
+        sale: Sale,
+    },
     DealCancelled {
         deal_id: Uuid,
         at: Timestamp,
@@ -19,9 +22,9 @@ pub enum Incoming {
     WalletEntry(Option<WalletEntry>),
 }
 
+/// What a deal's completion says.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct CompletedDeal {
-    pub id: Uuid,
+pub struct Sale {
     pub developer_id: Uuid,
     pub agency_id: Uuid,
     pub agent_id: Option<Uuid>,
@@ -34,10 +37,17 @@ pub struct CompletedDeal {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bond {
     pub id: Uuid,
+    /// `None` while only its closing has come.
+    pub opening: Option<Opening>,
+    pub closed_at: Option<Timestamp>,
+}
+
+/// Of two for one bond, the lesser holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Opening {
+    pub created_at: Timestamp,
     pub partner_id: Uuid,
     pub investor_id: Uuid,
-    pub created_at: Timestamp,
-    pub closed_at: Option<Timestamp>,
 }
 
 /// A developer has agreed that a client is this agent's. Of two with one id, the lesser holds.
@@ -69,11 +79,28 @@ pub struct Layout {
 }
 
 impl Incoming {
+    pub fn sale(&self) -> Option<&Sale> {
+        if let Self::DealCompleted { sale, .. } = self { Some(sale) } else { None }
+    }
+
     pub fn deal_id(&self) -> Option<Uuid> {
         match self {
-            Self::DealCompleted(CompletedDeal { id, .. }) | Self::DealCancelled { deal_id: id, .. } => Some(*id),
+            Self::DealCompleted { deal_id, .. } | Self::DealCancelled { deal_id, .. } => Some(*deal_id),
             Self::Bond(_) | Self::Fixation(_) | Self::Membership(_) | Self::Layout(_) | Self::WalletEntry(_) => None,
         }
+    }
+}
+
+impl Sale {
+    /// A store of format 2 kept only the parties, the time and one price. The rest is blank until the deal comes again.
+    pub fn is_partial(&self) -> bool {
+        self.investor_id.is_nil()
+    }
+
+    /// `None` if it has no agent.
+    pub fn parties(&self, deal_id: Uuid) -> Option<Parties> {
+        let Self { developer_id, agency_id, completed_at, .. } = *self;
+        Some(Parties { deal_id, developer_id, agency_id, agent_id: self.agent_id?, completed_at })
     }
 }
 
@@ -81,11 +108,17 @@ impl Bond {
     /// Two messages about one bond. Once it is closed, it stays so.
     #[must_use]
     pub fn merged(self, other: Self) -> Self {
+        let opening = self.opening.into_iter().chain(other.opening).min();
         let closed_at = self.closed_at.into_iter().chain(other.closed_at).min();
-        Self { closed_at, ..std::cmp::min_by_key(self, other, |it| (it.created_at, it.partner_id, it.investor_id)) }
+        Self { opening, closed_at, ..self }
     }
 
-    pub(crate) fn holds_at(self, time: Timestamp) -> bool {
-        self.created_at <= time && self.closed_at.is_none_or(|end| time < end)
+    pub fn investor_id(self) -> Option<Uuid> {
+        self.opening.map(|it| it.investor_id)
+    }
+
+    /// `None` unless it holds at that time.
+    pub(crate) fn opening_at(self, time: Timestamp) -> Option<Opening> {
+        self.opening.filter(|it| it.created_at <= time && self.closed_at.is_none_or(|end| time < end))
     }
 }

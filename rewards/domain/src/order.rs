@@ -252,7 +252,11 @@ impl Order {
 
     pub fn mark_paid(&mut self, given: Payment, deals: &mut Deals, change: &mut Change) -> Result<()> {
         require_status("order", self.status, &[PendingPayment], "marked as paid")?;
-        let at = *self.paid_at.insert(given.paid_at.past("paidAt", change.at)?);
+        let at = given.paid_at.past("paidAt", change.at)?;
+        let last_receipt = self.items.iter().filter_map(|item| deals.received_at(item.share_id)).max();
+        let fault = "is before the day on which the developer's money came";
+        given::require(last_receipt.is_none_or(|received_at| received_at.day() <= at.day()), "paidAt", fault)?;
+        self.paid_at = Some(at);
         self.move_to(Paid, change);
         self.items.iter().try_for_each(|item| match self.kind {
             OrderKind::AgencyCommission => deals.accrual(item.share_id, |_| true).map(|it| it.pay(at, change)),

@@ -50,6 +50,7 @@ pub struct Returned {
     pub item: Item,
     pub paid_at: Timestamp,
     pub returned_at: Option<Timestamp>,
+    pub changed_at: Timestamp,
 }
 
 impl PayoutReturn {
@@ -83,7 +84,8 @@ impl PayoutReturn {
         let mut amount = Kopecks::ZERO;
         for item in order.items.iter_mut().filter(|item| wanted.contains(&item.id)) {
             item.return_id = Some(id);
-            for returned in payouts(Returned { order_id, kind, company_id, item: *item, paid_at, returned_at }, nets) {
+            let own = Returned { order_id, kind, company_id, item: *item, paid_at, returned_at, changed_at: change.at };
+            for returned in payouts(own, nets) {
                 amount.0 += returned.item.amount.0;
                 change.publish(Event::Returned(returned));
             }

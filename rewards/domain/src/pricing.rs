@@ -94,7 +94,7 @@ mod tests {
             (vec![rule("1", 1)], vec![terms("1", None)], Err(Code::RetentionExceedsRule)),
         ] {
             let priced =
-                Pricing::of(&deal().property, &rules, &terms, Some(AGENCY), now()).map_err(|refusal| refusal.code);
+                Pricing::of(&sale().property, &rules, &terms, Some(AGENCY), now()).map_err(|refusal| refusal.code);
             let sums = priced.map(|it| it.map(|(pricing, gross)| [gross.to_string(), pricing.fee.to_string()]));
             assert_eq!(sums, expected.map(|it| it.map(|sums| sums.map(String::from))));
         }

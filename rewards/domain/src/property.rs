@@ -118,7 +118,7 @@ mod tests {
 
     #[test]
     fn every_condition_must_hold() {
-        let flat = Property { layout_id: Some(id(7)), ..deal().property };
+        let flat = Property { layout_id: Some(id(7)), ..sale().property };
         for (conditions, expected) in [
             (json!({}), true),
             (json!({"propertyTypes": ["Parking", "КВАРТИРА"], "layoutIds": [id(7)], "rooms": [0, 2]}), true),

@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use self::ReceiptStatus::{Cancelled, Draft, Registered};
 use crate::{
-    Change, Code, Kopecks, Meta, Result, Timestamp,
+    Change, Code, Day, Kopecks, Meta, Result, Timestamp,
     accrual::AccrualStatus,
     compensation::{self, CompensationStatus},
     deal::Deals,
@@ -46,7 +46,7 @@ pub struct GivenReceipt {
     pub developer_company_id: Uuid,
     pub amount: Number,
     pub received_at: Time,
-    /// The bank's number of the payment. A developer's may be in only one receipt.
+    /// The bank's number of the payment. A developer's may be in only one receipt of a Moscow year.
     pub payment_reference: Option<String>,
     pub accrual_ids: Vec<Uuid>,
     /// Open compensations that the developer has kept out of this payment.
@@ -69,8 +69,20 @@ impl GivenReceipt {
         format!("RC-{}-", self.received_at.0.day().month_number() / 12)
     }
 
+    /// The first and the last day of its year in Moscow.
+    pub fn year(&self) -> Option<(Day, Day)> {
+        let january = self.received_at.0.day().month_number() / 12 * 12;
+        Some((Day::month(january)?.0, Day::month(january + 11)?.1))
+    }
+
     pub fn reference(&self) -> Option<&str> {
         self.payment_reference.as_deref().map(str::trim).filter(|text| !text.is_empty())
+    }
+
+    /// Which of the developer's other receipts of that year has its reference, however that is typed.
+    pub fn rival(&self, others: &[(Uuid, String)]) -> Option<Uuid> {
+        let own = plain_reference(self.reference()?);
+        others.iter().find(|(_, reference)| plain_reference(reference) == own).map(|(id, _)| *id)
     }
 
     pub fn require_known(&self, deals: &mut Deals) -> Result<()> {
@@ -82,6 +94,10 @@ impl GivenReceipt {
             Code::NotFound.unless(is_own, format_args!("there is no compensation {id}"))
         })
     }
+}
+
+fn plain_reference(typed: &str) -> String {
+    typed.chars().filter(|it| *it != '№' && !it.is_whitespace()).skip_while(|it| *it == '0').collect()
 }
 
 impl Receipt {
@@ -141,7 +157,7 @@ impl Receipt {
             compensation.require(&[CompensationStatus::Open], "put into a receipt")?;
             compensation.require_no_receipt(Some(meta.id))?;
         }
-        if let Some(other) = rival.filter(|other| *other != meta.id) {
+        if let Some(other) = rival {
             return Err(Code::Conflict.because(format_args!("paymentReference is that of the receipt {other}")));
         }
         given::list("accrualIds", &given.accrual_ids, ITEMS_MAX)?;
@@ -217,6 +233,15 @@ mod tests {
 
     use super::*;
     use crate::{examples::*, referral::ReferralStatus};
+
+    #[test]
+    fn a_reference_is_one_however_it_is_typed() {
+        for (typed, is_taken) in [("120", true), (" № 00120", true), ("1\u{a0}20", true), ("1200", false), ("", false)]
+        {
+            let body = json!({"developerCompanyId": DEVELOPER, "amount": "1", "receivedAt": NOW, "accrualIds": [], "paymentReference": typed});
+            assert_eq!(given::<GivenReceipt>(body).rival(&[(id(1), "№120".into())]).is_some(), is_taken, "{typed}");
+        }
+    }
 
     #[test]
     fn only_the_exact_sum_at_a_real_time_opens_the_gate() {

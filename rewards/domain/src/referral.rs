@@ -77,10 +77,15 @@ pub struct Cancellation {
 }
 
 impl Referral {
-    pub(crate) fn new(grounds: Grounds, amount: Kopecks, replaces_id: Option<Uuid>, change: &mut Change) -> Self {
-        let meta = change.create(ids::derived(replaces_id.unwrap_or(grounds.deal_id), "referral", 1), None);
+    pub(crate) fn new(
+        id: Uuid,
+        grounds: Grounds,
+        amount: Kopecks,
+        replaces_id: Option<Uuid>,
+        change: &mut Change,
+    ) -> Self {
         let referral = Self {
-            meta,
+            meta: change.create(id, None),
             grounds,
             status: Pending,
             amount,
@@ -138,16 +143,24 @@ impl Referral {
         }
         let hold = self.hold;
         self.cancel_for(CancelReason::Manual, Some(reason.clone()), change);
-        let mut successor = Self { hold, ..Self::new(self.grounds, amount, Some(self.meta.id), change) };
+        let id = ids::derived(self.meta.id, "referral", 1);
+        let mut successor = Self { hold, ..Self::new(id, self.grounds, amount, Some(self.meta.id), change) };
         change.adjust(&mut successor.meta, AdjustmentKind::Referral, amounts, reason);
         successor.move_to(Approved, None, change);
         Ok(Some(successor))
     }
 
-    pub(crate) fn follow_money(&mut self, change: &mut Change) {
+    /// It is booked with its commission, at the time of the receipt.
+    pub(crate) fn follow_money(&mut self, received_at: Timestamp, change: &mut Change) {
         if self.status == Pending {
-            self.move_to(Approved, None, change);
+            self.status = Approved;
+            change.record(&mut self.meta, Approved.name(), None);
+            change.publish(Event::ReferralMoved { referral: self.clone(), from: Pending, at: received_at });
         }
+    }
+
+    pub(crate) fn stands(&self) -> bool {
+        self.status != Cancelled && self.left() > Kopecks::ZERO
     }
 
     pub fn left(&self) -> Kopecks {
@@ -199,7 +212,7 @@ impl Referral {
         change.record(&mut self.meta, "Returned", Some(reason.into()));
     }
 
-    fn cancel_for(&mut self, why: CancelReason, reason: Option<String>, change: &mut Change) {
+    pub(crate) fn cancel_for(&mut self, why: CancelReason, reason: Option<String>, change: &mut Change) {
         (self.cancel_reason, self.hold) = (Some(why), None);
         self.move_to(Cancelled, reason, change);
     }
@@ -207,7 +220,7 @@ impl Referral {
     fn move_to(&mut self, status: ReferralStatus, reason: Option<String>, change: &mut Change) {
         let from = std::mem::replace(&mut self.status, status);
         change.record(&mut self.meta, status.name(), reason);
-        change.publish(Event::ReferralMoved { referral: self.clone(), from });
+        change.publish(Event::ReferralMoved { referral: self.clone(), from, at: self.meta.updated_at });
     }
 
     pub(crate) fn require(&self, allowed: &[ReferralStatus], action: &str) -> Result<()> {

@@ -11,6 +11,8 @@ kernel_values::named_enum! {
         Malformed = "REWARDS_MALFORMED_MESSAGE",
         CurrencyMismatch = "REWARDS_CURRENCY_MISMATCH",
         RetentionExceedsRule = "REWARDS_PLATFORM_RETENTION_EXCEEDS_RULE",
+        DealConflict = "REWARDS_DEAL_CONFLICT",
+        NotStored = "REWARDS_STORE_REFUSED",
     }
 }
 
@@ -26,7 +28,8 @@ pub type Result<T, E = Refusal> = std::result::Result<T, E>;
 
 impl Code {
     /// Those that a message can be refused with.
-    pub const OF_LETTERS: [Self; 3] = [Self::Malformed, Self::CurrencyMismatch, Self::RetentionExceedsRule];
+    pub const OF_LETTERS: [Self; 5] =
+        [Self::Malformed, Self::CurrencyMismatch, Self::RetentionExceedsRule, Self::DealConflict, Self::NotStored];
 
     pub fn because(self, reason: impl Display) -> Refusal {
         Refusal { code: self, reason: reason.to_string() }

@@ -1,6 +1,7 @@
 //! PIN's own settings: the points that it keeps of a commission, and what it pays for a referral.
 //!
-//! Each holds for a scope and a period. Periods of one scope do not overlap, and only their ends change.
+//! Each holds for a scope and a period. Periods of one scope do not overlap. Only the end of one changes, or it is
+//! withdrawn, and then holds for no time at all.
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -8,13 +9,19 @@ use uuid::Uuid;
 
 use crate::{
     Change, Code, Meta, NewEnd, Percent, Period, Result, Timestamp,
-    given::{Number, Time, optional_guid, require},
+    given::{self, Because, Number, Time, optional_guid, require},
+    refusal::require_status,
 };
+
+names! {
+    SettingStatus { Active = "Active", Withdrawn = "Withdrawn" }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Terms {
     #[serde(flatten)]
     pub meta: Meta,
+    pub status: SettingStatus,
     #[serde(rename = "agencyCompanyId")]
     pub agency_id: Option<Uuid>,
     pub points: Percent,
@@ -26,6 +33,7 @@ pub struct Terms {
 pub struct ReferralRate {
     #[serde(flatten)]
     pub meta: Meta,
+    pub status: SettingStatus,
     #[serde(rename = "partnerUserId")]
     pub partner_id: Option<Uuid>,
     #[serde(rename = "developerCompanyId")]
@@ -51,7 +59,7 @@ pub struct GivenTerms {
 pub struct GivenRate {
     pub partner_user_id: Option<Uuid>,
     pub developer_company_id: Option<Uuid>,
-    /// Of the final price. Above 0, to 100.
+    /// Of the final price. From 0, which earns nothing, to 100.
     pub percent: Number,
     pub effective_from: Time,
     pub effective_to: Option<Time>,
@@ -61,11 +69,17 @@ pub trait Scoped: Sized {
     /// `None` stands for anyone. Of two scopes that both fit, the greater is the more specific.
     fn scope(&self) -> [Option<Uuid>; 2];
     fn parts(&self) -> (&Meta, Period);
-    fn parts_mut(&mut self) -> (&mut Meta, &mut Period);
+    fn status(&self) -> SettingStatus;
+    fn parts_mut(&mut self) -> (&mut Meta, &mut Period, &mut SettingStatus);
+
+    fn is_active(&self) -> bool {
+        self.status() == SettingStatus::Active
+    }
 
     fn require_no_overlap(&self, all: &[Self]) -> Result<()> {
         let (meta, period) = self.parts();
-        let mut rivals = all.iter().filter(|other| other.scope() == self.scope()).map(Self::parts);
+        let is_rival = |other: &&Self| self.is_active() && other.is_active() && other.scope() == self.scope();
+        let mut rivals = all.iter().filter(is_rival).map(Self::parts);
         let Some((rival, _)) = rivals.find(|(other, its)| other.id != meta.id && its.overlaps(period)) else {
             return Ok(());
         };
@@ -73,15 +87,34 @@ pub trait Scoped: Sized {
     }
 
     fn end(&mut self, end: NewEnd, all: &[Self], change: &mut Change) -> Result<()> {
-        let (meta, period) = self.parts_mut();
+        let (meta, period, status) = self.parts_mut();
+        require_status("setting", *status, &[SettingStatus::Active], "given another end")?;
         *period = period.ending(end)?;
         change.record(meta, "Ended", None);
         self.require_no_overlap(all)
     }
 
+    /// What it has priced stays as it is.
+    fn withdraw(&mut self, given: &Because, change: &mut Change) -> Result<()> {
+        let (meta, _, status) = self.parts_mut();
+        require_status("setting", *status, &[SettingStatus::Active], "withdrawn")?;
+        change.record(meta, SettingStatus::Withdrawn.name(), Some(given::reason(given.reason.as_deref())?));
+        *status = SettingStatus::Withdrawn;
+        Ok(())
+    }
+
+    /// The reason stays here, and off the accruals: it may name points, and developers read their history.
+    fn note_repricing(&mut self, given: &Because, change: &mut Change) -> Result<()> {
+        let reason = given::reason(given.reason.as_deref())?;
+        let fault = "there is nothing to price again: the money has come, or no other setting holds yet";
+        Code::InvalidState.unless(!change.events.is_empty(), fault)?;
+        change.record(self.parts_mut().0, "DealsRepriced", Some(reason));
+        Ok(())
+    }
+
     fn most_specific(all: &[Self], parties: [Option<Uuid>; 2], at: Timestamp) -> Option<&Self> {
         let fits = |it: &&Self| it.scope().into_iter().zip(parties).all(|(own, party)| own.is_none() || own == party);
-        all.iter().filter(fits).filter(|it| it.parts().1.holds(at)).max_by_key(|it| it.scope())
+        all.iter().filter(fits).filter(|it| it.is_active() && it.parts().1.holds(at)).max_by_key(|it| it.scope())
     }
 }
 
@@ -96,8 +129,12 @@ macro_rules! scoped {
                 (&self.meta, self.period)
             }
 
-            fn parts_mut(&mut self) -> (&mut Meta, &mut Period) {
-                (&mut self.meta, &mut self.period)
+            fn status(&self) -> SettingStatus {
+                self.status
+            }
+
+            fn parts_mut(&mut self) -> (&mut Meta, &mut Period, &mut SettingStatus) {
+                (&mut self.meta, &mut self.period, &mut self.status)
             }
         }
     )+};
@@ -114,6 +151,7 @@ impl Terms {
         require(points.is_some(), "points", "must be from 0.25 to 1.50, with at most four decimals")?;
         let terms = Self {
             meta: change.create(id, None),
+            status: SettingStatus::Active,
             agency_id: optional_guid("agencyCompanyId", given.agency_company_id)?,
             points: points.unwrap_or_default(),
             period: Period::new(given.effective_from, given.effective_to)?,
@@ -126,9 +164,10 @@ impl ReferralRate {
     pub fn new(id: Uuid, given: &GivenRate, all: &[Self], change: &mut Change) -> Result<Self> {
         let rate = Self {
             meta: change.create(id, None),
+            status: SettingStatus::Active,
             partner_id: optional_guid("partnerUserId", given.partner_user_id)?,
             developer_id: optional_guid("developerCompanyId", given.developer_company_id)?,
-            percent: given.percent.percent_above_zero("percent")?,
+            percent: given.percent.percent("percent")?,
             period: Period::new(given.effective_from, given.effective_to)?,
         };
         rate.require_no_overlap(all).map(|()| rate)

@@ -2,13 +2,16 @@
 
 use rewards_domain::{
     Code, Kopecks, Result,
-    incoming::{Bond, CompletedDeal, Fixation, Incoming, Layout, LayoutKind, Membership},
+    incoming::{Bond, Fixation, Incoming, Layout, LayoutKind, Membership, Opening, Sale},
     net::{EventKey, Holder, WalletEntry},
     property::Property,
 };
 use rust_decimal::Decimal;
 use uuid::Uuid;
-use wallet_events::json::{Fault, Field};
+use wallet_events::{
+    Mapped, Mapping,
+    json::{Fault, Field},
+};
 
 use crate::Topic;
 
@@ -25,12 +28,12 @@ impl From<Fault> for Unreadable {
 
 type Read<T> = Result<T, Unreadable>;
 
-pub fn decode(topic: Topic, value: Option<&[u8]>, currency_id: Uuid) -> Result<Incoming> {
+pub fn decode(topic: Topic, value: Option<&[u8]>, mapping: Option<&Mapping>, currency_id: Uuid) -> Result<Incoming> {
     let read = || {
-        let json = wallet_events::json_of(value, None)?;
-        let message = Field::root(&json);
+        let json = wallet_events::json_of(value, mapping)?;
+        let message = Field::root(&json).mapped(mapping);
         match topic {
-            Topic::DealCompleted => completed_deal(message, currency_id).map(Incoming::DealCompleted),
+            Topic::DealCompleted => completed_deal(message, currency_id),
             Topic::DealCancelled => cancelled_deal(message),
             Topic::Bonds => bond(message),
             Topic::Fixations => fixation(message),
@@ -43,19 +46,55 @@ pub fn decode(topic: Topic, value: Option<&[u8]>, currency_id: Uuid) -> Result<I
         }
     };
     read().map_err(|unreadable| match unreadable {
-        // Rewards takes no mapping, so none is suggested.
-        Unreadable::Malformed(fault) => {
-            Code::Malformed.because(fault.reason.split("; a mapping").next().unwrap_or_default())
-        }
+        Unreadable::Malformed(fault) => Code::Malformed.because(fault.reason),
         Unreadable::Currency(fault) => Code::CurrencyMismatch.because(fault.reason),
     })
+}
+
+impl Mapped for Topic {
+    const SERVICE: &str = "rewards";
+
+    /// The wallet is no foreign producer.
+    fn all() -> impl Iterator<Item = Self> {
+        Self::ALL.into_iter().filter(|topic| *topic != Self::Wallet)
+    }
+
+    fn named(name: &str) -> Result<Self, String> {
+        let is_ours = || format!("{name} is the wallet's own topic, and takes no mapping");
+        Some(Self::find(name)?).filter(|topic| *topic != Self::Wallet).ok_or_else(is_ours)
+    }
+
+    fn fields(self) -> &'static str {
+        match self {
+            Self::DealCompleted => {
+                "DealId DeveloperCompanyId AgencyCompanyId AgentUserId InvestorUserId PropertyObjectId CompletedAt \
+                 PropertyType LayoutId LayoutGroupId Rooms AreaTotalM2 BasePrice FinalPrice Amount CurrencyId \
+                 CurrencySnapshot Code"
+            }
+            Self::DealCancelled => "DealId CancelledAt",
+            Self::Bonds => "BondId PartnerUserId InvestorUserId CreatedAt ClosedAt",
+            Self::Fixations => "FixationId AgentUserId ApprovedAt",
+            Self::Memberships => "AgentUserId AgencyCompanyId ChangedAt",
+            Self::Layouts => "LayoutId DeveloperCompanyId",
+            Self::LayoutGroups => "LayoutGroupId DeveloperCompanyId",
+            Self::Wallet => "",
+        }
+    }
+
+    fn choices(self, plain_field: &str) -> Option<Vec<&'static str>> {
+        match plain_field {
+            "code" => Some(vec!["RUB"]),
+            "propertytype" => Some(Vec::new()),
+            _ => None,
+        }
+    }
 }
 
 fn optional<'a, T>(field: Field<'a>, read: fn(&Field<'a>) -> Result<T, Fault>) -> Result<Option<T>, Fault> {
     field.given().as_ref().map(read).transpose()
 }
 
-fn completed_deal(message: Field<'_>, currency_id: Uuid) -> Read<CompletedDeal> {
+fn completed_deal(message: Field<'_>, currency_id: Uuid) -> Read<Incoming> {
     let [id, developer, agency, agent, investor, object, at, kind, layout, group, rooms, area, base_price, final_price] =
         message.fields(&[
             "DealId",
@@ -73,8 +112,8 @@ fn completed_deal(message: Field<'_>, currency_id: Uuid) -> Read<CompletedDeal> 
             "BasePrice",
             "FinalPrice",
         ])?;
-    Ok(CompletedDeal {
-        id: id.guid()?,
+    let deal_id = id.guid()?;
+    let sale = Sale {
         developer_id: developer.guid()?,
         agency_id: agency.guid()?,
         agent_id: optional(agent, Field::guid)?,
@@ -89,11 +128,12 @@ fn completed_deal(message: Field<'_>, currency_id: Uuid) -> Read<CompletedDeal> 
             base_price: price(base_price, currency_id)?,
             final_price: price(final_price, currency_id)?,
         },
-    })
+    };
+    Ok(Incoming::DealCompleted { deal_id, sale })
 }
 
 fn name(field: &Field<'_>) -> Result<String, Fault> {
-    Some(field.text()?.trim().replace('\0', "\u{fffd}"))
+    Some(field.word()?.trim().replace('\0', "\u{fffd}"))
         .filter(|name| !name.is_empty())
         .ok_or_else(|| field.malformed("is empty"))
 }
@@ -119,7 +159,7 @@ fn price(field: Field<'_>, ruble_id: Uuid) -> Read<Kopecks> {
     let value = Kopecks::parse_rubles(&amount.text_or_json()?).map_err(|fault| amount.malformed(fault))?;
     let code = optional(snapshot, |snapshot| snapshot.fields(&["Code"]))?.and_then(|[code]| code.given());
     match (currency_id.guid()?, code) {
-        (_, Some(code)) if code.text()?.eq_ignore_ascii_case("RUB") => Ok(value),
+        (_, Some(code)) if code.word()?.eq_ignore_ascii_case("RUB") => Ok(value),
         (_, Some(code)) => Err(Unreadable::Currency(code.malformed("is not RUB"))),
         (id, None) if id == ruble_id => Ok(value),
         (_, None) => {
@@ -136,14 +176,15 @@ fn cancelled_deal(message: Field<'_>) -> Read<Incoming> {
 fn bond(message: Field<'_>) -> Read<Incoming> {
     let [id, partner, investor, created, closed] =
         message.fields(&["BondId", "PartnerUserId", "InvestorUserId", "CreatedAt", "ClosedAt"])?;
-    let (id, partner_id, investor_id) = (id.guid()?, partner.guid()?, investor.guid()?);
-    Ok(Incoming::Bond(Bond {
-        id,
-        partner_id,
-        investor_id,
-        created_at: created.time()?,
-        closed_at: optional(closed, Field::time)?,
-    }))
+    let (id, closed_at) = (id.guid()?, optional(closed, Field::time)?);
+    let is_only_closing = closed_at.is_some() && [partner, investor, created].iter().any(Field::is_absent);
+    let opening = match is_only_closing {
+        true => None,
+        false => {
+            Some(Opening { partner_id: partner.guid()?, investor_id: investor.guid()?, created_at: created.time()? })
+        }
+    };
+    Ok(Incoming::Bond(Bond { id, opening, closed_at }))
 }
 
 fn fixation(message: Field<'_>) -> Read<Incoming> {
@@ -252,7 +293,8 @@ mod tests {
         ] {
             let mut deal = deal.clone();
             deal[field] = value;
-            let refusal = decode(Topic::DealCompleted, Some(deal.to_string().as_bytes()), DEFAULT_CURRENCY_ID).err();
+            let refusal =
+                decode(Topic::DealCompleted, Some(deal.to_string().as_bytes()), None, DEFAULT_CURRENCY_ID).err();
             assert_eq!(refusal.map(|refusal| refusal.to_string()).as_deref(), expected);
         }
     }

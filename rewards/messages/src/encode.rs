@@ -51,7 +51,7 @@ payloads! {
         platform_receipt_id: Uuid, platform_receipt_number: &'a str, money_received_at: Option<Timestamp>, distributions: [Row; 3],
     }
     Resplit { adjustment_id: Uuid, adjusted_at: Timestamp, previous_distributions: [Row; 3], distributions: [Row; 3], }
-    Row { recipient_type: Recipient, recipient_user_id: Option<Uuid>, amount: Money, }
+    Row { id: Uuid, recipient_type: Recipient, recipient_user_id: Option<Uuid>, amount: Money, }
     ReferralState {
         id: Uuid, version: i64, deal_id: Uuid, partner_user_id: Uuid, amount: Money, replaces_id: Option<Uuid>, changed_at: Timestamp,
     }
@@ -62,7 +62,7 @@ payloads! {
         paid_at: Option<Timestamp>, changed_at: Timestamp, items: Vec<OrderItem>,
     }
     OrderItem { payout_order_item_id: Uuid, recipient_user_id: Uuid, amount: Money, share_id: Uuid, }
-    PayoutReturned { payout_order_id: Uuid, tenant_id: Uuid, kind: OrderKind, paid_at: Timestamp, returned_at: Option<Timestamp>, }
+    PayoutReturned { payout_order_id: Uuid, tenant_id: Uuid, kind: OrderKind, paid_at: Timestamp, returned_at: Option<Timestamp>, changed_at: Timestamp, }
     CompensationState {
         id: Option<Uuid>, compensation_id: Uuid, status: CompensationStatus, settled_at: Option<Timestamp>, deal_id: Uuid,
         amount: Money, changed_at: Timestamp,
@@ -133,16 +133,23 @@ pub fn encode(event: &Event, currency_id: Uuid) -> Encoded {
         Event::ReferralCreated(ref it) => {
             (OutTopic::Referrals, it.meta.id, json(to.referral(it), ReferralCreated { status: it.status }))
         }
-        Event::ReferralMoved { referral: ref it, from } => {
+        Event::ReferralMoved { referral: ref it, from, at } => {
             let news = ReferralMoved { from_status: from, to_status: it.status, cancel_reason: it.cancel_reason };
-            (OutTopic::Referrals, it.meta.id, json(to.referral(it), news))
+            (OutTopic::Referrals, it.meta.id, json(ReferralState { changed_at: at, ..to.referral(it) }, news))
         }
         Event::OrderMoved { ref order, from } => (OutTopic::Orders, order.meta.id, json(to.order(order, from), ())),
         Event::Compensated { compensation: ref it, receipt_id } => {
             (OutTopic::Compensations, it.share_id, to.compensation(it, receipt_id))
         }
-        Event::Returned(Returned { order_id, kind, company_id, ref item, paid_at, returned_at }) => {
-            let news = PayoutReturned { payout_order_id: order_id, tenant_id: company_id, kind, paid_at, returned_at };
+        Event::Returned(Returned { order_id, kind, company_id, ref item, paid_at, returned_at, changed_at }) => {
+            let news = PayoutReturned {
+                payout_order_id: order_id,
+                tenant_id: company_id,
+                kind,
+                paid_at,
+                returned_at,
+                changed_at,
+            };
             (OutTopic::Returns, item.share_id, json(to.item(item), news))
         }
     };
@@ -205,12 +212,12 @@ impl Encoder {
     }
 
     fn rows(&self, accrual: &Accrual, agent_amount: Kopecks) -> [Row; 3] {
-        accrual.rows_with(agent_amount).map(|row| self.row(row, accrual.parties.agent_id))
+        accrual.rows_with(agent_amount).map(|row| self.row(accrual.meta.id, row, accrual.parties.agent_id))
     }
 
-    fn row(&self, (recipient_type, amount): (Recipient, Kopecks), agent_id: Uuid) -> Row {
+    fn row(&self, accrual_id: Uuid, (recipient_type, amount): (Recipient, Kopecks), agent_id: Uuid) -> Row {
         let recipient_user_id = (recipient_type == Recipient::Agent).then_some(agent_id);
-        Row { recipient_type, recipient_user_id, amount: self.money(amount) }
+        Row { id: recipient_type.row_id(accrual_id), recipient_type, recipient_user_id, amount: self.money(amount) }
     }
 
     fn compensation(&self, it: &Compensation, platform_receipt_id: Option<Uuid>) -> String {
@@ -226,7 +233,7 @@ impl Encoder {
         if it.is_of_a_referral() {
             return json(state, OfReferral { referral_id: it.share_id, partner_user_id: it.recipient_id });
         }
-        let distributions = it.taken_back.rows().map(|row| self.row(row, it.recipient_id));
+        let distributions = it.taken_back.rows().map(|row| self.row(it.share_id, row, it.recipient_id));
         let (accrual_id, tenant_id, method) = (it.share_id, it.agency_id, it.method());
         json(state, OfCommission { accrual_id, tenant_id, method, platform_receipt_id, distributions })
     }

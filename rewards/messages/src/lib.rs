@@ -9,9 +9,11 @@ mod topics;
 pub use decode::decode;
 pub use encode::{Encoded, encode};
 pub use message::{Delivery, Message, traceparent_or_new};
-pub use told::add_told;
+pub use told::{add_told, type_and_time};
 pub use topics::{OutTopic, Topic};
-pub use wallet_events::message_id;
+pub use wallet_events::{Mapping, message_id};
+
+pub type Mappings = wallet_events::Mappings<Topic>;
 
 /// The ruble's id in the platform's catalogue, unless the operator gives another.
 pub const DEFAULT_CURRENCY_ID: uuid::Uuid = uuid::uuid!("00000643-0000-4000-8000-000000000643");

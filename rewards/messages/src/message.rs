@@ -3,7 +3,7 @@ use std::sync::Arc;
 use rewards_domain::{Result, incoming::Incoming};
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
-use wallet_events::{Header, traceparent};
+use wallet_events::{Header, Mapping, Mappings, traceparent};
 
 use crate::{Topic, decode};
 
@@ -17,6 +17,8 @@ pub struct Message {
     /// `None` for a tombstone.
     pub value: Option<Vec<u8>>,
     pub traceparent: Option<String>,
+    /// How it is read. Its letter keeps this.
+    pub mapping: Option<Arc<Mapping>>,
 }
 
 /// A message, with what it says.
@@ -29,11 +31,19 @@ pub struct Delivery {
 impl Message {
     pub fn new(topic: Topic, place: String, key: Option<Vec<u8>>, value: Option<Vec<u8>>, headers: &[Header]) -> Self {
         // It is stored as text, which cannot hold every byte.
-        Self { topic, place, key, value, traceparent: traceparent(headers).filter(|text| !text.contains('\0')) }
+        let traceparent = traceparent(headers).filter(|text| !text.contains('\0'));
+        Self { topic, place, key, value, traceparent, mapping: None }
+    }
+
+    /// Without any, it keeps the one that it has.
+    #[must_use]
+    pub fn mapped(self, mappings: Option<&Mappings<Topic>>) -> Self {
+        Self { mapping: mappings.and_then(|all| all.of(self.topic)).or(self.mapping), ..self }
     }
 
     pub fn read(self, currency_id: Uuid) -> Delivery {
-        Delivery { incoming: decode(self.topic, self.value.as_deref(), currency_id), message: self }
+        let incoming = decode(self.topic, self.value.as_deref(), self.mapping.as_deref(), currency_id);
+        Delivery { incoming, message: self }
     }
 
     /// The same for each delivery of it.

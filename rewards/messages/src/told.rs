@@ -68,3 +68,24 @@ pub fn add_told(told: &mut Told, topic: OutTopic, payload: &str) -> Option<()> {
     told.rows = rows_of(rows)?;
     Some(())
 }
+
+/// An event's `EventType`, which is the platform's name for it, and its `OccurredAt`.
+pub fn type_and_time(topic: OutTopic, payload: &str) -> (&'static str, String) {
+    let fields = Field::root(payload).fields(&["ToStatus", "ChangedAt"]).ok();
+    let is_a_move = fields.is_some_and(|[to, _]| !to.is_absent());
+    let time = fields.and_then(|[_, changed_at]| changed_at.text().ok()).unwrap_or_default();
+    let name = match topic {
+        OutTopic::ActiveRules => "CommissionRulesChangedKafkaEvent",
+        OutTopic::RuleChanged => "RewardRuleChangedKafkaEvent",
+        OutTopic::AccrualCreated => "CommissionAccrualCreatedKafkaEvent",
+        OutTopic::AccrualMoved => "CommissionAccrualStatusChangedKafkaEvent",
+        OutTopic::MoneyReceived => "CommissionMoneyReceivedKafkaEvent",
+        OutTopic::Resplit => "CommissionDistributionAdjustedKafkaEvent",
+        OutTopic::Referrals if is_a_move => "ReferralAccrualStatusChangedKafkaEvent",
+        OutTopic::Referrals => "ReferralAccrualCreatedKafkaEvent",
+        OutTopic::Orders => "PayoutOrderStatusChangedKafkaEvent",
+        OutTopic::Compensations => "CompensationStatusChangedKafkaEvent",
+        OutTopic::Returns => "PayoutReturnedKafkaEvent",
+    };
+    (name, time.into())
+}

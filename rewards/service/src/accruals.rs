@@ -3,18 +3,22 @@ use rewards_domain::{
     given::{self, Because},
     receipt::ITEMS_MAX,
 };
-use rewards_storage::{deals, nets, settings};
+use rewards_storage::{
+    deals::{self, Held},
+    nets, settings,
+};
 use uuid::Uuid;
 
-use crate::{New, Result, Target, Work};
+use crate::{New, Result, Target, Work, repricing};
 
 pub async fn create(work: &mut Work<'_>, new: New, given: &GivenAccrual) -> Result<()> {
     let mut held = deals::hold(work.tx, [given.deal_id]).await?;
     let terms = settings::terms(work.tx, [given.agency_company_id]).await?;
     for deal in held.deals.by_id.values_mut() {
-        deal.add_manual(new.id, new.company_id, given, &terms, &mut work.change)?;
+        deal.add_manual((new.id, new.has_own_id), new.company_id, given, &terms, &mut work.change)?;
     }
-    Ok(work.save_deals(&held).await?)
+    // A deal that was refused for its rule has no referral yet.
+    repricing::make_referrals(work, &mut held).await
 }
 
 pub async fn confirm(work: &mut Work<'_>, target: &Target, given: &Confirmation) -> Result<Uuid> {
@@ -38,7 +42,10 @@ pub async fn confirm_all(work: &mut Work<'_>, targets: &[Target]) -> Result<()> 
 }
 
 pub async fn reject(work: &mut Work<'_>, target: &Target, given: &Because) -> Result<Uuid> {
-    edit(work, target, async |accrual, work| Ok(accrual.reject(given, &mut work.change)?)).await
+    let mut held = hold(work, target).await?;
+    held.deals.holding(target.id).map(|deal| deal.reject(target.id, given, &mut work.change)).transpose()?;
+    work.save_deals(&mut held).await?;
+    Ok(target.id)
 }
 
 pub async fn adjust(work: &mut Work<'_>, target: &Target, given: &NewAmount) -> Result<Uuid> {
@@ -59,17 +66,21 @@ pub async fn release(work: &mut Work<'_>, target: &Target, given: &Because) -> R
     edit(work, target, async |accrual, work| Ok(accrual.release(given, &mut work.change)?)).await
 }
 
+async fn hold(work: &mut Work<'_>, target: &Target) -> Result<Held> {
+    // Its parties never change, so whose it is can be told before the lock.
+    let Accrual { parties, .. } = target.read(work.tx).await?;
+    let mut held = deals::hold(work.tx, [parties.deal_id]).await?;
+    target.require_version(held.deals.accrual(target.id, |_| true)?)?;
+    Ok(held)
+}
+
 async fn edit(
     work: &mut Work<'_>,
     target: &Target,
     edit: impl AsyncFnOnce(&mut Accrual, &mut Work<'_>) -> Result<()>,
 ) -> Result<Uuid> {
-    // Its parties never change, so whose it is can be told before the lock.
-    let Accrual { parties, .. } = target.read(work.tx).await?;
-    let mut held = deals::hold(work.tx, [parties.deal_id]).await?;
-    let accrual = held.deals.accrual(target.id, |_| true)?;
-    target.require_version(accrual)?;
-    edit(accrual, work).await?;
-    work.save_deals(&held).await?;
+    let mut held = hold(work, target).await?;
+    edit(held.deals.accrual(target.id, |_| true)?, work).await?;
+    work.save_deals(&mut held).await?;
     Ok(target.id)
 }

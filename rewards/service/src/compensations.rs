@@ -16,7 +16,7 @@ use crate::{New, Result, Target, Work};
 pub async fn create(work: &mut Work<'_>, new: New, given: &GivenCompensation) -> Result<()> {
     let mut held = deals::hold_shares(work.tx, [given.share_id()?]).await?;
     compensation::open(new.id, given, &mut held.deals, &mut work.change)?;
-    Ok(work.save_deals(&held).await?)
+    Ok(work.save_deals(&mut held).await?)
 }
 
 pub async fn cancel(work: &mut Work<'_>, target: &Target) -> Result<Uuid> {
@@ -41,7 +41,7 @@ pub async fn void(work: &mut Work<'_>, target: &Target) -> Result<Uuid> {
         in_the_bank = Kopecks(receipt.amount.0 - receipts::voided(work.tx, id).await?.0);
     }
     compensation::void(target.id, in_the_bank, &mut held.deals, &mut work.change)?;
-    work.save_deals(&held).await?;
+    work.save_deals(&mut held).await?;
     Ok(target.id)
 }
 
@@ -69,6 +69,6 @@ async fn edit(
 ) -> Result<Uuid> {
     let mut held = hold(work, target).await?;
     edit(target.id, &mut held.deals, &mut work.change)?;
-    work.save_deals(&held).await?;
+    work.save_deals(&mut held).await?;
     Ok(target.id)
 }

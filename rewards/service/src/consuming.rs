@@ -1,36 +1,36 @@
 //! A batch of messages in one transaction. It gives what they would give one at a time, in their order.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use kernel_store::{Locked, Result, Snapshot};
+use kernel_store::{Database, Halves, Locked, Result};
 use rewards_domain::{
-    Change, Notice, Refusal,
-    accrual::Parties,
-    deal::{Deal, Settings},
-    incoming::{Bond, CompletedDeal, Incoming},
-    rule::Rule,
-    terms::{ReferralRate, Terms},
+    Change, Code, Notice, Refusal,
+    deal::{Contradiction, Deal, Deals},
+    incoming::{Bond, Incoming},
 };
 use rewards_messages::{Delivery, traceparent_or_new};
-use rewards_storage::{
-    deals, replicas, settings,
-    unpriced::{self, UnpricedDeal},
-    wallet,
-};
+use rewards_storage::{deals, replicas, wallet};
 use uuid::Uuid;
 
-use crate::{Author, Service, Work, letters, work::announce};
+use crate::{
+    Author, Service, Work,
+    letters::{self, Left},
+    prices::Prices,
+    work::announce,
+};
 
 /// The actor of all that messages cause.
 pub const CONSUMER: &str = "rewards";
+/// Whoever stores a bond, or gives a deal another investor, waits for it.
+pub(crate) const BONDS: &str = "rewards bonds";
 
 /// What a batch has done, which may be told once it is committed.
 #[derive(Debug, Default)]
 pub struct Consumed {
     /// For each message, its refusal.
     pub refusals: Vec<Option<Refusal>>,
-    /// For each message, its letter if that is open, and whether it was opened just now.
-    pub letters: Vec<Option<(i64, bool)>>,
+    /// The open letters of its messages, and of the deals that they are about.
+    pub letters: Vec<Left>,
     pub accruals: usize,
     pub referrals: usize,
     notices: Vec<(Notice, Uuid)>,
@@ -42,49 +42,6 @@ impl Consumed {
     }
 }
 
-impl Service {
-    /// `actor` is who has asked for it, if a person has.
-    pub async fn consume(&self, tx: &mut Locked, batch: &[&Delivery], actor: Option<&str>) -> Result<Consumed> {
-        let by = Author { actor: actor.unwrap_or(CONSUMER).into(), traceparent: None };
-        let news: Vec<_> = batch.iter().filter_map(|it| it.incoming.as_ref().ok()).collect();
-        let mut prices = Prices::read(tx, &news).await?;
-        save_replicas(tx, &news).await?;
-
-        let mut held = deals::hold(tx, news.iter().filter_map(|it| it.deal_id())).await?;
-        let count = |held: &deals::Held, of: fn(&Deal) -> usize| held.deals.by_id.values().map(of).sum::<usize>();
-        let counts = |held: &_| (count(held, |deal| deal.accruals.len()), count(held, |deal| deal.referrals.len()));
-        let before = counts(&held);
-        let mut work = Work::begin(tx, &by).await?;
-        let apply = |Delivery { message, incoming }: &&Delivery| {
-            let incoming = incoming.as_ref().map_err(Refusal::clone)?;
-            work.change.traceparent = traceparent_or_new(message.traceparent.as_deref());
-            prices.apply(incoming, incoming.deal_id().and_then(|id| held.deals.by_id.get_mut(&id)), &mut work.change)
-        };
-        let refusals: Vec<_> = batch.iter().map(apply).map(rewards_domain::Result::err).collect();
-        work.save_deals(&held).await?;
-        unpriced::save(work.tx, without_a_rule(&news, &work.change).values()).await?;
-        let (after, notices) = (counts(&held), work.finish(self.currency_id).await?);
-        let letters = letters::follow(tx, batch, &refusals, &by.actor).await?;
-        Ok(Consumed { refusals, letters, accruals: after.0 - before.0, referrals: after.1 - before.1, notices })
-    }
-}
-
-/// What the batch's deals are priced by, under the party that each is for. `None` stands for any.
-struct Prices {
-    rules: HashMap<Uuid, Vec<Rule>>,
-    terms: HashMap<Option<Uuid>, Vec<Terms>>,
-    rates: HashMap<Option<Uuid>, Vec<ReferralRate>>,
-    bonds: HashMap<Uuid, Bond>,
-    /// The ids of the bonds that have named each investor.
-    of_investor: HashMap<Uuid, Vec<Uuid>>,
-}
-
-fn grouped<K: Eq + std::hash::Hash, T>(all: Vec<T>, key: fn(&T) -> K) -> HashMap<K, Vec<T>> {
-    let mut groups = HashMap::<_, Vec<_>>::new();
-    all.into_iter().for_each(|it| groups.entry(key(&it)).or_default().push(it));
-    groups
-}
-
 /// Those of a kind of message.
 macro_rules! only {
     ($kind:ident in $news:expr) => {
@@ -92,74 +49,135 @@ macro_rules! only {
     };
 }
 
-impl Prices {
-    /// With the bonds as they were before the batch.
-    async fn read(tx: &mut Snapshot, news: &[&Incoming]) -> Result<Self> {
-        let deals = || only!(DealCompleted in news);
-        let mut known = replicas::bonds_of(tx, deals().map(|deal| deal.investor_id)).await?;
-        known.extend(replicas::find::<Bond>(tx, only!(Bond in news).map(|bond| bond.id)).await?);
-        let partners = known.iter().chain(only!(Bond in news)).map(|bond| bond.partner_id);
-        let mut prices = Self {
-            rules: grouped(settings::active_rules(tx, deals().map(|deal| deal.developer_id)).await?, |it| {
-                it.developer_id
-            }),
-            terms: grouped(settings::terms(tx, deals().map(|deal| deal.agency_id)).await?, |it| it.agency_id),
-            rates: grouped(settings::rates(tx, partners).await?, |it| it.partner_id),
-            bonds: HashMap::new(),
-            of_investor: HashMap::new(),
-        };
-        known.into_iter().for_each(|bond| prices.learn(bond));
-        Ok(prices)
-    }
-
-    fn learn(&mut self, bond: Bond) {
-        let known = self.bonds.entry(bond.id).and_modify(|known| *known = known.merged(bond)).or_insert(bond);
-        self.of_investor.entry(known.investor_id).or_default().push(bond.id);
-    }
-
-    fn apply(
-        &mut self,
-        incoming: &Incoming,
-        deal: Option<&mut Deal>,
-        change: &mut Change,
-    ) -> rewards_domain::Result<()> {
-        match (incoming, deal) {
-            (Incoming::DealCompleted(completed), Some(deal)) => self.complete(completed, deal, change)?,
-            (Incoming::DealCancelled { at, .. }, Some(deal)) => deal.cancel(*at, change),
-            (Incoming::Bond(bond), _) => self.learn(*bond),
-            _ => {}
+impl Service {
+    /// As a rule in one transaction. A message whose rows the store refuses becomes a letter.
+    ///
+    /// `take` says, under the lock, which inputs are to be consumed. `done` hears of each commit.
+    pub async fn consume_all<'a, I>(
+        &self,
+        inputs: &'a [I],
+        take: impl AsyncFn(&mut Locked, &'a [I]) -> Result<Vec<(&'a I, &'a Delivery)>>,
+        mut done: impl FnMut(Vec<(&'a I, &'a Delivery)>, Consumed),
+    ) -> Result<()> {
+        let mut parts = Halves::of(inputs);
+        while let Some(part) = parts.take() {
+            let commit = async || {
+                let mut tx = self.db.lock().await?;
+                let taken = take(&mut tx, part.inputs).await?;
+                let refuse = |why| {
+                    let (message, refusal) = (taken.first()?.1.message.clone(), Code::NotStored.because(why));
+                    Some(Delivery { message, incoming: Err(refusal) })
+                };
+                let refused = part.not_stored.as_ref().and_then(refuse);
+                let batch: Vec<_> = taken.iter().map(|(_, delivery)| refused.as_ref().unwrap_or(delivery)).collect();
+                let consumed = self.consume(&mut tx, &batch, None).await?;
+                tx.commit().await.map(|()| (taken, consumed))
+            };
+            match commit().await {
+                Ok((taken, consumed)) => done(taken, consumed),
+                Err(error) => parts.failed(part, error)?,
+            }
         }
         Ok(())
     }
 
-    fn complete(&self, completed: &CompletedDeal, deal: &mut Deal, change: &mut Change) -> rewards_domain::Result<()> {
-        fn with_general<T: Clone>(all: &HashMap<Option<Uuid>, Vec<T>>, parties: impl Iterator<Item = Uuid>) -> Vec<T> {
-            parties.map(Some).chain([None]).filter_map(|party| all.get(&party)).flatten().cloned().collect()
-        }
-        let named = self.of_investor.get(&completed.investor_id).into_iter().flatten().map(|id| self.bonds[id]);
-        let bonds: Vec<_> = named.filter(|bond| bond.investor_id == completed.investor_id).collect();
-        let settings = Settings {
-            rules: self.rules.get(&completed.developer_id).map_or(&[], Vec::as_slice),
-            terms: &with_general(&self.terms, [completed.agency_id].into_iter()),
-            rates: &with_general(&self.rates, bonds.iter().map(|bond| bond.partner_id)),
-            bonds: &bonds,
+    /// `actor` is who has asked for it, if a person has.
+    pub async fn consume(&self, tx: &mut Locked, batch: &[&Delivery], actor: Option<&str>) -> Result<Consumed> {
+        let by = Author { actor: actor.unwrap_or(CONSUMER).into(), traceparent: None };
+        let letters = letters::OfBatch::read(tx, batch).await?;
+        let heeded = batch.iter().enumerate().filter(|(at, _)| !letters.is_dismissed(*at));
+        let news: Vec<_> = heeded.filter_map(|(_, it)| it.incoming.as_ref().ok()).collect();
+        let bonds: Vec<Bond> = only!(Bond in news).copied().collect();
+        let referred = deals_of_bonds(tx, &bonds).await?;
+        let mut held = deals::hold(tx, news.iter().filter_map(|it| it.deal_id()).chain(referred)).await?;
+        let known_sales = held.deals.by_id.values().filter_map(|deal| deal.sale.as_ref());
+        let sales: Vec<_> = news.iter().filter_map(|it| it.sale()).chain(known_sales).collect();
+        let prices = Prices::read(tx, &sales, &bonds).await?;
+        let dismissed = letters::dismissed_deals(tx, &held.deals).await?;
+        save_replicas(tx, &news).await?;
+
+        let before = count_shares(&held.deals);
+        let mut work = Work::begin(tx, &by, self.currency_id).await?;
+        let mut state = State::new(&mut held.deals, prices, dismissed);
+        let apply = |(at, Delivery { message, incoming }): (usize, &&Delivery)| {
+            let incoming = incoming.as_ref().map_err(Refusal::clone)?;
+            work.change.traceparent = traceparent_or_new(message.traceparent.as_deref());
+            if letters.is_dismissed(at) { Ok(()) } else { state.apply(at, incoming, &mut work.change) }
         };
-        deal.complete(completed, settings, change)
+        let refusals: Vec<_> = batch.iter().enumerate().map(apply).map(rewards_domain::Result::err).collect();
+        let State { found, prices, .. } = state;
+        let found = found.into_values().flatten().map(|(at, it)| (&batch[at].message, it)).collect();
+        work.save_deals(&mut held).await?;
+        let notices = work.finish().await?;
+        let mut left = letters.follow(tx, batch, &refusals, &by.actor).await?;
+        left.extend(letters::follow_deals(tx, &held.deals, &prices, found, &by.actor).await?);
+        let after = count_shares(&held.deals);
+        Ok(Consumed { refusals, letters: left, accruals: after.0 - before.0, referrals: after.1 - before.1, notices })
     }
 }
 
-fn without_a_rule(news: &[&Incoming], change: &Change) -> HashMap<Uuid, UnpricedDeal> {
-    let ids: HashSet<_> =
-        change.notices.iter().filter(|(notice, _)| *notice == Notice::NoRule).map(|(_, id)| id).collect();
-    let kept = |deal: &CompletedDeal| {
-        let CompletedDeal { id: deal_id, developer_id, agency_id, completed_at, ref property, .. } = *deal;
-        let parties = Parties { deal_id, developer_id, agency_id, agent_id: deal.agent_id?, completed_at };
-        Some((
-            deal_id,
-            UnpricedDeal { parties, property_type: property.kind.clone(), final_price: property.final_price },
-        ))
-    };
-    only!(DealCompleted in news).filter(|deal| ids.contains(&deal.id)).filter_map(kept).collect()
+/// Those of the investors whom the bonds name, or have named.
+async fn deals_of_bonds(tx: &mut Locked, bonds: &[Bond]) -> Result<Vec<Uuid>> {
+    if bonds.is_empty() {
+        return Ok(Vec::new());
+    }
+    tx.wait_for(BONDS).await?;
+    let known: Vec<Bond> = replicas::find(tx, bonds.iter().map(|bond| bond.id)).await?;
+    deals::of_investors(tx, known.iter().chain(bonds).filter_map(|bond| bond.investor_id())).await
+}
+
+fn count_shares(deals: &Deals) -> (usize, usize) {
+    let count = |of: fn(&Deal) -> usize| deals.by_id.values().map(of).sum();
+    (count(|deal| deal.accruals.len()), count(|deal| deal.referrals.len()))
+}
+
+/// The deals as the batch's messages so far have left them.
+struct State<'d> {
+    deals: &'d mut Deals,
+    prices: Prices,
+    /// The deals that no message prices, however it is spelled.
+    dismissed: HashSet<Uuid>,
+    of_investor: HashMap<Uuid, BTreeSet<Uuid>>,
+    /// By deal, each with the first message that showed it.
+    found: BTreeMap<Uuid, Vec<(usize, Contradiction)>>,
+}
+
+impl<'d> State<'d> {
+    fn new(deals: &'d mut Deals, prices: Prices, dismissed: HashSet<Uuid>) -> Self {
+        let mut of_investor = HashMap::<_, BTreeSet<_>>::new();
+        for (id, sale) in deals.by_id.values().filter_map(|deal| Some((deal.id, deal.sale.as_ref()?))) {
+            of_investor.entry(sale.investor_id).or_default().insert(id);
+        }
+        Self { deals, prices, dismissed, of_investor, found: BTreeMap::new() }
+    }
+
+    fn apply(&mut self, at: usize, incoming: &Incoming, change: &mut Change) -> rewards_domain::Result<()> {
+        let mut done = Ok(());
+        let mut ids = Vec::from_iter(incoming.deal_id());
+        if let Incoming::Bond(bond) = incoming {
+            let investors = self.prices.learn(*bond);
+            ids.extend(investors.iter().filter_map(|id| self.of_investor.get(id)).flatten());
+        }
+        for id in ids {
+            let Some(deal) = self.deals.by_id.get_mut(&id) else { continue };
+            match incoming {
+                Incoming::DealCompleted { .. } if self.dismissed.contains(&id) => {}
+                Incoming::DealCompleted { sale, .. } => {
+                    done = self.prices.of(sale, |settings| deal.complete(sale, settings, change));
+                    deal.sale.iter().for_each(|it| _ = self.of_investor.entry(it.investor_id).or_default().insert(id));
+                }
+                Incoming::DealCancelled { at, .. } => done = deal.cancel(*at, change),
+                Incoming::Bond(_) => {
+                    _ = self.prices.of_deal(deal, |deal, settings| deal.make_referral(settings, change))
+                }
+                Incoming::Fixation(_) | Incoming::Membership(_) | Incoming::Layout(_) | Incoming::WalletEntry(_) => {}
+            }
+            let earlier = self.found.remove(&id).unwrap_or_default();
+            let first_shown = |it| (earlier.iter().find(|(_, old)| *old == it).map_or(at, |(first, _)| *first), it);
+            self.found.insert(id, self.prices.contradictions(deal).into_iter().map(first_shown).collect());
+        }
+        done
+    }
 }
 
 async fn save_replicas(tx: &mut Locked, news: &[&Incoming]) -> Result<()> {

@@ -1,6 +1,7 @@
 //! What can be done to rewards. Each operation reads what the domain needs, lets it decide, and stores the result.
 //!
-//! Writers lock in one order, so that they never wait for each other in a circle: a payout order, then deals, then
+//! Writers lock in one order, so that they never wait for each other in a circle: the bonds, a payout order or a
+//! setting, then deals, then
 //! receipts or holders, and last the agents' statistics.
 
 pub mod accruals;
@@ -11,10 +12,12 @@ pub mod exports;
 pub mod letters;
 pub mod nets;
 pub mod orders;
+mod prices;
 pub mod quotes;
 pub mod receipts;
 pub mod referrals;
 mod reports;
+pub mod repricing;
 pub mod settings;
 pub mod statistics;
 pub mod verify;

@@ -55,7 +55,7 @@ pub async fn record_return(work: &mut Work<'_>, new: New, given: &GivenReturn) -
     let returned = PayoutReturn::new(new.id, given, &mut order, &mut held.deals, &nets, &mut work.change)?;
     work.insert(&returned).await?;
     storage::save(work.tx, &order, Some(&before)).await?;
-    Ok(work.save_deals(&held).await?)
+    Ok(work.save_deals(&mut held).await?)
 }
 
 /// With its recipients, and the deals of its items and of `more`.
@@ -79,6 +79,6 @@ async fn edit(
     let mut order = before.clone();
     edit(&mut order, &mut held.deals, &mut work.change)?;
     storage::save(work.tx, &order, Some(&before)).await?;
-    work.save_deals(&held).await?;
+    work.save_deals(&mut held).await?;
     Ok(target.id)
 }

@@ -13,7 +13,7 @@ use uuid::Uuid;
 use crate::{New, Result, Target, Work};
 
 pub async fn create(work: &mut Work<'_>, new: New, given: &GivenReceipt) -> Result<()> {
-    let rival = rival(work, given).await?;
+    let rival = rival(work, new.id, given).await?;
     let mut held = deals::hold_shares(work.tx, given.parts()).await?;
     let earlier = receipts::count_in(work.tx, &given.series()).await?;
     let receipt = Receipt::new(new.id, given, earlier, rival, &mut held.deals, &mut work.change)?;
@@ -21,7 +21,7 @@ pub async fn create(work: &mut Work<'_>, new: New, given: &GivenReceipt) -> Resu
 }
 
 pub async fn edit(work: &mut Work<'_>, target: &Target, given: &GivenReceipt) -> Result<Uuid> {
-    let rival = rival(work, given).await?;
+    let rival = rival(work, target.id, given).await?;
     let (before, mut held) = hold(work, target, &Vec::from_iter(given.parts())).await?;
     given.require_known(&mut held.deals)?;
     target.require_version(&before)?;
@@ -37,7 +37,7 @@ pub async fn register(work: &mut Work<'_>, target: &Target) -> Result<Uuid> {
     let mut receipt = before.clone();
     receipt.register(&mut held.deals, &mut work.change)?;
     storage::save(work.tx, &receipt, Some(&before)).await?;
-    work.save_deals(&held).await?;
+    work.save_deals(&mut held).await?;
     Ok(target.id)
 }
 
@@ -45,12 +45,15 @@ pub async fn cancel(work: &mut Work<'_>, target: &Target) -> Result<Uuid> {
     work.edit(target, async |receipt: &mut Receipt, work| Ok(receipt.cancel(&mut work.change)?)).await
 }
 
-/// The receipt that has this reference. No other can take it until the commit.
-async fn rival(work: &mut Work<'_>, given: &GivenReceipt) -> Result<Option<Uuid>> {
+/// Another receipt that has this reference. None can take it until the commit.
+async fn rival(work: &mut Work<'_>, own_id: Uuid, given: &GivenReceipt) -> Result<Option<Uuid>> {
     at_most("accrualIds", given.accrual_ids.len(), ITEMS_MAX)?;
     at_most("compensationIds", given.compensations().len(), ITEMS_MAX)?;
     work.tx.wait_for(&format!("rewards receipts {}", given.developer_company_id)).await?;
-    Ok(receipts::with_reference(work.tx, given.developer_company_id, given.reference()).await?)
+    let Some(year) = given.reference().and(given.year()) else { return Ok(None) };
+    let mut others = receipts::references(work.tx, given.developer_company_id, year).await?;
+    others.retain(|(id, _)| *id != own_id);
+    Ok(given.rival(&others))
 }
 
 /// With the deals of its parts and of `more`. They are locked first, so it is read twice.

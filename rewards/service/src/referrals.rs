@@ -13,7 +13,7 @@ pub async fn approve(work: &mut Work<'_>, target: &Target, given: &Because) -> R
     let mut held = deals::hold_shares(work.tx, [target.id]).await?;
     target.require_version(held.deals.referral(target.id)?)?;
     held.deals.holding(target.id).map(|deal| deal.approve_referral(target.id, given, &mut work.change)).transpose()?;
-    work.save_deals(&held).await?;
+    work.save_deals(&mut held).await?;
     Ok(target.id)
 }
 
@@ -39,6 +39,6 @@ async fn edit(
     if let Some(deal) = held.deals.holding(target.id) {
         deal.referrals.extend(successor);
     }
-    work.save_deals(&held).await?;
+    work.save_deals(&mut held).await?;
     Ok(id)
 }

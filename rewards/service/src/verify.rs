@@ -115,6 +115,7 @@ impl Verification {
             let mut all_told = outbox::told(tx, shares.map(|meta| meta.id)).await?;
             let mut told = |meta: &Meta| all_told.remove(&meta.id).unwrap_or_default();
             for deal in page.values() {
+                self.note("deal", deal.id, faults::of_deal(deal));
                 for it in &deal.accruals {
                     let rule = it.pricing.rule.as_ref().and_then(|applied| rules.get(&applied.id));
                     let points = it.pricing.terms_id.and_then(|id| terms.get(&id)).map(|terms| terms.points);

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use kernel_store::{Failure, Snapshot, StoreError, Tx};
 use metrics::{counter, describe_counter};
-use rewards_domain::{Change, Code, Notice, Refusal, given, net, receipt::Receipt, statistics::Statistics};
+use rewards_domain::{
+    Change, Code, Event, Notice, Refusal, deal::Deal, given, net, receipt::Receipt, statistics::Statistics,
+};
 use rewards_messages::traceparent_or_new;
 use rewards_storage::{
     self as storage, Db, Entity, Filter,
@@ -45,6 +47,8 @@ pub struct Author {
 pub struct New {
     pub id: Uuid,
     pub company_id: Uuid,
+    /// The caller has chosen the id, so a request that is sent again is known by it.
+    pub has_own_id: bool,
 }
 
 /// What is to be changed. It does not exist unless it is `among` the caller's own.
@@ -58,6 +62,7 @@ pub struct Target {
 pub struct Work<'t> {
     pub(crate) tx: &'t mut Tx,
     pub(crate) change: Change,
+    pub(crate) currency_id: Uuid,
     /// By agent.
     statistics: BTreeMap<Uuid, Statistics>,
 }
@@ -83,16 +88,30 @@ async fn until_not_overtaken<T>(attempt: impl AsyncFn() -> Result<T>) -> Result<
 impl Service {
     /// `act` gives the id of the entity to answer with.
     pub async fn change<T: Entity>(&self, by: &Author, act: impl AsyncFn(&mut Work<'_>) -> Result<Uuid>) -> Result<T> {
+        self.commit(by, act, async |tx, id| Target::any(id).read(tx).await).await
+    }
+
+    /// For a change that has no entity to answer with.
+    pub async fn carry_out<T>(&self, by: &Author, act: impl AsyncFn(&mut Work<'_>) -> Result<T>) -> Result<T> {
+        self.commit(by, act, async |_, done| Ok(done)).await
+    }
+
+    async fn commit<T, A>(
+        &self,
+        by: &Author,
+        act: impl AsyncFn(&mut Work<'_>) -> Result<T>,
+        answer: impl AsyncFn(&mut Snapshot, T) -> Result<A>,
+    ) -> Result<A> {
         until_not_overtaken(async || {
             let mut tx = self.db.begin().await?;
-            let mut work = Work::begin(&mut tx, by).await?;
-            let id = act(&mut work).await?;
+            let mut work = Work::begin(&mut tx, by, self.currency_id).await?;
+            let done = act(&mut work).await?;
             work.require_as_lost().await?;
-            let notices = work.finish(self.currency_id).await?;
-            let entity = Target::any(id).read(&mut tx).await?;
+            let notices = work.finish().await?;
+            let answer = answer(&mut tx, done).await?;
             tx.commit().await?;
             announce(&notices);
-            Ok(entity)
+            Ok(answer)
         })
         .await
     }
@@ -112,13 +131,13 @@ impl Service {
                 Claim::Repeat => return Ok(Once::Repeat),
                 Claim::Taken => return Ok(Once::Taken),
             }
-            let mut work = Work::begin(&mut tx, by).await?;
+            let mut work = Work::begin(&mut tx, by, self.currency_id).await?;
             let done = act(&mut work).await?;
             work.require_as_lost().await?;
             if is_trial {
                 tx.rollback().await?;
             } else {
-                let notices = work.finish(self.currency_id).await?;
+                let notices = work.finish().await?;
                 tx.commit().await?;
                 announce(&notices);
             }
@@ -143,7 +162,7 @@ impl Service {
             };
             is_new.set(matches!(claim, Claim::New));
             match claim {
-                Claim::New => make(work, New { id, company_id }).await.map(|()| id),
+                Claim::New => make(work, New { id, company_id, has_own_id: own_id.is_some() }).await.map(|()| id),
                 Claim::Repeat => Ok(id),
                 Claim::Taken => {
                     Err(Code::Conflict.because(format_args!("the id {id} is that of something else")).into())
@@ -178,11 +197,12 @@ impl Target {
 }
 
 impl<'t> Work<'t> {
-    pub(crate) async fn begin(tx: &'t mut Tx, by: &Author) -> Result<Self, StoreError> {
+    pub(crate) async fn begin(tx: &'t mut Tx, by: &Author, currency_id: Uuid) -> Result<Self, StoreError> {
         let traceparent = traceparent_or_new(by.traceparent.as_deref());
         Ok(Self {
             change: Change::new(by.actor.replace('\0', "\u{fffd}"), tx.now().await?, traceparent),
             statistics: BTreeMap::new(),
+            currency_id,
             tx,
         })
     }
@@ -190,6 +210,11 @@ impl<'t> Work<'t> {
     /// It sees what has been done so far.
     pub fn reading(&mut self) -> &mut Snapshot {
         self.tx
+    }
+
+    /// Those of what has been done so far.
+    pub fn events(&self) -> impl Iterator<Item = &Event> {
+        self.change.events.iter().map(|(event, _)| event)
     }
 
     /// For an entity that is changed by itself.
@@ -211,7 +236,8 @@ impl<'t> Work<'t> {
     }
 
     /// Also takes what has been cancelled out of its draft receipt.
-    pub(crate) async fn save_deals(&mut self, held: &Held) -> Result<(), StoreError> {
+    pub(crate) async fn save_deals(&mut self, held: &mut Held) -> Result<(), StoreError> {
+        held.deals.by_id.values_mut().for_each(Deal::follow_commission);
         let made = self.change.history.iter().enumerate().filter(|(_, step)| step.version == 1);
         held.save(self.tx, &made.map(|(at, step)| (step.entity_id, at)).collect::<HashMap<_, _>>()).await?;
         for (agent_id, change) in held.changes_of_statistics() {
@@ -231,17 +257,17 @@ impl<'t> Work<'t> {
     }
 
     async fn require_as_lost(&mut self) -> Result<()> {
-        let events = || self.change.events.iter().map(|(event, _)| event);
-        if events().all(|event| event.wallet_keys().is_empty()) {
+        if self.events().all(|event| event.wallet_keys().is_empty()) {
             return Ok(());
         }
-        Ok(net::require_as_lost(events(), &wallet::lost_steps(self.tx).await?)?)
+        let lost = wallet::lost_steps(self.tx).await?;
+        Ok(net::require_as_lost(self.events(), &lost)?)
     }
 
     /// Returns what is to be announced after the commit.
-    pub(crate) async fn finish(self, currency_id: Uuid) -> Result<Vec<(Notice, Uuid)>, StoreError> {
+    pub(crate) async fn finish(self) -> Result<Vec<(Notice, Uuid)>, StoreError> {
         audit::append(self.tx, &self.change).await?;
-        outbox::append(self.tx, &self.change, currency_id).await?;
+        outbox::append(self.tx, &self.change, self.currency_id).await?;
         statistics::add(self.tx, &self.statistics).await?;
         Ok(self.change.notices)
     }

@@ -18,10 +18,15 @@ pub const SCHEMA: Schema = Schema {
             postgres: include_str!("../postgres/0002_returns.sql"),
             checksum: "1bd6bb6be21d2ff07ca3842b37925db7a27e4dfeb3e6ea655f354dffc8b07e3e",
         },
+        Migration {
+            sqlite: include_str!("../sqlite/0003_deals.sql"),
+            postgres: include_str!("../postgres/0003_deals.sql"),
+            checksum: "43859a300876f5bf4db0d460bf539002a9a8cebac6d82785323e0ac81ee8fb93",
+        },
     ],
 };
 
-/// Of offsets, replicas and letters. Requests never take it.
+/// Of offsets, replicas and the letters of messages. Requests never take it.
 const CONSUMING: Lock = Lock { key: 0x5257_0001, name: "consumer" };
 
 /// A store whose transactions first check that its schema is this program's.

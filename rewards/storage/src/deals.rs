@@ -4,25 +4,27 @@ use std::collections::{BTreeMap, HashMap};
 
 use kernel_store::{Result, Row, Rows, Snapshot, Tx, values};
 use rewards_domain::{
+    Timestamp,
     accrual::{Accrual, AccrualStatus},
     compensation::CompensationStatus,
-    deal::{Deal, Deals},
+    deal::{Deal, Deals, Unpriced},
+    incoming::Sale,
     referral::Referral,
     statistics::{Counted, Statistics},
 };
 use uuid::Uuid;
 
 use crate::{
-    Entity,
-    columns::{self, OnConflict, by, from_row},
+    Entity, Filter,
+    columns::{self, OnConflict, by, from_row, selected},
 };
 
 /// Deals that no other transaction can change until this one ends.
 pub struct Held {
     pub deals: Deals,
-    /// As they were read: the version of each part, whether each deal was cancelled, and what they counted for.
+    /// As they were read: the version of each part, each deal's own row, and what they counted for.
     versions: HashMap<Uuid, i64>,
-    were_cancelled: HashMap<Uuid, bool>,
+    rows: HashMap<Uuid, (Option<Timestamp>, Option<Sale>, Option<Unpriced>)>,
     statistics: Vec<(Uuid, Statistics)>,
 }
 
@@ -47,10 +49,55 @@ pub async fn of_shares(tx: &mut Snapshot, shares: impl IntoIterator<Item = Uuid>
 
 /// The next so many, in the order of their ids.
 pub async fn after(tx: &mut Snapshot, id: Uuid, limit: i64) -> Result<Deals> {
-    let bare = tx
-        .fetch("SELECT id, cancelled_at FROM deals WHERE id > $1 ORDER BY id LIMIT $2", &values![id, limit], from_row)
-        .await?;
+    let sql = format!("SELECT {} FROM deals WHERE id > $1 ORDER BY id LIMIT $2", selected::<Deal>("deals"));
+    let bare = tx.fetch(&sql, &values![id, limit], from_row).await?;
     fill(tx, bare).await
+}
+
+pub async fn find(tx: &mut Snapshot, id: Uuid) -> Result<Option<Deal>> {
+    let bare = by(tx, ("deals", "id"), &columns::ids([id]), "").await?;
+    Ok(fill(tx, bare).await?.by_id.remove(&id))
+}
+
+/// Those that have an agent and no standing commission, latest first, and without their shares.
+pub async fn unpriced(
+    tx: &mut Snapshot,
+    filter: &Filter,
+    before: Option<(Timestamp, Uuid)>,
+    limit: i64,
+) -> Result<Vec<Deal>> {
+    let mut filter = filter.clone().also("unpriced IS NOT NULL");
+    if let Some((completed_at, id)) = before {
+        filter.values.extend(values![completed_at, id]);
+        let count = filter.values.len();
+        filter = filter.also(&format!("(completed_at, id) < (${}, ${count})", count - 1));
+    }
+    let (columns, condition) = (selected::<Deal>("deals"), &filter.sql);
+    let sql =
+        format!("SELECT {columns} FROM deals WHERE {condition} ORDER BY completed_at DESC, id DESC LIMIT {limit}");
+    tx.fetch(&sql, &filter.values, from_row).await
+}
+
+/// The ids of those that are not cancelled.
+pub async fn of_investors(tx: &mut Snapshot, investors: impl IntoIterator<Item = Uuid>) -> Result<Vec<Uuid>> {
+    let sql = "SELECT id FROM given CROSS JOIN deals WHERE investor_id = wanted AND cancelled_at IS NULL";
+    tx.fetch_given(&columns::ids(investors), sql, from_row).await
+}
+
+/// The ids of the deals of the rows that pass, in a table of shares.
+pub async fn with_shares<T: Entity>(tx: &mut Snapshot, filter: &Filter) -> Result<Vec<Uuid>> {
+    tx.fetch(&format!("SELECT deal_id FROM {} WHERE {}", T::TABLE, filter.sql), &filter.values, from_row).await
+}
+
+/// The ids of those that pass, and have a bond and no referral.
+pub async fn without_referrals(tx: &mut Snapshot, filter: &Filter) -> Result<Vec<Uuid>> {
+    let sql = format!(
+        "SELECT id FROM deals WHERE {} AND cancelled_at IS NULL
+             AND EXISTS (SELECT 1 FROM bonds WHERE bonds.investor_id = deals.investor_id)
+             AND NOT EXISTS (SELECT 1 FROM referrals WHERE deal_id = deals.id AND status <> 'Cancelled')",
+        filter.sql
+    );
+    tx.fetch(&sql, &filter.values, from_row).await
 }
 
 async fn deal_ids(tx: &mut Snapshot, shares: impl IntoIterator<Item = Uuid>) -> Result<Rows<'static>> {
@@ -66,9 +113,13 @@ async fn lock(tx: &mut Tx, ids: &Rows<'_>) -> Result<Held> {
     let deals = fill(tx, bare).await?;
     let all = || deals.by_id.values();
     let versions = all().flat_map(Deal::metas).map(|meta| (meta.id, meta.version)).collect();
-    let were_cancelled = all().map(|deal| (deal.id, deal.cancelled_at.is_some())).collect();
+    let rows = all().map(|deal| (deal.id, row(deal))).collect();
     let statistics = statistics(&deals).collect();
-    Ok(Held { deals, versions, were_cancelled, statistics })
+    Ok(Held { deals, versions, rows, statistics })
+}
+
+fn row(deal: &Deal) -> (Option<Timestamp>, Option<Sale>, Option<Unpriced>) {
+    (deal.cancelled_at, deal.sale.clone(), deal.unpriced)
 }
 
 fn statistics(deals: &Deals) -> impl Iterator<Item = (Uuid, Statistics)> {
@@ -114,8 +165,8 @@ impl Held {
     /// `order` is that in which the new ones were made, which lists keep.
     pub async fn save(&self, tx: &mut Tx, order: &HashMap<Uuid, usize>) -> Result<()> {
         let all = || self.deals.by_id.values();
-        let cancelled = all().filter(|deal| self.were_cancelled.get(&deal.id) != Some(&deal.cancelled_at.is_some()));
-        columns::write(tx, "deals", cancelled, OnConflict::Replace("id")).await?;
+        let changed = all().filter(|deal| self.rows.get(&deal.id) != Some(&row(deal)));
+        columns::write(tx, "deals", changed, OnConflict::Replace("id")).await?;
         self.save_shares(tx, all().flat_map(|deal| &deal.accruals), order).await?;
         self.save_shares(tx, all().flat_map(|deal| &deal.referrals), order).await?;
         self.save_shares(tx, all().flat_map(Deal::compensations), order).await

@@ -80,7 +80,7 @@ pub async fn partners(tx: &mut Snapshot) -> Result<Vec<Uuid>> {
 /// Each agency and agent that has sold for a developer.
 pub async fn sellers_for(tx: &mut Snapshot, developer_id: Uuid) -> Result<Vec<(Uuid, Uuid)>> {
     let sql = "SELECT agency_id, agent_id FROM accruals WHERE developer_id = $1
-               UNION SELECT agency_id, agent_id FROM unpriced_deals WHERE developer_id = $1";
+               UNION SELECT agency_id, agent_id FROM deals WHERE developer_id = $1 AND unpriced IS NOT NULL";
     tx.fetch(sql, &values![developer_id], keyed).await
 }
 

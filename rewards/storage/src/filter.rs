@@ -1,6 +1,6 @@
 use kernel_store::Value;
 use rewards_domain::{
-    Day,
+    Day, Period,
     export::Report,
     net::{Holder, HolderKind},
 };
@@ -70,6 +70,26 @@ impl Filter {
     #[must_use]
     pub fn completed(self, first: Option<Day>, last: Option<Day>) -> Self {
         self.compare("completed_at", ">=", first.map(Day::start)).compare("completed_at", "<", last.map(Day::end))
+    }
+
+    #[must_use]
+    pub fn completed_in(self, period: Period) -> Self {
+        self.compare("completed_at", ">=", Some(period.effective_from)).compare(
+            "completed_at",
+            "<",
+            period.effective_to,
+        )
+    }
+
+    /// The accruals or referrals whose money has not come.
+    #[must_use]
+    pub fn without_money(self) -> Self {
+        self.also("status IN ('PendingConfirmation', 'Confirmed', 'Pending')")
+    }
+
+    #[must_use]
+    pub fn without_terms(self) -> Self {
+        self.also("terms_id IS NULL")
     }
 
     /// Nor wholly taken back.

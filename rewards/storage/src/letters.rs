@@ -1,10 +1,11 @@
-//! Refused messages, with their bytes. Only the holder of the consumers' lock writes them.
+//! Refused messages, with their bytes. They are written under the consumers' lock, or under that of their deal.
 
 use std::collections::HashMap;
 
-use kernel_store::{Locked, Result, Row, Rows, Snapshot, values};
-use rewards_domain::{Code, Refusal, Timestamp};
+use kernel_store::{Result, Row, Rows, Snapshot, Tx, values};
+use rewards_domain::{Code, Refusal, Timestamp, deal::Part};
 use rewards_messages::{Message, Topic};
+use uuid::Uuid;
 
 use crate::columns::{self, OnConflict, from_row, keyed, selected};
 
@@ -24,6 +25,9 @@ pub struct Letter {
     pub refusal: Refusal,
     pub refused_at: Timestamp,
     pub status: LetterStatus,
+    pub deal_id: Option<Uuid>,
+    /// With it, the letter stands for a contradiction in its deal, and its message has not been refused.
+    pub part: Option<Part>,
 }
 
 /// A letter as it is written.
@@ -33,6 +37,12 @@ pub struct Refused {
     pub refusal: Refusal,
     pub refused_at: Timestamp,
     pub status: LetterStatus,
+    pub deal_id: Option<Uuid>,
+    pub part: Option<Part>,
+}
+
+pub async fn of_deals(tx: &mut Snapshot, deals: impl IntoIterator<Item = Uuid>) -> Result<Vec<Letter>> {
+    columns::by(tx, ("letters", "deal_id"), &columns::ids(deals), "").await
 }
 
 /// The letters that these messages have, by their hashes.
@@ -53,9 +63,9 @@ pub async fn find(tx: &mut Snapshot, id: i64) -> Result<Option<(Letter, Message)
 }
 
 /// Oldest first.
-pub async fn open(tx: &mut Snapshot, after: i64, limit: i64) -> Result<Vec<Letter>> {
+pub async fn list(tx: &mut Snapshot, status: LetterStatus, after: i64, limit: i64) -> Result<Vec<Letter>> {
     let sql = format!(
-        "SELECT {} FROM letters WHERE status = 'Open' AND id > $1 ORDER BY id LIMIT $2",
+        "SELECT {} FROM letters WHERE status = '{status}' AND id > $1 ORDER BY id LIMIT $2",
         selected::<Letter>("letters")
     );
     tx.fetch(&sql, &values![after, limit], from_row).await
@@ -83,12 +93,12 @@ pub async fn count_open_among(tx: &mut Snapshot, ids: impl IntoIterator<Item = i
 }
 
 /// Each message may be there once.
-pub async fn save(tx: &mut Locked, letters: &[Refused]) -> Result<()> {
+pub async fn save(tx: &mut Tx, letters: &[Refused]) -> Result<()> {
     columns::write(tx, "letters", letters, OnConflict::Replace("hash")).await
 }
 
-pub async fn close(
-    tx: &mut Locked,
+pub async fn set_status(
+    tx: &mut Tx,
     ids: &[i64],
     status: LetterStatus,
     actor: &str,

@@ -20,7 +20,6 @@ pub mod settings;
 pub mod statistics;
 pub mod status;
 pub mod summaries;
-pub mod unpriced;
 pub mod wallet;
 
 pub use database::{Db, SCHEMA};

@@ -1,27 +1,30 @@
 //! The columns of each of the domain's types.
 
+use std::sync::Arc;
+
 use kernel_store::{Result, Value};
 use rewards_domain::{
     Adjustment, AdjustmentKind, CancelReason, Code, Day, Hold, Kopecks, Meta, Percent, Period, Refusal, Step,
     Timestamp,
     accrual::{Accrual, AccrualStatus, Parties},
     compensation::{Compensation, CompensationStatus, Method, Settlement, Shares},
-    deal::Deal,
+    deal::{Deal, Part, Unpriced},
     export::{Export, ExportStatus, Language, Report},
-    incoming::{Bond, Fixation, Layout, LayoutKind, Membership},
+    incoming::{Bond, Fixation, Layout, LayoutKind, Membership, Opening, Sale},
     net::{EventKey, EventKind, Holder, HolderKind, Recovery, Remains, Sums, WalletEntry},
     order::{Order, OrderKind, OrderStatus},
     payout_return::PayoutReturn,
     policy::{Override, Policy, PolicyStatus, Retention},
     pricing::{AppliedRule, Pricing},
-    property::Conditions,
+    property::{Conditions, Property},
     receipt::{Receipt, ReceiptStatus},
     referral::{Grounds, Referral, ReferralStatus},
     rule::{Basis, Rule, RuleStatus},
     statistics::Statistics,
-    terms::{ReferralRate, Terms},
+    terms::{ReferralRate, SettingStatus, Terms},
 };
-use rewards_messages::{Message, OutTopic, Topic};
+use rewards_messages::{Mapping, Message, OutTopic, Topic};
+use rust_decimal::Decimal;
 use uuid::Uuid;
 
 use crate::{
@@ -29,7 +32,6 @@ use crate::{
     letters::{Letter, LetterStatus, Refused},
     outbox::Published,
     parts::{OrderItem, PolicyOverride, ReceiptCompensation, ReceiptItem},
-    unpriced::UnpricedDeal,
 };
 
 scalars! {
@@ -40,6 +42,8 @@ scalars! {
     String => Text, |it| Cell::Value(it.as_str().into()), |row, at| row.get(at);
     Vec<u8> => Bytes, |it| Cell::Value(it.as_slice().into()), |row, at| row.get(at);
     bool => Int, |it| Cell::Value(i64::from(*it).into()), |row, at| Ok(row.get::<i64>(at)? == 1);
+    Decimal => Text, |it| Cell::Text(it.to_string()), |row, at| row.get::<&str>(at)?.parse().map_err(|_| unreadable("a number"));
+    Arc<Mapping> => Text, |it| Cell::Value((&*it.text).into()), |row, at| Mapping::kept(row.get(at)?).ok_or_else(|| unreadable("a mapping"));
     Day => Text, |it| Cell::Text(it.to_string()), |row, at| row.named(at);
     Percent => Int "_ppm", |it| Cell::Value(it.ppm().into()),
         |row, at| Percent::from_ppm(row.get(at)?).ok_or_else(|| unreadable("a percentage"));
@@ -47,7 +51,7 @@ scalars! {
         |row, at| serde_json::from_str(row.get(at)?).map_err(|_| unreadable("a rule's conditions"));
     AccrualStatus, AdjustmentKind, Basis, CancelReason, Code, ExportStatus, Language, LayoutKind, LetterStatus, OrderKind, OrderStatus,
     OutTopic, PolicyStatus, ReceiptStatus, ReferralStatus, Report, RuleStatus, Topic,
-    CompensationStatus, EventKind, Hold, HolderKind, Method, Recovery
+    CompensationStatus, EventKind, Hold, HolderKind, Method, Part, Recovery, SettingStatus, Unpriced
         => Text, |it| Cell::Value(it.name().into()), |row, at| row.named(at);
 }
 
@@ -58,9 +62,11 @@ structs! {
     Policy { meta, agency_id, status, name, retention; ..overrides }
     Override { agent_id, retention }
     PolicyOverride { policy_id, place, own }
-    Terms { meta, agency_id, points, period }
-    ReferralRate { meta, partner_id, developer_id, percent, period }
-    Deal { id, cancelled_at; ..accruals, referrals }
+    Terms { meta, status, agency_id, points, period }
+    ReferralRate { meta, status, partner_id, developer_id, percent, period }
+    Deal { id, cancelled_at, sale, unpriced; ..accruals, referrals }
+    Sale { developer_id, agency_id, agent_id, investor_id, property, completed_at }
+    Property { kind as "property_type", layout_id, layout_group_id, rooms, area, base_price, final_price }
     Parties { deal_id, developer_id, agency_id, agent_id, completed_at }
     AppliedRule as "rule_" { id, name, basis, percent, priority }
     Pricing { rule, basis_amount, terms_id, points, fee }
@@ -97,15 +103,15 @@ structs! {
         entity_id, version, kind, before as "amount_before", after as "amount_after", reason, actor, at, agent_id, agent_change
     }
     Statistics { deals_completed, deals_cancelled, accrued, paid }
-    Bond { id, partner_id, investor_id, created_at, closed_at }
+    Bond { id, opening, closed_at }
+    Opening { created_at, partner_id, investor_id }
     Fixation { id, agent_id, approved_at }
     Membership { agent_id, changed_at, agency_id }
     Layout { kind, id, developer_id }
-    Message { topic, place, key, value, traceparent }
-    UnpricedDeal { parties, property_type, final_price }
+    Message { topic, place, key, value, traceparent, mapping }
     Refusal { code, reason }
-    Refused { hash, message, refusal, refused_at, status }
-    Letter { id, topic, place, refusal, refused_at, status }
+    Refused { hash, message, refusal, refused_at, status, deal_id, part }
+    Letter { id, topic, place, refusal, refused_at, status, deal_id, part }
     Published { position, topic, key, unique as "message_id", traceparent, payload }
 }
 

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use kernel_store::{Database, Result, Rows, Snapshot, StoreError, Tx, values};
 use rewards_domain::{Change, faults::Told};
-use rewards_messages::{OutTopic, add_told, encode, message_id};
+use rewards_messages::{OutTopic, add_told, encode, message_id, type_and_time};
 use uuid::Uuid;
 
 use crate::{
@@ -30,11 +30,14 @@ pub struct Published {
 }
 
 impl Published {
-    pub fn headers(&self) -> [(&'static str, String); 4] {
+    pub fn headers(&self) -> [(&'static str, String); 6] {
+        let (event_type, occurred_at) = type_and_time(self.topic, &self.payload);
         [
             ("MessageId", message_id(self.position, self.unique).to_string()),
             ("ContractVersion", "1".into()),
             ("AggregateId", self.key.to_string()),
+            ("EventType", event_type.into()),
+            ("OccurredAt", occurred_at),
             ("traceparent", self.traceparent.clone()),
         ]
     }

@@ -1,8 +1,10 @@
 //! Receipts' numbers and references.
 
 use kernel_store::{Result, Snapshot, Tx, values};
-use rewards_domain::Kopecks;
+use rewards_domain::{Day, Kopecks};
 use uuid::Uuid;
+
+use crate::columns::keyed;
 
 /// Takes the next number of a series, and says how many it had. A rollback gives the number back, so none is skipped.
 pub async fn count_in(tx: &mut Tx, series: &str) -> Result<i64> {
@@ -11,11 +13,16 @@ pub async fn count_in(tx: &mut Tx, series: &str) -> Result<i64> {
     tx.fetch_one(sql, &values![series]).await?.get(0)
 }
 
-/// The receipt that has this reference, and is not cancelled.
-pub async fn with_reference(tx: &mut Snapshot, developer_id: Uuid, reference: Option<&str>) -> Result<Option<Uuid>> {
-    let sql = "SELECT id FROM receipts WHERE developer_id = $1 AND payment_reference = $2 AND status <> 'Cancelled'";
-    let reference = reference.filter(|text| !text.contains('\0'));
-    Ok(tx.fetch(sql, &values![developer_id, reference], |row| row.get(0)).await?.pop())
+/// Those of a developer's receipts on these days that are not cancelled.
+pub async fn references(
+    tx: &mut Snapshot,
+    developer_id: Uuid,
+    (first, last): (Day, Day),
+) -> Result<Vec<(Uuid, String)>> {
+    let sql =
+        "SELECT id, payment_reference FROM receipts WHERE developer_id = $1 AND received_at >= $2 AND received_at < $3
+               AND payment_reference IS NOT NULL AND status <> 'Cancelled'";
+    tx.fetch(sql, &values![developer_id, first.start(), last.end()], keyed).await
 }
 
 /// What has been voided of its accruals.

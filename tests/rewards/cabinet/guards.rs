@@ -65,6 +65,8 @@ async fn nothing_is_done_twice_or_over_someones_change() {
     c.send("draft", &[]).await;
     c.carry_out("approve", &[], ["1.00", "is to be paid"]).await;
     c.send("pay", &[("paidAt", "2001-01-01")]).await;
+    c.sees("is before the day on which the developer's money came").await;
+    c.send("pay", &[("paidAt", "2026-07-01")]).await;
     c.sees("Check the date").await;
 }
 

@@ -1,5 +1,6 @@
 //! The cabinet, in Chromium.
 
+mod deals;
 mod demo;
 mod guards;
 mod money;
@@ -65,6 +66,17 @@ impl Cabinet {
         self.run("window.isOld = true").await;
         self.click(what).await;
         self.until("!window.isOld && document.readyState == 'complete'").await;
+    }
+
+    async fn follow(&self, link: &str) {
+        self.run("window.isOld = true").await;
+        self.press(link).await;
+        self.until("!window.isOld && document.readyState == 'complete'").await;
+    }
+
+    async fn assert_tidy(&self, name: &str) {
+        assert_eq!(self.layout_faults().await, [] as [Value; 0], "{name}");
+        self.screenshot(&format!("cabinet-{name}")).await;
     }
 
     /// A step that asks first: its question must show `asks`, and its result `says`.

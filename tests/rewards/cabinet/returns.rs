@@ -2,19 +2,6 @@
 
 use super::*;
 
-impl Cabinet {
-    async fn follow(&self, link: &str) {
-        self.run("window.isOld = true").await;
-        self.press(link).await;
-        self.until("!window.isOld && document.readyState == 'complete'").await;
-    }
-
-    async fn assert_tidy(&self, name: &str) {
-        assert_eq!(self.layout_faults().await, [] as [Value; 0], "{name}");
-        self.screenshot(&format!("returns-{name}")).await;
-    }
-}
-
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs Chromium"]
 async fn finance_takes_money_back_and_everyone_sees_why() {

@@ -9,7 +9,7 @@ use rewards_domain::{
     statistics::Summary,
 };
 use rewards_service::{Result, Target, Work, accruals, statistics};
-use rewards_storage::{self as storage, Filter, directory, unpriced};
+use rewards_storage::{self as storage, Filter, deals, directory};
 use uuid::Uuid;
 
 use super::{
@@ -154,14 +154,19 @@ pub async fn confirm(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
 
 /// The deal that a new accrual is for, with its price if no fee has been taken of that yet.
 async fn known_deal(v: &Visitor, tx: &mut Snapshot) -> Result<Option<(Parties, Kopecks)>> {
-    if let Some(deal_id) = v.optional("unpriced", Visitor::guid)? {
-        let found = unpriced::open(tx, &Filter::by("developer_id", v.party).and("deal_id", deal_id), 1).await?.pop();
-        let gone = || Code::NotFound.because("the deal has an accrual by now, or has been cancelled");
-        return Ok(Some(found.map(|it| (it.parties, it.final_price)).ok_or_else(gone)?));
-    }
-    let price =
-        |it: &Accrual| if it.status == AccrualStatus::Cancelled { it.pricing.basis_amount } else { Kopecks::ZERO };
-    Ok(v.original::<Accrual>(tx).await?.map(|it| (it.parties, price(&it))))
+    let copied = v.original::<Accrual>(tx).await?;
+    let Some(deal_id) = v.optional("unpriced", Visitor::guid)?.or(copied.as_ref().map(|it| it.parties.deal_id)) else {
+        return Ok(None);
+    };
+    let deal = deals::find(tx, deal_id).await?.unwrap_or_default();
+    let sale = deal.sale_of(v.party);
+    let listed = sale.and_then(|sale| sale.parties(deal_id)).filter(|_| deal.unpriced.is_some());
+    let gone = || Code::NotFound.because("the deal has an accrual by now, or has been cancelled");
+    let mut parties = copied.as_ref().map(|it| it.parties).or(listed).ok_or_else(gone)?;
+    parties.completed_at = sale.map_or(parties.completed_at, |sale| sale.completed_at);
+    let whole_price = sale.map(|sale| sale.property.final_price).or(copied.map(|it| it.pricing.basis_amount));
+    let price = whole_price.filter(|_| deal.standing(v.party).next().is_none());
+    Ok(Some((parties, price.unwrap_or_default())))
 }
 
 pub async fn form(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
@@ -178,8 +183,8 @@ pub async fn form(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
             .field(Field::hidden("agent", pair((it.agency_id, it.agent_id)).0)),
         None => Card::new("draft")
             .note(Words(
-                "For a deal that the platform does not know. For one that it knows, start from the deal’s accrual, or from “Deals with no rule”.",
-                "Для сделки, которой нет на платформе. Если она есть, начните с её начисления или со страницы «Сделки без правила».",
+                "For a deal that the platform does not know. For one that it knows, start from the deal’s accrual, or from “Deals with no commission”.",
+                "Для сделки, которой нет на платформе. Если она есть, начните с её начисления или со страницы «Сделки без комиссии».",
             ))
             .field(Field::choice("agent", None::<Uuid>, directory::sellers_for(tx, v.party).await?.into_iter().map(pair)).or(CHOOSE).required()),
     };
@@ -201,13 +206,15 @@ pub async fn form(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
 
 pub async fn create(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
     let (new, pair) = (v.new_entity()?, v.needed("agent", Visitor::several(Visitor::guid))?);
+    let deal_id = v.optional("dealId", Visitor::guid)?.unwrap_or(Uuid::new_v5(&new.id, b"deal"));
+    let deal = deals::find(work.reading(), deal_id).await?.unwrap_or_default();
     let given = GivenAccrual {
-        deal_id: v.optional("dealId", Visitor::guid)?.unwrap_or(Uuid::new_v5(&new.id, b"deal")),
+        deal_id,
         agency_company_id: pair.first().copied().unwrap_or_default(),
         agent_user_id: pair.get(1).copied().unwrap_or_default(),
         amount: v.needed("amount", Visitor::rubles)?,
         basis_amount: v.needed("basisAmount", Visitor::rubles)?,
-        completed_at: v.moment("completedAt", None)?,
+        completed_at: v.moment("completedAt", deal.sale_of(v.party).map(|sale| sale.completed_at))?,
         reason: v.because().reason,
     };
     accruals::create(work, new, &given).await?;
@@ -220,7 +227,7 @@ pub async fn create(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
     let sum = Kopecks(others.iter().map(|it| it.amount.0).sum());
     let card = accrual::about(&it)
         .fact(GROSS, it.amount)
-        .fact(Words("Price", "Цена"), it.pricing.basis_amount)
+        .fact(PRICE_OF_DEAL, it.pricing.basis_amount)
         .fact(COMPLETED, it.parties.completed_at.day())
         .fact(REASON, given.reason)
         .note(it.deal_cancelled.then_some(Words("The deal has been cancelled.", "Сделка отменена.")));

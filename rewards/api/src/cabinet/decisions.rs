@@ -64,7 +64,7 @@ async fn held(v: &Visitor, tx: &mut Snapshot) -> Result<Card> {
         row![deal, it.hold.map(Cell::named), it.grounds.partner_id, Cell::status(it.status), it.left()]
     };
     let rows = accruals.iter().map(of_accrual).chain(referrals.iter().map(of_referral));
-    let table = Table::new([DEAL, Words("Why", "Почему"), HOLDER, STATUS, AMOUNT], rows);
+    let table = Table::new([DEAL, WHY, HOLDER, STATUS, AMOUNT], rows);
     Ok(Card::titled("held", Words("Held shares", "Задержанные доли")).table(table))
 }
 

@@ -3,8 +3,8 @@
 use kernel_sheets::Words;
 
 use super::{
-    accrual, accruals, compensations, decisions, exports, orders, own, payout_returns, policies, receipts, referrals,
-    routing::Screens, rule_form, rules, terms, unresolved,
+    accrual, accruals, compensations, decisions, exports, letters, orders, own, payout_returns, policies, receipts,
+    referrals, routing::Screens, rule_form, rules, terms, unpriced,
 };
 use crate::{Permission::*, access::AnyOf};
 
@@ -38,8 +38,9 @@ fn developer(screens: &mut Screens) {
         .asks("{id}/archive", rules::archive)
         .asks("{id}/end", rules::end);
     screens
-        .section("developer/unpriced", unresolved::UNPRICED, &[ManageAccruals, ManageRules])
-        .list(unresolved::unpriced);
+        .section("developer/unpriced", unpriced::UNPRICED, &[ManageAccruals, ManageRules])
+        .list(unpriced::list)
+        .asks("price", unpriced::price);
 }
 
 fn agency(screens: &mut Screens) {
@@ -121,20 +122,29 @@ fn platform(screens: &mut Screens) {
         .for_those_who(&[ManageTerms])
         .page("new", terms::terms_form)
         .asks("create", terms::create_terms)
-        .asks("{id}/end", terms::end_terms);
+        .asks("{id}/end", terms::end_terms)
+        .asks("{id}/withdraw", terms::withdraw_terms)
+        .asks("{id}/reprice", terms::reprice_terms);
     screens
         .section("platform/rates", terms::RATES, &[ManageRates])
         .list(terms::list_rates)
         .page("{id}", terms::show_rate)
         .page("new", terms::rate_form)
         .asks("create", terms::create_rate)
-        .asks("{id}/end", terms::end_rate);
+        .asks("{id}/end", terms::end_rate)
+        .asks("{id}/withdraw", terms::withdraw_rate)
+        .asks("{id}/reprice", terms::reprice_rate);
     screens
-        .section("platform/unpriced", unresolved::UNPRICED, &[ManageAccruals, AdjustAccruals])
-        .list(unresolved::unpriced);
+        .section("platform/unpriced", unpriced::UNPRICED, &[ManageAccruals, AdjustAccruals])
+        .list(unpriced::list)
+        .asks("price", unpriced::price);
     screens
-        .section("platform/letters", unresolved::LETTERS, &[ManageAccruals, AdjustAccruals])
-        .list(unresolved::letters);
+        .section("platform/letters", letters::LETTERS, &[ManageAccruals, AdjustAccruals])
+        .list(letters::list)
+        .page("one", letters::show)
+        .for_those_who(&[AdjustAccruals])
+        .asks("accept", letters::accept)
+        .asks("dismiss", letters::dismiss);
     reports(screens, "platform/reports", &[ManageAccruals]);
 }
 

@@ -96,7 +96,7 @@ impl Visitor {
 
     /// What is made takes the id of its form.
     pub fn new_entity(&self) -> Result<New> {
-        Ok(New { id: self.needed("once", Self::guid)?, company_id: self.party })
+        Ok(New { id: self.needed("once", Self::guid)?, company_id: self.party, has_own_id: true })
     }
 
     /// The entity of the address, at the version that its form has shown.

@@ -29,6 +29,11 @@ pub const DAY: Words = Words("Day", "Дата");
 pub const REFERENCE: Words = Words("Payment’s number", "Номер платежа");
 pub const TAKEN_BACK: Words = Words("Taken back", "Возврат");
 pub const WITHHELD: Words = Words("Withheld", "Удержано");
+pub const COMMISSION: Words = Words("Commission", "Комиссия");
+pub const REFERRAL: Words = Words("Referral", "Реферальное");
+pub const PRICE_OF_DEAL: Words = Words("Price", "Цена");
+pub const WHOSE: Words = Words("Whose", "Чьё");
+pub const WHY: Words = Words("Why", "Почему");
 pub const TICK: Words = Words("Tick", "Выбор");
 pub const CHOOSE: Words = Words("Choose…", "Выберите…");
 pub const EDIT: Words = Words("Edit", "Изменить");
@@ -101,6 +106,14 @@ pub fn name(identifier: &str) -> Option<Words> {
         "DeveloperRejected" => Words("The developer rejected it", "Застройщик отклонил начисление"),
         "BondRevoked" => Words("The partner’s bond was revoked", "Привязка партнёра отозвана"),
         "Manual" => Words("Cancelled by PIN", "Отменено PIN"),
+        "Repriced" => Words("The deal was priced again", "Сделка пересчитана"),
+        "DealsRepriced" => Words("Deals were priced again", "Выполнен пересчёт"),
+        "Withdrawn" => Words("Withdrawn", "Отозвано"),
+        "NoRule" => Words("No rule fits", "Нет подходящего правила"),
+        "RuleTooLow" => Words("The rule is too low for PIN’s terms", "Процент правила мал для условий PIN"),
+        "PriceTooLow" => Words("The price is too low", "Цена слишком мала"),
+        "AccrualRejected" => Words("Its accrual was rejected", "Начисление отклонено"),
+        "TakenBack" => Words("Its commission was taken back", "Комиссия возвращена"),
         "BasePrice" => Words("Base price", "Базовая цена"),
         "FinalPrice" => Words("Final price", "Итоговая цена"),
         "Layout" => Words("Layout", "Планировка"),
@@ -118,6 +131,8 @@ pub fn name(identifier: &str) -> Option<Words> {
         "Reached" => Words("Reached", "Получено"),
         "NotYet" => Words("Not yet", "Ещё нет"),
         "REWARDS_MALFORMED_MESSAGE" => Words("It cannot be read", "Сообщение не читается"),
+        "REWARDS_DEAL_CONFLICT" => Words("It contradicts what is known of a deal", "Противоречит данным о сделке"),
+        "REWARDS_STORE_REFUSED" => Words("The database refused it", "База данных не приняла запись"),
         "REWARDS_CURRENCY_MISMATCH" => Words("It is not in rubles", "Сумма не в рублях"),
         "REWARDS_PLATFORM_RETENTION_EXCEEDS_RULE" => {
             Words("PIN’s fee would take the whole commission", "Доля PIN заняла бы всю комиссию")
@@ -138,9 +153,9 @@ pub fn label(field: &str) -> Option<Words> {
         "agencyCompanyId" => AGENCY,
         "developerCompanyId" => DEVELOPER,
         "partnerUserId" => PARTNER,
-        "accrualIds" => Words("The list of those ticked", "Список отмеченных"),
+        "accrualIds" | "dealIds" => Words("The list of those ticked", "Список отмеченных"),
         "overrides" => Words("The list of exceptions", "Список исключений"),
-        "basisAmount" => Words("Price", "Цена"),
+        "basisAmount" => PRICE_OF_DEAL,
         "basePrice" => Words("Base price", "Базовая цена"),
         "finalPrice" => Words("Final price", "Итоговая цена"),
         "basis" => Words("Of", "От чего"),
@@ -185,7 +200,10 @@ static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
 });
 
 /// What a message says in the API's terms, and what stands for that here.
-const TERMS: [(&str, &str); 10] = [
+const TERMS: [(&str, &str); 13] = [
+    ("NoRule", "no rule fits"),
+    ("RuleTooLow", "the rule is too low for PIN’s terms"),
+    ("PriceTooLow", "the price is too low"),
     ("OpenCompensation", "a compensation is open"),
     ("DealCancelled", "its deal is cancelled"),
     ("CommissionTakenBack", "its deal’s commission is taken back"),
@@ -261,7 +279,9 @@ mod tests {
             export::ExportStatus,
             statistics::Achievement,
             AdjustmentKind,
-            CancelReason
+            CancelReason,
+            rewards_domain::deal::Unpriced,
+            rewards_domain::terms::SettingStatus
         );
         for identifier in all.into_iter().chain(Code::OF_LETTERS.map(Code::name)) {
             assert!(name(identifier).is_some(), "{identifier}");

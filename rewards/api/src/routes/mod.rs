@@ -6,6 +6,7 @@ mod own;
 mod platform;
 mod quotes;
 mod returns;
+mod unpriced;
 
 use std::sync::Arc;
 
@@ -24,7 +25,9 @@ use crate::{
 
 pub fn router() -> Router<Arc<App>> {
     let mut routes = Routes::new();
-    for add in [developer::add, agency::add, own::add, platform::add, returns::add, quotes::add, downloads::add] {
+    for add in
+        [developer::add, agency::add, own::add, platform::add, returns::add, unpriced::add, quotes::add, downloads::add]
+    {
         add(&mut routes);
     }
     routes.finish()

@@ -3,7 +3,7 @@ use rewards_domain::{
     receipt::Receipt,
     terms::{ReferralRate, Terms},
 };
-use rewards_service::{accruals, exports, orders, receipts, referrals, settings::scoped};
+use rewards_service::{accruals, exports, orders, receipts, referrals, repricing, settings::scoped};
 use rewards_storage::Filter;
 
 use crate::{
@@ -20,12 +20,26 @@ pub fn add(routes: &mut Routes) {
     Collection::<Terms, _> { routes, path: "platform/terms", own, view: whole }
         .read::<selection::AllTerms>(&[ViewTerms, ManageTerms], "List the platform's terms")
         .create(&[ManageTerms], "Set the points for a period", scoped::create_terms)
-        .action("end", &[ManageTerms], "Move the end of the period", scoped::end_terms);
+        .action("end", &[ManageTerms], "Move the end of the period", scoped::end_terms)
+        .action("withdraw", &[ManageTerms], "Take them back, and free their period", scoped::withdraw::<Terms>)
+        .action(
+            "reprice",
+            &[ManageTerms],
+            "Price again what they priced wrongly, or came too late for",
+            repricing::by_terms,
+        );
 
     Collection::<ReferralRate, _> { routes, path: "platform/referral-rates", own, view: whole }
         .read::<selection::Rates>(&[ManageRates], "List the referral rates")
         .create(&[ManageRates], "Set a rate for a period", scoped::create_rate)
-        .action("end", &[ManageRates], "Move the end of the period", scoped::end_rate);
+        .action("end", &[ManageRates], "Move the end of the period", scoped::end_rate)
+        .action("withdraw", &[ManageRates], "Take it back, and free its period", scoped::withdraw::<ReferralRate>)
+        .action(
+            "reprice",
+            &[ManageRates],
+            "Price again what it priced wrongly, or came too late for",
+            repricing::by_rate,
+        );
 
     Collection::<Receipt, _> { routes, path: "platform/receipts", own, view: whole }
         .read::<selection::Receipts>(&[ManageReceipts], "List the receipts")

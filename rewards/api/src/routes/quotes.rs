@@ -1,7 +1,7 @@
 //! What a property would earn. These change nothing.
 
 use axum::{http::Method, response::Response};
-use rewards_domain::{Kopecks, property::GivenProperty};
+use rewards_domain::{Kopecks, pricing::AppliedRule, property::GivenProperty};
 use rewards_service::quotes::{self, Quote};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -57,6 +57,7 @@ struct Seller {
 struct Commission {
     #[serde(flatten)]
     gross: Gross,
+    rule: Option<AppliedRule>,
     platform_fee: Option<Kopecks>,
     pool: Option<Kopecks>,
 }
@@ -71,5 +72,6 @@ async fn commission(call: Call) -> Result<Response> {
     let quote =
         quotes::with_fee(&mut call.snapshot().await?, developer_company_id, agency_company_id, &property).await?;
     let (platform_fee, pool) = quote.as_ref().map(|(it, gross)| (it.fee, Kopecks(gross.0 - it.fee.0))).unzip();
-    json(Commission { gross: Gross::of(&quote), platform_fee, pool })
+    let rule = quote.as_ref().and_then(|(it, _)| it.rule.clone());
+    json(Commission { gross: Gross::of(&quote), rule, platform_fee, pool })
 }

@@ -90,7 +90,7 @@ async fn consume(service: &Service, events: impl IntoIterator<Item = Event>) -> 
 
 async fn consume_dump(service: &Service, dump: Vec<u8>) -> Result<file::Summary> {
     let dump = ("demo.jsonl".to_owned(), Ok(Box::new(Cursor::new(dump)) as _));
-    Ok(file::ingest(service, [dump].into_iter(), None, note).await?)
+    Ok(file::ingest(service, [dump].into_iter(), (None, None), note).await?)
 }
 
 /// It leaves some deals at each stage.

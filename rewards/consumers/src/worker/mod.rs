@@ -12,16 +12,16 @@ use kernel_kafka::{
     health::{Health, STORE},
 };
 use kernel_store::{Access, Database};
-use rewards_messages::{Delivery, Message, Topic};
+use rewards_messages::{Delivery, Mappings, Message, Topic};
 use rewards_service::Service;
 use rewards_storage::Db;
-use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 pub struct Worker {
     pub store_url: String,
     pub currency_id: Uuid,
+    pub mappings: Option<&'static Mappings>,
     pub kafka: KafkaSettings,
     pub exports_spans: bool,
 }
@@ -50,8 +50,6 @@ struct Context {
     health: Arc<Health>,
     intake: Arc<Intake<Step<Delivery>>>,
     progress: Progress<()>,
-    /// Whether the bonds have been read as far as they were last seen to go.
-    has_bonds: watch::Sender<bool>,
     stop: CancellationToken,
 }
 
@@ -70,7 +68,6 @@ impl Worker {
             health,
             intake: Arc::new(Intake::new(Message::BATCH_WEIGHT_MAX)),
             progress: Progress::default(),
-            has_bonds: watch::Sender::new(false),
             stop: stop.clone(),
         });
         tasks.start(consuming::fetch);

@@ -107,7 +107,7 @@ fn its_life_cycle() {
 #[test]
 fn what_is_held() {
     let cancelled = |mut deals: Deals| {
-        deals.holding(share(&deals)).unwrap().cancel(now(), &mut change());
+        deals.holding(share(&deals)).unwrap().cancel(now(), &mut change()).unwrap();
         deals
     };
     let reversed = |mut deals: Deals| reverse(FIRST, &because(), &mut deals, &mut change()).map(|()| deals).unwrap();

@@ -2,9 +2,10 @@
 
 use rewards_domain::{
     NewEnd,
+    given::Because,
     terms::{GivenRate, GivenTerms, ReferralRate, Scoped, Terms},
 };
-use rewards_storage::settings;
+use rewards_storage::{Entity, settings};
 use uuid::Uuid;
 
 use crate::{New, Result, Target, Work};
@@ -33,6 +34,10 @@ pub async fn end_rate(work: &mut Work<'_>, target: &Target, end: &NewEnd) -> Res
         Ok(it.end(*end, &rates(work, it.partner_id).await?, &mut work.change)?)
     })
     .await
+}
+
+pub async fn withdraw<T: Entity + Scoped>(work: &mut Work<'_>, target: &Target, given: &Because) -> Result<Uuid> {
+    work.edit(target, async |it: &mut T, work| Ok(it.withdraw(given, &mut work.change)?)).await
 }
 
 async fn terms(work: &mut Work<'_>, agency_id: Option<Uuid>) -> Result<Vec<Terms>> {

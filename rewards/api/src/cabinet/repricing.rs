@@ -1,0 +1,53 @@
+//! What a step that prices deals again is about to cancel and to make.
+
+use kernel_sheets::Words;
+use rewards_domain::{
+    Event,
+    accrual::{Accrual, AccrualStatus},
+    referral::{Referral, ReferralStatus},
+};
+use rewards_service::Work;
+
+use super::{
+    cell::Cell,
+    page::{Card, Table},
+    wording::*,
+};
+
+const ROWS_MAX: usize = 200;
+
+pub fn changes(work: &Work<'_>) -> Card {
+    let (cancelled, made) = (Words("Is cancelled", "Отменяется"), Words("Is made", "Создаётся"));
+    let row = |event: &Event| {
+        let of_accrual = |it: &Accrual, what| {
+            row![it.parties.deal_id, what, COMMISSION, it.parties.agent_id, it.pricing.fee, it.amount]
+        };
+        let of_referral = |it: &Referral, what| {
+            row![it.grounds.deal_id, what, REFERRAL, it.grounds.partner_id, Cell::default(), it.amount]
+        };
+        match event {
+            Event::AccrualCreated(it) => Some(of_accrual(it, made)),
+            Event::ReferralCreated(it) => Some(of_referral(it, made)),
+            Event::AccrualMoved { accrual: it, .. } => {
+                (it.status == AccrualStatus::Cancelled).then(|| of_accrual(it, cancelled))
+            }
+            Event::ReferralMoved { referral: it, .. } => {
+                (it.status == ReferralStatus::Cancelled).then(|| of_referral(it, cancelled))
+            }
+            Event::ActiveRules { .. }
+            | Event::RuleChanged(_)
+            | Event::MoneyReceived { .. }
+            | Event::Resplit { .. }
+            | Event::OrderMoved { .. }
+            | Event::Compensated { .. }
+            | Event::Returned(_) => None,
+        }
+    };
+    let mut rows: Vec<_> = work.events().filter_map(row).collect();
+    let more = rows.len().saturating_sub(ROWS_MAX);
+    rows.truncate(ROWS_MAX);
+    let headings = [DEAL, Words("What happens", "Что произойдёт"), Words("What", "Что"), WHOSE, FEE, AMOUNT];
+    Card::new("about")
+        .table(Table::new(headings, rows))
+        .note((more > 0).then(|| worded!("Rows that are not shown: {}.", "Не показано строк: {}.", more)))
+}

@@ -1,0 +1,81 @@
+//! Deals that have an agent, and no standing commission.
+
+use kernel_sheets::Words;
+use kernel_store::Snapshot;
+use rewards_domain::{Code, deal::Deal};
+use rewards_service::{Result, Work, repricing};
+use rewards_storage::{Filter, deals};
+use uuid::Uuid;
+
+use super::{
+    cell::Cell,
+    field::Field,
+    lists::{self, PICK},
+    page::{Button, Card, Page, Table},
+    steps::Outcome,
+    visitor::{Role, Visitor},
+    wording::*,
+};
+
+pub const UNPRICED: Words = Words("Deals with no commission", "Сделки без комиссии");
+const PRICE: Words = Words("Price those ticked", "Рассчитать отмеченные");
+const ROWS_MAX: u16 = 500;
+
+fn developer(v: &Visitor) -> Option<Uuid> {
+    (v.role == Role::Developer).then_some(v.party)
+}
+
+pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
+    let is_own = developer(v).is_some();
+    let filter = lists::in_days(v, Filter::all().and_if("developer_id", developer(v)))?;
+    let found = deals::unpriced(tx, &filter, None, ROWS_MAX.into()).await?;
+    let row = |deal: &Deal| {
+        let sale = deal.sale.as_ref()?;
+        let tick = Field::tick(format!("{PICK}{}", deal.id), 1, false).called(deal.id);
+        let add = format!("{}?unpriced={}", v.at("accruals/new"), deal.id);
+        Some(row![
+            (!sale.is_partial()).then_some(tick),
+            Cell::link(deal.id, add),
+            sale.completed_at.day(),
+            if is_own { sale.agent_id? } else { sale.developer_id },
+            sale.agency_id,
+            &*sale.property.kind,
+            deal.unpriced.map(Cell::named),
+            sale.property.final_price
+        ])
+    };
+    let party = if is_own { AGENT } else { DEVELOPER };
+    let headings = [TICK, DEAL, COMPLETED, party, AGENCY, Words("Type", "Тип"), WHY, PRICE_OF_DEAL];
+    let cut_short = Words(
+        "Only the latest are shown. Choose days to see others.",
+        "Показаны только последние. Чтобы увидеть другие, выберите дни.",
+    );
+    let mut card = Card::new("list")
+        .table(Table::new(headings, found.iter().filter_map(row)))
+        .note(Words(
+            "Once a rule fits a deal, tick it and price it. Or the developer can open it, and add its accrual by hand.",
+            "Когда к сделке подойдёт правило, отметьте её и рассчитайте. Или застройщик может открыть сделку и добавить начисление вручную.",
+        ))
+        .note((found.len() == usize::from(ROWS_MAX)).then_some(cut_short));
+    if !found.is_empty() {
+        card = card.button(Button::new(PRICE, v.to("price"))).with_ticks(v);
+    }
+    Ok(Page::new(UNPRICED).card(lists::filter(v, Vec::new())).card(card))
+}
+
+pub async fn price(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
+    let all = repricing::unpriced(work, developer(v), &v.ticked(PICK)).await?;
+    let count = all.iter().filter(|deal| deal.unpriced.is_none()).count();
+    if let Some((id, why)) = all.first().and_then(|deal| Some((deal.id, deal.unpriced?))).filter(|_| count == 0) {
+        return Err(Code::InvalidState.because(format_args!("the deal {id} still earns no commission: {why}")).into());
+    }
+    let row = |deal: &Deal| {
+        let made = deal.accruals.last().filter(|_| deal.unpriced.is_none());
+        let rule = made.and_then(|it| it.pricing.rule.as_ref()).map(|rule| Cell::from(&*rule.name));
+        row![deal.id, rule.or(deal.unpriced.map(Cell::named)), made.map(|it| it.amount)]
+    };
+    let card = Card::new("about").table(Table::new([DEAL, Words("Rule", "Правило"), GROSS], all.iter().map(row)));
+    let said =
+        worded!("Deals priced: {}. They await confirmation.", "Рассчитано сделок: {}. Они ждут подтверждения.", count);
+    Ok(Outcome::done(said).after_asking(Words("Price these deals?", "Рассчитать сделки?"), PRICE, card))
+}

@@ -1,0 +1,145 @@
+//! Messages that disagree with each other, or with what has been made. What was made stays until PIN accepts the news.
+
+use uuid::Uuid;
+
+use super::{Deal, Settings};
+use crate::{
+    CancelReason, Change, Code, Refusal, Result, Timestamp,
+    accrual::Accrual,
+    incoming::{Bond, Sale},
+    referral::ReferralStatus,
+};
+
+names! {
+    Part { Commission = "Commission", Referral = "Referral" }
+}
+
+/// A part of a deal that is not what its sale and its investor's bonds now give.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Contradiction {
+    pub deal_id: Uuid,
+    pub part: Part,
+    /// It tells one contradiction from any other.
+    pub refusal: Refusal,
+}
+
+impl Sale {
+    /// By the names of the message.
+    fn differences(&self, new: &Self) -> Vec<&'static str> {
+        let (ours, theirs) = (&self.property, &new.property);
+        let parties = [
+            ("DeveloperCompanyId", self.developer_id == new.developer_id),
+            ("AgencyCompanyId", self.agency_id == new.agency_id),
+            ("AgentUserId", self.agent_id == new.agent_id),
+            ("CompletedAt", self.completed_at == new.completed_at),
+        ];
+        let rest = [
+            ("InvestorUserId", self.investor_id == new.investor_id),
+            ("BasePrice", ours.base_price == theirs.base_price),
+            ("FinalPrice", ours.final_price == theirs.final_price),
+            ("PropertyType", ours.kind.to_lowercase() == theirs.kind.to_lowercase()),
+            ("LayoutId", ours.layout_id == theirs.layout_id),
+            ("LayoutGroupId", ours.layout_group_id == theirs.layout_group_id),
+            ("Rooms", ours.rooms == theirs.rooms),
+            ("AreaTotalM2", ours.area == theirs.area),
+        ];
+        let known = parties.into_iter().chain(rest.into_iter().filter(|_| !self.is_partial()));
+        known.filter(|(_, is_the_same)| !is_the_same).map(|(name, _)| name).collect()
+    }
+}
+
+impl Deal {
+    pub(super) fn require_agreement(&self, sale: &Sale) -> Result<()> {
+        let Some(known) = &self.sale else {
+            let fault = format_args!("the deal {} is completed after its cancellation", self.id);
+            return Code::DealConflict.unless(self.cancelled_at.is_none_or(|at| sale.completed_at <= at), fault);
+        };
+        let fields = known.differences(sale).join(", ");
+        Code::DealConflict
+            .unless(fields.is_empty(), format_args!("the deal {} came before with another {fields}", self.id))
+    }
+
+    pub(super) fn require_cancellable_at(&self, at: Timestamp) -> Result<()> {
+        let is_early = self.cancelled_at.is_none() && self.sale.as_ref().is_some_and(|sale| at < sale.completed_at);
+        Code::DealConflict.unless(!is_early, format_args!("the deal {} is cancelled before its completion", self.id))
+    }
+
+    /// `bonds` are its investor's.
+    pub fn contradictions(&self, bonds: &[Bond]) -> Vec<Contradiction> {
+        let is_open = |sale: &&Sale| !sale.is_partial() && self.cancelled_at.is_none();
+        let Some(sale) = self.sale.as_ref().filter(is_open) else { return Vec::new() };
+        let deal_id = self.id;
+        let commission = self.standing(sale.developer_id).last().filter(|_| !self.bears_its_fee(sale.developer_id));
+        let commission = commission.map(|it| {
+            format!("the deal {deal_id} has another CompletedAt or a higher price than its accrual {}", it.meta.id)
+        });
+        let due = sale.referrer(bonds).map(|(_, partner_id)| partner_id);
+        let referral = self.referrals.iter().find(|it| it.stands() && Some(it.grounds.partner_id) != due).map(|it| {
+            let whose = due.map_or("nobody".into(), |id| format!("the partner {id}"));
+            format!(
+                "the bonds now give the deal {deal_id} to {whose}, and not to the partner {}",
+                it.grounds.partner_id
+            )
+        });
+        let found = |(part, reason): (Part, Option<String>)| {
+            Some(Contradiction { deal_id, part, refusal: Code::DealConflict.because(reason?) })
+        };
+        [(Part::Commission, commission), (Part::Referral, referral)].into_iter().filter_map(found).collect()
+    }
+
+    /// Cancels what the known sale has made, and prices this one.
+    pub fn accept(&mut self, sale: &Sale, settings: Settings<'_>, change: &mut Change) -> Result<()> {
+        if self.require_agreement(sale).is_ok() {
+            return self.complete(sale, settings, change);
+        }
+        let had_commission = self.cancel_commission(|it| it.pricing.rule.is_some(), change)?;
+        self.cancel_referral(change)?;
+        self.cancelled_at.take_if(|at| *at < sale.completed_at);
+        self.sale = Some(sale.clone());
+        self.unpriced = None;
+        if had_commission || self.standing(sale.developer_id).next().is_none() {
+            self.make_commission(settings, change).ok();
+        }
+        self.make_referral(settings, change);
+        Ok(())
+    }
+
+    /// Cancels the part, if it is still contradicted, and makes it anew.
+    pub fn remake(&mut self, part: Part, settings: Settings<'_>, change: &mut Change) -> Result<()> {
+        let is_contradicted = self.contradictions(settings.bonds).iter().any(|it| it.part == part);
+        match part {
+            Part::Commission if is_contradicted => {
+                self.cancel_commission(|_| true, change)?;
+                self.make_commission(settings, change).ok();
+            }
+            Part::Referral if is_contradicted => self.cancel_referral(change)?,
+            Part::Commission | Part::Referral => {}
+        }
+        self.make_referral(settings, change);
+        Ok(())
+    }
+
+    /// Says whether any of those accruals stood.
+    fn cancel_commission(&mut self, which: fn(&Accrual) -> bool, change: &mut Change) -> Result<bool> {
+        let Some(developer_id) = self.sale.as_ref().map(|sale| sale.developer_id) else { return Ok(false) };
+        let fault = format_args!("the money of the deal {} has come, and must first be taken back", self.id);
+        Code::InvalidState.unless(!self.standing(developer_id).any(Accrual::has_money), fault)?;
+        let mut has_cancelled = false;
+        for it in self.accruals.iter_mut().filter(|it| it.parties.developer_id == developer_id && it.stands()) {
+            if which(it) {
+                it.cancel(CancelReason::Repriced, None, change);
+                has_cancelled = true;
+            }
+        }
+        Ok(has_cancelled)
+    }
+
+    fn cancel_referral(&mut self, change: &mut Change) -> Result<()> {
+        let Some(it) = self.referrals.iter_mut().find(|it| it.stands()) else { return Ok(()) };
+        let fault =
+            format_args!("the referral {} has been credited, and must first be cancelled or taken back", it.meta.id);
+        Code::InvalidState.unless(it.status == ReferralStatus::Pending, fault)?;
+        it.cancel_for(CancelReason::Repriced, None, change);
+        Ok(())
+    }
+}

@@ -1,0 +1,86 @@
+//! Accruals that a developer adds or rejects. Neither may take PIN's fee away.
+
+use uuid::Uuid;
+
+use super::Deal;
+use crate::{
+    AdjustmentKind, Change, Code, Kopecks, Result,
+    accrual::{Accrual, GivenAccrual, Parties},
+    given::{self, Because, guid, require},
+    pricing::Pricing,
+    terms::Terms,
+};
+
+impl Deal {
+    /// Without `has_own_id`, nothing tells a second accrual from a request that is sent again.
+    pub fn add_manual(
+        &mut self,
+        (id, has_own_id): (Uuid, bool),
+        developer_id: Uuid,
+        given: &GivenAccrual,
+        terms: &[Terms],
+        change: &mut Change,
+    ) -> Result<()> {
+        let parties = Parties {
+            deal_id: guid("dealId", given.deal_id)?,
+            developer_id,
+            agency_id: guid("agencyCompanyId", given.agency_company_id)?,
+            agent_id: guid("agentUserId", given.agent_user_id)?,
+            completed_at: given.completed_at.past("completedAt", change.at)?,
+        };
+        let (amount, basis) = (given.amount.kopecks("amount")?, given.basis_amount.kopecks("basisAmount")?);
+        let reason = Some(given::reason(given.reason.as_deref())?);
+        let is_equal = |it: &&Accrual| {
+            (it.parties, first_gross(it), it.pricing.basis_amount, &it.reason) == (parties, amount, basis, &reason)
+        };
+        if let Some(equal) = self.standing(developer_id).find(is_equal).filter(|_| !has_own_id) {
+            let fault = format_args!("the accrual {} is the same; a second one needs an id of its own", equal.meta.id);
+            return Err(Code::Conflict.because(fault));
+        }
+        let sale = self.sale_of(developer_id);
+        if let Some(at) = sale.map(|sale| sale.completed_at) {
+            require(parties.completed_at == at, "completedAt", format_args!("must be the deal's own, {at}"))?;
+        }
+        let fault = match sale {
+            Some(_) => "is below the deal's price, less those of its other accruals",
+            None => "may be zero only beside another accrual of the deal",
+        };
+        require(basis >= self.price_without_fee(developer_id), "basisAmount", fault)?;
+        let pricing = Pricing::by_hand(basis, terms, Some(parties.agency_id), parties.completed_at);
+        require(amount > pricing.fee, "amount", "must be above the platform's fee")?;
+        let accrual = Accrual::new(id, parties, (pricing, amount), reason, None, change);
+        let deal_cancelled = self.cancelled_at.is_some();
+        self.accruals.push(Accrual { deal_cancelled, is_released: deal_cancelled, ..accrual });
+        self.follow_commission();
+        Ok(())
+    }
+
+    pub fn reject(&mut self, id: Uuid, given: &Because, change: &mut Change) -> Result<()> {
+        let Some(at) = self.accruals.iter().position(|it| it.meta.id == id) else { return Ok(()) };
+        let developer_id = self.accruals[at].parties.developer_id;
+        // Accruals that already contradict their deal may be rejected in any order.
+        let was_sound = self.bears_its_fee(developer_id);
+        self.accruals[at].reject(given, change)?;
+        let fault = "the deal's other accruals bear too little of its price; reject those first, or correct this one";
+        Code::Conflict.unless(!was_sound || self.bears_its_fee(developer_id), fault)
+    }
+
+    /// Whatever stands has the deal's time, and its bases cover the deal's price.
+    pub(super) fn bears_its_fee(&self, developer_id: Uuid) -> bool {
+        let sale = self.sale_of(developer_id);
+        let is_covered = self.price_without_fee(developer_id) == Kopecks::ZERO;
+        let is_on_time = |it: &Accrual| sale.is_none_or(|sale| sale.completed_at == it.parties.completed_at);
+        self.standing(developer_id).all(|it| is_covered && is_on_time(it))
+    }
+
+    /// What the standing bases leave of the lower price. An unknown deal has some price.
+    fn price_without_fee(&self, developer_id: Uuid) -> Kopecks {
+        let lower = self.sale_of(developer_id).map(|sale| sale.property.base_price.min(sale.property.final_price));
+        let less = |left: i64, it: &Accrual| (left - it.pricing.basis_amount.0).max(0);
+        Kopecks(self.standing(developer_id).fold(lower.map_or(1, |price| price.0), less))
+    }
+}
+
+fn first_gross(it: &Accrual) -> Kopecks {
+    it.adjustments.iter().find(|row| row.kind != AdjustmentKind::Distribution).map_or(it.amount, |row| row.before)
+}

@@ -1,0 +1,89 @@
+//! A refused message is a letter, and so is a contradiction in a deal. It stays open until its cause is gone, or a
+//! person accepts or dismisses it.
+
+mod following;
+
+use kernel_store::{Database, Snapshot};
+use rewards_domain::{
+    Code, Refusal,
+    given::{self, Because},
+    incoming::Incoming,
+};
+use rewards_messages::{Mappings, Message};
+use rewards_storage::{
+    deals,
+    letters::{self, Letter, LetterStatus},
+};
+
+pub use self::following::Left;
+pub(crate) use self::following::{OfBatch, dismissed_deals, follow_deals};
+use crate::{Result, Service, Work, consuming::BONDS, prices::Prices};
+
+impl Service {
+    /// Reads a letter's message again, by today's settings. One that is dismissed is first reopened.
+    /// Gives the letter's refusal, if it still has one.
+    pub async fn replay(
+        &self,
+        (id, status): (i64, LetterStatus),
+        mappings: Option<&Mappings>,
+        actor: &str,
+    ) -> Result<Option<Refusal>> {
+        let mut tx = self.db.lock().await?;
+        let (_, message) = find(&mut tx, id, status).await?;
+        letters::set_status(&mut tx, &[id], LetterStatus::Open, actor, None).await?;
+        let delivery = message.mapped(mappings).read(self.currency_id);
+        let consumed = self.consume(&mut tx, &[&delivery], Some(actor)).await?;
+        let after = letters::find(&mut tx, id).await?;
+        tx.commit().await?;
+        consumed.announce();
+        let own = after.map(|(letter, _)| letter).filter(|letter| letter.status == LetterStatus::Open);
+        Ok(own.map(|letter| letter.refusal))
+    }
+}
+
+/// All of them, or none.
+pub async fn dismiss(work: &mut Work<'_>, ids: &[i64], given: &Because) -> Result<()> {
+    let reason = given::reason(given.reason.as_deref())?;
+    for id in ids {
+        find(work.tx, *id, LetterStatus::Open).await?;
+    }
+    Ok(letters::set_status(work.tx, ids, LetterStatus::Dismissed, &work.change.actor, Some(&reason)).await?)
+}
+
+/// Lets a conflict's news hold, in place of what was known and made.
+pub async fn accept(work: &mut Work<'_>, id: i64, given: &Because) -> Result<()> {
+    let (letter, _) = find(work.tx, id, LetterStatus::Open).await?;
+    let no_conflict = || Code::InvalidState.because(format_args!("the letter {id} is no conflict about a deal"));
+    let deal_id = letter.deal_id.filter(|_| letter.refusal.code == Code::DealConflict).ok_or_else(no_conflict)?;
+    work.tx.wait_for(BONDS).await?;
+    let mut held = deals::hold(work.tx, [deal_id]).await?;
+    // Again, now that nobody else can accept it.
+    let (letter, message) = find(work.tx, id, LetterStatus::Open).await?;
+    let reason = given::reason(given.reason.as_deref())?;
+    let delivery = message.read(work.currency_id);
+    let incoming = delivery.incoming?;
+    let deal = held.deals.by_id.get_mut(&deal_id).ok_or_else(no_conflict)?;
+    let sales: Vec<_> = incoming.sale().into_iter().chain(&deal.sale).collect();
+    let prices = Prices::read(work.tx, &sales, &[]).await?;
+    let change = &mut work.change;
+    if let Some(part) = letter.part {
+        prices.of_deal(deal, |deal, settings| deal.remake(part, settings, change)).transpose()?;
+    } else if let Incoming::DealCancelled { at, .. } = incoming {
+        deal.accept_cancellation(at, change);
+    } else if let Some(sale) = incoming.sale() {
+        prices.of(sale, |settings| deal.accept(sale, settings, change))?;
+    }
+    let found = prices.contradictions(deal).into_iter().map(|it| (&delivery.message, it)).collect();
+    work.save_deals(&mut held).await?;
+    letters::set_status(work.tx, &[id], LetterStatus::Resolved, &work.change.actor, Some(&reason)).await?;
+    follow_deals(work.tx, &held.deals, &prices, found, &work.change.actor).await?;
+    Ok(())
+}
+
+/// A letter that must have this status, with its message.
+pub async fn find(tx: &mut Snapshot, id: i64, status: LetterStatus) -> Result<(Letter, Message)> {
+    let found = letters::find(tx, id).await?;
+    let (letter, message) = found.ok_or_else(|| Code::NotFound.because(format_args!("there is no letter {id}")))?;
+    Code::InvalidState.unless(letter.status == status, format_args!("the letter {id} is {}", letter.status))?;
+    Ok((letter, message))
+}

@@ -1,0 +1,87 @@
+-- What a deal's completion said, and why it has no standing commission.
+ALTER TABLE deals ADD COLUMN developer_id BLOB;
+ALTER TABLE deals ADD COLUMN agency_id BLOB;
+ALTER TABLE deals ADD COLUMN agent_id BLOB;
+ALTER TABLE deals ADD COLUMN investor_id BLOB;
+ALTER TABLE deals ADD COLUMN completed_at INTEGER;
+ALTER TABLE deals ADD COLUMN property_type TEXT;
+ALTER TABLE deals ADD COLUMN layout_id BLOB;
+ALTER TABLE deals ADD COLUMN layout_group_id BLOB;
+ALTER TABLE deals ADD COLUMN rooms INTEGER;
+ALTER TABLE deals ADD COLUMN area TEXT;
+ALTER TABLE deals ADD COLUMN base_price INTEGER;
+ALTER TABLE deals ADD COLUMN final_price INTEGER;
+ALTER TABLE deals ADD COLUMN unpriced TEXT;
+
+-- Less was kept until now. The nil investor marks such a deal, and its next delivery fills in the rest.
+UPDATE deals
+SET developer_id = kept.developer_id, agency_id = kept.agency_id, agent_id = kept.agent_id, completed_at = kept.completed_at,
+    investor_id = zeroblob(16), property_type = kept.property_type, area = '0', base_price = price, final_price = price
+FROM (SELECT deal_id, developer_id, agency_id, agent_id, completed_at, '' AS property_type, basis_amount AS price
+      FROM accruals WHERE rule_id IS NOT NULL AND replaces_id IS NULL
+      UNION ALL
+      SELECT deal_id, developer_id, agency_id, agent_id, completed_at, property_type, final_price FROM unpriced_deals
+      WHERE NOT EXISTS (SELECT 1 FROM accruals WHERE deal_id = unpriced_deals.deal_id AND rule_id IS NOT NULL)) AS kept
+WHERE deals.id = kept.deal_id;
+UPDATE deals
+SET unpriced = CASE WHEN EXISTS (SELECT 1 FROM accruals WHERE deal_id = deals.id AND developer_id = deals.developer_id)
+                    THEN 'AccrualRejected' ELSE 'NoRule' END
+WHERE agent_id IS NOT NULL AND cancelled_at IS NULL
+  AND NOT EXISTS (SELECT 1 FROM accruals WHERE deal_id = deals.id AND developer_id = deals.developer_id
+                  AND status <> 'Cancelled' AND amount > taken_back_amount);
+DROP TABLE unpriced_deals;
+CREATE INDEX deals_by_investor ON deals (investor_id) WHERE investor_id IS NOT NULL;
+CREATE INDEX unpriced_deals_by_developer ON deals (developer_id, completed_at, id) WHERE unpriced IS NOT NULL;
+CREATE INDEX unpriced_deals_by_completion ON deals (completed_at, id) WHERE unpriced IS NOT NULL;
+
+-- A referral that is priced again, or goes to another partner, is not the first of its deal.
+DROP INDEX one_first_referral_per_deal;
+CREATE UNIQUE INDEX one_referral_per_partner ON referrals (deal_id, partner_id) WHERE status <> 'Cancelled';
+
+-- A payment's number starts again each year, and is typed in several ways, so no index can tell two apart.
+DROP INDEX one_receipt_per_payment;
+CREATE INDEX receipts_by_developer ON receipts (developer_id, received_at);
+
+-- A letter with a `part` stands for a contradiction in its deal, and keeps the message that brought that to light.
+ALTER TABLE letters ADD COLUMN deal_id BLOB;
+ALTER TABLE letters ADD COLUMN part TEXT;
+ALTER TABLE letters ADD COLUMN mapping TEXT;
+CREATE INDEX letters_by_deal ON letters (deal_id) WHERE deal_id IS NOT NULL;
+
+ALTER TABLE terms ADD COLUMN status TEXT NOT NULL DEFAULT 'Active' CHECK (status IN ('Active', 'Withdrawn'));
+
+-- A rate may be zero. SQLite changes a check only in a new table.
+ALTER TABLE referral_rates RENAME TO old_rates;
+CREATE TABLE referral_rates (
+    id             BLOB    NOT NULL UNIQUE,
+    seq            INTEGER PRIMARY KEY,
+    version        INTEGER NOT NULL,
+    created_at     INTEGER NOT NULL,
+    created_by     TEXT    NOT NULL,
+    updated_at     INTEGER NOT NULL,
+    updated_by     TEXT    NOT NULL,
+    partner_id     BLOB,
+    developer_id   BLOB,
+    percent_ppm    INTEGER NOT NULL CHECK (percent_ppm BETWEEN 0 AND 1000000),
+    effective_from INTEGER NOT NULL,
+    effective_to   INTEGER CHECK (effective_to > effective_from),
+    status         TEXT    NOT NULL DEFAULT 'Active' CHECK (status IN ('Active', 'Withdrawn'))
+) STRICT;
+INSERT INTO referral_rates SELECT *, 'Active' FROM old_rates;
+DROP TABLE old_rates;
+CREATE INDEX referral_rates_by_partner ON referral_rates (partner_id);
+CREATE TRIGGER referral_rates_refuse_delete BEFORE DELETE ON referral_rates
+BEGIN SELECT RAISE(ABORT, 'nothing is deleted'); END;
+
+-- A bond's closing may come first, with nothing but its id.
+ALTER TABLE bonds RENAME TO old_bonds;
+CREATE TABLE bonds (
+    id          BLOB    PRIMARY KEY,
+    partner_id  BLOB,
+    investor_id BLOB,
+    created_at  INTEGER,
+    closed_at   INTEGER
+) STRICT;
+INSERT INTO bonds SELECT * FROM old_bonds;
+DROP TABLE old_bonds;
+CREATE INDEX bonds_by_investor ON bonds (investor_id);
