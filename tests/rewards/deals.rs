@@ -34,14 +34,17 @@ async fn a_newer_message_is_accepted_until_the_money_has_come(app: &App) {
     assert_eq!(standing(&stage, "accruals", "amount").await, ["360000.00", "300000.00"]);
     assert_eq!(stage.pin.read(RECEIPTS, &draft).await["accrualIds"], json!([]));
 
+    stage.pin.pay("platform/payout-orders", &[stage.referral(2).await]).await;
     stage.refund(&received, json!({})).await;
-    stage
-        .pin
-        .act("platform/referral-accruals", &stage.referral(2).await, "cancel", json!({"reason": "Repriced"}))
-        .await;
+    stage.rewards.run("dlq accept 2 --reason checked").await.exits(2).says("or be taken back");
+    let taken =
+        stage.pin.post(COMPENSATIONS, json!({"referralId": stage.referral(2).await["id"], "reason": "Repriced"})).await;
     stage.rewards.run("dlq accept 2 --reason checked").await.exits(0);
-    assert_eq!(stage.accrual(2).await["amount"], "360000.00");
-    stage.assert_balances([0, 0, 0, 0]).await;
+    assert_eq!([&stage.accrual(2).await["amount"], &stage.referral(2).await["amount"]], ["360000.00", "12000.00"]);
+    let reversal = stage.pin.try_act(COMPENSATIONS, &taken, "reverse", json!({"reason": "No"})).await;
+    assert_refused(reversal, "409 CONFLICT: another referral");
+    stage.api.confirm_and_receive().await;
+    stage.assert_balances([360_000, 240_000, 14_000, 120_000]).await;
 }
 
 #[apply(on_both_stores!)]
@@ -76,7 +79,7 @@ async fn a_contradiction_is_one_letter_for_as_long_as_it_lasts(app: &App) {
     assert_eq!(standing(&stage, "referral-accruals", "amount").await, ["10000.00"]);
     stage.rewards.run(&format!("dlq reopen {referral}")).await.exits(1);
     stage.pin.act("platform/referral-accruals", &stage.referral(1).await, "cancel", json!({"reason": "Closed"})).await;
-    stage.rewards.run("dlq replay --all").await.exits(0);
+    assert_eq!(letters(&stage).await, [0; 0]);
     stage.assert_balances([0; 4]).await;
 }
 
@@ -106,6 +109,7 @@ async fn an_unpriced_deal_is_listed_until_it_has_a_commission(app: &App) {
     stage.given([deal(3), deal(4), edited(deal(4), "54.3", "54.30")]).await;
     assert_eq!((reasons().await, letters(&stage).await), (vec!["RuleTooLow".into()], vec![]));
     assert_eq!(stage.rewards.list("dlq list --state dismissed").await.len(), 1);
+    stage.rewards.ingest([edited(deal(4), "54.3", "60")]).await.exits(1);
     stage.rewards.run("dlq reopen 3").await.exits(0);
     assert_eq!(standing(&stage, "accruals", "amount").await, ["300000.00"; 4]);
     assert_eq!(standing(&stage, "referral-accruals", "amount").await, ["10000.00"; 4]);
@@ -124,15 +128,14 @@ async fn a_mistyped_setting_is_withdrawn_and_its_deals_are_priced_again(app: &Ap
     let mut wrong = Vec::new();
     for (path, ..) in settings {
         let it = stage.pin.act(path, &stage.pin.all(path).await[0], "withdraw", why()).await;
-        assert_refused(stage.pin.try_act(path, &it, "reprice", why()).await, "409 INVALID_STATE: no other setting");
+        assert_refused(stage.pin.try_act(path, &it, "reprice", why()).await, "409 INVALID_STATE: no setting gives");
         assert_refused(stage.pin.try_act(path, &it, "end", json!({"effectiveTo": null})).await, "409 INVALID_STATE");
         wrong.push(it);
     }
     stage.given([deal(3)]).await;
     for ((path, field, value), wrong) in settings.into_iter().zip(&wrong) {
-        let right = stage.pin.post(path, json!({field: value, "effectiveFrom": SINCE})).await;
+        stage.pin.post(path, json!({field: value, "effectiveFrom": SINCE})).await;
         stage.pin.act(path, wrong, "reprice", why()).await;
-        stage.pin.act(path, &right, "reprice", why()).await;
     }
     assert_eq!(standing(&stage, "accruals", "platformFee").await, ["100000.00", "100000.00", "50000.00"]);
     assert_eq!(standing(&stage, "referral-accruals", "amount").await, ["20000.00", "20000.00", "10000.00"]);

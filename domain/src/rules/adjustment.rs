@@ -167,10 +167,11 @@ pub fn repeat(ledger: &Ledger, fact: &Fact) -> Decision {
     let may_incur = fact.concerns.settles.is_some()
         || fact.concerns.purpose == Some(Purpose::OpeningBalance)
         || fact.key.kind == OperationKind::Correction;
-    match super::decide(ledger, &Operation::Post(fact.draft())) {
-        Decision::Wait(..) if may_incur => ledger.post_if_covered(fact.draft(), Cover::Debt),
-        decision => decision,
+    let decision = super::decide(ledger, &Operation::Post(fact.draft()));
+    if may_incur && matches!(decision, Decision::Wait(..)) {
+        return ledger.post_if_covered(fact.draft(), Cover::Debt);
     }
+    decision
 }
 
 /// A date that a person has typed.

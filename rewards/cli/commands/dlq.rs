@@ -39,7 +39,7 @@ enum Command {
         #[command(flatten)]
         actor: Actor,
     },
-    /// Let a conflict's news hold: cancel what contradicts it, and price its deal anew
+    /// Let a conflicting message hold: cancel what contradicts it, and price its deal anew
     Accept {
         id: i64,
         /// Why, for the record

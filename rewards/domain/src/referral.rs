@@ -15,6 +15,7 @@ use crate::{
     compensation::Compensation,
     given::{self, Because, require},
     ids,
+    incoming::Sale,
     refusal::require_status,
 };
 
@@ -74,6 +75,13 @@ pub struct Cancellation {
     pub reason: Option<String>,
     /// `BondRevoked`, or by default `Manual`.
     pub cancel_reason: Option<CancelReason>,
+}
+
+impl Grounds {
+    pub(crate) fn are_of(&self, sale: &Sale) -> bool {
+        (self.developer_id, self.has_agent, self.completed_at, self.basis_amount)
+            == (sale.developer_id, sale.agent_id.is_some(), sale.completed_at, sale.property.final_price)
+    }
 }
 
 impl Referral {
@@ -167,7 +175,7 @@ impl Referral {
         Kopecks(self.amount.0 - self.taken_back.0)
     }
 
-    fn can_be_cancelled(&self) -> bool {
+    pub(crate) fn can_be_cancelled(&self) -> bool {
         matches!(self.status, Pending | Approved) && self.order_id.is_none() && self.taken_back == Kopecks::ZERO
     }
 

@@ -106,7 +106,7 @@ pub trait Scoped: Sized {
     /// The reason stays here, and off the accruals: it may name points, and developers read their history.
     fn note_repricing(&mut self, given: &Because, change: &mut Change) -> Result<()> {
         let reason = given::reason(given.reason.as_deref())?;
-        let fault = "there is nothing to price again: the money has come, or no other setting holds yet";
+        let fault = "there is nothing to price again: the money has come, or no setting gives another amount";
         Code::InvalidState.unless(!change.events.is_empty(), fault)?;
         change.record(self.parts_mut().0, "DealsRepriced", Some(reason));
         Ok(())

@@ -44,7 +44,7 @@ pub async fn confirm_all(work: &mut Work<'_>, targets: &[Target]) -> Result<()> 
 pub async fn reject(work: &mut Work<'_>, target: &Target, given: &Because) -> Result<Uuid> {
     let mut held = hold(work, target).await?;
     held.deals.holding(target.id).map(|deal| deal.reject(target.id, given, &mut work.change)).transpose()?;
-    work.save_deals(&mut held).await?;
+    repricing::make_referrals(work, &mut held).await?;
     Ok(target.id)
 }
 

@@ -161,7 +161,9 @@ impl<'d> State<'d> {
         for id in ids {
             let Some(deal) = self.deals.by_id.get_mut(&id) else { continue };
             match incoming {
-                Incoming::DealCompleted { .. } if self.dismissed.contains(&id) => {}
+                Incoming::DealCompleted { sale, .. } if self.dismissed.contains(&id) => {
+                    done = deal.require_agreement(sale)
+                }
                 Incoming::DealCompleted { sale, .. } => {
                     done = self.prices.of(sale, |settings| deal.complete(sale, settings, change));
                     deal.sale.iter().for_each(|it| _ = self.of_investor.entry(it.investor_id).or_default().insert(id));

@@ -7,7 +7,7 @@ use rewards_domain::{
 use rewards_storage::deals;
 use uuid::Uuid;
 
-use crate::{Result, Target, Work};
+use crate::{Result, Target, Work, repricing};
 
 pub async fn approve(work: &mut Work<'_>, target: &Target, given: &Because) -> Result<Uuid> {
     let mut held = deals::hold_shares(work.tx, [target.id]).await?;
@@ -39,6 +39,7 @@ async fn edit(
     if let Some(deal) = held.deals.holding(target.id) {
         deal.referrals.extend(successor);
     }
-    work.save_deals(&mut held).await?;
+    // It may have stood in the way of another partner's.
+    repricing::make_referrals(work, &mut held).await?;
     Ok(id)
 }

@@ -39,14 +39,13 @@ pub async fn one_unpriced(work: &mut Work<'_>, developer_id: Option<Uuid>, id: U
     Ok(deal.accruals.last().map(|accrual| accrual.meta.id).unwrap_or_default())
 }
 
-/// Withdrawn ones have priced accruals wrongly. Active ones may have come too late for some, which then bear no fee.
+/// The accruals that they have priced, and all others of their agency and period: some may have come while no terms,
+/// or less specific ones, held.
 pub async fn by_terms(work: &mut Work<'_>, target: &Target, given: &Because) -> Result<Uuid> {
     let reprice = async |terms: &mut Terms, work: &mut Work<'_>| {
-        let filter = match terms.is_active() {
-            true => Filter::all().without_terms().and_if("agency_id", terms.agency_id).completed_in(terms.period),
-            false => Filter::by("terms_id", target.id),
-        };
-        let ids = deals::with_shares::<Accrual>(work.tx, &filter.without_money()).await?;
+        let in_scope = Filter::all().and_if("agency_id", terms.agency_id).completed_in(terms.period);
+        let mut ids = deals::awaiting_money::<Accrual>(work.tx, in_scope).await?;
+        ids.extend(deals::awaiting_money::<Accrual>(work.tx, Filter::by("terms_id", target.id)).await?);
         let mut held = deals::hold(work.tx, ids).await?;
         let agencies = held.deals.by_id.values().flat_map(|deal| &deal.accruals).map(|it| it.parties.agency_id);
         let active = settings::terms(work.tx, agencies).await?;
@@ -57,29 +56,24 @@ pub async fn by_terms(work: &mut Work<'_>, target: &Target, given: &Because) -> 
     work.edit(target, reprice).await
 }
 
-/// A withdrawn one has priced referrals wrongly. An active one may have come too late for some, which are then missing.
+/// The same for referrals. It also makes those that are missing.
 pub async fn by_rate(work: &mut Work<'_>, target: &Target, given: &Because) -> Result<Uuid> {
     let reprice = async |rate: &mut ReferralRate, work: &mut Work<'_>| {
-        if rate.is_active() {
-            let filter = Filter::all().and_if("developer_id", rate.developer_id).completed_in(rate.period);
-            let ids = deals::without_referrals(work.tx, &filter).await?;
-            let mut held = deals::hold(work.tx, ids).await?;
-            make_referrals(work, &mut held).await?;
-        } else {
-            let filter = Filter::by("rate_id", target.id).without_money();
-            let ids = deals::with_shares::<Referral>(work.tx, &filter).await?;
-            let mut held = deals::hold(work.tx, ids).await?;
-            let partners = held.deals.by_id.values().flat_map(|deal| &deal.referrals).map(|it| it.grounds.partner_id);
-            let active = settings::rates(work.tx, partners).await?;
-            held.deals.by_id.values_mut().for_each(|deal| deal.reprice_referral(&active, &mut work.change));
-            work.save_deals(&mut held).await?;
-        }
+        let in_scope = Filter::all().and_if("developer_id", rate.developer_id).completed_in(rate.period);
+        let mut ids = deals::without_referrals(work.tx, &in_scope).await?;
+        ids.extend(deals::awaiting_money::<Referral>(work.tx, in_scope.and_if("partner_id", rate.partner_id)).await?);
+        ids.extend(deals::awaiting_money::<Referral>(work.tx, Filter::by("rate_id", target.id)).await?);
+        let mut held = deals::hold(work.tx, ids).await?;
+        let partners = held.deals.by_id.values().flat_map(|deal| &deal.referrals).map(|it| it.grounds.partner_id);
+        let active = settings::rates(work.tx, partners).await?;
+        held.deals.by_id.values_mut().for_each(|deal| deal.reprice_referral(&active, &mut work.change));
+        make_referrals(work, &mut held).await?;
         Ok(rate.note_repricing(given, &mut work.change)?)
     };
     work.edit(target, reprice).await
 }
 
-/// Those that are missing. It saves the deals.
+/// Those that are missing. It saves the deals, and resolves the letters whose cause is gone.
 pub(crate) async fn make_referrals(work: &mut Work<'_>, held: &mut Held) -> Result<()> {
     let make = |deal: &mut Deal, settings: Settings<'_>, change: &mut Change| {
         deal.make_referral(settings, change);

@@ -36,7 +36,7 @@ CREATE INDEX unpriced_deals_by_completion ON deals (completed_at, id) WHERE unpr
 
 -- A referral that is priced again, or goes to another partner, is not the first of its deal.
 DROP INDEX one_first_referral_per_deal;
-CREATE UNIQUE INDEX one_referral_per_partner ON referrals (deal_id, partner_id) WHERE status <> 'Cancelled';
+CREATE UNIQUE INDEX one_standing_referral_per_deal ON referrals (deal_id) WHERE status <> 'Cancelled' AND taken_back_amount = 0;
 
 -- A payment's number starts again each year, and is typed in several ways, so no index can tell two apart.
 DROP INDEX one_receipt_per_payment;

@@ -21,7 +21,7 @@ pub const SCHEMA: Schema = Schema {
         Migration {
             sqlite: include_str!("../sqlite/0003_deals.sql"),
             postgres: include_str!("../postgres/0003_deals.sql"),
-            checksum: "43859a300876f5bf4db0d460bf539002a9a8cebac6d82785323e0ac81ee8fb93",
+            checksum: "bfcbbc5490a30af8bb5d01fcbcd5ca65bcc6bb24b43876dd5fed0d535fedcb7b",
         },
     ],
 };

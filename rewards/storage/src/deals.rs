@@ -19,12 +19,14 @@ use crate::{
     columns::{self, OnConflict, by, from_row, selected},
 };
 
+type OwnRow = (Option<Timestamp>, Option<Sale>, Option<Unpriced>);
+
 /// Deals that no other transaction can change until this one ends.
 pub struct Held {
     pub deals: Deals,
     /// As they were read: the version of each part, each deal's own row, and what they counted for.
     versions: HashMap<Uuid, i64>,
-    rows: HashMap<Uuid, (Option<Timestamp>, Option<Sale>, Option<Unpriced>)>,
+    rows: HashMap<Uuid, OwnRow>,
     statistics: Vec<(Uuid, Statistics)>,
 }
 
@@ -84,8 +86,9 @@ pub async fn of_investors(tx: &mut Snapshot, investors: impl IntoIterator<Item =
     tx.fetch_given(&columns::ids(investors), sql, from_row).await
 }
 
-/// The ids of the deals of the rows that pass, in a table of shares.
-pub async fn with_shares<T: Entity>(tx: &mut Snapshot, filter: &Filter) -> Result<Vec<Uuid>> {
+/// The ids of the deals of the accruals or referrals that pass, and whose money has not come.
+pub async fn awaiting_money<T: Entity>(tx: &mut Snapshot, filter: Filter) -> Result<Vec<Uuid>> {
+    let filter = filter.also("status IN ('PendingConfirmation', 'Confirmed', 'Pending')");
     tx.fetch(&format!("SELECT deal_id FROM {} WHERE {}", T::TABLE, filter.sql), &filter.values, from_row).await
 }
 
@@ -118,7 +121,7 @@ async fn lock(tx: &mut Tx, ids: &Rows<'_>) -> Result<Held> {
     Ok(Held { deals, versions, rows, statistics })
 }
 
-fn row(deal: &Deal) -> (Option<Timestamp>, Option<Sale>, Option<Unpriced>) {
+fn row(deal: &Deal) -> OwnRow {
     (deal.cancelled_at, deal.sale.clone(), deal.unpriced)
 }
 

@@ -81,17 +81,6 @@ impl Filter {
         )
     }
 
-    /// The accruals or referrals whose money has not come.
-    #[must_use]
-    pub fn without_money(self) -> Self {
-        self.also("status IN ('PendingConfirmation', 'Confirmed', 'Pending')")
-    }
-
-    #[must_use]
-    pub fn without_terms(self) -> Self {
-        self.also("terms_id IS NULL")
-    }
-
     /// Nor wholly taken back.
     #[must_use]
     pub fn not_cancelled(self) -> Self {

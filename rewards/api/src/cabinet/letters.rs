@@ -27,7 +27,7 @@ use super::{
 pub const LETTERS: Words = Words("Dead letters", "Непринятые сообщения");
 const CAUSE: Words = Words("Cause", "Причина");
 const DETAIL: Words = Words("For the operator", "Для оператора");
-const ACCEPT: Words = Words("Accept the news", "Принять новые данные");
+const ACCEPT: Words = Words("Accept it", "Принять новые данные");
 const DISMISS: Words = Words("Dismiss it", "Отклонить сообщение");
 
 fn detail(letter: &Letter) -> Cell {
@@ -87,8 +87,8 @@ const STAYS: Words = Words(
 fn explained(part: Part) -> Words {
     match part {
         Part::Commission => Words(
-            "The deal’s manual accruals have another day than the deal, or bear less than its price.",
-            "У ручных начислений другая дата, чем у сделки, или они покрывают не всю её цену.",
+            "The deal’s manual accruals have another agent or day than the deal, or bear less than its price.",
+            "У ручных начислений другой агент или дата, чем у сделки, или они покрывают не всю её цену.",
         ),
         Part::Referral => Words(
             "By the investor’s bonds as they are now, the referral is not this partner’s.",
@@ -97,9 +97,11 @@ fn explained(part: Part) -> Words {
     }
 }
 
+type SaleField = (Words, fn(&Sale) -> Cell);
+
 /// What is known, beside what the message says.
 fn versions(deal: &Deal, incoming: Option<&Incoming>) -> Card {
-    let fields: [(Words, fn(&Sale) -> Cell); 10] = [
+    let fields: [SaleField; 12] = [
         (DEVELOPER, |it| it.developer_id.into()),
         (AGENCY, |it| it.agency_id.into()),
         (AGENT, |it| it.agent_id.into()),
@@ -108,11 +110,13 @@ fn versions(deal: &Deal, incoming: Option<&Incoming>) -> Card {
         (Words("Base price", "Базовая цена"), |it| it.property.base_price.into()),
         (Words("Final price", "Итоговая цена"), |it| it.property.final_price.into()),
         (Words("Type", "Тип"), |it| it.property.kind.as_str().into()),
+        (Words("Layout", "Планировка"), |it| it.property.layout_id.into()),
+        (Words("Group of layouts", "Группа планировок"), |it| it.property.layout_group_id.into()),
         (Words("Rooms", "Комнат"), |it| it.property.rooms.into()),
         (Words("Area, m²", "Площадь, м²"), |it| it.property.area.to_string().into()),
     ];
     let told = incoming.and_then(Incoming::sale);
-    let row = |(name, of): (Words, fn(&Sale) -> Cell)| {
+    let row = |(name, of): SaleField| {
         let [known, told] = [deal.sale.as_ref(), told].map(|sale| sale.map(|sale| worded!("{}", "{}", of(sale))));
         let is_new = |told: &Worded| known.as_ref().is_none_or(|known| known.say(Lang::En) != told.say(Lang::En));
         let told = told.filter(is_new);
@@ -144,7 +148,7 @@ fn made(v: &Visitor, deal: &Deal) -> Option<Card> {
 
 pub async fn accept(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
     letters::accept(work, v.needed("letter", Visitor::whole)?, &v.because()).await?;
-    let question = Words("Accept the news?", "Принять новые данные?");
+    let question = Words("Accept this letter?", "Принять новые данные?");
     Ok(Outcome::done(worded!("It is accepted.", "Принято.")).after_asking(question, ACCEPT, repricing::changes(work)))
 }
 

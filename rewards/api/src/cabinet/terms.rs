@@ -125,8 +125,8 @@ async fn show<T: Scoped>(v: &Visitor, tx: &mut Snapshot, it: &T, page: Page, pri
     ));
     let purpose = match it.is_active() {
         true => Words(
-            "For the deals of its period that came before it was set.",
-            "Для сделок этого периода, которые пришли раньше, чем было установлено значение.",
+            "For the deals of its period that came before it was set, unless their money has come.",
+            "Для сделок этого периода, которые пришли раньше, чем было установлено значение, если по ним ещё нет денег.",
         ),
         false => Words(
             "First set the right figure. What this one has priced is then priced again, unless its money has come.",

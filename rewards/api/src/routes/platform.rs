@@ -25,7 +25,7 @@ pub fn add(routes: &mut Routes) {
         .action(
             "reprice",
             &[ManageTerms],
-            "Price again what they priced wrongly, or came too late for",
+            "Price their period's accruals again, unless the money has come",
             repricing::by_terms,
         );
 
@@ -37,7 +37,7 @@ pub fn add(routes: &mut Routes) {
         .action(
             "reprice",
             &[ManageRates],
-            "Price again what it priced wrongly, or came too late for",
+            "Price its period's referrals again, unless the money has come",
             repricing::by_rate,
         );
 

@@ -265,11 +265,13 @@ pub fn reverse(id: Uuid, given: &Because, deals: &mut Deals, change: &mut Change
     let compensation = deals.compensation(id)?;
     compensation.require(&[Settled], "reversed")?;
     compensation.require_no_receipt(None)?;
-    let successor_id = compensation.successor_id();
+    let (successor_id, is_of_a_referral) = (compensation.successor_id(), compensation.is_of_a_referral());
     deals.change_deal(id, change, |deal, change| {
         let successor = deal.accruals.iter_mut().find(|it| Some(it.meta.id) == successor_id);
         let is_received = successor.as_ref().is_some_and(|it| it.has_money());
         Code::Conflict.unless(!is_received, "the accrual that replaces its own has been received")?;
+        let is_replaced = is_of_a_referral && deal.referrals.iter().any(Referral::stands);
+        Code::Conflict.unless(!is_replaced, "its deal has another referral by now")?;
         let reason = Some(given::reason(given.reason.as_deref())?);
         if let Some(successor) = successor.filter(|it| it.status != AccrualStatus::Cancelled) {
             successor.cancel(CancelReason::Manual, reason.clone(), change);

@@ -1,4 +1,4 @@
-//! Messages that disagree with each other, or with what has been made. What was made stays until PIN accepts the news.
+//! Messages that disagree with each other, or with what has been made. What was made stays until PIN accepts them.
 
 use uuid::Uuid;
 
@@ -7,7 +7,7 @@ use crate::{
     CancelReason, Change, Code, Refusal, Result, Timestamp,
     accrual::Accrual,
     incoming::{Bond, Sale},
-    referral::ReferralStatus,
+    referral::Referral,
 };
 
 names! {
@@ -49,7 +49,7 @@ impl Sale {
 }
 
 impl Deal {
-    pub(super) fn require_agreement(&self, sale: &Sale) -> Result<()> {
+    pub fn require_agreement(&self, sale: &Sale) -> Result<()> {
         let Some(known) = &self.sale else {
             let fault = format_args!("the deal {} is completed after its cancellation", self.id);
             return Code::DealConflict.unless(self.cancelled_at.is_none_or(|at| sale.completed_at <= at), fault);
@@ -69,10 +69,8 @@ impl Deal {
         let is_open = |sale: &&Sale| !sale.is_partial() && self.cancelled_at.is_none();
         let Some(sale) = self.sale.as_ref().filter(is_open) else { return Vec::new() };
         let deal_id = self.id;
-        let commission = self.standing(sale.developer_id).last().filter(|_| !self.bears_its_fee(sale.developer_id));
-        let commission = commission.map(|it| {
-            format!("the deal {deal_id} has another CompletedAt or a higher price than its accrual {}", it.meta.id)
-        });
+        let commission = (!self.fits_its_accruals(sale))
+            .then(|| format!("the deal {deal_id} has another agent, CompletedAt or price than its manual accruals"));
         let due = sale.referrer(bonds).map(|(_, partner_id)| partner_id);
         let referral = self.referrals.iter().find(|it| it.stands() && Some(it.grounds.partner_id) != due).map(|it| {
             let whose = due.map_or("nobody".into(), |id| format!("the partner {id}"));
@@ -87,13 +85,18 @@ impl Deal {
         [(Part::Commission, commission), (Part::Referral, referral)].into_iter().filter_map(found).collect()
     }
 
-    /// Cancels what the known sale has made, and prices this one.
+    /// Cancels what the known sale has made, and prices this one. Manual accruals stay if the parties and the time do.
     pub fn accept(&mut self, sale: &Sale, settings: Settings<'_>, change: &mut Change) -> Result<()> {
         if self.require_agreement(sale).is_ok() {
             return self.complete(sale, settings, change);
         }
-        let had_commission = self.cancel_commission(|it| it.pricing.rule.is_some(), change)?;
-        self.cancel_referral(change)?;
+        let has_its_parties = self.sale.as_ref().is_some_and(|known| known.parties(self.id) == sale.parties(self.id));
+        let had_commission = self.cancel_commission(|it| it.pricing.rule.is_some() || !has_its_parties, change)?;
+        let partner_id = sale.referrer(settings.bonds).map(|(_, partner_id)| partner_id);
+        let is_due = |it: &Referral| it.grounds.are_of(sale) && Some(it.grounds.partner_id) == partner_id;
+        if !self.referrals.iter().filter(|it| it.stands()).all(is_due) {
+            self.cancel_referral(change)?;
+        }
         self.cancelled_at.take_if(|at| *at < sale.completed_at);
         self.sale = Some(sale.clone());
         self.unpriced = None;
@@ -120,7 +123,7 @@ impl Deal {
     }
 
     /// Says whether any of those accruals stood.
-    fn cancel_commission(&mut self, which: fn(&Accrual) -> bool, change: &mut Change) -> Result<bool> {
+    fn cancel_commission(&mut self, which: impl Fn(&Accrual) -> bool, change: &mut Change) -> Result<bool> {
         let Some(developer_id) = self.sale.as_ref().map(|sale| sale.developer_id) else { return Ok(false) };
         let fault = format_args!("the money of the deal {} has come, and must first be taken back", self.id);
         Code::InvalidState.unless(!self.standing(developer_id).any(Accrual::has_money), fault)?;
@@ -136,9 +139,8 @@ impl Deal {
 
     fn cancel_referral(&mut self, change: &mut Change) -> Result<()> {
         let Some(it) = self.referrals.iter_mut().find(|it| it.stands()) else { return Ok(()) };
-        let fault =
-            format_args!("the referral {} has been credited, and must first be cancelled or taken back", it.meta.id);
-        Code::InvalidState.unless(it.status == ReferralStatus::Pending, fault)?;
+        let fault = format_args!("the referral {} must first leave its payout order, or be taken back", it.meta.id);
+        Code::InvalidState.unless(it.can_be_cancelled(), fault)?;
         it.cancel_for(CancelReason::Repriced, None, change);
         Ok(())
     }

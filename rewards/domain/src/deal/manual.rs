@@ -7,6 +7,7 @@ use crate::{
     AdjustmentKind, Change, Code, Kopecks, Result,
     accrual::{Accrual, GivenAccrual, Parties},
     given::{self, Because, guid, require},
+    incoming::Sale,
     pricing::Pricing,
     terms::Terms,
 };
@@ -58,26 +59,35 @@ impl Deal {
     pub fn reject(&mut self, id: Uuid, given: &Because, change: &mut Change) -> Result<()> {
         let Some(at) = self.accruals.iter().position(|it| it.meta.id == id) else { return Ok(()) };
         let developer_id = self.accruals[at].parties.developer_id;
-        // Accruals that already contradict their deal may be rejected in any order.
-        let was_sound = self.bears_its_fee(developer_id);
+        // Accruals that already bear too little may be rejected in any order.
+        let was_covered = self.price_without_fee(developer_id) == Kopecks::ZERO;
         self.accruals[at].reject(given, change)?;
+        let is_empty = self.on_time(developer_id).next().is_none();
+        let is_covered = is_empty || self.price_without_fee(developer_id) == Kopecks::ZERO;
         let fault = "the deal's other accruals bear too little of its price; reject those first, or correct this one";
-        Code::Conflict.unless(!was_sound || self.bears_its_fee(developer_id), fault)
+        Code::Conflict.unless(!was_covered || is_covered, fault)
     }
 
-    /// Whatever stands has the deal's time, and its bases cover the deal's price.
-    pub(super) fn bears_its_fee(&self, developer_id: Uuid) -> bool {
-        let sale = self.sale_of(developer_id);
-        let is_covered = self.price_without_fee(developer_id) == Kopecks::ZERO;
-        let is_on_time = |it: &Accrual| sale.is_none_or(|sale| sale.completed_at == it.parties.completed_at);
-        self.standing(developer_id).all(|it| is_covered && is_on_time(it))
+    /// If any accruals stand, all have its time, their bases cover its price, and one of them is its agent's.
+    pub(super) fn fits_its_accruals(&self, sale: &Sale) -> bool {
+        let standing = || self.standing(sale.developer_id);
+        let is_on_time = standing().all(|it| it.parties.completed_at == sale.completed_at);
+        let is_covered = self.price_without_fee(sale.developer_id) == Kopecks::ZERO;
+        let pays_its_agent = sale.parties(self.id).is_none_or(|own| standing().any(|it| it.parties == own));
+        standing().next().is_none() || is_on_time && is_covered && pays_its_agent
     }
 
-    /// What the standing bases leave of the lower price. An unknown deal has some price.
+    /// Those that stand, and bear the fee of the deal's own time.
+    fn on_time(&self, developer_id: Uuid) -> impl Iterator<Item = &Accrual> {
+        let completed_at = self.sale_of(developer_id).map(|sale| sale.completed_at);
+        self.standing(developer_id).filter(move |it| completed_at.is_none_or(|at| at == it.parties.completed_at))
+    }
+
+    /// What their bases leave of the lower price. An unknown deal has some price.
     fn price_without_fee(&self, developer_id: Uuid) -> Kopecks {
         let lower = self.sale_of(developer_id).map(|sale| sale.property.base_price.min(sale.property.final_price));
         let less = |left: i64, it: &Accrual| (left - it.pricing.basis_amount.0).max(0);
-        Kopecks(self.standing(developer_id).fold(lower.map_or(1, |price| price.0), less))
+        Kopecks(self.on_time(developer_id).fold(lower.map_or(1, |price| price.0), less))
     }
 }
 

@@ -57,7 +57,7 @@ impl Deal {
 
     /// By hand, which is only for a deal that has no commission to pass the money gate.
     pub fn approve_referral(&mut self, id: Uuid, given: &Because, change: &mut Change) -> Result<()> {
-        let has_commission = self.accruals.iter().any(|it| it.pricing.rule.is_some());
+        let has_commission = self.sale.as_ref().is_some_and(|sale| sale.agent_id.is_some());
         self.referrals
             .iter_mut()
             .filter(|it| it.meta.id == id)

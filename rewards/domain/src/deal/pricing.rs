@@ -119,7 +119,10 @@ impl Deal {
         let Some(sale) = self.sale.as_ref().filter(|_| is_open) else { return };
         let Some(grounds) = grounds(self.id, sale, settings) else { return };
         let is_in_the_way = |it: &Referral| {
-            let has_lapsed = matches!(it.cancel_reason, Some(CancelReason::Repriced | CancelReason::DealCancelled));
+            let has_lapsed = match it.cancel_reason {
+                Some(why) => matches!(why, CancelReason::Repriced | CancelReason::DealCancelled),
+                None => !it.grounds.are_of(sale),
+            };
             it.stands() || it.grounds.partner_id == grounds.partner_id && !has_lapsed
         };
         if !self.referrals.iter().any(is_in_the_way) {
@@ -137,16 +140,15 @@ impl Deal {
         }
     }
 
-    /// Gives a successor to each accrual whose money has not come, and whose terms are none of these, which hold now.
+    /// Gives a successor to each accrual whose money has not come, and whose fee is not the one that these terms give.
     /// The gross stays. One that would not be above its new fee is left alone.
     pub fn reprice_accruals(&mut self, terms: &[Terms], change: &mut Change) {
         let mut successors = Vec::new();
         for it in &mut self.accruals {
             let is_open = matches!(it.status, AccrualStatus::PendingConfirmation | AccrualStatus::Confirmed);
-            let is_outdated = !terms.iter().any(|terms| Some(terms.meta.id) == it.pricing.terms_id);
             let fee =
                 Pricing::by_hand(it.pricing.basis_amount, terms, Some(it.parties.agency_id), it.parties.completed_at);
-            if is_open && is_outdated && fee.terms_id.is_some() && it.amount > fee.fee {
+            if is_open && fee.terms_id.is_some() && fee.fee != it.pricing.fee && it.amount > fee.fee {
                 successors.push(it.reprice(Pricing { rule: it.pricing.rule.clone(), ..fee }, change));
             }
         }
@@ -155,12 +157,10 @@ impl Deal {
 
     /// The same for a pending referral and its rate.
     pub fn reprice_referral(&mut self, rates: &[ReferralRate], change: &mut Change) {
-        let is_outdated = |it: &&mut Referral| {
-            it.status == ReferralStatus::Pending && !rates.iter().any(|rate| rate.meta.id == it.grounds.rate_id)
-        };
-        let Some(old) = self.referrals.iter_mut().find(is_outdated) else { return };
-        let Grounds { partner_id, developer_id, completed_at, .. } = old.grounds;
-        if let Some(rate) = ReferralRate::most_specific(rates, [Some(partner_id), Some(developer_id)], completed_at) {
+        let Some(old) = self.referrals.iter_mut().find(|it| it.status == ReferralStatus::Pending) else { return };
+        let Grounds { partner_id, developer_id, completed_at, percent, .. } = old.grounds;
+        let rate = ReferralRate::most_specific(rates, [Some(partner_id), Some(developer_id)], completed_at);
+        if let Some(rate) = rate.filter(|rate| rate.percent != percent) {
             let grounds = Grounds { rate_id: rate.meta.id, percent: rate.percent, ..old.grounds };
             old.cancel_for(CancelReason::Repriced, None, change);
             self.add_referral(grounds, change);

@@ -24,7 +24,7 @@ fn add(deal: &mut Deal, developer_id: Uuid, basis: &str, at: &str) -> Result<()>
 }
 
 fn manual(developer_id: Uuid, basis: &str) -> Deal {
-    let mut deal = Deal::default();
+    let mut deal = Deal { id: DEAL, ..Deal::default() };
     add(&mut deal, developer_id, basis, NOW).map(|()| deal).unwrap()
 }
 
@@ -63,6 +63,11 @@ fn a_sale_makes_what_is_missing_or_says_why_not() {
         (Deal { referrals: Vec::new(), ..received() }, sale(), "MoneyReceived Approved"),
         (manual(DEVELOPER, "10000000"), sale(), "PendingConfirmation Pending"),
         (manual(DEVELOPER, "9999999.99"), sale(), "PendingConfirmation Pending ?Commission"),
+        (
+            manual(DEVELOPER, "10000000"),
+            Sale { agent_id: Some(id(9)), ..sale() },
+            "PendingConfirmation Pending ?Commission",
+        ),
         (manual(id(9), "1"), sale(), "PendingConfirmation PendingConfirmation Pending"),
         (Deal::default(), Sale { agent_id: None, ..sale() }, "Pending"),
         (Deal::default(), Sale { agent_id: Some(PARTNER), ..sale() }, "PendingConfirmation"),
@@ -81,6 +86,7 @@ fn a_sale_makes_what_is_missing_or_says_why_not() {
 
 #[test]
 fn an_accepted_sale_replaces_what_the_old_one_made() {
+    let other_agent = Sale { agent_id: Some(id(0xa2)), ..sale() };
     let mut topped_up = confirmed();
     add(&mut topped_up, DEVELOPER, "0", NOW).unwrap();
     for (mut deal, sale, expected) in [
@@ -88,7 +94,14 @@ fn an_accepted_sale_replaces_what_the_old_one_made() {
         (confirmed(), sold_for(900_000_000), "Cancelled PendingConfirmation Cancelled Pending"),
         (rejected(), sold_for(900_000_000), "Cancelled PendingConfirmation Cancelled Pending"),
         (confirmed(), sold_for(0), "Cancelled Cancelled PriceTooLow"),
-        (topped_up, sold_for(900_000_000), "Cancelled PendingConfirmation PendingConfirmation Cancelled Pending"),
+        (
+            topped_up.clone(),
+            sold_for(900_000_000),
+            "Cancelled PendingConfirmation PendingConfirmation Cancelled Pending",
+        ),
+        (topped_up, other_agent.clone(), "Cancelled Cancelled PendingConfirmation Pending"),
+        (confirmed(), other_agent, "Cancelled PendingConfirmation Pending"),
+        (confirmed(), Sale { agent_id: None, ..sale() }, "Cancelled Cancelled Pending"),
         (cancelled(EARLIER), sale(), "PendingConfirmation Pending"),
         (Deal { sale: Some(sold_for(1)), ..cancelled(NOW) }, sale(), ""),
         (received(), sold_for(900_000_000), "REWARDS_INVALID_STATE"),
@@ -117,11 +130,15 @@ fn a_referral_stays_with_its_partner_until_it_is_made_anew() {
 
 #[test]
 fn no_manual_accrual_takes_the_fee_away() {
+    let mut misdated = Deal::default();
+    add(&mut misdated, DEVELOPER, "10000000", EARLIER).unwrap();
+    misdated.sale = Some(sale());
     for (mut deal, basis, at, expected) in [
         (confirmed(), "0", NOW, "Confirmed PendingConfirmation Pending"),
         (confirmed(), "0", EARLIER, "REWARDS_INVALID_VALUE"),
         (rejected(), "10000000", NOW, "Cancelled PendingConfirmation Pending"),
         (rejected(), "9999999.99", NOW, "REWARDS_INVALID_VALUE"),
+        (misdated, "0", NOW, "REWARDS_INVALID_VALUE"),
         (Deal::default(), "0", NOW, "REWARDS_INVALID_VALUE"),
         (manual(DEVELOPER, "1"), "0", EARLIER, "PendingConfirmation PendingConfirmation"),
         (manual(DEVELOPER, "1"), "1", NOW, "REWARDS_CONFLICT"),

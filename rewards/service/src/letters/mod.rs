@@ -50,7 +50,7 @@ pub async fn dismiss(work: &mut Work<'_>, ids: &[i64], given: &Because) -> Resul
     Ok(letters::set_status(work.tx, ids, LetterStatus::Dismissed, &work.change.actor, Some(&reason)).await?)
 }
 
-/// Lets a conflict's news hold, in place of what was known and made.
+/// Lets a conflicting message hold, in place of what was known and made.
 pub async fn accept(work: &mut Work<'_>, id: i64, given: &Because) -> Result<()> {
     let (letter, _) = find(work.tx, id, LetterStatus::Open).await?;
     let no_conflict = || Code::InvalidState.because(format_args!("the letter {id} is no conflict about a deal"));
