@@ -48,8 +48,8 @@ pub async fn by_terms(work: &mut Work<'_>, target: &Target, given: &Because) -> 
         ids.extend(deals::awaiting_money::<Accrual>(work.tx, Filter::by("terms_id", target.id)).await?);
         let mut held = deals::hold(work.tx, ids).await?;
         let agencies = held.deals.by_id.values().flat_map(|deal| &deal.accruals).map(|it| it.parties.agency_id);
-        let active = settings::terms(work.tx, agencies).await?;
-        held.deals.by_id.values_mut().for_each(|deal| deal.reprice_accruals(&active, &mut work.change));
+        let all = settings::terms(work.tx, agencies).await?;
+        held.deals.by_id.values_mut().for_each(|deal| deal.reprice_accruals(&all, &mut work.change));
         work.save_deals(&mut held).await?;
         Ok(terms.note_repricing(given, &mut work.change)?)
     };
@@ -65,8 +65,8 @@ pub async fn by_rate(work: &mut Work<'_>, target: &Target, given: &Because) -> R
         ids.extend(deals::awaiting_money::<Referral>(work.tx, Filter::by("rate_id", target.id)).await?);
         let mut held = deals::hold(work.tx, ids).await?;
         let partners = held.deals.by_id.values().flat_map(|deal| &deal.referrals).map(|it| it.grounds.partner_id);
-        let active = settings::rates(work.tx, partners).await?;
-        held.deals.by_id.values_mut().for_each(|deal| deal.reprice_referral(&active, &mut work.change));
+        let all = settings::rates(work.tx, partners).await?;
+        held.deals.by_id.values_mut().for_each(|deal| deal.reprice_referral(&all, &mut work.change));
         make_referrals(work, &mut held).await?;
         Ok(rate.note_repricing(given, &mut work.change)?)
     };

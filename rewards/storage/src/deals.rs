@@ -80,9 +80,9 @@ pub async fn unpriced(
     tx.fetch(&sql, &filter.values, from_row).await
 }
 
-/// The ids of those that are not cancelled.
+/// Their ids. Before it has statistics, PostgreSQL would scan the investors once for each deal that a condition leaves.
 pub async fn of_investors(tx: &mut Snapshot, investors: impl IntoIterator<Item = Uuid>) -> Result<Vec<Uuid>> {
-    let sql = "SELECT id FROM given CROSS JOIN deals WHERE investor_id = wanted AND cancelled_at IS NULL";
+    let sql = "SELECT id FROM given CROSS JOIN deals WHERE investor_id = wanted";
     tx.fetch_given(&columns::ids(investors), sql, from_row).await
 }
 

@@ -21,12 +21,12 @@ pub async fn active_policy(tx: &mut Snapshot, agency_id: Uuid) -> Result<Option<
     Ok(all(tx, &Filter::by("agency_id", agency_id).named("status", Some(PolicyStatus::Active.name()))).await?.pop())
 }
 
-/// The active ones of these agencies, and the default ones.
+/// Those of these agencies, and the default ones.
 pub async fn terms(tx: &mut Snapshot, agencies: impl IntoIterator<Item = Uuid>) -> Result<Vec<Terms>> {
     own_and_general(tx, "agency_id", agencies).await
 }
 
-/// The active ones of these partners, and those for any partner.
+/// Those of these partners, and those for any partner.
 pub async fn rates(tx: &mut Snapshot, partners: impl IntoIterator<Item = Uuid>) -> Result<Vec<ReferralRate>> {
     own_and_general(tx, "partner_id", partners).await
 }
@@ -36,7 +36,7 @@ async fn own_and_general<T: Entity>(
     column: &str,
     parties: impl IntoIterator<Item = Uuid>,
 ) -> Result<Vec<T>> {
-    let mut found = by(tx, (T::TABLE, column), &columns::ids(parties), "AND status = 'Active'").await?;
-    found.extend(all(tx, &Filter::all().also(&format!("{column} IS NULL AND status = 'Active'"))).await?);
+    let mut found = by(tx, (T::TABLE, column), &columns::ids(parties), "").await?;
+    found.extend(all(tx, &Filter::all().also(&format!("{column} IS NULL"))).await?);
     Ok(found)
 }
