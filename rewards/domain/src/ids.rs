@@ -14,6 +14,11 @@ pub(crate) fn derived(owner: Uuid, kind: &str, ordinal: impl Display) -> Uuid {
     Uuid::new_v8(bytes)
 }
 
+/// What the wallet knows a share's `ordinal`-th settled compensation by.
+pub(crate) fn of_compensation(share_id: Uuid, ordinal: impl Display) -> Uuid {
+    derived(share_id, "compensation", ordinal)
+}
+
 /// No caller may choose such an id, or it could take that of a deal that is still to come.
 pub fn is_derived(id: Uuid) -> bool {
     id.get_version_num() == 8 && id.as_bytes().ends_with(&MARK)

@@ -183,7 +183,7 @@ impl LostStep {
     fn ordinal(&self) -> Option<usize> {
         let is_keyed_so = matches!(self.key.kind, EventKind::Compensation | EventKind::CompensationReversal);
         let share_id = self.share_id.filter(|_| is_keyed_so)?;
-        (1..=ORDINAL_MAX).find(|ordinal| ids::derived(share_id, "compensation", ordinal) == self.key.source_id)
+        (1..=ORDINAL_MAX).find(|ordinal| ids::of_compensation(share_id, ordinal) == self.key.source_id)
     }
 
     /// It has been put right.

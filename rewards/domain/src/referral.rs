@@ -161,9 +161,7 @@ impl Referral {
     /// It is booked with its commission, at the time of the receipt.
     pub(crate) fn follow_money(&mut self, received_at: Timestamp, change: &mut Change) {
         if self.status == Pending {
-            self.status = Approved;
-            change.record(&mut self.meta, Approved.name(), None);
-            change.publish(Event::ReferralMoved { referral: self.clone(), from: Pending, at: received_at });
+            self.move_at(Approved, None, Some(received_at), change);
         }
     }
 
@@ -226,9 +224,15 @@ impl Referral {
     }
 
     fn move_to(&mut self, status: ReferralStatus, reason: Option<String>, change: &mut Change) {
+        self.move_at(status, reason, None, change);
+    }
+
+    /// Without `at`, its event has the time of the move.
+    fn move_at(&mut self, status: ReferralStatus, reason: Option<String>, at: Option<Timestamp>, change: &mut Change) {
         let from = std::mem::replace(&mut self.status, status);
         change.record(&mut self.meta, status.name(), reason);
-        change.publish(Event::ReferralMoved { referral: self.clone(), from, at: self.meta.updated_at });
+        let at = at.unwrap_or(self.meta.updated_at);
+        change.publish(Event::ReferralMoved { referral: self.clone(), from, at });
     }
 
     pub(crate) fn require(&self, allowed: &[ReferralStatus], action: &str) -> Result<()> {

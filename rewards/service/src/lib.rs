@@ -1,8 +1,7 @@
 //! What can be done to rewards. Each operation reads what the domain needs, lets it decide, and stores the result.
 //!
 //! Writers lock in one order, so that they never wait for each other in a circle: the bonds, a payout order or a
-//! setting, then deals, then
-//! receipts or holders, and last the agents' statistics.
+//! setting, then deals, then receipts or holders, and last the agents' statistics.
 
 pub mod accruals;
 pub mod compensations;

@@ -18,7 +18,7 @@ use uuid::Uuid;
 
 use crate::{Result, Target, Work, letters, prices::Prices};
 
-/// Of the unpriced deals, or of this developer's. Gives each as it then is.
+/// Of the unpriced deals, or of this developer's. Gives each as it then is, unless none earns anything.
 pub async fn unpriced(work: &mut Work<'_>, developer_id: Option<Uuid>, ids: &[Uuid]) -> Result<Vec<Deal>> {
     given::list("dealIds", ids, ITEMS_MAX)?;
     let mut held = deals::hold(work.tx, ids.iter().copied()).await?;
@@ -27,15 +27,18 @@ pub async fn unpriced(work: &mut Work<'_>, developer_id: Option<Uuid>, ids: &[Uu
         Code::NotFound.unless(is_own, format_args!("there is no deal {}", deal.id))?;
     }
     price(work, &mut held, Deal::price_again).await?;
-    Ok(held.deals.by_id.into_values().collect())
+    let all: Vec<_> = held.deals.by_id.into_values().collect();
+    if let Some(Deal { id, unpriced: Some(why), .. }) = all.first()
+        && all.iter().all(|deal| deal.unpriced.is_some())
+    {
+        return Err(Code::InvalidState.because(format_args!("the deal {id} still earns no commission: {why}")).into());
+    }
+    Ok(all)
 }
 
 /// Gives the accrual that it makes.
 pub async fn one_unpriced(work: &mut Work<'_>, developer_id: Option<Uuid>, id: Uuid) -> Result<Uuid> {
     let deal = unpriced(work, developer_id, &[id]).await?.pop().unwrap_or_default();
-    if let Some(why) = deal.unpriced {
-        return Err(Code::InvalidState.because(format_args!("the deal {id} still earns no commission: {why}")).into());
-    }
     Ok(deal.accruals.last().map(|accrual| accrual.meta.id).unwrap_or_default())
 }
 

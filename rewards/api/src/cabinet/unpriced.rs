@@ -2,7 +2,7 @@
 
 use kernel_sheets::Words;
 use kernel_store::Snapshot;
-use rewards_domain::{Code, deal::Deal};
+use rewards_domain::deal::Deal;
 use rewards_service::{Result, Work, repricing};
 use rewards_storage::{Filter, deals};
 use uuid::Uuid;
@@ -66,9 +66,6 @@ pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
 pub async fn price(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
     let all = repricing::unpriced(work, developer(v), &v.ticked(PICK)).await?;
     let count = all.iter().filter(|deal| deal.unpriced.is_none()).count();
-    if let Some((id, why)) = all.first().and_then(|deal| Some((deal.id, deal.unpriced?))).filter(|_| count == 0) {
-        return Err(Code::InvalidState.because(format_args!("the deal {id} still earns no commission: {why}")).into());
-    }
     let row = |deal: &Deal| {
         let made = deal.accruals.last().filter(|_| deal.unpriced.is_none());
         let rule = made.and_then(|it| it.pricing.rule.as_ref()).map(|rule| Cell::from(&*rule.name));

@@ -312,7 +312,7 @@ fn settle(
 ) -> Result<()> {
     let share_id = find(deal, id)?.share_id;
     let earlier = deal.compensations().filter(|it| it.share_id == share_id && it.settlement.is_some()).count();
-    let wallet_id = ids::derived(share_id, "compensation", earlier + 1);
+    let wallet_id = ids::of_compensation(share_id, earlier + 1);
     let deal_was_cancelled = deal.cancelled_at.is_some();
     let compensation = find(deal, id)?;
     compensation.settlement = Some(Settlement { wallet_id, method, settled_at, payment_reference, deal_was_cancelled });
