@@ -5,12 +5,12 @@ use std::{
     time::Instant,
 };
 
-use serde_json::Value;
-use uuid::Uuid;
-use wallet_fixtures::{
+use platform_fixtures::{
     Options,
     events::{Event, RUB},
 };
+use serde_json::Value;
+use uuid::Uuid;
 
 use crate::{
     figures::{Figures, percentile},

@@ -11,7 +11,7 @@ use crate::{
 const LONE_MESSAGES: i64 = 300;
 
 pub async fn run(app: &App, workload: &Workload, ingest: f64, figures: &mut Figures) {
-    let (kafka, store, backlog) = (Kafka::shared().await, app.books().await.store, i64::from(workload.commissions));
+    let (kafka, store, backlog) = (Kafka::shared().await, app.db().await.store, i64::from(workload.commissions));
     let producer = kafka.producer(&[("linger.ms", "0")]);
     for first in (0..backlog).step_by(10_000) {
         kafka.produce((first..backlog.min(first + 10_000)).map(|_| new_commission())).await;
@@ -39,14 +39,14 @@ pub async fn run(app: &App, workload: &Workload, ingest: f64, figures: &mut Figu
     figures.note("one message, produced to committed, p50 ms", percentile(&waits, 50));
     figures.note("one message, produced to committed, p99 ms", percentile(&waits, 99));
     worker.stop().await;
-    for topic in [wallet_fixtures::events::COMMISSIONS, NOTIFICATIONS] {
+    for topic in [platform_fixtures::events::COMMISSIONS, NOTIFICATIONS] {
         kafka.delete(topic).await;
     }
 }
 
 async fn until_reaches(store: &Store, what: &str, position: i64, period: Duration) {
     let sql = format!("SELECT {what}");
-    while store.snapshot().await.unwrap().fetch_one(&sql, &[]).await.unwrap().get::<i64>(0).unwrap() < position {
+    while store.begin_read().await.unwrap().fetch_one(&sql, &[]).await.unwrap().get::<i64>(0).unwrap() < position {
         tokio::time::sleep(period).await;
     }
 }

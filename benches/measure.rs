@@ -5,9 +5,9 @@ use std::{
     time::{Duration, Instant},
 };
 
+use platform_fixtures::events::{Accrual, Event, Shares};
 use tempfile::NamedTempFile;
 use uuid::Uuid;
-use wallet_fixtures::events::{Accrual, Event, Shares};
 
 use crate::support::{App, NOON, Run, id};
 

@@ -67,7 +67,7 @@ pub async fn run(like: &App, figures: &mut Figures) {
 
 /// The first accruals, and the first receipts and payout orders.
 async fn write_tables(app: &App) {
-    let mut tx = app.books().await.snapshot().await.unwrap();
+    let mut tx = app.db().await.begin_read().await.unwrap();
     let accruals = "SELECT source_id, amount FROM facts JOIN journal USING (position) WHERE kind = 1 LIMIT 499000";
     let row = |row: Row| Ok(format!("{};{}\n", row.get::<Uuid>(0)?, row.kopecks(1)?));
     app.write("register.csv", format!("Id;Amount\n{}", tx.fetch(accruals, &[], row).await.unwrap().concat()));

@@ -1,7 +1,7 @@
 //! Payouts that come before their credits wait as letters, which must cost the same for each however many there are.
 
+use platform_fixtures::{Options, Order, Simulation};
 use tempfile::NamedTempFile;
-use wallet_fixtures::{Options, Order, Simulation};
 
 use crate::{
     figures::Figures,

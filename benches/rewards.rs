@@ -3,10 +3,10 @@
 use std::{process::Stdio, time::Instant};
 
 use futures_util::future::join_all;
+use platform_fixtures::deals::Deals;
 use serde_json::{Value, json};
 use tokio::io::AsyncWriteExt;
 use uuid::Uuid;
-use wallet_fixtures::deals::Deals;
 
 use crate::{
     figures::{Figures, percentile},
@@ -129,10 +129,10 @@ async fn waits(routes: &[Route], percent: usize) -> Vec<f64> {
 }
 
 /// The larger market's deals, under new ids.
-fn more_deals(count: u64) -> impl Iterator<Item = wallet_fixtures::events::Event> {
+fn more_deals(count: u64) -> impl Iterator<Item = platform_fixtures::events::Event> {
     Deals::new(2, count, 2_000).flat_map(|deal| {
         let (old, key) = (deal.id.to_string(), Uuid::new_v4());
-        let renamed = move |it: wallet_fixtures::events::Event| wallet_fixtures::events::Event {
+        let renamed = move |it: platform_fixtures::events::Event| platform_fixtures::events::Event {
             key,
             payload: it.payload.replace(&old, &key.to_string()),
             ..it

@@ -1,9 +1,9 @@
 use anyhow::Result;
-use kernel_store::{Access, Failure, Snapshot, Store, StoreError};
+use kernel_store::{Access, Failure, ReadTx, Store, StoreError};
 use wallet_domain::{ActionKind, Attribution};
 use wallet_journal::mirror;
 use wallet_posting::{Writer, log_export};
-use wallet_projections::Books;
+use wallet_projections::WalletDb;
 
 use crate::{mirror::MirrorOptions, output::Output};
 
@@ -25,33 +25,33 @@ impl Context {
         Self { store_url, read_store_url, mirror, out, opened: Vec::new() }
     }
 
-    pub async fn books(&mut self, access: Access) -> Result<Books> {
-        let books = self.books_of_any_version(access).await?;
-        books.snapshot().await?;
-        Ok(books)
+    pub async fn db(&mut self, access: Access) -> Result<WalletDb> {
+        let db = self.db_of_any_version(access).await?;
+        db.begin_read().await?;
+        Ok(db)
     }
 
     /// To be held against the mirror, if there is one. A standby would seem to have lost facts.
-    pub async fn books_to_inspect(&mut self) -> Result<Books> {
+    pub async fn db_to_inspect(&mut self) -> Result<WalletDb> {
         self.read_store_url.take_if(|_| self.mirror.event_store.is_some());
-        self.books(Access::Read).await
+        self.db(Access::Read).await
     }
 
-    pub async fn books_of_any_version(&mut self, access: Access) -> Result<Books> {
+    pub async fn db_of_any_version(&mut self, access: Access) -> Result<WalletDb> {
         let standby = self.read_store_url.as_ref().filter(|_| access == Access::Read);
-        let books = Books::connect(standby.unwrap_or(&self.store_url), access).await?;
-        self.opened.push(books.store.clone());
-        Ok(books)
+        let db = WalletDb::connect(standby.unwrap_or(&self.store_url), access).await?;
+        self.opened.push(db.store.clone());
+        Ok(db)
     }
 
-    pub async fn snapshot(&mut self) -> Result<Snapshot> {
-        Ok(self.books_of_any_version(Access::Read).await?.snapshot().await?)
+    pub async fn begin_read(&mut self) -> Result<ReadTx> {
+        Ok(self.db_of_any_version(Access::Read).await?.begin_read().await?)
     }
 
     /// For a look that a change depends on, which a standby may be too far behind for.
-    pub async fn current_snapshot(&mut self) -> Result<Snapshot> {
+    pub async fn begin_current_read(&mut self) -> Result<ReadTx> {
         self.read_store_url = None;
-        self.snapshot().await
+        self.begin_read().await
     }
 
     /// From here on, only this store is used.
@@ -60,28 +60,28 @@ impl Context {
     }
 
     pub async fn writer(&mut self) -> Result<Writer> {
-        let (stream, books) = (self.mirror.stream()?, self.books(Access::Write).await?);
+        let (stream, db) = (self.mirror.stream()?, self.db(Access::Write).await?);
         if let Some(mut stream) = stream {
-            mirror::hold_if_ahead(&mut stream, &books.store).await?;
+            mirror::hold_if_ahead(&mut stream, &db.store).await?;
         }
-        books.store.set_cache_size(SQLITE_CACHE_MEBIBYTES).await?;
-        Ok(Writer::new(books))
+        db.store.set_cache_size(SQLITE_CACHE_MEBIBYTES).await?;
+        Ok(Writer::new(db))
     }
 
     /// Records an export or a seal, before any of it is written out.
     pub async fn record_export(&mut self, kind: ActionKind, by: &Attribution) -> Result<()> {
         // The export's own snapshot would keep such a file from being written, for ever.
         if kind == ActionKind::Export && self.store_url.starts_with("sqlite:") {
-            let mut tx = Books::connect(&self.store_url, Access::Read).await?.store.snapshot().await?;
+            let mut tx = WalletDb::connect(&self.store_url, Access::Read).await?.store.begin_read().await?;
             if !tx.exists("SELECT 1 FROM pragma_journal_mode WHERE journal_mode = 'wal'", &[]).await? {
                 let cause = "it is a copy that the wallet has never written to".into();
                 return Ok(log_export(by, Err(StoreError::Failed(Failure::Denied, cause)))?);
             }
         }
-        match Books::connect(&self.store_url, Access::Write).await {
-            Ok(books) => {
-                self.opened.push(books.store.clone());
-                Ok(Writer::new(books).record_export(kind, by).await?)
+        match WalletDb::connect(&self.store_url, Access::Write).await {
+            Ok(db) => {
+                self.opened.push(db.store.clone());
+                Ok(Writer::new(db).record_export(kind, by).await?)
             }
             // It has just been opened for reading, so this is a SQLite file that cannot be written.
             Err(StoreError::Unreachable { cause, .. }) if self.store_url.starts_with("sqlite:") => {

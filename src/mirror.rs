@@ -35,7 +35,7 @@ impl MirrorOptions {
 
 /// Up to the journal's head as it is now.
 pub async fn catch_up(stream: &mut Stream, store: &Store) -> Result<Lag> {
-    let head = journal::stated_head(&mut store.snapshot().await?).await?.position;
+    let head = journal::stated_head(&mut store.begin_read().await?).await?.position;
     let (progress, mut reached, mut retries) = (progress::facts("Mirroring"), 0, 0);
     loop {
         match mirror::advance(stream, store).await {

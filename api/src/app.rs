@@ -4,14 +4,14 @@ use std::{sync::Arc, time::Duration};
 
 use axum::{body::Bytes, extract::Request, http::StatusCode, middleware::Next, response::Response};
 use kernel_http::{problem::Problem, server::apart, tokens::Verifier};
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use tokio::{
     sync::{Mutex, OwnedSemaphorePermit, Semaphore},
     time::timeout,
 };
 use wallet_audit::act::Party;
 use wallet_posting::{Reader, Writer};
-use wallet_projections::Books;
+use wallet_projections::WalletDb;
 
 use crate::error::Result;
 
@@ -28,24 +28,24 @@ const HEAVY_QUEUE_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
 pub struct App {
-    pub books: Books,
+    pub db: WalletDb,
     pub reader: Reader,
     /// The platform, as an act names it.
     pub company: Party,
     pub verifier: Arc<Verifier>,
     /// The demo's bank statement.
     pub sample_statement: Option<Bytes>,
-    standby: Option<Books>,
+    standby: Option<WalletDb>,
     writer: Arc<Mutex<Writer>>,
     heavy: Arc<Semaphore>,
     uploads: Arc<Semaphore>,
 }
 
 impl App {
-    pub fn new(books: Books, standby: Option<Books>, reader: Reader, verifier: Verifier, company: Party) -> Self {
+    pub fn new(db: WalletDb, standby: Option<WalletDb>, reader: Reader, verifier: Verifier, company: Party) -> Self {
         Self {
-            writer: Arc::new(Mutex::new(Writer::new(books.clone()))),
-            books,
+            writer: Arc::new(Mutex::new(Writer::new(db.clone()))),
+            db,
             standby,
             reader,
             company,
@@ -56,28 +56,28 @@ impl App {
         }
     }
 
-    fn books_to_read(&self) -> Books {
-        self.standby.as_ref().filter(|_| ONLY_READS.try_get().unwrap_or(false)).unwrap_or(&self.books).clone()
+    fn db_to_read(&self) -> WalletDb {
+        self.standby.as_ref().filter(|_| ONLY_READS.try_get().unwrap_or(false)).unwrap_or(&self.db).clone()
     }
 
     pub async fn read<T: Send + 'static>(
         &self,
-        work: impl AsyncFnOnce(&mut Snapshot) -> Result<T> + Send + 'static,
+        work: impl AsyncFnOnce(&mut ReadTx) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let books = self.books_to_read();
-        apart(READ_TIME_MAX, async move || work(&mut books.snapshot().await?).await).await
+        let db = self.db_to_read();
+        apart(READ_TIME_MAX, async move || work(&mut db.begin_read().await?).await).await
     }
 
     pub async fn read_heavy<T: Send + 'static>(
         &self,
-        work: impl AsyncFnOnce(&mut Snapshot) -> Result<T> + Send + 'static,
+        work: impl AsyncFnOnce(&mut ReadTx) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let turn = turn(&self.heavy, "other reports are being made; try again shortly").await?;
-        let books = self.books_to_read();
+        let db = self.db_to_read();
         apart(HEAVY_TIME_MAX, async move || {
             // Held until the work ends, also if its caller has gone.
             let _turn = turn;
-            work(&mut books.snapshot().await?).await
+            work(&mut db.begin_read().await?).await
         })
         .await
     }

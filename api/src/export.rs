@@ -9,7 +9,7 @@ use kernel_sheets::{
     Lang,
     report::{Csv, Row, Section, Sink, Xlsx},
 };
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use wallet_audit::Period;
@@ -69,11 +69,11 @@ impl ExportQuery {
         app: &App,
         caller: &Caller,
         what: (String, Period),
-        report: impl AsyncFnOnce(&mut Snapshot, &mut dyn Sink) -> Result<()> + Send + 'static,
+        report: impl AsyncFnOnce(&mut ReadTx, &mut dyn Sink) -> Result<()> + Send + 'static,
     ) -> Result<Response> {
         let lang = self.lang.unwrap_or_default();
         let make =
-            async move |tx: &mut Snapshot, _, file: &mut Vec<u8>| report(tx, &mut *self.format.sink(file, lang)?).await;
+            async move |tx: &mut ReadTx, _, file: &mut Vec<u8>| report(tx, &mut *self.format.sink(file, lang)?).await;
         self.download_file(app, caller, what, make).await
     }
 
@@ -83,7 +83,7 @@ impl ExportQuery {
         app: &App,
         caller: &Caller,
         (name, period): (String, Period),
-        make: impl AsyncFnOnce(&mut Snapshot, (Day, Day), &mut Vec<u8>) -> Result<()> + Send + 'static,
+        make: impl AsyncFnOnce(&mut ReadTx, (Day, Day), &mut Vec<u8>) -> Result<()> + Send + 'static,
     ) -> Result<Response> {
         let (from, to) = period.days();
         let days = from.zip(to).filter(|(from, to)| to.days_since(*from) < DAYS_MAX);

@@ -11,7 +11,7 @@ use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use wallet_audit::act::Party;
 use wallet_posting::Reader;
-use wallet_projections::Books;
+use wallet_projections::WalletDb;
 
 use crate::{
     SERVICE,
@@ -35,26 +35,26 @@ pub struct Server {
     pub open_id: Option<OpenId>,
     pub demo: Demo,
     /// Answers the API's GET routes. The console must see what it has just done, and so never reads it.
-    pub standby: Option<Books>,
+    pub standby: Option<WalletDb>,
     pub cors_origins: Vec<HeaderValue>,
 }
 
 impl Server {
     pub async fn run(
         self,
-        books: Books,
+        db: WalletDb,
         reader: Reader,
         listener: TcpListener,
         stop: CancellationToken,
     ) -> Result<(), ServerError> {
         let Self { verifier, company, open_id, demo, standby, cors_origins } = self;
         let cors = Some(cors_origins).filter(|origins| !origins.is_empty()).map(server::cors);
-        let mut app = App::new(books, standby, reader, verifier, company);
+        let mut app = App::new(db, standby, reader, verifier, company);
         app.sample_statement = demo.bank_statement;
         let console = console::router(Arc::clone(&app.verifier), open_id, demo.users);
         let api = routes::router().layer(middleware::from_fn(app::read_from_standby));
         let router = cors.into_iter().fold(api, Router::layer).merge(console).with_state(app.clone());
         let server = server::Server { service: SERVICE, request_time_max: HEAVY_TIME_MAX + Duration::from_secs(1) };
-        server.run_api((listener, router), &app.books, &app.verifier, &stop).await
+        server.run_api((listener, router), &app.db, &app.verifier, &stop).await
     }
 }

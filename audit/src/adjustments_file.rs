@@ -4,7 +4,7 @@ use std::{fmt::Display, str::FromStr, sync::Arc};
 
 use foldhash::HashMap;
 use kernel_sheets::sheet::{self, Column, Hidden, Reading, Totals, at_row, is_total_label, read_amount};
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_domain::{
     Account, Amount, Attribution, Purpose, Timestamp,
@@ -49,7 +49,7 @@ pub struct Defaults {
 
 /// Each adjustment with the number of its row.
 pub async fn read(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     file: impl AsRef<[u8]>,
     options: &sheet::Options,
     defaults: &Defaults,
@@ -110,7 +110,7 @@ pub async fn read(
     }
 }
 
-async fn adjustment(tx: &mut Snapshot, cells: [String; 11], defaults: &Defaults) -> Result<Adjustment> {
+async fn adjustment(tx: &mut ReadTx, cells: [String; 11], defaults: &Defaults) -> Result<Adjustment> {
     let [id, debit, credit, amount, reason, actor, occurred_at, agency, settles, purpose, document] = cells;
     let given = |text: String| Some(text).filter(|text| !text.is_empty());
     let amount = read_amount(&amount).and_then(|kopecks| Amount::new(kopecks).map_err(|fault| fault.to_string()));
@@ -138,7 +138,7 @@ async fn adjustment(tx: &mut Snapshot, cells: [String; 11], defaults: &Defaults)
 }
 
 /// As commands name it, or as reports show it.
-async fn account(tx: &mut Snapshot, column: &str, text: &str) -> Result<Account> {
+async fn account(tx: &mut ReadTx, column: &str, text: &str) -> Result<Account> {
     match parse::<AccountName>(column, text) {
         Ok(name) => name.resolve(tx).await,
         Err(fault) if text.is_ascii() && !text.contains(' ') => Err(fault),

@@ -1,6 +1,6 @@
 //! Finding an account by the words that reports show for it, such as `Комиссия агентства: Север`.
 
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use kernel_values::text::guid_in;
 use uuid::Uuid;
 use wallet_domain::{Account, AccountKind, directory::searchable};
@@ -11,7 +11,7 @@ use crate::{AccountName, Error, Result, explain, vocabulary::meant};
 const CANDIDATES_MAX: i64 = 100;
 
 /// It takes a kind, a holder, or both. A holder is an id, a name or an ИНН.
-pub async fn account_called(tx: &mut Snapshot, text: &str) -> Result<Account> {
+pub async fn account_called(tx: &mut ReadTx, text: &str) -> Result<Account> {
     if let Ok(AccountName::Named(account)) = text.parse() {
         return Ok(account);
     }

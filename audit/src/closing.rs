@@ -1,6 +1,6 @@
 //! What must hold before a period is closed.
 
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use wallet_domain::Day;
 use wallet_journal::{actions, stated_head};
 use wallet_posting::{
@@ -28,7 +28,7 @@ impl Extent {
 ///
 /// Returns the position up to which all is now verified.
 pub async fn check(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     to: Day,
     accepts_open_letters: bool,
     extent: Extent,

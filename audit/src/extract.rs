@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use foldhash::{HashMap, HashSet};
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use serde_json::json;
 use uuid::Uuid;
 use wallet_domain::{Dependencies, Draft, Fact, Key, OperationKind, Timestamp, letter::State};
@@ -44,7 +44,7 @@ impl Selection {
     }
 
     /// Writes the facts in the journal's order, and then the open letters in theirs.
-    pub async fn write(self, tx: &mut Snapshot, reader: Reader, out: &mut (dyn Write + Send)) -> Result<Extracted> {
+    pub async fn write(self, tx: &mut ReadTx, reader: Reader, out: &mut (dyn Write + Send)) -> Result<Extracted> {
         let (mut needs, mut counts) = (Dependencies::default(), Extracted::default());
         let letters = self.letters(tx, reader, &mut needs, &mut counts).await?;
         let (mut positions, mut end) = (Vec::new(), journal::stated_head(tx).await?.position);
@@ -81,7 +81,7 @@ impl Selection {
 
     async fn letters(
         self,
-        tx: &mut Snapshot,
+        tx: &mut ReadTx,
         reader: Reader,
         needs: &mut Dependencies,
         counts: &mut Extracted,
@@ -107,7 +107,7 @@ impl Selection {
 }
 
 /// The time of the payout that the fact returns.
-async fn paid_at(tx: &mut Snapshot, fact: &Fact) -> Result<Option<Timestamp>> {
+async fn paid_at(tx: &mut ReadTx, fact: &Fact) -> Result<Option<Timestamp>> {
     if fact.key.kind != OperationKind::PayoutReturn {
         return Ok(None);
     }

@@ -2,14 +2,14 @@
 
 use std::{collections::BTreeMap, io::Write};
 
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use wallet_domain::{Account, Day, Kopecks};
 use wallet_journal::Scan;
 
 use crate::{Period, Result, error::add};
 
 /// It holds no text that a person or a message gave, since a comment could change a posting's date.
-pub async fn export(tx: &mut Snapshot, period: Period, out: &mut (dyn Write + Send)) -> Result<()> {
+pub async fn export(tx: &mut ReadTx, period: Period, out: &mut (dyn Write + Send)) -> Result<()> {
     writeln!(out, "commodity 1000.00 RUB")?;
     let (mut scan, mut opening) = (Scan::up_to(None), BTreeMap::<Account, Kopecks>::new());
     while let Some(page) = scan.next_page(tx).await? {

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use kernel_sheets::{Words, row};
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_domain::{Account, Fact, directory::Label};
 use wallet_posting::directory;
@@ -28,7 +28,7 @@ impl From<(Uuid, Label)> for LabelRow {
 pub struct Labels(HashMap<Uuid, Label>);
 
 impl Labels {
-    pub async fn of(tx: &mut Snapshot, ids: impl IntoIterator<Item = Uuid>) -> Result<Self> {
+    pub async fn of(tx: &mut ReadTx, ids: impl IntoIterator<Item = Uuid>) -> Result<Self> {
         Ok(Self(directory::labels_of(tx, ids).await?))
     }
 
@@ -37,7 +37,7 @@ impl Labels {
     }
 
     /// Of all that these facts name.
-    pub async fn of_facts<'a>(tx: &mut Snapshot, facts: impl IntoIterator<Item = &'a Fact>) -> Result<Self> {
+    pub async fn of_facts<'a>(tx: &mut ReadTx, facts: impl IntoIterator<Item = &'a Fact>) -> Result<Self> {
         let mut ids = Vec::new();
         for Fact { transaction, concerns, .. } in facts {
             let holders = transaction.entries().iter().map(|entry| entry.account.holder());

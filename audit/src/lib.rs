@@ -1,6 +1,6 @@
 //! What finance reads: reports, seals and reconciliations.
 //!
-//! Everything here takes a [`Snapshot`](kernel_store::Snapshot), which cannot write.
+//! Everything here takes a [`ReadTx`](kernel_store::ReadTx), which cannot write.
 
 pub mod act;
 pub mod adjustments_file;

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_domain::{Account, BadAccount, BadTime, Day, Timestamp};
 use wallet_journal as journal;
@@ -75,7 +75,7 @@ impl FromStr for KnownAt {
 
 impl KnownAt {
     /// The last position that counts: the head's, if nothing is said.
-    pub async fn position(known_at: Option<Self>, tx: &mut Snapshot) -> Result<i64> {
+    pub async fn position(known_at: Option<Self>, tx: &mut ReadTx) -> Result<i64> {
         let head = journal::stated_head(tx).await?.position;
         match known_at {
             None => Ok(head),
@@ -102,7 +102,7 @@ impl FromStr for AccountName {
 
 impl AccountName {
     /// An account that is named need not be open yet.
-    pub async fn resolve(self, tx: &mut Snapshot) -> Result<Account> {
+    pub async fn resolve(self, tx: &mut ReadTx) -> Result<Account> {
         match self {
             Self::Named(account) => Ok(account),
             Self::Id(id) => wallet_projections::account_by_id(tx, id).await?.ok_or_else(|| {
@@ -112,7 +112,7 @@ impl AccountName {
     }
 
     /// A mistyped holder must not pass for one with nothing to show.
-    pub async fn resolve_open(self, tx: &mut Snapshot) -> Result<Account> {
+    pub async fn resolve_open(self, tx: &mut ReadTx) -> Result<Account> {
         let account = self.resolve(tx).await?;
         let open = wallet_projections::account_by_id(tx, account.id()).await?;
         open.ok_or_else(|| Error::NotFound(format!("the account {account} has no entries")))

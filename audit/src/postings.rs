@@ -8,7 +8,7 @@ use kernel_sheets::{
     row,
     sheet::{self, Column, Hidden, Reading, Record, as_typed, at_row},
 };
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use serde::Serialize;
 use wallet_domain::{AccountKind, Direction, Entry, Fact, Kopecks, Purpose};
 use wallet_journal::Scan;
@@ -97,7 +97,7 @@ impl Chart {
 
 impl Postings {
     /// Counts the facts up to the position `known`.
-    pub async fn read(tx: &mut Snapshot, period: Period, known: i64, chart: Option<&Chart>) -> Result<Self> {
+    pub async fn read(tx: &mut ReadTx, period: Period, known: i64, chart: Option<&Chart>) -> Result<Self> {
         let (mut sums, mut total) = (BTreeMap::<_, Kopecks>::new(), Kopecks::ZERO);
         let tells_cash_apart = chart.is_some_and(|chart| chart.0.contains_key(NO_CASH));
         let mut scan = Scan::over(spans_of_days(tx, period.micros(), 1..=known).await?);

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use kernel_store::{Snapshot, StoreError};
+use kernel_store::{ReadTx, StoreError};
 use serde::{Deserialize, Serialize};
 use wallet_domain::{Day, Kopecks};
 use wallet_journal::{self as journal, Head, actions};
@@ -57,7 +57,7 @@ pub struct SealCheck {
 }
 
 impl Seal {
-    pub async fn make(tx: &mut Snapshot, from: Option<Day>, to: Day) -> Result<Self> {
+    pub async fn make(tx: &mut ReadTx, from: Option<Day>, to: Day) -> Result<Self> {
         let (head, now) = (journal::stated_head(tx).await?.position, tx.now().await?);
         if to.start().is_far_ahead_of(now) {
             return Err(Error::Input(format!("{to} is more than a year ahead")));
@@ -98,7 +98,7 @@ impl Seal {
         Period::new(self.from.as_ref().map(day).transpose()?, Some(day(&self.to)?))
     }
 
-    pub async fn check(&self, tx: &mut Snapshot) -> Result<SealCheck> {
+    pub async fn check(&self, tx: &mut ReadTx) -> Result<SealCheck> {
         let (position, head) = (self.position, journal::stated_head(tx).await?.position);
         let broken = |fault: String| Ok(SealCheck { fault: Some(fault), ..SealCheck::default() });
         if head < position {
@@ -119,7 +119,7 @@ impl Seal {
         }
     }
 
-    async fn actions_fault(&self, tx: &mut Snapshot) -> Result<Option<String>> {
+    async fn actions_fault(&self, tx: &mut ReadTx) -> Result<Option<String>> {
         let Some(LastAction { number, hash }) = &self.actions else { return Ok(None) };
         let fault =
             actions::check_up_to(tx, Head { position: *number, hash: hash.parse().unwrap_or_default() }).await?;

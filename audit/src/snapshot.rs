@@ -4,7 +4,7 @@
 
 use std::io::Write;
 
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use wallet_domain::{Booked, Concerns, Fact, Line, letter::State};
 use wallet_journal::PAGE_FACTS;
 use wallet_posting::letters::{LetterFilter, Listing};
@@ -12,7 +12,7 @@ use wallet_projections::{BalanceFilter, FactFilter, Listed, balances, list_facts
 
 use crate::Result;
 
-pub async fn write(tx: &mut Snapshot, out: &mut (dyn Write + Send)) -> Result<()> {
+pub async fn write(tx: &mut ReadTx, out: &mut (dyn Write + Send)) -> Result<()> {
     writeln!(out, "# Facts in the order of posting, with each entry's change and balance")?;
     let mut next = Some(0);
     while let Some(after) = next {

@@ -1,7 +1,7 @@
 //! One account's entries in the order of the times at which they are booked, with a running balance.
 
 use kernel_sheets::{Words, report::Sink, row};
-use kernel_store::{Snapshot, values};
+use kernel_store::{ReadTx, values};
 use uuid::Uuid;
 use wallet_domain::{Account, Direction, Fact, Kopecks, Origin, Timestamp};
 use wallet_journal::{self as journal, PAGE_FACTS, Span};
@@ -74,7 +74,7 @@ pub struct Scope {
 
 impl Scope {
     /// The balance before some positions, which hold all of its entries from `start` to the period's end.
-    async fn bounds(self, tx: &mut Snapshot, start: i64) -> Result<(Kopecks, Span)> {
+    async fn bounds(self, tx: &mut ReadTx, start: i64) -> Result<(Kopecks, Span)> {
         let (first, last) = bounds_of_days(tx, (start, self.period.micros().1)).await?;
         let entries = entries_of(self.account);
         let sql = format!("SELECT balance_after FROM {entries} WHERE position <= $2 ORDER BY position DESC LIMIT 1");
@@ -83,7 +83,7 @@ impl Scope {
     }
 
     /// Its turnover, and how many entries it has.
-    pub async fn turnover(self, tx: &mut Snapshot) -> Result<(Turnover, usize)> {
+    pub async fn turnover(self, tx: &mut ReadTx) -> Result<(Turnover, usize)> {
         let sum = |of: &str| format!("CAST(coalesce(sum(CASE WHEN {of} THEN amount END), 0) AS bigint)");
         let sql = format!(
             "SELECT $6 + {}, {}, {}, $6 + {}, count(CASE WHEN at >= $4 THEN 1 END)
@@ -116,7 +116,7 @@ pub struct Statement {
 
 impl Statement {
     /// Up to `limit` entries, after the one that is booked at that time and position.
-    pub async fn open(tx: &mut Snapshot, scope: Scope, after: Option<(Timestamp, i64)>, limit: i64) -> Result<Self> {
+    pub async fn open(tx: &mut ReadTx, scope: Scope, after: Option<(Timestamp, i64)>, limit: i64) -> Result<Self> {
         let (start, end) = scope.period.micros();
         let (time, position) = after
             .map(|(time, position)| (time.micros(), position))
@@ -143,7 +143,7 @@ impl Statement {
     }
 
     /// Passes over entries without reading their facts. Says how many.
-    pub async fn skip(&mut self, tx: &mut Snapshot, count: usize) -> Result<usize> {
+    pub async fn skip(&mut self, tx: &mut ReadTx, count: usize) -> Result<usize> {
         let skipped: Vec<_> = self.positions.by_ref().take(count).collect();
         for change in changes_at(tx, self.account, &skipped).await? {
             add(&mut self.balance, change)?;
@@ -156,7 +156,7 @@ impl Statement {
     }
 
     /// Empty at the end.
-    pub async fn next_page(&mut self, tx: &mut Snapshot) -> Result<Vec<StatementEntry>> {
+    pub async fn next_page(&mut self, tx: &mut ReadTx) -> Result<Vec<StatementEntry>> {
         let positions: Vec<_> = (0..PAGE_FACTS).map_while(|_| self.positions.next()).collect();
         let mut records = journal::records_at(tx, positions).await?;
         records.sort_unstable_by_key(|record| (record.fact.booked_at(), record.fact.position));
@@ -194,7 +194,7 @@ impl Statement {
         })
     }
 
-    pub async fn write(mut self, tx: &mut Snapshot, scope: Scope, sink: &mut dyn Sink) -> Result<()> {
+    pub async fn write(mut self, tx: &mut ReadTx, scope: Scope, sink: &mut dyn Sink) -> Result<()> {
         sink.begin(StatementEntry::SECTION)?;
         sink.row(&Opening { balance: Money(self.balance) })?;
         let (mut debits, mut credits) = (Kopecks::ZERO, Kopecks::ZERO);

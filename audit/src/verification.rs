@@ -1,6 +1,6 @@
 //! All that `verify` checks: the journal and its projections, the log of actions, and the dead letters.
 
-use kernel_store::{Result, Snapshot, StoreError};
+use kernel_store::{ReadTx, Result, StoreError};
 use wallet_journal::actions;
 use wallet_posting::letters::{self, WrongLetter};
 use wallet_projections::{PROJECTIONS, Progress, Verification};
@@ -15,7 +15,7 @@ pub struct Verified {
 }
 
 impl Verified {
-    pub async fn read(tx: &mut Snapshot, progress: Progress<'_>) -> Result<Self> {
+    pub async fn read(tx: &mut ReadTx, progress: Progress<'_>) -> Result<Self> {
         let books = wallet_projections::verify(tx, &PROJECTIONS.iter().collect::<Vec<_>>(), progress).await?;
         let actions_fault = actions::check(tx).await?;
         let wrong_letters = match books.is_clean() {

@@ -1,6 +1,6 @@
 //! The log of people's actions: append-only and hash-chained, like the journal, and written under its lock.
 
-use kernel_store::{Locked, Result, Row, Rows, Snapshot, StoreError, Value, values};
+use kernel_store::{Locked, ReadTx, Result, Row, Rows, StoreError, Value, values};
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 use wallet_domain::{Action, ActionKind};
@@ -29,7 +29,7 @@ pub fn extended(head: Head, action: &Action) -> Head {
 }
 
 /// Where the log is said to end, without looking at it.
-pub async fn stated_head(tx: &mut Snapshot) -> Result<Head> {
+pub async fn stated_head(tx: &mut ReadTx) -> Result<Head> {
     let row = tx.fetch_one("SELECT last_action, last_action_hash FROM ledger", &[]).await?;
     Ok(Head { position: row.get(0)?, hash: hash_in(&row, 1)? })
 }
@@ -54,12 +54,12 @@ pub async fn append(tx: &mut Locked, actions: &[Action]) -> Result<()> {
 }
 
 /// The next actions after a number, oldest first. Empty at the end.
-pub async fn page(tx: &mut Snapshot, after: i64) -> Result<Vec<Logged>> {
+pub async fn page(tx: &mut ReadTx, after: i64) -> Result<Vec<Logged>> {
     select(tx, "number > $1 ORDER BY number LIMIT $2", &values![after, PAGE_ACTIONS]).await
 }
 
 /// Oldest first.
-pub async fn of_kinds(tx: &mut Snapshot, kinds: &[ActionKind]) -> Result<Vec<Logged>> {
+pub async fn of_kinds(tx: &mut ReadTx, kinds: &[ActionKind]) -> Result<Vec<Logged>> {
     let names: Vec<_> = kinds.iter().map(|kind| format!("'{kind}'")).collect();
     // Sorted here, or the store may walk the whole log in its order.
     let mut found = select(tx, &format!("letter_id IS NULL AND action IN ({})", names.join(", ")), &[]).await?;
@@ -68,7 +68,7 @@ pub async fn of_kinds(tx: &mut Snapshot, kinds: &[ActionKind]) -> Result<Vec<Log
 }
 
 /// Those about any of these requests or letters' fingerprints, oldest first.
-pub async fn about(tx: &mut Snapshot, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<Logged>> {
+pub async fn about(tx: &mut ReadTx, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<Logged>> {
     let given = Rows::of("wanted", ids.into_iter().map(|id| values![id]));
     let sql = format!("SELECT {COLUMNS} FROM given CROSS JOIN actions WHERE about = wanted");
     let mut found = tx.fetch_given(&given, &sql, logged).await?;
@@ -78,7 +78,7 @@ pub async fn about(tx: &mut Snapshot, ids: impl IntoIterator<Item = Uuid>) -> Re
 }
 
 /// Fails unless the action's hash follows from the one before it. For an action that is about to be acted on.
-pub async fn check_link(tx: &mut Snapshot, Logged { number, action, hash }: &Logged) -> Result<()> {
+pub async fn check_link(tx: &mut ReadTx, Logged { number, action, hash }: &Logged) -> Result<()> {
     let before = select(tx, "number = $1", &values![number - 1]).await?.pop();
     let before = Head { position: number - 1, hash: before.map(|logged| logged.hash).unwrap_or_default() };
     if extended(before, action).hash == *hash {
@@ -89,7 +89,7 @@ pub async fn check_link(tx: &mut Snapshot, Logged { number, action, hash }: &Log
 }
 
 /// Walks the chain up to a head, and says how the log differs from the one that ended there.
-pub async fn check_up_to(tx: &mut Snapshot, end: Head) -> Result<Option<String>> {
+pub async fn check_up_to(tx: &mut ReadTx, end: Head) -> Result<Option<String>> {
     let mut head = Head::default();
     while head.position < end.position {
         let next = match page(tx, head.position).await {
@@ -115,7 +115,7 @@ pub async fn check_up_to(tx: &mut Snapshot, end: Head) -> Result<Option<String>>
 }
 
 /// Says how the whole log differs from what was written.
-pub async fn check(tx: &mut Snapshot) -> Result<Option<String>> {
+pub async fn check(tx: &mut ReadTx) -> Result<Option<String>> {
     let head = stated_head(tx).await?;
     if tx.exists("SELECT 1 FROM actions WHERE number > $1", &values![head.position]).await? {
         return Ok(Some(format!("action {} lies beyond its end, so the wallet did not write it", head.position + 1)));
@@ -123,7 +123,7 @@ pub async fn check(tx: &mut Snapshot) -> Result<Option<String>> {
     check_up_to(tx, head).await
 }
 
-async fn select(tx: &mut Snapshot, condition: &str, values: &[Value<'_>]) -> Result<Vec<Logged>> {
+async fn select(tx: &mut ReadTx, condition: &str, values: &[Value<'_>]) -> Result<Vec<Logged>> {
     tx.fetch(&format!("SELECT {COLUMNS} FROM actions WHERE {condition}"), values, logged).await
 }
 

@@ -1,6 +1,6 @@
 //! Appending facts and reading them back.
 
-use kernel_store::{Dialect, Lock, Locked, Result, Row, Rows, Snapshot, StoreError, values};
+use kernel_store::{Dialect, Lock, Locked, ReadTx, Result, Row, Rows, StoreError, values};
 use uuid::Uuid;
 use wallet_domain::{Booked, Fact, Key, Timestamp};
 
@@ -22,14 +22,14 @@ const COLUMNS: [&str; 5] = ["position", "kind", "source_id", "hash", "body"];
 const SELECT: &str = "SELECT j.position, j.kind, j.source_id, j.hash, j.body FROM";
 
 /// Where the journal is said to end, without looking at it.
-pub async fn stated_head(tx: &mut Snapshot) -> Result<Head> {
+pub async fn stated_head(tx: &mut ReadTx) -> Result<Head> {
     let row = tx.fetch_one("SELECT head_position, head_hash FROM ledger", &[]).await?;
     let position = row.get(0)?;
     Ok(Head { position, hash: hash_in(row.get(1)?, position)? })
 }
 
 /// The end of the journal, checked against its last fact. Appending to a journal cut short would reuse its keys.
-pub async fn head(tx: &mut Snapshot) -> Result<Chain> {
+pub async fn head(tx: &mut ReadTx) -> Result<Chain> {
     let last = tx.fetch(&format!("{SELECT} journal j ORDER BY position DESC LIMIT 1"), &[], record).await?.pop();
     let chain = last.as_ref().map_or(Chain::START, Chain::ending_in);
     chain.check_end(stated_head(tx).await?)?;
@@ -69,7 +69,7 @@ pub async fn append(tx: &mut Locked, mut chain: Chain, facts: &[Booked]) -> Resu
 }
 
 /// A writer that finds it changed knows that what it remembers is stale.
-pub async fn stamp(tx: &mut Snapshot) -> Result<Option<Uuid>> {
+pub async fn stamp(tx: &mut ReadTx) -> Result<Option<Uuid>> {
     tx.fetch_one("SELECT writers_stamp FROM ledger", &[]).await?.get(0)
 }
 
@@ -81,23 +81,23 @@ pub async fn renew_stamp(tx: &mut Locked) -> Result<Uuid> {
 }
 
 /// Up to `limit` facts after a position. One that cannot be read does not hide those before it.
-pub async fn read(tx: &mut Snapshot, after: i64, limit: i64) -> Result<Vec<Result<Record, Damage>>> {
+pub async fn read(tx: &mut ReadTx, after: i64, limit: i64) -> Result<Vec<Result<Record, Damage>>> {
     let sql = format!("{SELECT} journal j WHERE position > $1 ORDER BY position LIMIT $2");
     tx.fetch(&sql, &values![after, limit], record_or_damage).await
 }
 
 /// In no particular order.
-pub async fn records_at(tx: &mut Snapshot, positions: impl IntoIterator<Item = i64>) -> Result<Vec<Record>> {
+pub async fn records_at(tx: &mut ReadTx, positions: impl IntoIterator<Item = i64>) -> Result<Vec<Record>> {
     let given = Rows::of("position", positions.into_iter().map(|position| values![position]));
     tx.fetch_given(&given, &format!("{SELECT} given CROSS JOIN journal j WHERE j.position = given.position"), record)
         .await
 }
 
-pub async fn fact_at(tx: &mut Snapshot, position: i64) -> Result<Option<Record>> {
+pub async fn fact_at(tx: &mut ReadTx, position: i64) -> Result<Option<Record>> {
     Ok(records_at(tx, [position]).await?.pop())
 }
 
-pub async fn facts_by_key(tx: &mut Snapshot, keys: &[Key]) -> Result<Vec<Fact>> {
+pub async fn facts_by_key(tx: &mut ReadTx, keys: &[Key]) -> Result<Vec<Fact>> {
     let given = Rows::of("source_id, kind", keys.iter().map(|key| values![key.source, kind_number(key.kind)]));
     let sql =
         format!("{SELECT} given CROSS JOIN journal j WHERE j.source_id = given.source_id AND j.kind = given.kind");
@@ -105,7 +105,7 @@ pub async fn facts_by_key(tx: &mut Snapshot, keys: &[Key]) -> Result<Vec<Fact>> 
 }
 
 /// The position of the last fact recorded before `time`, found by bisection since recorded times never decrease.
-pub async fn position_before(tx: &mut Snapshot, time: Timestamp) -> Result<i64> {
+pub async fn position_before(tx: &mut ReadTx, time: Timestamp) -> Result<i64> {
     let (mut before, mut not_before) = (0, stated_head(tx).await?.position + 1);
     while not_before - before > 1 {
         let middle = before.midpoint(not_before);

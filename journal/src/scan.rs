@@ -1,6 +1,6 @@
 use std::collections::VecDeque;
 
-use kernel_store::{Result, Snapshot};
+use kernel_store::{ReadTx, Result};
 
 use crate::{Chain, Damage, PAGE_FACTS, Record, read, records_at, stated_head};
 
@@ -41,7 +41,7 @@ impl Scan {
         self.chain
     }
 
-    pub async fn next_page(&mut self, tx: &mut Snapshot) -> Result<Option<Vec<Record>>> {
+    pub async fn next_page(&mut self, tx: &mut ReadTx) -> Result<Option<Vec<Record>>> {
         let page = match &mut self.rest {
             Rest::UpTo(end) => following(tx, &mut self.chain, *end).await?,
             Rest::Spans(spans) => selected(tx, &mut self.chain, spans).await?,
@@ -50,7 +50,7 @@ impl Scan {
     }
 }
 
-async fn following(tx: &mut Snapshot, chain: &mut Chain, end: Option<i64>) -> Result<Vec<Record>> {
+async fn following(tx: &mut ReadTx, chain: &mut Chain, end: Option<i64>) -> Result<Vec<Record>> {
     let after = chain.head.position;
     let limit = end.map_or(PAGE_FACTS, |end| PAGE_FACTS.min(end - after));
     let mut page = Vec::new();
@@ -67,7 +67,7 @@ async fn following(tx: &mut Snapshot, chain: &mut Chain, end: Option<i64>) -> Re
     Ok(page)
 }
 
-async fn selected(tx: &mut Snapshot, chain: &mut Chain, spans: &mut VecDeque<Span>) -> Result<Vec<Record>> {
+async fn selected(tx: &mut ReadTx, chain: &mut Chain, spans: &mut VecDeque<Span>) -> Result<Vec<Record>> {
     let (head, mut positions) = (stated_head(tx).await?, Vec::new());
     while let Some((first, last)) = spans.pop_front() {
         let (last, room) = (last.min(head.position), PAGE_FACTS - positions.len() as i64);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
-use kernel_store::{Locked, Result, Row, Rows, Snapshot, values};
+use kernel_store::{Locked, ReadTx, Result, Row, Rows, values};
 use uuid::Uuid;
 use wallet_domain::{
     ActionKind, Attribution,
@@ -29,14 +29,14 @@ fn labelled(row: Row) -> Result<(Uuid, Label)> {
     Ok((row.get(0)?, Label { name: row.get(1)?, inn: row.get(2)?, number: row.get(3)? }))
 }
 
-pub async fn labels_of(tx: &mut Snapshot, ids: impl IntoIterator<Item = Uuid>) -> Result<HashMap<Uuid, Label>> {
+pub async fn labels_of(tx: &mut ReadTx, ids: impl IntoIterator<Item = Uuid>) -> Result<HashMap<Uuid, Label>> {
     let sql = format!("{SELECT} given CROSS JOIN directory WHERE id = wanted");
     Ok(tx.fetch_by_ids(ids, &sql, labelled).await?.into_iter().collect())
 }
 
 /// Up to `limit` rows after an id, in the order of their ids. `text` must be the whole ИНН or number, part of the
 /// name, or the start of the id.
-pub async fn find(tx: &mut Snapshot, text: Option<&str>, after: Uuid, limit: i64) -> Result<Vec<(Uuid, Label)>> {
+pub async fn find(tx: &mut ReadTx, text: Option<&str>, after: Uuid, limit: i64) -> Result<Vec<(Uuid, Label)>> {
     let Some(text) = text.map(|text| text.replace('\0', "")) else {
         let sql = format!("{SELECT} directory WHERE id > $1 ORDER BY id LIMIT $2");
         return tx.fetch(&sql, &values![after, limit], labelled).await;
@@ -68,7 +68,7 @@ fn length(number: &str) -> i64 {
 }
 
 /// Every length in bytes that some searchable number has.
-pub async fn number_lengths(tx: &mut Snapshot) -> Result<BTreeSet<usize>> {
+pub async fn number_lengths(tx: &mut ReadTx) -> Result<BTreeSet<usize>> {
     let (sql, mut lengths) = ("SELECT min(number_length) FROM directory WHERE number_length > $1", Vec::new());
     while let Some(next) = tx.fetch_one(sql, &values![lengths.last().copied().unwrap_or(0)]).await?.get(0)? {
         lengths.push(next);
@@ -77,7 +77,7 @@ pub async fn number_lengths(tx: &mut Snapshot) -> Result<BTreeSet<usize>> {
 }
 
 /// The ids that have one of these [searchable](searchable_number) numbers, each with its number as written.
-pub async fn numbered(tx: &mut Snapshot, numbers: &BTreeSet<String>) -> Result<Vec<(Uuid, String)>> {
+pub async fn numbered(tx: &mut ReadTx, numbers: &BTreeSet<String>) -> Result<Vec<(Uuid, String)>> {
     let given = Rows::of("length, wanted", numbers.iter().map(|number| values![length(number), number.as_str()]));
     let sql =
         "SELECT id, number FROM given CROSS JOIN directory WHERE number_length = length AND searchable_number = wanted";
@@ -103,7 +103,7 @@ pub(crate) async fn offer_numbers<'a>(
 impl Writer {
     /// All of them, in their order, or none.
     pub async fn change_directory(&mut self, changes: &[LabelChange], by: &Attribution) -> Result<Changed> {
-        let (mut tx, mut counts) = (self.books().lock().await?, Changed::default());
+        let (mut tx, mut counts) = (self.db().lock().await?, Changed::default());
         for part in changes.chunks(PART_CHANGES) {
             change(&mut tx, part, &mut counts).await?;
         }

@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 
 use foldhash::HashMap;
-use kernel_store::{Result, Snapshot};
+use kernel_store::{ReadTx, Result};
 use wallet_domain::{Action, ActionKind, Attribution, letter::State};
 
 use crate::{
@@ -27,12 +27,12 @@ impl Writer {
     }
 
     async fn replay_from(&mut self, ids: &[i64], reader: Reader, expected: State, by: &Attribution) -> Result<()> {
-        let steps = in_steps(&mut self.books().snapshot().await?, ids, STEP_LETTERS).await?;
+        let steps = in_steps(&mut self.db().begin_read().await?, ids, STEP_LETTERS).await?;
         for ids in &steps {
             let mut pending = ids.as_slice();
             while !pending.is_empty() {
                 let (letters, deliveries) =
-                    next_batch(&mut self.books().snapshot().await?, &mut pending, reader).await?;
+                    next_batch(&mut self.db().begin_read().await?, &mut pending, reader).await?;
                 let mut batch = self.begin().await?;
                 batch.replay(&letters, &deliveries, expected, by).await?;
                 self.commit(batch).await?;
@@ -52,7 +52,7 @@ impl Writer {
 
     /// Closes those of the letters that are open. Waiting ones are spared unless asked for.
     pub async fn dismiss(&mut self, ids: &[i64], by: &Attribution, waiting_too: bool) -> Result<()> {
-        let steps = in_steps(&mut self.books().snapshot().await?, ids, STEP_LETTERS).await?;
+        let steps = in_steps(&mut self.db().begin_read().await?, ids, STEP_LETTERS).await?;
         for ids in &steps {
             let mut batch = self.begin().await?;
             batch.dismiss(ids, by, waiting_too).await?;
@@ -64,7 +64,7 @@ impl Writer {
 
 /// Takes letters from the start of `pending`, which is in order, until their messages fill a batch.
 async fn next_batch(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     pending: &mut &[i64],
     reader: Reader,
 ) -> Result<(Vec<Replayed>, HashMap<[u8; 32], Delivery>)> {

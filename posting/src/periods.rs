@@ -1,6 +1,6 @@
 //! Closing and reopening periods. Both are actions, so the log of actions is all that says what is closed.
 
-use kernel_store::{Snapshot, StoreError};
+use kernel_store::{ReadTx, StoreError};
 use wallet_domain::{Action, ActionKind, Attribution, Closed, Day};
 use wallet_journal::{self as journal, actions};
 
@@ -35,7 +35,7 @@ pub enum PeriodError {
 }
 
 /// Every close, oldest first, with those that were reopened.
-pub async fn closes(tx: &mut Snapshot) -> Result<Vec<Close>, StoreError> {
+pub async fn closes(tx: &mut ReadTx) -> Result<Vec<Close>, StoreError> {
     let mut closes: Vec<Close> = Vec::new();
     for logged in actions::of_kinds(tx, &[ActionKind::Close, ActionKind::ReopenPeriod]).await? {
         let unreadable = || StoreError::Unreadable(format!("an action, {}, that cannot be read", logged.number));
@@ -66,16 +66,16 @@ fn decode(detail: &str) -> Option<(Day, [i64; 3])> {
 }
 
 /// The latest close that stands.
-pub async fn last_close(tx: &mut Snapshot) -> Result<Option<Close>, StoreError> {
+pub async fn last_close(tx: &mut ReadTx) -> Result<Option<Close>, StoreError> {
     Ok(closes(tx).await?.into_iter().rfind(|close| close.reopening.is_none()))
 }
 
-pub async fn closed(tx: &mut Snapshot) -> Result<Closed, StoreError> {
+pub async fn closed(tx: &mut ReadTx) -> Result<Closed, StoreError> {
     Ok(Closed(last_close(tx).await?.map(|close| close.to)))
 }
 
 /// Whether the books may be closed to this day, apart from being verified. Returns how many open letters that leaves.
-pub async fn check(tx: &mut Snapshot, to: Day, accepts_open_letters: bool) -> Result<i64, PeriodError> {
+pub async fn check(tx: &mut ReadTx, to: Day, accepts_open_letters: bool) -> Result<i64, PeriodError> {
     closed(tx).await?.may_move_to(to, tx.now().await?).map_err(PeriodError::Refused)?;
     match letters::open_before(tx, to.end()).await? {
         (count, Some(first)) if !accepts_open_letters => Err(PeriodError::OpenLetters { count, first }),
@@ -91,7 +91,7 @@ impl Writer {
         by: &Attribution,
         accepts_open_letters: bool,
     ) -> Result<Close, PeriodError> {
-        let mut tx = self.books().lock().await?;
+        let mut tx = self.db().lock().await?;
         let open_letters = check(&mut tx, to, accepts_open_letters).await?;
         let position = journal::head(&mut tx).await?.head.position;
         record(&mut tx, ActionKind::Close, by, Some(encode(to, [position, open_letters, verified_to]))).await?;
@@ -101,7 +101,7 @@ impl Writer {
 
     /// Undoes the last close. With `expected`, only if it is the close to that day.
     pub async fn reopen_period(&mut self, by: &Attribution, expected: Option<Day>) -> Result<Close, PeriodError> {
-        let mut tx = self.books().lock().await?;
+        let mut tx = self.db().lock().await?;
         let close = last_close(&mut tx).await?.ok_or_else(|| PeriodError::Refused("no period is closed".into()))?;
         if expected.is_some_and(|day| day != close.to) {
             return Err(PeriodError::Refused(format!("the last close is the one to {}", close.to)));

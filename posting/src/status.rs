@@ -1,6 +1,6 @@
 //! How far behind the wallet is, as its store knows it.
 
-use kernel_store::{Result, Snapshot, offsets::Readings};
+use kernel_store::{ReadTx, Result, offsets::Readings};
 use wallet_domain::Timestamp;
 use wallet_journal::{self as journal, Head};
 
@@ -17,7 +17,7 @@ pub struct Status {
 }
 
 impl Status {
-    pub async fn read(tx: &mut Snapshot) -> Result<Self> {
+    pub async fn read(tx: &mut ReadTx) -> Result<Self> {
         let unpublished = "SELECT ledger.holder_entries - publisher.holder_entries FROM ledger, publisher";
         let (head, now) = (journal::stated_head(tx).await?, tx.now().await?);
         let last = journal::read(tx, head.position - 1, 1).await?.pop().and_then(Result::ok);

@@ -6,7 +6,7 @@
 use kernel_store::{Halves, Locked, Result};
 use wallet_domain::{Action, ActionKind, Attribution, Code, Refusal};
 use wallet_journal::{self as journal, Head, actions};
-use wallet_projections::{Books, is_rebuilding};
+use wallet_projections::{WalletDb, is_rebuilding};
 
 use crate::{
     Delivery, Input, Posted,
@@ -16,19 +16,19 @@ use crate::{
 };
 
 pub struct Writer {
-    books: Books,
+    db: WalletDb,
     cache: Cache,
     /// Where the mirror is known to end. Nothing is posted to a journal that is shorter.
     pub mirror_end: i64,
 }
 
 impl Writer {
-    pub fn new(books: Books) -> Self {
-        Self { books, cache: Cache::default(), mirror_end: 0 }
+    pub fn new(db: WalletDb) -> Self {
+        Self { db, cache: Cache::default(), mirror_end: 0 }
     }
 
-    pub fn books(&self) -> &Books {
-        &self.books
+    pub fn db(&self) -> &WalletDb {
+        &self.db
     }
 
     /// Posts deliveries, as a rule in one transaction. After an error, post the same again: the keys make that safe.
@@ -81,13 +81,13 @@ impl Writer {
             None => self.begin().await?,
         };
         let outcomes = batch.deliver(&Vec::from_iter(deliveries)).await?;
-        let (open, posted) = batch.write(&self.books).await?;
+        let (open, posted) = batch.write(&self.db).await?;
         Ok((open, Posted { outcomes, ..posted }))
     }
 
     /// A rebuild could not keep up with commits of more than a batch.
     pub async fn may_put_off_commit(&self, open: &mut Uncommitted) -> Result<bool> {
-        Ok(!is_rebuilding(&self.books, &mut open.tx).await?)
+        Ok(!is_rebuilding(&self.db, &mut open.tx).await?)
     }
 
     pub async fn commit_open(&mut self, Uncommitted { mut tx, cache, deferred, head }: Uncommitted) -> Result<()> {
@@ -116,7 +116,7 @@ impl Writer {
     /// Records an export or a seal. A role that cannot write may still make one, and leaves only the line in the log.
     pub async fn record_export(&mut self, kind: ActionKind, by: &Attribution) -> Result<()> {
         let recorded = async {
-            let mut tx = self.books.lock().await?;
+            let mut tx = self.db.lock().await?;
             record(&mut tx, kind, by, None).await?;
             tx.commit().await
         };
@@ -125,19 +125,19 @@ impl Writer {
 
     /// Finishes a migration, once the projections are current.
     pub async fn upgrade_letters(&mut self) -> Result<()> {
-        let mut tx = self.books.lock().await?;
+        let mut tx = self.db.lock().await?;
         upgrade::if_asked(&mut tx).await?;
         tx.commit().await
     }
 
     pub(crate) async fn begin<'m>(&mut self) -> Result<Batch<'m>> {
-        let mut tx = self.books.lock().await?;
+        let mut tx = self.db.lock().await?;
         journal::mirror::check_not_ahead(&mut tx, self.mirror_end).await?;
         Batch::begin(Uncommitted::new(tx, std::mem::take(&mut self.cache))).await
     }
 
     pub(crate) async fn commit(&mut self, batch: Batch<'_>) -> Result<Posted> {
-        let (open, posted) = batch.write(&self.books).await?;
+        let (open, posted) = batch.write(&self.db).await?;
         self.commit_open(open).await?;
         log::facts(&posted.facts);
         Ok(posted)
@@ -145,7 +145,7 @@ impl Writer {
 
     /// A commit can succeed and its reply be lost. Posting again would be safe, but would not count these facts.
     async fn has_landed(&self, head: Head) -> Result<bool> {
-        let last = journal::fact_at(&mut *self.books.lock().await?, head.position).await?;
+        let last = journal::fact_at(&mut *self.db.lock().await?, head.position).await?;
         Ok(last.is_some_and(|record| record.hash == head.hash))
     }
 }

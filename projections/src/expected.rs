@@ -3,7 +3,7 @@
 use std::{fmt, hash::BuildHasher};
 
 use foldhash::{HashMap, quality::RandomState};
-use kernel_store::{Result, Row, Snapshot, StoreError, Value};
+use kernel_store::{ReadTx, Result, Row, StoreError, Value};
 use uuid::Uuid;
 use wallet_domain::Booked;
 
@@ -51,7 +51,7 @@ impl Expected {
     }
 
     /// Reads the whole of `table` and returns where it differs.
-    pub async fn compare(&self, tx: &mut Snapshot, table: &str) -> Result<Vec<WrongRow>> {
+    pub async fn compare(&self, tx: &mut ReadTx, table: &str) -> Result<Vec<WrongRow>> {
         let projection = self.projection;
         let wrong = |id, fault| WrongRow { table: projection.name, id, fault };
         let mut found = Vec::new();
@@ -84,7 +84,7 @@ impl Expected {
 
 /// Passes on each row that has its columns' types, and reports any other.
 async fn read_rows(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     projection: &Projection,
     table: &str,
     mut each: impl FnMut(&[Value<'_>]),

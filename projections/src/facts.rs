@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::BTreeSet, sync::Arc};
 
 use foldhash::HashMap;
-use kernel_store::{Result, Snapshot, StoreError};
+use kernel_store::{ReadTx, Result, StoreError};
 use uuid::Uuid;
 use wallet_domain::{Account, Booked, Fact, Key, Line, OperationKind};
 use wallet_journal::{self as journal, Hash, PAGE_FACTS, Record};
@@ -31,7 +31,7 @@ pub struct FactPage {
 }
 
 /// Looks at up to `limit` facts after a position, in order.
-pub async fn list_facts(tx: &mut Snapshot, filter: FactFilter, after: i64, limit: i64) -> Result<FactPage> {
+pub async fn list_facts(tx: &mut ReadTx, filter: FactFilter, after: i64, limit: i64) -> Result<FactPage> {
     let limit = limit.min(PAGE_FACTS);
     let mut records = if let Some(source) = filter.source {
         let facts = journal::facts_by_key(tx, &OperationKind::ALL.map(|kind| Key::new(kind, source))).await?;
@@ -64,7 +64,7 @@ pub struct OwnEntry {
 
 /// At least `limit` of these accounts' entries before a place, if there are so many, newest first.
 pub async fn latest_entries(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     accounts: &[Account],
     filter: EntryFilter,
     before: Option<[i64; 2]>,
@@ -93,7 +93,7 @@ pub async fn latest_entries(
 
 /// Gives each record the lines of the accounts that `wanted` picks.
 pub async fn with_balances(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     records: Vec<Record>,
     wanted: impl Fn(Account) -> bool + Send + Sync,
 ) -> Result<Vec<Listed>> {

@@ -1,6 +1,6 @@
 //! Finding facts by the ids that they name.
 
-use kernel_store::{Result, Snapshot, values};
+use kernel_store::{ReadTx, Result, values};
 use uuid::Uuid;
 use wallet_journal::Span;
 
@@ -8,14 +8,14 @@ use wallet_journal::Span;
 const INDEXES: [(&str, &str); 3] = [("journal", "source_id"), ("facts", "group_id"), ("resplits", "accrual_id")];
 
 /// Of the facts that have one of these ids as their source, receipt or payout order, or that re-split it.
-pub async fn spans_of_ids(tx: &mut Snapshot, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<Span>> {
+pub async fn spans_of_ids(tx: &mut ReadTx, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<Span>> {
     let each =
         INDEXES.map(|(table, column)| format!("SELECT position FROM given CROSS JOIN {table} WHERE {column} = wanted"));
     tx.fetch_by_ids(ids, &each.join(" UNION ALL "), |row| Ok((row.get(0)?, row.get(0)?))).await
 }
 
 /// At least the first `most` of those ids, and of holders' and agencies', in a range.
-pub async fn ids_between(tx: &mut Snapshot, (first, last): (Uuid, Uuid), most: usize) -> Result<Vec<Uuid>> {
+pub async fn ids_between(tx: &mut ReadTx, (first, last): (Uuid, Uuid), most: usize) -> Result<Vec<Uuid>> {
     let mut ids = Vec::new();
     for (table, column) in INDEXES.into_iter().chain([("balances", "holder_id"), ("agency_agents", "agency_id")]) {
         let sql =

@@ -2,7 +2,7 @@
 //!
 //! None of them is the truth about money. Any can be dropped and folded again.
 
-mod books;
+mod db;
 mod expected;
 mod facts;
 mod fold;
@@ -15,7 +15,7 @@ mod tables;
 mod verify;
 mod views;
 
-pub use books::{Books, Deferred, Folding};
+pub use db::{Deferred, Folding, WalletDb};
 pub use expected::WrongRow;
 pub use facts::{FactFilter, FactPage, Listed, OwnEntry, latest_entries, list_facts, with_balances};
 pub use ids::{ids_between, spans_of_ids};

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kernel_store::{Result, Rows, Snapshot, StoreError, values};
+use kernel_store::{ReadTx, Result, Rows, StoreError, values};
 use uuid::Uuid;
 use wallet_domain::{Fact, Kopecks};
 use wallet_journal::Scan;
@@ -31,7 +31,7 @@ impl Cutoff {
     }
 
     /// Those of the accounts that have an entry that counts.
-    async fn open_among(self, tx: &mut Snapshot, accounts: impl Iterator<Item = &AccountBalance>) -> Result<Vec<Uuid>> {
+    async fn open_among(self, tx: &mut ReadTx, accounts: impl Iterator<Item = &AccountBalance>) -> Result<Vec<Uuid>> {
         let Self { before, by_booking, up_to_position } = self;
         let time = if by_booking { "coalesce(booked_at, occurred_at)" } else { "occurred_at" };
         let found = of_one_entry("1", "id", &format!("position <= {up_to_position} AND {time} < {before}"));
@@ -41,7 +41,7 @@ impl Cutoff {
 }
 
 /// Ordered by account. One with no entry that counts is left out.
-pub async fn past_balances(tx: &mut Snapshot, filter: BalanceFilter, cutoff: Cutoff) -> Result<Vec<AccountBalance>> {
+pub async fn past_balances(tx: &mut ReadTx, filter: BalanceFilter, cutoff: Cutoff) -> Result<Vec<AccountBalance>> {
     let Cutoff { before, up_to_position, .. } = cutoff;
     let pivot = days::facts_before(tx, before).await?.min(up_to_position);
     let at_pivot = balances_at(tx, filter, pivot).await?;

@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use kernel_store::{HeldLock, Lock, Locked, Snapshot, StoreError, Tx};
+use kernel_store::{HeldLock, Lock, Locked, ReadTx, StoreError, Tx};
 use wallet_journal::{self as journal, Damage};
 use wallet_migrations::SCHEMA;
 
 use crate::{
-    Books, Progress, Projection, books::record_version, expected::Expected, fold::Fold, refold::Refold,
+    Progress, Projection, WalletDb, db::record_version, expected::Expected, fold::Fold, refold::Refold,
     tables::balances::BALANCES, verify::compare_balances, views,
 };
 
@@ -48,24 +48,24 @@ pub enum RebuildError {
 type Result<T> = std::result::Result<T, RebuildError>;
 
 /// Applies the SQL that the store lacks and rebuilds its outdated projections. Returns the schema version that it had.
-pub async fn migrate(books: &Books, progress: Progress<'_>) -> Result<(i64, Option<Rebuilt>)> {
-    let mut tx = books.store.lock(journal::LOCK).await?;
+pub async fn migrate(db: &WalletDb, progress: Progress<'_>) -> Result<(i64, Option<Rebuilt>)> {
+    let mut tx = db.store.lock(journal::LOCK).await?;
     let before = SCHEMA.upgrade(&mut tx).await?;
-    let outdated = books.outdated(&mut tx).await?;
+    let outdated = db.outdated(&mut tx).await?;
     if outdated.is_empty() {
         views::create(&mut tx, false).await?;
     }
     tx.commit().await?;
-    Ok((before, if outdated.is_empty() { None } else { Some(rebuild(books, &outdated, progress).await?) }))
+    Ok((before, if outdated.is_empty() { None } else { Some(rebuild(db, &outdated, progress).await?) }))
 }
 
-pub async fn rebuild(books: &Books, projections: &[&'static Projection], progress: Progress<'_>) -> Result<Rebuilt> {
-    let lock = books.store.try_hold(REBUILD_LOCK).await?.ok_or(RebuildError::AlreadyRunning)?;
+pub async fn rebuild(db: &WalletDb, projections: &[&'static Projection], progress: Progress<'_>) -> Result<Rebuilt> {
+    let lock = db.store.try_hold(REBUILD_LOCK).await?.ok_or(RebuildError::AlreadyRunning)?;
     for Projection { name: table, columns, .. } in projections {
-        let mut tx = books.store.snapshot().await?;
+        let mut tx = db.store.begin_read().await?;
         let mut obstacles = tx.obstacles_to_replacing(table).await?;
         // An older version's columns are not known here.
-        if books.outdated(&mut tx).await?.iter().all(|outdated| outdated.name != *table) {
+        if db.outdated(&mut tx).await?.iter().all(|outdated| outdated.name != *table) {
             let added =
                 tx.columns(table).await?.into_iter().filter(|(name, _)| columns.iter().all(|it| it.name != name));
             obstacles.extend(added.map(|(name, _)| format!("column {name}")));
@@ -74,31 +74,31 @@ pub async fn rebuild(books: &Books, projections: &[&'static Projection], progres
             return Err(RebuildError::Obstacle { table, what: obstacles.join(", ") });
         }
     }
-    drop_shadows(books).await?;
-    let mut shadows = Shadows { books, projections, progress, lock, refold: Refold::new() };
+    drop_shadows(db).await?;
+    let mut shadows = Shadows { db, projections, progress, lock, refold: Refold::new() };
     let result = shadows.build_and_swap().await;
     // Without the lock, the shadows may be another rebuild's by now.
     if result.is_err() && shadows.lock.confirm().await.is_ok() {
         // If this fails too, the next rebuild does it.
-        drop_shadows(books).await.ok();
+        drop_shadows(db).await.ok();
     }
     let names = projections.iter().map(|projection| projection.name).collect();
     Ok(Rebuilt { pause: result?, projections: names, facts: shadows.refold.position() })
 }
 
 /// Also true after one that was killed, until the next.
-pub async fn is_rebuilding(books: &Books, tx: &mut Snapshot) -> kernel_store::Result<bool> {
+pub async fn is_rebuilding(db: &WalletDb, tx: &mut ReadTx) -> kernel_store::Result<bool> {
     let tables = tx.tables().await?;
-    Ok(books.projections.iter().any(|projection| tables.contains(&shadow(projection))))
+    Ok(db.projections.iter().any(|projection| tables.contains(&shadow(projection))))
 }
 
 fn shadow(projection: &Projection) -> String {
     format!("{}_shadow", projection.name)
 }
 
-async fn drop_shadows(books: &Books) -> kernel_store::Result<()> {
-    let mut tx = books.store.begin().await?;
-    for projection in books.projections {
+async fn drop_shadows(db: &WalletDb) -> kernel_store::Result<()> {
+    let mut tx = db.store.begin().await?;
+    for projection in db.projections {
         tx.run(&format!("DROP TABLE IF EXISTS {}", shadow(projection))).await?;
     }
     tx.commit().await
@@ -112,7 +112,7 @@ async fn apply(tx: &mut Tx, folds: Vec<Fold>) -> Result<()> {
 }
 
 struct Shadows<'a> {
-    books: &'a Books,
+    db: &'a WalletDb,
     projections: &'a [&'static Projection],
     progress: Progress<'a>,
     lock: HeldLock,
@@ -127,7 +127,7 @@ impl Shadows<'_> {
         loop {
             self.catch_up().await?;
             let tables = self.tables_to_lock().await?;
-            let mut tx = self.books.store.lock_to_swap(journal::LOCK, &tables).await?;
+            let mut tx = self.db.store.lock_to_swap(journal::LOCK, &tables).await?;
             let locked = Instant::now();
             let behind = journal::stated_head(&mut tx).await?.position - self.refold.position();
             if behind > LAST_CATCH_UP_FACTS && outrun < OUTRUN_ATTEMPTS_MAX {
@@ -147,7 +147,7 @@ impl Shadows<'_> {
 
     /// Fills the tables up to the head as it is now. Rows that merge are written once, at the end.
     async fn build(&mut self) -> Result<Vec<Expected>> {
-        let store = &self.books.store;
+        let store = &self.db.store;
         let mut tx = store.begin().await?;
         let dialect = tx.dialect();
         let definition = |projection: &Projection| projection.definition(&shadow(projection), dialect);
@@ -160,7 +160,7 @@ impl Shadows<'_> {
         let mut expected: Vec<_> = self.projections.iter().map(|projection| Expected::new(projection)).collect();
         let mut folds = self.new_folds();
         loop {
-            let mut snapshot = store.snapshot().await?;
+            let mut snapshot = store.begin_read().await?;
             let more = self.read_step(&mut snapshot, &mut folds, &mut expected).await? && self.refold.position() < head;
             drop(snapshot);
             let mut tx = store.begin().await?;
@@ -184,7 +184,7 @@ impl Shadows<'_> {
     }
 
     async fn check(&self, expected: &[Expected]) -> Result<()> {
-        let mut tx = self.books.store.snapshot().await?;
+        let mut tx = self.db.store.begin_read().await?;
         for expected in expected {
             let (name, table) = (expected.projection.name, shadow(expected.projection));
             if !expected.compare(&mut tx, &table).await?.is_empty()
@@ -199,8 +199,8 @@ impl Shadows<'_> {
     async fn catch_up(&mut self) -> Result<()> {
         loop {
             let mut folds = self.new_folds();
-            let more = self.read_step(&mut self.books.store.snapshot().await?, &mut folds, &mut []).await?;
-            let mut tx = self.books.store.begin().await?;
+            let more = self.read_step(&mut self.db.store.begin_read().await?, &mut folds, &mut []).await?;
+            let mut tx = self.db.store.begin().await?;
             apply(&mut tx, folds).await?;
             tx.commit().await?;
             if !more {
@@ -211,7 +211,7 @@ impl Shadows<'_> {
 
     /// First the one that every snapshot takes, then the live tables that exist, and their shadows.
     async fn tables_to_lock(&self) -> Result<Vec<String>> {
-        let existing = self.books.store.snapshot().await?.tables().await?;
+        let existing = self.db.store.begin_read().await?.tables().await?;
         let both = self.projections.iter().flat_map(|projection| [projection.name.into(), shadow(projection)]);
         Ok(["projections".into()].into_iter().chain(both).filter(|name| existing.contains(name)).collect())
     }
@@ -222,7 +222,7 @@ impl Shadows<'_> {
         self.lock.confirm().await?;
         // A newer program may have migrated the store since this rebuild began.
         SCHEMA.require_current(&mut tx).await?;
-        let is_an_upgrade = !self.books.outdated(&mut tx).await?.is_empty();
+        let is_an_upgrade = !self.db.outdated(&mut tx).await?.is_empty();
         let mut more = true;
         while more {
             let mut folds = self.new_folds();
@@ -233,7 +233,7 @@ impl Shadows<'_> {
             tx.replace_table(projection.name, &shadow(projection)).await?;
             record_version(&mut tx, projection).await?;
         }
-        if self.books.outdated(&mut tx).await?.is_empty() {
+        if self.db.outdated(&mut tx).await?.is_empty() {
             views::create(&mut tx, is_an_upgrade).await?;
         }
         journal::renew_stamp(&mut tx).await?;
@@ -242,7 +242,7 @@ impl Shadows<'_> {
     }
 
     /// Folds the next step's facts, and says whether there may be more.
-    async fn read_step(&mut self, tx: &mut Snapshot, folds: &mut [Fold], expected: &mut [Expected]) -> Result<bool> {
+    async fn read_step(&mut self, tx: &mut ReadTx, folds: &mut [Fold], expected: &mut [Expected]) -> Result<bool> {
         let head = journal::stated_head(tx).await?.position;
         let end = self.refold.position() + STEP_FACTS;
         while self.refold.position() < end {

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use kernel_store::{Result, Snapshot};
+use kernel_store::{ReadTx, Result};
 use wallet_domain::{Account, Balances, Booked, Direction, Fact, Overdrafts};
 use wallet_journal::{self as journal, Chain, Damage, PAGE_FACTS, Record};
 
@@ -42,7 +42,7 @@ impl Refold {
     }
 
     /// `None` at the end of the journal, which is then checked against the stated head.
-    pub async fn next_page(&mut self, tx: &mut Snapshot) -> Result<Option<Vec<Booked>>> {
+    pub async fn next_page(&mut self, tx: &mut ReadTx) -> Result<Option<Vec<Booked>>> {
         let records = journal::read(tx, self.after, PAGE_FACTS).await?;
         if records.is_empty() {
             let end = self.chain.check_end(journal::stated_head(tx).await?);

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
-use kernel_store::{Result, Row, Rows, Snapshot, Value, values};
+use kernel_store::{ReadTx, Result, Row, Rows, Value, values};
 use tokio::task::spawn_blocking;
 use uuid::Uuid;
 use wallet_domain::{Account, Kopecks, Overdraft};
@@ -49,7 +49,7 @@ impl Verification {
 
 /// Folds the journal again as `snapshot` sees it, and holds these projections against it. Writes nothing.
 pub async fn verify(
-    snapshot: &mut Snapshot,
+    snapshot: &mut ReadTx,
     projections: &[&'static Projection],
     progress: Progress<'_>,
 ) -> Result<Verification> {
@@ -82,7 +82,7 @@ pub async fn verify(
 
 /// Verifies the facts after a position, what they add to the tables that reports read, and today's balances. All before
 /// it is taken on trust.
-pub async fn is_sound_after(tx: &mut Snapshot, position: i64, progress: Progress<'_>) -> Result<bool> {
+pub async fn is_sound_after(tx: &mut ReadTx, position: i64, progress: Progress<'_>) -> Result<bool> {
     let block = position / BLOCK_FACTS;
     let after = block * BLOCK_FACTS;
     let Some(last_trusted) = journal::fact_at(tx, after).await? else {
@@ -110,7 +110,7 @@ pub async fn is_sound_after(tx: &mut Snapshot, position: i64, progress: Progress
 }
 
 async fn replay(
-    snapshot: &mut Snapshot,
+    snapshot: &mut ReadTx,
     refold: &mut Refold,
     projections: &[&'static Projection],
     progress: Progress<'_>,
@@ -131,7 +131,7 @@ async fn replay(
 }
 
 /// The unique index forbids this, but an index can be dropped.
-async fn repeated_key(tx: &mut Snapshot) -> Result<Option<Damage>> {
+async fn repeated_key(tx: &mut ReadTx) -> Result<Option<Damage>> {
     let repeated = "SELECT source_id, kind FROM journal GROUP BY source_id, kind HAVING count(*) > 1";
     if !tx.exists(repeated, &[]).await? {
         return Ok(None);
@@ -144,7 +144,7 @@ async fn repeated_key(tx: &mut Snapshot) -> Result<Option<Damage>> {
 }
 
 /// Holds every stored balance against Σ credits − Σ debits.
-pub(crate) async fn compare_balances(tx: &mut Snapshot, table: &str, refold: &Refold) -> Result<Vec<WrongBalance>> {
+pub(crate) async fn compare_balances(tx: &mut ReadTx, table: &str, refold: &Refold) -> Result<Vec<WrongBalance>> {
     let read = |row: Row| Ok((row.get(0).unwrap_or_default(), row.kopecks(1)?));
     let stored = tx.fetch(&format!("SELECT account_id, balance FROM {table}"), &[], read).await?;
     let mut stored: HashMap<Uuid, Kopecks> = stored.into_iter().collect();
@@ -163,7 +163,7 @@ pub(crate) async fn compare_balances(tx: &mut Snapshot, table: &str, refold: &Re
 }
 
 /// Replaces "its rows differ" with the first row that does.
-async fn locate(tx: &mut Snapshot, projection: &'static Projection, wrong: &mut [WrongRow]) -> Result<()> {
+async fn locate(tx: &mut ReadTx, projection: &'static Projection, wrong: &mut [WrongRow]) -> Result<()> {
     let pending = wrong.iter_mut().filter_map(|row| Some((row.id?, row))).take(LOCATED_ACCOUNTS_MAX);
     let mut pending: HashMap<Uuid, &mut WrongRow> = pending.collect();
     let last = projection.key_width() - 1;

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use kernel_cli::output::Output;
-use kernel_store::{Access, Database, Snapshot};
+use kernel_store::{Access, Database, ReadTx};
 use rewards_service::Service;
 use rewards_storage::Db;
 use uuid::Uuid;
@@ -29,8 +29,8 @@ impl Context {
         self.service().await
     }
 
-    pub async fn snapshot(&mut self) -> Result<Snapshot> {
-        Ok(self.db(Access::Read).await?.snapshot().await?)
+    pub async fn begin_read(&mut self) -> Result<ReadTx> {
+        Ok(self.db(Access::Read).await?.begin_read().await?)
     }
 
     async fn db(&mut self, access: Access) -> Result<Db> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
 use kernel_store::Database;
+use platform_fixtures::deals::Setting;
 use rewards_domain::{
     Timestamp,
     accrual::{Accrual, AccrualStatus, Confirmation},
@@ -23,7 +24,6 @@ use rewards_service::{
 use rewards_storage::{self as storage, Entity, Filter};
 use serde::de::DeserializeOwned;
 use uuid::{Uuid, uuid};
-use wallet_fixtures::deals::Setting;
 
 pub const PLATFORM_ID: Uuid = uuid!("00000000-0000-4000-8000-000000000001");
 
@@ -54,7 +54,7 @@ impl Users<'_> {
     }
 
     pub async fn all<T: Entity>(&self, filter: Filter) -> Result<Vec<T>> {
-        let mut found: Vec<T> = storage::all(&mut self.0.db.snapshot().await?, &filter).await?;
+        let mut found: Vec<T> = storage::all(&mut self.0.db.begin_read().await?, &filter).await?;
         found.sort_by_key(|it| (it.meta().created_at, it.meta().id));
         Ok(found)
     }

@@ -52,7 +52,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     if company.inn.is_none() {
         note("the platform's ИНН is left blank; set WALLET_COMPANY_NAME and WALLET_COMPANY_INN");
     }
-    let mut tx = context.snapshot().await?;
+    let mut tx = context.begin_read().await?;
     let known = KnownAt::position(args.known.known_at, &mut tx).await?;
     let (accounts, whose) = match args.account {
         Some(name) => name.resolve_open(&mut tx).await.map(|account| (vec![account], account.to_string()))?,

@@ -17,7 +17,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
-    let (mut tx, out, mut after) = (context.snapshot().await?, &mut context.out, 0);
+    let (mut tx, out, mut after) = (context.begin_read().await?, &mut context.out, 0);
     let mut table = Table::new(&["Number", "Moscow time", "Action", "Actor", "Letter", "Outcome", "Reason"]);
     let is_wanted = |Logged { action, .. }: &&Logged| {
         args.action.is_none_or(|kind| kind == action.kind) && (args.letter.is_none() || args.letter == action.letter)

@@ -78,7 +78,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let document = args.document.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
     let person = args.person.identify(&[Permission::Adjust]).await?;
     let mut writer = context.writer().await?;
-    let mut tx = writer.books().snapshot().await?;
+    let mut tx = writer.db().begin_read().await?;
     let name = args.file.as_deref().map(Path::display);
     let (rows, adjustments): (Vec<_>, Vec<_>) =
         match (name.as_ref().zip(file), args.id, args.debit.zip(args.credit), args.amount) {

@@ -93,7 +93,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         Action::Require { above, change } => set(Threshold(Some(above)), change, context).await,
         Action::Off(change) => set(Threshold(None), change, context).await,
         Action::Threshold => {
-            let threshold = approvals::threshold(&mut context.snapshot().await?).await?;
+            let threshold = approvals::threshold(&mut context.begin_read().await?).await?;
             tell(&mut context.out, threshold)
         }
         Action::List { state } => list(state, context).await,
@@ -137,7 +137,7 @@ fn tell(out: &mut Output, Threshold(above): Threshold) -> Result<()> {
 }
 
 async fn list(state: RequestState, context: &mut Context) -> Result<()> {
-    let requests = approvals::requests(&mut context.snapshot().await?, state).await?;
+    let requests = approvals::requests(&mut context.begin_read().await?, state).await?;
     let (out, mut table) = (&mut context.out, Table::new(&["Request", "Moscow time", "By", "Asks to", "Reason"]));
     for request in requests {
         let view = RequestView::new(&request, Vec::new());

@@ -27,7 +27,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
-    let mut tx = context.snapshot().await?;
+    let mut tx = context.begin_read().await?;
     let filter = BalanceFilter { kind: args.kind, holder: args.holder };
     let balances = if args.as_of.is_some() || args.known.known_at.is_some() {
         let (before, up_to_position) =

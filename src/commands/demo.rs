@@ -51,10 +51,10 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     // Never the stores that the options or the environment name: those may be real.
     context.use_scratch_store(format!("sqlite://{}", path.display()));
 
-    let samples = [("demo.jsonl", wallet_fixtures::DEMO), ("returns.jsonl", wallet_fixtures::DEMO_RETURNS)];
+    let samples = [("demo.jsonl", platform_fixtures::DEMO), ("returns.jsonl", platform_fixtures::DEMO_RETURNS)];
     let samples = samples.map(|(name, text)| Ok(Input { name: name.into(), bytes: Box::new(text.as_bytes()) }));
     let summary = file::ingest(&mut context.writer().await?, samples.into_iter(), Format::default(), note).await?;
-    let (labels, _) = directory_file::read(wallet_fixtures::DEMO_DIRECTORY.as_bytes(), &Default::default())?;
+    let (labels, _) = directory_file::read(platform_fixtures::DEMO_DIRECTORY.as_bytes(), &Default::default())?;
     let by = Attribution::new("demo", "made-up labels").map_err(anyhow::Error::msg)?;
     context.writer().await?.change_directory(&labels, &by).await?;
     if let Some(path) = &args.bank_statement {
@@ -117,7 +117,7 @@ async fn serve(address: &str, context: &mut Context) -> Result<()> {
         lines.iter().try_for_each(|line| context.out.line(line))?;
     }
     context.out.flush()?;
-    let books = context.books(Access::Write).await?;
+    let db = context.db(Access::Write).await?;
     let users = vec![
         (Words("Enter as finance", "Войти как финансист"), token),
         (Words("Enter as the chief accountant", "Войти как главный бухгалтер"), approver_token),
@@ -131,7 +131,7 @@ async fn serve(address: &str, context: &mut Context) -> Result<()> {
         standby: None,
         cors_origins: Vec::new(),
     };
-    Ok(server.run(books, Reader::default(), listener, stop).await?)
+    Ok(server.run(db, Reader::default(), listener, stop).await?)
 }
 
 /// An agency's payment that the sample statement has, above a threshold, for the second user to approve.
@@ -163,7 +163,7 @@ async fn ask_for_an_approval(context: &mut Context) -> Result<()> {
 
 /// As a bank would save it.
 fn bank_statement() -> Vec<u8> {
-    encoding_rs::WINDOWS_1251.encode(&wallet_fixtures::DEMO_BANK_STATEMENT.replace('\n', "\r\n")).0.into()
+    encoding_rs::WINDOWS_1251.encode(&platform_fixtures::DEMO_BANK_STATEMENT.replace('\n', "\r\n")).0.into()
 }
 
 fn heading(context: &mut Context, command: &str) -> Result<()> {

@@ -68,7 +68,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
             change(&Vec::from_iter(ids.into_iter().map(LabelChange::erasing)), &actor.because("erased")?, context).await
         }
         Action::List { text, report } => {
-            let (mut tx, mut after) = (context.snapshot().await?, Uuid::nil());
+            let (mut tx, mut after) = (context.begin_read().await?, Uuid::nil());
             let list = async |sink: &mut dyn kernel_sheets::report::Sink| {
                 sink.begin(LabelRow::SECTION)?;
                 while let page @ [.., (last, _)] =

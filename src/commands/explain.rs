@@ -13,7 +13,7 @@ pub struct Args {
 }
 
 pub async fn run(Args { id, report }: Args, context: &mut Context) -> Result<()> {
-    let mut tx = context.snapshot().await?;
+    let mut tx = context.begin_read().await?;
     // A name must not reach the log.
     let what = uuid::Uuid::try_parse(&id).map_or("explanation".into(), |id| format!("explanation of {id}"));
     let explained = report.write(context, &what, async |sink| {

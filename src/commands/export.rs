@@ -26,7 +26,7 @@ enum Format {
 
 pub async fn run(Args { format: Format::Hledger, period, out, actor }: Args, context: &mut Context) -> Result<()> {
     let period = period.period()?;
-    let mut tx = context.snapshot().await?;
+    let mut tx = context.begin_read().await?;
     let mut file = out.as_deref().map(SavedFile::create).transpose()?;
     context.record_export(ActionKind::Export, &actor.because(&format!("the journal for hledger {period}"))?).await?;
     wallet_audit::hledger::export(&mut tx, period, file.as_mut().map_or(context.out.raw(), SavedFile::writer)).await?;

@@ -31,7 +31,7 @@ pub struct Args {
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let selection = Selection { holder: args.holder, period: args.period.period()? };
-    let mut tx = context.snapshot().await?;
+    let mut tx = context.begin_read().await?;
     let mut file = args.out.as_deref().map(SavedFile::create).transpose()?;
     let whose = args.holder.map(|holder| format!("of {holder} ")).unwrap_or_default();
     context

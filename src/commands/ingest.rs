@@ -51,7 +51,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     });
     let summary = file::ingest(&mut writer, inputs, format, move |skipped| reporting.suspend(|| note(skipped))).await?;
     let mirrored = match stream {
-        Some(mut stream) => Some(mirror::catch_up(&mut stream, &writer.books().store).await?),
+        Some(mut stream) => Some(mirror::catch_up(&mut stream, &writer.db().store).await?),
         None => None,
     };
     Ok(report(&mut context.out, summary, mirrored)?)

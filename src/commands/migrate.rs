@@ -9,14 +9,14 @@ use crate::{context::Context, progress};
 pub struct Args {}
 
 pub async fn run(_: Args, context: &mut Context) -> Result<()> {
-    let books = context.books_of_any_version(Access::Write).await?;
-    let (before, rebuilt) = wallet_projections::migrate(&books, &progress::facts("Rebuilding")).await?;
-    Writer::new(books.clone()).upgrade_letters().await?;
+    let db = context.db_of_any_version(Access::Write).await?;
+    let (before, rebuilt) = wallet_projections::migrate(&db, &progress::facts("Rebuilding")).await?;
+    Writer::new(db.clone()).upgrade_letters().await?;
     let (out, version) = (&mut context.out, wallet_migrations::SCHEMA.version());
     if let Some(rebuilt) = rebuilt.as_ref().filter(|_| !out.json) {
         super::rebuild::report(out, rebuilt)?;
     }
     let rebuilt = rebuilt.map(|rebuilt| rebuilt.projections).unwrap_or_default();
     let json = json!({"schemaBefore": before, "schema": version, "rebuilt": rebuilt});
-    Ok(out.result(&json, format_args!("{} is up to date, at schema version {version}.", books.store))?)
+    Ok(out.result(&json, format_args!("{} is up to date, at schema version {version}.", db.store))?)
 }

@@ -13,7 +13,7 @@ pub struct Args {
 }
 
 pub async fn run(Args { selection }: Args, context: &mut Context) -> Result<()> {
-    let mut tx = context.snapshot().await?;
+    let mut tx = context.begin_read().await?;
     let account = selection.filter(&mut tx).await?.account;
     let (out, mut left) = (&mut context.out, selection.limit.unwrap_or(usize::MAX));
     let mut table = Table::new(&["Position", "Occurred (Moscow)", "Operation", "Account", "Change, ₽", "Balance, ₽"]);

@@ -83,7 +83,7 @@ async fn close(
         |error: PeriodError| anyhow!(error.to_string().replace("accept open letters", "give --accept-open-letters"));
     let (extent, progress) = (closing::Extent::of_close(path.is_some()), progress::facts("Verifying"));
     let verified_to =
-        closing::check(&mut context.current_snapshot().await?, to, accept_open_letters, extent, &progress)
+        closing::check(&mut context.begin_current_read().await?, to, accept_open_letters, extent, &progress)
             .await
             .map_err(with_flag)?;
     let close =
@@ -109,7 +109,7 @@ async fn close(
 }
 
 async fn list(all: bool, context: &mut Context) -> Result<()> {
-    let closes = periods::closes(&mut context.snapshot().await?).await?;
+    let closes = periods::closes(&mut context.begin_read().await?).await?;
     let (out, mut table) =
         (&mut context.out, Table::new(&["From", "To", "State", "Closed (Moscow)", "By", "Open letters", "Reason"]));
     for close in closes.iter().filter(|close| all || close.reopening.is_none()) {

@@ -35,7 +35,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         anyhow::Ok(chart)
     };
     let (chart, period, mut tx) =
-        (args.chart.as_ref().map(read_chart).transpose()?, args.period.period()?, context.snapshot().await?);
+        (args.chart.as_ref().map(read_chart).transpose()?, args.period.period()?, context.begin_read().await?);
     let known = KnownAt::position(args.known.known_at, &mut tx).await?;
     let postings = Postings::read(&mut tx, period, known, chart.as_ref()).await?;
     args.report.write(context, &format!("postings {period}"), async |sink| postings.write(sink)).await

@@ -30,12 +30,12 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         PROJECTIONS.iter().filter(|projection| args.name.as_deref().is_none_or(|name| name == projection.name));
     let chosen: Vec<_> = chosen.collect();
     if !args.dry_run {
-        let books = context.books(Access::Write).await?;
-        let rebuilt = wallet_projections::rebuild(&books, &chosen, &progress::facts("Rebuilding")).await?;
+        let db = context.db(Access::Write).await?;
+        let rebuilt = wallet_projections::rebuild(&db, &chosen, &progress::facts("Rebuilding")).await?;
         return Ok(report(&mut context.out, &rebuilt)?);
     }
     let found =
-        wallet_projections::verify(&mut context.current_snapshot().await?, &chosen, &progress::facts("Replaying"))
+        wallet_projections::verify(&mut context.begin_current_read().await?, &chosen, &progress::facts("Replaying"))
             .await?;
     let out = &mut context.out;
     out.needs_attention = found.damage.is_some();

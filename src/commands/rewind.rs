@@ -28,6 +28,6 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let record = async |tx: &mut Locked, moves: &[Moved]| {
         wallet_posting::record(tx, ActionKind::Rewind, &by, Some(places(moves))).await
     };
-    let moves = rewind.apply(&context.books(Access::Write).await?, &settings.probe()?, record).await?;
+    let moves = rewind.apply(&context.db(Access::Write).await?, &settings.probe()?, record).await?;
     Ok(print_moves(&mut context.out, moves)?)
 }

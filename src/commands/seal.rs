@@ -45,7 +45,7 @@ pub async fn make(
     actor: &str,
     file: Option<SavedFile>,
 ) -> Result<Seal> {
-    let seal = Seal::make(&mut context.snapshot().await?, from, to).await?;
+    let seal = Seal::make(&mut context.begin_read().await?, from, to).await?;
     let by = Attribution::new(actor, &seal.in_words()).map_err(anyhow::Error::msg)?;
     context.record_export(ActionKind::Seal, &by).await?;
     if let Some(mut file) = file {

@@ -3,7 +3,7 @@ use axum::http::HeaderValue;
 use kernel_http::{server, tokens::Settings};
 use kernel_store::Access;
 use wallet_api::{CONSOLE, Demo, Server};
-use wallet_projections::Books;
+use wallet_projections::WalletDb;
 
 use crate::{
     context::Context,
@@ -33,9 +33,9 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let tokens = Settings::try_from(args.tokens)?;
     let open_id = args.sign_in.open_id(&tokens, CONSOLE)?;
     let (verifier, stop) = (token_options::verifier(tokens)?, service::stop_signal()?);
-    let books = Books::open(&context.store_url, Access::Write).await?;
+    let db = WalletDb::open(&context.store_url, Access::Write).await?;
     let standby = match &context.read_store_url {
-        Some(url) => Some(Books::open(url, Access::Read).await?),
+        Some(url) => Some(WalletDb::open(url, Access::Read).await?),
         None => None,
     };
     let server = Server {
@@ -46,5 +46,5 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         standby,
         cors_origins: args.cors_origin,
     };
-    Ok(server.run(books, args.reading.reader(), service::listen(&args.listen).await?.0, stop).await?)
+    Ok(server.run(db, args.reading.reader(), service::listen(&args.listen).await?.0, stop).await?)
 }

@@ -3,7 +3,7 @@ use std::{io::Write, path::PathBuf};
 use anyhow::Result;
 use clap::{ValueEnum, value_parser};
 use kernel_kafka::{Outgoing, Producer};
-use wallet_fixtures::{Options, Order, Simulation};
+use platform_fixtures::{Options, Order, Simulation};
 use wallet_ingest::worker::KafkaSettings;
 
 use crate::{

@@ -68,14 +68,14 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     context.use_scratch_store(args.scratch_store.unwrap_or(format!("sqlite://{}/scratch.db", folder.path().display())));
     let mut writer = context.writer().await?;
     let is_used = "SELECT 1 FROM journal UNION ALL SELECT 1 FROM dead_letters UNION ALL SELECT 1 FROM offsets";
-    ensure!(!context.snapshot().await?.exists(is_used, &[]).await?, "the scratch store is not empty");
+    ensure!(!context.begin_read().await?.exists(is_used, &[]).await?, "the scratch store is not empty");
     let mut skipped = 0_u64;
     for path in &args.files {
         skipped += file::replay(&mut writer, open(path)?, &format, note).await?;
     }
     // Through a file, so that a snapshot is never all in memory.
     let mut text = BufWriter::new(tempfile::tempfile_in(&folder)?);
-    wallet_audit::snapshot::write(&mut context.snapshot().await?, &mut text).await?;
+    wallet_audit::snapshot::write(&mut context.begin_read().await?, &mut text).await?;
     writeln!(text, "\n# Skipped lines\n{skipped}")?;
     context.close().await;
     let mut text = BufReader::new(text.into_inner()?);

@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
-    let (period, tx) = (args.period.period()?, &mut context.snapshot().await?);
+    let (period, tx) = (args.period.period()?, &mut context.begin_read().await?);
     let (account, known) = (args.account.resolve_open(tx).await?, KnownAt::position(args.known.known_at, tx).await?);
     let scope = Scope { account, period, known };
     let statement = Statement::open(tx, scope, None, i64::MAX).await?;

@@ -17,10 +17,10 @@ pub struct Args {
 }
 
 pub async fn run(Args { kafka }: Args, context: &mut Context) -> Result<()> {
-    let books = context.books_to_inspect().await?;
-    let mut status = Status::read(&mut books.snapshot().await?).await?;
+    let db = context.db_to_inspect().await?;
+    let mut status = Status::read(&mut db.begin_read().await?).await?;
     let mirrored = match context.mirror.stream()? {
-        Some(mut stream) => Some(Lag::look(&mut stream, &books.store).await?),
+        Some(mut stream) => Some(Lag::look(&mut stream, &db.store).await?),
         None => None,
     };
     let mut unseen = None;

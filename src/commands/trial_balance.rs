@@ -20,7 +20,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
-    let (period, mut tx) = (args.period.period()?, context.snapshot().await?);
+    let (period, mut tx) = (args.period.period()?, context.begin_read().await?);
     let known = KnownAt::position(args.known.known_at, &mut tx).await?;
     let what = format!("trial balance {period}");
     args.report

@@ -38,15 +38,15 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         .seal
         .map(|path| read_seal(&path).with_context(|| format!("cannot read {}", path.display())))
         .transpose()?;
-    let books = context.books_to_inspect().await?;
+    let db = context.db_to_inspect().await?;
     let mirrored = match context.mirror.stream()? {
         Some(mut stream) => {
-            let end = mirror::compare(&mut stream, &books.store, &progress::facts("Comparing")).await;
-            Some(Lag::new(&stream, &books.store, end).await?)
+            let end = mirror::compare(&mut stream, &db.store, &progress::facts("Comparing")).await;
+            Some(Lag::new(&stream, &db.store, end).await?)
         }
         None => None,
     };
-    let mut tx = books.snapshot().await?;
+    let mut tx = db.begin_read().await?;
     let found = Verified::read(&mut tx, &progress::facts("Verifying")).await?;
     let sealed = match seal {
         Some(seal) => Some(seal.check(&mut tx).await?),

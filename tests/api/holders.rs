@@ -1,4 +1,4 @@
-use wallet_fixtures::events::{Accrual, PayoutOrder};
+use platform_fixtures::events::{Accrual, PayoutOrder};
 
 use super::*;
 

@@ -35,7 +35,7 @@ async fn slow_reports_starve_nobody_and_finish_before_a_shutdown() {
     let app = App::on_postgres().await;
     app.given([commission(1, [1, 2, 7])]).await;
     let (mut api, token) = (Api::start(&app).await, token(AGENT, AGENCY));
-    let mut gate = app.books().await.store.begin().await.unwrap();
+    let mut gate = app.db().await.store.begin().await.unwrap();
     gate.run("SET LOCAL idle_in_transaction_session_timeout = 0; LOCK TABLE journal").await.unwrap();
     let report = || tokio::spawn(answer(api.request(Method::GET, &format!("{PLATFORM}/verification"), &token)));
     let held = [report(), report()];

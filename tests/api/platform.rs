@@ -1,4 +1,4 @@
-use wallet_fixtures::{Options, Order};
+use platform_fixtures::{Options, Order};
 
 use super::*;
 

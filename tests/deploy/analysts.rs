@@ -6,7 +6,7 @@ use super::*;
 
 async fn rows(app: &App, columns: &str, from: &str) -> String {
     let columns: Vec<_> = columns.split(", ").map(|it| format!("coalesce(CAST({it} AS text), '-')")).collect();
-    let mut tx = Store::connect(&app.url, Access::Read).await.unwrap().snapshot().await.unwrap();
+    let mut tx = Store::connect(&app.url, Access::Read).await.unwrap().begin_read().await.unwrap();
     let sql = format!("SELECT {} FROM {from}", columns.join(" || ' ' || "));
     named(&tx.fetch(&sql, &[], |row| row.get::<String>(0)).await.unwrap().join("\n"))
 }

@@ -32,7 +32,7 @@ async fn a_dump_taken_under_load_restores_and_the_workers_read_the_rest_again() 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_copy_of_a_sqlite_store_in_use_is_whole() {
     let (app, copy, (events, totals)) = (App::on_sqlite(), App::on_sqlite(), history(100));
-    let _in_use = app.books().await;
+    let _in_use = app.db().await;
     app.given(events).await;
     let source = rusqlite::Connection::open(app.path("wallet.db")).unwrap();
     source.execute("VACUUM INTO $1", [copy.path("wallet.db").to_str()]).unwrap();

@@ -38,7 +38,7 @@ async fn a_publication_of_all_tables_and_the_servers_timeouts_stop_nothing() {
         postgres::execute(&postgres::shared_server(), &sql).await.unwrap();
     }
     app.given(events).await;
-    let mut slow = app.books().await.store.begin().await.unwrap();
+    let mut slow = app.db().await.store.begin().await.unwrap();
     slow.run("SELECT pg_sleep(0.1); UPDATE publisher SET lease_renewal = 1").await.unwrap();
     slow.commit().await.unwrap();
     app.run("rebuild").await.exits(0);

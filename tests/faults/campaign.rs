@@ -1,7 +1,7 @@
 use std::{collections::BTreeMap, time::Duration};
 
+use platform_fixtures::{Options, Order};
 use rand::{Rng, seq::IndexedRandom};
-use wallet_fixtures::{Options, Order};
 
 use super::{fault::Fault, finance, rig::Rig};
 use crate::support::*;

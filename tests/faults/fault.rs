@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use Fault::*;
+use platform_fixtures::events::Event;
 use rand::{Rng, rngs::StdRng};
 use tokio::time::sleep;
-use wallet_fixtures::events::Event;
 
 use super::{
     disks,
@@ -138,7 +138,7 @@ impl Fault {
 /// Freezes a writer where no timeout of the server's would free the journal's lock. The others must go on meanwhile.
 async fn freeze_in_copy(rig: &mut Rig, frozen: Vec<Event>, others: Vec<Event>) -> bool {
     let copying = "SELECT count(*) FROM pg_stat_activity WHERE state = 'active' AND query LIKE 'COPY journal %'";
-    let mut barrier = rig.app.books().await.store.begin().await.unwrap();
+    let mut barrier = rig.app.db().await.store.begin().await.unwrap();
     barrier.run("LOCK TABLE journal IN SHARE MODE").await.unwrap();
     let mut victim = rig.ingest("exec", frozen);
     let has_ended = |victim: &mut Ingest| victim.child.try_wait().unwrap().is_some();

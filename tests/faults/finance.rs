@@ -3,8 +3,8 @@
 
 use std::time::Duration;
 
+use platform_fixtures::{Totals, events::Accrual};
 use tokio::{task::JoinHandle, time::sleep};
-use wallet_fixtures::{Totals, events::Accrual};
 
 use super::rig::{Rig, ended};
 use crate::support::*;

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
+use platform_fixtures::events::Event;
 use rdkafka::producer::FutureProducer;
 use tokio::process::{Child, Command};
 use uuid::Uuid;
-use wallet_fixtures::events::Event;
 
 use super::machines::Machines;
 use crate::support::*;

@@ -1,6 +1,6 @@
 //! What the wallet makes of money that goes back, and what finance can then do.
 
-use wallet_fixtures::events::Event;
+use platform_fixtures::events::Event;
 
 use crate::support::*;
 

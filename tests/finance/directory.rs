@@ -48,7 +48,7 @@ async fn a_search_by_name_inn_number_and_id_is_paged_as_one(app: &App) {
     let (text, far) = ("0000000101", "00000001-01ff-0000-0000-000000000000");
     let rows = format!("#01;;;№ {text}\n#02;Дом {text};;\n#03;Дом;;7\n#04;;{text};\n#05;{text};;{text}\n{far};;;8\n");
     import(app, &format!("Id;Name;Inn;Number\n{rows}")).await.exits(0);
-    let (mut tx, mut pages) = (app.books().await.snapshot().await.unwrap(), Vec::new());
+    let (mut tx, mut pages) = (app.db().await.begin_read().await.unwrap(), Vec::new());
     for after in [0, 2, 5] {
         let page = wallet_posting::directory::find(&mut tx, Some(text), id(after), 2).await.unwrap();
         pages.push(page.iter().map(|(id, _)| *id).collect::<Vec<_>>());

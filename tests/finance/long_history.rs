@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use platform_fixtures::{Options, Order};
 use serde_json::Value;
 use wallet_domain::{Day, Fact, Timestamp};
-use wallet_fixtures::{Options, Order};
 use wallet_journal::Scan;
 
 use super::*;
@@ -12,7 +12,7 @@ use super::*;
 type Belongs<'a> = &'a dyn Fn(&Fact) -> bool;
 
 async fn all_facts(app: &App) -> Vec<Fact> {
-    let (mut tx, mut scan, mut all) = (app.books().await.snapshot().await.unwrap(), Scan::up_to(None), Vec::new());
+    let (mut tx, mut scan, mut all) = (app.db().await.begin_read().await.unwrap(), Scan::up_to(None), Vec::new());
     while let Some(page) = scan.next_page(&mut tx).await.unwrap() {
         all.extend(page.into_iter().map(|record| record.fact));
     }
@@ -140,7 +140,7 @@ async fn a_close_verifies_what_came_after_the_last_one(app: &App) {
 #[apply(on_both_stores!)]
 async fn a_span_does_not_give_the_unchecked_fact_before_it(app: &App) {
     app.given([1, 2, 3, 4, 5].map(|number| commission(number, [10, 20, 70]))).await;
-    let mut tx = app.books().await.snapshot().await.unwrap();
+    let mut tx = app.db().await.begin_read().await.unwrap();
     let page = Scan::over(vec![(3, 3)]).next_page(&mut tx).await.unwrap().unwrap();
     assert_eq!(Vec::from_iter(page.iter().map(|record| record.fact.position)), [3, 4]);
 }

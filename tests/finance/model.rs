@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use platform_fixtures::events::{Accrual, Event, PayoutOrder, Referral};
 use rand::{Rng, rngs::StdRng, seq::IndexedRandom};
 use uuid::Uuid;
 use wallet_domain::{
@@ -16,7 +17,6 @@ use wallet_domain::{
         approval::{Instruction, Reversed},
     },
 };
-use wallet_fixtures::events::{Accrual, Event, PayoutOrder, Referral};
 use wallet_posting::{
     Authority, ManualError, Reader, Writer,
     letters::{Letter, LetterFilter, Listing, last_id},
@@ -97,13 +97,13 @@ fn by() -> Attribution {
 impl Model {
     async fn begin(&mut self, base: u128) {
         self.first_truth = self.truths.len();
-        self.last_old_letter = last_id(&mut self.writer.books().snapshot().await.unwrap()).await.unwrap();
+        self.last_old_letter = last_id(&mut self.writer.db().begin_read().await.unwrap()).await.unwrap();
         self.truths.extend(history(base, &mut self.random));
         self.by_hand.clear();
     }
 
     async fn letters(&self, state: State) -> Vec<Letter> {
-        let mut tx = self.writer.books().snapshot().await.unwrap();
+        let mut tx = self.writer.db().begin_read().await.unwrap();
         let filter = LetterFilter { state: Some(state), ..LetterFilter::default() };
         Listing::new(&mut tx, filter, self.last_old_letter).await.unwrap().next_page(&mut tx).await.unwrap().unwrap()
     }
@@ -227,7 +227,7 @@ impl Model {
 
     /// The accounts whose balances are not those of the true history, as far as it has been delivered.
     async fn wrong_accounts(&self) -> BTreeSet<Account> {
-        let mut tx = self.writer.books().snapshot().await.unwrap();
+        let mut tx = self.writer.db().begin_read().await.unwrap();
         let stored = wallet_projections::balances(&mut tx, Default::default()).await.unwrap();
         let mut excess: BTreeMap<_, _> = stored.iter().map(|row| (row.account, row.balance.0)).collect();
         for (_, (from, to, sum)) in self.truths.iter().filter(|it| it.is_delivered).flat_map(|it| &it.transfers) {
@@ -269,7 +269,7 @@ impl Model {
 
 #[apply(on_both_stores!)]
 async fn every_balance_is_true_or_a_letter_says_that_it_is_in_doubt(app: &App) {
-    let (writer, (_, random)) = (Writer::new(app.books().await), seeded());
+    let (writer, (_, random)) = (Writer::new(app.db().await), seeded());
     let mut model = Model {
         truths: Vec::new(),
         writer,

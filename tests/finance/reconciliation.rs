@@ -125,7 +125,7 @@ async fn a_dump_is_held_against_the_sum_of_a_settlement(app: &App) {
 }
 
 #[tokio::test]
-async fn a_referrals_contradiction_is_told_rather_than_its_missing_cancellation() {
+async fn a_referrals_contradiction_is_published_rather_than_its_missing_cancellation() {
     let (app, approved) = (App::on_sqlite(), |rubles| referral(1, rubles, "Pending", "Approved"));
     app.given([approved(50)]).await;
     let dump = lines_of([approved(50), referral(1, 50, "Approved", "Cancelled"), approved(60)]);

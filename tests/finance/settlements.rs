@@ -124,7 +124,7 @@ async fn a_resplit_waits_for_the_one_before_it_even_if_that_is_settled_by_hand(a
     assert!(app.balances().await.contains("AGENT 700.00") && app.letters().await.is_empty());
 }
 
-fn misspelled(event: wallet_fixtures::events::Event) -> wallet_fixtures::events::Event {
+fn misspelled(event: platform_fixtures::events::Event) -> platform_fixtures::events::Event {
     edited(event, "+03:00", "")
 }
 

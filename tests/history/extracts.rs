@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use platform_fixtures::Options;
 use serde_json::Value;
-use wallet_fixtures::Options;
 
 use crate::support::*;
 
@@ -50,7 +50,7 @@ async fn a_month_has_no_false_letter_and_a_holder_has_the_same_balances(app: &Ap
 #[apply(on_both_stores!)]
 async fn manual_facts_and_letters_of_every_kind_come_along(app: &App) {
     let others =
-        wallet_fixtures::events::Accrual { agent: OTHER_AGENT, ..accrual(2, [0, 0, 50]) }.received(RECEIPT, NOON);
+        platform_fixtures::events::Accrual { agent: OTHER_AGENT, ..accrual(2, [0, 0, 50]) }.received(RECEIPT, NOON);
     app.ingest([edited(commission(1, [0, 0, 10]), "RUB", "USD"), others]).await.exits(1);
     let settle = format!("--debit PlatformSettlement --credit AgentCommission:{AGENT} --amount 10 --settles 1");
     app.run(&format!("adjust --id {} {settle} --reason Rubles --actor finance", id(9))).await.exits(0);

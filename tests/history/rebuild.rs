@@ -3,7 +3,7 @@ use std::time::Duration;
 use crate::support::*;
 
 async fn shadows(app: &App) -> usize {
-    let tables = app.books().await.snapshot().await.unwrap().tables().await.unwrap();
+    let tables = app.db().await.begin_read().await.unwrap().tables().await.unwrap();
     tables.iter().filter(|table| table.ends_with("_shadow")).count()
 }
 
@@ -50,10 +50,10 @@ async fn a_second_rebuild_is_refused_and_a_killed_one_is_cleaned_up(app: &App) {
     app.given(history(8_000).0).await;
     let before = app.balances().await;
     // On PostgreSQL this reader holds the rebuild at its swap. On SQLite it is caught in its replay.
-    let reader = app.books().await.snapshot().await.unwrap();
+    let reader = app.db().await.begin_read().await.unwrap();
     let mut first = app.command("rebuild").spawn().unwrap();
-    let books = app.books().await;
-    while !books.snapshot().await.unwrap().tables().await.unwrap().contains(&"entries_shadow".into()) {
+    let db = app.db().await;
+    while !db.begin_read().await.unwrap().tables().await.unwrap().contains(&"entries_shadow".into()) {
         assert!(first.try_wait().unwrap().is_none());
     }
     signal(&first, "STOP");
@@ -72,7 +72,7 @@ async fn a_second_rebuild_is_refused_and_a_killed_one_is_cleaned_up(app: &App) {
 async fn a_long_reader_delays_the_swap_and_nobody_else() {
     let app = &App::on_postgres().await;
     app.given([commission(1, [1, 2, 7])]).await;
-    let mut reader = app.books().await.snapshot().await.unwrap();
+    let mut reader = app.db().await.begin_read().await.unwrap();
     let mut rebuild = app.command("rebuild").stderr(std::fs::File::create(app.path("log")).unwrap()).spawn().unwrap();
     let attempts = || std::fs::read_to_string(app.path("log")).unwrap().matches("a long reader").count();
     eventually("it tries to swap", async || attempts() > 0).await;
@@ -83,7 +83,7 @@ async fn a_long_reader_delays_the_swap_and_nobody_else() {
     tokio::time::timeout(Duration::from_secs(60), others).await.unwrap();
     assert!(reader.exists("SELECT 1 FROM entries", &[]).await.unwrap());
     // Someone who reads only a shadow table delays it as well.
-    let mut curious = app.books().await.store.snapshot().await.unwrap();
+    let mut curious = app.db().await.store.begin_read().await.unwrap();
     assert!(curious.exists("SELECT 1 FROM entries_shadow", &[]).await.unwrap());
     reader.close().await.unwrap();
     let so_far = attempts();
@@ -117,7 +117,7 @@ async fn autovacuum_gives_way_to_the_swap() {
 async fn a_rebuild_that_lost_its_lock_swaps_nothing() {
     let app = &App::on_postgres().await;
     app.given([commission(1, [1, 2, 7])]).await;
-    let reader = app.books().await.snapshot().await.unwrap();
+    let reader = app.db().await.begin_read().await.unwrap();
     let rebuild = app.command("rebuild").spawn().unwrap();
     eventually("it has begun", async || shadows(app).await > 0).await;
     let cut = "SELECT count(pg_terminate_backend(pid, 10000)) FROM pg_stat_activity

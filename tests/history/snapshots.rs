@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use wallet_fixtures::{Options, Order};
+use platform_fixtures::{Options, Order};
 
 use crate::support::*;
 
@@ -53,5 +53,5 @@ async fn a_check_says_what_differs_and_the_real_store_is_never_touched() {
 async fn a_seed_always_gives_the_same_history() {
     let app = App::on_sqlite();
     let demo = app.run("simulate --deals 48 --agents 5 --seed 7 --duplicates 4 --poison 2").await.exits(0).stdout;
-    assert!(!demo.is_empty() && wallet_fixtures::DEMO.starts_with(&demo));
+    assert!(!demo.is_empty() && platform_fixtures::DEMO.starts_with(&demo));
 }

@@ -98,13 +98,13 @@ async fn a_copy_carries_every_table_and_column_that_no_fold_gives_back(app: &App
     let left_out = ["journal", "actions", "ledger", "partition_ends", "projections", "mirrors", "directory"];
     let folded = PROJECTIONS.iter().map(|projection| projection.name);
     let known: Vec<_> = COPIED.into_iter().chain(left_out).chain(folded).collect();
-    let mut tables = app.books().await.snapshot().await.unwrap().tables().await.unwrap();
+    let mut tables = app.db().await.begin_read().await.unwrap().tables().await.unwrap();
     tables.retain(|table| !known.contains(&table.as_str()));
     assert_eq!(tables, [""; 0]);
 
     // Only PostgreSQL's catalogue tells a Guid from other bytes.
     for table in COPIED {
-        let mut columns = app.books().await.snapshot().await.unwrap().columns(table).await.unwrap();
+        let mut columns = app.db().await.begin_read().await.unwrap().columns(table).await.unwrap();
         columns.retain(|(name, blank)| *blank == kernel_store::Value::Uuid(None) && name != "lease_holder");
         assert!(columns.iter().all(|(name, _)| GUID_COLUMNS.contains(&name.as_str())), "{columns:?}");
     }

@@ -5,7 +5,7 @@ use tokio::io::AsyncWriteExt;
 use wallet_domain::Booked;
 use wallet_ingest::file::{self, Format, Input};
 use wallet_posting::Writer;
-use wallet_projections::{Books, Column, Emit, Merge, PROJECTIONS, Projection};
+use wallet_projections::{Column, Emit, Merge, PROJECTIONS, Projection, WalletDb};
 
 use crate::support::*;
 
@@ -38,7 +38,7 @@ async fn a_projection_changes_under_load_and_the_old_program_stops(app: &App) {
     app.skip_audit();
     let (events, totals) = history(6_000);
     app.given(events[..2_000].to_vec()).await;
-    let later = Books { projections: later_projections(), ..app.books().await };
+    let later = WalletDb { projections: later_projections(), ..app.db().await };
     assert!(later.lock().await.is_err_and(|error| error.to_string().contains("run `wallet migrate`")));
 
     let mut old = app.command("ingest -").stdin(std::process::Stdio::piped()).spawn().unwrap();
@@ -70,7 +70,7 @@ async fn a_projection_changes_under_load_and_the_old_program_stops(app: &App) {
     let rest = Input { name: "rest".into(), bytes: Box::new(std::io::Cursor::new(lines_of(events))) };
     file::ingest(&mut Writer::new(later.clone()), [Ok(rest)].into_iter(), Format::default(), drop).await.unwrap();
     let all: Vec<_> = later.projections.iter().collect();
-    let found = wallet_projections::verify(&mut later.snapshot().await.unwrap(), &all, &|_, _| {}).await.unwrap();
+    let found = wallet_projections::verify(&mut later.begin_read().await.unwrap(), &all, &|_, _| {}).await.unwrap();
     assert!(found.is_clean() && found.head.position.unsigned_abs() == totals.facts, "{found:?}");
     assert!(app.number("SELECT count(*) FROM entries WHERE kind = 'PayoutDebit'").await > 1_000);
 }

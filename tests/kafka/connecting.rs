@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use wallet_fixtures::events::REFERRALS;
+use platform_fixtures::events::REFERRALS;
 
 use crate::support::*;
 

@@ -1,13 +1,13 @@
+use platform_fixtures::{
+    Options,
+    events::{COMMISSIONS, TOPICS},
+};
 use rdkafka::{
     Message, Offset,
     consumer::{BaseConsumer, Consumer},
     producer::{FutureRecord, Producer},
 };
 use tokio::process::Command;
-use wallet_fixtures::{
-    Options,
-    events::{COMMISSIONS, TOPICS},
-};
 
 use crate::support::*;
 
@@ -26,7 +26,7 @@ async fn workers_join_leave_and_die_and_nothing_is_lost_or_doubled(app: &App, ka
     }
 
     // Held up at the entries, a writer has appended its facts and moved its offsets, but committed nothing.
-    let mut gate = app.books().await.store.begin().await.unwrap();
+    let mut gate = app.db().await.store.begin().await.unwrap();
     gate.run("SET LOCAL idle_in_transaction_session_timeout = 0; LOCK TABLE entries IN SHARE MODE").await.unwrap();
     [&second, &third].iter().for_each(|worker| worker.signal("STOP"));
     kafka.produce(parts.next().unwrap()).await;

@@ -1,10 +1,10 @@
 //! librdkafka's mock cluster, for errors that a real broker cannot be made to give.
 
+use platform_fixtures::events::TOPICS;
 use rdkafka::{
     mocking::MockCluster,
     types::{RDKafkaApiKey, RDKafkaRespErr::*},
 };
-use wallet_fixtures::events::TOPICS;
 
 use crate::support::*;
 

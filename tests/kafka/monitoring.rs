@@ -1,11 +1,11 @@
 use std::sync::{Arc, Mutex};
 
 use axum::{Router, body::Bytes, routing::post};
+use platform_fixtures::events::PAYOUTS;
 use rdkafka::{
     message::{Header, OwnedHeaders},
     producer::FutureRecord,
 };
-use wallet_fixtures::events::PAYOUTS;
 
 use crate::support::*;
 

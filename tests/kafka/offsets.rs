@@ -1,6 +1,6 @@
 //! Nothing is passed over in silence, whatever happens to the topics or the store.
 
-use wallet_fixtures::events::{COMMISSIONS, Event};
+use platform_fixtures::events::{COMMISSIONS, Event};
 
 use crate::support::*;
 

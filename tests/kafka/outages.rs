@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use wallet_fixtures::events::{COMMISSIONS, Event};
+use platform_fixtures::events::{COMMISSIONS, Event};
 
 use crate::support::*;
 

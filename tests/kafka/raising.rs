@@ -1,7 +1,7 @@
 use std::time::Duration;
 
+use platform_fixtures::events::{COMMISSIONS, PAYOUTS};
 use rdkafka::producer::Producer;
-use wallet_fixtures::events::{COMMISSIONS, PAYOUTS};
 
 use crate::support::*;
 

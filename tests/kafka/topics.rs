@@ -1,7 +1,7 @@
 //! Topics as an administrator may have made them.
 
+use platform_fixtures::events::{COMMISSIONS, REFERRALS};
 use rdkafka::{admin::TopicReplication, producer::FutureRecord};
-use wallet_fixtures::events::{COMMISSIONS, REFERRALS};
 
 use crate::support::*;
 

@@ -18,7 +18,7 @@ async fn ac1_three_rows_give_one_fact_with_a_debit_and_three_credits(app: &App) 
 
 #[apply(on_both_stores!)]
 async fn ac2_two_racing_first_credits_open_one_account(app: &App) {
-    let gate = app.books().await.lock().await.unwrap();
+    let gate = app.db().await.lock().await.unwrap();
     tokio::join!(app.given([commission(1, [0, 0, 10])]), app.given([commission(2, [0, 0, 20])]), async {
         app.until_queued(2).await;
         gate.rollback().await.unwrap();

@@ -16,7 +16,7 @@ async fn pays(writer: &mut Writer, item: u128, rubles: i64) -> bool {
 
 #[apply(on_both_stores!)]
 async fn money_that_another_writer_paid_out_is_not_paid_again(app: &App) {
-    let mut writer = Writer::new(app.books().await);
+    let mut writer = Writer::new(app.db().await);
     post_backlog(&mut writer, 10_000).await;
     app.given([payout(1, 1_000)]).await;
     assert!(!pays(&mut writer, 2, 1_000).await);
@@ -26,7 +26,7 @@ async fn money_that_another_writer_paid_out_is_not_paid_again(app: &App) {
 async fn a_balance_that_a_rebuild_corrected_stays_corrected(app: &App) {
     app.given([commission(1, [0, 0, 100])]).await;
     app.sql("UPDATE balances SET balance = 0 WHERE account_kind = 'AgentCommission'").await;
-    let mut writer = Writer::new(app.books().await);
+    let mut writer = Writer::new(app.db().await);
     post_backlog(&mut writer, 10_000).await;
     app.run("rebuild").await.exits(0);
     assert!(pays(&mut writer, 2, 1_100).await);
@@ -36,7 +36,7 @@ async fn a_balance_that_a_rebuild_corrected_stays_corrected(app: &App) {
 async fn an_overstated_balance_is_remembered_as_one(app: &App) {
     app.given([commission(1, [0, 0, 100])]).await;
     app.sql("UPDATE balances SET balance = balance * 2 WHERE account_kind = 'AgentCommission'").await;
-    let mut writer = Writer::new(app.books().await);
+    let mut writer = Writer::new(app.db().await);
     post_backlog(&mut writer, 10_000).await;
     post_backlog(&mut writer, 20_000).await;
     assert!(!pays(&mut writer, 2, 2_101).await);

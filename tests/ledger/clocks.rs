@@ -24,7 +24,7 @@ async fn a_fast_clock_dates_no_later_letter_or_adjustment_and_holds_back_no_aler
     app.run("status").await.exits(i32::from(!app.is_postgres()));
 
     let (mut tx, overdue) =
-        (app.books().await.snapshot().await.unwrap(), Overdue { last_id: 2, made_by_micros: now.micros() });
+        (app.db().await.begin_read().await.unwrap(), Overdue { last_id: 2, made_by_micros: now.micros() });
     assert_eq!(alerts::to_raise(&mut tx, overdue, 9).await.unwrap().len(), 2);
 }
 

@@ -1,8 +1,8 @@
 //! `docs/asyncapi.json`, held against what the wallet reads and publishes.
 
+use platform_fixtures::events::{Event, TOPICS};
 use serde_json::{Value, json};
 use wallet_domain::{Code, Operation, Refusal};
-use wallet_fixtures::events::{Event, TOPICS};
 
 use crate::support::*;
 

@@ -96,7 +96,7 @@ async fn a_letter_that_was_closed_or_deleted_behind_the_wallets_back_is_found(ap
 #[apply(on_both_stores!)]
 async fn a_setting_that_has_changed_is_no_damage(app: &App) {
     let bare = edited(payout(1, 5), r#","CurrencySnapshot":{"Code":"RUB"}"#, "");
-    let ingest = format!("ingest - --currency-id {}", wallet_fixtures::events::RUB);
+    let ingest = format!("ingest - --currency-id {}", platform_fixtures::events::RUB);
     app.run_with_input(&ingest, &lines_of([bare])).await.exits(1);
     app.audit().await;
     assert_eq!(app.ingest([commission(2, [0, 0, 5])]).await.json()["posted"], 2);
@@ -130,7 +130,7 @@ async fn a_message_that_the_store_refuses_is_found_by_halving_and_becomes_a_lett
 #[apply(on_both_stores!)]
 async fn an_overdraft_from_a_falsified_balance_is_made_good_without_a_restore(app: &App) {
     app.given([commission(1, [100, 0, 5])]).await;
-    let mut tx = app.books().await.lock().await.unwrap();
+    let mut tx = app.db().await.lock().await.unwrap();
     let falsify = "UPDATE balances SET balance = 5000, entry_total = 5000 WHERE holder_id = $1";
     tx.execute(falsify, &values![AGENT]).await.unwrap();
     tx.commit().await.unwrap();

@@ -9,7 +9,7 @@ const PAGE: &str = include_str!("../../docs/journal-format.md");
 #[apply(on_both_stores!)]
 async fn a_fact_is_stored_as_documented(app: &App) {
     app.given([referral(1, 5, "Pending", "Approved")]).await;
-    let record = wallet_journal::fact_at(&mut app.books().await.snapshot().await.unwrap(), 1).await.unwrap().unwrap();
+    let record = wallet_journal::fact_at(&mut app.db().await.begin_read().await.unwrap(), 1).await.unwrap().unwrap();
     let string = |text: &str| [&u32::try_from(text.len()).unwrap().to_le_bytes(), text.as_bytes()].concat();
     let some = |id: Uuid| [&[1], id.as_bytes().as_slice()].concat();
     let number = |number: i64| number.to_le_bytes().to_vec();
@@ -17,7 +17,7 @@ async fn a_fact_is_stored_as_documented(app: &App) {
         [vec![1], number(1), number(record.fact.recorded_at.micros())].concat(),
         [vec![3], id(1).as_bytes().to_vec(), number(1_773_651_600_000_000)].concat(),
         [vec![2, 0, 0, 0], vec![5, 0], number(-500), vec![2], some(AGENT), number(500)].concat(),
-        [some(wallet_fixtures::events::RUB), vec![0, 0, 0], some(id(1)), vec![0, 0], vec![0]].concat(),
+        [some(platform_fixtures::events::RUB), vec![0, 0, 0], some(id(1)), vec![0, 0], vec![0]].concat(),
         [vec![1], string("pin.rewards.referral-accruals.v1"), string("-"), number(1), vec![0, 0]].concat(),
     ];
     assert_eq!(record.body, documented.concat());

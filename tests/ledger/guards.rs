@@ -39,7 +39,7 @@ async fn sqlite_refuses_a_row_that_takes_a_key_or_fills_a_gap() {
 #[apply(on_both_stores!)]
 async fn facts_are_appended_only_where_their_positions_say(app: &App) {
     three_facts(app).await;
-    let mut tx = app.books().await.lock().await.unwrap();
+    let mut tx = app.db().await.lock().await.unwrap();
     let [second, third] = wallet_journal::records_at(&mut tx, [2, 3]).await.unwrap().try_into().unwrap();
     let fact = Fact { key: Key::new(OperationKind::PayoutDebit, id(4)), ..third.fact };
     let booked = Balances::default().book(fact.into()).unwrap();
@@ -74,7 +74,7 @@ async fn verify_names_the_first_broken_position(app: &App) {
 async fn verify_finds_an_amount_changed_on_both_sides_of_a_fact(app: &App) {
     three_facts(app).await;
     app.drop_journal_guards().await;
-    let mut tx = app.books().await.lock().await.unwrap();
+    let mut tx = app.db().await.lock().await.unwrap();
     let mut body = wallet_journal::fact_at(&mut tx, 3).await.unwrap().unwrap().body;
     for (paid, forged) in [(50_000_i64, 40_000_i64), (-50_000, -40_000)] {
         let at = body.windows(8).position(|bytes| bytes == paid.to_le_bytes()).unwrap();

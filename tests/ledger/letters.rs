@@ -1,6 +1,6 @@
 //! What people do with dead letters.
 
-use wallet_fixtures::events::{Event, RUB};
+use platform_fixtures::events::{Event, RUB};
 
 use crate::support::*;
 

@@ -1,7 +1,7 @@
 //! Producers that differ from the contract.
 
+use platform_fixtures::events::Event;
 use serde_json::json;
-use wallet_fixtures::events::Event;
 
 use crate::support::*;
 

@@ -1,6 +1,6 @@
 //! What each kind of bad message is refused with, and that the next one still posts.
 
-use wallet_fixtures::events::Event;
+use platform_fixtures::events::Event;
 
 use crate::support::*;
 

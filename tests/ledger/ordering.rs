@@ -2,19 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use rand::{Rng, SeedableRng, rngs::StdRng, seq::SliceRandom};
-use wallet_fixtures::{
+use platform_fixtures::{
     Options,
     events::{COMMISSIONS, Event},
 };
+use rand::{Rng, SeedableRng, rngs::StdRng, seq::SliceRandom};
 use wallet_posting::{Outcome, Writer};
 
 use crate::support::*;
 
 /// Two writers take turns at random, so that neither can rely on what it remembers.
 async fn post_in_batches(app: &App, events: &[Event], batch_max: usize, random: &mut StdRng) -> Vec<Outcome> {
-    let books = app.books().await;
-    let mut writers = [Writer::new(books.clone()), Writer::new(books)];
+    let db = app.db().await;
+    let mut writers = [Writer::new(db.clone()), Writer::new(db)];
     let (mut rest, mut outcomes) = (events, Vec::new());
     while !rest.is_empty() {
         let (batch, later) = rest.split_at(random.random_range(1..=batch_max.min(rest.len())));

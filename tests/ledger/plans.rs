@@ -1,6 +1,6 @@
 //! A batch reads what it names, however large the tables have grown. Counted in rows, not in time.
 
-use wallet_fixtures::{Options, Order};
+use platform_fixtures::{Options, Order};
 use wallet_posting::Writer;
 
 use crate::support::*;
@@ -10,12 +10,12 @@ use crate::support::*;
 async fn tables_that_were_analysed_while_empty_are_not_scanned() {
     let app = App::on_postgres().await;
     let (events, totals) = simulated(Options { deals: 1_000, order: Order::PayoutsFirst, ..Options::default() });
-    let mut writer = Writer::new(app.books().await);
+    let mut writer = Writer::new(app.db().await);
     postgres::execute(&app.url, "VACUUM ANALYZE").await.unwrap();
     for batch in events.chunks(50) {
         writer.post(&batch.iter().map(delivery).collect::<Vec<_>>()).await.unwrap();
     }
-    writer.books().store.close().await;
+    writer.db().store.close().await;
 
     let statistic = async |what: &str, table: &str| {
         app.number(&format!("SELECT {what} FROM pg_stat_user_tables WHERE relname = '{table}'")).await

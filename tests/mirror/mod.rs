@@ -8,9 +8,9 @@ mod server_rules;
 mod stand_in;
 
 use kurrentdb::{AppendToStreamOptions, Client, EventData, ReadStreamOptions, RecordedEvent, StreamState, WriteResult};
+use platform_fixtures::events::Event;
 use serde_json::{Value, json};
 use uuid::Uuid;
-use wallet_fixtures::events::Event;
 
 use crate::support::*;
 

@@ -18,12 +18,12 @@ mod store;
 mod upgrade;
 mod worker;
 
-use serde_json::{Value, json};
-use uuid::Uuid;
-use wallet_fixtures::{
+use platform_fixtures::{
     deals::{BONDS, CANCELLED, COMPLETED},
     events::{Event, RUB},
 };
+use serde_json::{Value, json};
+use uuid::Uuid;
 
 use crate::support::*;
 

@@ -1,6 +1,6 @@
 //! From simulated deals to paid agents, held against the simulator's own arithmetic and against the wallet.
 
-use wallet_fixtures::deals::Deals;
+use platform_fixtures::deals::Deals;
 
 use super::*;
 

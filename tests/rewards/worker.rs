@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use platform_fixtures::deals::Deals;
 use rdkafka::{
     Message,
     message::{Header, OwnedHeaders},
     producer::FutureRecord,
 };
-use wallet_fixtures::deals::Deals;
 
 use super::*;
 
@@ -34,8 +34,9 @@ async fn deals_go_through_both_workers_to_paid_agents(app: &App, kafka: &Kafka) 
     let (api, ()) = tokio::join!(rewards.serve(), Rewards::create_topics(kafka));
     api.set_up(market.settings()).await;
     let deals: Vec<_> = market.by_ref().collect();
-    let events =
-        |deals: &[wallet_fixtures::deals::Deal]| deals.iter().flat_map(|deal| deal.events.clone()).collect::<Vec<_>>();
+    let events = |deals: &[platform_fixtures::deals::Deal]| {
+        deals.iter().flat_map(|deal| deal.events.clone()).collect::<Vec<_>>()
+    };
     // A backlog, in which no topic is ahead of another.
     kafka.produce(events(&deals)).await;
     let (first, _wallet) = (rewards.worker(kafka).await, kafka.worker(app, "").await);

@@ -6,11 +6,11 @@ use std::{
 };
 
 use kernel_store::{Access, Store};
+use platform_fixtures::{Totals, events::Event};
 use serde_json::Value;
 use tempfile::TempDir;
 use tokio::process::Command;
-use wallet_fixtures::{Totals, events::Event};
-use wallet_projections::Books;
+use wallet_projections::WalletDb;
 
 use super::{
     Run, eventually, lines_of, named,
@@ -139,8 +139,8 @@ impl App {
         assert_eq!(self.letters().await.len() as u64, totals.poison);
     }
 
-    pub async fn books(&self) -> Books {
-        Books::open(&self.url, Access::Write).await.unwrap()
+    pub async fn db(&self) -> WalletDb {
+        WalletDb::open(&self.url, Access::Write).await.unwrap()
     }
 
     pub async fn try_sql(&self, sql: &str) -> kernel_store::Result<()> {
@@ -154,7 +154,7 @@ impl App {
     }
 
     pub async fn number(&self, sql: &str) -> i64 {
-        let mut tx = Store::connect(&self.url, Access::Read).await.unwrap().snapshot().await.unwrap();
+        let mut tx = Store::connect(&self.url, Access::Read).await.unwrap().begin_read().await.unwrap();
         tx.fetch_one(sql, &[]).await.unwrap().get(0).unwrap()
     }
 

@@ -1,12 +1,12 @@
 //! Short ways to write events. Amounts are whole rubles, and ids are small numbers.
 
-use uuid::Uuid;
-use wallet_domain::Place;
-use wallet_events::Message;
-use wallet_fixtures::{
+use platform_fixtures::{
     Options, Simulation, Totals,
     events::{Accrual, Event, PayoutOrder, Referral, Shares},
 };
+use uuid::Uuid;
+use wallet_domain::Place;
+use wallet_events::Message;
 use wallet_posting::{Delivery, Reader};
 
 pub const AGENT: Uuid = id(0xa1);

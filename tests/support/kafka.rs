@@ -3,6 +3,10 @@ use std::{
     time::Duration,
 };
 
+use platform_fixtures::{
+    Totals,
+    events::{Event, TOPICS},
+};
 use rdkafka::{
     ClientConfig, Message, Offset, TopicPartitionList,
     admin::{AdminClient, AdminOptions, NewTopic, TopicReplication},
@@ -15,10 +19,6 @@ use rdkafka::{
 use serde_json::Value;
 use tokio::process::Command;
 use uuid::Uuid;
-use wallet_fixtures::{
-    Totals,
-    events::{Event, TOPICS},
-};
 
 use super::{App, Service, eventually, text};
 

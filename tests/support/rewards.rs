@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use platform_fixtures::{
+    deals::{Deals, Setting},
+    events::Event,
+};
 use reqwest::Method;
 use serde_json::{Value, json};
 use tokio::process::Command;
 use uuid::Uuid;
-use wallet_fixtures::{
-    deals::{Deals, Setting},
-    events::Event,
-};
 
 use super::{App, Kafka, PARTITIONS, Run, SECRET, Service, claims, http, id, lines_of, run_with_input, signed, text};
 
@@ -83,7 +83,7 @@ impl<'a> Rewards<'a> {
 
     pub async fn number(&self, sql: &str) -> i64 {
         let db = rewards_storage::Db::open(&self.url, kernel_store::Access::Read).await.unwrap();
-        kernel_store::Database::snapshot(&db).await.unwrap().fetch_one(sql, &[]).await.unwrap().get(0).unwrap()
+        kernel_store::Database::begin_read(&db).await.unwrap().fetch_one(sql, &[]).await.unwrap().get(0).unwrap()
     }
 
     /// Kopecks by account kind and holder, without zeros.

@@ -8,7 +8,7 @@ use kernel_sheets::{
     report::{Sink, TOTAL, section},
     row,
 };
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_audit::{
     Labels, Money, Term,
@@ -19,9 +19,9 @@ use wallet_domain::{Account, AccountKind, Kopecks, Purpose};
 use wallet_projections::{AccountBalance, BalanceFilter, balances};
 
 use super::{
-    frame::{self, Frame, render},
     report::Work,
     reports::known,
+    request::{self, ConsoleRequest, render},
     table::{PAGE_ROWS, Table, Tables},
 };
 use crate::{
@@ -50,14 +50,14 @@ row! {
 #[derive(Template)]
 #[template(path = "accounts.html")]
 struct Accounts {
-    f: Frame,
+    f: ConsoleRequest,
     tables: Tables,
 }
 
 #[derive(Template)]
 #[template(path = "statement.html")]
 struct StatementPage {
-    f: Frame,
+    f: ConsoleRequest,
     found: AccountBalance,
     turnover: Option<Turnover>,
     tables: Tables,
@@ -83,9 +83,9 @@ fn adjustment(purpose: Purpose, debit: Account, credit: Account) -> String {
     format!("/console/adjustments/new?form=adjust&purpose={purpose}&debit={debit}&credit={credit}")
 }
 
-pub async fn list(f: Frame) -> Result<Response> {
+pub async fn list(f: ConsoleRequest) -> Result<Response> {
     let kind = f.input.parse("kind", "kind")?;
-    let write = async move |tx: &mut Snapshot, sink: &mut dyn Sink| {
+    let write = async move |tx: &mut ReadTx, sink: &mut dyn Sink| {
         let mut found = balances(tx, BalanceFilter { kind, ..BalanceFilter::default() }).await?;
         let labels = Labels::of(tx, found.iter().filter_map(|it| it.account.holder())).await?;
         found.sort_by_cached_key(|it| {
@@ -110,18 +110,18 @@ pub async fn list(f: Frame) -> Result<Response> {
     f.report(("accounts", Work::Light), write, |f, tables, _| Accounts { f, tables }).await
 }
 
-async fn scope(tx: &mut Snapshot, account: Account, input: &Input) -> Result<Scope> {
-    Ok(Scope { account, period: frame::period(input)?, known: known(tx, input).await? })
+async fn scope(tx: &mut ReadTx, account: Account, input: &Input) -> Result<Scope> {
+    Ok(Scope { account, period: request::period(input)?, known: known(tx, input).await? })
 }
 
-pub async fn statement(mut f: Frame, Path(path): Path<AccountPath>) -> Result<Response> {
+pub async fn statement(mut f: ConsoleRequest, Path(path): Path<AccountPath>) -> Result<Response> {
     let found = accounts::find(&f.app, path.name()?).await?;
     let (account, today) = (found.account, kernel_values::now().day());
     f.input.default_period((today.days_back(364), today));
     f.learn(account.holder()).await?;
     let (input, mut tables) = (f.input.clone(), Tables::new(&f));
     if f.is_download() {
-        let write = async move |tx: &mut Snapshot, sink: &mut dyn Sink| {
+        let write = async move |tx: &mut ReadTx, sink: &mut dyn Sink| {
             let scope = scope(tx, account, &input).await?;
             let statement = Statement::open(tx, scope, None, export::ROWS_MAX as i64 + 1).await?;
             export::check_rows(statement.entries_left())?;
@@ -129,7 +129,7 @@ pub async fn statement(mut f: Frame, Path(path): Path<AccountPath>) -> Result<Re
         };
         return f.download(&format!("statement of {account}"), write).await;
     }
-    let make = async move |tx: &mut Snapshot| {
+    let make = async move |tx: &mut ReadTx| {
         let scope = scope(tx, account, &input).await?;
         one_page(tx, scope, &mut tables).await.map(|turnover| (tables, turnover))
     };
@@ -142,7 +142,7 @@ pub async fn statement(mut f: Frame, Path(path): Path<AccountPath>) -> Result<Re
 }
 
 /// Only that page's facts are read.
-async fn one_page(tx: &mut Snapshot, scope: Scope, tables: &mut Tables) -> Result<Turnover> {
+async fn one_page(tx: &mut ReadTx, scope: Scope, tables: &mut Tables) -> Result<Turnover> {
     let (turnover, count) = scope.turnover(tx).await?;
     let before = tables.asked_page(StatementEntry::SECTION.key).unwrap_or(0) * PAGE_ROWS;
     let mut statement = Statement::open(tx, scope, None, (before + PAGE_ROWS) as i64).await?;

@@ -2,13 +2,13 @@
 
 use axum::response::Response;
 use kernel_sheets::{Cell, Lang, Words, report::Sink, row};
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_audit::{Term, Time, Worded, in_russian, vocabulary};
 use wallet_domain::{Action, ActionKind, Kopecks};
 use wallet_journal::actions::{self, Logged};
 
-use super::{frame::Frame, report::Work, reports::Report};
+use super::{report::Work, reports::Report, request::ConsoleRequest};
 use crate::error::Result;
 
 row! {
@@ -55,8 +55,8 @@ impl From<&Logged> for Listed {
     }
 }
 
-pub async fn list(f: Frame) -> Result<Response> {
-    let write = async |tx: &mut Snapshot, sink: &mut dyn Sink| {
+pub async fn list(f: ConsoleRequest) -> Result<Response> {
+    let write = async |tx: &mut ReadTx, sink: &mut dyn Sink| {
         let mut after = 0;
         sink.begin(Listed::SECTION)?;
         while let page @ [.., last] = &actions::page(tx, after).await?[..] {

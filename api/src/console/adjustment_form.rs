@@ -10,7 +10,7 @@ use kernel_sheets::{
     row,
     sheet::Reading,
 };
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_audit::{
     account_called,
@@ -21,7 +21,7 @@ use wallet_domain::{
 };
 use wallet_projections::balances_after_id;
 
-use super::frame::{Frame, render};
+use super::request::{ConsoleRequest, render};
 use crate::{Permission, error::Result};
 
 /// A commission's shares, or the first items of an order.
@@ -56,7 +56,7 @@ impl AdjustmentForm {
 #[derive(Template)]
 #[template(path = "adjustment.html")]
 struct Page {
-    f: Frame,
+    f: ConsoleRequest,
     form: AdjustmentForm,
     offered: Vec<Account>,
     /// The position of what this very form has posted.
@@ -68,7 +68,7 @@ pub fn row_id(form: Uuid, place: u8) -> Uuid {
     if place == 0 { form } else { Uuid::new_v5(&form, &[place]) }
 }
 
-pub async fn show(mut f: Frame) -> Result<Response> {
+pub async fn show(mut f: ConsoleRequest) -> Result<Response> {
     // The id is in the address, so that Back leads to the same form and not to a second one.
     let Some(id) = f.input.guid("id", "id")? else {
         return Ok(Redirect::to(&f.here_with("id", Uuid::new_v4())).into_response());
@@ -107,18 +107,18 @@ row! {
 }
 
 /// A file to fill in, since a spreadsheet cannot make Guids.
-pub async fn blank(f: Frame) -> Result<Response> {
+pub async fn blank(f: ConsoleRequest) -> Result<Response> {
     const BLANK_ROWS: usize = 200;
     let row = || {
         let (debit, credit, amount, reason, date, purpose, document) = Default::default();
         BlankRow { id: Uuid::new_v4(), debit, credit, amount, reason, date, purpose, document }
     };
     let rows: Vec<_> = std::iter::repeat_with(row).take(BLANK_ROWS).collect();
-    f.download("adjustments", async move |_: &mut Snapshot, sink: &mut dyn Sink| Ok(section(sink, &rows)?)).await
+    f.download("adjustments", async move |_: &mut ReadTx, sink: &mut dyn Sink| Ok(section(sink, &rows)?)).await
 }
 
 /// What the form or its file asks for, each adjustment with the number of its row.
-pub async fn read(f: &Frame) -> Result<(Vec<(u64, Adjustment)>, Reading)> {
+pub async fn read(f: &ConsoleRequest) -> Result<(Vec<(u64, Adjustment)>, Reading)> {
     let caller = f.require(Permission::Adjust)?;
     let (input, actor) = (f.input.clone(), caller.subject.clone());
     if f.value("form") != "file" {
@@ -139,7 +139,7 @@ pub async fn read(f: &Frame) -> Result<(Vec<(u64, Adjustment)>, Reading)> {
     f.app.read_heavy(async move |tx| Ok(adjustments_file::read(tx, &file.bytes, &options, &defaults).await?)).await
 }
 
-async fn typed(tx: &mut Snapshot, input: &Input, by: wallet_domain::Attribution) -> Result<Vec<(u64, Adjustment)>> {
+async fn typed(tx: &mut ReadTx, input: &Input, by: wallet_domain::Attribution) -> Result<Vec<(u64, Adjustment)>> {
     let (id, mut rows) = (input.guid("id", "id")?.ok_or_else(|| empty("id"))?, Vec::new());
     let mut places = 0..ROWS_MAX;
     for row in 1..=ROWS_MAX {
@@ -166,7 +166,7 @@ async fn typed(tx: &mut Snapshot, input: &Input, by: wallet_domain::Attribution)
     if rows.is_empty() { Err(Problem::bad_request("every amount is zero").into()) } else { Ok(rows) }
 }
 
-async fn agency(tx: &mut Snapshot, input: &Input) -> Result<Option<Uuid>> {
+async fn agency(tx: &mut ReadTx, input: &Input) -> Result<Option<Uuid>> {
     let Some(text) = input.get("agencyId") else { return Ok(None) };
     Ok(account_called(tx, &format!("{}: {text}", AccountKind::AgencyCommission)).await?.holder())
 }

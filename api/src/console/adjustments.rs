@@ -15,7 +15,9 @@ use wallet_domain::{
 };
 use wallet_posting::{Adjusted, Answer, Authority, letters, periods};
 
-use super::{adjustment_form, confirmation::Confirmation, frame::Frame, table::Tables, wording::day_in_words};
+use super::{
+    adjustment_form, confirmation::Confirmation, request::ConsoleRequest, table::Tables, wording::day_in_words,
+};
 use crate::{
     Permission,
     error::{Error, Result},
@@ -42,7 +44,7 @@ row! {
 }
 
 /// `rows` are the numbers by which an error names each adjustment.
-pub async fn instruct(f: &Frame, instruction: Instruction, rows: Vec<u64>, dry_run: bool) -> Result<Answer> {
+pub async fn instruct(f: &ConsoleRequest, instruction: Instruction, rows: Vec<u64>, dry_run: bool) -> Result<Answer> {
     let (authority, reader) =
         (Authority { is_proven: true, manages_letters: f.may(Permission::ManageLetters) }, f.app.reader);
     let names_rows = rows.len() > 1 || f.input.file.is_some();
@@ -58,7 +60,7 @@ pub async fn instruct(f: &Frame, instruction: Instruction, rows: Vec<u64>, dry_r
 }
 
 /// The rows of an answer, and its warnings in the reader's language.
-pub async fn preview(f: &mut Frame, answer: &Answer) -> Result<(Tables, Vec<String>)> {
+pub async fn preview(f: &mut ConsoleRequest, answer: &Answer) -> Result<(Tables, Vec<String>)> {
     let planned = |Adjusted { draft, position, is_new, .. }: &Adjusted| {
         let mut entries: Vec<_> = draft.transaction.entries().into();
         entries.sort_by_key(|entry| entry.change());
@@ -94,7 +96,7 @@ pub async fn preview(f: &mut Frame, answer: &Answer) -> Result<(Tables, Vec<Stri
 }
 
 async fn ask(
-    mut f: Frame,
+    mut f: ConsoleRequest,
     title: &'static str,
     button: &'static str,
     answer: &Answer,
@@ -132,7 +134,7 @@ async fn ask(
     Confirmation { title, lines, warnings, tables, button }.show(f).await
 }
 
-pub async fn confirm(f: Frame) -> Result<Response> {
+pub async fn confirm(f: ConsoleRequest) -> Result<Response> {
     f.require_draft()?;
     let (read, reading) = adjustment_form::read(&f).await?;
     let (rows, adjustments) = read.into_iter().unzip();
@@ -169,14 +171,14 @@ pub async fn confirm(f: Frame) -> Result<Response> {
     ask(f, title, button, &answer, lines).await
 }
 
-pub async fn post(f: Frame) -> Result<Response> {
+pub async fn post(f: ConsoleRequest) -> Result<Response> {
     let (rows, adjustments) = adjustment_form::read(&f).await?.0.into_iter().unzip();
     let answer = instruct(&f, Instruction::Adjust(adjustments), rows, false).await?;
     Ok(outcome(&f, &answer, f.input.number("letter", "letter")?))
 }
 
 /// An adjustment that settles a letter is reversed with the rest of its settlement, each on its own day.
-async fn reversal(f: &Frame, id: Uuid) -> Result<(Instruction, Option<i64>)> {
+async fn reversal(f: &ConsoleRequest, id: Uuid) -> Result<(Instruction, Option<i64>)> {
     let (by, key) = (f.by(Permission::Adjust, "")?, Key::new(OperationKind::Adjustment, id));
     let letter =
         f.app.read(async move |tx| match &wallet_journal::facts_by_key(tx, &[key, key.correction()]).await?[..] {
@@ -188,7 +190,7 @@ async fn reversal(f: &Frame, id: Uuid) -> Result<(Instruction, Option<i64>)> {
     Ok((Instruction::Reverse { what, by, occurred_at }, letter))
 }
 
-pub async fn confirm_reversal(f: Frame, Path(id): Path<Uuid>) -> Result<Response> {
+pub async fn confirm_reversal(f: ConsoleRequest, Path(id): Path<Uuid>) -> Result<Response> {
     f.require_draft()?;
     let (instruction, letter) = reversal(&f, id).await?;
     let mut answer = instruct(&f, instruction, Vec::new(), true).await?;
@@ -215,12 +217,12 @@ pub async fn confirm_reversal(f: Frame, Path(id): Path<Uuid>) -> Result<Response
     ask(f, title, button, &answer, whole.into_iter().chain(moved).collect()).await
 }
 
-pub async fn reverse(f: Frame, Path(id): Path<Uuid>) -> Result<Response> {
+pub async fn reverse(f: ConsoleRequest, Path(id): Path<Uuid>) -> Result<Response> {
     let (instruction, letter) = reversal(&f, id).await?;
     Ok(outcome(&f, &instruct(&f, instruction, Vec::new(), false).await?, letter))
 }
 
-pub fn outcome(f: &Frame, answer: &Answer, letter: Option<i64>) -> Response {
+pub fn outcome(f: &ConsoleRequest, answer: &Answer, letter: Option<i64>) -> Response {
     if let Some(request) = &answer.request {
         let page = format!("/console/approvals/{}", request.id);
         return f.tell(

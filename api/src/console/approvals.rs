@@ -8,7 +8,7 @@ use kernel_sheets::{
     report::{Sink, section},
     row,
 };
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_audit::{Labels, Money, Term, Time, Worded};
 use wallet_domain::{
@@ -20,8 +20,8 @@ use wallet_posting::approvals::{self, Request, RequestState};
 use super::{
     adjustments::{instruct, outcome, preview},
     confirmation::Confirmation,
-    frame::{Frame, render},
     report::Work,
+    request::{ConsoleRequest, render},
     table::{Table, Tables},
 };
 use crate::{Permission, error::Result};
@@ -90,7 +90,7 @@ fn in_words(Threshold(above): Threshold) -> Worded {
 #[derive(Template)]
 #[template(path = "approvals.html")]
 struct List {
-    f: Frame,
+    f: ConsoleRequest,
     threshold: Option<Worded>,
     tables: Tables,
 }
@@ -98,7 +98,7 @@ struct List {
 #[derive(Template)]
 #[template(path = "request.html")]
 struct One {
-    f: Frame,
+    f: ConsoleRequest,
     request: Request,
     listed: Listed,
     tables: Tables,
@@ -113,8 +113,8 @@ impl One {
     }
 }
 
-pub async fn list(f: Frame) -> Result<Response> {
-    let write = async |tx: &mut Snapshot, sink: &mut dyn Sink| {
+pub async fn list(f: ConsoleRequest) -> Result<Response> {
+    let write = async |tx: &mut ReadTx, sink: &mut dyn Sink| {
         let mut all = Vec::new();
         for state in RequestState::ALL {
             all.extend(approvals::requests(tx, state).await?);
@@ -130,7 +130,7 @@ pub async fn list(f: Frame) -> Result<Response> {
     f.report(("requests", Work::Light), write, |f, tables, threshold| List { f, threshold, tables }).await
 }
 
-pub async fn show(mut f: Frame, Path(id): Path<Uuid>) -> Result<Response> {
+pub async fn show(mut f: ConsoleRequest, Path(id): Path<Uuid>) -> Result<Response> {
     let reader = f.app.reader;
     let (request, answer) = f.app.write(async move |writer| Ok(writer.preview(id, reader).await?)).await?;
     // A refusal starts with its code.
@@ -144,7 +144,7 @@ pub async fn show(mut f: Frame, Path(id): Path<Uuid>) -> Result<Response> {
     Ok(render(f.status(), One { f, request, listed, tables, warnings, refusal }))
 }
 
-pub async fn decide(f: Frame, Path(id): Path<Uuid>) -> Result<Response> {
+pub async fn decide(f: ConsoleRequest, Path(id): Path<Uuid>) -> Result<Response> {
     let (is_approved, reader) = (f.value("decision") == "approve", f.app.reader);
     let by = f.by(Permission::Approve, if is_approved { "approved" } else { "declined" })?;
     let request = f.app.write(async move |writer| {
@@ -161,7 +161,7 @@ pub async fn decide(f: Frame, Path(id): Path<Uuid>) -> Result<Response> {
     })
 }
 
-fn new_threshold(f: &Frame) -> Result<(Threshold, Instruction)> {
+fn new_threshold(f: &ConsoleRequest) -> Result<(Threshold, Instruction)> {
     let permission = if f.may(Permission::Approve) { Permission::Approve } else { Permission::Adjust };
     let (by, threshold) = (f.by(permission, "")?, Threshold(f.input.amount("above")?));
     if threshold.0.is_some_and(|above| above < Kopecks::ZERO) {
@@ -170,7 +170,7 @@ fn new_threshold(f: &Frame) -> Result<(Threshold, Instruction)> {
     Ok((threshold, Instruction::SetThreshold { threshold, by }))
 }
 
-pub async fn confirm_threshold(f: Frame) -> Result<Response> {
+pub async fn confirm_threshold(f: ConsoleRequest) -> Result<Response> {
     f.require_draft()?;
     let (threshold, instruction) = new_threshold(&f)?;
     let (rule, button) = match instruct(&f, instruction, Vec::new(), true).await?.needs_approval {
@@ -191,7 +191,7 @@ pub async fn confirm_threshold(f: Frame) -> Result<Response> {
     Confirmation { title, lines, button: Some(button), ..Confirmation::default() }.show(f).await
 }
 
-pub async fn set_threshold(f: Frame) -> Result<Response> {
+pub async fn set_threshold(f: ConsoleRequest) -> Result<Response> {
     let answer = instruct(&f, new_threshold(&f)?.1, Vec::new(), false).await?;
     Ok(if answer.needs_approval {
         outcome(&f, &answer, None)

@@ -4,7 +4,7 @@ use askama::Template;
 use axum::response::Response;
 
 use super::{
-    frame::{Frame, render},
+    request::{ConsoleRequest, render},
     table::{Table, Tables},
 };
 use crate::error::Result;
@@ -23,14 +23,14 @@ pub struct Confirmation {
 #[derive(Template)]
 #[template(path = "confirmation.html")]
 struct Page {
-    f: Frame,
+    f: ConsoleRequest,
     it: Confirmation,
     /// Where the form is.
     form: String,
 }
 
 impl Confirmation {
-    pub async fn show(self, mut f: Frame) -> Result<Response> {
+    pub async fn show(self, mut f: ConsoleRequest) -> Result<Response> {
         f.learn(self.tables.ids()).await?;
         let form = f.site.own_page(f.value("back"));
         let form = self.button.and(f.draft).map_or(form.into(), |draft| with(form, "draft", draft));

@@ -10,7 +10,7 @@ use kernel_sheets::{
     row,
     sheet::Reading,
 };
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_audit::{LabelRow, directory_file};
 use wallet_domain::directory::{Label, LabelChange};
@@ -18,8 +18,8 @@ use wallet_posting::directory::{self, Changed};
 
 use super::{
     confirmation::Confirmation,
-    frame::Frame,
     report::Work,
+    request::ConsoleRequest,
     table::{Table, Tables},
 };
 use crate::{Permission, error::Result};
@@ -39,16 +39,16 @@ row! {
 #[derive(Template)]
 #[template(path = "directory.html")]
 struct Page {
-    f: Frame,
+    f: ConsoleRequest,
     /// The one that is being changed.
     id: Option<Uuid>,
     tables: Tables,
 }
 
-pub async fn list(mut f: Frame) -> Result<Response> {
+pub async fn list(mut f: ConsoleRequest) -> Result<Response> {
     let (text, id) = (f.input.text("find"), f.input.guid("id", "id").unwrap_or_default());
     f.learn(id).await?;
-    let write = async move |tx: &mut Snapshot, sink: &mut dyn Sink| {
+    let write = async move |tx: &mut ReadTx, sink: &mut dyn Sink| {
         let mut found: Vec<(Uuid, Label)> = Vec::new();
         while let page @ [_, ..] =
             &directory::find(tx, text.as_deref(), found.last().map_or(Uuid::nil(), |it| it.0), STEP_ROWS).await?[..]
@@ -63,7 +63,7 @@ pub async fn list(mut f: Frame) -> Result<Response> {
     f.report(("the directory", Work::Heavy), write, |f, tables, _| Page { f, id, tables }).await
 }
 
-async fn changes(f: &Frame) -> Result<(Vec<LabelChange>, Reading)> {
+async fn changes(f: &ConsoleRequest) -> Result<(Vec<LabelChange>, Reading)> {
     f.require(Permission::ManageDirectory)?;
     if f.value("form") == "file" {
         let (file, options) = f.input.table()?;
@@ -84,7 +84,7 @@ async fn changes(f: &Frame) -> Result<(Vec<LabelChange>, Reading)> {
     Ok((vec![change.map_err(Problem::bad_request)?], Reading::default()))
 }
 
-pub async fn confirm(f: Frame) -> Result<Response> {
+pub async fn confirm(f: ConsoleRequest) -> Result<Response> {
     f.require_draft()?;
     let (changes, reading) = changes(&f).await?;
     let results = f.app.read(async move |tx| {
@@ -108,7 +108,7 @@ pub async fn confirm(f: Frame) -> Result<Response> {
     Confirmation { title, lines, warnings: warnings.into_iter().collect(), tables, button }.show(f).await
 }
 
-pub async fn change(f: Frame) -> Result<Response> {
+pub async fn change(f: ConsoleRequest) -> Result<Response> {
     let (by, (changes, _)) = (f.by(Permission::ManageDirectory, "in the console")?, changes(&f).await?);
     let Changed { added, changed, erased, .. } =
         f.app.write(async move |writer| Ok(writer.change_directory(&changes, &by).await?)).await?;

@@ -9,13 +9,13 @@ use wallet_domain::{Direction, Fact, Kopecks, Line, OperationKind, Origin};
 use wallet_posting::letters;
 use wallet_projections::Listed;
 
-use super::frame::{Frame, render};
+use super::request::{ConsoleRequest, render};
 use crate::{error::Result, routes::journal};
 
 #[derive(Template)]
 #[template(path = "fact.html")]
 struct FactPage<'a> {
-    f: Frame,
+    f: ConsoleRequest,
     fact: &'a Fact,
     lines: &'a [Line],
     hash: String,
@@ -57,7 +57,7 @@ impl FactPage<'_> {
     }
 }
 
-pub async fn show(mut f: Frame, Path(position): Path<i64>) -> Result<Response> {
+pub async fn show(mut f: ConsoleRequest, Path(position): Path<i64>) -> Result<Response> {
     let Listed { booked, hash } = journal::find(&f.app, position).await?;
     let fact = Fact::clone(&booked.fact);
     let around = f.app.read(async move |tx| {

@@ -9,7 +9,7 @@ use kernel_sheets::report::section;
 use wallet_domain::letter::State;
 use wallet_posting::letters::{self, Letter};
 
-use super::{confirmation::Confirmation, frame::Frame, letters::Listed, table::Tables};
+use super::{confirmation::Confirmation, letters::Listed, request::ConsoleRequest, table::Tables};
 use crate::{
     Permission,
     error::Result,
@@ -19,7 +19,7 @@ use crate::{
 /// Letters that one press of a group's button takes, oldest first.
 const GROUP_STEP_LETTERS: i64 = 20_000;
 
-fn action(f: &Frame) -> Result<Action> {
+fn action(f: &ConsoleRequest) -> Result<Action> {
     let by = |default| f.by(Permission::ManageLetters, default);
     match f.value("action") {
         "replay" => Ok(Action::Replay(by("replayed")?)),
@@ -30,7 +30,7 @@ fn action(f: &Frame) -> Result<Action> {
 }
 
 /// The letter that the form names, or else those of the group that its reader could have seen.
-async fn chosen(f: &Frame, query: &LetterQuery) -> Result<Vec<Letter>> {
+async fn chosen(f: &ConsoleRequest, query: &LetterQuery) -> Result<Vec<Letter>> {
     if let Some(id) = f.input.number("letter", "letter")? {
         return Ok(vec![api::find(&f.app, id).await?.0]);
     }
@@ -48,7 +48,7 @@ fn applies(action: &Action, letter: &Letter) -> bool {
     }
 }
 
-pub async fn confirm(f: Frame, Query(query): Query<LetterQuery>) -> Result<Response> {
+pub async fn confirm(f: ConsoleRequest, Query(query): Query<LetterQuery>) -> Result<Response> {
     f.require_draft()?;
     let (action, all) = (action(&f)?, chosen(&f, &query).await?);
     let taken: Vec<_> = all.iter().filter(|letter| applies(&action, letter)).map(Listed::from).collect();
@@ -92,7 +92,7 @@ pub async fn confirm(f: Frame, Query(query): Query<LetterQuery>) -> Result<Respo
 }
 
 /// Someone else has dealt with it meanwhile.
-fn overtaken(f: &Frame, letter: &Letter) -> Response {
+fn overtaken(f: &ConsoleRequest, letter: &Letter) -> Response {
     let page = format!("/console/letters/{}", letter.id);
     match letter.status.dismissal().filter(|_| letter.status.state() == State::Dismissed).map(|it| &it.by.actor) {
         Some(actor) => f.regret(
@@ -108,12 +108,12 @@ fn overtaken(f: &Frame, letter: &Letter) -> Response {
     }
 }
 
-pub async fn act_on_one(mut f: Frame, Path(id): Path<i64>) -> Result<Response> {
+pub async fn act_on_one(mut f: ConsoleRequest, Path(id): Path<i64>) -> Result<Response> {
     f.input.set("letter", id);
     act(f, Query(LetterQuery::default())).await
 }
 
-pub async fn act(f: Frame, Query(query): Query<LetterQuery>) -> Result<Response> {
+pub async fn act(f: ConsoleRequest, Query(query): Query<LetterQuery>) -> Result<Response> {
     let (action, before) = (action(&f)?, chosen(&f, &query).await?);
     let dismisser = if let Action::Dismiss(by, _) = &action { Some(by.clone()) } else { None };
     let is_one = f.input.has("letter");

@@ -7,7 +7,7 @@ use kernel_sheets::{
     report::{Sink, section},
     row,
 };
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_audit::{Labels, Money, Time, Worded};
 use wallet_domain::{
@@ -18,8 +18,8 @@ use wallet_posting::letters::{self, Letter};
 
 use super::{
     adjustment_form::{AdjustmentForm, FormRow, ROWS_MAX, row_id},
-    frame::Frame,
     report::Work,
+    request::ConsoleRequest,
     table::{Table, Tables},
 };
 use crate::{error::Result, routes::letters as api};
@@ -43,7 +43,7 @@ row! {
 #[derive(Template)]
 #[template(path = "letter.html")]
 struct Page {
-    f: Frame,
+    f: ConsoleRequest,
     letter: Letter,
     message: Option<String>,
     is_cut: bool,
@@ -64,7 +64,7 @@ impl Page {
     }
 }
 
-pub async fn show(mut f: Frame, Path(id): Path<i64>) -> Result<Response> {
+pub async fn show(mut f: ConsoleRequest, Path(id): Path<i64>) -> Result<Response> {
     let (letter, message) = api::find(&f.app, id).await?;
     let copy = letter.clone();
     let progress = f.app.read(async move |tx| Ok(letters::progress_of(tx, &copy).await?)).await?;
@@ -84,7 +84,7 @@ pub async fn show(mut f: Frame, Path(id): Path<i64>) -> Result<Response> {
         settles: can_be_settled && f.may(crate::Permission::ManageLetters),
     };
     let subject = letter.subject;
-    let write = async move |tx: &mut Snapshot, sink: &mut dyn Sink| {
+    let write = async move |tx: &mut ReadTx, sink: &mut dyn Sink| {
         let mut facts = progress.adjustments;
         form.id = add_posted_from(tx, (subject, id), &mut facts).await?;
         let closed = wallet_posting::periods::closed(tx).await?;
@@ -136,7 +136,7 @@ fn rows_left(remaining: &[Transfer], standing: &[&Fact]) -> Vec<FormRow> {
 
 /// A letter's forms take their ids in turn. So what they posted can be found again even if it settles nothing, and two
 /// people with the same form open cannot both post. Returns the first id that is free.
-async fn add_posted_from(tx: &mut Snapshot, (subject, letter): (Uuid, i64), facts: &mut Vec<Fact>) -> Result<Uuid> {
+async fn add_posted_from(tx: &mut ReadTx, (subject, letter): (Uuid, i64), facts: &mut Vec<Fact>) -> Result<Uuid> {
     let mut id = Uuid::new_v5(&subject, format!("the forms of letter {letter}").as_bytes());
     loop {
         let keys: Vec<_> = (0..ROWS_MAX).map(|row| Key::new(OperationKind::Adjustment, row_id(id, row))).collect();

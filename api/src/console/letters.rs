@@ -4,16 +4,16 @@ use askama::Template;
 use axum::{extract::Query, response::Response};
 use kernel_pages::encoded;
 use kernel_sheets::{Words, report::Sink, row};
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_audit::{Money, Term, Time, Worded, vocabulary};
 use wallet_domain::{Code, letter::State};
 use wallet_posting::letters::{self, Group, Letter, Listing};
 
 use super::{
-    frame::{Frame, render},
     report::Work,
     reports::Report,
+    request::{ConsoleRequest, render},
 };
 use crate::{error::Result, routes::letters::LetterQuery};
 
@@ -49,7 +49,7 @@ impl From<&Letter> for Listed {
 #[derive(Template)]
 #[template(path = "letter_groups.html")]
 struct Groups {
-    f: Frame,
+    f: ConsoleRequest,
     state: State,
     groups: Vec<Group>,
 }
@@ -62,17 +62,17 @@ impl Groups {
     }
 }
 
-pub async fn groups(f: Frame, Query(query): Query<LetterQuery>) -> Result<Response> {
+pub async fn groups(f: ConsoleRequest, Query(query): Query<LetterQuery>) -> Result<Response> {
     let filter = query.filter()?;
     let state = filter.state.unwrap_or(State::Open);
     let groups = f.app.read(async |tx| Ok(letters::summary(tx, filter).await?)).await?;
     Ok(render(f.status(), Groups { f, state, groups }))
 }
 
-pub async fn list(f: Frame, Query(query): Query<LetterQuery>) -> Result<Response> {
+pub async fn list(f: ConsoleRequest, Query(query): Query<LetterQuery>) -> Result<Response> {
     let filter = query.filter()?;
     let title = filter.code.and_then(|code| vocabulary::name(code.name())).unwrap_or(Listed::SECTION.title);
-    let write = async |tx: &mut Snapshot, sink: &mut dyn Sink| {
+    let write = async |tx: &mut ReadTx, sink: &mut dyn Sink| {
         let mut listing = Listing::new(tx, filter, 0).await?;
         sink.begin(Listed::SECTION)?;
         while let Some(page) = listing.next_page(tx).await? {

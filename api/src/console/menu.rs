@@ -1,4 +1,4 @@
-use kernel_pages::{Link, Menu, Visit, with};
+use kernel_pages::{Link, Menu, PageRequest, with};
 use kernel_sheets::Words;
 
 /// Each entry of the menu, with the pages that are its tabs.
@@ -27,11 +27,11 @@ const MENU: [(Words, &[(&str, Words)]); 10] = [
 ];
 
 /// An address with the period of this page.
-pub fn in_period(f: &Visit, address: &str) -> String {
+pub fn in_period(f: &PageRequest, address: &str) -> String {
     ["from", "to", "knownAt"].iter().fold(address.into(), |it, name| with(&it, name, f.value(name)))
 }
 
-pub fn of(f: &Visit) -> Menu {
+pub fn of(f: &PageRequest) -> Menu {
     let is_under = |(page, _): &(&str, Words)| f.path().split('/').nth(2) == page.split('/').nth(1);
     let entry = |(name, pages): &(Words, &[(&str, Words)])| Link {
         address: format!("/console{}", pages[0].0),

@@ -5,7 +5,7 @@ use kernel_sheets::{
     report::{Sink, TOTAL, section},
     row,
 };
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use wallet_audit::{Money, Worded, verification::Verified};
 use wallet_domain::{AccountKind, Closed, Day, Kopecks, letter};
 use wallet_posting::{
@@ -17,9 +17,9 @@ use wallet_posting::{
 use wallet_projections::{KindTotal, MonthTotal, months, totals_by_kind};
 
 use super::{
-    frame::{Frame, render},
     report::Work,
     reports::Report,
+    request::{ConsoleRequest, render},
     wording::month_name,
 };
 use crate::{error::Result, routes::journal, views::StatusView};
@@ -47,7 +47,7 @@ row! {
 #[derive(Template)]
 #[template(path = "overview.html")]
 struct Overview {
-    f: Frame,
+    f: ConsoleRequest,
     /// Without `PlatformSettlement`.
     kinds: Vec<KindTotal>,
     /// Newest first.
@@ -107,11 +107,11 @@ impl Overview {
     }
 }
 
-pub async fn show(f: Frame) -> Result<Response> {
+pub async fn show(f: ConsoleRequest) -> Result<Response> {
     page(f, None).await
 }
 
-pub async fn verify(f: Frame) -> Result<Response> {
+pub async fn verify(f: ConsoleRequest) -> Result<Response> {
     let verified = journal::verify(&f.app).await?;
     if !verified.is_clean() {
         return page(f, Some(verified)).await;
@@ -124,7 +124,7 @@ pub async fn verify(f: Frame) -> Result<Response> {
     ))
 }
 
-async fn page(f: Frame, verification: Option<Verified>) -> Result<Response> {
+async fn page(f: ConsoleRequest, verification: Option<Verified>) -> Result<Response> {
     let app = f.app.clone();
     app.read(async move |tx| {
         let (mut kinds, mut months) = (totals_by_kind(tx).await?, months(tx).await?);
@@ -143,8 +143,8 @@ async fn page(f: Frame, verification: Option<Verified>) -> Result<Response> {
     .await
 }
 
-pub async fn by_month(f: Frame) -> Result<Response> {
-    let write = async |tx: &mut Snapshot, sink: &mut dyn Sink| {
+pub async fn by_month(f: ConsoleRequest) -> Result<Response> {
+    let write = async |tx: &mut ReadTx, sink: &mut dyn Sink| {
         let months = months(tx).await?;
         let row =
             |it: &MonthTotal| Month { month: month_name(it.month), credited: Money(it.credited), paid: Money(it.paid) };

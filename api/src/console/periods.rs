@@ -12,7 +12,7 @@ use kernel_sheets::{
     report::{Sink, section},
     row,
 };
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use wallet_audit::{Date, Term, Time, closing, seal::Seal};
 use wallet_domain::{ActionKind, Day, Timestamp, rules::approval::Instruction};
 use wallet_posting::{
@@ -24,8 +24,8 @@ use wallet_posting::{
 
 use super::{
     confirmation::Confirmation,
-    frame::Frame,
     report::Work,
+    request::ConsoleRequest,
     table::{Table, Tables},
     wording::day_in_words,
 };
@@ -47,7 +47,7 @@ row! {
 #[derive(Template)]
 #[template(path = "periods.html")]
 struct Page {
-    f: Frame,
+    f: ConsoleRequest,
     checklist: Option<Checklist>,
     tables: Tables,
 }
@@ -69,9 +69,9 @@ impl Page {
     }
 }
 
-pub async fn show(f: Frame) -> Result<Response> {
+pub async fn show(f: ConsoleRequest) -> Result<Response> {
     let input = f.input.clone();
-    let write = async move |tx: &mut Snapshot, sink: &mut dyn Sink| {
+    let write = async move |tx: &mut ReadTx, sink: &mut dyn Sink| {
         let row = |Close { from, to, open_letters, action, reopening, .. }| Listed {
             from: from.map(Date),
             to: Date(to),
@@ -90,7 +90,7 @@ pub async fn show(f: Frame) -> Result<Response> {
 
 impl Checklist {
     /// By default, for the first month that is open.
-    async fn read(tx: &mut Snapshot, to: Option<Day>) -> Result<Self> {
+    async fn read(tx: &mut ReadTx, to: Option<Day>) -> Result<Self> {
         let (closed, now) = (periods::closed(tx).await?, tx.now().await?);
         let first_month = wallet_projections::months(tx).await?.first().map(|it| it.month);
         let month = closed.0.map(|last| last.next().month_number()).or(first_month).and_then(Day::month);
@@ -106,7 +106,7 @@ impl Checklist {
     }
 }
 
-async fn requests_dated_by(tx: &mut Snapshot, day: Day) -> Result<usize> {
+async fn requests_dated_by(tx: &mut ReadTx, day: Day) -> Result<usize> {
     let is_by = |time: Option<Timestamp>| time.is_some_and(|time| time < day.end());
     let is_dated_by = |request: &&Request| match &request.instruction {
         Instruction::Adjust(rows) => rows.iter().any(|row| is_by(row.occurred_at)),
@@ -116,11 +116,11 @@ async fn requests_dated_by(tx: &mut Snapshot, day: Day) -> Result<usize> {
     Ok(approvals::requests(tx, RequestState::Pending).await?.iter().filter(is_dated_by).count())
 }
 
-fn last_day(f: &Frame) -> Result<Day> {
+fn last_day(f: &ConsoleRequest) -> Result<Day> {
     Ok(f.input.parse("day", "last day")?.ok_or_else(|| empty("last day"))?)
 }
 
-pub async fn confirm_close(f: Frame) -> Result<Response> {
+pub async fn confirm_close(f: ConsoleRequest) -> Result<Response> {
     f.require_draft()?;
     let (by, to, accepts) = (f.by(Permission::Close, "")?, last_day(&f)?, f.input.has("acceptOpenLetters"));
     let (open, stranded) = f
@@ -171,7 +171,7 @@ pub async fn confirm_close(f: Frame) -> Result<Response> {
     .await
 }
 
-pub async fn close(f: Frame) -> Result<Response> {
+pub async fn close(f: ConsoleRequest) -> Result<Response> {
     let (by, to, accepts) = (f.by(Permission::Close, "")?, last_day(&f)?, f.input.has("acceptOpenLetters"));
     let extent = closing::Extent::SinceLastClose;
     let verified_to =
@@ -185,7 +185,7 @@ pub async fn close(f: Frame) -> Result<Response> {
     ))
 }
 
-pub async fn confirm_reopening(f: Frame) -> Result<Response> {
+pub async fn confirm_reopening(f: ConsoleRequest) -> Result<Response> {
     f.require_draft()?;
     let (by, to) = (f.by(Permission::Close, "")?, closed_day(&f)?);
     let lines = vec![
@@ -201,18 +201,18 @@ pub async fn confirm_reopening(f: Frame) -> Result<Response> {
     Confirmation { title, lines, button, ..Confirmation::default() }.show(f).await
 }
 
-fn closed_day(f: &Frame) -> Result<Day> {
+fn closed_day(f: &ConsoleRequest) -> Result<Day> {
     Ok(f.input.parse("closed", "last day")?.ok_or_else(|| empty("last day"))?)
 }
 
-pub async fn reopen(f: Frame) -> Result<Response> {
+pub async fn reopen(f: ConsoleRequest) -> Result<Response> {
     let (by, to) = (f.by(Permission::Close, "")?, closed_day(&f)?);
     f.app.write(async move |writer| Ok(writer.reopen_period(&by, Some(to)).await?)).await?;
     Ok(f.tell("/console/periods", "The period is open again.", "Период снова открыт."))
 }
 
 /// Of the last close.
-pub async fn seal(f: Frame) -> Result<Response> {
+pub async fn seal(f: ConsoleRequest) -> Result<Response> {
     let made = f.app.read_heavy(async |tx| {
         let close = periods::last_close(tx).await?.ok_or_else(|| Problem::not_found("no period is closed"))?;
         Ok((close.to, Seal::make(tx, close.from, close.to).await?))

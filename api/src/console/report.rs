@@ -7,12 +7,12 @@ use axum::{
 };
 use kernel_pages::encoded;
 use kernel_sheets::report::{Row, Section, Sink};
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use wallet_audit::in_russian;
 use wallet_domain::ActionKind;
 
 use super::{
-    frame::{self, Frame, render},
+    request::{self, ConsoleRequest, render},
     table::Tables,
 };
 use crate::{
@@ -29,7 +29,7 @@ pub enum Work {
     Heavy,
 }
 
-impl Frame {
+impl ConsoleRequest {
     pub fn is_download(&self) -> bool {
         self.input.has("format")
     }
@@ -38,14 +38,14 @@ impl Frame {
     pub async fn report<T: Send + 'static, P: Template>(
         mut self,
         (what, work): (&str, Work),
-        write: impl AsyncFnOnce(&mut Snapshot, &mut dyn Sink) -> Result<T> + Send + 'static,
+        write: impl AsyncFnOnce(&mut ReadTx, &mut dyn Sink) -> Result<T> + Send + 'static,
         page: impl FnOnce(Self, Tables, Option<T>) -> P,
     ) -> Result<Response> {
         if self.is_download() {
             return self.download(what, write).await;
         }
         let mut tables = Tables::new(&self);
-        let make = async move |tx: &mut Snapshot| write(tx, &mut tables).await.map(|made| (tables, made));
+        let make = async move |tx: &mut ReadTx| write(tx, &mut tables).await.map(|made| (tables, made));
         let made = if work == Work::Heavy { self.app.read_heavy(make).await } else { self.app.read(make).await };
         let (tables, made) = self.keeping_the_form(made).unzip();
         let tables: Tables = tables.unwrap_or_default();
@@ -60,7 +60,7 @@ impl Frame {
     pub async fn download<T>(
         &self,
         what: &str,
-        write: impl AsyncFnOnce(&mut Snapshot, &mut dyn Sink) -> Result<T> + Send + 'static,
+        write: impl AsyncFnOnce(&mut ReadTx, &mut dyn Sink) -> Result<T> + Send + 'static,
     ) -> Result<Response> {
         let (lang, only) = (self.lang, self.input.text("table"));
         let format = if self.value("format") == "csv" { Format::Csv } else { Format::Xlsx };
@@ -77,7 +77,7 @@ impl Frame {
 
     /// Puts the export on record, and names the file in the reader's language.
     pub async fn file(&self, what: &str, format: Format, file: Vec<u8>) -> Result<Response> {
-        let period = Some(frame::period(&self.input)?).filter(|period| period.days() != (None, None));
+        let period = Some(request::period(&self.input)?).filter(|period| period.days() != (None, None));
         let what = period.map_or(what.into(), |period| format!("{what} {period}"));
         let by = by(self.require(Permission::Audit)?, &what)?;
         self.app.write(async move |writer| Ok(writer.record_export(ActionKind::Export, &by).await?)).await?;

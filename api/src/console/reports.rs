@@ -11,7 +11,7 @@ use kernel_sheets::{
     report::{Sink, section},
     row,
 };
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_audit::{
     KnownAt, Money, Worded,
@@ -22,8 +22,8 @@ use wallet_audit::{
 use wallet_domain::{AccountKind, Day};
 
 use super::{
-    frame::{self, Frame},
     report::Work,
+    request::{self, ConsoleRequest},
     table::{Table, Tables},
 };
 use crate::{
@@ -54,23 +54,23 @@ enum Form {
 #[derive(Template)]
 #[template(path = "report.html")]
 pub struct Report {
-    f: Frame,
+    f: ConsoleRequest,
     title: Words,
     form: Form,
     tables: Tables,
 }
 
 impl Report {
-    pub fn titled<T>(title: Words) -> impl FnOnce(Frame, Tables, T) -> Self {
+    pub fn titled<T>(title: Words) -> impl FnOnce(ConsoleRequest, Tables, T) -> Self {
         Self::with(title, Form::None)
     }
 
-    fn with<T>(title: Words, form: Form) -> impl FnOnce(Frame, Tables, T) -> Self {
+    fn with<T>(title: Words, form: Form) -> impl FnOnce(ConsoleRequest, Tables, T) -> Self {
         move |f, tables, _| Self { f, title, form, tables }
     }
 }
 
-impl Frame {
+impl ConsoleRequest {
     /// The latest month in which anything happened, unless a period is given.
     pub async fn default_to_last_month(&mut self) -> Result<()> {
         let now = kernel_values::now().day().month_number();
@@ -81,19 +81,19 @@ impl Frame {
     }
 }
 
-pub async fn known(tx: &mut Snapshot, input: &Input) -> Result<i64> {
+pub async fn known(tx: &mut ReadTx, input: &Input) -> Result<i64> {
     Ok(KnownAt::position(input.parse("knownAt", "known at")?, tx).await?)
 }
 
-async fn read(tx: &mut Snapshot, input: &Input) -> Result<TrialBalance> {
+async fn read(tx: &mut ReadTx, input: &Input) -> Result<TrialBalance> {
     let known = known(tx, input).await?;
-    Ok(TrialBalance::read(tx, frame::period(input)?, known, input.has("knownAt")).await?)
+    Ok(TrialBalance::read(tx, request::period(input)?, known, input.has("knownAt")).await?)
 }
 
-pub async fn trial_balance(mut f: Frame) -> Result<Response> {
+pub async fn trial_balance(mut f: ConsoleRequest) -> Result<Response> {
     f.default_to_last_month().await?;
     let input = f.input.clone();
-    let write = async move |tx: &mut Snapshot, sink: &mut dyn Sink| {
+    let write = async move |tx: &mut ReadTx, sink: &mut dyn Sink| {
         let mut report = read(tx, &input).await?;
         // The platform's accounts and the agencies' are few, and are looked at first.
         report.accounts.sort_by_key(|account| Reverse(account.account_kind.0.parse::<AccountKind>().ok()));
@@ -102,13 +102,13 @@ pub async fn trial_balance(mut f: Frame) -> Result<Response> {
     f.report(("trial balance", Work::Heavy), write, Report::with(AccountTurnover::SECTION.title, Form::Period)).await
 }
 
-pub async fn postings(mut f: Frame) -> Result<Response> {
+pub async fn postings(mut f: ConsoleRequest) -> Result<Response> {
     f.default_to_last_month().await?;
     let input = f.input.clone();
-    let write = async move |tx: &mut Snapshot, sink: &mut dyn Sink| {
+    let write = async move |tx: &mut ReadTx, sink: &mut dyn Sink| {
         let chart = input.table().ok().map(|(file, options)| Chart::read(&file.bytes, &options)).transpose()?;
         let known = known(tx, &input).await?;
-        Ok(Postings::read(tx, frame::period(&input)?, known, chart.as_ref().map(|(chart, _)| chart))
+        Ok(Postings::read(tx, request::period(&input)?, known, chart.as_ref().map(|(chart, _)| chart))
             .await?
             .write(sink)?)
     };
@@ -120,10 +120,10 @@ pub async fn postings(mut f: Frame) -> Result<Response> {
     .await
 }
 
-pub async fn acts(mut f: Frame) -> Result<Response> {
+pub async fn acts(mut f: ConsoleRequest) -> Result<Response> {
     f.default_to_last_month().await?;
     let input = f.input.clone();
-    let write = async move |tx: &mut Snapshot, sink: &mut dyn Sink| {
+    let write = async move |tx: &mut ReadTx, sink: &mut dyn Sink| {
         let mut accounts = read(tx, &input).await?.accounts;
         accounts.retain(|account| account.account_kind.0 == AccountKind::AgencyCommission.name());
         accounts.sort_by_key(|account| (account.name.is_none(), account.name.clone()));
@@ -145,10 +145,10 @@ pub async fn acts(mut f: Frame) -> Result<Response> {
     .await
 }
 
-pub async fn act(mut f: Frame, Path(path): Path<AccountPath>) -> Result<Response> {
+pub async fn act(mut f: ConsoleRequest, Path(path): Path<AccountPath>) -> Result<Response> {
     let (account, company, input) =
         (accounts::find(&f.app, path.name()?).await?.account, f.app.company.clone(), f.input.clone());
-    let (from, to) = frame::period(&input)?.days();
+    let (from, to) = request::period(&input)?.days();
     let days = from.zip(to).ok_or_else(|| Problem::bad_request("an act needs both ends of its period"))?;
     let file = f.app.read_heavy(async move |tx| {
         let (known, mut file) = (known(tx, &input).await?, Vec::new());

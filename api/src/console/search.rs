@@ -1,14 +1,14 @@
 use askama::Template;
 use axum::response::{IntoResponse, Redirect, Response};
 use kernel_sheets::report::Sink;
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use wallet_audit::{account_called, explain, vocabulary::meant};
 use wallet_domain::{Account, AccountKind, directory::searchable_number};
 use wallet_posting::directory;
 
 use super::{
-    frame::Frame,
     report::Work,
+    request::ConsoleRequest,
     table::{Table, Tables},
 };
 use crate::error::Result;
@@ -16,21 +16,21 @@ use crate::error::Result;
 #[derive(Template)]
 #[template(path = "search.html")]
 struct Found {
-    f: Frame,
+    f: ConsoleRequest,
     tables: Tables,
 }
 
-pub async fn show(f: Frame) -> Result<Response> {
+pub async fn show(f: ConsoleRequest) -> Result<Response> {
     let (text, lang) = (f.value("q").to_owned(), f.lang);
     if let Some(page) = page_of(&f, text.clone()).await? {
         return Ok(Redirect::to(&format!("/console/{page}")).into_response());
     }
-    let write = async move |tx: &mut Snapshot, sink: &mut dyn Sink| Ok(explain::search(tx, &text, lang, sink).await?);
+    let write = async move |tx: &mut ReadTx, sink: &mut dyn Sink| Ok(explain::search(tx, &text, lang, sink).await?);
     f.report(("search", Work::Heavy), write, |f, tables, _| Found { f, tables }).await
 }
 
 /// Where the text is an account, a kind of account, or a fact's position that is nobody's number.
-async fn page_of(f: &Frame, text: String) -> Result<Option<String>> {
+async fn page_of(f: &ConsoleRequest, text: String) -> Result<Option<String>> {
     f.app
         .read(async move |tx| {
             let (first, holder) = text.split_once(':').unwrap_or((&text, ""));

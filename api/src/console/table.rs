@@ -7,7 +7,7 @@ use kernel_sheets::{
 };
 use uuid::Uuid;
 
-use super::frame::Frame;
+use super::request::ConsoleRequest;
 
 pub const PAGE_ROWS: usize = 100;
 /// Their newest rows come last, so they open there.
@@ -58,7 +58,7 @@ pub struct Shown {
 }
 
 impl Tables {
-    pub fn new(f: &Frame) -> Self {
+    pub fn new(f: &ConsoleRequest) -> Self {
         let page =
             |(name, number): (&String, &String)| Some((name.strip_prefix("page-")?.into(), number.parse().ok()?));
         Self { lang: f.lang, asked: f.input.fields.iter().filter_map(page).collect(), all: Vec::new() }
@@ -112,7 +112,7 @@ impl Sink for Tables {
 
 impl Table {
     /// Its rows without the columns that are empty throughout.
-    pub fn rows(&self, f: &Frame) -> Vec<ShownRow> {
+    pub fn rows(&self, f: &ConsoleRequest) -> Vec<ShownRow> {
         let is_filled = |at: &usize| self.rows.iter().any(|row| row.cells[*at] != Cell::Empty);
         let columns: Vec<_> = self.section.shown().enumerate().filter(|(at, _)| is_filled(at)).collect();
         let has_labels = columns.iter().any(|(_, (name, _))| ["name", "number"].contains(name));
@@ -140,7 +140,7 @@ impl Table {
             .collect()
     }
 
-    fn show(f: &Frame, column: &str, cell: &Cell, account: Option<&str>, has_labels: bool) -> Shown {
+    fn show(f: &ConsoleRequest, column: &str, cell: &Cell, account: Option<&str>, has_labels: bool) -> Shown {
         let text = cell.shown(f.lang);
         let (whole, account) = (Uuid::try_parse(&text).ok(), account.map(|id| format!("/console/accounts/{id}")));
         let to = |page: &str, id: &dyn ToString| Some(format!("/console/{page}{}", id.to_string()));
@@ -183,7 +183,7 @@ impl Table {
     }
 
     /// The first, previous, next and last page, where each is another.
-    pub fn other_pages(&self, f: &Frame) -> Vec<(&'static str, String)> {
+    pub fn other_pages(&self, f: &ConsoleRequest) -> Vec<(&'static str, String)> {
         let (now, last, key) = (self.number(), self.pages(), self.section.key);
         let pages = [
             (f.t("First", "В начало"), 1, now > 2),
@@ -195,7 +195,7 @@ impl Table {
         pages.into_iter().filter(|(.., exists)| *exists).map(link).collect()
     }
 
-    pub fn download(&self, f: &Frame, format: &str) -> String {
+    pub fn download(&self, f: &ConsoleRequest, format: &str) -> String {
         with(&f.here_with("format", format), "table", self.section.key)
     }
 }

@@ -12,13 +12,13 @@ use kernel_pages::{
 };
 use tokio::time::timeout;
 
-use super::frame::Frame;
+use super::request::ConsoleRequest;
 use crate::{app::UPLOAD_TIME_MAX, error::Result};
 
 const FIELDS_MAX: usize = 200;
 
 /// Keeps a form, and goes on to the page that its field `next` names.
-pub async fn submit(mut f: Frame, request: Request) -> Result<Response> {
+pub async fn submit(mut f: ConsoleRequest, request: Request) -> Result<Response> {
     if let Ok(form) = Multipart::from_request(request, &()).await {
         let _turn = f.app.upload_turn().await?;
         let too_slow = |_| Problem::new(StatusCode::REQUEST_TIMEOUT, "the file took more than a minute to arrive");

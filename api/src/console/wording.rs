@@ -5,7 +5,7 @@ use uuid::Uuid;
 use wallet_audit::{Worded, in_russian, vocabulary};
 use wallet_domain::{Account, AccountKind, Code, Day, Origin, Refusal};
 
-use super::frame::Frame;
+use super::request::ConsoleRequest;
 
 const MONTHS: [&str; 2] = [
     "January February March April May June July August September October November December",
@@ -58,7 +58,7 @@ pub fn day_in_words(day: Day, lang: Lang) -> String {
     format!("{} {} {}{}", day.date().format("%-d"), nth(names, month), month / 12, lang.pick("", " г."))
 }
 
-impl Frame {
+impl ConsoleRequest {
     /// The plain name of a kind, a state or a code.
     pub fn name<'a>(&self, identifier: &'a str) -> &'a str {
         name(identifier, self.lang)

@@ -11,7 +11,7 @@ use kernel_http::{
     tokens::Caller,
 };
 use kernel_sheets::report::Sink;
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
@@ -154,7 +154,7 @@ async fn entries(app: &App, accounts: Vec<Account>, query: EntryQuery, page: &Pa
     let filters = if query == EntryQuery::default() { String::new() } else { format!("{query:?}") };
     let pager = page.of(&format!("entries of {}{filters}", accounts[0]))?;
     let accounts = of_kind(accounts, account_kind)?;
-    let read = async move |tx: &mut Snapshot| {
+    let read = async move |tx: &mut ReadTx| {
         let entries = latest_entries(tx, &accounts, filter, pager.after, pager.wanted()).await?;
         let concerns = entries.iter().map(|entry| entry.fact.concerns);
         let labels = Labels::of(tx, concerns.flat_map(|it| [it.receipt, it.payout_order]).flatten()).await?;
@@ -193,7 +193,7 @@ async fn statement(
         [only] => only.account,
         _ => return Err(Problem::bad_request("the user has two accounts; choose one with accountKind").into()),
     };
-    let write = async move |tx: &mut Snapshot, sink: &mut dyn Sink| {
+    let write = async move |tx: &mut ReadTx, sink: &mut dyn Sink| {
         let scope = Scope { account, period, known: KnownAt::position(None, tx).await? };
         let mut statement = Statement::open(tx, scope, None, export::ROWS_MAX as i64 + 1).await?;
         statement.shows_reasons = false;

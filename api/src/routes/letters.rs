@@ -7,7 +7,7 @@ use kernel_http::{
     paging::{Page, PageQuery},
     problem::Problem,
 };
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
@@ -77,7 +77,7 @@ impl LetterQuery {
 }
 
 /// At least `wanted` letters after one, if there are so many, oldest first.
-pub async fn gather(tx: &mut Snapshot, filter: LetterFilter, after: i64, wanted: i64) -> Result<Vec<Letter>> {
+pub async fn gather(tx: &mut ReadTx, filter: LetterFilter, after: i64, wanted: i64) -> Result<Vec<Letter>> {
     let (mut listing, mut found) = (Listing::new(tx, filter, after).await?, Vec::new());
     while (found.len() as i64) < wanted
         && let Some(page) = listing.next_page(tx).await?

@@ -4,7 +4,7 @@ use axum::{
     response::Response,
 };
 use kernel_http::paging::{Page, PageQuery};
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use serde::Serialize;
 use utoipa::ToSchema;
 use wallet_audit::{
@@ -43,7 +43,7 @@ pub async fn statement_page(
 ) -> Result<StatementPage> {
     let period = query.period()?;
     let pager = page.of(&format!("statement of {account} {period}"))?;
-    let work = async move |tx: &mut Snapshot| {
+    let work = async move |tx: &mut ReadTx| {
         let known_at = pager.after.map(|[known, _, _]| KnownAt::Position(known)).or(query.known_at);
         let known = KnownAt::position(known_at, tx).await?;
         let after = pager.after.and_then(|[_, time, position]| Some((Timestamp::from_micros(time)?, position)));
@@ -92,7 +92,7 @@ pub async fn export_statement(
     download.await
 }
 
-pub async fn read_trial_balance(tx: &mut Snapshot, query: PeriodQuery) -> Result<TrialBalance> {
+pub async fn read_trial_balance(tx: &mut ReadTx, query: PeriodQuery) -> Result<TrialBalance> {
     let known = KnownAt::position(query.known_at, tx).await?;
     Ok(TrialBalance::read(tx, query.period()?, known, query.known_at.is_some()).await?)
 }
@@ -133,7 +133,7 @@ pub async fn export_trial_balance(
         .await
 }
 
-async fn read_postings(tx: &mut Snapshot, query: PeriodQuery) -> Result<Postings> {
+async fn read_postings(tx: &mut ReadTx, query: PeriodQuery) -> Result<Postings> {
     let known = KnownAt::position(query.known_at, tx).await?;
     Ok(Postings::read(tx, query.period()?, known, None).await?)
 }
@@ -168,7 +168,7 @@ pub async fn export_act(
 ) -> Result<Response> {
     let (account, company) = (accounts::find(&app, path.name()?).await?.account, app.company.clone());
     let what = (format!("act of {account}"), query.period()?);
-    let make = async move |tx: &mut Snapshot, days, file: &mut Vec<u8>| {
+    let make = async move |tx: &mut ReadTx, days, file: &mut Vec<u8>| {
         let known = KnownAt::position(query.known_at, tx).await?;
         Ok(Act::read(tx, account, days, known, company).await?.write(file)?)
     };

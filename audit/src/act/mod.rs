@@ -5,7 +5,7 @@ mod layout;
 use std::io::Write;
 
 use kernel_sheets::{Cell, Lang, rubles_in_words};
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use wallet_domain::{Account, Day, Kopecks, OperationKind};
 
 use crate::{
@@ -49,7 +49,7 @@ fn russian_day(day: Day) -> String {
 
 impl Act {
     pub async fn read(
-        tx: &mut Snapshot,
+        tx: &mut ReadTx,
         account: Account,
         (from, to): (Day, Day),
         known: i64,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_domain::{
     Account, Fact, Kopecks, OperationKind, Timestamp,
@@ -83,7 +83,7 @@ fn operation(fact: &Fact) -> &'static str {
 
 impl CashBook {
     /// All that occurred in `window` or has one of the `named` ids, each with all its facts, whenever they occurred.
-    pub async fn read(tx: &mut Snapshot, period: Period, window: Period, named: &HashSet<Uuid>) -> Result<Self> {
+    pub async fn read(tx: &mut ReadTx, period: Period, window: Period, named: &HashSet<Uuid>) -> Result<Self> {
         let (mut book, mut wanted, mut parts) = (Self::default(), HashSet::default(), Parts::default());
         let (manual, of_days) =
             (spans_of_manual_facts(tx).await?, spans_of_days(tx, window.micros(), 1..=i64::MAX).await?);

@@ -13,7 +13,7 @@ mod telling;
 
 use foldhash::HashSet;
 use kernel_sheets::sheet;
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_domain::{
     Day,
@@ -67,7 +67,7 @@ impl BankStatement {
     }
 
     /// Lines outside the period are not listed, but are matched too: a payment of the 31st may reach the bank on the 1st.
-    pub async fn compare(&self, tx: &mut Snapshot, terms: &Terms) -> Result<Comparison<'_>> {
+    pub async fn compare(&self, tx: &mut ReadTx, terms: &Terms) -> Result<Comparison<'_>> {
         let (from, to) = self.period(terms.period)?;
         let period = Period::new(Some(from.0), Some(to.0))?;
         let filters: Vec<_> =

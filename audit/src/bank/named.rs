@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_domain::bank::{Numbers, possible_numbers, spellings};
 use wallet_journal::Scan;
@@ -15,7 +15,7 @@ use crate::Result;
 const PART_NUMBERS: usize = 20_000;
 
 /// For each line.
-pub(super) async fn ids(tx: &mut Snapshot, lines: &[Line]) -> Result<Vec<Box<[Uuid]>>> {
+pub(super) async fn ids(tx: &mut ReadTx, lines: &[Line]) -> Result<Vec<Box<[Uuid]>>> {
     let (mut numbers, mut scan) = (from_directory(tx, lines).await?, Scan::over(spans_of_manual_facts(tx).await?));
     while let Some(page) = scan.next_page(tx).await? {
         page.iter()
@@ -26,7 +26,7 @@ pub(super) async fn ids(tx: &mut Snapshot, lines: &[Line]) -> Result<Vec<Box<[Uu
 }
 
 /// The directory has the number of every receipt there has been, so only those that the lines may have are read.
-async fn from_directory(tx: &mut Snapshot, lines: &[Line]) -> Result<Numbers> {
+async fn from_directory(tx: &mut ReadTx, lines: &[Line]) -> Result<Numbers> {
     let (lengths, mut numbers, mut wanted) =
         (directory::number_lengths(tx).await?, Numbers::default(), BTreeSet::new());
     for line in lines {
@@ -44,7 +44,7 @@ async fn from_directory(tx: &mut Snapshot, lines: &[Line]) -> Result<Numbers> {
     look_up(tx, wanted, &mut numbers).await.map(|()| numbers)
 }
 
-async fn look_up(tx: &mut Snapshot, wanted: BTreeSet<String>, numbers: &mut Numbers) -> Result<()> {
+async fn look_up(tx: &mut ReadTx, wanted: BTreeSet<String>, numbers: &mut Numbers) -> Result<()> {
     directory::numbered(tx, &wanted).await?.iter().for_each(|(id, number)| numbers.add(number, *id));
     Ok(())
 }

@@ -1,14 +1,14 @@
 //! What came of an id, whatever it is the id of.
 
 mod near;
-mod told;
+mod rows;
 mod trail;
 
 use kernel_sheets::{
     Lang,
     report::{Sink, section},
 };
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_domain::{
     Account,
@@ -17,9 +17,9 @@ use wallet_domain::{
 use wallet_journal::Scan;
 use wallet_posting::directory;
 
-pub use self::told::origin;
+pub use self::rows::origin;
 use self::{
-    told::{HeldAccount, ToldFact, ToldLetter},
+    rows::{ExplainedFact, ExplainedLetter, HeldAccount},
     trail::Trail,
 };
 use crate::{LabelRow, Labels, Money, Result};
@@ -29,7 +29,7 @@ const CANDIDATES_MAX: u8 = 100;
 
 /// Of an id, or else of the one holder, receipt or order with this name, ИНН or number, or whose id starts so. If several have it, they are
 /// listed. Says whether anything was found.
-pub async fn search(tx: &mut Snapshot, text: &str, lang: Lang, sink: &mut dyn Sink) -> Result<bool> {
+pub async fn search(tx: &mut ReadTx, text: &str, lang: Lang, sink: &mut dyn Sink) -> Result<bool> {
     if let Ok(id) = text.trim().parse() {
         return explain(tx, id, lang, sink).await;
     }
@@ -52,7 +52,7 @@ pub async fn search(tx: &mut Snapshot, text: &str, lang: Lang, sink: &mut dyn Si
 }
 
 /// Says whether anything came of the id.
-async fn explain(tx: &mut Snapshot, id: Uuid, lang: Lang, sink: &mut dyn Sink) -> Result<bool> {
+async fn explain(tx: &mut ReadTx, id: Uuid, lang: Lang, sink: &mut dyn Sink) -> Result<bool> {
     let label: Vec<_> = directory::labels_of(tx, [id]).await?.into_iter().map(LabelRow::from).collect();
     section(sink, &label)?;
     let accounts = accounts(tx, id).await?;
@@ -72,18 +72,18 @@ async fn explain(tx: &mut Snapshot, id: Uuid, lang: Lang, sink: &mut dyn Sink) -
         let labels = Labels::of_facts(tx, facts.iter().copied()).await?;
         for fact in facts {
             if !std::mem::replace(&mut has_facts, true) {
-                sink.begin(ToldFact::SECTION)?;
+                sink.begin(ExplainedFact::SECTION)?;
             }
-            sink.row(&ToldFact::new(fact, &labels, lang))?;
+            sink.row(&ExplainedFact::new(fact, &labels, lang))?;
         }
     }
     let letters = trail.letters(tx).await?;
-    section(sink, &letters.iter().map(|letter| ToldLetter::new(letter, lang)).collect::<Vec<_>>())?;
+    section(sink, &letters.iter().map(|letter| ExplainedLetter::new(letter, lang)).collect::<Vec<_>>())?;
     Ok(has_facts || !label.is_empty() || !accounts.is_empty() || !letters.is_empty())
 }
 
 /// The account with this id, or the accounts of this holder.
-pub async fn accounts(tx: &mut Snapshot, id: Uuid) -> Result<Vec<wallet_projections::AccountBalance>> {
+pub async fn accounts(tx: &mut ReadTx, id: Uuid) -> Result<Vec<wallet_projections::AccountBalance>> {
     let held = Account::all_of(id).map(Account::id);
     let mut found = wallet_projections::balances_of(tx, held.chain([id])).await?;
     found.sort_unstable_by_key(|found| found.account);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_domain::{
     Fact,
@@ -14,7 +14,7 @@ use wallet_projections::{ids_between, spans_of_manual_facts};
 
 use crate::Result;
 
-pub(super) async fn ids(tx: &mut Snapshot, text: &str, most: usize) -> Result<BTreeSet<Uuid>> {
+pub(super) async fn ids(tx: &mut ReadTx, text: &str, most: usize) -> Result<BTreeSet<Uuid>> {
     let (range, document) = (ids_starting(text), searchable(text));
     let starts_so = |id: &Uuid| range.is_some_and(|(first, last)| (first..=last).contains(id));
     let (mut found, mut scan) = (BTreeSet::new(), Scan::over(spans_of_manual_facts(tx).await?));

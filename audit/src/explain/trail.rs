@@ -1,7 +1,7 @@
 //! Which facts and letters have to do with an id.
 
 use foldhash::{HashMap, HashSet};
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_domain::{Account, Concerns, Entry, Fact, Key, OperationKind, Origin};
 use wallet_journal::Scan;
@@ -24,7 +24,7 @@ impl Trail {
 
     /// Of every fact that it may follow. No index has the ids of messages, facts and entries, so for an id that is not
     /// known as anything else, that is the whole journal.
-    pub async fn scan(&self, tx: &mut Snapshot) -> Result<Scan> {
+    pub async fn scan(&self, tx: &mut ReadTx) -> Result<Scan> {
         let cancellation = Key::new(OperationKind::ReferralCredit, self.id).fact_id();
         let mut spans = [spans_of_ids(tx, [self.id, cancellation]).await?, spans_of_manual_facts(tx).await?].concat();
         let (mut scan, mut amended) = (Scan::over(spans.clone()), Vec::new());
@@ -103,7 +103,7 @@ impl Trail {
         !self.keys.is_empty() && [Some(key), commission].iter().flatten().any(|key| self.keys.contains(key))
     }
 
-    pub async fn letters(&self, tx: &mut Snapshot) -> Result<Vec<Letter>> {
+    pub async fn letters(&self, tx: &mut ReadTx) -> Result<Vec<Letter>> {
         let mut listing = Listing::new(tx, LetterFilter::default(), 0).await?;
         let (mut found, mut mentions) = (Vec::new(), HashMap::default());
         while let Some(page) = listing.next_page(tx).await? {
@@ -128,7 +128,7 @@ impl Trail {
     }
 
     /// A message too broken to give an operation can still hold the id. Another item's id says nothing of this item.
-    async fn is_in_message(&self, tx: &mut Snapshot, letter: &Letter) -> Result<bool> {
+    async fn is_in_message(&self, tx: &mut ReadTx, letter: &Letter) -> Result<bool> {
         let message = letters::message_of(tx, letter).await?;
         let text = String::from_utf8_lossy(message.value.as_deref().unwrap_or_default()).to_ascii_lowercase();
         Ok(text.contains(&self.id.to_string())

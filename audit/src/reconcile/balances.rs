@@ -7,7 +7,7 @@ use kernel_sheets::{
     report::{Sink, section},
     row,
 };
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_domain::{Account, Fact, Kopecks, Origin, letter::State};
 use wallet_events::position_in;
@@ -72,7 +72,7 @@ impl BalanceCheck {
     }
 
     /// Says whether all agrees by now.
-    pub async fn catch_up(&mut self, tx: &mut Snapshot) -> Result<bool> {
+    pub async fn catch_up(&mut self, tx: &mut ReadTx) -> Result<bool> {
         while let Some(page) = self.scan.next_page(tx).await? {
             page.iter().for_each(|record| self.take(&record.fact));
         }
@@ -129,7 +129,7 @@ impl BalanceCheck {
         })
     }
 
-    pub async fn write(&self, tx: &mut Snapshot, sink: &mut dyn Sink) -> Result<()> {
+    pub async fn write(&self, tx: &mut ReadTx, sink: &mut dyn Sink) -> Result<()> {
         let (matched, differing): (Vec<_>, Vec<_>) = self.accounts().partition(|(_, file, [posted, _])| file == posted);
         let holders = BTreeSet::from_iter(differing.iter().filter_map(|(account, ..)| account.holder()));
         let (labels, letters) = (Labels::of(tx, holders.clone()).await?, open_letters(tx, &holders).await?);
@@ -164,7 +164,7 @@ impl BalanceCheck {
 }
 
 /// The oldest that name each holder. Any letter may bear on the two accounts that have none.
-async fn open_letters(tx: &mut Snapshot, holders: &BTreeSet<Uuid>) -> Result<BTreeMap<Option<Uuid>, Vec<i64>>> {
+async fn open_letters(tx: &mut ReadTx, holders: &BTreeSet<Uuid>) -> Result<BTreeMap<Option<Uuid>, Vec<i64>>> {
     let mut found = BTreeMap::<_, Vec<_>>::new();
     let mut listing = Listing::new(tx, LetterFilter { state: Some(State::Open), ..LetterFilter::default() }, 0).await?;
     while let Some(page) = listing.next_page(tx).await? {

@@ -5,7 +5,7 @@ use kernel_sheets::{
     report::{Row as _, Sink, section},
     row,
 };
-use kernel_store::{Row, Scratch, Snapshot, StoreError, values};
+use kernel_store::{ReadTx, Row, Scratch, StoreError, values};
 use uuid::Uuid;
 use wallet_domain::{Kopecks, named_enum};
 use wallet_posting::{directory, letters::Letter};
@@ -117,7 +117,7 @@ impl Reconciliation {
         Ok(())
     }
 
-    pub(super) async fn with_numbers(self, tx: &mut Snapshot) -> Result<Self> {
+    pub(super) async fn with_numbers(self, tx: &mut ReadTx) -> Result<Self> {
         let mut after = Uuid::nil();
         loop {
             let sql = "SELECT id FROM differences WHERE id > $1 ORDER BY id LIMIT $2";

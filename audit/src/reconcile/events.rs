@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use kernel_sheets::Lang;
-use kernel_store::{Row, Scratch, Snapshot, values};
+use kernel_store::{ReadTx, Row, Scratch, values};
 use roaring::RoaringTreemap;
 use uuid::Uuid;
 use wallet_domain::{Fact, Item, Key, Kopecks, Operation, OperationKind, Transaction};
@@ -61,7 +61,7 @@ impl Dump {
     }
 
     /// Takes the next part of the dump. Every call, and the comparison, must be given the same snapshot.
-    pub async fn add(&mut self, tx: &mut Snapshot, deliveries: &[Delivery]) -> Result<()> {
+    pub async fn add(&mut self, tx: &mut ReadTx, deliveries: &[Delivery]) -> Result<()> {
         let items = || deliveries.iter().flat_map(|it| it.items.iter().map(move |item| (it, item)));
         let keys: Vec<_> = items().filter_map(|(_, item)| item.operation.key()).collect();
         let facts = journal::facts_by_key(tx, &keys).await?;
@@ -106,7 +106,7 @@ impl Dump {
 
     /// Of every fact that the dump names or should name. Those that agree are read again to check their hashes.
     /// Behind `&self`, the scratch tables would keep this future from moving between threads.
-    async fn spans(&mut self, tx: &mut Snapshot) -> Result<Vec<Span>> {
+    async fn spans(&mut self, tx: &mut ReadTx) -> Result<Vec<Span>> {
         let mut spans = spans_of_days(tx, self.period.micros(), 1..=i64::MAX).await?;
         for at in (&self.agreed.all | &self.disputed).into_iter().map(u64::cast_signed) {
             match spans.last_mut() {
@@ -119,7 +119,7 @@ impl Dump {
         Ok(spans)
     }
 
-    pub async fn compare(mut self, tx: &mut Snapshot, lang: Lang) -> Result<Reconciliation> {
+    pub async fn compare(mut self, tx: &mut ReadTx, lang: Lang) -> Result<Reconciliation> {
         let (mut result, mut keyless) = (Reconciliation::new(lang)?, HashSet::from_iter(self.keyless.iter().copied()));
         let mut scan = Scan::over(self.spans(tx).await?);
         while let Some(page) = scan.next_page(tx).await? {

@@ -1,7 +1,7 @@
 //! The dead letters that may explain a difference.
 
 use foldhash::HashMap;
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_domain::letter::State;
 use wallet_posting::letters::{Letter, LetterFilter, Listing, concerns_of};
@@ -15,7 +15,7 @@ pub(crate) fn cause(letter: &Letter) -> Worded {
 
 /// The oldest letter that is open, or else dismissed, for each wanted id that it names.
 pub(crate) async fn letters_about(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     is_wanted: impl Fn(Uuid) -> bool + Send + Sync,
 ) -> Result<HashMap<Uuid, Letter>> {
     let mut found = HashMap::default();
@@ -30,7 +30,7 @@ pub(crate) async fn letters_about(
 
 /// Each id that a letter names, with that letter: the open ones from the oldest, and then the dismissed.
 pub(super) async fn each_letter(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     mut each: impl FnMut(Uuid, &Letter) -> Result<()> + Send,
 ) -> Result<()> {
     let mut group = ([0; 32], None);

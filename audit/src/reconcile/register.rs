@@ -5,7 +5,7 @@ use kernel_sheets::{
     Cell, Lang,
     sheet::{self, Column, Hidden, Reading, Record, Totals, WrongTotal, at_row, is_total_label, read_amount},
 };
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_domain::{Fact, Key, Kopecks, OperationKind};
 use wallet_events::Topic;
@@ -94,7 +94,7 @@ impl Register {
         }
     }
 
-    pub async fn compare(&self, tx: &mut Snapshot, period: Period, lang: Lang) -> Result<Reconciliation> {
+    pub async fn compare(&self, tx: &mut ReadTx, period: Period, lang: Lang) -> Result<Reconciliation> {
         let mut result = Reconciliation::new(lang)?;
         let sorts = Vec::from_iter(self.compare_listed(tx, (period, lang), &mut result).await?);
         let note_if_unlisted = |fact: &Fact, sort, id, amount| match sorts.iter().position(|listed| *listed == sort) {
@@ -123,7 +123,7 @@ impl Register {
     /// Returns the sorts of id that the file lists.
     async fn compare_listed(
         &self,
-        tx: &mut Snapshot,
+        tx: &mut ReadTx,
         (period, lang): (Period, Lang),
         result: &mut Reconciliation,
     ) -> Result<HashSet<Sort>> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_domain::{Fact, Kopecks, OperationKind, Purpose, Timestamp};
 use wallet_journal::{Scan, Span};
@@ -80,7 +80,7 @@ fn ids(fact: &Fact) -> impl Iterator<Item = (Sort, Uuid)> {
 
 /// Of the wanted ids. A hash map would need twice the memory as it grew.
 pub(super) async fn sums(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     (period, spans): (Period, Vec<Span>),
     is_wanted: impl Fn(Uuid) -> bool + Send + Sync,
 ) -> Result<BTreeMap<(Sort, Uuid), Sum>> {
@@ -99,7 +99,7 @@ pub(super) async fn sums(
 
 /// What each fact of the `spans`, and each manual fact, adds under each of its ids. In the journal's order.
 pub(super) async fn each_amount(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     spans: Vec<Span>,
     mut each: impl FnMut(&Fact, Sort, Uuid, Kopecks) -> Result<()> + Send,
 ) -> Result<()> {

@@ -1,7 +1,7 @@
 //! The dead letters whose money a report lacks.
 
 use foldhash::{HashMap, HashSet};
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_domain::{Closed, Fact, Key, Kopecks, letter::State, rules::Event};
 use wallet_journal as journal;
@@ -43,7 +43,7 @@ fn belongs(letter: &Letter, period: Period, closed: Closed) -> bool {
 }
 
 pub(super) async fn unposted(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     (period, closed): (Period, Closed),
     known: i64,
     settled: &Settled,

@@ -1,7 +1,7 @@
 //! A period's manual facts as rows. One file may have posted very many, so the facts are not kept beside them.
 
 use foldhash::HashMap;
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_domain::{Account, Fact, OperationKind, Origin};
 
@@ -25,7 +25,7 @@ impl ManualRows {
         self.reversals.extend((key.kind == OperationKind::Correction).then_some((key.source, *position)));
     }
 
-    pub async fn add(&mut self, tx: &mut Snapshot, facts: Vec<Fact>) -> Result<()> {
+    pub async fn add(&mut self, tx: &mut ReadTx, facts: Vec<Fact>) -> Result<()> {
         let labels = Labels::of_facts(tx, &facts).await?;
         for fact in &facts {
             let (Origin::Manual { actor, reason, approver, document }, [debit, credit]) =

@@ -8,7 +8,7 @@ mod sums;
 use std::collections::BTreeMap;
 
 use kernel_sheets::report::{Row, Sink, section};
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use serde::Serialize;
 use wallet_domain::{AccountKind, Fact, Kopecks, OperationKind};
 use wallet_journal::{self as journal, Hash, Scan};
@@ -43,7 +43,7 @@ pub struct TrialBalance {
 
 impl TrialBalance {
     /// Counts the facts up to the position `known`.
-    pub async fn read(tx: &mut Snapshot, period: Period, known: i64, lists_late: bool) -> Result<Self> {
+    pub async fn read(tx: &mut ReadTx, period: Period, known: i64, lists_late: bool) -> Result<Self> {
         let (start, end) = period.micros();
         let cutoff = Cutoff { before: start, by_booking: true, up_to_position: known };
         let opening = past_balances(tx, BalanceFilter::default(), cutoff).await?;
@@ -57,11 +57,11 @@ impl TrialBalance {
     }
 
     /// For a seal: the totals and the late facts. It trusts no projection, and checks the whole chain.
-    pub(crate) async fn replay(tx: &mut Snapshot, period: Period, known: i64) -> Result<Self> {
+    pub(crate) async fn replay(tx: &mut ReadTx, period: Period, known: i64) -> Result<Self> {
         Self::of(tx, period, known, Sums::totals_only(), Scan::up_to(None)).await
     }
 
-    async fn of(tx: &mut Snapshot, period: Period, known: i64, mut sums: Sums, mut scan: Scan) -> Result<Self> {
+    async fn of(tx: &mut ReadTx, period: Period, known: i64, mut sums: Sums, mut scan: Scan) -> Result<Self> {
         let (mut settled, mut manual, mut late_facts) = (Settled::default(), ManualRows::default(), Vec::new());
         while let Some(page) = scan.next_page(tx).await? {
             for fact in page.iter().map(|record| &record.fact) {
@@ -186,7 +186,7 @@ impl From<&Fact> for LateFact {
 }
 
 impl Basis {
-    pub(crate) async fn read(tx: &mut Snapshot, period: Period, position: i64) -> Result<Self> {
+    pub(crate) async fn read(tx: &mut ReadTx, period: Period, position: i64) -> Result<Self> {
         let hash = journal::fact_at(tx, position).await?.map_or(Hash::default(), |record| record.hash);
         let ((from, to), closed_to) = (period.days(), periods::closed(tx).await?.0.map(Date));
         Ok(Self {

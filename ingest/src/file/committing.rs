@@ -38,7 +38,7 @@ pub(super) struct Committer<'w> {
 
 impl<'w> Committer<'w> {
     pub fn new(writer: &'w mut Writer, reader: Reader, tally: Tally) -> Self {
-        let folder = writer.books().store.folder().map_or_else(std::env::temp_dir, Path::to_owned);
+        let folder = writer.db().store.folder().map_or_else(std::env::temp_dir, Path::to_owned);
         // An operation is logged once it is committed, and that takes its batch in memory.
         let folder = (!logs_operations()).then_some(folder);
         let (open, spool, before_transaction) = Default::default();
@@ -130,10 +130,10 @@ mod tests {
     use std::io::Cursor;
 
     use kernel_store::{Access, Store};
+    use platform_fixtures::{Options, Order, Simulation};
     use uuid::Uuid;
-    use wallet_fixtures::{Options, Order, Simulation};
     use wallet_journal as journal;
-    use wallet_projections::Books;
+    use wallet_projections::WalletDb;
 
     use super::*;
     use crate::file::{Format, Input, Summary};
@@ -168,11 +168,11 @@ mod tests {
     }
 
     async fn post_to(url: &str, deals: u64, sql: &str, folder: Option<PathBuf>) -> ((Summary, u64, Vec<String>), i64) {
-        let books = Books::open(url, Access::Write).await.unwrap();
-        let mut tx = books.lock().await.unwrap();
+        let db = WalletDb::open(url, Access::Write).await.unwrap();
+        let mut tx = db.lock().await.unwrap();
         tx.run(sql).await.unwrap();
         tx.commit().await.unwrap();
-        let (mut writer, history) = (Writer::new(books.clone()), history(deals));
+        let (mut writer, history) = (Writer::new(db.clone()), history(deals));
         let mut committer = Committer::new(&mut writer, Reader::default(), Tally::default());
         committer.age_max = Duration::MAX;
         committer.folder = folder;
@@ -181,16 +181,13 @@ mod tests {
         for batch in batches {
             committer.post(batch, true, || true).await.unwrap();
         }
-        let committed = journal::stated_head(&mut books.snapshot().await.unwrap()).await.unwrap().position;
+        let committed = journal::stated_head(&mut db.begin_read().await.unwrap()).await.unwrap().position;
         committer.post(last, false, || false).await.unwrap();
-        let all: Vec<_> = books.projections.iter().collect();
+        let all: Vec<_> = db.projections.iter().collect();
         assert!(
-            wallet_projections::verify(&mut books.snapshot().await.unwrap(), &all, &|_, _| {})
-                .await
-                .unwrap()
-                .is_clean()
+            wallet_projections::verify(&mut db.begin_read().await.unwrap(), &all, &|_, _| {}).await.unwrap().is_clean()
         );
-        let records = journal::read(&mut books.snapshot().await.unwrap(), 0, i64::MAX).await.unwrap().into_iter();
+        let records = journal::read(&mut db.begin_read().await.unwrap(), 0, i64::MAX).await.unwrap().into_iter();
         let facts = records.map(|it| it.unwrap().fact).map(|it| format!("{:?} {}", it.draft(), it.origin)).collect();
         ((committer.tally.summary, committer.tally.letters.len(), facts), committed)
     }

@@ -30,7 +30,7 @@ pub async fn ingest(
     format: Format,
     mut on_skip: impl FnMut(Skipped) + Send + 'static,
 ) -> Result<Summary, FileError> {
-    let capacity = divide_memory(&writer.books().store).await?;
+    let capacity = divide_memory(&writer.db().store).await?;
     let (intake, reader) = (Arc::new(Intake::new(capacity)), format.reader);
     let queue = ClosesOnDrop(Arc::clone(&intake));
     // The reader frees what it made: the store would stand idle while the writer did.
@@ -85,7 +85,7 @@ pub async fn ingest(
     }
     let Tally { summary, letters: refused } = committer.finish().await?;
     let skipped_lines = reading.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?;
-    let mut tx = writer.books().snapshot().await?;
+    let mut tx = writer.db().begin_read().await?;
     let open_letters = letters::count_open(&mut tx, refused.into_iter().map(u64::cast_signed)).await?;
     Ok(Summary { messages, skipped_lines, open_letters, ..summary })
 }

@@ -4,14 +4,14 @@ use kernel_kafka::{Intake, Progress, Result, Step, health::Health};
 use tokio::sync::{Notify, watch};
 use tokio_util::sync::CancellationToken;
 use wallet_posting::{Delivery, letters::alerts::Overdue};
-use wallet_projections::Books;
+use wallet_projections::WalletDb;
 
 use super::Worker;
 
 /// What the worker's tasks share.
 pub(super) struct Context {
     pub worker: Worker,
-    pub books: Books,
+    pub db: WalletDb,
     pub health: Arc<Health>,
     pub intake: Arc<Intake<Step<Delivery>>>,
     /// Its milestones are the letters that had been made by each moment.

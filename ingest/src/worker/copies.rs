@@ -7,7 +7,7 @@ use kernel_kafka::{Outgoing, Producer, Publisher, Result, Sent, health::Check};
 use kernel_store::StoreError;
 use wallet_events::{Message, Topic};
 use wallet_posting::letters::{self, Letter, alerts};
-use wallet_projections::Books;
+use wallet_projections::WalletDb;
 
 use super::Context;
 
@@ -26,7 +26,7 @@ struct Copy {
     letters: Vec<Letter>,
 }
 
-pub(super) async fn publish(context: &Context, publisher: &Publisher<'_, Books>) -> Result<()> {
+pub(super) async fn publish(context: &Context, publisher: &Publisher<'_, WalletDb>) -> Result<()> {
     let producer = Producer::new(&context.worker.kafka.connection, false)?;
     // One topic that is missing must not hold back the copies for the others.
     let mut failure = None;
@@ -34,7 +34,7 @@ pub(super) async fn publish(context: &Context, publisher: &Publisher<'_, Books>)
         failure = failure.or(producer.find(&dlq_topic(context, topic)).await.err());
     }
     loop {
-        let ready = alerts::to_copy(&mut context.books.snapshot().await?).await?;
+        let ready = alerts::to_copy(&mut context.db.begin_read().await?).await?;
         let mut ready = ready.into_iter().peekable();
         let mut refusing_topics = HashSet::default();
         while ready.peek().is_some() {
@@ -51,7 +51,7 @@ pub(super) async fn publish(context: &Context, publisher: &Publisher<'_, Books>)
                     }
                 }
             }
-            let mut tx = context.books.lock().await?;
+            let mut tx = context.db.lock().await?;
             alerts::mark_copied(&mut tx, &copied).await?;
             tx.commit().await?;
         }
@@ -66,7 +66,7 @@ fn dlq_topic(context: &Context, topic: Topic) -> String {
 }
 
 async fn read_step(context: &Context, ready: &mut impl Iterator<Item = Vec<i64>>) -> Result<Vec<Copy>, StoreError> {
-    let mut tx = context.books.snapshot().await?;
+    let mut tx = context.db.begin_read().await?;
     let (mut copies, mut bytes) = (Vec::new(), 0);
     while copies.len() < STEP_MESSAGES
         && bytes < STEP_BYTES
@@ -102,7 +102,7 @@ impl Copy {
         producer.send(Outgoing { topic, key, value, headers: &headers })
     }
 
-    async fn confirm(&self, publisher: &Publisher<'_, Books>, producer: &Producer, sent: Sent) -> Result<()> {
+    async fn confirm(&self, publisher: &Publisher<'_, WalletDb>, producer: &Producer, sent: Sent) -> Result<()> {
         let keep_waiting = publisher.keep_waiting(CHECK);
         // A broker refuses a whole batch for its size, so the message is tried once more by itself.
         if producer.fits(&self.topic, sent, &keep_waiting).await?

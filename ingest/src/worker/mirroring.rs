@@ -19,7 +19,7 @@ const LOOK_PERIOD: Duration = Duration::from_secs(2);
 
 /// Its faults are no part of readiness: a worker posts as well as ever, unless the mirror is ahead of the journal.
 pub(super) async fn run(context: &Context, mut stream: Stream) -> Result<()> {
-    let (store, mut known_fault) = (&context.books.store, None);
+    let (store, mut known_fault) = (&context.db.store, None);
     let work = async {
         loop {
             let end = mirror::advance(&mut stream, store).await;
@@ -57,5 +57,5 @@ pub(super) async fn run(context: &Context, mut stream: Stream) -> Result<()> {
 }
 
 async fn head(context: &Context) -> Result<i64, StoreError> {
-    Ok(journal::stated_head(&mut context.books.store.snapshot().await?).await?.position)
+    Ok(journal::stated_head(&mut context.db.store.begin_read().await?).await?.position)
 }

@@ -23,7 +23,7 @@ use tokio::sync::{Notify, watch};
 use tokio_util::sync::CancellationToken;
 use wallet_journal::mirror::Stream;
 use wallet_posting::BATCH_WEIGHT_MAX;
-use wallet_projections::Books;
+use wallet_projections::WalletDb;
 
 use self::context::Context;
 pub use self::settings::{KafkaSettings, Publishing, Worker};
@@ -39,18 +39,18 @@ impl Worker {
             Producer::new(&self.kafka.connection, true)?;
         }
         let open = async || {
-            let books = Books::open(&self.store_url, Access::Write).await?;
-            Ok((divide_memory(&books.store).await?, books))
+            let db = WalletDb::open(&self.store_url, Access::Write).await?;
+            Ok((divide_memory(&db.store).await?, db))
         };
-        let Some((batch_weight, books)) = stop.run_until_cancelled(health.retry(STORE, open)).await.transpose()? else {
+        let Some((batch_weight, db)) = stop.run_until_cancelled(health.retry(STORE, open)).await.transpose()? else {
             return Ok(());
         };
         let (intake, progress, posted) = (Arc::new(Intake::new(batch_weight)), Progress::default(), Notify::new());
         let mirror_end = watch::Sender::new(mirror.is_none().then_some(0));
-        let store = books.store.clone();
+        let store = db.store.clone();
         let mut tasks = Tasks::sharing(Context {
             worker: self,
-            books,
+            db,
             health,
             intake,
             progress,

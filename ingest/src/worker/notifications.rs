@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use kernel_kafka::{Outbox, Outgoing, Producer, Result, Sent, health::Check};
-use kernel_store::{Snapshot, StoreError, Tx, values};
+use kernel_store::{ReadTx, StoreError, Tx, values};
 use tokio::{sync::Notify, time::timeout};
 use wallet_domain::{Booked, Fact};
 use wallet_events::Notification;
@@ -33,7 +33,7 @@ pub(super) struct Page {
 impl Outbox for Notifications<'_> {
     type Page = Page;
 
-    async fn read(&self, tx: &mut Snapshot, after: i64) -> Result<Option<(Page, i64)>> {
+    async fn read(&self, tx: &mut ReadTx, after: i64) -> Result<Option<(Page, i64)>> {
         let records = journal::read(tx, after, STEP_FACTS).await?;
         let mut records = records.into_iter().collect::<Result<Vec<_>, _>>().map_err(StoreError::from)?;
         let Some(last) = records.last().map(|record| record.fact.position) else { return Ok(None) };

@@ -12,7 +12,7 @@ use super::{Context, metrics, spans};
 const OVERLOOKED_LETTERS_PERIOD: Duration = Duration::from_secs(60);
 
 pub(super) async fn run(context: &Context) -> Result<()> {
-    let mut writer = Writer::new(context.books.clone());
+    let mut writer = Writer::new(context.db.clone());
     context.stop.run_until_cancelled(context.mirror_end.subscribe().wait_for(Option::is_some)).await;
     let mut overlooked = interval(OVERLOOKED_LETTERS_PERIOD);
     loop {

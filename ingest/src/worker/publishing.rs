@@ -9,9 +9,9 @@ use super::{
 };
 
 pub(super) async fn run(context: &Context) -> Result<()> {
-    let Context { worker, books, health, stop, .. } = context;
+    let Context { worker, db, health, stop, .. } = context;
     let Some(publishing) = &worker.publishing else { return context.until_stopped(std::future::pending()).await };
-    let publisher = Publisher::new(books, &worker.kafka.connection, health, metrics::publish_error);
+    let publisher = Publisher::new(db, &worker.kafka.connection, health, metrics::publish_error);
     let outbox = Notifications { publishing, posted: &context.posted };
     let notify = async || publisher.publish(notifications::CHECK, &[&publishing.topic], &outbox).await;
     let work = async || {

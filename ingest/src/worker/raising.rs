@@ -33,13 +33,13 @@ pub(super) async fn run(context: &Context) -> Result<()> {
 /// Returns how long to rest: the more letters are open, the longer a look at them takes.
 async fn round(context: &Context) -> Result<Duration, StoreError> {
     let started = Instant::now();
-    let mut tx = context.books.snapshot().await?;
+    let mut tx = context.db.begin_read().await?;
     let overdue = overdue(context, tx.now().await?);
     let mut more = !alerts::to_raise(&mut tx, overdue, 1).await?.is_empty();
     drop(tx);
     let pause = PERIOD.max(started.elapsed() * 10).min(PERIOD * 10);
     while more {
-        let mut tx = context.books.lock().await?;
+        let mut tx = context.db.lock().await?;
         let letters = alerts::raise(&mut tx, overdue, STEP_LETTERS).await?;
         tx.commit().await?;
         for Letter { id, source_id, status, origin, .. } in &letters {
@@ -49,7 +49,7 @@ async fn round(context: &Context) -> Result<Duration, StoreError> {
         }
         more = letters.len() == STEP_LETTERS;
     }
-    metrics::status(&Status::read(&mut context.books.snapshot().await?).await?, context.progress.behind());
+    metrics::status(&Status::read(&mut context.db.begin_read().await?).await?, context.progress.behind());
     Ok(pause)
 }
 

@@ -1,6 +1,6 @@
 //! While the mirror is ahead, the journal has lost facts. Another fact in their place could never be taken out again.
 
-use kernel_store::{Failure, Snapshot, Store, StoreError, values};
+use kernel_store::{Failure, ReadTx, Store, StoreError, values};
 
 /// A hold that nobody renews lapses, so that naming a wrong stream once does not stop the wallet for good.
 const HOLD_MICROS: i64 = 60_000_000;
@@ -14,7 +14,7 @@ pub(super) async fn hold(store: &Store, end: i64) -> Result<(), StoreError> {
 }
 
 /// `known_end` is where the caller itself has seen the mirror end.
-pub async fn check_not_ahead(tx: &mut Snapshot, known_end: i64) -> Result<(), StoreError> {
+pub async fn check_not_ahead(tx: &mut ReadTx, known_end: i64) -> Result<(), StoreError> {
     let row = tx.fetch_one("SELECT head_position, mirror_ahead_to, mirror_ahead_at FROM ledger", &[]).await?;
     let (head, mut end): (i64, _) = (row.get(0)?, known_end);
     if let Some((held_to, seen_at)) = row.get::<Option<i64>>(1)?.zip(row.get::<Option<i64>>(2)?)

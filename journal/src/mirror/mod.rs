@@ -8,7 +8,7 @@ mod hold;
 mod server;
 mod stream;
 
-use kernel_store::{Snapshot, Store, StoreError, Tx, values};
+use kernel_store::{ReadTx, Store, StoreError, Tx, values};
 use serde::Serialize;
 
 pub use self::{hold::check_not_ahead, stream::Stream};
@@ -61,7 +61,7 @@ pub struct Lag {
 pub async fn advance(stream: &mut Stream, store: &Store) -> Result<i64> {
     let (reached, mut chain) = inspect_or_hold(stream, store).await?;
     let mut end = chain.head.position;
-    let page = read(&mut store.snapshot().await?, end, PAGE_FACTS).await?;
+    let page = read(&mut store.begin_read().await?, end, PAGE_FACTS).await?;
     let checked = |record: Result<Record, Damage>| record.and_then(|record| chain.check(&record).map(|()| record));
     let page = page.into_iter().map(checked).collect::<Result<Vec<_>, _>>().map_err(StoreError::from)?;
     let mut rest = page.as_slice();
@@ -94,14 +94,14 @@ async fn inspect_or_hold(stream: &mut Stream, store: &Store) -> Result<(i64, Cha
 /// Where the stream was last known to end, and where it ends now, which is a place in this journal.
 async fn inspect(stream: &mut Stream, store: &Store) -> Result<(i64, Chain)> {
     // Read in this order, each is no further on than the next.
-    let reached = reached(&mut store.snapshot().await?, stream).await?;
+    let reached = reached(&mut store.begin_read().await?, stream).await?;
     let last = stream.last().await?;
     let end = last.as_ref().map_or(0, |record| record.fact.position);
     if end < reached {
         return Err(stream.unsound(Fault::Shrunk { reached, end }));
     }
     let Some(last) = last else { return Ok((reached, Chain::START)) };
-    let mut tx = store.snapshot().await?;
+    let mut tx = store.begin_read().await?;
     let shared = end.min(stated_head(&mut tx).await?.position);
     let theirs = if shared == end { Some(last) } else { stream.read((shared - 1).max(0), shared.max(1)).await?.pop() };
     match fact_at(&mut tx, shared).await? {
@@ -122,7 +122,7 @@ pub async fn note_reached(tx: &mut Tx, stream: &Stream, position: i64) -> Result
     tx.execute(sql, &values![stream.name.as_str(), position]).await.map(drop)
 }
 
-async fn reached(tx: &mut Snapshot, stream: &Stream) -> Result<i64, StoreError> {
+async fn reached(tx: &mut ReadTx, stream: &Stream) -> Result<i64, StoreError> {
     let sql = "SELECT coalesce(max(position), 0) FROM mirrors WHERE stream = $1";
     tx.fetch_one(sql, &values![stream.name.as_str()]).await?.get(0)
 }
@@ -130,7 +130,7 @@ async fn reached(tx: &mut Snapshot, stream: &Stream) -> Result<i64, StoreError> 
 impl Lag {
     /// From how far the stream was just found to reach, or from why that is not known.
     pub async fn new(stream: &Stream, store: &Store, end: Result<i64>) -> Result<Self, StoreError> {
-        let mut tx = store.snapshot().await?;
+        let mut tx = store.begin_read().await?;
         let (position, fault) = match end {
             Ok(position) => (position, None),
             Err(error) => (reached(&mut tx, stream).await?, Some(error.to_string())),
@@ -148,9 +148,9 @@ impl Lag {
 
 /// Holds every event against its fact, and returns how many there are. The first that differs is the error.
 pub async fn compare(stream: &mut Stream, store: &Store, progress: &dyn Fn(i64, i64)) -> Result<i64> {
-    let reached = reached(&mut store.snapshot().await?, stream).await?;
+    let reached = reached(&mut store.begin_read().await?, stream).await?;
     let end = stream.last().await?.map_or(0, |record| record.fact.position);
-    let mut tx = store.snapshot().await?;
+    let mut tx = store.begin_read().await?;
     let (head, mut compared) = (stated_head(&mut tx).await?.position, 0);
     while compared < end.min(head) {
         let theirs = stream.read(compared, end.min(head)).await?;

@@ -74,7 +74,7 @@ pub fn docs<S: Clone + Send + Sync + 'static>(document: OpenApi) -> Router<S> {
 /// Returns when the store's version is no longer this program's.
 async fn watch_store(database: &impl Database, answers: &AtomicBool) -> StoreError {
     loop {
-        match timeout(CHECK_PERIOD * 5, database.snapshot()).await {
+        match timeout(CHECK_PERIOD * 5, database.begin_read()).await {
             Ok(Err(error @ (StoreError::Newer { .. } | StoreError::Outdated { .. }))) => return error,
             answer => answers.store(matches!(answer, Ok(Ok(_))), Ordering::Relaxed),
         }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use kernel_store::{
-    Database, Snapshot, StoreError,
+    Database, ReadTx, StoreError,
     offsets::{self, Extents},
 };
 use tokio_util::sync::CancellationToken;
@@ -38,7 +38,7 @@ impl<D: Database, M: Copy> Consumer<'_, D, M> {
         &self,
         sources: Vec<Source<T>>,
         intake: &Arc<Intake<Step<T>>>,
-        milestone: impl AsyncFn(&mut Snapshot) -> Result<M, StoreError>,
+        milestone: impl AsyncFn(&mut ReadTx) -> Result<M, StoreError>,
         stop: &CancellationToken,
     ) -> Result<()> {
         let Some(first) = sources.first() else { return Ok(()) };
@@ -57,7 +57,7 @@ impl<D: Database, M: Copy> Consumer<'_, D, M> {
         &self,
         probe: &Probe,
         topics: &mut [Subscription],
-        milestone: impl AsyncFn(&mut Snapshot) -> Result<M, StoreError>,
+        milestone: impl AsyncFn(&mut ReadTx) -> Result<M, StoreError>,
     ) -> Result<()> {
         let (mut due, mut rounds) = (Instant::now(), 0_u64);
         let mut compacted = BTreeSet::new();
@@ -103,14 +103,14 @@ impl<D: Database, M: Copy> Consumer<'_, D, M> {
         &self,
         probe: &Probe,
         topics: &mut [Subscription],
-        milestone: impl AsyncFn(&mut Snapshot) -> Result<M, StoreError>,
+        milestone: impl AsyncFn(&mut ReadTx) -> Result<M, StoreError>,
         compacted: &BTreeSet<Arc<str>>,
         checks_all: bool,
     ) -> Result<()> {
         let Self { database, health, progress, .. } = *self;
         // Read in this order, each is no further on than the next, unless something is wrong.
         let committed: Vec<_> = topics.iter().map(Subscription::committed).collect();
-        let mut tx = database.snapshot().await?;
+        let mut tx = database.begin_read().await?;
         let (bookmarks, milestone) = (offsets::load(&mut tx).await?, milestone(&mut tx).await?);
         tx.close().await?;
         health.pass(STORE);

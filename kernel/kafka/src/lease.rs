@@ -27,7 +27,7 @@ impl<D: Database> Lease<'_, D> {
         let mut seen = (-1, Instant::now());
         loop {
             let sql = "SELECT lease_holder, lease_renewal FROM publisher";
-            let row = self.database.snapshot().await?.fetch_one(sql, &[]).await?;
+            let row = self.database.begin_read().await?.fetch_one(sql, &[]).await?;
             health.pass(LEASE);
             let (holder, renewal): (Option<Uuid>, i64) = (row.get(0)?, row.get(1)?);
             if renewal != seen.0 {

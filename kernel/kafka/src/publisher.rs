@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use kernel_store::{Database, Snapshot, Tx, values};
+use kernel_store::{Database, ReadTx, Tx, values};
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
@@ -24,7 +24,7 @@ pub trait Outbox {
     type Page;
 
     /// What follows a position, with the last position in it. `None` if nothing does.
-    fn read(&self, tx: &mut Snapshot, after: i64) -> impl Future<Output = Result<Option<(Self::Page, i64)>>>;
+    fn read(&self, tx: &mut ReadTx, after: i64) -> impl Future<Output = Result<Option<(Self::Page, i64)>>>;
     fn send(&self, producer: &Producer, page: &Self::Page) -> Vec<Sent>;
     /// Kafka has taken this many messages.
     fn confirmed(&self, messages: usize);
@@ -106,7 +106,7 @@ impl<'a, D: Database> Publisher<'a, D> {
             producer.find(topic).await?;
         }
         loop {
-            let mut tx = database.snapshot().await?;
+            let mut tx = database.begin_read().await?;
             let cursor: i64 = tx.fetch_one("SELECT position FROM publisher", &[]).await?.get(0)?;
             let next = outbox.read(&mut tx, cursor).await?;
             drop(tx);

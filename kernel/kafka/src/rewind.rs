@@ -43,7 +43,7 @@ impl Rewind {
         probe: &Probe,
         record: impl AsyncFnOnce(&mut Locked, &[Moved]) -> Result<(), StoreError>,
     ) -> Result<Vec<Moved>> {
-        let seen = offsets::load(&mut database.snapshot().await?).await?;
+        let seen = offsets::load(&mut database.begin_read().await?).await?;
         let (mut targets, mut gone) = (Vec::new(), Vec::new());
         for topic in &self.topics {
             let extents = probe.extents(topic)?;

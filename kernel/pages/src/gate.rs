@@ -18,16 +18,16 @@ use kernel_http::{
 };
 
 use crate::{
-    Draft, Site, Visit,
+    Draft, PageRequest, Site,
     cookies::{self, Cookies},
+    request::lapsed,
     session,
-    visit::lapsed,
 };
 
 #[derive(Template)]
 #[template(path = "problem.html")]
 struct ProblemPage<'a> {
-    f: &'a Visit,
+    f: &'a PageRequest,
 }
 
 /// Finds out who is asking and what they typed, and shows a problem as a page.
@@ -41,7 +41,7 @@ pub async fn frame(State(site): State<Arc<Site>>, request: Request, next: Next) 
     let lang = cookies.get(cookies::LANGUAGE).or(preferred).and_then(|name| name.parse().ok()).unwrap_or_default();
     let asked = request.uri().path_and_query().map_or(root, |here| here.as_str());
     let referrer = text(headers, "referer").and_then(|address| Some(&address[address.find(root)?..]));
-    let mut f = Visit::new(site, lang, asked, cookies.clone());
+    let mut f = PageRequest::new(site, lang, asked, cookies.clone());
     if !request.method().is_safe() {
         f.page = referrer.unwrap_or(root).into();
     }
@@ -66,7 +66,7 @@ pub async fn frame(State(site): State<Arc<Site>>, request: Request, next: Next) 
 }
 
 /// A form that was refused is shown again as it was typed.
-fn refuse(mut f: Visit, problem: &Problem, is_from_a_page: bool) -> Response {
+fn refuse(mut f: PageRequest, problem: &Problem, is_from_a_page: bool) -> Response {
     let form = f.input.fields.remove("back").or(is_from_a_page.then(|| f.page.clone()));
     match form.filter(|_| f.caller.is_some()) {
         Some(form) => f.go_on(&form, Draft { input: f.input.clone(), notice: Some(f.notice_of(problem)) }),
@@ -87,7 +87,7 @@ async fn signed_in(site: &Site, cookies: &mut Cookies) -> Option<Caller> {
 }
 
 /// Takes the address's fields, then its draft's, then those of a form in the body.
-async fn read(f: &mut Visit, request: Request) -> Result<Request> {
+async fn read(f: &mut PageRequest, request: Request) -> Result<Request> {
     if !request.method().is_safe() && !is_from_this_site(request.headers()) {
         return Err(Problem::forbidden("the form was not sent from this site"));
     }
@@ -117,7 +117,7 @@ async fn read(f: &mut Visit, request: Request) -> Result<Request> {
 }
 
 /// For every page but those of signing in.
-pub async fn admit(Extension(f): Extension<Visit>, request: Request, next: Next) -> Response {
+pub async fn admit(Extension(f): Extension<PageRequest>, request: Request, next: Next) -> Response {
     match f.caller.as_ref().map(&f.site.admit) {
         None => session::ask_to_sign_in(&f),
         Some(Err(problem)) => f.fail(problem),

@@ -7,14 +7,14 @@ mod cookies;
 mod drafts;
 mod gate;
 pub mod input;
+mod request;
 mod session;
 mod site;
 mod text;
-mod visit;
 
 pub use address::{encoded, with};
 pub use drafts::{Draft, Drafts};
+pub use request::{Notice, PageRequest};
 pub use session::CALLBACK;
 pub use site::{Link, Menu, Site};
 pub use text::{guids, has_long_word, sentence, short, unbroken};
-pub use visit::{Notice, Visit};

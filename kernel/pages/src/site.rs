@@ -13,7 +13,7 @@ use kernel_http::{
 };
 use kernel_sheets::{Lang, Worded, Words};
 
-use crate::{Drafts, Visit, gate, session};
+use crate::{Drafts, PageRequest, gate, session};
 
 type Hook<Given, Answer> = Box<dyn Fn(&Given) -> Answer + Send + Sync>;
 
@@ -30,7 +30,7 @@ pub struct Site {
     pub demo_users: Vec<(Words, String)>,
     /// Whether someone may sign in at all.
     pub admit: Hook<Caller, Result<()>>,
-    pub menu: Hook<Visit, Menu>,
+    pub menu: Hook<PageRequest, Menu>,
     /// What can be searched for, if the site has the page `/search`.
     pub search: Option<Words>,
     /// Words one of the program's messages.
@@ -54,7 +54,7 @@ pub struct Link {
 }
 
 impl Site {
-    /// Adds signing in to a site's own pages, whose handlers find a [`Visit`] among the request's extensions.
+    /// Adds signing in to a site's own pages, whose handlers find a [`PageRequest`] among the request's extensions.
     pub fn around<S: Clone + Send + Sync + 'static>(self, pages: Router<S>) -> Router<S> {
         let (root, service, site) = (self.root, self.service, Arc::new(self));
         let style = async || ([(header::CONTENT_TYPE, "text/css")], include_str!("../templates/style.css"));

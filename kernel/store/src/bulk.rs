@@ -5,7 +5,7 @@ use sqlx::{AssertSqlSafe, PgConnection, postgres::PgCopyIn};
 use uuid::Uuid;
 
 use crate::{
-    Failure, Result, Row, Rows, Snapshot, StoreError, Tx, Value,
+    Failure, ReadTx, Result, Row, Rows, StoreError, Tx, Value,
     postgres::Watch,
     tx::{Inner, PgQuery},
     values,
@@ -16,7 +16,7 @@ const SQLITE_ROWS_MAX: usize = 512;
 const PART_IDS: usize = 32_768;
 const COPY_PIECE_BYTES: usize = 64 << 10;
 
-impl Snapshot {
+impl ReadTx {
     /// Runs `sql` with `rows` as the table `given`, perhaps a part of them at a time.
     ///
     /// Write joins as `given CROSS JOIN table WHERE …`, which makes SQLite look each row up.
@@ -111,8 +111,8 @@ impl Tx {
 
     pub async fn start_insert<'t>(&'t mut self, table: &'t str, columns: &str) -> Result<Insert<'t>> {
         match self {
-            Self(Snapshot(Inner::Sqlite(_))) => Ok(Insert::Sqlite { tx: self, table }),
-            Self(Snapshot(Inner::Postgres(session))) => {
+            Self(ReadTx(Inner::Sqlite(_))) => Ok(Insert::Sqlite { tx: self, table }),
+            Self(ReadTx(Inner::Postgres(session))) => {
                 let ((connection, watch), sql) =
                     (session.parts(), format!("COPY {table} ({columns}) FROM STDIN (FORMAT binary)"));
                 let copy = watch.call(connection.copy_in_raw(&sql)).await?;

@@ -1,8 +1,8 @@
 //! The tables themselves, as each database describes them.
 
-use crate::{Dialect, Result, Row, Snapshot, Value};
+use crate::{Dialect, ReadTx, Result, Row, Value};
 
-impl Snapshot {
+impl ReadTx {
     pub async fn tables(&mut self) -> Result<Vec<String>> {
         let sql = match self.dialect() {
             Dialect::Sqlite => "SELECT name FROM sqlite_schema WHERE type = 'table'",

@@ -63,7 +63,7 @@ impl Store {
         // Asking to make one that exists would still take the right to.
         if let Some(schema) = schema.filter(|_| access == Access::Write)
             && !store
-                .snapshot()
+                .begin_read()
                 .await?
                 .exists("SELECT 1 FROM pg_namespace WHERE nspname = $1", &[schema.into()])
                 .await?

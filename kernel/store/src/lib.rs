@@ -1,6 +1,6 @@
 //! One interface to SQLite and PostgreSQL, so that each query is written once.
 //!
-//! A [`Snapshot`] only reads. A [`Tx`] also writes. A [`Locked`] transaction has also shut the other writers out.
+//! A [`ReadTx`] only reads. A [`Tx`] also writes. A [`Locked`] transaction has also shut the other writers out.
 
 mod bulk;
 mod catalog;
@@ -26,7 +26,7 @@ pub use row::Row;
 pub use rows::{Rows, Value};
 pub use schema::{Migration, Schema};
 pub use scratch::Scratch;
-pub use tx::{Locked, Snapshot, Tx};
+pub use tx::{Locked, ReadTx, Tx};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {

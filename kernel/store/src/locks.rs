@@ -2,7 +2,7 @@
 
 use std::fs::{File, TryLockError};
 
-use crate::{Dialect, Failure, Locked, Result, Snapshot, Store, StoreError, Tx, connect::Pools, tx::Inner};
+use crate::{Dialect, Failure, Locked, ReadTx, Result, Store, StoreError, Tx, connect::Pools, tx::Inner};
 
 /// Advisory locks are per database, and one database may hold a service in each of several schemas.
 const SCHEMA_KEY: &str = "hashtext(current_schema())";
@@ -18,7 +18,7 @@ pub struct Lock {
 /// A service's store, whose transactions begin by checking that this program may use it.
 pub trait Database {
     fn store(&self) -> &Store;
-    fn snapshot(&self) -> impl Future<Output = Result<Snapshot>>;
+    fn begin_read(&self) -> impl Future<Output = Result<ReadTx>>;
     /// Takes the lock that the service's writers share.
     fn lock(&self) -> impl Future<Output = Result<Locked>>;
 }
@@ -26,7 +26,7 @@ pub trait Database {
 /// A lock that outlasts transactions. It is let go when dropped, or when the process dies.
 pub enum HeldLock {
     File(File),
-    Session(Snapshot),
+    Session(ReadTx),
 }
 
 impl HeldLock {
@@ -81,7 +81,7 @@ impl Store {
              WHERE locktype = 'advisory' AND granted AND datname = current_database()
                  AND classid = {key} AND objid = CAST({SCHEMA_KEY} AS oid)"
         );
-        let Some(holder) = self.snapshot().await?.fetch_optional(&sql, &[]).await? else { return Ok(()) };
+        let Some(holder) = self.begin_read().await?.fetch_optional(&sql, &[]).await? else { return Ok(()) };
         match (holder.get::<i64>(0)?, holder.get::<Option<i64>>(1)?) {
             (_, Some(_)) => tracing::warn!("ended a writer that held the {name}'s lock in silence for {SILENCE_MAX}"),
             (pid, None) => tracing::warn!("waiting for the {name}'s lock, which PostgreSQL's process {pid} holds"),
@@ -91,7 +91,7 @@ impl Store {
 
     /// For writes that need not wait for the lock's holder, where the store allows that.
     pub async fn begin(&self) -> Result<Tx> {
-        Ok(Tx(Snapshot(match &self.pools {
+        Ok(Tx(ReadTx(match &self.pools {
             Pools::Sqlite { writer, .. } => Inner::Sqlite(writer.begin("BEGIN IMMEDIATE").await?),
             // Whatever the server's defaults: a snapshot older than the lock, or a commit that is not yet on disk,
             // would double or lose money. Any setting stricter than `off` is the administrator's to choose.
@@ -110,8 +110,8 @@ impl Store {
     }
 
     /// A snapshot of a store whose tables may be swapped by one who first takes `table` from its readers.
-    pub async fn snapshot_holding(&self, table: &str) -> Result<Snapshot> {
-        let mut tx = Tx(self.snapshot().await?);
+    pub async fn begin_read_holding(&self, table: &str) -> Result<ReadTx> {
+        let mut tx = Tx(self.begin_read().await?);
         if tx.dialect() == Dialect::Postgres {
             // A snapshot taken before a swap would see the new table as empty, so the lock comes first.
             tx.run(&format!("LOCK TABLE {table} IN ACCESS SHARE MODE")).await?;
@@ -120,8 +120,8 @@ impl Store {
     }
 
     /// One consistent view, however long it is read and whatever is written meanwhile.
-    pub async fn snapshot(&self) -> Result<Snapshot> {
-        Ok(Snapshot(match &self.pools {
+    pub async fn begin_read(&self) -> Result<ReadTx> {
+        Ok(ReadTx(match &self.pools {
             Pools::Sqlite { readers, .. } => Inner::Sqlite(readers.begin("BEGIN").await?),
             Pools::Postgres(pool) => {
                 Inner::Postgres(Box::new(pool.begin("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?))
@@ -147,7 +147,7 @@ impl Store {
                 }
             }
             Pools::Postgres(pool) => {
-                let mut session = Snapshot(Inner::Postgres(Box::new(pool.apart().await?)));
+                let mut session = ReadTx(Inner::Postgres(Box::new(pool.apart().await?)));
                 let locked =
                     session.exists(&format!("SELECT 1 WHERE pg_try_advisory_lock({key}, {SCHEMA_KEY})"), &[]).await?;
                 Ok(locked.then_some(HeldLock::Session(session)))

@@ -10,7 +10,7 @@ use std::{
 
 use kernel_values::Timestamp;
 
-use crate::{Locked, Result, Row, Rows, Snapshot, Tx, values};
+use crate::{Locked, ReadTx, Result, Row, Rows, Tx, values};
 
 /// Consumers report every few seconds, so a report this old means that none is running.
 const ENDS_FRESH_MICROS: i64 = 60_000_000;
@@ -58,7 +58,7 @@ impl fmt::Display for Partition {
 
 const COLUMNS: &str = "topic, partition, next_offset, epoch, last_offset, last_hash, fault";
 
-pub async fn load(tx: &mut Snapshot) -> Result<Bookmarks> {
+pub async fn load(tx: &mut ReadTx) -> Result<Bookmarks> {
     let read = |row: Row| {
         let last = row.get::<Option<i64>>(4)?.zip(row.get(5)?).map(|(offset, hash)| Mark { offset, hash });
         Ok((Partition::in_row(&row)?, Bookmark { next: row.get(2)?, epoch: row.get(3)?, last, fault: row.get(6)? }))
@@ -120,7 +120,7 @@ impl Reading {
 }
 
 impl Readings {
-    pub async fn load(tx: &mut Snapshot) -> Result<Self> {
+    pub async fn load(tx: &mut ReadTx) -> Result<Self> {
         let mut all = Self::default();
         for (partition, Bookmark { next, fault, .. }) in load(tx).await? {
             all.partitions.insert(partition, Reading { next, end: None, fault });

@@ -1,6 +1,6 @@
 //! Putting a new table in an old one's place, with all that hangs on it.
 
-use crate::{Dialect, Failure, Result, Snapshot, StoreError, Tx};
+use crate::{Dialect, Failure, ReadTx, Result, StoreError, Tx};
 
 /// The views and other rules that read the table `$1`.
 const READERS: &str = "
@@ -16,7 +16,7 @@ const INDEXES: &str = "
 /// An index on the new table has such a name until the old one is gone.
 const INTERIM_NAME: &str = "'replacing_' || indexrelid";
 
-impl Snapshot {
+impl ReadTx {
     /// What hangs on the table, and could not be carried over to another by this role.
     pub async fn obstacles_to_replacing(&mut self, table: &str) -> Result<Vec<String>> {
         if self.dialect() == Dialect::Sqlite {

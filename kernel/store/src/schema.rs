@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use sha2::{Digest, Sha256};
 
-use crate::{Dialect, Locked, Result, Snapshot, StoreError, values};
+use crate::{Dialect, Locked, ReadTx, Result, StoreError, values};
 
 /// One step of a schema, in both dialects.
 pub struct Migration {
@@ -27,11 +27,11 @@ impl Schema {
         self.migrations.len() as i64
     }
 
-    pub async fn exists(&self, tx: &mut Snapshot) -> Result<bool> {
+    pub async fn exists(&self, tx: &mut ReadTx) -> Result<bool> {
         Ok(tx.tables().await?.iter().any(|table| table == self.table))
     }
 
-    pub async fn require_current(&self, tx: &mut Snapshot) -> Result<()> {
+    pub async fn require_current(&self, tx: &mut ReadTx) -> Result<()> {
         self.compare(self.stored_version(tx).await?)
     }
 
@@ -59,7 +59,7 @@ impl Schema {
         edited.map_or(Ok(()), |(version, _)| Err(StoreError::EditedMigration(version)))
     }
 
-    async fn stored_version(&self, tx: &mut Snapshot) -> Result<i64> {
+    async fn stored_version(&self, tx: &mut ReadTx) -> Result<i64> {
         tx.fetch_one(&format!("SELECT schema_version FROM {}", self.table), &[]).await?.get(0)
     }
 

@@ -10,10 +10,10 @@ use crate::{Dialect, Result, Row, StoreError, Value, postgres, sqlite};
 /// A transaction that can only read.
 ///
 /// SQL is the program's own text with `$1` placeholders; anything from outside goes in as a [`Value`].
-pub struct Snapshot(pub(crate) Inner);
+pub struct ReadTx(pub(crate) Inner);
 
 /// A transaction that may write, rolled back unless committed.
-pub struct Tx(pub(crate) Snapshot);
+pub struct Tx(pub(crate) ReadTx);
 
 /// A transaction that holds a [`Lock`](crate::Lock). What that lock guards stays as it was read, until the commit.
 pub struct Locked(pub(crate) Tx);
@@ -36,7 +36,7 @@ macro_rules! can_do_all_that {
     )+};
 }
 
-can_do_all_that!(Locked => Tx, Tx => Snapshot);
+can_do_all_that!(Locked => Tx, Tx => ReadTx);
 
 pub(crate) enum Inner {
     Sqlite(sqlite::Session),
@@ -54,7 +54,7 @@ fn query<'q>(sql: &str, values: &[Value<'_>]) -> PgQuery<'q> {
     })
 }
 
-impl Snapshot {
+impl ReadTx {
     pub fn dialect(&self) -> Dialect {
         match self.0 {
             Inner::Sqlite(_) => Dialect::Sqlite,

@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
-use kernel_store::{Locked, Result, Snapshot};
+use kernel_store::{Locked, ReadTx, Result};
 use uuid::Uuid;
 use wallet_domain::{
     Key,
@@ -46,7 +46,7 @@ enum Write {
 }
 
 impl<'m> LetterSet<'m> {
-    pub async fn open(tx: &mut Snapshot) -> Result<Self> {
+    pub async fn open(tx: &mut ReadTx) -> Result<Self> {
         let last_id = table::last_made(tx).await?;
         let in_part = if last_id > 0 { table::subjects_in_part(tx).await? } else { Vec::new() }.into_iter().collect();
         let (letters, by_subject, settled, by_fingerprint, writes, messages, rereader, checked) = Default::default();
@@ -65,7 +65,7 @@ impl<'m> LetterSet<'m> {
         })
     }
 
-    pub async fn load(&mut self, tx: &mut Snapshot, mut subjects: Vec<Uuid>) -> Result<()> {
+    pub async fn load(&mut self, tx: &mut ReadTx, mut subjects: Vec<Uuid>) -> Result<()> {
         subjects.retain(|subject| self.last_stored_id > 0 && !self.by_subject.contains_key(subject));
         if subjects.is_empty() {
             return Ok(());
@@ -86,7 +86,7 @@ impl<'m> LetterSet<'m> {
     }
 
     /// Holds these letters against their messages, and sets aside those that are damaged.
-    pub async fn check(&mut self, tx: &mut Snapshot, ids: impl IntoIterator<Item = i64>) -> Result<()> {
+    pub async fn check(&mut self, tx: &mut ReadTx, ids: impl IntoIterator<Item = i64>) -> Result<()> {
         let unchecked = ids.into_iter().filter(|id| !self.checked.contains_key(id));
         let mut ids: Vec<_> = unchecked.filter(|id| self.letters.contains_key(id)).collect();
         ids.sort_unstable();

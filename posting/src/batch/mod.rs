@@ -17,7 +17,7 @@ use kernel_store::{Locked, Result};
 use uuid::Uuid;
 use wallet_domain::{Account, Action, Booked, Key, Ledger, Refusal, Timestamp, letter::Wait, rules::Intent};
 use wallet_journal::{self as journal, Chain, Head, actions};
-use wallet_projections::{Books, Deferred};
+use wallet_projections::{Deferred, WalletDb};
 
 pub(crate) use self::replay::Replayed;
 use self::{letter_set::LetterSet, queues::Queues};
@@ -129,25 +129,25 @@ impl Batch<'_> {
     }
 
     /// Writes the facts so far, to free their memory. From here on, every key must be loaded again.
-    pub async fn write_facts(&mut self, books: &Books) -> Result<()> {
+    pub async fn write_facts(&mut self, db: &WalletDb) -> Result<()> {
         let (facts, deferred) = (std::mem::take(&mut self.facts), std::mem::take(&mut self.deferred));
         self.follows_facts |= !facts.is_empty();
         self.ledger.forget_facts();
         (self.loaded_keys, self.loaded_splits, self.intents) = Default::default();
-        let (chain, deferred) = append(books, &mut self.tx, (self.chain, deferred), facts.into()).await?;
+        let (chain, deferred) = append(db, &mut self.tx, (self.chain, deferred), facts.into()).await?;
         self.chain = chain;
         // Warnings read the entries.
         deferred.write(&mut self.tx).await
     }
 
-    pub async fn write(mut self, books: &Books) -> Result<(Uncommitted, Posted)> {
+    pub async fn write(mut self, db: &WalletDb) -> Result<(Uncommitted, Posted)> {
         for order in std::mem::take(&mut self.orders_to_measure) {
             self.measure_settlements(order).await?;
         }
         self.ledger.forget_facts();
         let Self { mut tx, actions, chain, deferred, follows_facts, ledger, facts, letters, mut queues, .. } = self;
         let facts: Arc<[Booked]> = facts.into();
-        let (Chain { head, .. }, deferred) = append(books, &mut tx, (chain, deferred), Arc::clone(&facts)).await?;
+        let (Chain { head, .. }, deferred) = append(db, &mut tx, (chain, deferred), Arc::clone(&facts)).await?;
         let closed_letters = letters.save(&mut tx).await?;
         actions::append(&mut tx, &actions).await?;
         queues.save(&mut tx).await?;

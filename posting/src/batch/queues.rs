@@ -1,7 +1,7 @@
 //! Who waits for what: a few bytes for each waiting letter, so that a credit finds the oldest that it can cover.
 
 use foldhash::HashMap;
-use kernel_store::{Locked, Result, Snapshot};
+use kernel_store::{Locked, ReadTx, Result};
 use uuid::Uuid;
 use wallet_domain::{Awaited, Key, OperationKind, letter::Wait};
 use wallet_journal as journal;
@@ -43,7 +43,7 @@ struct Block {
 
 impl Queues {
     /// Forgets everything unless the store's stamp is as this writer left it, and says whether it is.
-    pub async fn refresh(&mut self, tx: &mut Snapshot) -> Result<bool> {
+    pub async fn refresh(&mut self, tx: &mut ReadTx) -> Result<bool> {
         let stamp = journal::stamp(tx).await?;
         self.store_has_none = !waiters::any(tx).await?;
         self.store_awaits_no_fact = self.store_has_none || !waiters::any_for_a_fact(tx).await?;
@@ -81,7 +81,7 @@ impl Queues {
     }
 
     /// Reads the stored waiters that each of these sums could cover.
-    pub async fn load(&mut self, tx: &mut Snapshot, limits: impl IntoIterator<Item = Wait>) -> Result<()> {
+    pub async fn load(&mut self, tx: &mut ReadTx, limits: impl IntoIterator<Item = Wait>) -> Result<()> {
         if self.store_has_none {
             return Ok(());
         }

@@ -3,7 +3,7 @@
 //! One with a key resolves itself when the key is posted. One without stays open, and only its id ties it to the fact.
 
 use foldhash::{HashMap, HashSet};
-use kernel_store::{Result, Snapshot};
+use kernel_store::{ReadTx, Result};
 use wallet_domain::{Fact, Ledger, OperationKind, rules::Event};
 use wallet_events::Topic;
 use wallet_journal::{self as journal, PAGE_FACTS};
@@ -13,7 +13,7 @@ use super::{
     table::{COLUMNS, by_subjects, letter, message_of},
 };
 
-pub(super) async fn letter_ids(tx: &mut Snapshot) -> Result<HashSet<i64>> {
+pub(super) async fn letter_ids(tx: &mut ReadTx) -> Result<HashSet<i64>> {
     let sql = format!("SELECT {COLUMNS} FROM dead_letters WHERE key_kind IS NULL AND source_id IS NOT NULL");
     let mut candidates: HashMap<_, Vec<Letter>> = HashMap::default();
     for letter in tx.fetch(&sql, &[], letter).await? {
@@ -44,7 +44,7 @@ pub(super) async fn letter_ids(tx: &mut Snapshot) -> Result<HashSet<i64>> {
 }
 
 /// An item whose settlement was reversed. The corrected order passed over it, and nothing else stands for it now.
-async fn has_an_item_left(tx: &mut Snapshot, order: &Letter) -> Result<bool> {
+async fn has_an_item_left(tx: &mut ReadTx, order: &Letter) -> Result<bool> {
     let (intents, mut ledger) = (intents_of(tx, order).await?, Ledger::default());
     load_for_intents(tx, &mut ledger, &intents).await?;
     let was_settled = |key| !ledger.is_settled(key) && ledger.settlement(key).adjustments().next().is_some();
@@ -52,7 +52,7 @@ async fn has_an_item_left(tx: &mut Snapshot, order: &Letter) -> Result<bool> {
 }
 
 /// Whether a fact under the letter's id came from a later message that can stand in for the letter's.
-async fn overtakes(tx: &mut Snapshot, fact: &Fact, letter: &Letter) -> Result<bool> {
+async fn overtakes(tx: &mut ReadTx, fact: &Fact, letter: &Letter) -> Result<bool> {
     if fact.position <= letter.made_after || fact.is_manual() || is_from_its_own_order(tx, fact, letter).await? {
         return Ok(false);
     }
@@ -72,7 +72,7 @@ async fn overtakes(tx: &mut Snapshot, fact: &Fact, letter: &Letter) -> Result<bo
 }
 
 /// A corrected file may have the same name and line, so the time must be that of the letter's own batch too.
-async fn is_from_its_own_order(tx: &mut Snapshot, fact: &Fact, letter: &Letter) -> Result<bool> {
+async fn is_from_its_own_order(tx: &mut ReadTx, fact: &Fact, letter: &Letter) -> Result<bool> {
     if fact.origin != letter.origin || letter.item.is_none() {
         return Ok(false);
     }

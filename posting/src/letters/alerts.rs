@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use kernel_store::{Locked, Result, Rows, Snapshot, values};
+use kernel_store::{Locked, ReadTx, Result, Rows, values};
 use wallet_domain::Timestamp;
 
 use super::{
@@ -23,7 +23,7 @@ impl Overdue {
     pub const ALL: Self = Self { last_id: i64::MAX, made_by_micros: i64::MAX };
 }
 
-pub async fn to_raise(tx: &mut Snapshot, overdue: Overdue, limit: usize) -> Result<Vec<Letter>> {
+pub async fn to_raise(tx: &mut ReadTx, overdue: Overdue, limit: usize) -> Result<Vec<Letter>> {
     // One that a fast clock has dated into the future must not wait for that day.
     let future = tx.now().await?.micros() + Timestamp::CLOCK_SKEW_MICROS;
     let sql = format!(
@@ -43,7 +43,7 @@ pub async fn raise(tx: &mut Locked, overdue: Overdue, limit: usize) -> Result<Ve
 }
 
 /// The raised letters of each message that has no other letter still to be raised.
-pub async fn to_copy(tx: &mut Snapshot) -> Result<Vec<Vec<i64>>> {
+pub async fn to_copy(tx: &mut ReadTx) -> Result<Vec<Vec<i64>>> {
     let raised =
         "SELECT message_hash, id FROM dead_letters WHERE raised_at IS NOT NULL AND copied_at IS NULL ORDER BY id";
     let mut by_message: HashMap<Vec<u8>, Vec<i64>> = HashMap::default();

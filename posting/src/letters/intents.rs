@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kernel_store::{Result, Snapshot};
+use kernel_store::{ReadTx, Result};
 use wallet_domain::{
     Fact, Key, Ledger, OperationKind,
     rules::{Intent, Transfer, reversal, settling},
@@ -14,7 +14,7 @@ use wallet_projections::load_settlements;
 use super::{Fingerprint, Letter, message_of, table::by_subjects};
 
 /// Never empty.
-pub async fn intents_of(tx: &mut Snapshot, letter: &Letter) -> Result<Vec<Intent>> {
+pub async fn intents_of(tx: &mut ReadTx, letter: &Letter) -> Result<Vec<Intent>> {
     Ok(intents_in(&message_of(tx, letter).await?, letter))
 }
 
@@ -32,7 +32,7 @@ pub(crate) fn intents_in(message: &Message, letter: &Letter) -> Vec<Intent> {
 }
 
 /// Tells the ledger all that it takes to measure a settlement.
-pub(crate) async fn load_for_intents(tx: &mut Snapshot, ledger: &mut Ledger, intents: &[Intent]) -> Result<()> {
+pub(crate) async fn load_for_intents(tx: &mut ReadTx, ledger: &mut Ledger, intents: &[Intent]) -> Result<()> {
     let keys: Vec<_> = intents.iter().flat_map(Intent::keys).collect();
     journal::facts_by_key(tx, &keys).await?.into_iter().for_each(|fact| ledger.remember_fact(Arc::new(fact)));
     load_settlements(tx, ledger, &keys).await
@@ -47,7 +47,7 @@ pub struct Progress {
     pub intents: Vec<Intent>,
 }
 
-pub async fn progress_of(tx: &mut Snapshot, letter: &Letter) -> Result<Progress> {
+pub async fn progress_of(tx: &mut ReadTx, letter: &Letter) -> Result<Progress> {
     let (intents, mut ledger) = (intents_of(tx, letter).await?, Ledger::default());
     load_for_intents(tx, &mut ledger, &intents).await?;
     let adjustments = reversal::of_settlement(&ledger, &intents).into_iter().rev().cloned().collect();
@@ -55,7 +55,7 @@ pub async fn progress_of(tx: &mut Snapshot, letter: &Letter) -> Result<Progress>
 }
 
 /// The letter whose place this fact takes, or took.
-pub async fn settled_by(tx: &mut Snapshot, fact: &Fact) -> Result<Option<Letter>> {
+pub async fn settled_by(tx: &mut ReadTx, fact: &Fact) -> Result<Option<Letter>> {
     let Some(key) = fact.concerns.settles else { return Ok(None) };
     let mut letters = by_subjects(tx, &[fact.concerns.letter.unwrap_or(key.source)]).await?;
     letters.retain(|letter| letter.key().is_none_or(|own| own == key));

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
-use kernel_store::{Result, Row, Rows, Snapshot, StoreError, values};
+use kernel_store::{ReadTx, Result, Row, Rows, StoreError, values};
 use uuid::Uuid;
 use wallet_domain::{Code, Timestamp, letter::State};
 use wallet_events::Topic;
@@ -58,13 +58,13 @@ pub struct Listing {
 }
 
 impl Listing {
-    pub async fn new(tx: &mut Snapshot, filter: LetterFilter, after: i64) -> Result<Self> {
+    pub async fn new(tx: &mut ReadTx, filter: LetterFilter, after: i64) -> Result<Self> {
         let accepted = if filter.accepted { Some(accepted::letter_ids(tx).await?) } else { None };
         Ok(Self { filter, accepted, after: Some(after) })
     }
 
     /// `None` at the end. A page before the end may be empty.
-    pub async fn next_page(&mut self, tx: &mut Snapshot) -> Result<Option<Vec<Letter>>> {
+    pub async fn next_page(&mut self, tx: &mut ReadTx) -> Result<Option<Vec<Letter>>> {
         let Some(after) = self.after else { return Ok(None) };
         let filter = &self.filter;
         // The state is spelled out so that the index of open letters is used.
@@ -96,7 +96,7 @@ fn without_indexes(path: &str) -> String {
 }
 
 /// The largest group first.
-pub async fn summary(tx: &mut Snapshot, filter: LetterFilter) -> Result<Vec<Group>> {
+pub async fn summary(tx: &mut ReadTx, filter: LetterFilter) -> Result<Vec<Group>> {
     let mut groups = BTreeMap::new();
     let mut listing = Listing::new(tx, filter, 0).await?;
     while let Some(page) = listing.next_page(tx).await? {
@@ -125,7 +125,7 @@ pub async fn summary(tx: &mut Snapshot, filter: LetterFilter) -> Result<Vec<Grou
 }
 
 /// Oldest first, without those that do not exist.
-pub async fn by_ids(tx: &mut Snapshot, ids: &[i64]) -> Result<Vec<Letter>> {
+pub async fn by_ids(tx: &mut ReadTx, ids: &[i64]) -> Result<Vec<Letter>> {
     let given = Rows::of("wanted", ids.iter().map(|id| values![*id]));
     let sql = format!("SELECT {COLUMNS} FROM given CROSS JOIN dead_letters WHERE id = wanted");
     let mut letters = tx.fetch_given(&given, &sql, letter).await?;
@@ -135,7 +135,7 @@ pub async fn by_ids(tx: &mut Snapshot, ids: &[i64]) -> Result<Vec<Letter>> {
 }
 
 /// Oldest first, in steps of about `size`. None ends among one message's letters, or each would read the whole message.
-pub(crate) async fn in_steps(tx: &mut Snapshot, ids: &[i64], size: usize) -> Result<Vec<Vec<i64>>> {
+pub(crate) async fn in_steps(tx: &mut ReadTx, ids: &[i64], size: usize) -> Result<Vec<Vec<i64>>> {
     let given = Rows::of("wanted", ids.iter().map(|id| values![*id]));
     let sql = "SELECT id, message_hash FROM given CROSS JOIN dead_letters WHERE id = wanted";
     let mut letters: Vec<(i64, Vec<u8>)> = tx.fetch_given(&given, sql, |row| Ok((row.get(0)?, row.get(1)?))).await?;
@@ -153,7 +153,7 @@ pub(crate) async fn in_steps(tx: &mut Snapshot, ids: &[i64], size: usize) -> Res
 }
 
 /// How many of these letters are open.
-pub async fn count_open(tx: &mut Snapshot, ids: impl IntoIterator<Item = i64>) -> Result<i64> {
+pub async fn count_open(tx: &mut ReadTx, ids: impl IntoIterator<Item = i64>) -> Result<i64> {
     let given = Rows::of("wanted", ids.into_iter().map(|id| values![id]));
     let sql = "SELECT count(*) FROM given CROSS JOIN dead_letters WHERE id = wanted AND state = 'open'";
     Ok(tx.fetch_given(&given, sql, |row| row.get::<i64>(0)).await?.into_iter().sum())
@@ -161,7 +161,7 @@ pub async fn count_open(tx: &mut Snapshot, ids: impl IntoIterator<Item = i64>) -
 
 /// The oldest open letter of each of these holders that has one, leaving out some letters.
 pub async fn oldest_open_of(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     holders: &HashSet<Uuid>,
     but: &HashSet<i64>,
 ) -> Result<HashMap<Uuid, i64>> {
@@ -180,14 +180,14 @@ pub async fn oldest_open_of(
 }
 
 /// How many open letters occurred before a time or give none, and the oldest of them.
-pub async fn open_before(tx: &mut Snapshot, end: Timestamp) -> Result<(i64, Option<i64>)> {
+pub async fn open_before(tx: &mut ReadTx, end: Timestamp) -> Result<(i64, Option<i64>)> {
     let sql =
         "SELECT count(*), min(id) FROM dead_letters WHERE state = 'open' AND (occurred_at IS NULL OR occurred_at < $1)";
     let row = tx.fetch_one(sql, &values![end]).await?;
     Ok((row.get(0)?, row.get(1)?))
 }
 
-pub async fn open_by_code(tx: &mut Snapshot) -> Result<Vec<OpenLetters>> {
+pub async fn open_by_code(tx: &mut ReadTx) -> Result<Vec<OpenLetters>> {
     let sql = "SELECT code, count(*), count(waits_for), count(raised_at) FROM dead_letters
                WHERE state = 'open' GROUP BY code ORDER BY code";
     let read = |row: Row| {
@@ -202,6 +202,6 @@ pub async fn open_by_code(tx: &mut Snapshot) -> Result<Vec<OpenLetters>> {
 }
 
 /// Zero if there is no letter.
-pub async fn last_id(tx: &mut Snapshot) -> Result<i64> {
+pub async fn last_id(tx: &mut ReadTx) -> Result<i64> {
     tx.fetch_one("SELECT coalesce(max(id), 0) FROM dead_letters", &[]).await?.get(0)
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use kernel_store::{Result, Row, Rows, Snapshot, values};
+use kernel_store::{ReadTx, Result, Row, Rows, values};
 use uuid::Uuid;
 use wallet_domain::{Item, Operation, rules::Currency};
 use wallet_events::{Message, Topic};
@@ -39,7 +39,7 @@ fn reading(letter: &Letter) -> Reading {
 
 impl Rereader {
     /// One for each letter, in their order.
-    pub async fn verdicts(&mut self, tx: &mut Snapshot, letters: &[&Letter]) -> Result<Vec<Verdict>> {
+    pub async fn verdicts(&mut self, tx: &mut ReadTx, letters: &[&Letter]) -> Result<Vec<Verdict>> {
         let mut verdicts = Vec::with_capacity(letters.len());
         for step in letters.chunks(STEP_LETTERS) {
             let unread = step.iter().map(|letter| (reading(letter), *letter));
@@ -53,7 +53,7 @@ impl Rereader {
     }
 }
 
-async fn read(tx: &mut Snapshot, letters: &[&Letter]) -> Result<Vec<(Reading, Reread)>> {
+async fn read(tx: &mut ReadTx, letters: &[&Letter]) -> Result<Vec<(Reading, Reread)>> {
     let given = (0..).zip(letters).map(|(place, letter)| values![place, letter.message_hash.as_slice()]);
     let sql = "SELECT place, key, value FROM given CROSS JOIN refused_messages WHERE hash = wanted";
     let reread = |row: Row| {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use kernel_store::{Locked, Result, Row, Rows, Snapshot, Value, values};
+use kernel_store::{Locked, ReadTx, Result, Row, Rows, Value, values};
 use uuid::Uuid;
 use wallet_domain::{
     Attribution, Code, Concerns, Envelope, Origin, Place, Refusal, Timestamp,
@@ -171,7 +171,7 @@ pub(crate) async fn delete(tx: &mut Locked, ids: &[i64]) -> Result<()> {
     tx.execute_given(&given, "DELETE FROM dead_letters WHERE id IN (SELECT id FROM given)").await
 }
 
-pub(crate) async fn by_subjects(tx: &mut Snapshot, subjects: &[Uuid]) -> Result<Vec<Letter>> {
+pub(crate) async fn by_subjects(tx: &mut ReadTx, subjects: &[Uuid]) -> Result<Vec<Letter>> {
     let given = Rows::of("wanted", subjects.iter().map(|subject| values![*subject]));
     let sql = format!("SELECT {COLUMNS} FROM given CROSS JOIN dead_letters WHERE subject = wanted");
     tx.fetch_given(&given, &sql, letter).await
@@ -191,7 +191,7 @@ pub(crate) async fn insert_messages(tx: &mut Locked, messages: &[&Message]) -> R
 }
 
 /// As the store has it: its hash tells whether that is as it arrived. One that has been deleted is empty.
-pub async fn message_of(tx: &mut Snapshot, letter: &Letter) -> Result<Message> {
+pub async fn message_of(tx: &mut ReadTx, letter: &Letter) -> Result<Message> {
     let sql = "SELECT key, value, headers FROM refused_messages WHERE hash = $1";
     let (key, value, headers) = match tx.fetch_optional(sql, &values![letter.message_hash.as_slice()]).await? {
         Some(row) => (row.get(0)?, row.get(1)?, from_bytes(row.get(2)?).unwrap_or_default()),
@@ -213,7 +213,7 @@ pub(super) fn kept_message(
 }
 
 /// The number of the newest letter that was made, also if it has since been deleted.
-pub(crate) async fn last_made(tx: &mut Snapshot) -> Result<i64> {
+pub(crate) async fn last_made(tx: &mut ReadTx) -> Result<i64> {
     let row =
         tx.fetch_one("SELECT last_letter, (SELECT coalesce(max(id), 0) FROM dead_letters) FROM ledger", &[]).await?;
     Ok(row.get::<i64>(0)?.max(row.get(1)?))
@@ -224,12 +224,12 @@ pub(crate) async fn note_last_made(tx: &mut Locked, id: i64) -> Result<()> {
 }
 
 /// What the letters that are settled in part are filed under.
-pub(crate) async fn subjects_in_part(tx: &mut Snapshot) -> Result<Vec<Uuid>> {
+pub(crate) async fn subjects_in_part(tx: &mut ReadTx) -> Result<Vec<Uuid>> {
     let sql = "SELECT subject FROM dead_letters WHERE settled_in_part = 1 ORDER BY id";
     tx.fetch(sql, &[], |row| Ok(row.get(0).unwrap_or_default())).await
 }
 
-pub async fn concerns_of(tx: &mut Snapshot, letter: &Letter) -> Result<Concerns> {
+pub async fn concerns_of(tx: &mut ReadTx, letter: &Letter) -> Result<Concerns> {
     match letter.draft() {
         Some(draft) => Ok(draft.concerns),
         None => Ok(wallet_events::decode(&message_of(tx, letter).await?).map(|it| it.concerns()).unwrap_or_default()),
@@ -240,7 +240,7 @@ pub async fn concerns_of(tx: &mut Snapshot, letter: &Letter) -> Result<Concerns>
 pub(crate) type Mark = (i64, Vec<u8>, Option<i64>);
 
 /// One mark for each letter, and another for its dismissal.
-pub(crate) async fn marks(tx: &mut Snapshot) -> Result<HashSet<Mark>> {
+pub(crate) async fn marks(tx: &mut ReadTx) -> Result<HashSet<Mark>> {
     let sql = "SELECT id, message_hash, dismissed_at FROM dead_letters";
     let marks = |row: Row| Ok([(row.get(0)?, row.get(1)?, None), (row.get(0)?, row.get(1)?, row.get(2)?)]);
     Ok(tx.fetch(sql, &[], marks).await?.into_iter().flatten().collect())

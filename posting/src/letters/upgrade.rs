@@ -8,7 +8,7 @@ use wallet_domain::{
 };
 use wallet_journal::actions;
 
-use super::{Letter, LetterFilter, Listing, intents_of, load_for_intents, table, verify::Grounds};
+use super::{Letter, LetterFilter, Listing, intents_of, load_for_intents, table, verify::Closings};
 
 pub(crate) const UNKNOWN_ACTOR: &str = "unknown";
 
@@ -21,9 +21,9 @@ pub(crate) async fn if_asked(tx: &mut Locked) -> Result<()> {
 pub(crate) async fn all(tx: &mut Locked) -> Result<()> {
     let (mut listing, mut earlier) = (Listing::new(tx, LetterFilter::default(), 0).await?, Vec::new());
     while let Some(mut page) = listing.next_page(tx).await? {
-        let grounds = Grounds::read(tx, &page).await?;
-        let unlogged = page.iter().filter(|letter| grounds.actions_on(letter).is_empty());
-        earlier.extend(unlogged.flat_map(|letter| actions_on(letter, &grounds)));
+        let closings = Closings::read(tx, &page).await?;
+        let unlogged = page.iter().filter(|letter| closings.actions_on(letter).is_empty());
+        earlier.extend(unlogged.flat_map(|letter| actions_on(letter, &closings)));
 
         page.retain(|letter| letter.status.state() == State::Settled);
         for letter in &mut page {
@@ -38,15 +38,15 @@ pub(crate) async fn all(tx: &mut Locked) -> Result<()> {
 }
 
 /// Only a dismissal was recorded with its person and time.
-fn actions_on(letter: &Letter, grounds: &Grounds) -> Vec<Action> {
+fn actions_on(letter: &Letter, closings: &Closings) -> Vec<Action> {
     let unknown = Attribution { actor: UNKNOWN_ACTOR.into(), reason: "done before the log of actions was kept".into() };
     let (state, mut actions) = (letter.status.state(), Vec::new());
-    let may_have_been_resolved_by_hand = letter.draft().is_none_or(|draft| grounds.was_settled(draft.key));
+    let may_have_been_resolved_by_hand = letter.draft().is_none_or(|draft| closings.was_settled(draft.key));
     if let Some(dismissal) = letter.status.dismissal() {
         let dismissed = letter.action(ActionKind::Dismiss, &dismissal.by, dismissal.at);
         actions.push(Action { detail: Some(State::Dismissed.name().into()), ..dismissed });
         actions.extend((state != State::Dismissed).then(|| letter.action(ActionKind::Reopen, &unknown, dismissal.at)));
-    } else if state == State::Resolved && may_have_been_resolved_by_hand && grounds.lacks(letter).is_some() {
+    } else if state == State::Resolved && may_have_been_resolved_by_hand && closings.lacks(letter).is_some() {
         actions.push(letter.action(ActionKind::Replay, &unknown, letter.made_at));
     }
     actions

@@ -3,7 +3,7 @@
 use std::{fmt, sync::Arc};
 
 use foldhash::{HashMap, HashSet};
-use kernel_store::{Result, Snapshot};
+use kernel_store::{ReadTx, Result};
 use uuid::Uuid;
 use wallet_domain::{
     Action, ActionKind, Key, Ledger,
@@ -28,18 +28,18 @@ impl fmt::Display for WrongLetter {
 }
 
 /// It relies on the journal, its projections and the log of actions, so verify those first.
-pub async fn verify(tx: &mut Snapshot) -> Result<Vec<WrongLetter>> {
+pub async fn verify(tx: &mut ReadTx) -> Result<Vec<WrongLetter>> {
     let deleted = deleted(tx).await?.into_iter().map(|id| WrongLetter { id, fault: "it has been deleted".into() });
     let (mut wrong, mut rereader) = (Vec::from_iter(deleted), Rereader::default());
     let mut listing = Listing::new(tx, LetterFilter::default(), 0).await?;
     while let Some(page) = listing.next_page(tx).await? {
-        let grounds = Grounds::read(tx, &page).await?;
+        let closings = Closings::read(tx, &page).await?;
         let live: Vec<_> = page.iter().filter(|letter| may_yet_post(letter)).collect();
         let verdicts = rereader.verdicts(tx, &live).await?;
         let damaged = live.iter().zip(verdicts).filter_map(|(letter, verdict)| Some((letter.id, verdict.err()?)));
         let damaged: HashMap<_, _> = damaged.collect();
         for letter in &page {
-            let fault = match damaged.get(&letter.id).copied().or(grounds.lacks(letter)) {
+            let fault = match damaged.get(&letter.id).copied().or(closings.lacks(letter)) {
                 None if letter.status.state() == State::Settled => settlement_fault(tx, letter).await?,
                 fault => fault,
             };
@@ -53,7 +53,7 @@ pub async fn verify(tx: &mut Snapshot) -> Result<Vec<WrongLetter>> {
 pub(crate) const GONE: Uuid = Uuid::nil();
 
 /// The oldest letters that are gone, and whose loss nobody has accepted. Numbers are given out without gaps.
-pub(crate) async fn deleted(tx: &mut Snapshot) -> Result<Vec<i64>> {
+pub(crate) async fn deleted(tx: &mut ReadTx) -> Result<Vec<i64>> {
     const LISTED_MAX: usize = 100_000;
     let accepted: HashSet<_> =
         actions::about(tx, [GONE]).await?.into_iter().filter_map(|it| it.action.letter).collect();
@@ -75,14 +75,14 @@ fn may_yet_post(Letter { status, .. }: &Letter) -> bool {
     }
 }
 
-async fn settlement_fault(tx: &mut Snapshot, letter: &Letter) -> Result<Option<Fault>> {
+async fn settlement_fault(tx: &mut ReadTx, letter: &Letter) -> Result<Option<Fault>> {
     let (intents, mut ledger) = (intents_of(tx, letter).await?, Ledger::default());
     load_for_intents(tx, &mut ledger, &intents).await?;
     Ok((extent(&ledger, &intents) != Extent::Whole).then_some("it is settled, but no adjustments make up its money"))
 }
 
 /// What may have closed some letters.
-pub(super) struct Grounds {
+pub(super) struct Closings {
     ledger: Ledger,
     /// The keys that a letter stands for, which is not itself resolved.
     held: HashSet<Key>,
@@ -90,28 +90,28 @@ pub(super) struct Grounds {
     actions: HashMap<i64, Vec<Action>>,
 }
 
-impl Grounds {
-    pub async fn read(tx: &mut Snapshot, letters: &[Letter]) -> Result<Self> {
-        let mut grounds = Self { ledger: Ledger::default(), held: HashSet::default(), actions: HashMap::default() };
+impl Closings {
+    pub async fn read(tx: &mut ReadTx, letters: &[Letter]) -> Result<Self> {
+        let mut closings = Self { ledger: Ledger::default(), held: HashSet::default(), actions: HashMap::default() };
         let is_said_to_be_posted = |it: &&Letter| it.status.state() == State::Resolved || it.status.is_posted_late();
         let keys: Vec<Key> = letters.iter().filter(is_said_to_be_posted).filter_map(Letter::key).collect();
         journal::facts_by_key(tx, &keys)
             .await?
             .into_iter()
-            .for_each(|fact| grounds.ledger.remember_fact(Arc::new(fact)));
-        load_settlements(tx, &mut grounds.ledger, &keys).await?;
-        let by_hand: Vec<_> = keys.iter().filter(|key| grounds.was_settled(**key)).map(|key| key.source).collect();
+            .for_each(|fact| closings.ledger.remember_fact(Arc::new(fact)));
+        load_settlements(tx, &mut closings.ledger, &keys).await?;
+        let by_hand: Vec<_> = keys.iter().filter(|key| closings.was_settled(**key)).map(|key| key.source).collect();
         let siblings = table::by_subjects(tx, &by_hand).await?;
-        grounds.held.extend(siblings.iter().filter(|it| it.status.state() != State::Resolved).filter_map(Letter::key));
-        let needs_an_action = |it: &&Letter| it.status.dismissal().is_some() || grounds.lacks(it).is_some();
+        closings.held.extend(siblings.iter().filter(|it| it.status.state() != State::Resolved).filter_map(Letter::key));
+        let needs_an_action = |it: &&Letter| it.status.dismissal().is_some() || closings.lacks(it).is_some();
         let prints: HashMap<_, _> =
             letters.iter().filter(needs_an_action).map(|it| (it.id, it.fingerprint.0)).collect();
         for action in actions::about(tx, prints.values().copied()).await?.into_iter().map(|logged| logged.action) {
             if let Some(id) = action.letter.filter(|id| prints.get(id) == action.about.as_ref()) {
-                grounds.actions.entry(id).or_default().push(action);
+                closings.actions.entry(id).or_default().push(action);
             }
         }
-        Ok(grounds)
+        Ok(closings)
     }
 
     pub fn actions_on(&self, letter: &Letter) -> &[Action] {

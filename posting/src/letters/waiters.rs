@@ -1,6 +1,6 @@
 //! Waiting letters, found by what they wait for.
 
-use kernel_store::{Result, Row, Rows, Snapshot, values};
+use kernel_store::{ReadTx, Result, Row, Rows, values};
 use uuid::Uuid;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,16 +10,16 @@ pub struct Waiter {
     pub subject: Uuid,
 }
 
-pub async fn any(tx: &mut Snapshot) -> Result<bool> {
+pub async fn any(tx: &mut ReadTx) -> Result<bool> {
     tx.exists("SELECT 1 FROM dead_letters WHERE waits_for IS NOT NULL ORDER BY waits_for", &[]).await
 }
 
-pub async fn any_for_a_fact(tx: &mut Snapshot) -> Result<bool> {
+pub async fn any_for_a_fact(tx: &mut ReadTx) -> Result<bool> {
     tx.exists("SELECT 1 FROM dead_letters WHERE waits_amount = 0 ORDER BY id", &[]).await
 }
 
 /// Each range is what is waited for, an amount to be above, and one not to pass.
-pub async fn within(tx: &mut Snapshot, mut ranges: Vec<(Uuid, i64, i64)>) -> Result<Vec<(Uuid, Waiter)>> {
+pub async fn within(tx: &mut ReadTx, mut ranges: Vec<(Uuid, i64, i64)>) -> Result<Vec<(Uuid, Waiter)>> {
     if ranges.is_empty() {
         return Ok(Vec::new());
     }
@@ -34,7 +34,7 @@ pub async fn within(tx: &mut Snapshot, mut ranges: Vec<(Uuid, i64, i64)>) -> Res
 }
 
 /// The number and subject of each letter that its account already covers, oldest first.
-pub async fn covered(tx: &mut Snapshot) -> Result<Vec<(i64, Uuid)>> {
+pub async fn covered(tx: &mut ReadTx) -> Result<Vec<(i64, Uuid)>> {
     let sql = "SELECT id, subject FROM dead_letters CROSS JOIN balances
                WHERE waits_for IS NOT NULL AND account_id = waits_for
                    AND waits_amount <= balance - debt + compensated AND waits_amount <= entry_total - debt + compensated

@@ -1,7 +1,7 @@
 //! Requests and the threshold. Both live in the log of actions, so whatever guards and copies that covers them too.
 
 use foldhash::HashMap;
-use kernel_store::{Locked, Snapshot, StoreError};
+use kernel_store::{Locked, ReadTx, StoreError};
 use uuid::Uuid;
 use wallet_domain::{
     Action, ActionKind, Attribution, Timestamp, named_enum,
@@ -51,7 +51,7 @@ fn unreadable(number: i64) -> StoreError {
     StoreError::Unreadable(format!("an action, {number}, that cannot be read"))
 }
 
-pub async fn threshold(tx: &mut Snapshot) -> Result<Threshold, StoreError> {
+pub async fn threshold(tx: &mut ReadTx) -> Result<Threshold, StoreError> {
     let Some(set) = actions::of_kinds(tx, &[ActionKind::RequireApprovals]).await?.pop() else {
         return Ok(Threshold(None));
     };
@@ -60,7 +60,7 @@ pub async fn threshold(tx: &mut Snapshot) -> Result<Threshold, StoreError> {
 }
 
 /// Oldest first.
-pub async fn requests(tx: &mut Snapshot, state: RequestState) -> Result<Vec<Request>, StoreError> {
+pub async fn requests(tx: &mut ReadTx, state: RequestState) -> Result<Vec<Request>, StoreError> {
     let decisions = actions::of_kinds(tx, &[ActionKind::Approval, ActionKind::Decline]).await?;
     let mut decisions: HashMap<_, _> = decisions.into_iter().map(|it| (it.action.about, it.action)).collect();
     let mut found = Vec::new();
@@ -73,7 +73,7 @@ pub async fn requests(tx: &mut Snapshot, state: RequestState) -> Result<Vec<Requ
     Ok(found)
 }
 
-pub async fn find(tx: &mut Snapshot, id: Uuid) -> Result<Option<Request>, StoreError> {
+pub async fn find(tx: &mut ReadTx, id: Uuid) -> Result<Option<Request>, StoreError> {
     let mut about = actions::about(tx, [id]).await?.into_iter();
     let Some(logged) = about.next().filter(|first| first.action.kind == ActionKind::Request) else { return Ok(None) };
     actions::check_link(tx, &logged).await?;
@@ -99,7 +99,7 @@ pub(super) async fn request(tx: &mut Locked, instruction: &Instruction) -> Resul
 impl Writer {
     /// The request, and what approving it would do now or why that would be refused.
     pub async fn preview(&mut self, id: Uuid, reader: Reader) -> Result<(Request, Result<Answer, String>)> {
-        let request = find(&mut self.books().snapshot().await?, id).await?.ok_or(ManualError::NoRequest(id))?;
+        let request = find(&mut self.db().begin_read().await?, id).await?.ok_or(ManualError::NoRequest(id))?;
         let preview = match request.decision {
             Some(_) => Ok(Answer::default()),
             None => match self.instruct(request.instruction.clone(), Authority::OPERATOR, reader, true).await {
@@ -143,7 +143,7 @@ impl Writer {
         if kind == ActionKind::Approval {
             // The first person's permissions were checked when they asked.
             let people = (Authority { is_proven: true, manages_letters: true }, Some(by.actor.as_str()));
-            answer = facts::carry_out(&mut batch, self.books(), request.instruction.clone(), people, reader).await?;
+            answer = facts::carry_out(&mut batch, self.db(), request.instruction.clone(), people, reader).await?;
         }
         self.commit_answer(batch, &answer).await?;
         Ok((Request { decision: Some(decision), ..request }, answer))

@@ -13,7 +13,7 @@ use wallet_domain::{
     },
 };
 use wallet_journal as journal;
-use wallet_projections::Books;
+use wallet_projections::WalletDb;
 
 use super::{Adjusted, Answer, Authority, ManualError, REQUEST_ADJUSTMENTS_MAX, Result, shapes, warnings};
 use crate::{Reader, batch::Batch};
@@ -34,7 +34,7 @@ struct Work<'a, 'm> {
 
 pub(super) async fn carry_out(
     batch: &mut Batch<'_>,
-    books: &Books,
+    db: &WalletDb,
     instruction: Instruction,
     people: People<'_>,
     reader: Reader,
@@ -42,7 +42,7 @@ pub(super) async fn carry_out(
     let (before, (letters, adjusted, new_accounts)) = (batch.head_position(), Default::default());
     let mut work = Work { batch, people, letters, adjusted, new_accounts };
     match instruction {
-        Instruction::Adjust(adjustments) => work.adjust(books, adjustments, reader).await?,
+        Instruction::Adjust(adjustments) => work.adjust(db, adjustments, reader).await?,
         Instruction::Reverse { what, by, occurred_at } => work.reverse(what, &by, occurred_at).await?,
         Instruction::SetThreshold { threshold, by } => {
             let action = Action::new(ActionKind::RequireApprovals, &by, work.batch.now);
@@ -61,7 +61,7 @@ pub(super) async fn carry_out(
 }
 
 impl Work<'_, '_> {
-    async fn adjust(&mut self, books: &Books, adjustments: Vec<Adjustment>, reader: Reader) -> Result<()> {
+    async fn adjust(&mut self, db: &WalletDb, adjustments: Vec<Adjustment>, reader: Reader) -> Result<()> {
         let head = self.batch.head_position();
         let last = journal::fact_at(&mut self.batch.tx, head).await?;
         let currency = reader.currency.id.or(last.and_then(|record| record.fact.concerns.currency));
@@ -73,7 +73,7 @@ impl Work<'_, '_> {
         let mut rest = adjustments.into_iter();
         while rest.len() > 0 {
             self.adjust_part(&Vec::from_iter(rest.by_ref().take(PART_ADJUSTMENTS)), currency).await?;
-            self.batch.write_facts(books).await?;
+            self.batch.write_facts(db).await?;
         }
         Ok(())
     }

@@ -113,7 +113,7 @@ impl Writer {
         let to_request = (!is_too_many).then(|| instruction.clone());
         let loosens =
             matches!(instruction, Instruction::SetThreshold { threshold: new, .. } if threshold.is_loosened_by(new));
-        let mut answer = facts::carry_out(&mut batch, self.books(), instruction, (authority, None), reader).await?;
+        let mut answer = facts::carry_out(&mut batch, self.db(), instruction, (authority, None), reader).await?;
         let amounts = answer.adjusted.iter().filter(|it| it.is_new).map(|it| it.draft.transaction.total());
         answer.needs_approval = loosens || threshold.is_passed_by(amounts);
         match (answer.needs_approval, to_request) {
@@ -134,7 +134,7 @@ impl Writer {
     /// The batch no longer holds the facts of the earlier parts, so those are logged from the answer.
     async fn commit_answer(&mut self, batch: Batch<'_>, answer: &Answer) -> Result<(), StoreError> {
         let written = batch.head_position() - batch.facts().len() as i64;
-        let (open, last_part) = batch.write(self.books()).await?;
+        let (open, last_part) = batch.write(self.db()).await?;
         self.commit_open(open).await?;
         for Adjusted { draft, position, .. } in answer.adjusted.iter().filter(|it| it.is_new && it.position <= written)
         {

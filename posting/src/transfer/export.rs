@@ -1,6 +1,6 @@
 use std::io::{self, Write};
 
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use sha2::{Digest, Sha256};
 use wallet_journal::{self as journal, Head, Scan, actions};
 use wallet_projections::Progress;
@@ -13,7 +13,7 @@ use super::{
 
 /// Writes what `snapshot` sees, checking the hash chain on the way.
 pub async fn export(
-    snapshot: &mut Snapshot,
+    snapshot: &mut ReadTx,
     with_state: bool,
     out: &mut dyn Write,
     progress: Progress<'_>,

@@ -1,11 +1,11 @@
 use wallet_journal::mirror::{self, Fault, Stream};
-use wallet_projections::{Books, Progress};
+use wallet_projections::{Progress, WalletDb};
 
 use super::{Imported, error::Result, refill::Refill};
 
 /// Brings an empty or older store up to a position of its mirror, or else to its end. The mirror holds only facts.
 pub async fn import_stream(
-    books: &Books,
+    db: &WalletDb,
     stream: &mut Stream,
     up_to: Option<i64>,
     progress: Progress<'_>,
@@ -14,7 +14,7 @@ pub async fn import_stream(
         Some(position) => position,
         None => stream.last().await?.ok_or_else(|| stream.unsound(Fault::Absent))?.fact.position,
     };
-    let mut refill = Refill::begin(books).await?;
+    let mut refill = Refill::begin(db).await?;
     while refill.copy.head.position < end {
         for record in stream.read(refill.copy.head.position, end).await? {
             refill.add(record).await?;

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use kernel_store::{Locked, StoreError, Tx};
 use sha2::{Digest, Sha256};
 use wallet_journal::{self as journal, Head, Record};
-use wallet_projections::Books;
+use wallet_projections::WalletDb;
 
 use super::{
     Imported, TransferError, actions,
@@ -27,7 +27,7 @@ pub struct Wanted {
 }
 
 /// Brings an empty or older store up to a copy. Its state, if wanted, takes the place of the store's.
-pub async fn import(books: &Books, copy: impl Read, wanted: Wanted) -> Result<Imported> {
+pub async fn import(db: &WalletDb, copy: impl Read, wanted: Wanted) -> Result<Imported> {
     let text = encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(copy);
     let mut lines = Lines { text: BufReader::new(text), number: 0, line: Vec::new() };
     let (version, has_state) = match lines.next()? {
@@ -35,7 +35,7 @@ pub async fn import(books: &Books, copy: impl Read, wanted: Wanted) -> Result<Im
         Some(Line::WalletJournal { .. }) => return Err(lines.bad("names a format that is newer than this program")),
         _ => return Err(lines.bad("is not the start of a `wallet journal export`")),
     };
-    let mut refill = Refill::begin(books).await?;
+    let mut refill = Refill::begin(db).await?;
     let mut line = lines.next()?;
     while let Some(Line::Fact(fact)) = line {
         refill.add(Record::try_from(*fact).map_err(TransferError::Broken)?).await?;

@@ -2,7 +2,7 @@ use foldhash::HashSet;
 use kernel_store::Locked;
 use wallet_domain::{Ledger, Overdrafts};
 use wallet_journal::{self as journal, Chain, Damage, Head, Record};
-use wallet_projections::{Books, Deferred, load_balances};
+use wallet_projections::{Deferred, WalletDb, load_balances};
 
 use super::{TransferError, error::Result};
 use crate::append::append;
@@ -11,7 +11,7 @@ const STEP_FACTS: usize = 20_000;
 
 /// Continues a store's journal from a copy that starts at position 1. It is one transaction: all or nothing.
 pub struct Refill<'a> {
-    books: &'a Books,
+    db: &'a WalletDb,
     pub(super) tx: Locked,
     before: Head,
     stored: Chain,
@@ -29,11 +29,11 @@ pub struct Imported {
 }
 
 impl<'a> Refill<'a> {
-    pub async fn begin(books: &'a Books) -> Result<Self> {
-        let mut tx = books.lock().await?;
+    pub async fn begin(db: &'a WalletDb) -> Result<Self> {
+        let mut tx = db.lock().await?;
         let stored = journal::head(&mut tx).await?;
         Ok(Self {
-            books,
+            db,
             tx,
             before: stored.head,
             stored,
@@ -101,8 +101,7 @@ impl<'a> Refill<'a> {
             self.held = new;
             return Ok(());
         }
-        let (chain, deferred) =
-            append(self.books, &mut self.tx, (self.stored, Deferred::default()), facts.into()).await?;
+        let (chain, deferred) = append(self.db, &mut self.tx, (self.stored, Deferred::default()), facts.into()).await?;
         self.stored = chain;
         Ok(deferred.write(&mut self.tx).await?)
     }

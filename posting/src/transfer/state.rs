@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use kernel_store::{Result, Row, Rows, Snapshot, Tx, Value};
+use kernel_store::{ReadTx, Result, Row, Rows, Tx, Value};
 use serde_json::Value as Json;
 use uuid::Uuid;
 
@@ -23,7 +23,7 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub async fn all(tx: &mut Snapshot) -> Result<Vec<Self>> {
+    pub async fn all(tx: &mut ReadTx) -> Result<Vec<Self>> {
         let mut tables = Vec::new();
         for name in COPIED {
             let typed = |(column, blank): (String, _)| {

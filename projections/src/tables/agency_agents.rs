@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use kernel_store::{Result, Row, Rows, Snapshot, values};
+use kernel_store::{ReadTx, Result, Row, Rows, values};
 use uuid::Uuid;
 use wallet_domain::{Account, Booked, Kopecks, OperationKind};
 
@@ -52,7 +52,7 @@ pub struct AgentPart {
 }
 
 /// The agency's part of up to `limit` agents' accounts, in the order of their ids.
-pub async fn agent_parts(tx: &mut Snapshot, agency: Uuid, after: Uuid, limit: i64) -> Result<Vec<AgentPart>> {
+pub async fn agent_parts(tx: &mut ReadTx, agency: Uuid, after: Uuid, limit: i64) -> Result<Vec<AgentPart>> {
     let page = "SELECT agent_id FROM agency_agents WHERE agency_id = $1 AND agent_id > $2 ORDER BY agent_id LIMIT $3";
     let agents = tx.fetch(page, &values![agency, after, limit], |row| Ok(values![row.get::<Uuid>(0)?])).await?;
     let sql =

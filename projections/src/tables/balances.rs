@@ -1,4 +1,4 @@
-use kernel_store::{Result, Row, Snapshot, StoreError, values};
+use kernel_store::{ReadTx, Result, Row, StoreError, values};
 use uuid::Uuid;
 use wallet_domain::{Account, AccountKind, Booked, Kopecks, Ledger, Line, rules::debts::Arrears};
 
@@ -57,7 +57,7 @@ const SELECT: &str = "SELECT account_id, account_kind, holder_id, balance FROM b
 const MATCHES: &str = "($1 IS NULL OR account_kind = $1) AND ($2 IS NULL OR holder_id = $2)";
 
 /// Ordered by account.
-pub async fn balances(tx: &mut Snapshot, BalanceFilter { kind, holder }: BalanceFilter) -> Result<Vec<AccountBalance>> {
+pub async fn balances(tx: &mut ReadTx, BalanceFilter { kind, holder }: BalanceFilter) -> Result<Vec<AccountBalance>> {
     let sql = format!("{SELECT} WHERE {MATCHES}");
     let mut found = tx.fetch(&sql, &values![kind.map(AccountKind::name), holder], account_balance).await?;
     found.sort_unstable_by_key(|found| found.account);
@@ -65,11 +65,7 @@ pub async fn balances(tx: &mut Snapshot, BalanceFilter { kind, holder }: Balance
 }
 
 /// Of the accounts that were open after the fact at a position.
-pub(crate) async fn balances_at(
-    tx: &mut Snapshot,
-    filter: BalanceFilter,
-    position: i64,
-) -> Result<Vec<AccountBalance>> {
+pub(crate) async fn balances_at(tx: &mut ReadTx, filter: BalanceFilter, position: i64) -> Result<Vec<AccountBalance>> {
     let latest = of_one_entry("balance_after", "balances.account_id", "position <= $3 ORDER BY position DESC");
     let sql = format!("SELECT account_id, account_kind, holder_id, {latest} FROM balances WHERE {MATCHES}");
     let if_open = |row: Row| row.get::<Option<i64>>(3)?.map(|_| account_balance(row)).transpose();
@@ -81,7 +77,7 @@ pub(crate) async fn balances_at(
 
 /// Up to `limit` accounts, in the order of their ids.
 pub async fn balances_after_id(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     kind: Option<AccountKind>,
     holder: Option<Uuid>,
     after: Uuid,
@@ -99,7 +95,7 @@ pub struct KindTotal {
 }
 
 /// One for every kind.
-pub async fn totals_by_kind(tx: &mut Snapshot) -> Result<Vec<KindTotal>> {
+pub async fn totals_by_kind(tx: &mut ReadTx) -> Result<Vec<KindTotal>> {
     let mut totals = AccountKind::ALL.map(|kind| KindTotal { kind, accounts: 0, balance: Kopecks::ZERO });
     let sql = "SELECT account_kind, count(*), CAST(sum(balance) AS bigint) FROM balances GROUP BY account_kind";
     for row in tx.fetch(sql, &[], Ok).await? {
@@ -110,17 +106,17 @@ pub async fn totals_by_kind(tx: &mut Snapshot) -> Result<Vec<KindTotal>> {
 }
 
 /// Those of the accounts that are open, in no particular order.
-pub async fn balances_of(tx: &mut Snapshot, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<AccountBalance>> {
+pub async fn balances_of(tx: &mut ReadTx, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<AccountBalance>> {
     tx.fetch_by_ids(ids, &format!("{SELECT} WHERE account_id IN (SELECT wanted FROM given)"), account_balance).await
 }
 
-pub async fn account_by_id(tx: &mut Snapshot, id: Uuid) -> Result<Option<Account>> {
+pub async fn account_by_id(tx: &mut ReadTx, id: Uuid) -> Result<Option<Account>> {
     Ok(balances_of(tx, [id]).await?.pop().map(|found| found.account))
 }
 
 /// Tells the ledger the balance of each account: zero for one that is not open yet.
 pub async fn load_balances(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     ledger: &mut Ledger,
     accounts: impl IntoIterator<Item = Account>,
 ) -> Result<()> {

@@ -1,6 +1,6 @@
 use std::ops::RangeInclusive;
 
-use kernel_store::{Result, Row, Snapshot, StoreError, values};
+use kernel_store::{ReadTx, Result, Row, StoreError, values};
 use wallet_domain::{Booked, Timestamp};
 use wallet_journal::{self as journal, Span};
 
@@ -45,7 +45,7 @@ fn start_of_day(micros: i64) -> i64 {
 }
 
 /// How many facts are booked on days that start before a time. Were all in order, the last of them would have that position.
-pub(crate) async fn facts_before(tx: &mut Snapshot, time: i64) -> Result<i64> {
+pub(crate) async fn facts_before(tx: &mut ReadTx, time: i64) -> Result<i64> {
     let sql = "SELECT CAST(coalesce(sum(facts), 0) AS bigint),
                       CAST(coalesce(sum(CASE WHEN day < $1 THEN facts END), 0) AS bigint) FROM days";
     let row = tx.fetch_one(sql, &values![time]).await?;
@@ -57,7 +57,7 @@ pub(crate) async fn facts_before(tx: &mut Snapshot, time: i64) -> Result<i64> {
 }
 
 /// They hold every fact at these positions that occurred or is booked at these times, and some others.
-pub async fn spans_of_days(tx: &mut Snapshot, (start, end): Times, among: RangeInclusive<i64>) -> Result<Vec<Span>> {
+pub async fn spans_of_days(tx: &mut ReadTx, (start, end): Times, among: RangeInclusive<i64>) -> Result<Vec<Span>> {
     facts_before(tx, start).await?;
     let (first, last) = among.into_inner();
     let sql = "SELECT first_position, last_position FROM days
@@ -67,7 +67,7 @@ pub async fn spans_of_days(tx: &mut Snapshot, (start, end): Times, among: RangeI
 }
 
 /// All facts before it are earlier than these times, and all after it are later. It may be empty.
-pub async fn bounds_of_days(tx: &mut Snapshot, (start, end): Times) -> Result<Span> {
+pub async fn bounds_of_days(tx: &mut ReadTx, (start, end): Times) -> Result<Span> {
     facts_before(tx, start).await?;
     let sql = "SELECT min(CASE WHEN day >= $1 THEN first_position END), max(CASE WHEN day < $2 THEN last_position END)
                FROM days";

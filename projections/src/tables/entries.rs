@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use kernel_store::{Result, Row, Rows, Snapshot, StoreError, Value, values};
+use kernel_store::{ReadTx, Result, Row, Rows, StoreError, Value, values};
 use uuid::Uuid;
 use wallet_domain::{Account, AccountKind, Booked, Day, Kopecks, OperationKind};
 use wallet_journal::stored::kind_number;
@@ -73,7 +73,7 @@ pub(crate) fn of_one_entry(column: &str, id: &str, picked: &str) -> String {
 
 /// The balance after each (account id, position), if it has an entry there.
 pub async fn balances_after(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     mut keys: Vec<(Uuid, i64, AccountKind)>,
 ) -> Result<HashMap<(Uuid, i64), Option<Kopecks>>> {
     keys.sort_unstable();
@@ -84,14 +84,14 @@ pub async fn balances_after(
 }
 
 /// Of the account's entries at these positions, in no particular order.
-pub async fn changes_at(tx: &mut Snapshot, account: Account, positions: &[i64]) -> Result<Vec<Kopecks>> {
+pub async fn changes_at(tx: &mut ReadTx, account: Account, positions: &[i64]) -> Result<Vec<Kopecks>> {
     let (id, entries) = (account.id(), entries_in(account.kind(), "id"));
     let given = Rows::of("id, at", positions.iter().map(|position| values![id, *position]));
     let sql = format!("SELECT (SELECT amount FROM {entries} WHERE position = at) FROM given");
     tx.fetch_given(&given, &sql, |row| row.kopecks(0)).await
 }
 
-pub async fn positions_of(tx: &mut Snapshot, account: Account, after: i64, limit: i64) -> Result<Vec<i64>> {
+pub async fn positions_of(tx: &mut ReadTx, account: Account, after: i64, limit: i64) -> Result<Vec<i64>> {
     let sql = format!("SELECT position FROM {} WHERE position > $2 ORDER BY position LIMIT $3", entries_of(account));
     tx.fetch(&sql, &values![account.id(), after, limit], |row| row.get(0)).await
 }
@@ -116,7 +116,7 @@ impl EntryFilter {
 
 /// Newest first.
 pub async fn positions_up_to(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     account: Account,
     filter: EntryFilter,
     last: i64,
@@ -139,7 +139,7 @@ pub struct EntryTotals {
     pub closing: Kopecks,
 }
 
-pub async fn entry_totals(tx: &mut Snapshot, accounts: &[Account], filter: EntryFilter) -> Result<EntryTotals> {
+pub async fn entry_totals(tx: &mut ReadTx, accounts: &[Account], filter: EntryFilter) -> Result<EntryTotals> {
     let (at, of_kind, mut totals) = (EntryFilter::AT, EntryFilter::OF_KIND, [Kopecks::ZERO; 4]);
     let counted = |side| format!("{at} >= $2 AND amount {side} 0 AND {of_kind}");
     let sums = [format!("{at} < $2"), counted('>'), counted('<'), "true".into()]
@@ -156,7 +156,7 @@ pub async fn entry_totals(tx: &mut Snapshot, accounts: &[Account], filter: Entry
 }
 
 /// By the day on which they occurred. Everything before `from` counts on that day.
-pub async fn changes_by_day(tx: &mut Snapshot, account: Account, from: Day) -> Result<BTreeMap<Day, i64>> {
+pub async fn changes_by_day(tx: &mut ReadTx, account: Account, from: Day) -> Result<BTreeMap<Day, i64>> {
     let (entries, arguments) = (entries_of(account), values![account.id(), from.end()]);
     let earlier = format!("SELECT CAST(coalesce(sum(amount), 0) AS bigint) FROM {entries} WHERE occurred_at < $2");
     let mut changes = BTreeMap::from([(from, tx.fetch_one(&earlier, &arguments).await?.get::<i64>(0)?)]);

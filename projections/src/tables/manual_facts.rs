@@ -1,4 +1,4 @@
-use kernel_store::{Result, Row, Snapshot, values};
+use kernel_store::{ReadTx, Result, Row, values};
 use wallet_domain::{Booked, Day, Kopecks};
 use wallet_journal::Span;
 
@@ -25,11 +25,11 @@ fn fold(Booked { fact, .. }: &Booked, emit: Emit<'_>) {
 }
 
 /// The position and amount of each that occurred on these days.
-pub async fn manual_facts(tx: &mut Snapshot, first: Day, last: Day) -> Result<Vec<(i64, Kopecks)>> {
+pub async fn manual_facts(tx: &mut ReadTx, first: Day, last: Day) -> Result<Vec<(i64, Kopecks)>> {
     let sql = "SELECT position, amount FROM manual_facts WHERE occurred_at >= $1 AND occurred_at < $2";
     tx.fetch(sql, &values![first.start(), last.end()], |row| Ok((row.get(0)?, row.kopecks(1)?))).await
 }
 
-pub async fn spans_of_manual_facts(tx: &mut Snapshot) -> Result<Vec<Span>> {
+pub async fn spans_of_manual_facts(tx: &mut ReadTx) -> Result<Vec<Span>> {
     tx.fetch("SELECT position FROM manual_facts", &[], |row: Row| Ok((row.get(0)?, row.get(0)?))).await
 }

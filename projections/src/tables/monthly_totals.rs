@@ -1,4 +1,4 @@
-use kernel_store::{Result, Row, Snapshot, values};
+use kernel_store::{ReadTx, Result, Row, values};
 use wallet_domain::{Account, Booked, Kopecks, OperationKind};
 
 use crate::{Column, Emit, Merge, Projection};
@@ -41,7 +41,7 @@ pub struct MonthTotal {
 }
 
 /// The months that have any, oldest first.
-pub async fn months(tx: &mut Snapshot) -> Result<Vec<MonthTotal>> {
+pub async fn months(tx: &mut ReadTx) -> Result<Vec<MonthTotal>> {
     let read = |row: Row| Ok(MonthTotal { month: row.get(0)?, credited: row.kopecks(1)?, paid: row.kopecks(2)? });
     tx.fetch("SELECT month, credited, paid FROM monthly_totals ORDER BY month", &[], read).await
 }

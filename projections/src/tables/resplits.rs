@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use kernel_store::{Result, Rows, Snapshot, values};
+use kernel_store::{ReadTx, Result, Rows, values};
 use uuid::Uuid;
 use wallet_domain::{Booked, Ledger};
 use wallet_journal as journal;
@@ -24,7 +24,7 @@ fn fold(Booked { fact, .. }: &Booked, emit: Emit<'_>) {
 }
 
 /// Tells the ledger how the commissions with these ids have been re-split.
-pub async fn load_resplits(tx: &mut Snapshot, ledger: &mut Ledger, accruals: &[Uuid]) -> Result<()> {
+pub async fn load_resplits(tx: &mut ReadTx, ledger: &mut Ledger, accruals: &[Uuid]) -> Result<()> {
     if accruals.is_empty() {
         return Ok(());
     }

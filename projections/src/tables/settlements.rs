@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use kernel_store::{Result, Row, Rows, Snapshot, values};
+use kernel_store::{ReadTx, Result, Row, Rows, values};
 use uuid::Uuid;
 use wallet_domain::{Booked, Key, Ledger};
 use wallet_journal as journal;
@@ -25,7 +25,7 @@ fn fold(Booked { fact, .. }: &Booked, emit: Emit<'_>) {
 }
 
 /// Tells the ledger how these keys are settled.
-pub async fn load_settlements(tx: &mut Snapshot, ledger: &mut Ledger, keys: &[Key]) -> Result<()> {
+pub async fn load_settlements(tx: &mut ReadTx, ledger: &mut Ledger, keys: &[Key]) -> Result<()> {
     /// They are made by hand, so reading them all is nearly always quicker than looking up a batch of keys.
     const FEW: usize = 1_000;
     let read = |row: Row| Ok((row.get::<Uuid>(0)?, row.get::<i64>(1)?));

@@ -45,7 +45,7 @@ impl<T: Entity + 'static, View: Serialize + ToSchema + 'static> Collection<'_, T
                 query::<PageQuery>(&call.uri)?.of::<1, i64>(&format!("{path} {} {selection:?}", call.party))?;
             let (filter, before) = (selection.narrow(own(call.party))?, pager.after.map(|[place]| place));
             let (found, whole) =
-                storage::list::<T>(&mut call.snapshot().await?, &filter, before, pager.wanted()).await?;
+                storage::list::<T>(&mut call.begin_read().await?, &filter, before, pager.wanted()).await?;
             pager.end_after(whole);
             json(pager.page(found, |(place, _)| [*place], |(_, it)| view(it, &call)))
         };
@@ -53,7 +53,7 @@ impl<T: Entity + 'static, View: Serialize + ToSchema + 'static> Collection<'_, T
 
         let one = async move |call: Call| {
             let target = Target { id: call.id, among: own(call.party), expected_version: None };
-            json(view(&target.read(&mut call.snapshot().await?).await?, &call))
+            json(view(&target.read(&mut call.begin_read().await?).await?, &call))
         };
         let route = Route::new(Method::GET, format!("{path}/{{id}}"), any_of, "Read one");
         self.routes.add(route.answer::<View>("200", "As it is now"), one);

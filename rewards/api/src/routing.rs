@@ -11,7 +11,7 @@ use axum::{
     routing::{MethodFilter, on},
 };
 use kernel_http::{problem::Problem, server::apart};
-use kernel_store::{Database, Snapshot};
+use kernel_store::{Database, ReadTx};
 use rewards_service::Author;
 use serde::Serialize;
 use utoipa::openapi::OpenApi;
@@ -42,8 +42,8 @@ pub struct Call {
 }
 
 impl Call {
-    pub async fn snapshot(&self) -> Result<Snapshot> {
-        Ok(self.app.service.db.snapshot().await?)
+    pub async fn begin_read(&self) -> Result<ReadTx> {
+        Ok(self.app.service.db.begin_read().await?)
     }
 }
 

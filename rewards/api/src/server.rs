@@ -62,7 +62,7 @@ impl Server {
         stop: CancellationToken,
     ) -> Result<(), ServerError> {
         let Self { verifier, platform_id, public_url, cors_origins, open_id, demo } = self;
-        let signing_key = exports::signing_key(&mut service.db.snapshot().await?).await?;
+        let signing_key = exports::signing_key(&mut service.db.begin_read().await?).await?;
         let app = Arc::new(App {
             service: service.clone(),
             verifier: Arc::new(verifier),

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use kernel_cli::{output::note, table::Table};
 use kernel_sheets::cells;
-use kernel_store::{Failure, Snapshot, StoreError};
+use kernel_store::{Failure, ReadTx, StoreError};
 use rewards_storage::{
     balances::{self, Balance},
     outbox,
@@ -15,9 +15,9 @@ pub struct Args {}
 
 pub async fn run(_: Args, context: &mut Context) -> Result<()> {
     // Before the snapshot, so that whatever the wallet records of a later event, it records after this.
-    let read_at = context.snapshot().await?.now().await?;
+    let read_at = context.begin_read().await?.now().await?;
     let (mut tx, position) =
-        if context.out.json { with_position(context).await? } else { (context.snapshot().await?, None) };
+        if context.out.json { with_position(context).await? } else { (context.begin_read().await?, None) };
     let all = balances::all(&mut tx).await?;
     let (out, mut table) = (&mut context.out, Table::new(&["Account", "Holder", "Balance, ₽"]));
     for Balance { account_kind, holder_id, balance } in all {
@@ -33,11 +33,11 @@ pub async fn run(_: Args, context: &mut Context) -> Result<()> {
 }
 
 /// That of the last event which the balances count, so that the wallet can leave later ones out.
-async fn with_position(context: &mut Context) -> Result<(Snapshot, Option<i64>)> {
+async fn with_position(context: &mut Context) -> Result<(ReadTx, Option<i64>)> {
     match outbox::cut(&context.existing_service().await?.db).await {
         Err(StoreError::Failed(Failure::Denied, _)) => {
             note("The balances have no position: some events have none yet, and this role cannot give them one.");
-            Ok((context.snapshot().await?, None))
+            Ok((context.begin_read().await?, None))
         }
         cut => Ok(cut.map(|(tx, position)| (tx, Some(position)))?),
     }

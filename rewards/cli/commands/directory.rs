@@ -59,7 +59,7 @@ pub async fn run(Args { action }: Args, context: &mut Context) -> Result<()> {
 }
 
 async fn list(text: &str, context: &mut Context) -> Result<()> {
-    let found = rewards_storage::directory::find(&mut context.snapshot().await?, text, i64::MAX).await?;
+    let found = rewards_storage::directory::find(&mut context.begin_read().await?, text, i64::MAX).await?;
     let (out, mut table) = (&mut context.out, Table::new(&["Id", "Name"]));
     for (id, name) in found {
         if out.json { out.json_line(&json!({"id": id, "name": name})) } else { table.row(out, cells![id, name]) }?;

@@ -115,7 +115,7 @@ async fn for_each(
     context: &mut Context,
     mut each: impl FnMut(Letter, &mut Context) -> Result<()>,
 ) -> Result<()> {
-    let (mut tx, mut after) = (context.snapshot().await?, 0);
+    let (mut tx, mut after) = (context.begin_read().await?, 0);
     loop {
         let page = letters::list(&mut tx, status, after, PAGE_LETTERS).await?;
         let Some(last) = page.last() else { return Ok(()) };
@@ -140,7 +140,7 @@ async fn list(status: LetterStatus, context: &mut Context) -> Result<()> {
 }
 
 async fn show(id: i64, context: &mut Context) -> Result<()> {
-    let found = letters::find(&mut context.snapshot().await?, id).await?;
+    let found = letters::find(&mut context.begin_read().await?, id).await?;
     let (_, message) = found.ok_or_else(|| anyhow::anyhow!("there is no letter {id}"))?;
     let [key, payload] = [&message.key, &message.value].map(|bytes| bytes.as_deref().map(String::from_utf8_lossy));
     Ok(context.out.json_line(&json!({"topic": message.topic.name(), "key": key, "payload": payload}))?)
@@ -157,7 +157,7 @@ async fn replay(
     ids.sort_unstable();
     ids.dedup();
     // A mistyped id is found before anything is done.
-    let mut tx = service.db.snapshot().await?;
+    let mut tx = service.db.begin_read().await?;
     for id in &ids {
         rewards_service::letters::find(&mut tx, *id, status).await?;
     }

@@ -29,7 +29,7 @@ pub async fn run(Args { after, wallet }: Args, context: &mut Context) -> Result<
 /// Says which position it has come to.
 pub async fn write(db: &Db, mut after: i64, wallet: bool, out: &mut (dyn Write + Send)) -> Result<i64> {
     outbox::number_all(db).await?;
-    let mut tx = db.snapshot().await?;
+    let mut tx = db.begin_read().await?;
     loop {
         let page = outbox::read(&mut tx, after, PAGE_EVENTS).await?;
         for event @ Published { position, topic, key, payload, .. } in

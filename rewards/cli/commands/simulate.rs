@@ -5,7 +5,7 @@ use kernel_cli::{
     output::{counted, note},
     saved_file::SavedFile,
 };
-use wallet_fixtures::{Options, deals::Deals};
+use platform_fixtures::{Options, deals::Deals};
 
 use crate::{context::Context, sample::Users};
 

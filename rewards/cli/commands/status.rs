@@ -13,7 +13,7 @@ pub struct Args {}
 
 pub async fn run(_: Args, context: &mut Context) -> Result<()> {
     let Status { readings, unpublished, open_letters, lost_steps, .. } =
-        Status::read(&mut context.snapshot().await?).await?;
+        Status::read(&mut context.begin_read().await?).await?;
     let (out, open_letters) = (&mut context.out, open_letters.values().sum::<i64>());
     out.needs_attention = open_letters > 0 || !lost_steps.is_empty() || readings.need_attention();
     if out.json {

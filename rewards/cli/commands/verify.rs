@@ -9,7 +9,7 @@ use crate::context::Context;
 pub struct Args {}
 
 pub async fn run(_: Args, context: &mut Context) -> Result<()> {
-    let Verification { checked, fault_count, faults } = Verification::of(&mut context.snapshot().await?).await?;
+    let Verification { checked, fault_count, faults } = Verification::of(&mut context.begin_read().await?).await?;
     let out = &mut context.out;
     out.needs_attention = fault_count > 0;
     if out.json {

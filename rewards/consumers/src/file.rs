@@ -67,7 +67,7 @@ pub async fn ingest(
         summary.messages += batch.len();
     }
     summary.skipped_lines = reading.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?;
-    summary.open_letters = letters::count_open_among(&mut service.db.snapshot().await?, letter_ids).await?;
+    summary.open_letters = letters::count_open_among(&mut service.db.begin_read().await?, letter_ids).await?;
     Ok(summary)
 }
 

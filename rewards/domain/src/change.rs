@@ -152,7 +152,7 @@ impl Event {
                 split(it.parties.agency_id, it.parties.agent_id, Shares { agent, ..Shares::default() })
             }
             Self::ReferralMoved { referral: it, .. } if it.status == ReferralStatus::Approved => {
-                vec![(partner(it.grounds.partner_id), it.amount)]
+                vec![(partner(it.basis.partner_id), it.amount)]
             }
             Self::Compensated { compensation: it, .. } if it.status == CompensationStatus::Settled => {
                 let taken = Shares::default() - it.taken_back;

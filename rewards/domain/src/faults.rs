@@ -18,7 +18,7 @@ pub type Faults = Vec<&'static str>;
 
 /// What the events of an accrual, a referral or an order have said of it.
 #[derive(Debug, Default)]
-pub struct Told {
+pub struct EventSummary {
     /// Its deal, developer, agency, agent and partner, so far as they are named.
     pub parties: Vec<uuid::Uuid>,
     pub status: String,
@@ -31,7 +31,7 @@ pub struct Told {
     pub taken_back: Shares,
 }
 
-impl Told {
+impl EventSummary {
     /// No event tells of a correction before the money, so those come from the accrual's audit rows.
     pub fn counted(&self, it: &Accrual) -> Option<Counted> {
         let changes: i64 = it.adjustments.iter().map(|row| row.agent_change.0).sum();
@@ -44,35 +44,40 @@ impl Told {
 
 const UNCOMPENSATED: &str = "what is taken back is not the sum of its settled compensations";
 const WRONGLY_HELD: &str = "its hold does not follow from its deal and compensations";
-const UNTOLD: &str = "its parties, status or amounts are not those of its events";
+const UNLIKE_ITS_EVENTS: &str = "its parties, status or amounts are not those of its events";
 
-pub fn of_told_accrual(it: &Accrual, told: &Told) -> Faults {
+pub fn of_published_accrual(it: &Accrual, published: &EventSummary) -> Faults {
     let Parties { deal_id, developer_id, agency_id, agent_id, .. } = it.parties;
     let of_gross = it.adjustments.iter().filter(|row| row.kind != AdjustmentKind::Distribution);
     let changes: i64 = it.adjustments.iter().map(|row| row.agent_change.0).sum();
-    let is_told = told.parties == [deal_id, developer_id, agency_id, agent_id]
-        && told.status == it.status.name()
-        && corrected(told.first_amount, of_gross, it.amount)
-        && told.first_share.map(|share| Kopecks(share.0 + changes)) == it.agent_amount
-        && told.taken_back == it.taken_back
-        && told.has_money == it.has_money()
-        && (!it.has_money() || it.rows().map(|(_, amount)| amount).eq(told.rows.iter().copied()));
-    unless([(is_told, UNTOLD)])
+    let agrees = published.parties == [deal_id, developer_id, agency_id, agent_id]
+        && published.status == it.status.name()
+        && corrected(published.first_amount, of_gross, it.amount)
+        && published.first_share.map(|share| Kopecks(share.0 + changes)) == it.agent_amount
+        && published.taken_back == it.taken_back
+        && published.has_money == it.has_money()
+        && (!it.has_money() || it.rows().map(|(_, amount)| amount).eq(published.rows.iter().copied()));
+    unless([(agrees, UNLIKE_ITS_EVENTS)])
 }
 
-pub fn of_told_referral(it: &Referral, told: &Told) -> Faults {
-    let is_told = told.parties == [it.grounds.deal_id, it.grounds.partner_id]
-        && told.status == it.status.name()
-        && told.taken_back.amount == it.taken_back;
-    unless([(is_told, UNTOLD)])
+pub fn of_published_referral(it: &Referral, published: &EventSummary) -> Faults {
+    let agrees = published.parties == [it.basis.deal_id, it.basis.partner_id]
+        && published.status == it.status.name()
+        && published.taken_back.amount == it.taken_back;
+    unless([(agrees, UNLIKE_ITS_EVENTS)])
 }
 
-pub fn of_told_order(it: &Order, told: &Told) -> Faults {
-    let status = if it.status == OrderStatus::Paid && !it.is_told() { OrderStatus::PendingPayment } else { it.status };
-    let is_told = told.parties == [it.company_id] && told.status == status.name();
+pub fn of_published_order(it: &Order, published: &EventSummary) -> Faults {
+    let status =
+        if it.status == OrderStatus::Paid && !it.is_published() { OrderStatus::PendingPayment } else { it.status };
+    let agrees = published.parties == [it.company_id] && published.status == status.name();
     unless([(
-        if matches!(status, OrderStatus::Draft | OrderStatus::Cancelled) { told.status.is_empty() } else { is_told },
-        UNTOLD,
+        if matches!(status, OrderStatus::Draft | OrderStatus::Cancelled) {
+            published.status.is_empty()
+        } else {
+            agrees
+        },
+        UNLIKE_ITS_EVENTS,
     )])
 }
 
@@ -157,13 +162,12 @@ pub fn of_referral(it: &Referral, deal: &Deal, rate: Option<&ReferralRate>) -> F
     use ReferralStatus::{Approved, Cancelled, Paid, Pending};
     let replaced =
         it.replaces_id.map(|id| deal.referrals.iter().find(|other| other.meta.id == id && other.status == Cancelled));
-    let first =
-        replaced.map_or(Some(it.grounds.percent.of(it.grounds.basis_amount)), |replaced| Some(replaced?.amount));
+    let first = replaced.map_or(Some(it.basis.percent.of(it.basis.basis_amount)), |replaced| Some(replaced?.amount));
     let has_money =
-        deal.accruals.iter().any(|own| own.has_money() && own.parties.developer_id == it.grounds.developer_id);
+        deal.accruals.iter().any(|own| own.has_money() && own.parties.developer_id == it.basis.developer_id);
     let has_passed = matches!(it.status, Approved | Paid);
     unless([
-        (rate.is_some_and(|rate| rate.percent == it.grounds.percent), "its percent is not that of its rate"),
+        (rate.is_some_and(|rate| rate.percent == it.basis.percent), "its percent is not that of its rate"),
         (it.taken_back == compensation::settled(&it.compensations).amount, UNCOMPENSATED),
         (it.hold == it.due_hold(&deal.accruals), WRONGLY_HELD),
         (first.is_some(), "what it replaces is not cancelled"),
@@ -171,7 +175,7 @@ pub fn of_referral(it: &Referral, deal: &Deal, rate: Option<&ReferralRate>) -> F
             it.amount > Kopecks::ZERO && corrected(first, &it.adjustments, it.amount),
             "its amount does not follow from its rate and corrections",
         ),
-        (!has_passed || has_money || !it.grounds.has_agent, "it is approved, though its deal's money has not come"),
+        (!has_passed || has_money || !it.basis.has_agent, "it is approved, though its deal's money has not come"),
         (it.status != Pending || !has_money, "it is pending, though its deal's money has come"),
         (if it.order_id.is_some() { has_passed } else { it.status != Paid }, "its order does not fit its status"),
         ((it.status == Cancelled) == it.cancel_reason.is_some(), "its reason for cancelling does not fit its status"),
@@ -232,7 +236,7 @@ pub fn of_order(it: &Order, deals: &mut Deals) -> Faults {
         }
         OrderKind::ReferralReward => {
             let own = deals.referral(id).ok()?;
-            Some((own.grounds.partner_id, own.amount, own.paid_at, !own.compensations.is_empty()))
+            Some((own.basis.partner_id, own.amount, own.paid_at, !own.compensations.is_empty()))
         }
     };
     let holds_its_share = |item: &Item| {

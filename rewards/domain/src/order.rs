@@ -175,7 +175,7 @@ impl Order {
     pub(crate) fn share(&self, id: Uuid, deals: &mut Deals) -> Result<(Uuid, Kopecks)> {
         match self.kind {
             OrderKind::AgencyCommission => deals.accrual(id, |_| true).map(|it| (it.parties.agent_id, it.left().agent)),
-            OrderKind::ReferralReward => deals.referral(id).map(|it| (it.grounds.partner_id, it.left())),
+            OrderKind::ReferralReward => deals.referral(id).map(|it| (it.basis.partner_id, it.left())),
         }
     }
 
@@ -265,14 +265,14 @@ impl Order {
     }
 
     /// Nobody has been told of a draft, so nobody is told that it is cancelled. A payment of nothing is no payment.
-    pub(crate) fn is_told(&self) -> bool {
+    pub(crate) fn is_published(&self) -> bool {
         !matches!(self.status, Draft | Cancelled) && (self.status != Paid || self.amount > Kopecks::ZERO)
     }
 
     fn move_to(&mut self, status: OrderStatus, change: &mut Change) {
         let from = std::mem::replace(&mut self.status, status);
         change.record(&mut self.meta, status.name(), self.reason.clone());
-        if self.is_told() {
+        if self.is_published() {
             change.publish(Event::OrderMoved { order: self.clone(), from });
         }
     }

@@ -26,7 +26,7 @@ names! {
 /// Why it was earned, and by which rate. A successor has the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Grounds {
+pub struct ReferralBasis {
     pub deal_id: Uuid,
     #[serde(rename = "developerCompanyId")]
     pub developer_id: Uuid,
@@ -49,7 +49,7 @@ pub struct Referral {
     #[serde(flatten)]
     pub meta: Meta,
     #[serde(flatten)]
-    pub grounds: Grounds,
+    pub basis: ReferralBasis,
     pub status: ReferralStatus,
     pub amount: Kopecks,
     pub paid_at: Option<Timestamp>,
@@ -77,7 +77,7 @@ pub struct Cancellation {
     pub cancel_reason: Option<CancelReason>,
 }
 
-impl Grounds {
+impl ReferralBasis {
     pub(crate) fn are_of(&self, sale: &Sale) -> bool {
         (self.developer_id, self.has_agent, self.completed_at, self.basis_amount)
             == (sale.developer_id, sale.agent_id.is_some(), sale.completed_at, sale.property.final_price)
@@ -87,14 +87,14 @@ impl Grounds {
 impl Referral {
     pub(crate) fn new(
         id: Uuid,
-        grounds: Grounds,
+        basis: ReferralBasis,
         amount: Kopecks,
         replaces_id: Option<Uuid>,
         change: &mut Change,
     ) -> Self {
         let referral = Self {
             meta: change.create(id, None),
-            grounds,
+            basis,
             status: Pending,
             amount,
             paid_at: None,
@@ -114,7 +114,7 @@ impl Referral {
     pub(crate) fn approve(&mut self, given: &Because, has_commission: bool, change: &mut Change) -> Result<()> {
         self.require(&[Pending], "approved")?;
         Code::InvalidState.unless(
-            !self.grounds.has_agent && !has_commission,
+            !self.basis.has_agent && !has_commission,
             "its deal has an agent, so only the deal's receipt approves it",
         )?;
         self.move_to(Approved, Some(given::reason(given.reason.as_deref())?), change);
@@ -152,7 +152,7 @@ impl Referral {
         let hold = self.hold;
         self.cancel_for(CancelReason::Manual, Some(reason.clone()), change);
         let id = ids::derived(self.meta.id, "referral", 1);
-        let mut successor = Self { hold, ..Self::new(id, self.grounds, amount, Some(self.meta.id), change) };
+        let mut successor = Self { hold, ..Self::new(id, self.basis, amount, Some(self.meta.id), change) };
         change.adjust(&mut successor.meta, AdjustmentKind::Referral, amounts, reason);
         successor.move_to(Approved, None, change);
         Ok(Some(successor))
@@ -184,7 +184,7 @@ impl Referral {
             self.deal_cancelled = true;
             change.record(&mut self.meta, CancelReason::DealCancelled.name(), None);
             let is_left = self.left() > Kopecks::ZERO;
-            change.notices.extend(is_left.then_some((Notice::CancelledAfterMoney, self.grounds.deal_id)));
+            change.notices.extend(is_left.then_some((Notice::CancelledAfterMoney, self.basis.deal_id)));
         }
     }
 
@@ -197,7 +197,7 @@ impl Referral {
 
     /// `accruals` are its deal's.
     pub(crate) fn due_hold(&self, accruals: &[Accrual]) -> Option<Hold> {
-        let is_received = |it: &&Accrual| it.has_money() && it.parties.developer_id == self.grounds.developer_id;
+        let is_received = |it: &&Accrual| it.has_money() && it.parties.developer_id == self.basis.developer_id;
         let most_left = accruals.iter().filter(is_received).map(|it| it.uncompensated().amount).max();
         match self.status {
             Approved if self.left() == Kopecks::ZERO => None,
@@ -273,7 +273,7 @@ mod tests {
                 |it, change| it.adjust(&given(json!({"amount": "1", "reason": "Agreed"})), change).map(drop),
             ];
             let made = confirmed().referrals.remove(0);
-            let referral = Referral { status, order_id, grounds: Grounds { has_agent, ..made.grounds }, ..made };
+            let referral = Referral { status, order_id, basis: ReferralBasis { has_agent, ..made.basis }, ..made };
             assert_eq!(outcomes(&referral, &moves, |it| it.status), expected);
         }
     }

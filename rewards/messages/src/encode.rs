@@ -243,8 +243,8 @@ impl Encoder {
     }
 
     fn referral(&self, it: &Referral) -> ReferralState {
-        let Referral { meta: Meta { id, version, updated_at: changed_at, .. }, grounds, amount, replaces_id, .. } = *it;
-        let (deal_id, partner_user_id, amount) = (grounds.deal_id, grounds.partner_id, self.money(amount));
+        let Referral { meta: Meta { id, version, updated_at: changed_at, .. }, basis, amount, replaces_id, .. } = *it;
+        let (deal_id, partner_user_id, amount) = (basis.deal_id, basis.partner_id, self.money(amount));
         ReferralState { id, version, deal_id, partner_user_id, amount, replaces_id, changed_at }
     }
 

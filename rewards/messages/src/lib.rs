@@ -3,13 +3,13 @@
 mod decode;
 mod encode;
 mod message;
-mod told;
+mod published;
 mod topics;
 
 pub use decode::decode;
 pub use encode::{Encoded, encode};
 pub use message::{Delivery, Message, traceparent_or_new};
-pub use told::{add_told, type_and_time};
+pub use published::{add_told, type_and_time};
 pub use topics::{OutTopic, Topic};
 pub use wallet_events::{Mapping, message_id};
 

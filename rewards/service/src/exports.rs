@@ -1,6 +1,6 @@
 //! Export jobs. A job is a row, so any server may finish it, also after a restart.
 
-use kernel_store::{Database, Snapshot, StoreError};
+use kernel_store::{Database, ReadTx, StoreError};
 use rewards_domain::{
     Code,
     export::{Export, ExportStatus, GivenExport},
@@ -25,7 +25,7 @@ pub async fn create(work: &mut Work<'_>, new: New, is_platform: bool, given: &Gi
 impl Service {
     /// Finishes the oldest job, and says whether there was one. Should two servers make it, the first file is kept.
     pub async fn finish_an_export(&self) -> Result<bool> {
-        let mut tx = self.db.snapshot().await?;
+        let mut tx = self.db.begin_read().await?;
         let all: Vec<Export> = storage::all(&mut tx, &pending()).await?;
         let Some(export) = all.into_iter().min_by_key(|it| it.meta.created_at) else { return Ok(false) };
         let file = match reports::workbook(&mut tx, &export).await {
@@ -56,7 +56,7 @@ impl Service {
 
     /// No file is given out before its download is on record.
     pub async fn download(&self, id: Uuid, actor: &str) -> Result<(Export, Vec<u8>)> {
-        let found = kept_file(&mut self.db.snapshot().await?, id).await?;
+        let found = kept_file(&mut self.db.begin_read().await?, id).await?;
         let mut tx = self.db.begin().await?;
         audit::record_download(&mut tx, id, actor, kernel_values::now()).await?;
         tx.commit().await?;
@@ -65,7 +65,7 @@ impl Service {
     }
 }
 
-async fn kept_file(tx: &mut Snapshot, id: Uuid) -> Result<(Export, Vec<u8>)> {
+async fn kept_file(tx: &mut ReadTx, id: Uuid) -> Result<(Export, Vec<u8>)> {
     let export: Export = Target::any(id).read(tx).await?;
     let file = exports::file(tx, id).await?.filter(|_| export.kept_until > Some(kernel_values::now()));
     Ok((export, file.ok_or_else(|| Code::NotFound.because("the file is no longer kept; make the export again"))?))

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use kernel_store::{Result, Snapshot};
+use kernel_store::{ReadTx, Result};
 use rewards_domain::{
     deal::{Contradiction, Deal, Settings},
     incoming::{Bond, Sale},
@@ -30,7 +30,7 @@ fn grouped<K: Eq + std::hash::Hash, T>(all: Vec<T>, key: fn(&T) -> K) -> HashMap
 
 impl Prices {
     /// `coming` are bonds that it will then learn of.
-    pub async fn read(tx: &mut Snapshot, sales: &[&Sale], coming: &[Bond]) -> Result<Self> {
+    pub async fn read(tx: &mut ReadTx, sales: &[&Sale], coming: &[Bond]) -> Result<Self> {
         let mut known = replicas::bonds_of(tx, sales.iter().map(|sale| sale.investor_id)).await?;
         known.extend(replicas::find::<Bond>(tx, coming.iter().map(|bond| bond.id)).await?);
         let partners = known.iter().chain(coming).filter_map(|bond| Some(bond.opening?.partner_id));

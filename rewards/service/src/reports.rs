@@ -7,7 +7,7 @@ use kernel_sheets::{
     report::{Row, Section, Sink, TOTAL, Xlsx},
     row,
 };
-use kernel_store::{Snapshot, StoreError};
+use kernel_store::{ReadTx, StoreError};
 use rewards_domain::{
     Code, Day, Kopecks, Timestamp,
     accrual::{Accrual, AccrualStatus},
@@ -105,7 +105,7 @@ fn selection(export: &Export) -> Filter {
 }
 
 /// A summary has a row for each person, and so is far within the limit.
-pub(crate) async fn require_within_limit(tx: &mut Snapshot, export: &Export) -> crate::Result<()> {
+pub(crate) async fn require_within_limit(tx: &mut ReadTx, export: &Export) -> crate::Result<()> {
     let rows = match export.report {
         Report::ByEmployeePerDeal => exports::count::<Accrual>(tx, &selection(export)).await?,
         Report::ReferralsByPartner => exports::count::<Referral>(tx, &selection(export)).await?,
@@ -115,7 +115,7 @@ pub(crate) async fn require_within_limit(tx: &mut Snapshot, export: &Export) -> 
     Ok(Code::InvalidValue.unless(usize::try_from(rows).is_ok_and(|rows| rows <= ROWS_MAX), reason)?)
 }
 
-pub(crate) async fn workbook(tx: &mut Snapshot, export: &Export) -> Result<Vec<u8>, Error> {
+pub(crate) async fn workbook(tx: &mut ReadTx, export: &Export) -> Result<Vec<u8>, Error> {
     require_within_limit(tx, export).await.map_err(|error| match error {
         crate::Error::Refused(refusal) => Error::Failed(refusal.reason),
         crate::Error::Store(error) => error.into(),
@@ -185,23 +185,18 @@ fn referral_row(it: &Referral, names: &Names, lang: Lang) -> ReferralRow {
         ReferralStatus::Cancelled => CANCELLED,
     };
     ReferralRow {
-        partner: it.grounds.partner_id,
-        deal: it.grounds.deal_id,
-        completed_at: it.grounds.completed_at,
+        partner: it.basis.partner_id,
+        deal: it.basis.deal_id,
+        completed_at: it.basis.completed_at,
         status: lang.say(status).into(),
-        percent: it.grounds.percent.to_string().replace('.', lang.pick(".", ",")),
+        percent: it.basis.percent.to_string().replace('.', lang.pick(".", ",")),
         amount: it.amount,
-        name: names.get(&it.grounds.partner_id).cloned(),
+        name: names.get(&it.basis.partner_id).cloned(),
     }
 }
 
 /// The last is the total.
-async fn agent_rows(
-    tx: &mut Snapshot,
-    wanted: &Filter,
-    names: &Names,
-    lang: Lang,
-) -> Result<Vec<AgentRow>, StoreError> {
+async fn agent_rows(tx: &mut ReadTx, wanted: &Filter, names: &Names, lang: Lang) -> Result<Vec<AgentRow>, StoreError> {
     let row = |agent: String, accruals, Summary { pending_confirmation, confirmed, money_received, paid }| AgentRow {
         name: agent.parse().ok().and_then(|id| names.get(&id)).cloned(),
         agent,
@@ -218,7 +213,7 @@ async fn agent_rows(
 
 /// The last is the total.
 async fn partner_rows(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     wanted: &Filter,
     names: &Names,
     lang: Lang,

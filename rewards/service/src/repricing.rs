@@ -67,7 +67,7 @@ pub async fn by_rate(work: &mut Work<'_>, target: &Target, given: &Because) -> R
         ids.extend(deals::awaiting_money::<Referral>(work.tx, in_scope.and_if("partner_id", rate.partner_id)).await?);
         ids.extend(deals::awaiting_money::<Referral>(work.tx, Filter::by("rate_id", target.id)).await?);
         let mut held = deals::hold(work.tx, ids).await?;
-        let partners = held.deals.by_id.values().flat_map(|deal| &deal.referrals).map(|it| it.grounds.partner_id);
+        let partners = held.deals.by_id.values().flat_map(|deal| &deal.referrals).map(|it| it.basis.partner_id);
         let all = settings::rates(work.tx, partners).await?;
         held.deals.by_id.values_mut().for_each(|deal| deal.reprice_referral(&all, &mut work.change));
         make_referrals(work, &mut held).await?;

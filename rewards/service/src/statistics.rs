@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, hash_map::Entry};
 
-use kernel_store::{Database, Failure, Lock, Result, Snapshot, StoreError};
+use kernel_store::{Database, Failure, Lock, ReadTx, Result, StoreError};
 use rewards_domain::{
     accrual::AccrualStatus,
     policy::Retention,
@@ -15,14 +15,15 @@ pub(crate) const DEALS_AT_ONCE: i64 = 2_000;
 const REBUILD: Lock = Lock { key: 0x5257_0002, name: "rebuild" };
 
 /// For each agent whose stored figures are not those of the events and corrections, what must be added to them.
-pub(crate) async fn differences(tx: &mut Snapshot) -> Result<BTreeMap<Uuid, Statistics>> {
+pub(crate) async fn differences(tx: &mut ReadTx) -> Result<BTreeMap<Uuid, Statistics>> {
     let mut all = BTreeMap::<_, Statistics>::new();
     let mut after = Uuid::nil();
     loop {
         let page = deals::after(tx, after, DEALS_AT_ONCE).await?.by_id;
-        let told = outbox::told(tx, page.values().flat_map(|deal| &deal.accruals).map(|it| it.meta.id)).await?;
+        let published =
+            outbox::published(tx, page.values().flat_map(|deal| &deal.accruals).map(|it| it.meta.id)).await?;
         for deal in page.values() {
-            let counted = deal.accruals.iter().filter_map(|it| told.get(&it.meta.id)?.counted(it));
+            let counted = deal.accruals.iter().filter_map(|it| published.get(&it.meta.id)?.counted(it));
             Statistics::of_deal(counted).for_each(|(agent_id, own)| *all.entry(agent_id).or_default() += own);
         }
         let Some((last, _)) = page.last_key_value() else { break };
@@ -39,7 +40,7 @@ pub(crate) async fn differences(tx: &mut Snapshot) -> Result<BTreeMap<Uuid, Stat
 pub async fn rebuild(db: &Db) -> Result<usize> {
     let running = || StoreError::Failed(Failure::LockTimeout, "another rebuild is running".into());
     let mut lock = db.store().try_hold(REBUILD).await?.ok_or_else(running)?;
-    let differences = differences(&mut db.snapshot().await?).await?;
+    let differences = differences(&mut db.begin_read().await?).await?;
     let mut tx = db.begin().await?;
     statistics::add(&mut tx, &differences).await?;
     lock.confirm().await?;
@@ -47,7 +48,7 @@ pub async fn rebuild(db: &Db) -> Result<usize> {
 }
 
 /// Of pools, by agent, with the number of accruals.
-pub async fn pools(tx: &mut Snapshot, accruals: &Filter) -> Result<BTreeMap<Uuid, (i64, Summary)>> {
+pub async fn pools(tx: &mut ReadTx, accruals: &Filter) -> Result<BTreeMap<Uuid, (i64, Summary)>> {
     let mut agents = BTreeMap::<_, (i64, Summary)>::new();
     for sum in summaries::of_accruals(tx, accruals).await? {
         let (count, summary) = agents.entry(sum.agent_id).or_default();
@@ -58,7 +59,7 @@ pub async fn pools(tx: &mut Snapshot, accruals: &Filter) -> Result<BTreeMap<Uuid
 }
 
 /// Of one agent's shares. One that is not confirmed is estimated by today's policy.
-pub async fn shares(tx: &mut Snapshot, agent_id: Uuid, accruals: Filter) -> Result<Summary> {
+pub async fn shares(tx: &mut ReadTx, agent_id: Uuid, accruals: Filter) -> Result<Summary> {
     let (own, mut summary, mut retentions) = (accruals.and("agent_id", agent_id), Summary::default(), HashMap::new());
     summaries::of_accruals(tx, &own).await?.iter().for_each(|sum| summary.add(sum.status, sum.shares));
     for (agency_id, pool) in summaries::unconfirmed(tx, &own).await? {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use kernel_store::{Result, Snapshot};
+use kernel_store::{ReadTx, Result};
 use rewards_domain::{
     Meta,
     deal::Deal,
@@ -39,21 +39,21 @@ pub struct Fault {
 }
 
 impl Verification {
-    pub async fn of(tx: &mut Snapshot) -> Result<Self> {
+    pub async fn of(tx: &mut ReadTx) -> Result<Self> {
         let mut found = Self::default();
         found.each(tx, async |_, rule: &Rule| Ok(faults::of_rule(rule))).await?;
         let rules = storage::all(tx, &Filter::all()).await?;
         let (terms, rates) = (found.scoped::<Terms>(tx).await?, found.scoped::<ReferralRate>(tx).await?);
         found.each(tx, async |_, _: &Policy| Ok(Faults::new())).await?;
         found.shares(tx, &by_id(rules), &by_id(terms), &by_id(rates)).await?;
-        let of_receipt = async |tx: &mut Snapshot, it: &Receipt| {
+        let of_receipt = async |tx: &mut ReadTx, it: &Receipt| {
             Ok(faults::of_receipt(it, &mut deals::of_shares(tx, it.parts()).await?))
         };
         found.each(tx, of_receipt).await?;
-        let of_order = async |tx: &mut Snapshot, it: &Order| {
-            let told = outbox::told(tx, [it.meta.id]).await?.remove(&it.meta.id).unwrap_or_default();
+        let of_order = async |tx: &mut ReadTx, it: &Order| {
+            let published = outbox::published(tx, [it.meta.id]).await?.remove(&it.meta.id).unwrap_or_default();
             let mut deals = deals::of_shares(tx, it.items.iter().map(|item| item.share_id)).await?;
-            Ok([faults::of_order(it, &mut deals), faults::of_told_order(it, &told)].concat())
+            Ok([faults::of_order(it, &mut deals), faults::of_published_order(it, &published)].concat())
         };
         found.each(tx, of_order).await?;
         found.each(tx, async |_, _: &PayoutReturn| Ok(Faults::new())).await?;
@@ -72,8 +72,8 @@ impl Verification {
 
     async fn each<T: Entity>(
         &mut self,
-        tx: &mut Snapshot,
-        check: impl AsyncFn(&mut Snapshot, &T) -> Result<Faults>,
+        tx: &mut ReadTx,
+        check: impl AsyncFn(&mut ReadTx, &T) -> Result<Faults>,
     ) -> Result<()> {
         let mut before = None;
         loop {
@@ -88,7 +88,7 @@ impl Verification {
         }
     }
 
-    async fn scoped<T: Entity + Scoped>(&mut self, tx: &mut Snapshot) -> Result<Vec<T>> {
+    async fn scoped<T: Entity + Scoped>(&mut self, tx: &mut ReadTx) -> Result<Vec<T>> {
         let mut all: Vec<T> = storage::all(tx, &Filter::all()).await?;
         all.sort_by_key(T::scope);
         self.histories(tx, all.iter()).await?;
@@ -100,7 +100,7 @@ impl Verification {
 
     async fn shares(
         &mut self,
-        tx: &mut Snapshot,
+        tx: &mut ReadTx,
         rules: &HashMap<Uuid, Rule>,
         terms: &HashMap<Uuid, Terms>,
         rates: &HashMap<Uuid, ReferralRate>,
@@ -112,22 +112,22 @@ impl Verification {
             self.histories(tx, page.values().flat_map(|deal| &deal.referrals)).await?;
             self.histories(tx, page.values().flat_map(Deal::compensations)).await?;
             let shares = page.values().flat_map(Deal::metas);
-            let mut all_told = outbox::told(tx, shares.map(|meta| meta.id)).await?;
-            let mut told = |meta: &Meta| all_told.remove(&meta.id).unwrap_or_default();
+            let mut all_told = outbox::published(tx, shares.map(|meta| meta.id)).await?;
+            let mut published = |meta: &Meta| all_told.remove(&meta.id).unwrap_or_default();
             for deal in page.values() {
                 self.note("deal", deal.id, faults::of_deal(deal));
                 for it in &deal.accruals {
                     let rule = it.pricing.rule.as_ref().and_then(|applied| rules.get(&applied.id));
                     let points = it.pricing.terms_id.and_then(|id| terms.get(&id)).map(|terms| terms.points);
                     self.note("accrual", it.meta.id, faults::of_accrual(it, deal, rule, points.unwrap_or_default()));
-                    self.note("accrual", it.meta.id, faults::of_told_accrual(it, &told(&it.meta)));
+                    self.note("accrual", it.meta.id, faults::of_published_accrual(it, &published(&it.meta)));
                 }
                 for it in deal.compensations() {
                     self.note("compensation", it.meta.id, faults::of_compensation(it, deal));
                 }
                 for it in &deal.referrals {
-                    self.note("referral", it.meta.id, faults::of_referral(it, deal, rates.get(&it.grounds.rate_id)));
-                    self.note("referral", it.meta.id, faults::of_told_referral(it, &told(&it.meta)));
+                    self.note("referral", it.meta.id, faults::of_referral(it, deal, rates.get(&it.basis.rate_id)));
+                    self.note("referral", it.meta.id, faults::of_published_referral(it, &published(&it.meta)));
                 }
             }
             let Some((last, _)) = page.last_key_value() else { return Ok(()) };
@@ -138,7 +138,7 @@ impl Verification {
     /// Each version has its row.
     async fn histories<'a, T: Entity + 'a>(
         &mut self,
-        tx: &mut Snapshot,
+        tx: &mut ReadTx,
         entities: impl Iterator<Item = &'a T>,
     ) -> Result<()> {
         let (metas, mut last): (Vec<&Meta>, _) = (entities.map(T::meta).collect(), HashMap::new());

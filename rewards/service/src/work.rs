@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use kernel_store::{Failure, Snapshot, StoreError, Tx};
+use kernel_store::{Failure, ReadTx, StoreError, Tx};
 use metrics::{counter, describe_counter};
 use rewards_domain::{
     Change, Code, Event, Notice, Refusal, deal::Deal, given, net, receipt::Receipt, statistics::Statistics,
@@ -100,7 +100,7 @@ impl Service {
         &self,
         by: &Author,
         act: impl AsyncFn(&mut Work<'_>) -> Result<T>,
-        answer: impl AsyncFn(&mut Snapshot, T) -> Result<A>,
+        answer: impl AsyncFn(&mut ReadTx, T) -> Result<A>,
     ) -> Result<A> {
         until_not_overtaken(async || {
             let mut tx = self.db.begin().await?;
@@ -178,7 +178,7 @@ impl Target {
         Self { id, among: Filter::all(), expected_version: None }
     }
 
-    pub async fn read<T: Entity>(&self, tx: &mut Snapshot) -> Result<T> {
+    pub async fn read<T: Entity>(&self, tx: &mut ReadTx) -> Result<T> {
         self.found(storage::find(tx, &self.among, self.id).await?)
     }
 
@@ -208,7 +208,7 @@ impl<'t> Work<'t> {
     }
 
     /// It sees what has been done so far.
-    pub fn reading(&mut self) -> &mut Snapshot {
+    pub fn reading(&mut self) -> &mut ReadTx {
         self.tx
     }
 

@@ -1,6 +1,6 @@
 //! Who did what. These rows are never changed.
 
-use kernel_store::{Result, Snapshot, Tx, values};
+use kernel_store::{ReadTx, Result, Tx, values};
 use rewards_domain::{Change, Step, Timestamp};
 use uuid::Uuid;
 
@@ -12,7 +12,7 @@ pub async fn append(tx: &mut Tx, change: &Change) -> Result<()> {
 }
 
 /// Oldest first.
-pub async fn history(tx: &mut Snapshot, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<Step>> {
+pub async fn history(tx: &mut ReadTx, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<Step>> {
     by(tx, ("history", "entity_id"), &columns::ids(ids), "ORDER BY version").await
 }
 

@@ -1,6 +1,6 @@
 //! What each of the wallet's accounts should hold, by the tables and not by the events.
 
-use kernel_store::{Result, Snapshot};
+use kernel_store::{ReadTx, Result};
 use rewards_domain::{Kopecks, net::Holder};
 use uuid::Uuid;
 
@@ -15,7 +15,7 @@ pub struct Balance {
 }
 
 /// Nets, without what was done by hand and without zeros. The settlement account is the other side of all the rest.
-pub async fn all(tx: &mut Snapshot) -> Result<Vec<Balance>> {
+pub async fn all(tx: &mut ReadTx) -> Result<Vec<Balance>> {
     let nets = nets::all(tx).await?;
     let balance = |holder: &Holder| Balance {
         account_kind: holder.kind.name(),

@@ -1,6 +1,6 @@
 //! How a value lies in one or more columns, so that a struct's columns are listed once.
 
-use kernel_store::{Result, Row, Rows, Snapshot, StoreError, Tx, Value};
+use kernel_store::{ReadTx, Result, Row, Rows, StoreError, Tx, Value};
 use uuid::Uuid;
 
 pub enum Cell<'a> {
@@ -158,7 +158,7 @@ pub fn ids(ids: impl IntoIterator<Item = Uuid>) -> Rows<'static> {
 
 /// The rows whose `column` is one of `keys`. `rest` may add conditions, and an order for rows with the same key.
 pub async fn by<T: Columns>(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     (table, column): (&str, &str),
     keys: &Rows<'_>,
     rest: &str,

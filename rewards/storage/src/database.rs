@@ -1,6 +1,4 @@
-use kernel_store::{
-    Access, Database, Lock, Locked, Migration, Result, Schema, Snapshot, Store, StoreError, Tx, values,
-};
+use kernel_store::{Access, Database, Lock, Locked, Migration, ReadTx, Result, Schema, Store, StoreError, Tx, values};
 use uuid::Uuid;
 
 /// A released migration is never edited. The checksum is what `cat sqlite/FILE postgres/FILE | sha256sum` prints.
@@ -39,14 +37,14 @@ impl Db {
     /// A store that is empty is set up for a writer, and an error for a reader.
     pub async fn open(url: &str, access: Access) -> Result<Self> {
         let db = Self::connect(url, access).await?;
-        let exists = SCHEMA.exists(&mut db.store.snapshot().await?).await?;
+        let exists = SCHEMA.exists(&mut db.store.begin_read().await?).await?;
         match access {
             _ if exists => {}
 
             Access::Read => return Err(empty(&db.store)),
             Access::Write => _ = db.migrate().await?,
         }
-        db.snapshot().await.map(|_| db)
+        db.begin_read().await.map(|_| db)
     }
 
     /// Whatever its schema.
@@ -55,7 +53,7 @@ impl Db {
             Err(StoreError::Empty(_)) => return Err(empty(url)),
             store => store?,
         };
-        if store.snapshot().await?.tables().await?.iter().any(|table| table == "journal") {
+        if store.begin_read().await?.tables().await?.iter().any(|table| table == "journal") {
             return Err(StoreError::Unsupported(format!("{store} is a wallet; rewards needs a file of its own")));
         }
         Ok(Self { store })
@@ -87,8 +85,8 @@ impl Database for Db {
         &self.store
     }
 
-    async fn snapshot(&self) -> Result<Snapshot> {
-        let mut tx = self.store.snapshot().await?;
+    async fn begin_read(&self) -> Result<ReadTx> {
+        let mut tx = self.store.begin_read().await?;
         SCHEMA.require_current(&mut tx).await.map(|()| tx)
     }
 

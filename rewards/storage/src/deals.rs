@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use kernel_store::{Result, Row, Rows, Snapshot, Tx, values};
+use kernel_store::{ReadTx, Result, Row, Rows, Tx, values};
 use rewards_domain::{
     Timestamp,
     accrual::{Accrual, AccrualStatus},
@@ -43,27 +43,27 @@ pub async fn hold_shares(tx: &mut Tx, shares: impl IntoIterator<Item = Uuid>) ->
     lock(tx, &ids).await
 }
 
-pub async fn of_shares(tx: &mut Snapshot, shares: impl IntoIterator<Item = Uuid>) -> Result<Deals> {
+pub async fn of_shares(tx: &mut ReadTx, shares: impl IntoIterator<Item = Uuid>) -> Result<Deals> {
     let ids = deal_ids(tx, shares).await?;
     let bare = by(tx, ("deals", "id"), &ids, "").await?;
     fill(tx, bare).await
 }
 
 /// The next so many, in the order of their ids.
-pub async fn after(tx: &mut Snapshot, id: Uuid, limit: i64) -> Result<Deals> {
+pub async fn after(tx: &mut ReadTx, id: Uuid, limit: i64) -> Result<Deals> {
     let sql = format!("SELECT {} FROM deals WHERE id > $1 ORDER BY id LIMIT $2", selected::<Deal>("deals"));
     let bare = tx.fetch(&sql, &values![id, limit], from_row).await?;
     fill(tx, bare).await
 }
 
-pub async fn find(tx: &mut Snapshot, id: Uuid) -> Result<Option<Deal>> {
+pub async fn find(tx: &mut ReadTx, id: Uuid) -> Result<Option<Deal>> {
     let bare = by(tx, ("deals", "id"), &columns::ids([id]), "").await?;
     Ok(fill(tx, bare).await?.by_id.remove(&id))
 }
 
 /// Those that have an agent and no standing commission, latest first, and without their shares.
 pub async fn unpriced(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     filter: &Filter,
     before: Option<(Timestamp, Uuid)>,
     limit: i64,
@@ -81,19 +81,19 @@ pub async fn unpriced(
 }
 
 /// Their ids. Before it has statistics, PostgreSQL would scan the investors once for each deal that a condition leaves.
-pub async fn of_investors(tx: &mut Snapshot, investors: impl IntoIterator<Item = Uuid>) -> Result<Vec<Uuid>> {
+pub async fn of_investors(tx: &mut ReadTx, investors: impl IntoIterator<Item = Uuid>) -> Result<Vec<Uuid>> {
     let sql = "SELECT id FROM given CROSS JOIN deals WHERE investor_id = wanted";
     tx.fetch_given(&columns::ids(investors), sql, from_row).await
 }
 
 /// The ids of the deals of the accruals or referrals that pass, and whose money has not come.
-pub async fn awaiting_money<T: Entity>(tx: &mut Snapshot, filter: Filter) -> Result<Vec<Uuid>> {
+pub async fn awaiting_money<T: Entity>(tx: &mut ReadTx, filter: Filter) -> Result<Vec<Uuid>> {
     let filter = filter.also("status IN ('PendingConfirmation', 'Confirmed', 'Pending')");
     tx.fetch(&format!("SELECT deal_id FROM {} WHERE {}", T::TABLE, filter.sql), &filter.values, from_row).await
 }
 
 /// The ids of those that pass, and have a bond and no referral.
-pub async fn without_referrals(tx: &mut Snapshot, filter: &Filter) -> Result<Vec<Uuid>> {
+pub async fn without_referrals(tx: &mut ReadTx, filter: &Filter) -> Result<Vec<Uuid>> {
     let sql = format!(
         "SELECT id FROM deals WHERE {} AND cancelled_at IS NULL
              AND EXISTS (SELECT 1 FROM bonds WHERE bonds.investor_id = deals.investor_id)
@@ -103,7 +103,7 @@ pub async fn without_referrals(tx: &mut Snapshot, filter: &Filter) -> Result<Vec
     tx.fetch(&sql, &filter.values, from_row).await
 }
 
-async fn deal_ids(tx: &mut Snapshot, shares: impl IntoIterator<Item = Uuid>) -> Result<Rows<'static>> {
+async fn deal_ids(tx: &mut ReadTx, shares: impl IntoIterator<Item = Uuid>) -> Result<Rows<'static>> {
     let sql = "SELECT coalesce((SELECT deal_id FROM accruals WHERE id = wanted), (SELECT deal_id FROM referrals WHERE id = wanted),
                                (SELECT deal_id FROM compensations WHERE id = wanted)) FROM given";
     let found = tx.fetch_given(&columns::ids(shares), sql, |row: Row| row.get::<Option<Uuid>>(0)).await?;
@@ -129,8 +129,8 @@ fn statistics(deals: &Deals) -> impl Iterator<Item = (Uuid, Statistics)> {
     deals.by_id.values().flat_map(|deal| Statistics::of_deal(deal.accruals.iter().map(Counted::from)))
 }
 
-async fn fill(tx: &mut Snapshot, bare: Vec<Deal>) -> Result<Deals> {
-    async fn shares<T: Entity>(tx: &mut Snapshot, ids: &Rows<'_>) -> Result<Vec<T>> {
+async fn fill(tx: &mut ReadTx, bare: Vec<Deal>) -> Result<Deals> {
+    async fn shares<T: Entity>(tx: &mut ReadTx, ids: &Rows<'_>) -> Result<Vec<T>> {
         let mut found = by(tx, (T::TABLE, "deal_id"), ids, "ORDER BY seq").await?;
         T::load_parts(tx, &mut found).await.map(|_| found)
     }
@@ -140,7 +140,7 @@ async fn fill(tx: &mut Snapshot, bare: Vec<Deal>) -> Result<Deals> {
         deals.entry(accrual.parties.deal_id).or_default().accruals.push(accrual);
     }
     for referral in shares::<Referral>(tx, &ids).await? {
-        deals.entry(referral.grounds.deal_id).or_default().referrals.push(referral);
+        deals.entry(referral.basis.deal_id).or_default().referrals.push(referral);
     }
     Ok(deals.into_values().collect())
 }

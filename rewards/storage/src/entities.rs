@@ -1,6 +1,6 @@
 //! Finding, listing and saving anything that has an id and a version.
 
-use kernel_store::{Result, Snapshot, Tx};
+use kernel_store::{ReadTx, Result, Tx};
 use rewards_domain::Meta;
 use uuid::Uuid;
 
@@ -21,12 +21,12 @@ pub trait Entity: Columns + Clone {
     fn meta(&self) -> &Meta;
 
     /// Fills in what is kept in other tables, and says how many items that was.
-    fn load_parts(_: &mut Snapshot, _: &mut [Self]) -> impl Future<Output = Result<usize>> {
+    fn load_parts(_: &mut ReadTx, _: &mut [Self]) -> impl Future<Output = Result<usize>> {
         async { Ok(0) }
     }
 
     /// Fills in what is worked out for a reader, and never stored.
-    fn bring_up_to_date(_: &mut Snapshot, _: &mut [Self]) -> impl Future<Output = Result<()>> {
+    fn bring_up_to_date(_: &mut ReadTx, _: &mut [Self]) -> impl Future<Output = Result<()>> {
         async { Ok(()) }
     }
 
@@ -35,33 +35,33 @@ pub trait Entity: Columns + Clone {
     }
 }
 
-async fn select<T: Entity>(tx: &mut Snapshot, filter: &Filter, ending: &str) -> Result<Vec<(i64, T)>> {
+async fn select<T: Entity>(tx: &mut ReadTx, filter: &Filter, ending: &str) -> Result<Vec<(i64, T)>> {
     let sql = format!("SELECT seq, {} FROM {} WHERE {} {ending}", selected::<T>(T::TABLE), T::TABLE, filter.sql);
     tx.fetch(&sql, &filter.values, columns::keyed).await
 }
 
-async fn whole<T: Entity>(tx: &mut Snapshot, filter: &Filter, ending: &str) -> Result<Vec<T>> {
+async fn whole<T: Entity>(tx: &mut ReadTx, filter: &Filter, ending: &str) -> Result<Vec<T>> {
     let mut found: Vec<T> = select(tx, filter, ending).await?.into_iter().map(|(_, it)| it).collect();
     T::load_parts(tx, &mut found).await.map(|_| found)
 }
 
 /// For a filter that leaves few.
-pub async fn all<T: Entity>(tx: &mut Snapshot, filter: &Filter) -> Result<Vec<T>> {
+pub async fn all<T: Entity>(tx: &mut ReadTx, filter: &Filter) -> Result<Vec<T>> {
     let mut found = whole(tx, filter, "").await?;
     T::bring_up_to_date(tx, &mut found).await.map(|()| found)
 }
 
-pub async fn oldest<T: Entity>(tx: &mut Snapshot, filter: &Filter, limit: usize) -> Result<Vec<T>> {
+pub async fn oldest<T: Entity>(tx: &mut ReadTx, filter: &Filter, limit: usize) -> Result<Vec<T>> {
     whole(tx, filter, &format!("ORDER BY seq LIMIT {limit}")).await
 }
 
 /// Whoever's they are, oldest first.
-pub async fn some<T: Entity>(tx: &mut Snapshot, ids: &[Uuid]) -> Result<Vec<T>> {
+pub async fn some<T: Entity>(tx: &mut ReadTx, ids: &[Uuid]) -> Result<Vec<T>> {
     let mut found = columns::by(tx, (T::TABLE, "id"), &columns::ids(ids.iter().copied()), "ORDER BY seq").await?;
     T::load_parts(tx, &mut found).await.map(|_| found)
 }
 
-pub async fn find<T: Entity>(tx: &mut Snapshot, among: &Filter, id: Uuid) -> Result<Option<T>> {
+pub async fn find<T: Entity>(tx: &mut ReadTx, among: &Filter, id: Uuid) -> Result<Option<T>> {
     Ok(all(tx, &among.clone().and("id", id)).await?.pop())
 }
 
@@ -73,7 +73,7 @@ pub async fn find_to_change<T: Entity>(tx: &mut Tx, among: &Filter, id: Uuid) ->
 
 /// Newest first, each with its place in the list. Only the first so many are whole, which the number says.
 pub async fn list<T: Entity>(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     filter: &Filter,
     before: Option<i64>,
     limit: i64,

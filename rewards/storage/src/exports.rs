@@ -1,6 +1,6 @@
 //! The files of finished exports. They are kept in the store, so that any server can hand them out.
 
-use kernel_store::{Result, Snapshot, StoreError, Tx, values};
+use kernel_store::{ReadTx, Result, StoreError, Tx, values};
 use rewards_domain::Timestamp;
 use uuid::Uuid;
 
@@ -15,7 +15,7 @@ pub async fn save_file(tx: &mut Tx, export_id: Uuid, content: &[u8]) -> Result<(
         .map(drop)
 }
 
-pub async fn file(tx: &mut Snapshot, export_id: Uuid) -> Result<Option<Vec<u8>>> {
+pub async fn file(tx: &mut ReadTx, export_id: Uuid) -> Result<Option<Vec<u8>>> {
     Ok(tx
         .fetch("SELECT content FROM export_files WHERE export_id = $1", &values![export_id], |row| row.get(0))
         .await?
@@ -27,17 +27,17 @@ pub async fn delete_expired_files(tx: &mut Tx, now: Timestamp) -> Result<()> {
     tx.execute(sql, &values![now]).await.map(drop)
 }
 
-pub async fn signing_key(tx: &mut Snapshot) -> Result<Vec<u8>> {
+pub async fn signing_key(tx: &mut ReadTx) -> Result<Vec<u8>> {
     tx.fetch_one("SELECT signing_key FROM service", &[]).await?.get(0)
 }
 
-pub async fn count<T: Entity>(tx: &mut Snapshot, filter: &Filter) -> Result<i64> {
+pub async fn count<T: Entity>(tx: &mut ReadTx, filter: &Filter) -> Result<i64> {
     tx.fetch_one(&format!("SELECT count(*) FROM {} WHERE {}", T::TABLE, filter.sql), &filter.values).await?.get(0)
 }
 
 /// One at a time, and without their parts.
 pub async fn for_each<T: Entity, E: From<StoreError>>(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     filter: &Filter,
     order: &'static str,
     mut each: impl FnMut(T) -> Result<(), E>,

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use kernel_store::{Result, Row, Rows, Snapshot, Tx, values};
+use kernel_store::{ReadTx, Result, Row, Rows, Tx, values};
 use rewards_domain::{Code, Refusal, Timestamp, deal::Part};
 use rewards_messages::{Message, Topic};
 use uuid::Uuid;
@@ -41,19 +41,19 @@ pub struct Refused {
     pub part: Option<Part>,
 }
 
-pub async fn of_deals(tx: &mut Snapshot, deals: impl IntoIterator<Item = Uuid>) -> Result<Vec<Letter>> {
+pub async fn of_deals(tx: &mut ReadTx, deals: impl IntoIterator<Item = Uuid>) -> Result<Vec<Letter>> {
     columns::by(tx, ("letters", "deal_id"), &columns::ids(deals), "").await
 }
 
 /// The letters that these messages have, by their hashes.
-pub async fn of_messages(tx: &mut Snapshot, hashes: &[Vec<u8>]) -> Result<HashMap<Vec<u8>, Letter>> {
+pub async fn of_messages(tx: &mut ReadTx, hashes: &[Vec<u8>]) -> Result<HashMap<Vec<u8>, Letter>> {
     let sql =
         format!("SELECT hash, {} FROM given CROSS JOIN letters WHERE hash = wanted", selected::<Letter>("letters"));
     let wanted = Rows::of("wanted", hashes.iter().map(|hash| values![hash.as_slice()]));
     Ok(tx.fetch_given(&wanted, &sql, keyed).await?.into_iter().collect())
 }
 
-pub async fn find(tx: &mut Snapshot, id: i64) -> Result<Option<(Letter, Message)>> {
+pub async fn find(tx: &mut ReadTx, id: i64) -> Result<Option<(Letter, Message)>> {
     let sql = format!(
         "SELECT {}, {} FROM letters WHERE id = $1",
         selected::<Letter>("letters"),
@@ -63,7 +63,7 @@ pub async fn find(tx: &mut Snapshot, id: i64) -> Result<Option<(Letter, Message)
 }
 
 /// Oldest first.
-pub async fn list(tx: &mut Snapshot, status: LetterStatus, after: i64, limit: i64) -> Result<Vec<Letter>> {
+pub async fn list(tx: &mut ReadTx, status: LetterStatus, after: i64, limit: i64) -> Result<Vec<Letter>> {
     let sql = format!(
         "SELECT {} FROM letters WHERE status = '{status}' AND id > $1 ORDER BY id LIMIT $2",
         selected::<Letter>("letters")
@@ -71,7 +71,7 @@ pub async fn list(tx: &mut Snapshot, status: LetterStatus, after: i64, limit: i6
     tx.fetch(&sql, &values![after, limit], from_row).await
 }
 
-pub async fn count_open(tx: &mut Snapshot) -> Result<HashMap<Code, i64>> {
+pub async fn count_open(tx: &mut ReadTx) -> Result<HashMap<Code, i64>> {
     let read = |row: Row| Ok((row.named(0)?, row.get(1)?));
     Ok(tx
         .fetch("SELECT code, count(*) FROM letters WHERE status = 'Open' GROUP BY code", &[], read)
@@ -80,7 +80,7 @@ pub async fn count_open(tx: &mut Snapshot) -> Result<HashMap<Code, i64>> {
         .collect())
 }
 
-pub async fn count_open_among(tx: &mut Snapshot, ids: impl IntoIterator<Item = i64>) -> Result<usize> {
+pub async fn count_open_among(tx: &mut ReadTx, ids: impl IntoIterator<Item = i64>) -> Result<usize> {
     let wanted = Rows::of("wanted", ids.into_iter().map(|id| values![id]));
     Ok(tx
         .fetch_given(

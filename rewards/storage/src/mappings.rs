@@ -18,7 +18,7 @@ use rewards_domain::{
     pricing::{AppliedRule, Pricing},
     property::{Conditions, Property},
     receipt::{Receipt, ReceiptStatus},
-    referral::{Grounds, Referral, ReferralStatus},
+    referral::{Referral, ReferralBasis, ReferralStatus},
     rule::{Basis, Rule, RuleStatus},
     statistics::Statistics,
     terms::{ReferralRate, SettingStatus, Terms},
@@ -81,9 +81,9 @@ structs! {
         meta, deal_id, developer_id, share_id, agency_id, recipient_id, status, taken_back, owed_again, reason, settlement;
         ..receipt_id
     }
-    Grounds { deal_id, developer_id, partner_id, bond_id, has_agent, completed_at, rate_id, percent, basis_amount }
+    ReferralBasis { deal_id, developer_id, partner_id, bond_id, has_agent, completed_at, rate_id, percent, basis_amount }
     Referral {
-        meta, grounds, status, amount, paid_at, cancel_reason, deal_cancelled, hold, taken_back as "taken_back_amount", replaces_id;
+        meta, basis, status, amount, paid_at, cancel_reason, deal_cancelled, hold, taken_back as "taken_back_amount", replaces_id;
         ..order_id, adjustments, compensations
     }
     Receipt { meta, number, status, developer_id, amount, received_at, payment_reference; ..accrual_ids, compensation_ids }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use kernel_store::{Result, Rows, Snapshot, Tx};
+use kernel_store::{ReadTx, Result, Rows, Tx};
 use rewards_domain::net::{Holder, HolderKind, Nets, Sums};
 use uuid::Uuid;
 
@@ -66,7 +66,7 @@ fn parts(kind: HolderKind) -> Vec<Part> {
 }
 
 /// Of these holders, or else of all. It is one statement, so that it sees a change whole or not at all.
-async fn sums(tx: &mut Snapshot, kind: HolderKind, ids: Option<&Rows<'_>>) -> Result<Vec<(Holder, Sums)>> {
+async fn sums(tx: &mut ReadTx, kind: HolderKind, ids: Option<&Rows<'_>>) -> Result<Vec<(Holder, Sums)>> {
     let select = |Part { table, holder, condition, sums: [a, b, c, d, e] }| {
         let rows = if ids.is_some() {
             format!("given CROSS JOIN {table} WHERE {holder} = wanted AND")
@@ -84,7 +84,7 @@ async fn sums(tx: &mut Snapshot, kind: HolderKind, ids: Option<&Rows<'_>>) -> Re
     }
 }
 
-pub async fn of(tx: &mut Snapshot, holders: impl IntoIterator<Item = Holder>) -> Result<Nets> {
+pub async fn of(tx: &mut ReadTx, holders: impl IntoIterator<Item = Holder>) -> Result<Nets> {
     let (holders, mut found) = (BTreeSet::from_iter(holders), BTreeMap::new());
     for kind in HolderKind::ALL {
         let ids = columns::ids(holders.iter().filter(|it| it.kind == kind).map(|it| it.id));
@@ -93,7 +93,7 @@ pub async fn of(tx: &mut Snapshot, holders: impl IntoIterator<Item = Holder>) ->
     Ok(Nets::new(found, wallet::lost_steps(tx).await?))
 }
 
-pub async fn all(tx: &mut Snapshot) -> Result<Nets> {
+pub async fn all(tx: &mut ReadTx) -> Result<Nets> {
     let mut found = BTreeMap::new();
     for kind in HolderKind::ALL {
         found.extend(sums(tx, kind, None).await?);
@@ -102,7 +102,7 @@ pub async fn all(tx: &mut Snapshot) -> Result<Nets> {
 }
 
 /// Of the holders whose net can be other than their unpaid shares.
-pub async fn of_the_affected(tx: &mut Snapshot) -> Result<Nets> {
+pub async fn of_the_affected(tx: &mut ReadTx) -> Result<Nets> {
     let sql = "SELECT holder_kind, holder_id FROM wallet_entries
                UNION SELECT 'AgencyCommission', agency_id FROM compensations WHERE agency_id IS NOT NULL
                UNION SELECT CASE WHEN agency_id IS NULL THEN 'ReferralCommission' ELSE 'AgentCommission' END, recipient_id

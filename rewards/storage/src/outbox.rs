@@ -4,8 +4,8 @@
 
 use std::collections::HashMap;
 
-use kernel_store::{Database, Result, Rows, Snapshot, StoreError, Tx, values};
-use rewards_domain::{Change, faults::Told};
+use kernel_store::{Database, ReadTx, Result, Rows, StoreError, Tx, values};
+use rewards_domain::{Change, faults::EventSummary};
 use rewards_messages::{OutTopic, add_told, encode, message_id, type_and_time};
 use uuid::Uuid;
 
@@ -53,7 +53,7 @@ pub async fn append(tx: &mut Tx, change: &Change, currency_id: Uuid) -> Result<(
 
 /// Gives positions to some of the events that have none. Says whether there were any.
 pub async fn number(db: &Db) -> Result<bool> {
-    if !db.snapshot().await?.exists("SELECT 1 FROM outbox WHERE position IS NULL ORDER BY id", &[]).await? {
+    if !db.begin_read().await?.exists("SELECT 1 FROM outbox WHERE position IS NULL ORDER BY id", &[]).await? {
         return Ok(false);
     }
     let mut tx = db.begin().await?;
@@ -70,25 +70,25 @@ pub async fn number(db: &Db) -> Result<bool> {
 /// Those that are there now, however fast others come.
 pub async fn number_all(db: &Db) -> Result<()> {
     let waiting = "SELECT 1 FROM outbox WHERE position IS NULL AND id <= $1 ORDER BY id";
-    let last: i64 = db.snapshot().await?.fetch_one("SELECT coalesce(max(id), 0) FROM outbox", &[]).await?.get(0)?;
-    while db.snapshot().await?.exists(waiting, &values![last]).await? {
+    let last: i64 = db.begin_read().await?.fetch_one("SELECT coalesce(max(id), 0) FROM outbox", &[]).await?.get(0)?;
+    while db.begin_read().await?.exists(waiting, &values![last]).await? {
         number(db).await?;
     }
     Ok(())
 }
 
 /// A snapshot that has just the changes whose events go up to the position given with it.
-pub async fn cut(db: &Db) -> Result<(Snapshot, i64)> {
+pub async fn cut(db: &Db) -> Result<(ReadTx, i64)> {
     let waiting = "SELECT id FROM outbox WHERE position IS NULL ORDER BY id";
     number_all(db).await?;
-    let mut snapshot = db.snapshot().await?;
+    let mut snapshot = db.begin_read().await?;
     if !snapshot.exists(waiting, &[]).await? {
         return last_position(&mut snapshot).await.map(|last| (snapshot, last));
     }
     // Others are writing. What the snapshot sees is numbered next, before anything that commits later.
     let mut tx = db.begin().await?;
     tx.wait_for("rewards outbox").await?;
-    snapshot = db.snapshot().await?;
+    snapshot = db.begin_read().await?;
     let (last, ids) =
         (last_position(&mut snapshot).await?, snapshot.fetch(waiting, &[], |row| row.get::<i64>(0)).await?);
     let places = Rows::of("wanted, place", ids.iter().zip(last + 1..).map(|(id, place)| values![*id, place]));
@@ -96,11 +96,11 @@ pub async fn cut(db: &Db) -> Result<(Snapshot, i64)> {
     tx.commit().await.map(|()| (snapshot, last + ids.len() as i64))
 }
 
-async fn last_position(tx: &mut Snapshot) -> Result<i64> {
+async fn last_position(tx: &mut ReadTx) -> Result<i64> {
     tx.fetch_one("SELECT coalesce(max(position), 0) FROM outbox WHERE position IS NOT NULL", &[]).await?.get(0)
 }
 
-pub async fn read(tx: &mut Snapshot, after: i64, limit: i64) -> Result<Vec<Published>> {
+pub async fn read(tx: &mut ReadTx, after: i64, limit: i64) -> Result<Vec<Published>> {
     let sql = format!(
         "SELECT {} FROM outbox WHERE position > $1 ORDER BY position LIMIT $2",
         selected::<Published>("outbox")
@@ -116,7 +116,7 @@ pub async fn read(tx: &mut Snapshot, after: i64, limit: i64) -> Result<Vec<Publi
 }
 
 /// What the events with each of these keys have told.
-pub async fn told(tx: &mut Snapshot, keys: impl IntoIterator<Item = Uuid>) -> Result<HashMap<Uuid, Told>> {
+pub async fn published(tx: &mut ReadTx, keys: impl IntoIterator<Item = Uuid>) -> Result<HashMap<Uuid, EventSummary>> {
     let (sql, mut all) =
         ("SELECT key, topic, payload FROM given CROSS JOIN outbox WHERE key = wanted ORDER BY id", HashMap::new());
     for row in tx.fetch_given(&columns::ids(keys), sql, Ok).await? {
@@ -125,7 +125,7 @@ pub async fn told(tx: &mut Snapshot, keys: impl IntoIterator<Item = Uuid>) -> Re
     Ok(all)
 }
 
-pub async fn unpublished(tx: &mut Snapshot) -> Result<i64> {
+pub async fn unpublished(tx: &mut ReadTx) -> Result<i64> {
     let sql = "SELECT (SELECT count(*) FROM outbox WHERE position IS NULL) - position FROM publisher";
     Ok(tx.fetch_one(sql, &[]).await?.get::<i64>(0)? + last_position(tx).await?)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use kernel_store::{Result, Snapshot, Tx, values};
+use kernel_store::{ReadTx, Result, Tx, values};
 use rewards_domain::{
     Adjustment, Kopecks, Meta,
     accrual::Accrual,
@@ -77,7 +77,7 @@ fn add_item(order: &mut Order, row: OrderItem) {
 
 /// Gives each row of a table to the entity that `owner` names. Returns how many there were.
 async fn attach<T: Entity, Part: Columns>(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     entities: &mut [T],
     (table, column, rest): (&str, &str, &str),
     owner: fn(&Part) -> Option<Uuid>,
@@ -100,7 +100,7 @@ async fn replace<Part: Columns>(tx: &mut Tx, (table, column): (&str, &str), id: 
 }
 
 async fn attach_compensations<T: Entity>(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     shares: &mut [T],
     list: fn(&mut T) -> &mut Vec<Compensation>,
 ) -> Result<()> {
@@ -138,7 +138,7 @@ entities! {
     Policy, "policies", "policy" {
         const AT_ONCE: usize = 4;
 
-        async fn load_parts(tx: &mut Snapshot, all: &mut [Self]) -> Result<usize> {
+        async fn load_parts(tx: &mut ReadTx, all: &mut [Self]) -> Result<usize> {
             let table = ("policy_overrides", "policy_id", "ORDER BY place");
             attach(tx, all, table, |row: &PolicyOverride| Some(row.policy_id), |it, row| it.overrides.push(row.own)).await
         }
@@ -154,7 +154,7 @@ entities! {
     }
 
     Accrual, "accruals", "accrual" {
-        async fn load_parts(tx: &mut Snapshot, all: &mut [Self]) -> Result<usize> {
+        async fn load_parts(tx: &mut ReadTx, all: &mut [Self]) -> Result<usize> {
             let receipts = ("receipt_items", "accrual_id", "AND status <> 'Cancelled'");
             let orders = ("order_items", "accrual_id", &*format!("AND {HOLDING}"));
             attach_compensations(tx, all, |it| &mut it.compensations).await?;
@@ -165,7 +165,7 @@ entities! {
     }
 
     Referral, "referrals", "referral" {
-        async fn load_parts(tx: &mut Snapshot, all: &mut [Self]) -> Result<usize> {
+        async fn load_parts(tx: &mut ReadTx, all: &mut [Self]) -> Result<usize> {
             let orders = ("order_items", "referral_id", &*format!("AND {HOLDING}"));
             attach_compensations(tx, all, |it| &mut it.compensations).await?;
             attach(tx, all, orders, |row: &OrderItem| row.referral_id, |it, row| it.order_id = Some(row.order_id)).await?;
@@ -174,7 +174,7 @@ entities! {
     }
 
     Compensation, "compensations", "compensation" {
-        async fn load_parts(tx: &mut Snapshot, all: &mut [Self]) -> Result<usize> {
+        async fn load_parts(tx: &mut ReadTx, all: &mut [Self]) -> Result<usize> {
             let receipts = ("receipt_compensations", "compensation_id", "AND status <> 'Cancelled'");
             let owner = |row: &ReceiptCompensation| Some(row.compensation_id);
             attach(tx, all, receipts, owner, |it, row| it.receipt_id = Some(row.receipt_id)).await
@@ -184,7 +184,7 @@ entities! {
     PayoutReturn, "payout_returns", "payout return" {
         const AT_ONCE: usize = 4;
 
-        async fn load_parts(tx: &mut Snapshot, all: &mut [Self]) -> Result<usize> {
+        async fn load_parts(tx: &mut ReadTx, all: &mut [Self]) -> Result<usize> {
             let table = ("order_items", "return_id", "ORDER BY place");
             attach(tx, all, table, |row: &OrderItem| row.return_id, |it, row| it.item_ids.push(row.id)).await
         }
@@ -193,7 +193,7 @@ entities! {
     Receipt, "receipts", "receipt" {
         const AT_ONCE: usize = 4;
 
-        async fn load_parts(tx: &mut Snapshot, all: &mut [Self]) -> Result<usize> {
+        async fn load_parts(tx: &mut ReadTx, all: &mut [Self]) -> Result<usize> {
             let netted = ("receipt_compensations", "receipt_id", "ORDER BY place");
             let owner = |row: &ReceiptCompensation| Some(row.receipt_id);
             attach(tx, all, netted, owner, |it, row| it.compensation_ids.push(row.compensation_id)).await?;
@@ -218,12 +218,12 @@ entities! {
     Order, "orders", "payout order" {
         const AT_ONCE: usize = 4;
 
-        async fn load_parts(tx: &mut Snapshot, all: &mut [Self]) -> Result<usize> {
+        async fn load_parts(tx: &mut ReadTx, all: &mut [Self]) -> Result<usize> {
             let table = ("order_items", "order_id", "ORDER BY place");
             attach(tx, all, table, |row: &OrderItem| Some(row.order_id), add_item).await
         }
 
-        async fn bring_up_to_date(tx: &mut Snapshot, all: &mut [Self]) -> Result<()> {
+        async fn bring_up_to_date(tx: &mut ReadTx, all: &mut [Self]) -> Result<()> {
             for draft in all.iter_mut().filter(|order| order.status == OrderStatus::Draft) {
                 let mut deals = deals::of_shares(tx, draft.items.iter().map(|item| item.share_id)).await?;
                 let nets = nets::of(tx, draft.recipients()).await?;

@@ -1,6 +1,6 @@
 //! Receipts' numbers and references.
 
-use kernel_store::{Result, Snapshot, Tx, values};
+use kernel_store::{ReadTx, Result, Tx, values};
 use rewards_domain::{Day, Kopecks};
 use uuid::Uuid;
 
@@ -14,11 +14,7 @@ pub async fn count_in(tx: &mut Tx, series: &str) -> Result<i64> {
 }
 
 /// Those of a developer's receipts on these days that are not cancelled.
-pub async fn references(
-    tx: &mut Snapshot,
-    developer_id: Uuid,
-    (first, last): (Day, Day),
-) -> Result<Vec<(Uuid, String)>> {
+pub async fn references(tx: &mut ReadTx, developer_id: Uuid, (first, last): (Day, Day)) -> Result<Vec<(Uuid, String)>> {
     let sql =
         "SELECT id, payment_reference FROM receipts WHERE developer_id = $1 AND received_at >= $2 AND received_at < $3
                AND payment_reference IS NOT NULL AND status <> 'Cancelled'";
@@ -26,7 +22,7 @@ pub async fn references(
 }
 
 /// What has been voided of its accruals.
-pub async fn voided(tx: &mut Snapshot, receipt_id: Uuid) -> Result<Kopecks> {
+pub async fn voided(tx: &mut ReadTx, receipt_id: Uuid) -> Result<Kopecks> {
     let sql = "SELECT CAST(coalesce(sum(taken_back_amount), 0) AS bigint) FROM receipt_items CROSS JOIN compensations
                WHERE receipt_id = $1 AND share_id = accrual_id AND compensations.status = 'Settled' AND method = 'Void'";
     tx.fetch_one(sql, &values![receipt_id]).await?.kopecks(0)

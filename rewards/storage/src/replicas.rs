@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use kernel_store::{Locked, Result, Snapshot, values};
+use kernel_store::{Locked, ReadTx, Result, values};
 use rewards_domain::incoming::{Bond, Fixation, Layout, Membership};
 use uuid::Uuid;
 
@@ -36,7 +36,7 @@ replicas! {
     Layout, "layouts", "id, kind", id;
 }
 
-pub async fn find<T: Replica>(tx: &mut Snapshot, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<T>> {
+pub async fn find<T: Replica>(tx: &mut ReadTx, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<T>> {
     by(tx, (T::TABLE, T::KEY.split(',').next().unwrap_or_default()), &columns::ids(ids), "").await
 }
 
@@ -54,10 +54,10 @@ pub async fn merge<T: Replica>(tx: &mut Locked, news: &[T], merged: fn(T, T) -> 
     save(tx, all.values()).await
 }
 
-pub async fn bonds_of(tx: &mut Snapshot, investors: impl IntoIterator<Item = Uuid>) -> Result<Vec<Bond>> {
+pub async fn bonds_of(tx: &mut ReadTx, investors: impl IntoIterator<Item = Uuid>) -> Result<Vec<Bond>> {
     by(tx, (Bond::TABLE, "investor_id"), &columns::ids(investors), "").await
 }
 
-pub async fn fixations_of(tx: &mut Snapshot, agent_id: Uuid) -> Result<i64> {
+pub async fn fixations_of(tx: &mut ReadTx, agent_id: Uuid) -> Result<i64> {
     tx.fetch_one("SELECT count(*) FROM fixations WHERE agent_id = $1", &values![agent_id]).await?.get(0)
 }

@@ -1,6 +1,6 @@
 //! The rules, policies, terms and rates that bear on some parties.
 
-use kernel_store::{Result, Snapshot};
+use kernel_store::{ReadTx, Result};
 use rewards_domain::{
     policy::{Policy, PolicyStatus},
     rule::Rule,
@@ -13,26 +13,26 @@ use crate::{
     columns::{self, by},
 };
 
-pub async fn active_rules(tx: &mut Snapshot, developers: impl IntoIterator<Item = Uuid>) -> Result<Vec<Rule>> {
+pub async fn active_rules(tx: &mut ReadTx, developers: impl IntoIterator<Item = Uuid>) -> Result<Vec<Rule>> {
     by(tx, (Rule::TABLE, "developer_id"), &columns::ids(developers), "AND status = 'Active'").await
 }
 
-pub async fn active_policy(tx: &mut Snapshot, agency_id: Uuid) -> Result<Option<Policy>> {
+pub async fn active_policy(tx: &mut ReadTx, agency_id: Uuid) -> Result<Option<Policy>> {
     Ok(all(tx, &Filter::by("agency_id", agency_id).named("status", Some(PolicyStatus::Active.name()))).await?.pop())
 }
 
 /// Those of these agencies, and the default ones.
-pub async fn terms(tx: &mut Snapshot, agencies: impl IntoIterator<Item = Uuid>) -> Result<Vec<Terms>> {
+pub async fn terms(tx: &mut ReadTx, agencies: impl IntoIterator<Item = Uuid>) -> Result<Vec<Terms>> {
     own_and_general(tx, "agency_id", agencies).await
 }
 
 /// Those of these partners, and those for any partner.
-pub async fn rates(tx: &mut Snapshot, partners: impl IntoIterator<Item = Uuid>) -> Result<Vec<ReferralRate>> {
+pub async fn rates(tx: &mut ReadTx, partners: impl IntoIterator<Item = Uuid>) -> Result<Vec<ReferralRate>> {
     own_and_general(tx, "partner_id", partners).await
 }
 
 async fn own_and_general<T: Entity>(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     column: &str,
     parties: impl IntoIterator<Item = Uuid>,
 ) -> Result<Vec<T>> {

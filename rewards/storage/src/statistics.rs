@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use kernel_store::{Result, Rows, Snapshot, Tx, values};
+use kernel_store::{ReadTx, Result, Rows, Tx, values};
 use rewards_domain::statistics::Statistics;
 use uuid::Uuid;
 
@@ -19,11 +19,11 @@ pub async fn add(tx: &mut Tx, changes: &BTreeMap<Uuid, Statistics>) -> Result<()
     tx.upsert("agent_statistics", &Rows::of(&format!("agent_id, {FIGURES}"), rows), &on_conflict).await
 }
 
-pub async fn of(tx: &mut Snapshot, agent_id: Uuid) -> Result<Statistics> {
+pub async fn of(tx: &mut ReadTx, agent_id: Uuid) -> Result<Statistics> {
     let sql = format!("SELECT {FIGURES} FROM agent_statistics WHERE agent_id = $1");
     Ok(tx.fetch(&sql, &values![agent_id], from_row).await?.pop().unwrap_or_default())
 }
 
-pub async fn all(tx: &mut Snapshot) -> Result<Vec<(Uuid, Statistics)>> {
+pub async fn all(tx: &mut ReadTx) -> Result<Vec<(Uuid, Statistics)>> {
     tx.fetch(&format!("SELECT agent_id, {FIGURES} FROM agent_statistics"), &[], keyed).await
 }

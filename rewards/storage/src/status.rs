@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use kernel_store::{Result, Snapshot, offsets::Readings};
+use kernel_store::{ReadTx, Result, offsets::Readings};
 use rewards_domain::{Code, Timestamp, net::LostStep};
 
 use crate::{letters, outbox, summaries, wallet};
@@ -17,7 +17,7 @@ pub struct Status {
 }
 
 impl Status {
-    pub async fn read(tx: &mut Snapshot) -> Result<Self> {
+    pub async fn read(tx: &mut ReadTx) -> Result<Self> {
         Ok(Self {
             lost_steps: wallet::to_enter_again(tx).await?,
             readings: Readings::load(tx).await?,

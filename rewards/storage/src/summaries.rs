@@ -1,6 +1,6 @@
 //! Sums over accruals and referrals, and an agent's payouts.
 
-use kernel_store::{Result, Row, Snapshot, values};
+use kernel_store::{ReadTx, Result, Row, values};
 use rewards_domain::{
     Kopecks, Timestamp,
     accrual::AccrualStatus,
@@ -27,7 +27,7 @@ pub struct AccrualSum {
 }
 
 /// In the order of the agents' ids.
-pub async fn of_accruals(tx: &mut Snapshot, filter: &Filter) -> Result<Vec<AccrualSum>> {
+pub async fn of_accruals(tx: &mut ReadTx, filter: &Filter) -> Result<Vec<AccrualSum>> {
     let sql = format!(
         "SELECT agent_id, status, count(*), CAST(sum(amount - fee - taken_back_amount + taken_back_fee) AS bigint),
                 CAST(coalesce(sum(agent_amount - taken_back_agent), 0) AS bigint)
@@ -49,7 +49,7 @@ pub async fn of_accruals(tx: &mut Snapshot, filter: &Filter) -> Result<Vec<Accru
 }
 
 /// The agency and the pool of each accrual that is not yet confirmed.
-pub async fn unconfirmed(tx: &mut Snapshot, filter: &Filter) -> Result<Vec<(Uuid, Kopecks)>> {
+pub async fn unconfirmed(tx: &mut ReadTx, filter: &Filter) -> Result<Vec<(Uuid, Kopecks)>> {
     let sql = format!(
         "SELECT agency_id, amount - fee FROM accruals WHERE {} AND status || '' = 'PendingConfirmation'",
         filter.sql
@@ -65,7 +65,7 @@ pub struct ReferralSum {
     pub amount: Kopecks,
 }
 
-pub async fn of_referrals(tx: &mut Snapshot, filter: &Filter) -> Result<Vec<ReferralSum>> {
+pub async fn of_referrals(tx: &mut ReadTx, filter: &Filter) -> Result<Vec<ReferralSum>> {
     let sql = format!(
         "SELECT partner_id, status, count(*), CAST(sum(amount) AS bigint) FROM referrals
          WHERE {} AND {STANDS} GROUP BY partner_id, status ORDER BY partner_id",
@@ -78,7 +78,7 @@ pub async fn of_referrals(tx: &mut Snapshot, filter: &Filter) -> Result<Vec<Refe
 }
 
 /// For each developer, how many accruals a receipt could take, and their gross.
-pub async fn awaiting_receipt(tx: &mut Snapshot) -> Result<Vec<(Uuid, i64, Kopecks)>> {
+pub async fn awaiting_receipt(tx: &mut ReadTx) -> Result<Vec<(Uuid, i64, Kopecks)>> {
     let sql = format!(
         "SELECT developer_id, count(*), CAST(sum(amount) AS bigint) FROM accruals WHERE {} GROUP BY developer_id ORDER BY 3 DESC",
         Filter::all().awaiting_receipt().sql
@@ -87,12 +87,12 @@ pub async fn awaiting_receipt(tx: &mut Snapshot) -> Result<Vec<(Uuid, i64, Kopec
 }
 
 /// When the accrual that has waited longest for its money was confirmed.
-pub async fn awaiting_receipt_since(tx: &mut Snapshot) -> Result<Option<Timestamp>> {
+pub async fn awaiting_receipt_since(tx: &mut ReadTx) -> Result<Option<Timestamp>> {
     tx.fetch_one("SELECT min(confirmed_at) FROM accruals WHERE status = 'Confirmed'", &[]).await?.optional_time(0)
 }
 
 /// The one that pays a referral.
-pub async fn approved_item(tx: &mut Snapshot, referral_id: Uuid) -> Result<Option<Item>> {
+pub async fn approved_item(tx: &mut ReadTx, referral_id: Uuid) -> Result<Option<Item>> {
     let columns = selected::<OrderItem>("order_items");
     let sql = format!("SELECT {columns} FROM order_items WHERE referral_id = $1 AND {HOLDING} AND status <> 'Draft'");
     Ok(tx.fetch(&sql, &values![referral_id], from_row::<OrderItem>).await?.pop().map(|row| row.item()))
@@ -110,7 +110,7 @@ pub struct Payout {
 
 /// An agent's items in orders that were ever approved, newest first.
 pub async fn payouts(
-    tx: &mut Snapshot,
+    tx: &mut ReadTx,
     agent_id: Uuid,
     status: Option<PayoutStatus>,
     before: Option<i64>,

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use kernel_store::{Locked, Result, Rows, Snapshot, Tx, values};
+use kernel_store::{Locked, ReadTx, Result, Rows, Tx, values};
 use rewards_domain::net::{self, EventKey, Holder, LostStep, WalletEntry};
 
 use crate::columns::{self, OnConflict, from_row, keyed, selected};
@@ -30,12 +30,12 @@ pub async fn hear(tx: &mut Locked, entries: &[&WalletEntry]) -> Result<()> {
 }
 
 /// Oldest first.
-pub async fn to_enter_again(tx: &mut Snapshot) -> Result<Vec<LostStep>> {
+pub async fn to_enter_again(tx: &mut ReadTx) -> Result<Vec<LostStep>> {
     lost_steps(tx).await.map(net::to_enter_again)
 }
 
 /// Also those that have been entered again.
-pub async fn lost_steps(tx: &mut Snapshot) -> Result<Vec<LostStep>> {
+pub async fn lost_steps(tx: &mut ReadTx) -> Result<Vec<LostStep>> {
     let is_approved = |column| {
         format!(
             "EXISTS (SELECT 1 FROM order_items WHERE {column} = share_id AND {} AND status = 'PendingPayment')",
@@ -62,7 +62,7 @@ pub async fn lost_steps(tx: &mut Snapshot) -> Result<Vec<LostStep>> {
 }
 
 /// The latest so many, newest first.
-pub async fn by_hand(tx: &mut Snapshot, holder: Holder, limit: i64) -> Result<Vec<WalletEntry>> {
+pub async fn by_hand(tx: &mut ReadTx, holder: Holder, limit: i64) -> Result<Vec<WalletEntry>> {
     let sql = format!(
         "SELECT {} FROM wallet_entries WHERE holder_id = $1 AND holder_kind = $2 AND event_kind IS NULL
          ORDER BY occurred_at DESC, id LIMIT {limit}",

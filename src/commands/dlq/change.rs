@@ -60,7 +60,7 @@ async fn choose(
     context: &mut Context,
 ) -> Result<Option<(Writer, Vec<i64>)>> {
     let writer = if selection.dry_run { None } else { Some(context.writer().await?) };
-    let mut tx = context.current_snapshot().await?;
+    let mut tx = context.begin_current_read().await?;
     let (mut ids, mut table) = (Vec::new(), LetterTable::new());
     let take = |letter: &Letter| {
         if letter.status.state() != state {
@@ -83,7 +83,7 @@ async fn choose(
 /// Says whether any of the letters is open.
 async fn report(done: &str, writer: &Writer, ids: Vec<i64>, context: &mut Context) -> Result<bool> {
     let count = ids.len();
-    let open = letters::count_open(&mut writer.books().snapshot().await?, ids).await?;
+    let open = letters::count_open(&mut writer.db().begin_read().await?, ids).await?;
     let rest = if open > 0 { format!("; {open} still open") } else { String::new() };
     let words = format_args!("{done} {}{rest}.", counted(count, "letter"));
     context.out.result(&json!({"letters": count, "open": open}), words)?;

@@ -8,7 +8,7 @@ use super::selection::{Filters, named};
 use crate::{context::Context, output::Output, table::Table};
 
 pub async fn summary(filter: LetterFilter, context: &mut Context) -> Result<()> {
-    let groups = letters::summary(&mut context.snapshot().await?, filter).await?;
+    let groups = letters::summary(&mut context.begin_read().await?, filter).await?;
     let (out, mut table) = (&mut context.out, Table::new(&["Letters", "Waiting", "Topic", "Code", "Field", "First"]));
     for group in groups {
         if out.json {
@@ -22,7 +22,7 @@ pub async fn summary(filter: LetterFilter, context: &mut Context) -> Result<()> 
 }
 
 pub async fn list(filters: &Filters, state: State, context: &mut Context) -> Result<()> {
-    let mut tx = context.snapshot().await?;
+    let mut tx = context.begin_read().await?;
     let mut table = LetterTable::new();
     filters.each(&mut tx, state, |letter| table.row(&mut context.out, letter)).await?;
     Ok(table.0.finish(
@@ -49,7 +49,7 @@ impl LetterTable {
 }
 
 pub async fn show(id: i64, raw: bool, context: &mut Context) -> Result<()> {
-    let mut tx = context.snapshot().await?;
+    let mut tx = context.begin_read().await?;
     let letter = named(&mut tx, &[id]).await?.remove(0);
     let message = letters::message_of(&mut tx, &letter).await?;
     let out = &mut context.out;

@@ -1,5 +1,5 @@
 use anyhow::{Result, bail};
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_domain::{Code, letter::State};
 use wallet_events::{Topic, TopicNames};
@@ -41,12 +41,7 @@ impl Filters {
         LetterFilter { state: Some(state), topic, code, field, holder, source, accepted, issues_only: self.issues }
     }
 
-    pub async fn each(
-        &self,
-        tx: &mut Snapshot,
-        state: State,
-        mut each: impl FnMut(&Letter) -> Result<()>,
-    ) -> Result<()> {
+    pub async fn each(&self, tx: &mut ReadTx, state: State, mut each: impl FnMut(&Letter) -> Result<()>) -> Result<()> {
         let mut listing = Listing::new(tx, self.filter(state), 0).await?;
         let mut left = self.limit.unwrap_or(usize::MAX);
         while left > 0
@@ -76,7 +71,7 @@ pub struct Selection {
 
 impl Selection {
     /// Goes through the letters named, whatever their state, or else those in `state` that the filters pick.
-    pub async fn each(&self, tx: &mut Snapshot, state: State, each: impl FnMut(&Letter) -> Result<()>) -> Result<()> {
+    pub async fn each(&self, tx: &mut ReadTx, state: State, each: impl FnMut(&Letter) -> Result<()>) -> Result<()> {
         match (self.ids.is_empty(), self.all || self.filters != Filters::default()) {
             (true, true) => self.filters.each(tx, state, each).await,
             (true, false) => bail!("say which letters: give their numbers, a filter, or --all"),
@@ -86,7 +81,7 @@ impl Selection {
     }
 }
 
-pub async fn named(tx: &mut Snapshot, ids: &[i64]) -> Result<Vec<Letter>> {
+pub async fn named(tx: &mut ReadTx, ids: &[i64]) -> Result<Vec<Letter>> {
     let found = letters::by_ids(tx, ids).await?;
     match ids.iter().find(|id| found.binary_search_by_key(*id, |letter| letter.id).is_err()) {
         Some(missing) => bail!("there is no dead letter {missing}"),

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use kernel_sheets::{Cell, cells};
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_api::views::FactView;
 use wallet_audit::AccountName;
@@ -34,7 +34,7 @@ impl Selection {
         Self { kind: Some(kind), ..Self::default() }
     }
 
-    pub async fn filter(&self, tx: &mut Snapshot) -> Result<FactFilter> {
+    pub async fn filter(&self, tx: &mut ReadTx) -> Result<FactFilter> {
         let mut filter = FactFilter { kind: self.kind, source: self.source, account: None };
         if let Some(name) = self.account {
             filter.account = Some(name.resolve(tx).await?);
@@ -43,7 +43,7 @@ impl Selection {
     }
 
     /// Goes through the facts until `each` returns `false`.
-    pub async fn each(&self, tx: &mut Snapshot, mut each: impl FnMut(&Listed) -> Result<bool>) -> Result<()> {
+    pub async fn each(&self, tx: &mut ReadTx, mut each: impl FnMut(&Listed) -> Result<bool>) -> Result<()> {
         let (filter, mut next) = (self.filter(tx).await?, Some(self.after).filter(|_| self.limit != Some(0)));
         while let Some(after) = next {
             let page = list_facts(tx, filter, after, PAGE_FACTS).await?;
@@ -59,7 +59,7 @@ impl Selection {
 }
 
 pub async fn run(selection: Selection, context: &mut Context) -> Result<()> {
-    let mut tx = context.snapshot().await?;
+    let mut tx = context.begin_read().await?;
     let (out, mut left) = (&mut context.out, selection.limit.unwrap_or(usize::MAX));
     let mut table =
         Table::new(&["Position", "Occurred (Moscow)", "Fact and its entries", "Debit, ₽", "Credit, ₽", "Balance, ₽"]);

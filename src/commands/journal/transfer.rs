@@ -43,7 +43,7 @@ pub struct ImportArgs {
 }
 
 pub async fn export(args: ExportArgs, context: &mut Context) -> Result<()> {
-    let mut tx = context.snapshot().await?;
+    let mut tx = context.begin_read().await?;
     let mut file = args.out.as_deref().map(SavedFile::create).transpose()?;
     context.record_export(ActionKind::Export, &args.actor.because("a copy of the ledger")?).await?;
     let out = file.as_mut().map_or(context.out.raw(), SavedFile::writer);
@@ -57,11 +57,11 @@ pub async fn import(args: ImportArgs, context: &mut Context) -> Result<()> {
     let imported = if let Some(file) = args.file {
         let (bar, copy) = (progress::bytes(input::size(&file)?), input::open(&file)?.bytes);
         let wanted = Wanted { state: !args.facts_only, actions: !args.skip_actions };
-        transfer::import(&context.books(Access::Write).await?, bar.wrap_read(copy), wanted).await?
+        transfer::import(&context.db(Access::Write).await?, bar.wrap_read(copy), wanted).await?
     } else {
         let mut stream = context.mirror.stream()?.context("name a file to import, or give --event-store")?;
-        let books = context.books(Access::Write).await?;
-        let imported = transfer::import_stream(&books, &mut stream, args.up_to, &progress::facts("Importing")).await?;
+        let db = context.db(Access::Write).await?;
+        let imported = transfer::import_stream(&db, &mut stream, args.up_to, &progress::facts("Importing")).await?;
         note("The stream holds no dead letters, actions, offsets or publisher's cursor.");
         note("Workers will read the topics again, which makes the letters anew. Dismissals must be repeated by hand.");
         note("If approvals were required, run `wallet approvals require` again.");

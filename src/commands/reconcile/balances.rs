@@ -29,21 +29,21 @@ pub async fn run(path: &Path, args: Args, context: &mut Context) -> Result<()> {
     let file =
         BalancesFile::read(&input::read_table(path)?, &args.sheet.options()).with_context(|| name.to_string())?;
     input::tell_of(&name, &file.reading);
-    let (books, mut check, started) = (context.books(Access::Read).await?, BalanceCheck::new(file), Instant::now());
-    let readings = Readings::load(&mut books.snapshot().await?).await?;
+    let (db, mut check, started) = (context.db(Access::Read).await?, BalanceCheck::new(file), Instant::now());
+    let readings = Readings::load(&mut db.begin_read().await?).await?;
     let has_worker = readings.ends_seen_at.is_some() && !readings.ends_are_stale();
     let patience =
         Duration::from_secs(args.balances.wait.unwrap_or(if has_worker { WAIT_FOR_WORKERS_SECONDS } else { 0 }));
-    let mut agrees = check.catch_up(&mut books.snapshot().await?).await?;
+    let mut agrees = check.catch_up(&mut db.begin_read().await?).await?;
     while !agrees && started.elapsed() < patience {
         tokio::time::sleep(Duration::from_millis(250)).await;
-        agrees = check.catch_up(&mut books.snapshot().await?).await?;
+        agrees = check.catch_up(&mut db.begin_read().await?).await?;
     }
     context.out.needs_attention = !agrees;
     if !agrees {
         note("To find the operations: rewards events --wallet | wallet reconcile --events -");
     }
-    let mut tx = books.snapshot().await?;
+    let mut tx = db.begin_read().await?;
     args.report
         .write(context, &format!("reconciliation with {name}"), async |sink| check.write(&mut tx, sink).await)
         .await

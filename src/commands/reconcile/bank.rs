@@ -41,7 +41,7 @@ pub async fn run(file: &Path, args: super::Args, context: &mut Context) -> Resul
         .with_context(|| name.to_string())?;
     input::tell_of(&name, &statement.reading);
     let terms = Terms { period: args.period.period()?, days: days.unwrap_or(Terms::DAYS), set_aside };
-    let result = statement.compare(&mut context.snapshot().await?, &terms).await?;
+    let result = statement.compare(&mut context.begin_read().await?, &terms).await?;
     let out = &mut context.out;
     out.needs_attention = result.differences > 0;
     if out.json && args.report.out.is_none() {

@@ -1,7 +1,7 @@
 //! A dump is read on a thread of its own, and looked up in the store a part at a time.
 
 use anyhow::Result;
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use wallet_audit::{Period, reconcile::Dump};
 use wallet_ingest::file::{FileError, Format, Input};
 use wallet_posting::BATCH_WEIGHT_MAX;
@@ -11,7 +11,7 @@ use crate::output::note;
 const PART_WEIGHT: usize = BATCH_WEIGHT_MAX / 10;
 
 /// Also returns the number of lines that are no record.
-pub async fn read(tx: &mut Snapshot, input: Input, format: Format, period: Period) -> Result<(Dump, u64)> {
+pub async fn read(tx: &mut ReadTx, input: Input, format: Format, period: Period) -> Result<(Dump, u64)> {
     let (send, mut parts) = tokio::sync::mpsc::channel(1);
     let reading = tokio::task::spawn_blocking(move || {
         let (mut part, mut weight, mut skipped) = (Vec::new(), 0, 0);

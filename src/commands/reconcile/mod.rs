@@ -67,7 +67,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
             names: args.topics.names(),
             topic: args.topics.parse(args.topic.as_deref())?,
         };
-        let (input, mut tx) = (input::open(&file)?, context.snapshot().await?);
+        let (input, mut tx) = (input::open(&file)?, context.begin_read().await?);
         let (dump, skipped) = events::read(&mut tx, input, format, period).await?;
         if dump.unreadable > 0 {
             note(format_args!(
@@ -82,7 +82,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         let register =
             Register::read(&input::read_table(&file)?, &args.sheet.options(), &headings).context(name.clone())?;
         input::tell_of(&name, &register.reading);
-        register.compare(&mut context.snapshot().await?, period, lang).await?
+        register.compare(&mut context.begin_read().await?, period, lang).await?
     };
     let out = &mut context.out;
     out.needs_attention = result.differences_count() > 0 || unread > 0;

@@ -33,7 +33,7 @@ async fn the_chart_ties_to_the_tiles(c: &Console) {
 #[apply(in_the_console!)]
 async fn long_tables_page_and_download(c: &Console) {
     let of_new_agent =
-        |number| wallet_fixtures::events::Accrual { agent: id(0x1000 + number), ..accrual(number, [1, 2, 7]) };
+        |number| platform_fixtures::events::Accrual { agent: id(0x1000 + number), ..accrual(number, [1, 2, 7]) };
     c.app.given((1..=250).map(|number| of_new_agent(number).received(RECEIPT, NOON))).await;
     c.go("/trial-balance?from=2026-03-01&to=2026-03-31").await;
     c.sees("From 1 March 2026 to 31 March 2026").await;

@@ -48,7 +48,7 @@ fn realm(console: &str) -> Value {
 
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs Chromium and Keycloak"]
-async fn a_person_signs_in_stays_in_and_is_told_when_that_ends() {
+async fn a_person_signs_in_stays_in_and_is_published_when_that_ends() {
     let (app, server) = (App::on_sqlite(), Server::start("keycloak"));
     let (keycloak, listen) = (format!("http://{}", server.address()), format!("127.0.0.1:{}", free_port()));
     let (issuer, base) = (format!("{keycloak}/realms/pin"), format!("http://{listen}"));

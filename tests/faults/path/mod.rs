@@ -11,10 +11,10 @@ use std::{
     time::Duration,
 };
 
+use platform_fixtures::deals::{BONDS, Deal, Deals};
 use rand::{Rng, seq::IndexedRandom};
 use serde_json::{Value, json};
 use uuid::Uuid;
-use wallet_fixtures::deals::{BONDS, Deal, Deals};
 
 use self::{fault::Fault, people::Clerk, services::Services};
 use super::rig::Rig;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, RwLock};
 
-use wallet_fixtures::deals::Setting;
+use platform_fixtures::deals::Setting;
 
 use crate::{
     faults::rig::{Rig, SHORT_SESSION, assert_calm, is_publishing},

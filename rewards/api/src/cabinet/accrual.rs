@@ -1,7 +1,7 @@
 //! One accrual, and what each party can do to it.
 
 use kernel_sheets::Words;
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use rewards_domain::accrual::{
     Accrual,
     AccrualStatus::{Cancelled, Confirmed, MoneyReceived, PendingConfirmation},
@@ -18,8 +18,8 @@ use super::{
     field::Field,
     history,
     page::{Button, Card, Page},
+    request::{CabinetRequest, Owned, Role},
     steps::Outcome,
-    visitor::{Owned, Role, Visitor},
     wording::*,
 };
 
@@ -30,11 +30,11 @@ const RELEASE: Words = Words("Let it stand", "Оставить в силе");
 const ADJUST: Words = Words("Correct the gross", "Исправить комиссию");
 
 impl Owned for Accrual {
-    fn of(v: &Visitor) -> Filter {
-        match v.role {
-            Role::Developer => Filter::by("developer_id", v.party),
-            Role::Agency => Filter::by("agency_id", v.party),
-            Role::Person => Filter::by("agent_id", v.party),
+    fn of(r: &CabinetRequest) -> Filter {
+        match r.role {
+            Role::Developer => Filter::by("developer_id", r.party),
+            Role::Agency => Filter::by("agency_id", r.party),
+            Role::Person => Filter::by("agent_id", r.party),
             Role::Platform => Filter::all(),
         }
     }
@@ -48,12 +48,12 @@ pub fn about(it: &Accrual) -> Card {
         .fact(AGENT, it.parties.agent_id)
 }
 
-pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let it: Accrual = v.read(tx).await?;
+pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let it: Accrual = r.read(tx).await?;
     let open = |name, section, id: Option<_>| {
-        id.map(|id: uuid::Uuid| Button::link(name, v.at(format_args!("{section}/{id}"))))
+        id.map(|id: uuid::Uuid| Button::link(name, r.at(format_args!("{section}/{id}"))))
     };
-    let orders = if v.role == Role::Platform { "agency-orders" } else { "orders" };
+    let orders = if r.role == Role::Platform { "agency-orders" } else { "orders" };
     let order = open(Words("Its payout order", "Ведомость выплат"), orders, it.order_id);
     let cancelled_late = Words(
         "The deal has been cancelled, and this accrual stands.",
@@ -65,14 +65,14 @@ pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
         .link(order)
         .link(Button::link(
             Words("Add another for this deal", "Добавить ещё по этой сделке"),
-            format!("{}/new?copy={}", v.section(), it.meta.id),
+            format!("{}/new?copy={}", r.section(), it.meta.id),
         ))
         .warning(it.cancel_reason.map(Cell::named))
         .warning(it.hold.map(held))
         .warning((it.deal_cancelled && it.hold.is_none() && it.left().amount > Kopecks::ZERO).then_some(cancelled_late))
         .card(about(&it).wide())
-        .card(arithmetic::of_accrual(v, tx, &it).await?)
-        .card(compensations::of_share(v, &it.compensations));
+        .card(arithmetic::of_accrual(r, tx, &it).await?)
+        .card(compensations::of_share(r, &it.compensations));
     page.status = Some(Cell::standing(it.status, it.hold, it.left().amount));
     page.stages = vec![
         (Words("The deal is completed", "Сделка завершена"), Some(it.parties.completed_at)),
@@ -81,11 +81,11 @@ pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
         (Words("The agent is paid", "Агенту выплачено"), it.paid_at),
     ];
     page.stages.retain(|(_, time)| time.is_some() || it.status != Cancelled);
-    page.cards.extend(actions(v, &it).chain(compensations::accrual_form(v, &it)));
-    Ok(page.card(history::of(v, tx, &it.meta, &it.adjustments).await?))
+    page.cards.extend(actions(r, &it).chain(compensations::accrual_form(r, &it)));
+    Ok(page.card(history::of(r, tx, &it.meta, &it.adjustments).await?))
 }
 
-fn actions(v: &Visitor, it: &Accrual) -> impl Iterator<Item = Card> {
+fn actions(r: &CabinetRequest, it: &Accrual) -> impl Iterator<Item = Card> {
     let gross = || Field::rubles("amount", Some(it.amount)).called(GROSS).required();
     let confirm = Card::action("confirm", CONFIRM, &it.meta)
         .field(gross())
@@ -93,21 +93,21 @@ fn actions(v: &Visitor, it: &Accrual) -> impl Iterator<Item = Card> {
             Field::text("reason", Some(""))
                 .called(Words("Reason, if you correct it", "Причина, если сумма исправлена")),
         )
-        .button(Button::new(CONFIRM, v.to("confirm")));
+        .button(Button::new(CONFIRM, r.to("confirm")));
     let reject =
-        Card::action("reject", REJECT, &it.meta).field(Field::reason()).button(Button::danger(REJECT, v.to("reject")));
+        Card::action("reject", REJECT, &it.meta).field(Field::reason()).button(Button::danger(REJECT, r.to("reject")));
     let adjust = Card::action("adjust", ADJUST, &it.meta)
         .field(gross())
         .field(Field::reason())
-        .button(Button::new(ADJUST, v.to("adjust")));
+        .button(Button::new(ADJUST, r.to("adjust")));
     let split = Card::action("split", SPLIT, &it.meta)
         .field(Field::rubles("agentAmount", Some(it.left().agent)).required())
         .field(Field::reason())
-        .button(Button::new(SPLIT, v.to("split")));
+        .button(Button::new(SPLIT, r.to("split")));
     let release = Card::action("release", RELEASE, &it.meta)
         .note(Words("The developer pays although the deal is cancelled.", "Застройщик платит, хотя сделка отменена."))
         .field(Field::reason())
-        .button(Button::new(RELEASE, v.to("release")));
+        .button(Button::new(RELEASE, r.to("release")));
     let awaits_money = matches!(it.status, PendingConfirmation | Confirmed);
     let can_split = matches!(it.status, Confirmed | MoneyReceived)
         && it.order_id.is_none()
@@ -123,11 +123,11 @@ fn actions(v: &Visitor, it: &Accrual) -> impl Iterator<Item = Card> {
     all.into_iter().filter_map(|(is_offered, card)| is_offered.then_some(card))
 }
 
-pub async fn confirm(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    let before: Accrual = v.read(work.reading()).await?;
-    let given = Confirmation { amount: Some(v.needed("amount", Visitor::rubles)?), reason: v.because().reason };
-    accruals::confirm(work, &v.target::<Accrual>()?, &given).await?;
-    let it: Accrual = v.read(work.reading()).await?;
+pub async fn confirm(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    let before: Accrual = r.read(work.reading()).await?;
+    let given = Confirmation { amount: Some(r.needed("amount", CabinetRequest::rubles)?), reason: r.because().reason };
+    accruals::confirm(work, &r.target::<Accrual>()?, &given).await?;
+    let it: Accrual = r.read(work.reading()).await?;
     let card = about(&it).fact(GROSS, changed(before.amount, it.amount)).fact(REASON, given.reason).note(Words(
         "Your company will then owe this sum to PIN.",
         "После этого ваша компания должна будет перечислить эту сумму PIN.",
@@ -139,19 +139,19 @@ pub async fn confirm(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
     ))
 }
 
-pub async fn reject(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    accruals::reject(work, &v.target::<Accrual>()?, &v.because()).await?;
-    let it: Accrual = v.read(work.reading()).await?;
-    let card = about(&it).fact(GROSS, it.amount).fact(REASON, v.because().reason).note(FOR_GOOD);
+pub async fn reject(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    accruals::reject(work, &r.target::<Accrual>()?, &r.because()).await?;
+    let it: Accrual = r.read(work.reading()).await?;
+    let card = about(&it).fact(GROSS, it.amount).fact(REASON, r.because().reason).note(FOR_GOOD);
     Ok(Outcome::done(worded!("Rejected: {} will not be paid.", "Отклонено: {} выплачено не будет.", it.amount))
         .after_asking(Words("Reject this accrual?", "Отклонить начисление?"), REJECT, card))
 }
 
-pub async fn adjust(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    let before: Accrual = v.read(work.reading()).await?;
-    let given = NewAmount { amount: v.needed("amount", Visitor::rubles)?, reason: v.because().reason };
-    accruals::adjust(work, &v.target::<Accrual>()?, &given).await?;
-    let it: Accrual = v.read(work.reading()).await?;
+pub async fn adjust(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    let before: Accrual = r.read(work.reading()).await?;
+    let given = NewAmount { amount: r.needed("amount", CabinetRequest::rubles)?, reason: r.because().reason };
+    accruals::adjust(work, &r.target::<Accrual>()?, &given).await?;
+    let it: Accrual = r.read(work.reading()).await?;
     require_change("amount", before.amount, it.amount)?;
     let was_split =
         before.agent_amount.is_some_and(|share| share != Retention::agents_share(before.retention, before.pool()));
@@ -171,11 +171,11 @@ pub async fn adjust(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
         })))
 }
 
-pub async fn split(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    let before: Accrual = v.read(work.reading()).await?;
-    let given = NewShare { agent_amount: v.needed("agentAmount", Visitor::rubles)?, reason: v.because().reason };
-    accruals::distribute(work, &v.target::<Accrual>()?, &given).await?;
-    let it: Accrual = v.read(work.reading()).await?;
+pub async fn split(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    let before: Accrual = r.read(work.reading()).await?;
+    let given = NewShare { agent_amount: r.needed("agentAmount", CabinetRequest::rubles)?, reason: r.because().reason };
+    accruals::distribute(work, &r.target::<Accrual>()?, &given).await?;
+    let it: Accrual = r.read(work.reading()).await?;
     require_change("agentAmount", before.agent_amount, it.agent_amount)?;
     let moves = Words(
         "The money has come, so the difference moves between the two balances.",
@@ -188,10 +188,10 @@ pub async fn split(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
         .after_asking(Words("Change this split?", "Изменить доли?"), SPLIT, card))
 }
 
-pub async fn release(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    accruals::release(work, &v.target::<Accrual>()?, &v.because()).await?;
-    let it: Accrual = v.read(work.reading()).await?;
-    let card = shares(about(&it).fact(GROSS, it.left().amount), &it, &it).fact(REASON, v.because().reason);
+pub async fn release(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    accruals::release(work, &r.target::<Accrual>()?, &r.because()).await?;
+    let it: Accrual = r.read(work.reading()).await?;
+    let card = shares(about(&it).fact(GROSS, it.left().amount), &it, &it).fact(REASON, r.because().reason);
     let said = worded!("The commission of {} stands.", "Комиссия на {} остаётся в силе.", it.left().amount);
     Ok(Outcome::done(said).after_asking(
         Words("Let this commission stand?", "Оставить комиссию в силе?"),

@@ -1,7 +1,7 @@
 //! Lists and sums of accruals, and a developer's new one.
 
 use kernel_sheets::Words;
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use rewards_domain::{
     Code, Kopecks,
     accrual::{Accrual, AccrualStatus, GivenAccrual, Parties},
@@ -18,18 +18,19 @@ use super::{
     field::Field,
     lists::{self, PICK},
     page::{Button, Card, Page, Table},
+    request::{CabinetRequest, Owned, Role},
     steps::Outcome,
-    visitor::{Owned, Role, Visitor},
     withheld,
     wording::*,
 };
 
 const ADD: Words = Words("Add an accrual", "Добавить начисление");
 
-fn selected(v: &Visitor) -> Result<Filter> {
-    let status = v.optional("status", Visitor::choice)?.map(AccrualStatus::name);
-    let filter = Accrual::of(v).named("status", status).and_if("agent_id", v.optional("agentUserId", Visitor::guid)?);
-    lists::in_days(v, filter.and_if("developer_id", v.optional("developerCompanyId", Visitor::guid)?))
+fn selected(r: &CabinetRequest) -> Result<Filter> {
+    let status = r.optional("status", CabinetRequest::choice)?.map(AccrualStatus::name);
+    let filter =
+        Accrual::of(r).named("status", status).and_if("agent_id", r.optional("agentUserId", CabinetRequest::guid)?);
+    lists::in_days(r, filter.and_if("developer_id", r.optional("developerCompanyId", CabinetRequest::guid)?))
 }
 
 fn figures(Summary { pending_confirmation, confirmed, money_received, paid }: Summary) -> [Kopecks; 4] {
@@ -41,49 +42,49 @@ fn share_left(it: &Accrual) -> Option<Kopecks> {
 }
 
 /// A sum for each status, which leads to its accruals.
-fn with_tiles(v: &Visitor, page: Page, sums: Summary) -> Page {
+fn with_tiles(r: &CabinetRequest, page: Page, sums: Summary) -> Page {
     let address =
-        ["from", "to"].iter().fold(v.at("accruals"), |address, name| kernel_pages::with(&address, name, v.value(name)));
+        ["from", "to"].iter().fold(r.at("accruals"), |address, name| kernel_pages::with(&address, name, r.value(name)));
     let tile = |page: Page, (status, sum)| {
         page.tile(Cell::named(status), Cell::link(sum, kernel_pages::with(&address, "status", status)))
     };
     AccrualStatus::ALL.into_iter().zip(figures(sums)).fold(page, tile)
 }
 
-pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let (found, next) = lists::page::<Accrual>(v, tx, &selected(v)?).await?;
-    let mut fields = vec![lists::by_status(v, AccrualStatus::ALL)];
-    let (page, headings, columns): (_, &[_], fn(&Accrual) -> Vec<Cell>) = match v.role {
+pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let (found, next) = lists::page::<Accrual>(r, tx, &selected(r)?).await?;
+    let mut fields = vec![lists::by_status(r, AccrualStatus::ALL)];
+    let (page, headings, columns): (_, &[_], fn(&Accrual) -> Vec<Cell>) = match r.role {
         Role::Developer => {
-            let page = Page::new(Words("Accruals", "Начисления")).link(Button::link(ADD, v.to("new")));
+            let page = Page::new(Words("Accruals", "Начисления")).link(Button::link(ADD, r.to("new")));
             (page, &[AGENCY, AGENT, GROSS], |it| row![it.parties.agency_id, it.parties.agent_id, it.left().amount])
         }
         Role::Agency => {
-            fields.push(lists::by_party(v, "agentUserId", directory::earners_of(tx, v.party).await?));
+            fields.push(lists::by_party(r, "agentUserId", directory::earners_of(tx, r.party).await?));
             let columns =
                 |it: &Accrual| row![it.parties.agent_id, it.parties.developer_id, it.left().pool(), share_left(it)];
             (Page::new(Words("Commission", "Комиссии")), &[AGENT, DEVELOPER, POOL, AGENTS_SHARE], columns)
         }
         Role::Platform => {
-            fields.push(lists::by_party(v, "developerCompanyId", directory::developers(tx).await?));
+            fields.push(lists::by_party(r, "developerCompanyId", directory::developers(tx).await?));
             let columns =
                 |it: &Accrual| row![it.parties.developer_id, it.parties.agency_id, it.left().amount, it.left().fee];
             (Page::new(Words("Accruals", "Начисления")), &[DEVELOPER, AGENCY, GROSS, FEE], columns)
         }
         Role::Person => {
-            let sums = statistics::shares(tx, v.party, lists::in_days(v, Filter::all())?).await?;
-            let page = with_tiles(v, Page::new(Words("My deals", "Мои сделки")), sums);
+            let sums = statistics::shares(tx, r.party, lists::in_days(r, Filter::all())?).await?;
+            let page = with_tiles(r, Page::new(Words("My deals", "Мои сделки")), sums);
             (page, &[DEVELOPER, GROSS, AGENTS_SHARE], |it| {
                 row![it.parties.developer_id, it.left().amount, share_left(it)]
             })
         }
     };
     let is_pending = |it: &Accrual| it.status == AccrualStatus::PendingConfirmation;
-    let can_confirm = v.may_use(&v.to("confirm")) && found.iter().any(is_pending);
+    let can_confirm = r.may_use(&r.to("confirm")) && found.iter().any(is_pending);
     let row = |it: &Accrual| {
         let tick = can_confirm.then(|| is_pending(it).then(|| lists::pick(&it.meta, it.parties.deal_id, false)).into());
         let start = row![
-            Cell::link(it.parties.deal_id, v.of(it.meta.id)),
+            Cell::link(it.parties.deal_id, r.of(it.meta.id)),
             it.parties.completed_at.day(),
             Cell::standing(it.status, it.hold, it.left().amount)
         ];
@@ -93,23 +94,23 @@ pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
     let mut card = Card::new("list").table(Table::new(headings, found.iter().map(row))).link(next);
     if can_confirm {
         card = card
-            .button(Button::new(Words("Confirm those ticked", "Подтвердить отмеченные"), v.to("confirm")))
-            .with_ticks(v);
+            .button(Button::new(Words("Confirm those ticked", "Подтвердить отмеченные"), r.to("confirm")))
+            .with_ticks(r);
     }
-    Ok(page.card(lists::filter(v, fields)).card(card))
+    Ok(page.card(lists::filter(r, fields)).card(card))
 }
 
-pub async fn by_agent(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let agents = statistics::pools(tx, &lists::in_days(v, Accrual::of(v))?).await?;
+pub async fn by_agent(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let agents = statistics::pools(tx, &lists::in_days(r, Accrual::of(r))?).await?;
     let (count, total) = (agents.values().map(|it| it.0).sum::<i64>(), agents.values().map(|it| it.1).sum());
     let row =
         |who: Cell, count: i64, sums| [who, count.into()].into_iter().chain(figures(sums).map(Cell::from)).collect();
     let own = |id| {
         format!(
             "{}?agentUserId={id}&from={}&to={}",
-            v.at("accruals"),
-            kernel_pages::encoded(v.value("from")),
-            kernel_pages::encoded(v.value("to"))
+            r.at("accruals"),
+            kernel_pages::encoded(r.value("from")),
+            kernel_pages::encoded(r.value("to"))
         )
     };
     let statuses = AccrualStatus::ALL[..4].iter().filter_map(|status| name(status.name()));
@@ -120,22 +121,22 @@ pub async fn by_agent(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
         "These are pools: what is left of each commission, after PIN’s fee, for the agency and its agent together.",
         "Это пулы: то, что остаётся от комиссии агентству вместе с агентом после доли PIN.",
     );
-    Ok(with_tiles(v, Page::new(Words("Summary", "Сводка")), total)
-        .card(lists::filter(v, Vec::new()))
+    Ok(with_tiles(r, Page::new(Words("Summary", "Сводка")), total)
+        .card(lists::filter(r, Vec::new()))
         .card(Card::titled("agents", Words("By agent", "По агентам")).note(pools).table(table.total(row(
             TOTAL.into(),
             count,
             total,
         ))))
-        .card(withheld::card(v, tx, HolderKind::Agency).await?))
+        .card(withheld::card(r, tx, HolderKind::Agency).await?))
 }
 
-pub async fn confirm(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    let ids = v.ticked(PICK);
+pub async fn confirm(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    let ids = r.ticked(PICK);
     let target = |id: &Uuid| {
         Ok(Target {
-            expected_version: Some(v.needed(&format!("{PICK}{id}"), Visitor::whole)?),
-            ..v.own::<Accrual>(*id)
+            expected_version: Some(r.needed(&format!("{PICK}{id}"), CabinetRequest::whole)?),
+            ..r.own::<Accrual>(*id)
         })
     };
     accruals::confirm_all(work, &ids.iter().map(target).collect::<Result<Vec<_>>>()?).await?;
@@ -153,24 +154,25 @@ pub async fn confirm(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
 }
 
 /// The deal that a new accrual is for, with its price if no fee has been taken of that yet.
-async fn known_deal(v: &Visitor, tx: &mut Snapshot) -> Result<Option<(Parties, Kopecks)>> {
-    let copied = v.original::<Accrual>(tx).await?;
-    let Some(deal_id) = v.optional("unpriced", Visitor::guid)?.or(copied.as_ref().map(|it| it.parties.deal_id)) else {
+async fn known_deal(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Option<(Parties, Kopecks)>> {
+    let copied = r.original::<Accrual>(tx).await?;
+    let Some(deal_id) = r.optional("unpriced", CabinetRequest::guid)?.or(copied.as_ref().map(|it| it.parties.deal_id))
+    else {
         return Ok(None);
     };
     let deal = deals::find(tx, deal_id).await?.unwrap_or_default();
-    let sale = deal.sale_of(v.party);
+    let sale = deal.sale_of(r.party);
     let listed = sale.and_then(|sale| sale.parties(deal_id)).filter(|_| deal.unpriced.is_some());
     let gone = || Code::NotFound.because("the deal has an accrual by now, or has been cancelled");
     let mut parties = copied.as_ref().map(|it| it.parties).or(listed).ok_or_else(gone)?;
     parties.completed_at = sale.map_or(parties.completed_at, |sale| sale.completed_at);
     let whole_price = sale.map(|sale| sale.property.final_price).or(copied.map(|it| it.pricing.basis_amount));
-    let price = whole_price.filter(|_| deal.standing(v.party).next().is_none());
+    let price = whole_price.filter(|_| deal.standing(r.party).next().is_none());
     Ok(Some((parties, price.unwrap_or_default())))
 }
 
-pub async fn form(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let (parties, price) = known_deal(v, tx).await?.unzip();
+pub async fn form(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let (parties, price) = known_deal(r, tx).await?.unzip();
     let pair = |(agency, agent): (Uuid, Uuid)| {
         (format!("{agency},{agent}"), worded!("{}, {}", "{}, {}", agent, agency).into())
     };
@@ -186,7 +188,7 @@ pub async fn form(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
                 "For a deal that the platform does not know. For one that it knows, start from the deal’s accrual, or from “Deals with no commission”.",
                 "Для сделки, которой нет на платформе. Если она есть, начните с её начисления или со страницы «Сделки без комиссии».",
             ))
-            .field(Field::choice("agent", None::<Uuid>, directory::sellers_for(tx, v.party).await?.into_iter().map(pair)).or(CHOOSE).required()),
+            .field(Field::choice("agent", None::<Uuid>, directory::sellers_for(tx, r.party).await?.into_iter().map(pair)).or(CHOOSE).required()),
     };
     let of_price = Words(
         "PIN’s fee is taken of the price. Beside another accrual of the deal, the price may be zero.",
@@ -201,29 +203,29 @@ pub async fn form(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
                 .required(),
         )
         .field(Field::reason());
-    Ok(Page::new(ADD).card(card.wide().button(Button::new(ADD, v.to("create")))))
+    Ok(Page::new(ADD).card(card.wide().button(Button::new(ADD, r.to("create")))))
 }
 
-pub async fn create(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    let (new, pair) = (v.new_entity()?, v.needed("agent", Visitor::several(Visitor::guid))?);
-    let deal_id = v.optional("dealId", Visitor::guid)?.unwrap_or(Uuid::new_v5(&new.id, b"deal"));
+pub async fn create(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    let (new, pair) = (r.new_entity()?, r.needed("agent", CabinetRequest::several(CabinetRequest::guid))?);
+    let deal_id = r.optional("dealId", CabinetRequest::guid)?.unwrap_or(Uuid::new_v5(&new.id, b"deal"));
     let deal = deals::find(work.reading(), deal_id).await?.unwrap_or_default();
     let given = GivenAccrual {
         deal_id,
         agency_company_id: pair.first().copied().unwrap_or_default(),
         agent_user_id: pair.get(1).copied().unwrap_or_default(),
-        amount: v.needed("amount", Visitor::rubles)?,
-        basis_amount: v.needed("basisAmount", Visitor::rubles)?,
-        completed_at: v.moment("completedAt", deal.sale_of(v.party).map(|sale| sale.completed_at))?,
-        reason: v.because().reason,
+        amount: r.needed("amount", CabinetRequest::rubles)?,
+        basis_amount: r.needed("basisAmount", CabinetRequest::rubles)?,
+        completed_at: r.moment("completedAt", deal.sale_of(r.party).map(|sale| sale.completed_at))?,
+        reason: r.because().reason,
     };
     accruals::create(work, new, &given).await?;
     // Read only now, with the deal locked.
     let mut others: Vec<Accrual> =
-        storage::all(work.reading(), &Accrual::of(v).and("deal_id", given.deal_id).not_cancelled()).await?;
+        storage::all(work.reading(), &Accrual::of(r).and("deal_id", given.deal_id).not_cancelled()).await?;
     others.retain(|it| it.meta.id != new.id);
 
-    let it: Accrual = v.own::<Accrual>(new.id).read(work.reading()).await?;
+    let it: Accrual = r.own::<Accrual>(new.id).read(work.reading()).await?;
     let sum = Kopecks(others.iter().map(|it| it.amount.0).sum());
     let card = accrual::about(&it)
         .fact(GROSS, it.amount)

@@ -1,7 +1,7 @@
 //! From a deal's price to its shares, so far as each party may know them.
 
 use kernel_sheets::{Worded, Words};
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use rewards_domain::{
     AdjustmentKind, Kopecks,
     accrual::{Accrual, AccrualStatus},
@@ -13,12 +13,12 @@ use rewards_storage::settings;
 use super::{
     cell::Cell,
     page::{Card, Table},
-    visitor::{Role, Visitor},
+    request::{CabinetRequest, Role},
     wording::{AGENCYS_SHARE, AGENTS_SHARE, AMOUNT, FEE, GROSS, POOL},
 };
 
 /// What the agency keeps by its policy: that of the confirmation, or until then today's.
-pub async fn retention(tx: &mut Snapshot, it: &Accrual) -> Result<Option<Retention>> {
+pub async fn retention(tx: &mut ReadTx, it: &Accrual) -> Result<Option<Retention>> {
     Ok(match it.agent_amount {
         Some(_) => it.retention,
         None => settings::active_policy(tx, it.parties.agency_id)
@@ -32,16 +32,16 @@ pub fn card(rows: Vec<Vec<Cell>>) -> Card {
     Card::titled("arithmetic", Words("Why it is this sum", "Как получилась сумма")).table(Table::new(headings, rows))
 }
 
-pub async fn of_accrual(v: &Visitor, tx: &mut Snapshot, it: &Accrual) -> Result<Card> {
+pub async fn of_accrual(r: &CabinetRequest, tx: &mut ReadTx, it: &Accrual) -> Result<Card> {
     let mut rows = to_the_gross(it);
-    if v.role == Role::Developer || it.agent_amount.is_none() && it.status == AccrualStatus::Cancelled {
+    if r.role == Role::Developer || it.agent_amount.is_none() && it.status == AccrualStatus::Cancelled {
         return Ok(card(rows));
     }
     let retention = retention(tx, it).await?;
     let by_policy = Retention::agents_share(retention, it.pool());
     let share = it.agent_amount.unwrap_or(by_policy);
     let by_hand = (share != by_policy).then(|| worded!("As the agency has changed it", "Как изменило агентство"));
-    if v.role == Role::Person {
+    if r.role == Role::Person {
         let others = Words("PIN’s and the agency’s part", "Доля PIN и агентства");
         let by_terms = worded!("By their terms and policy", "По их условиям и политике");
         rows.push(row![others, by_hand.unwrap_or(by_terms), Kopecks(it.amount.0 - share.0)]);

@@ -1,6 +1,6 @@
 //! One value on a page.
 
-use kernel_pages::{Visit, guids, unbroken};
+use kernel_pages::{PageRequest, guids, unbroken};
 use kernel_sheets::{Cell as Value, Lang, Worded, Words};
 use rewards_domain::{Day, Hold, Kopecks, Percent, Period, Timestamp, given::Number, policy::Retention};
 use uuid::Uuid;
@@ -134,7 +134,7 @@ impl Cell {
         if matches!(self.value, Value::Money(_)) { unbroken(&format!("{text} ₽")) } else { text }
     }
 
-    pub fn shown(&self, f: &Visit) -> String {
+    pub fn shown(&self, f: &PageRequest) -> String {
         let text = self.text(f.lang);
         if matches!(self.value, Value::Worded(..)) { f.plain(&text) } else { text }
     }

@@ -1,7 +1,7 @@
 //! Taking back a commission or a referral, and settling that.
 
 use kernel_sheets::Words;
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use rewards_domain::{
     Kopecks,
     accrual::Accrual,
@@ -24,8 +24,8 @@ use super::{
     field::Field,
     history, lists,
     page::{Button, Card, Page, Table},
+    request::{CabinetRequest, Owned, Role},
     steps::Outcome,
-    visitor::{Owned, Role, Visitor},
     wording::*,
 };
 
@@ -39,18 +39,18 @@ const OWED_AGAIN: Words =
     Words("The deal is good, and the developer still owes it", "Сделка в силе, и застройщик по-прежнему должен за неё");
 
 impl Owned for Compensation {
-    fn of(_: &Visitor) -> Filter {
+    fn of(_: &CabinetRequest) -> Filter {
         Filter::all()
     }
 }
 
-fn address(v: &Visitor, id: Uuid) -> String {
-    v.at(format_args!("compensations/{id}"))
+fn address(r: &CabinetRequest, id: Uuid) -> String {
+    r.at(format_args!("compensations/{id}"))
 }
 
 /// Those of one accrual or referral, so far as the visitor may know them.
-pub fn of_share(v: &Visitor, all: &[Compensation]) -> Option<Card> {
-    let shown: &[usize] = match v.role {
+pub fn of_share(r: &CabinetRequest, all: &[Compensation]) -> Option<Card> {
+    let shown: &[usize] = match r.role {
         _ if all.first()?.is_of_a_referral() => &[],
         Role::Developer => &[],
         Role::Person => &[2],
@@ -59,7 +59,7 @@ pub fn of_share(v: &Visitor, all: &[Compensation]) -> Option<Card> {
     let row = |it: &Compensation| {
         let day = it.settlement.as_ref().map_or(it.meta.created_at, |it| it.settled_at).day();
         let start =
-            row![Cell::link(day, address(v, it.meta.id)), Cell::status(it.status), it.method().map(Cell::named)];
+            row![Cell::link(day, address(r, it.meta.id)), Cell::status(it.status), it.method().map(Cell::named)];
         let parts = shown.iter().map(|at| it.taken_back.rows()[*at].1.into());
         start.into_iter().chain(row![&*it.reason, it.taken_back.amount]).chain(parts).collect()
     };
@@ -68,7 +68,7 @@ pub fn of_share(v: &Visitor, all: &[Compensation]) -> Option<Card> {
     Some(Card::titled("compensations", TAKEN_BACK).table(Table::new(Vec::from_iter(headings), all.iter().map(row))))
 }
 
-pub fn accrual_form(v: &Visitor, it: &Accrual) -> Option<Card> {
+pub fn accrual_form(r: &CabinetRequest, it: &Accrual) -> Option<Card> {
     let left = Some(it.uncompensated().amount).filter(|left| it.has_money() && *left > Kopecks::ZERO)?;
     let owed_again = Field::tick("owedAgain".into(), true, false).called(OWED_AGAIN);
     let card = Card::titled("compensate", TAKE_BACK)
@@ -76,19 +76,19 @@ pub fn accrual_form(v: &Visitor, it: &Accrual) -> Option<Card> {
         .field(Field::rubles("amount", Some(left)).required())
         .field(Field::reason())
         .field((left == it.amount).then_some(owed_again));
-    Some(card.button(Button::danger(TAKE_BACK, v.at("compensations/create"))))
+    Some(card.button(Button::danger(TAKE_BACK, r.at("compensations/create"))))
 }
 
-pub fn referral_form(v: &Visitor, it: &Referral) -> Option<Card> {
+pub fn referral_form(r: &CabinetRequest, it: &Referral) -> Option<Card> {
     let card =
         Card::titled("compensate", TAKE_BACK).field(Field::hidden("referralId", it.meta.id)).field(Field::reason());
     let is_offered = it.status == ReferralStatus::Paid && it.left() > Kopecks::ZERO;
-    is_offered.then(|| card.button(Button::danger(TAKE_BACK, v.at("compensations/create"))))
+    is_offered.then(|| card.button(Button::danger(TAKE_BACK, r.at("compensations/create"))))
 }
 
-pub fn table(v: &Visitor, all: &[Compensation]) -> Table {
+pub fn table(r: &CabinetRequest, all: &[Compensation]) -> Table {
     let row = |it: &Compensation| {
-        let deal = Cell::link(it.deal_id, address(v, it.meta.id));
+        let deal = Cell::link(it.deal_id, address(r, it.meta.id));
         row![
             deal,
             it.meta.created_at.day(),
@@ -101,10 +101,10 @@ pub fn table(v: &Visitor, all: &[Compensation]) -> Table {
     Table::new([DEAL, Words("Made", "Создана"), STATUS, DEVELOPER, REASON, AMOUNT], all.iter().map(row))
 }
 
-pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let status = v.optional("status", Visitor::choice)?.map(CompensationStatus::name);
-    let (found, next) = lists::page(v, tx, &Filter::all().named("status", status)).await?;
-    let card = Card::new("list").table(table(v, &found)).link(next).note(Words(
+pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let status = r.optional("status", CabinetRequest::choice)?.map(CompensationStatus::name);
+    let (found, next) = lists::page(r, tx, &Filter::all().named("status", status)).await?;
+    let card = Card::new("list").table(table(r, &found)).link(next).note(Words(
         "To take money back, open the deal’s accrual, or the referral.",
         "Чтобы вернуть деньги, откройте начисление по сделке или реферальное начисление.",
     ));
@@ -125,9 +125,9 @@ fn about(it: &Compensation) -> Card {
         .note(it.owed_again.then_some(OWED_AGAIN))
 }
 
-pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let it: Compensation = v.read(tx).await?;
-    let link = |name, section: &str, id: Uuid| Button::link(name, v.at(format_args!("{section}/{id}")));
+pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let it: Compensation = r.read(tx).await?;
+    let link = |name, section: &str, id: Uuid| Button::link(name, r.at(format_args!("{section}/{id}")));
     let to_referral = |id| link(Words("Its referral", "Реферальное начисление"), "referrals", id);
     let share = match it.is_of_a_referral() {
         true => to_referral(it.share_id),
@@ -151,16 +151,16 @@ pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
         .link(referral.map(|own| to_referral(own.meta.id)))
         .warning(reminder)
         .card(about(&it).wide());
-    page.cards.extend(actions(v, &it));
-    Ok(page.card(history::of(v, tx, &it.meta, &[]).await?))
+    page.cards.extend(actions(r, &it));
+    Ok(page.card(history::of(r, tx, &it.meta, &[]).await?))
 }
 
-fn actions(v: &Visitor, it: &Compensation) -> Vec<Card> {
+fn actions(r: &CabinetRequest, it: &Compensation) -> Vec<Card> {
     let refund = Card::action("refund", Words("PIN has paid it back", "PIN вернул деньги"), &it.meta)
         .field(Field::day("paidAt", Some(kernel_values::now().day())).required())
         .field(Field::text("paymentReference", None::<&str>))
-        .button(Button::new(REFUND, v.to("refund")));
-    let receipt = format!("{}?developerCompanyId={}", v.at("receipts/new"), it.developer_id);
+        .button(Button::new(REFUND, r.to("refund")));
+    let receipt = format!("{}?developerCompanyId={}", r.at("receipts/new"), it.developer_id);
     let offset = Card::titled("offset", Words("It is kept out of a payment", "Зачёт в платеже застройщика"))
         .note(Words(
             "Tick it in that payment’s receipt. For a wrong deal, make a receipt of zero with the right one.",
@@ -169,11 +169,11 @@ fn actions(v: &Visitor, it: &Compensation) -> Vec<Card> {
         .link(Button::link(Words("Make a receipt", "Оформить поступление"), receipt));
     let void = Card::action("void", NEVER_CAME, &it.meta)
         .note(Words("As when one payment was entered twice.", "Например, один платёж внесли дважды."))
-        .button(Button::danger(NEVER_CAME, v.to("void")));
-    let cancel = Card::action("cancel", CANCEL, &it.meta).button(Button::danger(CANCEL, v.to("cancel")));
+        .button(Button::danger(NEVER_CAME, r.to("void")));
+    let cancel = Card::action("cancel", CANCEL, &it.meta).button(Button::danger(CANCEL, r.to("cancel")));
     let reverse = Card::action("reverse", Words("It was a mistake", "Это была ошибка"), &it.meta)
         .field(Field::reason())
-        .button(Button::danger(REVERSE, v.to("reverse")));
+        .button(Button::danger(REVERSE, r.to("reverse")));
     match it.status {
         Open if it.receipt_id.is_some() => vec![cancel],
         Open => vec![refund, offset, void, cancel],
@@ -199,14 +199,14 @@ async fn with_debts(it: &Compensation, work: &mut Work<'_>) -> Result<Card> {
     }))
 }
 
-pub async fn create(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    let new = v.new_entity()?;
+pub async fn create(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    let new = r.new_entity()?;
     let given = GivenCompensation {
-        accrual_id: v.optional("accrualId", Visitor::guid)?,
-        referral_id: v.optional("referralId", Visitor::guid)?,
-        amount: v.input.has("accrualId").then(|| v.needed("amount", Visitor::rubles)).transpose()?,
-        owed_again: Some(v.input.has("owedAgain")),
-        reason: v.because().reason,
+        accrual_id: r.optional("accrualId", CabinetRequest::guid)?,
+        referral_id: r.optional("referralId", CabinetRequest::guid)?,
+        amount: r.input.has("accrualId").then(|| r.needed("amount", CabinetRequest::rubles)).transpose()?,
+        owed_again: Some(r.input.has("owedAgain")),
+        reason: r.because().reason,
     };
     compensations::create(work, new, &given).await?;
     let it: Compensation = Target::any(new.id).read(work.reading()).await?;
@@ -228,10 +228,10 @@ pub async fn create(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
     Ok(Outcome::done(said).after_asking(Words("Take this back?", "Вернуть эти деньги?"), TAKE_BACK, card))
 }
 
-pub async fn refund(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    let given = Refund { paid_at: v.moment("paidAt", None)?, payment_reference: v.input.text("paymentReference") };
-    compensations::refund(work, &v.target::<Compensation>()?, &given).await?;
-    let it: Compensation = v.read(work.reading()).await?;
+pub async fn refund(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    let given = Refund { paid_at: r.moment("paidAt", None)?, payment_reference: r.input.text("paymentReference") };
+    compensations::refund(work, &r.target::<Compensation>()?, &given).await?;
+    let it: Compensation = r.read(work.reading()).await?;
     let card = with_debts(&it, work).await?.note(Words(
         "Do this only once the bank has paid the developer. These sums leave the balances.",
         "Делайте это только после платежа застройщику. Суммы спишутся с балансов.",
@@ -244,9 +244,9 @@ const VOID_IT: Words = Words("Strike this money from its receipt?", "Исклю�
 const VOIDED: Words =
     Words("These sums leave the balances, on the day of the receipt.", "Суммы спишутся с балансов датой поступления.");
 
-pub async fn void(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    compensations::void(work, &v.target::<Compensation>()?).await?;
-    let it: Compensation = v.read(work.reading()).await?;
+pub async fn void(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    compensations::void(work, &r.target::<Compensation>()?).await?;
+    let it: Compensation = r.read(work.reading()).await?;
     let card = with_debts(&it, work).await?.note(VOIDED);
     Ok(Outcome::done(voided(it.taken_back.amount)).after_asking(VOID_IT, NEVER_CAME, card))
 }
@@ -255,17 +255,17 @@ fn voided(sum: Kopecks) -> kernel_sheets::Worded {
     worded!("Struck from the receipt: {}.", "Исключено из поступления: {}.", sum)
 }
 
-pub async fn cancel(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    compensations::cancel(work, &v.target::<Compensation>()?).await?;
-    let card = about(&v.read(work.reading()).await?).note(Words("Nothing is taken back.", "Ничего не возвращается."));
+pub async fn cancel(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    compensations::cancel(work, &r.target::<Compensation>()?).await?;
+    let card = about(&r.read(work.reading()).await?).note(Words("Nothing is taken back.", "Ничего не возвращается."));
     let said = worded!("The compensation is cancelled.", "Компенсация отменена.");
     Ok(Outcome::done(said).after_asking(Words("Cancel this compensation?", "Отменить компенсацию?"), CANCEL, card))
 }
 
-pub async fn reverse(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    compensations::reverse(work, &v.target::<Compensation>()?, &v.because()).await?;
-    let it: Compensation = v.read(work.reading()).await?;
-    let card = about(&it).fact(Words("Why it is reversed", "Причина сторно"), v.because().reason).note(Words(
+pub async fn reverse(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    compensations::reverse(work, &r.target::<Compensation>()?, &r.because()).await?;
+    let it: Compensation = r.read(work.reading()).await?;
+    let card = about(&it).fact(Words("Why it is reversed", "Причина сторно"), r.because().reason).note(Words(
         "These sums return to the balances, on the compensation’s own day.",
         "Суммы вернутся на балансы датой самой компенсации.",
     ));
@@ -277,8 +277,8 @@ pub async fn reverse(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
     ))
 }
 
-pub async fn never_came_form(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let receipt: Receipt = v.read(tx).await?;
+pub async fn never_came_form(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let receipt: Receipt = r.read(tx).await?;
     let mut accruals: Vec<Accrual> = storage::some(tx, &receipt.accrual_ids).await?;
     accruals.retain(|it| it.has_money() && it.uncompensated().amount > Kopecks::ZERO);
     let row = |it: &Accrual| {
@@ -295,18 +295,18 @@ pub async fn never_came_form(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
         .field(Field::reason())
         .field(Field::tick("owedAgain".into(), true, true).called(OWED_AGAIN))
         .table(Table::new([TICK, DEAL, AGENT, GROSS], accruals.iter().map(row)))
-        .button(Button::danger(NEVER_CAME, v.to("void")));
+        .button(Button::danger(NEVER_CAME, r.to("void")));
     let title = worded!("Receipt {}: the money never came", "Поступление {}: денег не было", &*receipt.number);
-    Ok(Page::new(title).card(card.with_ticks(v)))
+    Ok(Page::new(title).card(card.with_ticks(r)))
 }
 
 /// A compensation for each deal that is ticked, voided at once.
-pub async fn void_receipt(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    let (form, ids) = (v.new_entity()?, lists::picked::<Accrual>(v, work.reading()).await?);
+pub async fn void_receipt(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    let (form, ids) = (r.new_entity()?, lists::picked::<Accrual>(r, work.reading()).await?);
     given::list("accrualIds", &ids, ITEMS_MAX)?;
-    let owed_again = v.input.has("owedAgain");
+    let owed_again = r.input.has("owedAgain");
     let of = |id: &Uuid| {
-        let (owed_again, reason) = (Some(owed_again), v.because().reason);
+        let (owed_again, reason) = (Some(owed_again), r.because().reason);
         let given = GivenCompensation { accrual_id: Some(*id), owed_again, reason, ..GivenCompensation::default() };
         (New { id: Uuid::new_v5(&form.id, id.as_bytes()), ..form }, given)
     };
@@ -318,6 +318,6 @@ pub async fn void_receipt(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
     let rows = made.iter().map(|it| row![it.deal_id, it.recipient_id, it.taken_back.agent, it.taken_back.amount]);
     let table =
         Table::new([DEAL, AGENT, AGENTS_SHARE, GROSS], rows).total(row![TOTAL, Cell::default(), Cell::default(), sum]);
-    let card = Card::new("about").fact(REASON, v.because().reason).note(VOIDED).note(owed_again.then_some(OWED_AGAIN));
+    let card = Card::new("about").fact(REASON, r.because().reason).note(VOIDED).note(owed_again.then_some(OWED_AGAIN));
     Ok(Outcome::done(voided(sum)).after_asking(VOID_IT, NEVER_CAME, card.table(table)))
 }

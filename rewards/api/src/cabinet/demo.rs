@@ -2,7 +2,7 @@
 
 use axum::{Extension, extract::State, response::Response};
 use kernel_http::{problem::Problem, server::apart};
-use kernel_pages::Visit;
+use kernel_pages::PageRequest;
 use kernel_sheets::Words;
 use kernel_store::Database;
 use rewards_messages::Delivery;
@@ -24,7 +24,7 @@ pub struct Demo {
 
 pub(super) async fn complete_a_deal(
     State(Cabinet { app, demo, .. }): State<Cabinet>,
-    Extension(f): Extension<Visit>,
+    Extension(f): Extension<PageRequest>,
 ) -> Response {
     let id = f.value("once").parse().ok();
     let complete = async move || -> Result<Uuid> {

@@ -2,7 +2,7 @@
 
 use axum::response::Response;
 use kernel_sheets::Words;
-use kernel_store::{Database, Snapshot};
+use kernel_store::{Database, ReadTx};
 use rewards_domain::{
     Day,
     export::{Export, ExportStatus, GivenExport, Language, Report},
@@ -16,8 +16,8 @@ use super::{
     field::Field,
     lists,
     page::{Button, Card, Page, Table},
+    request::{CabinetRequest, Owned, Role},
     steps::Outcome,
-    visitor::{Owned, Role, Visitor},
     wording::*,
 };
 use crate::downloads;
@@ -26,8 +26,8 @@ pub const REPORTS: Words = Words("Reports", "Отчёты");
 const DOWNLOAD: Words = Words("Download", "Скачать");
 
 impl Owned for Export {
-    fn of(v: &Visitor) -> Filter {
-        Filter::exports(v.party, v.role == Role::Platform)
+    fn of(r: &CabinetRequest) -> Filter {
+        Filter::exports(r.party, r.role == Role::Platform)
     }
 }
 
@@ -39,14 +39,14 @@ fn status(it: &Export) -> &'static str {
     if it.status == ExportStatus::Pending { "BeingMade" } else { it.status.name() }
 }
 
-fn file(v: &Visitor, it: &Export) -> Option<String> {
-    (it.kept_until > Some(kernel_values::now())).then(|| format!("{}/file", v.of(it.meta.id)))
+fn file(r: &CabinetRequest, it: &Export) -> Option<String> {
+    (it.kept_until > Some(kernel_values::now())).then(|| format!("{}/file", r.of(it.meta.id)))
 }
 
-pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let (found, next) = lists::page::<Export>(v, tx, &Export::of(v)).await?;
+pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let (found, next) = lists::page::<Export>(r, tx, &Export::of(r)).await?;
     let (own, today) = (
-        Report::ALL.into_iter().filter(|it| it.is_the_platforms() == (v.role == Role::Platform)),
+        Report::ALL.into_iter().filter(|it| it.is_the_platforms() == (r.role == Role::Platform)),
         kernel_values::now().day(),
     );
     let form = Card::new("report")
@@ -54,11 +54,11 @@ pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
         .field(Field::one_of("report", None::<Report>, own))
         .field(Field::day("from", Day::month(today.month_number()).map(|(first, _)| first)).required())
         .field(Field::day("to", Some(today)).required())
-        .button(Button::new(Words("Make the report", "Сформировать"), v.to("create")));
+        .button(Button::new(Words("Make the report", "Сформировать"), r.to("create")));
     let row = |it: &Export| {
-        let download = file(v, it).map(|address| Cell::link(DOWNLOAD, address));
+        let download = file(r, it).map(|address| Cell::link(DOWNLOAD, address));
         row![
-            Cell::link(Cell::named(it.report), v.of(it.meta.id)),
+            Cell::link(Cell::named(it.report), r.of(it.meta.id)),
             days(it),
             it.meta.created_at,
             Cell::status(status(it)),
@@ -72,12 +72,12 @@ pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
     Ok(Page::new(REPORTS).card(form).card(Card::new("list").table(table).link(next)))
 }
 
-pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let it: Export = v.read(tx).await?;
+pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let it: Export = r.read(tx).await?;
     Ok(Page::new(Cell::named(it.report))
         .in_status(status(&it))
-        .link(file(v, &it).map(|address| Button::new(DOWNLOAD, address)))
-        .link((it.status == ExportStatus::Pending).then(|| Button::new(Words("Refresh", "Обновить"), v.afresh())))
+        .link(file(r, &it).map(|address| Button::new(DOWNLOAD, address)))
+        .link((it.status == ExportStatus::Pending).then(|| Button::new(Words("Refresh", "Обновить"), r.afresh())))
         .warning(it.failure.as_deref().map(sentence))
         .card(
             Card::new("about")
@@ -86,22 +86,22 @@ pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
         ))
 }
 
-pub async fn create(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
+pub async fn create(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
     let given = GivenExport {
-        report: v.needed("report", Visitor::choice)?,
-        from: Date(v.needed("from", Visitor::day)?),
-        to: Date(v.needed("to", Visitor::day)?),
-        lang: Some(v.lang.pick(Language::En, Language::Ru)),
+        report: r.needed("report", CabinetRequest::choice)?,
+        from: Date(r.needed("from", CabinetRequest::day)?),
+        to: Date(r.needed("to", CabinetRequest::day)?),
+        lang: Some(r.lang.pick(Language::En, Language::Ru)),
     };
-    exports::create(work, v.new_entity()?, v.role == Role::Platform, &given).await?;
+    exports::create(work, r.new_entity()?, r.role == Role::Platform, &given).await?;
     Ok(Outcome::done(worded!(
         "The report has been asked for. It takes a few seconds.",
         "Отчёт заказан. Это займёт несколько секунд."
     )))
 }
 
-pub async fn download(v: Visitor) -> crate::error::Result<Response> {
-    let service = &v.cabinet.app.service;
-    let own: Export = v.read(&mut service.db.snapshot().await?).await?;
-    Ok(downloads::file(service.download(own.meta.id, v.user()).await?))
+pub async fn download(r: CabinetRequest) -> crate::error::Result<Response> {
+    let service = &r.cabinet.app.service;
+    let own: Export = r.read(&mut service.db.begin_read().await?).await?;
+    Ok(downloads::file(service.download(own.meta.id, r.user()).await?))
 }

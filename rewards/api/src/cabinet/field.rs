@@ -1,7 +1,7 @@
 //! One field of a form. It is named as the API names it, so that a refusal leads to its label.
 
 use axum::http::StatusCode;
-use kernel_pages::Visit;
+use kernel_pages::PageRequest;
 use kernel_sheets::{Lang, Words};
 use rewards_domain::{Day, Kopecks, Meta};
 use uuid::Uuid;
@@ -99,14 +99,14 @@ impl Field {
     }
 
     /// A form that comes back after a mistake keeps its version, until its person has been told of the newer one.
-    pub fn value(&self, f: &Visit, form: &str) -> String {
+    pub fn value(&self, f: &PageRequest, form: &str) -> String {
         let is_renewed = matches!(self.kind, Kind::Hidden | Kind::Tick(_)) && f.status() == StatusCode::CONFLICT;
 
         if is_renewed { self.value.clone() } else { f.typed(form, &self.name, self.stored(f)) }
     }
 
     /// What is stored now, where an edit that someone has overtaken has something else.
-    pub fn overtaken_by(&self, f: &Visit, form: &str) -> Option<String> {
+    pub fn overtaken_by(&self, f: &PageRequest, form: &str) -> Option<String> {
         let stored = match self.kind {
             _ if f.status() != StatusCode::CONFLICT || !f.path().ends_with("/edit") => return None,
             Kind::Tick(is_ticked) if is_ticked != self.is_ticked(f, form) => if is_ticked { "✓" } else { "" }.into(),
@@ -117,11 +117,11 @@ impl Field {
         Some(if stored.is_empty() { f.t("empty", "пусто").into() } else { stored })
     }
 
-    fn stored(&self, f: &Visit) -> String {
+    fn stored(&self, f: &PageRequest) -> String {
         self.value.replace('.', if self.kind == Kind::Decimal { f.t(".", ",") } else { "." })
     }
 
-    pub fn is_ticked(&self, f: &Visit, form: &str) -> bool {
+    pub fn is_ticked(&self, f: &PageRequest, form: &str) -> bool {
         // "Tick all" is for a table's rows, and not for a choice beside it.
         f.input
             .get("ticks")
@@ -129,7 +129,7 @@ impl Field {
             .map_or(f.is_ticked(form, &self.name, self.kind == Kind::Tick(true)), |which| which == "all")
     }
 
-    pub fn choices(&self, f: &Visit) -> Vec<(&str, String)> {
+    pub fn choices(&self, f: &PageRequest) -> Vec<(&str, String)> {
         let mut all: Vec<_> = self.choices.iter().map(|(value, cell)| (value.as_str(), cell.shown(f))).collect();
         all.sort_by_cached_key(|(value, name)| kernel_pages::guids(value).next().map(|_| name.to_lowercase()));
         all

@@ -1,5 +1,5 @@
 use kernel_sheets::Words;
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use rewards_domain::{Adjustment, AdjustmentKind, Meta, Step, accrual::AccrualStatus};
 use rewards_service::{Result, consuming::CONSUMER};
 use rewards_storage::audit;
@@ -8,14 +8,14 @@ use uuid::Uuid;
 use super::{
     cell::Cell,
     page::{Card, Table},
-    visitor::{Role, Visitor},
+    request::{CabinetRequest, Role},
     wording::REASON,
 };
 
 /// Every version of an entity. A developer is not told how its commission is divided.
-pub async fn of(v: &Visitor, tx: &mut Snapshot, meta: &Meta, corrections: &[Adjustment]) -> Result<Card> {
+pub async fn of(r: &CabinetRequest, tx: &mut ReadTx, meta: &Meta, corrections: &[Adjustment]) -> Result<Card> {
     let mut steps = audit::history(tx, [meta.id]).await?;
-    steps.retain(|step| v.role != Role::Developer || step.action != AdjustmentKind::Distribution.name());
+    steps.retain(|step| r.role != Role::Developer || step.action != AdjustmentKind::Distribution.name());
     let row = |Step { version, action, actor, at, reason, .. }| {
         let what = match corrections.iter().find(|row| row.version == version) {
             Some(row) => worded!("{}: {} → {}", "{}: {} → {}", Cell::named(&action), row.before, row.after).into(),
@@ -27,7 +27,7 @@ pub async fn of(v: &Visitor, tx: &mut Snapshot, meta: &Meta, corrections: &[Adju
             Err(_) => actor.into(),
         };
         // Only a returned payout has one there, and that is the agent's business.
-        let is_private = v.role == Role::Developer && action == AccrualStatus::MoneyReceived.name();
+        let is_private = r.role == Role::Developer && action == AccrualStatus::MoneyReceived.name();
         row![at, what, who, reason.filter(|_| !is_private)]
     };
     let headings = [Words("When", "Когда"), Words("What", "Что"), Words("Who", "Кто"), REASON];

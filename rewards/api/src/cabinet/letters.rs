@@ -1,7 +1,7 @@
 //! Messages that were refused, or that contradict what has been made.
 
 use kernel_sheets::{Lang, Worded, Words};
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use rewards_domain::{
     Code,
     deal::{Deal, Part},
@@ -19,8 +19,8 @@ use super::{
     lists::{self, PAGE_ROWS},
     page::{Button, Card, Page, Table},
     repricing,
+    request::CabinetRequest,
     steps::Outcome,
-    visitor::Visitor,
     wording::*,
 };
 
@@ -34,12 +34,12 @@ fn detail(letter: &Letter) -> Cell {
     Cell::code(format!("{}: {}", letter.topic, letter.refusal.reason))
 }
 
-pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let after = v.optional("after", Visitor::whole)?.unwrap_or(0);
+pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let after = r.optional("after", CabinetRequest::whole)?.unwrap_or(0);
     let found = storage::letters::list(tx, LetterStatus::Open, after, i64::from(PAGE_ROWS) + 1).await?;
-    let (found, next) = lists::cut(v, found.into_iter().map(|it| (it.id, it)).collect(), "after");
+    let (found, next) = lists::cut(r, found.into_iter().map(|it| (it.id, it)).collect(), "after");
     let row = |it: &Letter| {
-        let number = Cell::link(it.id.to_string(), format!("{}?letter={}", v.to("one"), it.id));
+        let number = Cell::link(it.id.to_string(), format!("{}?letter={}", r.to("one"), it.id));
         row![number, it.refused_at, it.deal_id, Cell::named(it.refusal.code), detail(it)]
     };
     let headings = [Words("Number", "Номер"), Words("When", "Когда"), DEAL, CAUSE, DETAIL];
@@ -50,14 +50,14 @@ pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
     Ok(Page::new(LETTERS).card(card))
 }
 
-pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let id = v.needed("letter", Visitor::whole)?;
+pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let id = r.needed("letter", CabinetRequest::whole)?;
     let (letter, message) = letters::find(tx, id, LetterStatus::Open).await?;
     let deal = match letter.deal_id {
         Some(id) => deals::find(tx, id).await?,
         None => None,
     };
-    let incoming = message.read(v.cabinet.app.service.currency_id).incoming.ok().filter(|_| letter.part.is_none());
+    let incoming = message.read(r.cabinet.app.service.currency_id).incoming.ok().filter(|_| letter.part.is_none());
     let is_conflict = letter.refusal.code == Code::DealConflict;
     let about = Card::new("about")
         .wide()
@@ -66,15 +66,15 @@ pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
         .fact(DEAL, letter.deal_id)
         .fact(DETAIL, detail(&letter));
     let form = |name, title| Card::titled(name, title).field(Field::hidden("letter", id)).field(Field::reason());
-    let accept = form("accept", ACCEPT).button(Button::new(ACCEPT, v.to("accept"))).note(Words(
+    let accept = form("accept", ACCEPT).button(Button::new(ACCEPT, r.to("accept"))).note(Words(
         "What contradicts it is cancelled, and the deal is priced anew.",
         "Противоречащие начисления отменяются, и сделка рассчитывается заново.",
     ));
-    let dismiss = form("dismiss", DISMISS).button(Button::danger(DISMISS, v.to("dismiss"))).note(STAYS);
+    let dismiss = form("dismiss", DISMISS).button(Button::danger(DISMISS, r.to("dismiss"))).note(STAYS);
     Ok(Page::new(worded!("Dead letter {}", "Непринятое сообщение {}", id.to_string()))
         .card(about)
         .card(deal.as_ref().filter(|_| is_conflict).map(|deal| versions(deal, incoming.as_ref())))
-        .card(deal.as_ref().and_then(|deal| made(v, deal)))
+        .card(deal.as_ref().and_then(|deal| made(r, deal)))
         .card(is_conflict.then_some(accept))
         .card(dismiss))
 }
@@ -134,26 +134,26 @@ fn versions(deal: &Deal, incoming: Option<&Incoming>) -> Card {
     Card::titled("versions", DEAL).table(Table::new(headings, rows))
 }
 
-fn made(v: &Visitor, deal: &Deal) -> Option<Card> {
-    let link = |kind, section, id| Cell::link(kind, v.at(format_args!("{section}/{id}")));
+fn made(r: &CabinetRequest, deal: &Deal) -> Option<Card> {
+    let link = |kind, section, id| Cell::link(kind, r.at(format_args!("{section}/{id}")));
     let accruals = deal.accruals.iter().map(|it| {
         row![link(COMMISSION, "accruals", it.meta.id), it.parties.agent_id, Cell::status(it.status), it.amount]
     });
     let referrals = deal.referrals.iter().map(|it| {
-        row![link(REFERRAL, "referrals", it.meta.id), it.grounds.partner_id, Cell::status(it.status), it.amount]
+        row![link(REFERRAL, "referrals", it.meta.id), it.basis.partner_id, Cell::status(it.status), it.amount]
     });
     let table = Table::new([Words("What", "Что"), WHOSE, STATUS, AMOUNT], accruals.chain(referrals));
     (!table.rows.is_empty()).then(|| Card::titled("made", Words("What has been made", "Что начислено")).table(table))
 }
 
-pub async fn accept(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    letters::accept(work, v.needed("letter", Visitor::whole)?, &v.because()).await?;
+pub async fn accept(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    letters::accept(work, r.needed("letter", CabinetRequest::whole)?, &r.because()).await?;
     let question = Words("Accept this letter?", "Принять новые данные?");
     Ok(Outcome::done(worded!("It is accepted.", "Принято.")).after_asking(question, ACCEPT, repricing::changes(work)))
 }
 
-pub async fn dismiss(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    letters::dismiss(work, &[v.needed("letter", Visitor::whole)?], &v.because()).await?;
+pub async fn dismiss(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    letters::dismiss(work, &[r.needed("letter", CabinetRequest::whole)?], &r.because()).await?;
     let question = Words("Dismiss this letter?", "Отклонить сообщение?");
     let card = Card::new("about").note(STAYS);
     Ok(Outcome::done(worded!("It is dismissed.", "Сообщение отклонено.")).after_asking(question, DISMISS, card))

@@ -1,7 +1,7 @@
 //! What lists share: their filter, their pages, and their ticks.
 
 use kernel_sheets::Words;
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use rewards_domain::Meta;
 use rewards_service::Result;
 use rewards_storage::{self as storage, Entity, Filter};
@@ -11,7 +11,7 @@ use super::{
     cell::Cell,
     field::Field,
     page::{Button, Card},
-    visitor::Visitor,
+    request::CabinetRequest,
 };
 
 pub const PAGE_ROWS: u8 = 50;
@@ -20,40 +20,41 @@ pub const ANY: Words = Words("Any", "Все");
 pub const PICK: &str = "pick-";
 
 /// One page, newest first, with the link to the next.
-pub async fn page<T: Entity>(v: &Visitor, tx: &mut Snapshot, filter: &Filter) -> Result<(Vec<T>, Option<Button>)> {
-    let (found, _) = storage::list(tx, filter, v.optional("before", Visitor::whole)?, i64::from(PAGE_ROWS) + 1).await?;
-    Ok(cut(v, found, "before"))
+pub async fn page<T: Entity>(r: &CabinetRequest, tx: &mut ReadTx, filter: &Filter) -> Result<(Vec<T>, Option<Button>)> {
+    let (found, _) =
+        storage::list(tx, filter, r.optional("before", CabinetRequest::whole)?, i64::from(PAGE_ROWS) + 1).await?;
+    Ok(cut(r, found, "before"))
 }
 
 /// Takes one row more than a page, each with its place in the list.
-pub fn cut<T>(v: &Visitor, mut found: Vec<(i64, T)>, parameter: &str) -> (Vec<T>, Option<Button>) {
+pub fn cut<T>(r: &CabinetRequest, mut found: Vec<(i64, T)>, parameter: &str) -> (Vec<T>, Option<Button>) {
     let has_more = found.len() > PAGE_ROWS.into();
     found.truncate(PAGE_ROWS.into());
     let next = |(place, _): &(i64, T)| {
-        Button::link(Words("Next page", "Дальше"), kernel_pages::with(&v.afresh(), parameter, place))
+        Button::link(Words("Next page", "Дальше"), kernel_pages::with(&r.afresh(), parameter, place))
     };
     let link = found.last().filter(|_| has_more).map(next);
     (found.into_iter().map(|(_, it)| it).collect(), link)
 }
 
-pub fn by_status<T: AsRef<str>>(v: &Visitor, all: impl IntoIterator<Item = T>) -> Field {
-    Field::one_of("status", v.input.get("status"), all).or(ANY)
+pub fn by_status<T: AsRef<str>>(r: &CabinetRequest, all: impl IntoIterator<Item = T>) -> Field {
+    Field::one_of("status", r.input.get("status"), all).or(ANY)
 }
 
-pub fn by_party(v: &Visitor, name: &str, ids: Vec<Uuid>) -> Field {
-    Field::party(name, v.input.get(name), ids).or(ANY)
+pub fn by_party(r: &CabinetRequest, name: &str, ids: Vec<Uuid>) -> Field {
+    Field::party(name, r.input.get(name), ids).or(ANY)
 }
 
 /// Narrows to the deals that were completed on the days asked for.
-pub fn in_days(v: &Visitor, filter: Filter) -> Result<Filter> {
-    Ok(filter.completed(v.optional("from", Visitor::day)?, v.optional("to", Visitor::day)?))
+pub fn in_days(r: &CabinetRequest, filter: Filter) -> Result<Filter> {
+    Ok(filter.completed(r.optional("from", CabinetRequest::day)?, r.optional("to", CabinetRequest::day)?))
 }
 
 /// The form of [`in_days`], after other fields.
-pub fn filter(v: &Visitor, fields: Vec<Field>) -> Card {
-    let [from, to] = ["from", "to"].map(|name| v.value(name).parse().ok());
+pub fn filter(r: &CabinetRequest, fields: Vec<Field>) -> Card {
+    let [from, to] = ["from", "to"].map(|name| r.value(name).parse().ok());
     let is_backwards = from.zip(to).is_some_and(|(from, to)| from > to);
-    let mut card = Card::new("filter").wide().button(Button::link(Words("Show", "Показать"), v.section()));
+    let mut card = Card::new("filter").wide().button(Button::link(Words("Show", "Показать"), r.section()));
     (card.fields, card.is_filter) = (fields, true);
     card.note(is_backwards.then_some(Words("The last day is before the first.", "Последний день раньше первого.")))
         .field(Field::day("from", from))
@@ -65,19 +66,19 @@ pub fn pick(meta: &Meta, deal_id: Uuid, is_ticked: bool) -> Cell {
 }
 
 /// The ids of the rows that are ticked, none of which has changed since it was shown.
-pub async fn picked<T: Entity>(v: &Visitor, tx: &mut Snapshot) -> Result<Vec<Uuid>> {
-    let ids = v.ticked(PICK);
+pub async fn picked<T: Entity>(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Vec<Uuid>> {
+    let ids = r.ticked(PICK);
     for it in storage::some::<T>(tx, &ids).await? {
-        it.meta().require_version(Some(v.needed(&format!("{PICK}{}", it.meta().id), Visitor::whole)?))?;
+        it.meta().require_version(Some(r.needed(&format!("{PICK}{}", it.meta().id), CabinetRequest::whole)?))?;
     }
     Ok(ids)
 }
 
 /// The form of a draft: the step that makes a new one, or saves the one of the address.
-pub fn draft_form(v: &Visitor, edited: Option<&Meta>) -> Card {
-    let (edited, save) = (edited.filter(|_| v.id.is_some()), Words("Save the draft", "Сохранить черновик"));
+pub fn draft_form(r: &CabinetRequest, edited: Option<&Meta>) -> Card {
+    let (edited, save) = (edited.filter(|_| r.id.is_some()), Words("Save the draft", "Сохранить черновик"));
     Card::new("draft")
         .wide()
         .field(edited.map(Field::version))
-        .button(Button::new(save, v.to(edited.map_or("create", |_| "save"))))
+        .button(Button::new(save, r.to(edited.map_or("create", |_| "save"))))
 }

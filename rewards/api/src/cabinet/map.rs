@@ -6,7 +6,7 @@ use kernel_http::{
     problem::{Problem, Result},
     tokens::Caller,
 };
-use kernel_pages::{Link, Menu, Visit};
+use kernel_pages::{Link, Menu, PageRequest};
 use kernel_sheets::Words;
 use uuid::Uuid;
 
@@ -47,7 +47,7 @@ impl Map {
             .filter(|(address, _)| self.party(caller, address).is_ok())
     }
 
-    pub fn menu(&self, f: &Visit) -> Menu {
+    pub fn menu(&self, f: &PageRequest) -> Menu {
         let link = |(address, name): (String, _)| Link {
             is_here: f.path().starts_with(&address),
             address,

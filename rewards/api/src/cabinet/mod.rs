@@ -26,6 +26,7 @@ mod policies;
 mod receipts;
 mod referrals;
 mod repricing;
+mod request;
 mod routing;
 mod rule_form;
 mod rules;
@@ -34,7 +35,6 @@ mod steps;
 mod terms;
 mod typed;
 mod unpriced;
-mod visitor;
 mod withheld;
 mod wording;
 
@@ -47,7 +47,7 @@ use axum::{
     routing::{get, post},
 };
 use kernel_http::{problem::Problem, tokens::OpenId};
-use kernel_pages::{Drafts, Site, Visit};
+use kernel_pages::{Drafts, PageRequest, Site};
 use kernel_sheets::Words;
 
 pub use self::demo::Demo;
@@ -84,7 +84,7 @@ pub fn router(app: &Arc<App>, open_id: Option<OpenId>, demo: Option<Demo>) -> Ro
         in_plain_terms: |text, _| text.into(),
         drafts: Drafts::default(),
     };
-    let first_page = async |Extension(f): Extension<Visit>| {
+    let first_page = async |Extension(f): Extension<PageRequest>| {
         let first = f.menu().entries.into_iter().next().map(|link| link.address).unwrap_or_default();
         // What a form has said is told there.
         Redirect::to(&kernel_pages::with(&first, "draft", f.value("draft"))).into_response()

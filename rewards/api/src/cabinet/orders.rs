@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use kernel_sheets::{Worded, Words};
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use rewards_domain::{
     Hold, Kopecks, Meta,
     accrual::Accrual,
@@ -25,8 +25,8 @@ use super::{
     history, lists,
     page::{Button, Card, Page, Table},
     payout_returns::CAME_BACK,
+    request::{CabinetRequest, Owned, Role},
     steps::Outcome,
-    visitor::{Owned, Role, Visitor},
     wording::*,
 };
 
@@ -43,12 +43,12 @@ const FREED: Words =
     Words("Its shares can then go into another order.", "После этого суммы можно включить в другую ведомость.");
 
 /// PIN reads them, and records their returns.
-fn is_of_all_agencies(v: &Visitor) -> bool {
-    v.section() == v.at("agency-orders")
+fn is_of_all_agencies(r: &CabinetRequest) -> bool {
+    r.section() == r.at("agency-orders")
 }
 
-fn kind(v: &Visitor) -> OrderKind {
-    if v.role == Role::Platform && !is_of_all_agencies(v) {
+fn kind(r: &CabinetRequest) -> OrderKind {
+    if r.role == Role::Platform && !is_of_all_agencies(r) {
         OrderKind::ReferralReward
     } else {
         OrderKind::AgencyCommission
@@ -56,10 +56,10 @@ fn kind(v: &Visitor) -> OrderKind {
 }
 
 impl Owned for Order {
-    fn of(v: &Visitor) -> Filter {
+    fn of(r: &CabinetRequest) -> Filter {
         Filter::all()
-            .and_if("company_id", (!is_of_all_agencies(v)).then_some(v.party))
-            .named("kind", Some(kind(v).name()))
+            .and_if("company_id", (!is_of_all_agencies(r)).then_some(r.party))
+            .named("kind", Some(kind(r).name()))
     }
 }
 
@@ -73,8 +73,8 @@ struct Share {
 }
 
 /// Those of an order, and perhaps all that one could take.
-async fn shares(v: &Visitor, tx: &mut Snapshot, order: Option<&Order>, with_payable: bool) -> Result<Vec<Share>> {
-    async fn read<T: Entity>(tx: &mut Snapshot, ids: &[Uuid], payable: Option<Filter>) -> Result<Vec<T>> {
+async fn shares(r: &CabinetRequest, tx: &mut ReadTx, order: Option<&Order>, with_payable: bool) -> Result<Vec<Share>> {
+    async fn read<T: Entity>(tx: &mut ReadTx, ids: &[Uuid], payable: Option<Filter>) -> Result<Vec<T>> {
         let mut found = storage::some(tx, ids).await?;
         if let Some(payable) = payable {
             found.extend(storage::oldest(tx, &payable, ITEMS_MAX.saturating_sub(ids.len())).await?);
@@ -82,9 +82,9 @@ async fn shares(v: &Visitor, tx: &mut Snapshot, order: Option<&Order>, with_paya
         Ok(found)
     }
     let ids: Vec<_> = order.iter().flat_map(|it| &it.items).map(|item| item.share_id).collect();
-    Ok(match kind(v) {
+    Ok(match kind(r) {
         OrderKind::AgencyCommission => {
-            let found = read::<Accrual>(tx, &ids, with_payable.then(|| Accrual::of(v).payable_accruals(true))).await?;
+            let found = read::<Accrual>(tx, &ids, with_payable.then(|| Accrual::of(r).payable_accruals(true))).await?;
             let share = |it: Accrual| Share {
                 deal_id: it.parties.deal_id,
                 recipient_id: it.parties.agent_id,
@@ -97,8 +97,8 @@ async fn shares(v: &Visitor, tx: &mut Snapshot, order: Option<&Order>, with_paya
         OrderKind::ReferralReward => {
             let found = read::<Referral>(tx, &ids, with_payable.then(|| Filter::all().payable_referrals(true))).await?;
             let share = |it: Referral| Share {
-                deal_id: it.grounds.deal_id,
-                recipient_id: it.grounds.partner_id,
+                deal_id: it.basis.deal_id,
+                recipient_id: it.basis.partner_id,
                 amount: it.left(),
                 hold: it.hold,
                 meta: it.meta,
@@ -109,16 +109,16 @@ async fn shares(v: &Visitor, tx: &mut Snapshot, order: Option<&Order>, with_paya
 }
 
 impl Share {
-    fn deal(&self, v: &Visitor) -> Cell {
-        let section = if kind(v) == OrderKind::ReferralReward { "referrals" } else { "accruals" };
+    fn deal(&self, r: &CabinetRequest) -> Cell {
+        let section = if kind(r) == OrderKind::ReferralReward { "referrals" } else { "accruals" };
         let held = self.hold.map(|hold| worded!("{} ({})", "{} ({})", self.deal_id, Cell::named(hold)));
-        Cell::link(held.map_or(self.deal_id.into(), Cell::from), v.at(format_args!("{section}/{}", self.meta.id)))
+        Cell::link(held.map_or(self.deal_id.into(), Cell::from), r.at(format_args!("{section}/{}", self.meta.id)))
     }
 }
 
 /// The deal of each of its shares.
-pub async fn deals_of(v: &Visitor, tx: &mut Snapshot, order: &Order) -> Result<HashMap<Uuid, Cell>> {
-    Ok(shares(v, tx, Some(order), false).await?.iter().map(|share| (share.meta.id, share.deal(v))).collect())
+pub async fn deals_of(r: &CabinetRequest, tx: &mut ReadTx, order: &Order) -> Result<HashMap<Uuid, Cell>> {
+    Ok(shares(r, tx, Some(order), false).await?.iter().map(|share| (share.meta.id, share.deal(r))).collect())
 }
 
 fn held_warning(order: &Order, shares: &[Share]) -> Option<Worded> {
@@ -138,7 +138,7 @@ fn held_warning(order: &Order, shares: &[Share]) -> Option<Worded> {
     }
 }
 
-async fn twice_warning(tx: &mut Snapshot, order: &Order) -> Result<Option<Worded>> {
+async fn twice_warning(tx: &mut ReadTx, order: &Order) -> Result<Option<Worded>> {
     let nets = nets::of(tx, order.recipients()).await?;
     let count = order.paying_twice(&nets).count();
     Ok((count > 0).then(|| {
@@ -150,17 +150,17 @@ async fn twice_warning(tx: &mut Snapshot, order: &Order) -> Result<Option<Worded
     }))
 }
 
-pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let (found, next) = lists::page::<Order>(v, tx, &Order::of(v)).await?;
-    let of_all = is_of_all_agencies(v);
+pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let (found, next) = lists::page::<Order>(r, tx, &Order::of(r)).await?;
+    let of_all = is_of_all_agencies(r);
     let row = |it: &Order| {
         let paid_on = it.paid_at.map(|at| at.day());
-        let start = row![Cell::link(it.meta.id, v.of(it.meta.id)), it.meta.created_at.day(), status(it), paid_on];
+        let start = row![Cell::link(it.meta.id, r.of(it.meta.id)), it.meta.created_at.day(), status(it), paid_on];
         start.into_iter().chain(of_all.then(|| it.company_id.into())).chain([it.amount.into()]).collect()
     };
     let start = [Words("Order", "Ведомость"), Words("Made", "Создана"), STATUS, PAID_ON];
     let table = Table::new([&start[..], &[AGENCY][..of_all.into()], &[AMOUNT]].concat(), found.iter().map(row));
-    let page = Page::new(if of_all { OF_AGENCIES } else { ORDERS }).link(Button::new(NEW, v.to("new")));
+    let page = Page::new(if of_all { OF_AGENCIES } else { ORDERS }).link(Button::new(NEW, r.to("new")));
     Ok(page.card(Card::new("list").table(table).link(next)))
 }
 
@@ -196,10 +196,10 @@ fn by_recipient(it: &Order) -> Card {
         .table(table.total(row(TOTAL.into(), [it.withheld, it.amount])))
 }
 
-pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let it: Order = v.read(tx).await?;
-    let shares = shares(v, tx, Some(&it), false).await?;
-    let deals: HashMap<_, _> = shares.iter().map(|share| (share.meta.id, share.deal(v))).collect();
+pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let it: Order = r.read(tx).await?;
+    let shares = shares(r, tx, Some(&it), false).await?;
+    let deals: HashMap<_, _> = shares.iter().map(|share| (share.meta.id, share.deal(r))).collect();
     let item = |item: &Item| {
         let status = Cell::status(item.status(it.status));
         row![deals.get(&item.share_id).cloned(), item.recipient_id, status, item.withheld, item.amount]
@@ -211,73 +211,73 @@ pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
     let mut page = Page::new(worded!("Payout order {}", "Ведомость выплат {}", it.meta.id))
         .warning(held_warning(&it, &shares).filter(|_| it.status != Paid))
         .warning(paid_twice)
-        .link(can_come_back.then(|| Button::link(CAME_BACK, v.to("came-back"))))
-        .link((it.status == Draft).then(|| Button::link(EDIT, v.to("edit"))))
-        .card(by_recipient(&it).fact(AGENCY, is_of_all_agencies(v).then_some(it.company_id)));
+        .link(can_come_back.then(|| Button::link(CAME_BACK, r.to("came-back"))))
+        .link((it.status == Draft).then(|| Button::link(EDIT, r.to("edit"))))
+        .card(by_recipient(&it).fact(AGENCY, is_of_all_agencies(r).then_some(it.company_id)));
     page.status = Some(status(&it));
     page.cards.extend(match it.status {
         Draft => vec![
-            action("approve", APPROVE).button(Button::new(APPROVE, v.to("approve"))),
-            action("cancel", CANCEL).button(Button::danger(CANCEL, v.to("cancel"))),
+            action("approve", APPROVE).button(Button::new(APPROVE, r.to("approve"))),
+            action("cancel", CANCEL).button(Button::danger(CANCEL, r.to("cancel"))),
         ],
         PendingPayment => vec![
             action("pay", PAY)
                 .field(Field::day("paidAt", Some(kernel_values::now().day())).required())
-                .button(Button::new(PAY, v.to("pay"))),
-            action("reject", REJECT).field(Field::reason()).button(Button::danger(REJECT, v.to("reject"))),
+                .button(Button::new(PAY, r.to("pay"))),
+            action("reject", REJECT).field(Field::reason()).button(Button::danger(REJECT, r.to("reject"))),
         ],
         Paid | Rejected | Cancelled => Vec::new(),
     });
     Ok(page
         .card(Card::titled("items", Words("By deal", "По сделкам")).table(items))
-        .card(history::of(v, tx, &it.meta, &[]).await?))
+        .card(history::of(r, tx, &it.meta, &[]).await?))
 }
 
-pub async fn form(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let old = if v.id.is_some() { Some(v.read::<Order>(tx).await?) } else { None };
-    let (all, own) = (shares(v, tx, old.as_ref(), true).await?, old.as_ref().map(|it| it.items.len()));
+pub async fn form(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let old = if r.id.is_some() { Some(r.read::<Order>(tx).await?) } else { None };
+    let (all, own) = (shares(r, tx, old.as_ref(), true).await?, old.as_ref().map(|it| it.items.len()));
     let row = |(at, it): (usize, &Share)| {
         let is_ticked = own.is_none_or(|own| at < own) && it.hold.is_none() && it.amount > Kopecks::ZERO;
-        row![lists::pick(&it.meta, it.deal_id, is_ticked), it.deal(v), it.recipient_id, it.amount]
+        row![lists::pick(&it.meta, it.deal_id, is_ticked), it.deal(r), it.recipient_id, it.amount]
     };
-    let card = lists::draft_form(v, old.as_ref().map(|it| &it.meta))
+    let card = lists::draft_form(r, old.as_ref().map(|it| &it.meta))
         .note(Words(
             "These are the shares whose money has come, and which no order holds.",
             "Здесь суммы, по которым поступили деньги и которых нет в других ведомостях.",
         ))
         .table(Table::new([TICK, DEAL, RECIPIENT, AMOUNT], all.iter().enumerate().map(row)));
     Ok(Page::new(if old.is_some() { Words("Edit the order", "Изменение ведомости") } else { NEW })
-        .card(card.with_ticks(v)))
+        .card(card.with_ticks(r)))
 }
 
-async fn given(v: &Visitor, work: &mut Work<'_>) -> Result<GivenItems> {
-    let accrual_ids = match kind(v) {
-        OrderKind::AgencyCommission => lists::picked::<Accrual>(v, work.reading()).await?,
-        OrderKind::ReferralReward => lists::picked::<Referral>(v, work.reading()).await?,
+async fn given(r: &CabinetRequest, work: &mut Work<'_>) -> Result<GivenItems> {
+    let accrual_ids = match kind(r) {
+        OrderKind::AgencyCommission => lists::picked::<Accrual>(r, work.reading()).await?,
+        OrderKind::ReferralReward => lists::picked::<Referral>(r, work.reading()).await?,
     };
     Ok(GivenItems { accrual_ids })
 }
 
-async fn saved(v: &Visitor, work: &mut Work<'_>, id: Uuid) -> Result<Outcome> {
-    let it: Order = v.own::<Order>(id).read(work.reading()).await?;
+async fn saved(r: &CabinetRequest, work: &mut Work<'_>, id: Uuid) -> Result<Outcome> {
+    let it: Order = r.own::<Order>(id).read(work.reading()).await?;
     Ok(Outcome::done(worded!("The draft is saved, for {}.", "Черновик на {} сохранён.", it.amount)))
 }
 
-pub async fn create(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    let (new, given) = (v.new_entity()?, given(v, work).await?);
-    orders::create(work, new, kind(v), &given).await?;
-    saved(v, work, new.id).await
+pub async fn create(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    let (new, given) = (r.new_entity()?, given(r, work).await?);
+    orders::create(work, new, kind(r), &given).await?;
+    saved(r, work, new.id).await
 }
 
-pub async fn save(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    let given = given(v, work).await?;
-    let id = orders::replace_items(work, &v.target::<Order>()?, &given).await?;
-    saved(v, work, id).await
+pub async fn save(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    let given = given(r, work).await?;
+    let id = orders::replace_items(work, &r.target::<Order>()?, &given).await?;
+    saved(r, work, id).await
 }
 
-pub async fn approve(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    orders::approve(work, &v.target::<Order>()?).await?;
-    let it: Order = v.read(work.reading()).await?;
+pub async fn approve(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    orders::approve(work, &r.target::<Order>()?).await?;
+    let it: Order = r.read(work.reading()).await?;
     let card =
         by_recipient(&it).note(Words("It can then no longer be edited.", "После этого изменить её будет нельзя."));
     Ok(Outcome::done(worded!("Approved: {} is to be paid.", "Утверждено к выплате: {}.", it.amount)).after_asking(
@@ -287,9 +287,9 @@ pub async fn approve(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
     ))
 }
 
-pub async fn pay(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    orders::mark_paid(work, &v.target::<Order>()?, &Payment { paid_at: v.moment("paidAt", None)? }).await?;
-    let it: Order = v.read(work.reading()).await?;
+pub async fn pay(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    orders::mark_paid(work, &r.target::<Order>()?, &Payment { paid_at: r.moment("paidAt", None)? }).await?;
+    let it: Order = r.read(work.reading()).await?;
     let (paid_on, made_on) = (it.paid_at.map(|at| at.day()), it.meta.created_at.day());
     let too_early = paid_on.filter(|day| *day < made_on).map(|day| {
         worded!(
@@ -307,12 +307,12 @@ pub async fn pay(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
         .after_asking(Words("Mark this order as paid?", "Отметить выплату по ведомости?"), PAY, card)
         .warning(too_early)
         .warning(twice_warning(work.reading(), &it).await?)
-        .warning(held_warning(&it, &shares(v, work.reading(), Some(&it), false).await?)))
+        .warning(held_warning(&it, &shares(r, work.reading(), Some(&it), false).await?)))
 }
 
-pub async fn reject(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    orders::reject(work, &v.target::<Order>()?, &v.because()).await?;
-    let card = by_recipient(&v.read(work.reading()).await?)
+pub async fn reject(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    orders::reject(work, &r.target::<Order>()?, &r.because()).await?;
+    let card = by_recipient(&r.read(work.reading()).await?)
         .note(Words("Make sure that the bank has not paid it.", "Убедитесь, что банк её не исполнил."));
     Ok(Outcome::done(worded!("The order is rejected.", "Ведомость отклонена.")).after_asking(
         Words("Reject this order?", "Отклонить ведомость?"),
@@ -321,8 +321,8 @@ pub async fn reject(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
     ))
 }
 
-pub async fn cancel(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    orders::cancel(work, &v.target::<Order>()?).await?;
-    let card = by_recipient(&v.read(work.reading()).await?).note(FREED);
+pub async fn cancel(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    orders::cancel(work, &r.target::<Order>()?).await?;
+    let card = by_recipient(&r.read(work.reading()).await?).note(FREED);
     Ok(Outcome::done(worded!("The draft is cancelled.", "Черновик отменён.")).after_asking(CANCEL_IT, CANCEL, card))
 }

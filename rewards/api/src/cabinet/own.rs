@@ -1,7 +1,7 @@
 //! An agent's payouts and figures.
 
 use kernel_sheets::Words;
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use rewards_domain::{accrual::Accrual, net::HolderKind, statistics::Achievement};
 use rewards_service::Result;
 use rewards_storage::{self as storage, replicas, statistics, summaries};
@@ -10,7 +10,7 @@ use super::{
     cell::Cell,
     lists::{self, PAGE_ROWS},
     page::{Card, Page, Table},
-    visitor::Visitor,
+    request::CabinetRequest,
     withheld,
     wording::*,
 };
@@ -18,14 +18,15 @@ use super::{
 pub const PAYOUTS: Words = Words("My payouts", "Мои выплаты");
 pub const STATISTICS: Words = Words("My statistics", "Моя статистика");
 
-pub async fn payouts(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
+pub async fn payouts(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let found =
-        summaries::payouts(tx, v.party, None, v.optional("before", Visitor::whole)?, i64::from(PAGE_ROWS) + 1).await?;
-    let (found, next) = lists::cut(v, found.into_iter().map(|it| (it.place, it)).collect(), "before");
+        summaries::payouts(tx, r.party, None, r.optional("before", CabinetRequest::whole)?, i64::from(PAGE_ROWS) + 1)
+            .await?;
+    let (found, next) = lists::cut(r, found.into_iter().map(|it| (it.place, it)).collect(), "before");
     let accruals: Vec<Accrual> = storage::some(tx, &Vec::from_iter(found.iter().map(|it| it.item.share_id))).await?;
     let row = |it: &summaries::Payout| {
         let accrual = accruals.iter().find(|own| own.meta.id == it.item.share_id);
-        let deal = accrual.map(|own| Cell::link(own.parties.deal_id, v.at(format_args!("accruals/{}", own.meta.id))));
+        let deal = accrual.map(|own| Cell::link(own.parties.deal_id, r.at(format_args!("accruals/{}", own.meta.id))));
         row![
             deal,
             it.agency_id,
@@ -39,11 +40,11 @@ pub async fn payouts(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
         Table::new([DEAL, AGENCY, STATUS, Words("Paid on", "Дата выплаты"), WITHHELD, AMOUNT], found.iter().map(row));
     Ok(Page::new(PAYOUTS)
         .card(Card::new("list").table(table).link(next))
-        .card(withheld::card(v, tx, HolderKind::Agent).await?))
+        .card(withheld::card(r, tx, HolderKind::Agent).await?))
 }
 
-pub async fn statistics(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let (it, fixations) = (statistics::of(tx, v.party).await?, replicas::fixations_of(tx, v.party).await?);
+pub async fn statistics(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let (it, fixations) = (statistics::of(tx, r.party).await?, replicas::fixations_of(tx, r.party).await?);
     let (reached, name) = (it.achievements(fixations), Words("Achievement", "Достижение"));
     let row = |one| row![Cell::named(one), Cell::status(if reached.contains(&one) { "Reached" } else { "NotYet" })];
     Ok(Page::new(STATISTICS)

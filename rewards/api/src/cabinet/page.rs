@@ -4,7 +4,7 @@ use askama::Template;
 use axum::response::Response;
 use kernel_pages::{guids, short};
 use kernel_sheets::{Lang, Words};
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use rewards_domain::{
     Meta, Timestamp, accrual::Accrual, compensation::Compensation, receipt::Receipt, referral::Referral, rule::Rule,
 };
@@ -15,7 +15,7 @@ use super::{
     cell::Cell,
     demo::NEW_DEAL,
     field::{Field, Kind},
-    visitor::Visitor,
+    request::CabinetRequest,
 };
 use crate::error::Result;
 
@@ -149,8 +149,8 @@ impl Card {
     }
 
     /// Adds the buttons that tick all rows, and none.
-    pub fn with_ticks(self, v: &Visitor) -> Self {
-        let button = |name, which| Button { ticks: Some(which), ..Button::link(name, v.afresh()) };
+    pub fn with_ticks(self, r: &CabinetRequest) -> Self {
+        let button = |name, which| Button { ticks: Some(which), ..Button::link(name, r.afresh()) };
         self.button(button(Words("Tick all", "Отметить все"), "all"))
             .button(button(Words("Untick all", "Снять отметки"), "none"))
     }
@@ -171,7 +171,7 @@ impl Card {
 #[derive(Template)]
 #[template(path = "page.html")]
 struct Drawn<'a> {
-    f: &'a Visitor,
+    f: &'a CabinetRequest,
     page: Page,
     once: String,
 }
@@ -212,37 +212,37 @@ impl Page {
         Uuid::new_v5(&Uuid::nil(), said.join("\n").as_bytes()).to_string()
     }
 
-    pub async fn draw(mut self, mut v: Visitor, tx: &mut Snapshot) -> Result<Response> {
-        self.links.retain(|link| v.may_use(&link.address));
-        self.cards.retain(|card| card.buttons.first().is_none_or(|first| v.may_use(&first.address)));
-        let mut ids: Vec<_> = v.user().parse().into_iter().collect();
+    pub async fn draw(mut self, mut r: CabinetRequest, tx: &mut ReadTx) -> Result<Response> {
+        self.links.retain(|link| r.may_use(&link.address));
+        self.cards.retain(|card| card.buttons.first().is_none_or(|first| r.may_use(&first.address)));
+        let mut ids: Vec<_> = r.user().parse().into_iter().collect();
         for card in &mut self.cards {
-            card.links.retain(|link| v.may_use(&link.address));
+            card.links.retain(|link| r.may_use(&link.address));
             card.fields.iter().for_each(|field| field.add_ids_to(&mut ids));
         }
         let own = self.tiles.iter_mut().map(|(_, value)| value).chain(&mut self.warnings).chain([&mut self.title]);
         for cell in self.cards.iter_mut().flat_map(Card::cells).chain(own) {
-            cell.link.take_if(|address| !v.may_use(address));
+            cell.link.take_if(|address| !r.may_use(address));
             cell.add_ids_to(&mut ids);
         }
-        let told: Vec<_> = v.notice.iter().flat_map(|it| guids(it.words.say(Lang::En))).map(|(_, id)| id).collect();
-        v.f.names = directory::names(tx, ids.into_iter().chain(told.clone())).await?;
+        let told: Vec<_> = r.notice.iter().flat_map(|it| guids(it.words.say(Lang::En))).map(|(_, id)| id).collect();
+        r.f.names = directory::names(tx, ids.into_iter().chain(told.clone())).await?;
         if !told.is_empty() {
-            name_entities(&mut v, tx, &told).await?;
+            name_entities(&mut r, tx, &told).await?;
         }
-        let once = v.input.text("once").filter(|_| v.path().ends_with("/new")).unwrap_or(Uuid::new_v4().to_string());
-        Ok(v.render(Drawn { f: &v, page: self, once }))
+        let once = r.input.text("once").filter(|_| r.path().ends_with("/new")).unwrap_or(Uuid::new_v4().to_string());
+        Ok(r.render(Drawn { f: &r, page: self, once }))
     }
 }
 
 /// A refusal has their ids, and a person knows them by their deals, numbers and names.
-async fn name_entities(v: &mut Visitor, tx: &mut Snapshot, ids: &[Uuid]) -> Result<()> {
+async fn name_entities(r: &mut CabinetRequest, tx: &mut ReadTx, ids: &[Uuid]) -> Result<()> {
     let accruals = storage::some::<Accrual>(tx, ids).await?.into_iter().map(|it| (it.meta.id, it.parties.deal_id));
-    let referrals = storage::some::<Referral>(tx, ids).await?.into_iter().map(|it| (it.meta.id, it.grounds.deal_id));
+    let referrals = storage::some::<Referral>(tx, ids).await?.into_iter().map(|it| (it.meta.id, it.basis.deal_id));
     let compensations = storage::some::<Compensation>(tx, ids).await?.into_iter().map(|it| (it.meta.id, it.deal_id));
     let deals: Vec<_> = accruals.chain(referrals).chain(compensations).collect();
     let named = directory::names(tx, deals.iter().map(|(_, deal)| *deal)).await?;
-    let names = &mut v.f.names;
+    let names = &mut r.f.names;
     names.extend(deals.into_iter().map(|(id, deal)| (id, named.get(&deal).cloned().unwrap_or(short(deal)))));
     names.extend(storage::some::<Receipt>(tx, ids).await?.into_iter().map(|it| (it.meta.id, it.number)));
     names.extend(storage::some::<Rule>(tx, ids).await?.into_iter().map(|it| (it.meta.id, format!("«{}»", it.name))));

@@ -1,7 +1,7 @@
 //! Payments of an order that have come back, or were never made.
 
 use kernel_sheets::Words;
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use rewards_domain::{
     given::{self, Time},
     order::{Item, Order},
@@ -16,8 +16,8 @@ use super::{
     lists::PICK,
     orders::{RECIPIENT, deals_of},
     page::{Button, Card, Page, Table},
+    request::CabinetRequest,
     steps::Outcome,
-    visitor::Visitor,
     wording::*,
 };
 
@@ -26,9 +26,9 @@ const RECORD: Words = Words("Record the return", "Отметить возвра�
 const BY_THE_BANK: &str = "ReturnedByTheBank";
 const BY_MISTAKE: &str = "MarkedByMistake";
 
-pub async fn form(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let order: Order = v.read(tx).await?;
-    let deals = deals_of(v, tx, &order).await?;
+pub async fn form(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let order: Order = r.read(tx).await?;
+    let deals = deals_of(r, tx, &order).await?;
     let row = |item: &Item| {
         let tick = Field::tick(format!("{PICK}{}", item.id), true, order.items.len() == 1).called(item.recipient_id);
         row![tick, deals.get(&item.share_id).cloned(), item.recipient_id, item.amount]
@@ -39,23 +39,23 @@ pub async fn form(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
         .field(Field::day("returnedAt", Some(kernel_values::now().day())))
         .field(Field::reason())
         .table(Table::new([TICK, DEAL, RECIPIENT, AMOUNT], standing.map(row)))
-        .button(Button::danger(RECORD, v.to("return")));
-    Ok(Page::new(CAME_BACK).card(card.with_ticks(v)))
+        .button(Button::danger(RECORD, r.to("return")));
+    Ok(Page::new(CAME_BACK).card(card.with_ticks(r)))
 }
 
-pub async fn record(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    let (new, order) = (v.new_entity()?, v.read::<Order>(work.reading()).await?);
-    let is_cash = v.needed("cause", Visitor::text)? != BY_MISTAKE;
-    let returned_at: Option<Time> = is_cash.then(|| v.moment("returnedAt", None)).transpose()?;
-    let item_ids = v.ticked(PICK);
+pub async fn record(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    let (new, order) = (r.new_entity()?, r.read::<Order>(work.reading()).await?);
+    let is_cash = r.needed("cause", CabinetRequest::text)? != BY_MISTAKE;
+    let returned_at: Option<Time> = is_cash.then(|| r.moment("returnedAt", None)).transpose()?;
+    let item_ids = r.ticked(PICK);
     given::list("accrualIds", &item_ids, ITEMS_MAX)?;
     let given =
-        GivenReturn { order_id: order.meta.id, item_ids: Some(item_ids), returned_at, reason: v.because().reason };
+        GivenReturn { order_id: order.meta.id, item_ids: Some(item_ids), returned_at, reason: r.because().reason };
     orders::record_return(work, new, &given).await?;
 
     let it: PayoutReturn = Target::any(new.id).read(work.reading()).await?;
-    let order: Order = v.read(work.reading()).await?;
-    let deals = deals_of(v, work.reading(), &order).await?;
+    let order: Order = r.read(work.reading()).await?;
+    let deals = deals_of(r, work.reading(), &order).await?;
     let returned = order.items.iter().filter(|item| item.return_id == Some(new.id));
     let rows =
         returned.map(|item| row![deals.get(&item.share_id).cloned(), item.recipient_id, item.withheld, item.amount]);

@@ -1,7 +1,7 @@
 //! Developers' payments.
 
 use kernel_sheets::Words;
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use rewards_domain::{
     Kopecks,
     accrual::Accrual,
@@ -22,8 +22,8 @@ use super::{
     history,
     lists::{self, PICK},
     page::{Button, Card, Page, Table},
+    request::{CabinetRequest, Owned},
     steps::Outcome,
-    visitor::{Owned, Visitor},
     wording::*,
 };
 
@@ -34,7 +34,7 @@ const KEPT_OUT: Words = Words("Compensations kept out", "Зачтённые ко
 const NETTED: &str = "netted-";
 
 impl Owned for Receipt {
-    fn of(_: &Visitor) -> Filter {
+    fn of(_: &CabinetRequest) -> Filter {
         Filter::all()
     }
 }
@@ -58,29 +58,29 @@ fn with_sums(page: Page, payment: Option<Kopecks>, Sums { accruals, netted }: Su
 
 const COLUMNS: [Words; 4] = [DEAL, COMPLETED, AGENCY, GROSS];
 
-fn columns(v: &Visitor, it: &Accrual) -> Vec<Cell> {
-    let deal = Cell::link(it.parties.deal_id, v.at(format_args!("accruals/{}", it.meta.id)));
+fn columns(r: &CabinetRequest, it: &Accrual) -> Vec<Cell> {
+    let deal = Cell::link(it.parties.deal_id, r.at(format_args!("accruals/{}", it.meta.id)));
     row![deal, it.parties.completed_at.day(), it.parties.agency_id, it.amount]
 }
 
-fn netted_columns(v: &Visitor, it: &Compensation) -> Vec<Cell> {
+fn netted_columns(r: &CabinetRequest, it: &Compensation) -> Vec<Cell> {
     let deal = worded!("Compensation on {}", "Компенсация по {}", it.deal_id);
-    let deal = Cell::link(deal, v.at(format_args!("compensations/{}", it.meta.id)));
+    let deal = Cell::link(deal, r.at(format_args!("compensations/{}", it.meta.id)));
     row![deal, Cell::default(), it.agency_id, Kopecks(-it.taken_back.amount.0)]
 }
 
-pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
+pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let start = |id| {
-        Cell::link(Words("Make a receipt", "Оформить поступление"), format!("{}?developerCompanyId={id}", v.to("new")))
+        Cell::link(Words("Make a receipt", "Оформить поступление"), format!("{}?developerCompanyId={id}", r.to("new")))
     };
     let awaited =
         summaries::awaiting_receipt(tx).await?.into_iter().map(|(id, count, sum)| row![id, count, sum, start(id)]);
     let awaited =
         Card::titled("awaited", Words("Confirmed, and in no receipt", "Подтверждено и не входит в поступления"))
             .table(Table::new([DEVELOPER, ACCRUALS, GROSS, Words("", "")], awaited));
-    let (found, next) = lists::page::<Receipt>(v, tx, &Filter::all()).await?;
+    let (found, next) = lists::page::<Receipt>(r, tx, &Filter::all()).await?;
     let row = |it: &Receipt| {
-        let number = Cell::link(&*it.number, v.of(it.meta.id));
+        let number = Cell::link(&*it.number, r.of(it.meta.id));
         row![
             number,
             it.received_at.day(),
@@ -108,8 +108,8 @@ fn about(it: &Receipt) -> Card {
         .fact(KEPT_OUT, Some(it.compensation_ids.len()).filter(|count| *count > 0))
 }
 
-pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let it: Receipt = v.read(tx).await?;
+pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let it: Receipt = r.read(tx).await?;
     let accruals: Vec<Accrual> = storage::some(tx, &it.accrual_ids).await?;
     let netted: Vec<Compensation> = storage::some(tx, &it.compensation_ids).await?;
     let sums = Sums {
@@ -122,30 +122,31 @@ pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
     let voided = voided
         .filter(|_| it.status == Registered)
         .map(|sum| worded!("Of this payment, {} never came.", "Из этого платежа не поступило {}.", sum));
-    let rows = accruals.iter().map(|it| columns(v, it)).chain(netted.iter().map(|it| netted_columns(v, it)));
+    let rows = accruals.iter().map(|it| columns(r, it)).chain(netted.iter().map(|it| netted_columns(r, it)));
     let hint = Words("To take a deal’s money back, open the deal.", "Чтобы вернуть деньги по сделке, откройте её.");
     let mut status = Card::action("status", STATUS, &it.meta);
-    status.buttons.extend(agrees.then(|| Button::new(REGISTER, v.to("register"))));
+    status.buttons.extend(agrees.then(|| Button::new(REGISTER, r.to("register"))));
     let differs = Words(
         "It can be registered only when the payment is exactly the sum of its accruals, less its compensations.",
         "Зарегистрировать поступление можно, только когда платёж в точности равен сумме начислений за вычетом компенсаций.",
     );
     let page = Page::new(worded!("Receipt {}", "Поступление {}", &*it.number)).in_status(it.status);
     Ok(with_sums(page, Some(it.amount), sums)
-        .link((it.status == Registered).then(|| Button::link(NEVER_CAME, v.to("never-came"))))
+        .link((it.status == Registered).then(|| Button::link(NEVER_CAME, r.to("never-came"))))
         .warning(voided)
-        .link(is_draft.then(|| Button::link(EDIT, v.to("edit"))))
+        .link(is_draft.then(|| Button::link(EDIT, r.to("edit"))))
         .warning((is_draft && !agrees).then_some(differs))
         .card(if is_draft { about(&it) } else { about(&it).wide() })
-        .card(is_draft.then(|| status.button(Button::danger(CANCEL, v.to("cancel")))))
+        .card(is_draft.then(|| status.button(Button::danger(CANCEL, r.to("cancel")))))
         .card(Card::new("items").note((it.status == Registered).then_some(hint)).table(Table::new(COLUMNS, rows)))
-        .card(history::of(v, tx, &it.meta, &[]).await?))
+        .card(history::of(r, tx, &it.meta, &[]).await?))
 }
 
-pub async fn form(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let old = if v.id.is_some() { Some(v.read::<Receipt>(tx).await?) } else { None };
+pub async fn form(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let old = if r.id.is_some() { Some(r.read::<Receipt>(tx).await?) } else { None };
     let (it, ids) = (old.as_ref(), old.as_ref().map_or(&[][..], |it| &it.accrual_ids));
-    let developer_id = it.map_or_else(|| v.needed("developerCompanyId", Visitor::guid), |it| Ok(it.developer_id))?;
+    let developer_id =
+        it.map_or_else(|| r.needed("developerCompanyId", CabinetRequest::guid), |it| Ok(it.developer_id))?;
     let mut all: Vec<Accrual> = storage::some(tx, ids).await?;
     all.extend(
         storage::oldest(
@@ -161,47 +162,47 @@ pub async fn form(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
         .map(|(at, own)| lists::pick(&own.meta, own.parties.deal_id, it.is_none() || at < ids.len()))
         .collect();
     let ticked =
-        all.iter().zip(&ticks).filter(|(_, tick)| tick.field.as_ref().is_some_and(|field| field.is_ticked(v, "draft")));
+        all.iter().zip(&ticks).filter(|(_, tick)| tick.field.as_ref().is_some_and(|field| field.is_ticked(r, "draft")));
     // The payment is never filled in from the accruals: it is the bank's figure that they are checked against.
     let amount = Field::rubles("amount", it.map(|it| it.amount))
         .called(Words("Amount in the bank statement", "Сумма по выписке банка"));
-    let payment = kernel_sheets::sheet::read_amount(&amount.value(v, "draft")).ok();
+    let payment = kernel_sheets::sheet::read_amount(&amount.value(r, "draft")).ok();
     let title = worded!("A payment from {}", "Платёж: {}", developer_id);
     let mut sums = Sums { accruals: ticked.map(|(it, _)| it.amount.0).sum(), netted: 0 };
     let mut rows = Vec::new();
     for (compensation, is_in_it) in nettable(tx, it, developer_id).await? {
         let tick =
             Field::tick(format!("{NETTED}{}", compensation.meta.id), true, is_in_it).called(compensation.deal_id);
-        sums.netted += if tick.is_ticked(v, "draft") { compensation.taken_back.amount.0 } else { 0 };
-        rows.push([row![tick], netted_columns(v, &compensation)].concat());
+        sums.netted += if tick.is_ticked(r, "draft") { compensation.taken_back.amount.0 } else { 0 };
+        rows.push([row![tick], netted_columns(r, &compensation)].concat());
     }
-    rows.extend(all.iter().zip(ticks.clone()).map(|(it, tick)| [vec![tick], columns(v, it)].concat()));
+    rows.extend(all.iter().zip(ticks.clone()).map(|(it, tick)| [vec![tick], columns(r, it)].concat()));
     let page = with_sums(Page::new(title), payment, sums);
-    let card = lists::draft_form(v, it.map(|it| &it.meta))
+    let card = lists::draft_form(r, it.map(|it| &it.meta))
         .field(Field::hidden("developerCompanyId", developer_id))
         .field(amount.required())
         .field(Field::day("receivedAt", Some(it.map_or(kernel_values::now(), |it| it.received_at).day())).required())
         .field(Field::text("paymentReference", it.and_then(|it| it.payment_reference.as_ref())))
         .table(Table::new([&[TICK][..], &COLUMNS].concat(), rows))
-        .button(Button::link(Words("Add up", "Пересчитать"), v.afresh()));
-    Ok(page.card(card.with_ticks(v)))
+        .button(Button::link(Words("Add up", "Пересчитать"), r.afresh()));
+    Ok(page.card(card.with_ticks(r)))
 }
 
 /// The developer's open compensations, each with whether the draft has it.
-async fn nettable(tx: &mut Snapshot, draft: Option<&Receipt>, developer_id: Uuid) -> Result<Vec<(Compensation, bool)>> {
+async fn nettable(tx: &mut ReadTx, draft: Option<&Receipt>, developer_id: Uuid) -> Result<Vec<(Compensation, bool)>> {
     let own = storage::some(tx, draft.map_or(&[], |it| &it.compensation_ids)).await?;
     let free = storage::oldest(tx, &Filter::by("developer_id", developer_id).awaiting_settlement(), ITEMS_MAX).await?;
     Ok(own.into_iter().map(|it| (it, true)).chain(free.into_iter().map(|it| (it, false))).collect())
 }
 
-fn given(v: &Visitor, old: Option<&Receipt>) -> Result<GivenReceipt> {
+fn given(r: &CabinetRequest, old: Option<&Receipt>) -> Result<GivenReceipt> {
     Ok(GivenReceipt {
-        developer_company_id: v.needed("developerCompanyId", Visitor::guid)?,
-        amount: v.needed("amount", Visitor::rubles)?,
-        received_at: v.moment("receivedAt", old.map(|it| it.received_at))?,
-        payment_reference: v.input.text("paymentReference"),
-        accrual_ids: v.ticked(PICK),
-        compensation_ids: Some(v.ticked(NETTED)),
+        developer_company_id: r.needed("developerCompanyId", CabinetRequest::guid)?,
+        amount: r.needed("amount", CabinetRequest::rubles)?,
+        received_at: r.moment("receivedAt", old.map(|it| it.received_at))?,
+        payment_reference: r.input.text("paymentReference"),
+        accrual_ids: r.ticked(PICK),
+        compensation_ids: Some(r.ticked(NETTED)),
     })
 }
 
@@ -212,18 +213,18 @@ fn saved() -> Outcome {
     ))
 }
 
-pub async fn create(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    receipts::create(work, v.new_entity()?, &given(v, None)?).await.map(|()| saved())
+pub async fn create(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    receipts::create(work, r.new_entity()?, &given(r, None)?).await.map(|()| saved())
 }
 
-pub async fn save(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    let given = given(v, Some(&v.read(work.reading()).await?))?;
-    receipts::edit(work, &v.target::<Receipt>()?, &given).await.map(|_| saved())
+pub async fn save(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    let given = given(r, Some(&r.read(work.reading()).await?))?;
+    receipts::edit(work, &r.target::<Receipt>()?, &given).await.map(|_| saved())
 }
 
-pub async fn register(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    receipts::register(work, &v.target::<Receipt>()?).await?;
-    let it: Receipt = v.read(work.reading()).await?;
+pub async fn register(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    receipts::register(work, &r.target::<Receipt>()?).await?;
+    let it: Receipt = r.read(work.reading()).await?;
     let accruals: Vec<Accrual> = storage::some(work.reading(), &it.accrual_ids).await?;
     let (received_on, last_deal) =
         (it.received_at.day(), accruals.iter().map(|it| it.parties.completed_at.day()).max());
@@ -244,12 +245,12 @@ pub async fn register(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
         .warning(too_early))
 }
 
-pub async fn cancel(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    receipts::cancel(work, &v.target::<Receipt>()?).await?;
+pub async fn cancel(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    receipts::cancel(work, &r.target::<Receipt>()?).await?;
     let freed = Words(
         "Its accruals can then go into another receipt.",
         "После этого начисления можно включить в другое поступление.",
     );
-    let card = about(&v.read(work.reading()).await?).note(freed);
+    let card = about(&r.read(work.reading()).await?).note(freed);
     Ok(Outcome::done(worded!("The draft is cancelled.", "Черновик отменён.")).after_asking(CANCEL_IT, CANCEL, card))
 }

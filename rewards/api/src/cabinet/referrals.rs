@@ -1,7 +1,7 @@
 //! Referrals, for their partners and for PIN.
 
 use kernel_sheets::Words;
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use rewards_domain::{
     CancelReason, Kopecks,
     accrual::NewAmount,
@@ -21,8 +21,8 @@ use super::{
     field::Field,
     history, lists,
     page::{Button, Card, Page, Table},
+    request::{CabinetRequest, Owned, Role},
     steps::Outcome,
-    visitor::{Owned, Role, Visitor},
     withheld,
     wording::*,
 };
@@ -32,30 +32,30 @@ const ADJUST: Words = Words("Correct the amount", "Исправить сумму
 const CANCEL: Words = Words("Cancel the referral", "Отменить начисление");
 
 impl Owned for Referral {
-    fn of(v: &Visitor) -> Filter {
-        Filter::all().and_if("partner_id", (v.role != Role::Platform).then_some(v.party))
+    fn of(r: &CabinetRequest) -> Filter {
+        Filter::all().and_if("partner_id", (r.role != Role::Platform).then_some(r.party))
     }
 }
 
-pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
+pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let selected =
-        lists::in_days(v, Referral::of(v).and_if("partner_id", v.optional("partnerUserId", Visitor::guid)?))?;
-    let status = v.optional("status", Visitor::choice)?.map(ReferralStatus::name);
-    let (found, next) = lists::page::<Referral>(v, tx, &selected.clone().named("status", status)).await?;
+        lists::in_days(r, Referral::of(r).and_if("partner_id", r.optional("partnerUserId", CabinetRequest::guid)?))?;
+    let status = r.optional("status", CabinetRequest::choice)?.map(ReferralStatus::name);
+    let (found, next) = lists::page::<Referral>(r, tx, &selected.clone().named("status", status)).await?;
     let sums = summaries::of_referrals(tx, &selected).await?;
     let sum = |status| Kopecks(sums.iter().filter(|sum| sum.status == status).map(|sum| sum.amount.0).sum());
     let page = Page::new(Words("Referral rewards", "Реферальные начисления"));
     let page =
         [Pending, Approved, Paid].into_iter().fold(page, |page, status| page.tile(Cell::named(status), sum(status)));
-    let (mut fields, is_platform) = (vec![lists::by_status(v, ReferralStatus::ALL)], v.role == Role::Platform);
+    let (mut fields, is_platform) = (vec![lists::by_status(r, ReferralStatus::ALL)], r.role == Role::Platform);
     if is_platform {
-        fields.push(lists::by_party(v, "partnerUserId", directory::partners(tx).await?));
+        fields.push(lists::by_party(r, "partnerUserId", directory::partners(tx).await?));
     }
-    let row = |it @ Referral { meta, grounds, .. }: &Referral| {
-        let party = if is_platform { grounds.partner_id } else { grounds.developer_id };
+    let row = |it @ Referral { meta, basis, .. }: &Referral| {
+        let party = if is_platform { basis.partner_id } else { basis.developer_id };
         row![
-            Cell::link(grounds.deal_id, v.of(meta.id)),
-            grounds.completed_at.day(),
+            Cell::link(basis.deal_id, r.of(meta.id)),
+            basis.completed_at.day(),
             Cell::standing(it.status, it.hold, it.left()),
             party,
             it.left()
@@ -65,21 +65,21 @@ pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
         [DEAL, COMPLETED, STATUS, if is_platform { PARTNER } else { DEVELOPER }, AMOUNT],
         found.iter().map(row),
     );
-    let withheld = if is_platform { None } else { withheld::card(v, tx, HolderKind::Partner).await? };
-    Ok(page.card(lists::filter(v, fields)).card(Card::new("list").table(table).link(next)).card(withheld))
+    let withheld = if is_platform { None } else { withheld::card(r, tx, HolderKind::Partner).await? };
+    Ok(page.card(lists::filter(r, fields)).card(Card::new("list").table(table).link(next)).card(withheld))
 }
 
 fn about(it: &Referral) -> Card {
     Card::new("about")
-        .fact(DEAL, it.grounds.deal_id)
-        .fact(COMPLETED, it.grounds.completed_at.day())
-        .fact(DEVELOPER, it.grounds.developer_id)
-        .fact(PARTNER, it.grounds.partner_id)
+        .fact(DEAL, it.basis.deal_id)
+        .fact(COMPLETED, it.basis.completed_at.day())
+        .fact(DEVELOPER, it.basis.developer_id)
+        .fact(PARTNER, it.basis.partner_id)
 }
 
-pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let it: Referral = v.read(tx).await?;
-    let (price, percent) = (it.grounds.basis_amount, it.grounds.percent);
+pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let it: Referral = r.read(tx).await?;
+    let (price, percent) = (it.basis.basis_amount, it.basis.percent);
     let mut rows = vec![
         row![Words("Price", "Цена"), Cell::named("FinalPrice"), price],
         row![Words("Reward", "Вознаграждение"), worded!("{} of the price", "{} от цены", percent), percent.of(price)],
@@ -96,11 +96,11 @@ pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
             "У сделки нет агента, поэтому поступление его не одобрит.",
         ))
         .field(Field::reason())
-        .button(Button::new(APPROVE, v.to("approve")));
+        .button(Button::new(APPROVE, r.to("approve")));
     let adjust = Card::action("adjust", ADJUST, &it.meta)
         .field(Field::rubles("amount", Some(it.amount)).required())
         .field(Field::reason())
-        .button(Button::new(ADJUST, v.to("adjust")));
+        .button(Button::new(ADJUST, r.to("adjust")));
     let cancel = Card::action("cancel", CANCEL, &it.meta)
         .field(Field::one_of(
             "cancelReason",
@@ -108,19 +108,19 @@ pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
             [CancelReason::Manual, CancelReason::BondRevoked],
         ))
         .field(Field::reason())
-        .button(Button::danger(CANCEL, v.to("cancel")));
+        .button(Button::danger(CANCEL, r.to("cancel")));
     let mut page =
-        Page::new(worded!("Referral on the deal {}", "Реферальное начисление по сделке {}", it.grounds.deal_id));
+        Page::new(worded!("Referral on the deal {}", "Реферальное начисление по сделке {}", it.basis.deal_id));
     page.status = Some(Cell::standing(it.status, it.hold, it.left()));
     Ok(page
         .warning(it.hold.map(held))
         .link(
             it.replaces_id
-                .map(|id| Button::link(Words("The one that it corrects", "Исправленное начисление"), v.of(id))),
+                .map(|id| Button::link(Words("The one that it corrects", "Исправленное начисление"), r.of(id))),
         )
         .link(
             it.order_id.map(|id| {
-                Button::link(Words("Its payout order", "Ведомость выплат"), v.at(format_args!("orders/{id}")))
+                Button::link(Words("Its payout order", "Ведомость выплат"), r.at(format_args!("orders/{id}")))
             }),
         )
         .warning(it.cancel_reason.map(Cell::named))
@@ -130,19 +130,19 @@ pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
         )
         .card(about(&it).wide())
         .card(arithmetic::card(rows))
-        .card(compensations::of_share(v, &it.compensations))
-        .card(compensations::referral_form(v, &it))
-        .card((it.status == Pending && !it.grounds.has_agent).then_some(approve))
+        .card(compensations::of_share(r, &it.compensations))
+        .card(compensations::referral_form(r, &it))
+        .card((it.status == Pending && !it.basis.has_agent).then_some(approve))
         .card(is_free.then_some(adjust))
         .card(is_free.then_some(cancel))
-        .card(history::of(v, tx, &it.meta, &it.adjustments).await?))
+        .card(history::of(r, tx, &it.meta, &it.adjustments).await?))
 }
 
-pub async fn approve(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    referrals::approve(work, &v.target::<Referral>()?, &v.because()).await?;
-    let it: Referral = v.read(work.reading()).await?;
+pub async fn approve(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    referrals::approve(work, &r.target::<Referral>()?, &r.because()).await?;
+    let it: Referral = r.read(work.reading()).await?;
     let credited = Words("The sum goes to the partner’s balance.", "Сумма будет зачислена на баланс партнёра.");
-    let card = about(&it).fact(AMOUNT, it.amount).fact(REASON, v.because().reason).note(credited);
+    let card = about(&it).fact(AMOUNT, it.amount).fact(REASON, r.because().reason).note(credited);
     Ok(Outcome::done(worded!("Approved for {}.", "Одобрено на {}.", it.amount)).after_asking(
         Words("Approve this referral?", "Одобрить начисление?"),
         APPROVE,
@@ -150,11 +150,11 @@ pub async fn approve(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
     ))
 }
 
-pub async fn adjust(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    let before: Referral = v.read(work.reading()).await?;
-    let given = NewAmount { amount: v.needed("amount", Visitor::rubles)?, reason: v.because().reason };
-    let id = referrals::adjust(work, &v.target::<Referral>()?, &given).await?;
-    let it: Referral = v.own::<Referral>(id).read(work.reading()).await?;
+pub async fn adjust(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    let before: Referral = r.read(work.reading()).await?;
+    let given = NewAmount { amount: r.needed("amount", CabinetRequest::rubles)?, reason: r.because().reason };
+    let id = referrals::adjust(work, &r.target::<Referral>()?, &given).await?;
+    let it: Referral = r.own::<Referral>(id).read(work.reading()).await?;
     require_change("amount", before.amount, it.amount)?;
     let replaced = Words(
         "It is on the partner’s balance, so it is cancelled, and a new one takes its place.",
@@ -170,11 +170,11 @@ pub async fn adjust(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
     ))
 }
 
-pub async fn cancel(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
+pub async fn cancel(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
     let given =
-        Cancellation { reason: v.because().reason, cancel_reason: v.optional("cancelReason", Visitor::choice)? };
-    let it: Referral = v.read(work.reading()).await?;
-    referrals::cancel(work, &v.target::<Referral>()?, &given).await?;
+        Cancellation { reason: r.because().reason, cancel_reason: r.optional("cancelReason", CabinetRequest::choice)? };
+    let it: Referral = r.read(work.reading()).await?;
+    referrals::cancel(work, &r.target::<Referral>()?, &given).await?;
     let debited = Words("The sum leaves the partner’s balance.", "Сумма будет списана с баланса партнёра.");
     let card = about(&it)
         .fact(AMOUNT, it.amount)

@@ -23,7 +23,7 @@ pub fn changes(work: &Work<'_>) -> Card {
             row![it.parties.deal_id, what, COMMISSION, it.parties.agent_id, it.pricing.fee, it.amount]
         };
         let of_referral = |it: &Referral, what| {
-            row![it.grounds.deal_id, what, REFERRAL, it.grounds.partner_id, Cell::default(), it.amount]
+            row![it.basis.deal_id, what, REFERRAL, it.basis.partner_id, Cell::default(), it.amount]
         };
         match event {
             Event::AccrualCreated(it) => Some(of_accrual(it, made)),

@@ -8,7 +8,7 @@ use axum::{
 use kernel_http::server::apart;
 use kernel_pages::Draft;
 use kernel_sheets::Words;
-use kernel_store::{Database, Snapshot};
+use kernel_store::{Database, ReadTx};
 use rewards_service::Work;
 use uuid::Uuid;
 
@@ -16,8 +16,8 @@ use super::{
     CABINET, Cabinet,
     map::Map,
     page::Page,
+    request::CabinetRequest,
     steps::{self, Outcome},
-    visitor::Visitor,
 };
 use crate::{SERVICE, access::AnyOf, collection::Shared, error::Result, routing::CALL_TIME_MAX};
 
@@ -30,13 +30,16 @@ pub struct Screens {
     any_of: AnyOf,
 }
 
-async fn answer(v: Visitor, handler: impl AsyncFnOnce(Visitor) -> Result<Response> + Send + 'static) -> Response {
-    apart(CALL_TIME_MAX, async move || handler(v).await).await.unwrap_or_else(|error| error.0.response(SERVICE))
+async fn answer(
+    r: CabinetRequest,
+    handler: impl AsyncFnOnce(CabinetRequest) -> Result<Response> + Send + 'static,
+) -> Response {
+    apart(CALL_TIME_MAX, async move || handler(r).await).await.unwrap_or_else(|error| error.0.response(SERVICE))
 }
 
 /// Shows the same page again, with what has been typed.
-async fn keep(v: Visitor) -> Response {
-    v.go_on(&v.here, Draft { input: v.input.clone(), notice: None })
+async fn keep(r: CabinetRequest) -> Response {
+    r.go_on(&r.here, Draft { input: r.input.clone(), notice: None })
 }
 
 impl Screens {
@@ -57,49 +60,54 @@ impl Screens {
         self
     }
 
-    pub fn list(&mut self, show: impl AsyncFn(&Visitor, &mut Snapshot) -> Done<Page> + Shared) -> &mut Self {
+    pub fn list(&mut self, show: impl AsyncFn(&CabinetRequest, &mut ReadTx) -> Done<Page> + Shared) -> &mut Self {
         self.page("", show)
     }
 
     pub fn page(
         &mut self,
         path: &str,
-        show: impl AsyncFn(&Visitor, &mut Snapshot) -> Done<Page> + Shared,
+        show: impl AsyncFn(&CabinetRequest, &mut ReadTx) -> Done<Page> + Shared,
     ) -> &mut Self {
-        let show = async move |v: Visitor| {
+        let show = async move |r: CabinetRequest| {
             // So that Back leads to the same form, which can be sent only once.
-            if v.path().ends_with("/new") && !v.input.has("once") {
-                return Ok(Redirect::to(&v.here_with("once", Uuid::new_v4())).into_response());
+            if r.path().ends_with("/new") && !r.input.has("once") {
+                return Ok(Redirect::to(&r.here_with("once", Uuid::new_v4())).into_response());
             }
-            let mut tx = v.cabinet.app.service.db.snapshot().await?;
-            show(&v, &mut tx).await?.draw(v, &mut tx).await
+            let mut tx = r.cabinet.app.service.db.begin_read().await?;
+            show(&r, &mut tx).await?.draw(r, &mut tx).await
         };
-        self.add(path, get(move |v| answer(v, show)).post(keep))
+        self.add(path, get(move |r| answer(r, show)).post(keep))
     }
 
-    pub fn answers(&mut self, path: &str, handler: impl AsyncFn(Visitor) -> Result<Response> + Shared) -> &mut Self {
-        self.add(path, get(move |v| answer(v, handler)))
+    pub fn answers(
+        &mut self,
+        path: &str,
+        handler: impl AsyncFn(CabinetRequest) -> Result<Response> + Shared,
+    ) -> &mut Self {
+        self.add(path, get(move |r| answer(r, handler)))
     }
 
     /// A step that can be taken back, and so is done at once.
     pub fn does(
         &mut self,
         path: &str,
-        act: impl AsyncFn(&Visitor, &mut Work<'_>) -> Done<Outcome> + Shared,
+        act: impl AsyncFn(&CabinetRequest, &mut Work<'_>) -> Done<Outcome> + Shared,
     ) -> &mut Self {
-        self.add(path, post(move |v| answer(v, async move |v| steps::take(v, false, act).await)))
+        self.add(path, post(move |r| answer(r, async move |r| steps::take(r, false, act).await)))
     }
 
     /// A step that asks first. Its form is kept as a draft, a GET shows what it would do, and a second POST does it.
     pub fn asks(
         &mut self,
         path: &str,
-        act: impl AsyncFn(&Visitor, &mut Work<'_>) -> Done<Outcome> + Shared,
+        act: impl AsyncFn(&CabinetRequest, &mut Work<'_>) -> Done<Outcome> + Shared,
     ) -> &mut Self {
-        let take = move |v, is_trial| answer(v, async move |v| steps::take(v, is_trial, act).await);
-        let send =
-            move |v: Visitor| async move { if v.draft.is_some() { take(v, false).await } else { keep(v).await } };
-        self.add(path, get(move |v| take(v, true)).post(send))
+        let take = move |r, is_trial| answer(r, async move |r| steps::take(r, is_trial, act).await);
+        let send = move |r: CabinetRequest| async move {
+            if r.draft.is_some() { take(r, false).await } else { keep(r).await }
+        };
+        self.add(path, get(move |r| take(r, true)).post(send))
     }
 
     fn add(&mut self, path: &str, handlers: MethodRouter<Cabinet>) -> &mut Self {

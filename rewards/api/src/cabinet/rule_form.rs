@@ -1,7 +1,7 @@
 //! Writing a rule.
 
 use kernel_sheets::Words;
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use rewards_domain::{
     incoming::LayoutKind,
     property::Conditions,
@@ -15,24 +15,24 @@ use super::{
     field::Field,
     lists,
     page::{Page, Table},
+    request::CabinetRequest,
     steps::Outcome,
     terms,
-    visitor::Visitor,
     wording::*,
 };
 
-pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let old: Option<Rule> = v.original(tx).await?;
+pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let old: Option<Rule> = r.original(tx).await?;
     let (it, conditions) = (old.as_ref(), old.as_ref().map(|it| it.conditions.clone()).unwrap_or_default());
     let mut layouts = Vec::new();
     for kind in LayoutKind::ALL {
         let named: Vec<_> =
             it.into_iter().flat_map(Rule::layouts).filter(|(its, _)| *its == kind).map(|(_, id)| id).collect();
-        let others = directory::layouts_of(tx, v.party, kind).await?.into_iter().filter(|id| !named.contains(id));
+        let others = directory::layouts_of(tx, r.party, kind).await?.into_iter().filter(|id| !named.contains(id));
         let tick = |id| Field::tick(format!("{kind}-{id}"), 1, named.contains(&id)).called(id);
         layouts.extend(named.iter().copied().chain(others).map(|id| row![tick(id), id, Cell::named(kind)]));
     }
-    let card = lists::draft_form(v, it.map(|it| &it.meta))
+    let card = lists::draft_form(r, it.map(|it| &it.meta))
         .field(Field::text("name", it.map(|it| &it.name)).required())
         .field(Field::decimal("percent", it.map(|it| it.percent)).required())
         .field(Field::one_of("basis", Some(it.map_or(Basis::FinalPrice, |it| it.basis)), Basis::ALL))
@@ -48,7 +48,7 @@ pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
         ));
     let headings = [TICK, Words("Only for these layouts", "Только для этих планировок"), Words("Kind", "Вид")];
     let card = if layouts.is_empty() { card } else { card.table(Table::new(headings, layouts)) };
-    Ok(Page::new(if v.id.is_some() {
+    Ok(Page::new(if r.id.is_some() {
         Words("Edit the rule", "Изменение правила")
     } else {
         super::rules::NEW
@@ -56,22 +56,22 @@ pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
     .card(card))
 }
 
-fn given(v: &Visitor, old: Option<&Rule>) -> Result<GivenRule> {
-    let layouts = |kind: LayoutKind| Some(v.ticked(&format!("{kind}-"))).filter(|ids| !ids.is_empty());
+fn given(r: &CabinetRequest, old: Option<&Rule>) -> Result<GivenRule> {
+    let layouts = |kind: LayoutKind| Some(r.ticked(&format!("{kind}-"))).filter(|ids| !ids.is_empty());
     Ok(GivenRule {
-        name: v.value("name").into(),
-        basis: v.needed("basis", Visitor::choice)?,
-        percent: v.needed("percent", Visitor::decimal)?,
-        priority: v.needed("priority", Visitor::whole)?,
-        effective_from: v.period_start(old.map(|it| it.period))?,
-        effective_to: v.period_end(old.map(|it| it.period))?,
+        name: r.value("name").into(),
+        basis: r.needed("basis", CabinetRequest::choice)?,
+        percent: r.needed("percent", CabinetRequest::decimal)?,
+        priority: r.needed("priority", CabinetRequest::whole)?,
+        effective_from: r.period_start(old.map(|it| it.period))?,
+        effective_to: r.period_end(old.map(|it| it.period))?,
         conditions: Some(Conditions {
-            property_types: v.optional("conditions.propertyTypes", Visitor::several(Visitor::text))?,
+            property_types: r.optional("conditions.propertyTypes", CabinetRequest::several(CabinetRequest::text))?,
             layout_ids: layouts(LayoutKind::Layout),
             layout_group_ids: layouts(LayoutKind::LayoutGroup),
-            rooms: v.optional("conditions.rooms", Visitor::several(Visitor::whole))?,
-            area_from: v.optional("conditions.areaFrom", Visitor::decimal)?,
-            area_to: v.optional("conditions.areaTo", Visitor::decimal)?,
+            rooms: r.optional("conditions.rooms", CabinetRequest::several(CabinetRequest::whole))?,
+            area_from: r.optional("conditions.areaFrom", CabinetRequest::decimal)?,
+            area_to: r.optional("conditions.areaTo", CabinetRequest::decimal)?,
         }),
     })
 }
@@ -83,11 +83,11 @@ fn saved() -> Outcome {
     ))
 }
 
-pub async fn create(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    rules::create(work, v.new_entity()?, &given(v, None)?).await.map(|()| saved())
+pub async fn create(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    rules::create(work, r.new_entity()?, &given(r, None)?).await.map(|()| saved())
 }
 
-pub async fn save(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    let given = given(v, Some(&v.read(work.reading()).await?))?;
-    rules::edit(work, &v.target::<Rule>()?, &given).await.map(|_| saved())
+pub async fn save(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    let given = given(r, Some(&r.read(work.reading()).await?))?;
+    rules::edit(work, &r.target::<Rule>()?, &given).await.map(|_| saved())
 }

@@ -1,7 +1,7 @@
 //! A developer's rules, and trying one on a property.
 
 use kernel_sheets::Words;
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use rewards_domain::{
     NewEnd,
     property::{Conditions, GivenProperty},
@@ -18,9 +18,9 @@ use super::{
     field::Field,
     history, lists,
     page::{Button, Card, Page, Table},
+    request::{CabinetRequest, Owned},
     steps::Outcome,
     terms,
-    visitor::{Owned, Visitor},
     wording::*,
 };
 
@@ -30,8 +30,8 @@ const PRIORITY: Words = Words("Priority", "Приоритет");
 const PAYS: Words = Words("Pays", "Ставка");
 
 impl Owned for Rule {
-    fn of(v: &Visitor) -> Filter {
-        Filter::by("developer_id", v.party)
+    fn of(r: &CabinetRequest) -> Filter {
+        Filter::by("developer_id", r.party)
     }
 }
 
@@ -39,10 +39,10 @@ fn pays(it: &Rule) -> Cell {
     worded!("{} · {}", "{} · {}", it.percent, Cell::named(it.basis)).into()
 }
 
-pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let (found, next) = lists::page::<Rule>(v, tx, &Rule::of(v)).await?;
+pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let (found, next) = lists::page::<Rule>(r, tx, &Rule::of(r)).await?;
     let row = |it: &Rule| {
-        row![Cell::link(&*it.name, v.of(it.meta.id)), Cell::status(it.status), pays(it), it.period, it.priority]
+        row![Cell::link(&*it.name, r.of(it.meta.id)), Cell::status(it.status), pays(it), it.period, it.priority]
     };
     let card = Card::new("list")
         .table(Table::new([NAME, STATUS, PAYS, PERIOD, PRIORITY], found.iter().map(row)))
@@ -51,7 +51,7 @@ pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
             "Of the active rules that fit a deal, the one with the highest priority prices it.",
             "Из действующих правил, подходящих к сделке, применяется правило с наибольшим приоритетом.",
         ));
-    Ok(Page::new(Words("Rules", "Правила")).link(Button::new(NEW, v.to("new"))).card(card))
+    Ok(Page::new(Words("Rules", "Правила")).link(Button::new(NEW, r.to("new"))).card(card))
 }
 
 fn about(it: &Rule) -> Card {
@@ -75,28 +75,28 @@ fn about(it: &Rule) -> Card {
         )
 }
 
-pub async fn show(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let it: Rule = v.read(tx).await?;
+pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let it: Rule = r.read(tx).await?;
     let mut status = Card::action("status", STATUS, &it.meta);
     status.buttons = match it.status {
-        Draft | Inactive => vec![Button::new(ACTIVATE, v.to("activate")), Button::danger(ARCHIVE, v.to("archive"))],
-        Active => vec![Button::link(DEACTIVATE, v.to("deactivate")), Button::danger(ARCHIVE, v.to("archive"))],
+        Draft | Inactive => vec![Button::new(ACTIVATE, r.to("activate")), Button::danger(ARCHIVE, r.to("archive"))],
+        Active => vec![Button::link(DEACTIVATE, r.to("deactivate")), Button::danger(ARCHIVE, r.to("archive"))],
         Archived => Vec::new(),
     };
     let is_live = it.status != Archived;
     Ok(Page::new(&*it.name)
         .in_status(it.status)
-        .link((it.status == Draft).then(|| Button::link(EDIT, v.to("edit"))))
-        .link(Button::link(COPY, format!("{}/new?copy={}", v.section(), it.meta.id)))
+        .link((it.status == Draft).then(|| Button::link(EDIT, r.to("edit"))))
+        .link(Button::link(COPY, format!("{}/new?copy={}", r.section(), it.meta.id)))
         .card(about(&it).wide())
-        .card(trial(v, tx, &it).await?)
+        .card(trial(r, tx, &it).await?)
         .card(is_live.then_some(status))
-        .card(is_live.then(|| terms::end_form(v, &it.meta, it.period)))
-        .card(history::of(v, tx, &it.meta, &[]).await?))
+        .card(is_live.then(|| terms::end_form(r, &it.meta, it.period)))
+        .card(history::of(r, tx, &it.meta, &[]).await?))
 }
 
 /// What a property would earn if this rule were active beside the others.
-async fn trial(v: &Visitor, tx: &mut Snapshot, it: &Rule) -> Result<Card> {
+async fn trial(r: &CabinetRequest, tx: &mut ReadTx, it: &Rule) -> Result<Card> {
     let Conditions { property_types, layout_ids, layout_group_ids, .. } = &it.conditions;
     let among = |name, ids: &Option<Vec<_>>| {
         ids.clone().map(|ids| Field::party(name, ids.first().copied(), ids).or(Words("Another", "Другая")))
@@ -117,19 +117,19 @@ async fn trial(v: &Visitor, tx: &mut Snapshot, it: &Rule) -> Result<Card> {
         .field(among("layoutId", layout_ids))
         .field(among("layoutGroupId", layout_group_ids))
         .field(Field::day("at", Some(kernel_values::now().max(it.period.effective_from).day())).required())
-        .button(Button::link(Words("Try", "Проверить"), v.afresh()));
-    if !v.is_submitted() || v.value("form") != "try" {
+        .button(Button::link(Words("Try", "Проверить"), r.afresh()));
+    if !r.is_submitted() || r.value("form") != "try" {
         return Ok(card);
     }
     let property = GivenProperty {
-        property_type: v.needed("propertyType", Visitor::text)?,
-        layout_id: v.optional("layoutId", Visitor::guid)?,
-        layout_group_id: v.optional("layoutGroupId", Visitor::guid)?,
-        rooms: v.optional("rooms", Visitor::whole)?,
-        area_total_m2: v.needed("areaTotalM2", Visitor::decimal)?,
-        base_price: v.needed("basePrice", Visitor::rubles)?,
-        final_price: v.needed("finalPrice", Visitor::rubles)?,
-        at: Some(v.moment("at", Some(it.period.effective_from))?),
+        property_type: r.needed("propertyType", CabinetRequest::text)?,
+        layout_id: r.optional("layoutId", CabinetRequest::guid)?,
+        layout_group_id: r.optional("layoutGroupId", CabinetRequest::guid)?,
+        rooms: r.optional("rooms", CabinetRequest::whole)?,
+        area_total_m2: r.needed("areaTotalM2", CabinetRequest::decimal)?,
+        base_price: r.needed("basePrice", CabinetRequest::rubles)?,
+        final_price: r.needed("finalPrice", CabinetRequest::rubles)?,
+        at: Some(r.moment("at", Some(it.period.effective_from))?),
     };
     let [alone, among_all] = quotes::if_active(tx, it, &property).await?;
     let said = |(pricing, gross): (rewards_domain::pricing::Pricing, _)| {
@@ -142,7 +142,7 @@ async fn trial(v: &Visitor, tx: &mut Snapshot, it: &Rule) -> Result<Card> {
             pricing.basis_amount,
             &*rule.name
         );
-        Some(Cell::link(how, v.of(rule.id)))
+        Some(Cell::link(how, r.of(rule.id)))
     };
     let [alone, among_all] = [
         (alone, Words("It does not fit", "Не подходит")),
@@ -154,9 +154,9 @@ async fn trial(v: &Visitor, tx: &mut Snapshot, it: &Rule) -> Result<Card> {
         .fact(Words("With the active rules", "Вместе с действующими"), among_all))
 }
 
-pub async fn activate(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    rules::activate(work, &v.target::<Rule>()?).await?;
-    let card = about(&v.read(work.reading()).await?).note(Words(
+pub async fn activate(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    rules::activate(work, &r.target::<Rule>()?).await?;
+    let card = about(&r.read(work.reading()).await?).note(Words(
         "It will price the deals that come from now on, and can no longer be edited.",
         "По нему будут считаться новые сделки, и изменить его будет нельзя.",
     ));
@@ -167,9 +167,9 @@ pub async fn activate(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
     ))
 }
 
-pub async fn deactivate(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    rules::deactivate(work, &v.target::<Rule>()?).await?;
-    let card = about(&v.read(work.reading()).await?).note(Words(
+pub async fn deactivate(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    rules::deactivate(work, &r.target::<Rule>()?).await?;
+    let card = about(&r.read(work.reading()).await?).note(Words(
         "A deal that no other rule fits will earn no commission.",
         "По сделке, к которой не подойдёт другое правило, комиссия не начислится.",
     ));
@@ -180,9 +180,9 @@ pub async fn deactivate(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
     ))
 }
 
-pub async fn archive(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    rules::archive(work, &v.target::<Rule>()?).await?;
-    let card = about(&v.read(work.reading()).await?).note(FOR_GOOD);
+pub async fn archive(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    rules::archive(work, &r.target::<Rule>()?).await?;
+    let card = about(&r.read(work.reading()).await?).note(FOR_GOOD);
     Ok(Outcome::done(worded!("The rule is archived.", "Правило перенесено в архив.")).after_asking(
         Words("Archive this rule?", "Перенести правило в архив?"),
         ARCHIVE,
@@ -190,9 +190,9 @@ pub async fn archive(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
     ))
 }
 
-pub async fn end(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    let before: Rule = v.read(work.reading()).await?;
-    rules::end(work, &v.target::<Rule>()?, &NewEnd { effective_to: v.period_end(Some(before.period))? }).await?;
-    let it: Rule = v.read(work.reading()).await?;
+pub async fn end(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    let before: Rule = r.read(work.reading()).await?;
+    rules::end(work, &r.target::<Rule>()?, &NewEnd { effective_to: r.period_end(Some(before.period))? }).await?;
+    let it: Rule = r.read(work.reading()).await?;
     Ok(terms::ended(about(&it), it.period))
 }

@@ -13,7 +13,7 @@ use uuid::Uuid;
 
 use super::{
     page::{Button, Card, Page},
-    visitor::Visitor,
+    request::CabinetRequest,
 };
 use crate::error::Result;
 
@@ -44,60 +44,60 @@ impl Outcome {
 }
 
 /// A step is done only if it comes to just what its question showed.
-fn as_asked(v: &Visitor, is_trial: bool, mut outcome: Outcome) -> rewards_service::Result<Outcome> {
-    let is_the_same = is_trial || outcome.question.as_mut().is_none_or(|(page, _)| page.digest() == v.value("asked"));
+fn as_asked(r: &CabinetRequest, is_trial: bool, mut outcome: Outcome) -> rewards_service::Result<Outcome> {
+    let is_the_same = is_trial || outcome.question.as_mut().is_none_or(|(page, _)| page.digest() == r.value("asked"));
     Ok(Code::VersionConflict.unless(is_the_same, "it has been changed meanwhile").map(|()| outcome)?)
 }
 
-fn fingerprint(v: &Visitor) -> Vec<u8> {
+fn fingerprint(r: &CabinetRequest) -> Vec<u8> {
     let is_typed = |(name, _): &(&String, &String)| !["draft", "back", "asked"].contains(&name.as_str());
-    let fields: BTreeMap<_, _> = v.input.fields.iter().filter(is_typed).collect();
-    Sha256::digest(serde_json::to_vec(&(v.path(), v.party, v.user(), fields)).expect("they are plain data")).to_vec()
+    let fields: BTreeMap<_, _> = r.input.fields.iter().filter(is_typed).collect();
+    Sha256::digest(serde_json::to_vec(&(r.path(), r.party, r.user(), fields)).expect("they are plain data")).to_vec()
 }
 
 /// A trial does all that the step would, and is rolled back.
 pub async fn take(
-    v: Visitor,
+    r: CabinetRequest,
     is_trial: bool,
-    act: impl AsyncFn(&Visitor, &mut Work<'_>) -> rewards_service::Result<Outcome>,
+    act: impl AsyncFn(&CabinetRequest, &mut Work<'_>) -> rewards_service::Result<Outcome>,
 ) -> Result<Response> {
-    if is_trial || v.input.has("draft") {
-        v.require_draft()?;
+    if is_trial || r.input.has("draft") {
+        r.require_draft()?;
     }
-    let (app, once) = (std::sync::Arc::clone(&v.cabinet.app), v.new_entity()?.id);
-    let turn = app.turn(v.party).await;
+    let (app, once) = (std::sync::Arc::clone(&r.cabinet.app), r.new_entity()?.id);
+    let turn = app.turn(r.party).await;
     let done = app
         .service
-        .once(&v.author(), (once, &fingerprint(&v)), is_trial, async |work| {
-            as_asked(&v, is_trial, act(&v, work).await?)
+        .once(&r.author(), (once, &fingerprint(&r)), is_trial, async |work| {
+            as_asked(&r, is_trial, act(&r, work).await?)
         })
         .await?;
     drop(turn);
-    let made = Some(once).filter(|_| v.path().ends_with("/create"));
-    let then = |other: Option<Uuid>| other.or(v.id).or(made).map_or(v.section(), |id| v.of(id));
-    let form = v.site.own_page(v.value("back")).to_owned();
+    let made = Some(once).filter(|_| r.path().ends_with("/create"));
+    let then = |other: Option<Uuid>| other.or(r.id).or(made).map_or(r.section(), |id| r.of(id));
+    let form = r.site.own_page(r.value("back")).to_owned();
     Ok(match done {
         Once::Done(Outcome { question: Some((mut page, button)), .. }) if is_trial => {
-            let address = with(&v.here, "asked", page.digest());
+            let address = with(&r.here, "asked", page.digest());
             let back =
-                Button::link(Words("Back to the form", "Вернуться к форме"), with(&form, "draft", v.require_draft()?));
+                Button::link(Words("Back to the form", "Вернуться к форме"), with(&form, "draft", r.require_draft()?));
             let page = page.card(Card::confirming(Button::new(button, address), back));
-            page.draw(v, &mut app.service.db.snapshot().await?).await?
+            page.draw(r, &mut app.service.db.begin_read().await?).await?
         }
-        Once::Done(Outcome { said, then: other, .. }) => v.tell(&then(other), said.say(Lang::En), said.say(Lang::Ru)),
-        Once::Repeat => v.tell(
+        Once::Done(Outcome { said, then: other, .. }) => r.tell(&then(other), said.say(Lang::En), said.say(Lang::Ru)),
+        Once::Repeat => r.tell(
             &then(None),
             "This has been done, and was not done again.",
             "Это уже выполнено и повторно не выполнялось.",
         ),
         Once::Taken => {
-            let (mut input, once) = (v.input.clone(), Uuid::new_v4());
+            let (mut input, once) = (r.input.clone(), Uuid::new_v4());
             input.set("once", once);
             let words = worded!(
                 "This form has already been carried out, with other values. Send it again only to do it a second time.",
                 "Эта форма уже выполнена с другими значениями. Отправьте её снова, только если нужно выполнить её ещё раз."
             );
-            v.go_on(
+            r.go_on(
                 &with(&form, "once", once),
                 Draft { input, notice: Some(Notice { status: StatusCode::CONFLICT, words }) },
             )

@@ -1,7 +1,7 @@
 //! PIN's terms and referral rates, and the periods that they and rules hold for.
 
 use kernel_sheets::Words;
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use rewards_domain::{
     Meta, NewEnd, Period,
     accrual::Accrual,
@@ -19,8 +19,8 @@ use super::{
     lists::{self, ANY},
     page::{Button, Card, Page, Table},
     repricing::changes,
+    request::{CabinetRequest, Owned},
     steps::Outcome,
-    visitor::{Owned, Visitor},
     wording::*,
 };
 
@@ -37,13 +37,13 @@ const WITHDRAW: Words = Words("Withdraw", "Отозвать");
 const REPRICE: Words = Words("Price again", "Пересчитать");
 
 impl Owned for Terms {
-    fn of(_: &Visitor) -> Filter {
+    fn of(_: &CabinetRequest) -> Filter {
         Filter::all()
     }
 }
 
 impl Owned for ReferralRate {
-    fn of(_: &Visitor) -> Filter {
+    fn of(_: &CabinetRequest) -> Filter {
         Filter::all()
     }
 }
@@ -54,10 +54,10 @@ pub fn with_period(card: Card, old: Option<Period>) -> Card {
         .field(Field::day("effectiveTo", old.and_then(Period::last_day)))
 }
 
-pub fn end_form(v: &Visitor, meta: &Meta, period: Period) -> Card {
+pub fn end_form(r: &CabinetRequest, meta: &Meta, period: Period) -> Card {
     Card::action("end", END, meta)
         .field(Field::day("effectiveTo", period.last_day()))
-        .button(Button::link(END, v.to("end")))
+        .button(Button::link(END, r.to("end")))
 }
 
 pub fn ended(about: Card, period: Period) -> Outcome {
@@ -91,35 +91,40 @@ fn about_rate(it: &ReferralRate) -> Card {
 }
 
 /// Its columns are the facts of each one's page.
-async fn list<T: Owned>(v: &Visitor, tx: &mut Snapshot, headings: &[Words], about: fn(&T) -> Card) -> Result<Card> {
-    let (found, next) = lists::page::<T>(v, tx, &T::of(v)).await?;
+async fn list<T: Owned>(
+    r: &CabinetRequest,
+    tx: &mut ReadTx,
+    headings: &[Words],
+    about: fn(&T) -> Card,
+) -> Result<Card> {
+    let (found, next) = lists::page::<T>(r, tx, &T::of(r)).await?;
     let row = |it: &T| {
         let mut cells: Vec<_> = about(it).facts.into_iter().map(|(_, value)| value).collect();
-        cells[0].link = Some(v.of(it.meta().id));
+        cells[0].link = Some(r.of(it.meta().id));
         cells
     };
     Ok(Card::new("list").table(Table::new(headings, found.iter().map(row))).link(next))
 }
 
-pub async fn list_terms(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
+pub async fn list_terms(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let order = Words("An agency’s own terms come before those for any agency.", "Условия агентства важнее общих.");
-    let card = list(v, tx, &[AGENCY, POINTS, PERIOD, STATUS], about_terms).await?.note(order);
-    Ok(Page::new(TERMS).link(Button::new(NEW_TERMS, v.to("new"))).card(card))
+    let card = list(r, tx, &[AGENCY, POINTS, PERIOD, STATUS], about_terms).await?.note(order);
+    Ok(Page::new(TERMS).link(Button::new(NEW_TERMS, r.to("new"))).card(card))
 }
 
-pub async fn list_rates(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
+pub async fn list_rates(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let order = Words(
         "A partner’s own rate comes before a developer’s, and that before the one for anyone.",
         "Ставка партнёра важнее ставки застройщика, а та важнее общей.",
     );
-    let card = list(v, tx, &[PARTNER, DEVELOPER, RATE, PERIOD, STATUS], about_rate).await?.note(order);
-    Ok(Page::new(RATES).link(Button::new(NEW_RATE, v.to("new"))).card(card))
+    let card = list(r, tx, &[PARTNER, DEVELOPER, RATE, PERIOD, STATUS], about_rate).await?.note(order);
+    Ok(Page::new(RATES).link(Button::new(NEW_RATE, r.to("new"))).card(card))
 }
 
-async fn show<T: Scoped>(v: &Visitor, tx: &mut Snapshot, it: &T, page: Page, priced: Card) -> Result<Page> {
+async fn show<T: Scoped>(r: &CabinetRequest, tx: &mut ReadTx, it: &T, page: Page, priced: Card) -> Result<Page> {
     let (meta, period) = it.parts();
     let form = |name, title| Card::action(name, title, meta).field(Field::reason());
-    let withdraw = form("withdraw", WITHDRAW).button(Button::danger(WITHDRAW, v.to("withdraw"))).note(Words(
+    let withdraw = form("withdraw", WITHDRAW).button(Button::danger(WITHDRAW, r.to("withdraw"))).note(Words(
         "For a mistake. It then holds for no time at all, and its period is free.",
         "Для исправления ошибки: значение перестаёт действовать за весь период, и период освобождается.",
     ));
@@ -134,11 +139,11 @@ async fn show<T: Scoped>(v: &Visitor, tx: &mut Snapshot, it: &T, page: Page, pri
         ),
     };
     Ok(page
-        .card(it.is_active().then(|| end_form(v, meta, period)))
+        .card(it.is_active().then(|| end_form(r, meta, period)))
         .card(it.is_active().then_some(withdraw))
-        .card(form("reprice", REPRICE).button(Button::new(REPRICE, v.to("reprice"))).note(purpose))
+        .card(form("reprice", REPRICE).button(Button::new(REPRICE, r.to("reprice"))).note(purpose))
         .card(priced)
-        .card(history::of(v, tx, meta, &[]).await?))
+        .card(history::of(r, tx, meta, &[]).await?))
 }
 
 fn priced(last: Words, rows: impl Iterator<Item = Vec<Cell>>, next: Option<Button>) -> Card {
@@ -146,30 +151,30 @@ fn priced(last: Words, rows: impl Iterator<Item = Vec<Cell>>, next: Option<Butto
     Card::titled("priced", Words("What it has priced", "Что рассчитано")).table(table).link(next)
 }
 
-pub async fn show_terms(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let terms: Terms = v.read(tx).await?;
-    let (found, next) = lists::page::<Accrual>(v, tx, &Filter::by("terms_id", terms.meta.id)).await?;
+pub async fn show_terms(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let terms: Terms = r.read(tx).await?;
+    let (found, next) = lists::page::<Accrual>(r, tx, &Filter::by("terms_id", terms.meta.id)).await?;
     let row = |it: &Accrual| {
-        let deal = Cell::link(it.parties.deal_id, v.at(format_args!("accruals/{}", it.meta.id)));
+        let deal = Cell::link(it.parties.deal_id, r.at(format_args!("accruals/{}", it.meta.id)));
         row![deal, it.parties.completed_at.day(), Cell::status(it.status), it.pricing.fee]
     };
     let page = Page::new(TERMS).card(about_terms(&terms));
-    show(v, tx, &terms, page, priced(FEE, found.iter().map(row), next)).await
+    show(r, tx, &terms, page, priced(FEE, found.iter().map(row), next)).await
 }
 
-pub async fn show_rate(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let rate: ReferralRate = v.read(tx).await?;
-    let (found, next) = lists::page::<Referral>(v, tx, &Filter::by("rate_id", rate.meta.id)).await?;
+pub async fn show_rate(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let rate: ReferralRate = r.read(tx).await?;
+    let (found, next) = lists::page::<Referral>(r, tx, &Filter::by("rate_id", rate.meta.id)).await?;
     let row = |it: &Referral| {
-        let deal = Cell::link(it.grounds.deal_id, v.at(format_args!("referrals/{}", it.meta.id)));
-        row![deal, it.grounds.completed_at.day(), Cell::status(it.status), it.amount]
+        let deal = Cell::link(it.basis.deal_id, r.at(format_args!("referrals/{}", it.meta.id)));
+        row![deal, it.basis.completed_at.day(), Cell::status(it.status), it.amount]
     };
     let page = Page::new(Words("Referral rate", "Реферальная ставка")).card(about_rate(&rate));
-    show(v, tx, &rate, page, priced(AMOUNT, found.iter().map(row), next)).await
+    show(r, tx, &rate, page, priced(AMOUNT, found.iter().map(row), next)).await
 }
 
-fn form(v: &Visitor, title: Words, fields: Vec<Field>) -> Page {
-    let mut card = Card::new("draft").wide().button(Button::new(SET, v.to("create"))).note(Words(
+fn form(r: &CabinetRequest, title: Words, fields: Vec<Field>) -> Page {
+    let mut card = Card::new("draft").wide().button(Button::new(SET, r.to("create"))).note(Words(
         "Periods for the same parties may not overlap. To change a figure, first end the period of the old one, or withdraw that if it was a mistake.",
         "Периоды для одних и тех же сторон не должны пересекаться. Чтобы изменить значение, сначала завершите период прежнего или отзовите его, если оно ошибочно.",
     ));
@@ -177,19 +182,24 @@ fn form(v: &Visitor, title: Words, fields: Vec<Field>) -> Page {
     Page::new(title).card(with_period(card, None))
 }
 
-pub async fn terms_form(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let agency = lists::by_party(v, "agencyCompanyId", directory::agencies(tx).await?);
-    Ok(form(v, NEW_TERMS, vec![agency, Field::decimal("points", Some("")).required()]))
+pub async fn terms_form(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let agency = lists::by_party(r, "agencyCompanyId", directory::agencies(tx).await?);
+    Ok(form(r, NEW_TERMS, vec![agency, Field::decimal("points", Some("")).required()]))
 }
 
-pub async fn rate_form(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let partner = lists::by_party(v, "partnerUserId", directory::partners(tx).await?);
-    let developer = lists::by_party(v, "developerCompanyId", directory::developers(tx).await?);
-    Ok(form(v, NEW_RATE, vec![partner, developer, Field::decimal("percent", Some("")).required()]))
+pub async fn rate_form(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let partner = lists::by_party(r, "partnerUserId", directory::partners(tx).await?);
+    let developer = lists::by_party(r, "developerCompanyId", directory::developers(tx).await?);
+    Ok(form(r, NEW_RATE, vec![partner, developer, Field::decimal("percent", Some("")).required()]))
 }
 
-async fn set<T: Owned>(v: &Visitor, work: &mut Work<'_>, question: Words, about: fn(&T) -> Card) -> Result<Outcome> {
-    let it: T = v.own::<T>(v.new_entity()?.id).read(work.reading()).await?;
+async fn set<T: Owned>(
+    r: &CabinetRequest,
+    work: &mut Work<'_>,
+    question: Words,
+    about: fn(&T) -> Card,
+) -> Result<Outcome> {
+    let it: T = r.own::<T>(r.new_entity()?.id).read(work.reading()).await?;
     let card = about(&it).note(Words(
         "Afterwards, it can only be withdrawn or given another end.",
         "Потом можно будет только отозвать или изменить срок окончания.",
@@ -197,44 +207,48 @@ async fn set<T: Owned>(v: &Visitor, work: &mut Work<'_>, question: Words, about:
     Ok(Outcome::done(worded!("It is set.", "Установлено.")).after_asking(question, SET, card))
 }
 
-pub async fn create_terms(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
+pub async fn create_terms(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
     let given = GivenTerms {
-        agency_company_id: v.optional("agencyCompanyId", Visitor::guid)?,
-        points: v.needed("points", Visitor::decimal)?,
-        effective_from: v.period_start(None)?,
-        effective_to: v.period_end(None)?,
+        agency_company_id: r.optional("agencyCompanyId", CabinetRequest::guid)?,
+        points: r.needed("points", CabinetRequest::decimal)?,
+        effective_from: r.period_start(None)?,
+        effective_to: r.period_end(None)?,
     };
-    scoped::create_terms(work, v.new_entity()?, &given).await?;
-    set(v, work, Words("Set these terms?", "Установить условия?"), about_terms).await
+    scoped::create_terms(work, r.new_entity()?, &given).await?;
+    set(r, work, Words("Set these terms?", "Установить условия?"), about_terms).await
 }
 
-pub async fn create_rate(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
+pub async fn create_rate(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
     let given = GivenRate {
-        partner_user_id: v.optional("partnerUserId", Visitor::guid)?,
-        developer_company_id: v.optional("developerCompanyId", Visitor::guid)?,
-        percent: v.needed("percent", Visitor::decimal)?,
-        effective_from: v.period_start(None)?,
-        effective_to: v.period_end(None)?,
+        partner_user_id: r.optional("partnerUserId", CabinetRequest::guid)?,
+        developer_company_id: r.optional("developerCompanyId", CabinetRequest::guid)?,
+        percent: r.needed("percent", CabinetRequest::decimal)?,
+        effective_from: r.period_start(None)?,
+        effective_to: r.period_end(None)?,
     };
-    scoped::create_rate(work, v.new_entity()?, &given).await?;
-    set(v, work, Words("Set this rate?", "Установить ставку?"), about_rate).await
+    scoped::create_rate(work, r.new_entity()?, &given).await?;
+    set(r, work, Words("Set this rate?", "Установить ставку?"), about_rate).await
 }
 
-pub async fn end_terms(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    let end = NewEnd { effective_to: v.period_end(Some(v.read::<Terms>(work.reading()).await?.period))? };
-    scoped::end_terms(work, &v.target::<Terms>()?, &end).await?;
-    v.read(work.reading()).await.map(|it| ended(about_terms(&it), it.period))
+pub async fn end_terms(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    let end = NewEnd { effective_to: r.period_end(Some(r.read::<Terms>(work.reading()).await?.period))? };
+    scoped::end_terms(work, &r.target::<Terms>()?, &end).await?;
+    r.read(work.reading()).await.map(|it| ended(about_terms(&it), it.period))
 }
 
-pub async fn end_rate(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    let end = NewEnd { effective_to: v.period_end(Some(v.read::<ReferralRate>(work.reading()).await?.period))? };
-    scoped::end_rate(work, &v.target::<ReferralRate>()?, &end).await?;
-    v.read(work.reading()).await.map(|it| ended(about_rate(&it), it.period))
+pub async fn end_rate(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    let end = NewEnd { effective_to: r.period_end(Some(r.read::<ReferralRate>(work.reading()).await?.period))? };
+    scoped::end_rate(work, &r.target::<ReferralRate>()?, &end).await?;
+    r.read(work.reading()).await.map(|it| ended(about_rate(&it), it.period))
 }
 
-async fn withdraw<T: Owned + Scoped>(v: &Visitor, work: &mut Work<'_>, about: fn(&T) -> Card) -> Result<Outcome> {
-    let card = about(&v.read(work.reading()).await?).note(FOR_GOOD);
-    scoped::withdraw::<T>(work, &v.target::<T>()?, &v.because()).await?;
+async fn withdraw<T: Owned + Scoped>(
+    r: &CabinetRequest,
+    work: &mut Work<'_>,
+    about: fn(&T) -> Card,
+) -> Result<Outcome> {
+    let card = about(&r.read(work.reading()).await?).note(FOR_GOOD);
+    scoped::withdraw::<T>(work, &r.target::<T>()?, &r.because()).await?;
     let said = worded!(
         "It is withdrawn. Now set the right figure, and then price again here.",
         "Отозвано. Теперь установите верное значение, а затем выполните здесь пересчёт."
@@ -242,12 +256,12 @@ async fn withdraw<T: Owned + Scoped>(v: &Visitor, work: &mut Work<'_>, about: fn
     Ok(Outcome::done(said).after_asking(Words("Withdraw it?", "Отозвать?"), WITHDRAW, card))
 }
 
-pub async fn withdraw_terms(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    withdraw(v, work, about_terms).await
+pub async fn withdraw_terms(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    withdraw(r, work, about_terms).await
 }
 
-pub async fn withdraw_rate(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    withdraw(v, work, about_rate).await
+pub async fn withdraw_rate(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    withdraw(r, work, about_rate).await
 }
 
 fn repriced(card: Card) -> Outcome {
@@ -258,15 +272,15 @@ fn repriced(card: Card) -> Outcome {
     )
 }
 
-pub async fn reprice_terms(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    repricing::by_terms(work, &v.target::<Terms>()?, &v.because()).await?;
+pub async fn reprice_terms(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    repricing::by_terms(work, &r.target::<Terms>()?, &r.because()).await?;
     Ok(repriced(changes(work).note(Words(
         "Each gross stays. A confirmed pool is split again by its policy, and the accrual leaves any draft receipt.",
         "Комиссия не меняется. Подтверждённый пул заново делится по политике, а начисление исключается из черновика поступления.",
     ))))
 }
 
-pub async fn reprice_rate(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    repricing::by_rate(work, &v.target::<ReferralRate>()?, &v.because()).await?;
+pub async fn reprice_rate(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    repricing::by_rate(work, &r.target::<ReferralRate>()?, &r.because()).await?;
     Ok(repriced(changes(work)))
 }

@@ -9,11 +9,11 @@ use rewards_domain::{
 };
 use uuid::Uuid;
 
-use super::visitor::Visitor;
+use super::request::CabinetRequest;
 
 type Read<T> = Result<T, String>;
 
-impl Visitor {
+impl CabinetRequest {
     pub fn optional<T>(&self, name: &str, read: impl Fn(&str) -> Read<T>) -> Result<Option<T>> {
         self.input
             .get(name)

@@ -1,7 +1,7 @@
 //! Deals that have an agent, and no standing commission.
 
 use kernel_sheets::Words;
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use rewards_domain::deal::Deal;
 use rewards_service::{Result, Work, repricing};
 use rewards_storage::{Filter, deals};
@@ -12,8 +12,8 @@ use super::{
     field::Field,
     lists::{self, PICK},
     page::{Button, Card, Page, Table},
+    request::{CabinetRequest, Role},
     steps::Outcome,
-    visitor::{Role, Visitor},
     wording::*,
 };
 
@@ -21,18 +21,18 @@ pub const UNPRICED: Words = Words("Deals with no commission", "Сделки бе
 const PRICE: Words = Words("Price those ticked", "Рассчитать отмеченные");
 const ROWS_MAX: u16 = 500;
 
-fn developer(v: &Visitor) -> Option<Uuid> {
-    (v.role == Role::Developer).then_some(v.party)
+fn developer(r: &CabinetRequest) -> Option<Uuid> {
+    (r.role == Role::Developer).then_some(r.party)
 }
 
-pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
-    let is_own = developer(v).is_some();
-    let filter = lists::in_days(v, Filter::all().and_if("developer_id", developer(v)))?;
+pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let is_own = developer(r).is_some();
+    let filter = lists::in_days(r, Filter::all().and_if("developer_id", developer(r)))?;
     let found = deals::unpriced(tx, &filter, None, ROWS_MAX.into()).await?;
     let row = |deal: &Deal| {
         let sale = deal.sale.as_ref()?;
         let tick = Field::tick(format!("{PICK}{}", deal.id), 1, false).called(deal.id);
-        let add = format!("{}?unpriced={}", v.at("accruals/new"), deal.id);
+        let add = format!("{}?unpriced={}", r.at("accruals/new"), deal.id);
         Some(row![
             (!sale.is_partial()).then_some(tick),
             Cell::link(deal.id, add),
@@ -58,13 +58,13 @@ pub async fn list(v: &Visitor, tx: &mut Snapshot) -> Result<Page> {
         ))
         .note((found.len() == usize::from(ROWS_MAX)).then_some(cut_short));
     if !found.is_empty() {
-        card = card.button(Button::new(PRICE, v.to("price"))).with_ticks(v);
+        card = card.button(Button::new(PRICE, r.to("price"))).with_ticks(r);
     }
-    Ok(Page::new(UNPRICED).card(lists::filter(v, Vec::new())).card(card))
+    Ok(Page::new(UNPRICED).card(lists::filter(r, Vec::new())).card(card))
 }
 
-pub async fn price(v: &Visitor, work: &mut Work<'_>) -> Result<Outcome> {
-    let all = repricing::unpriced(work, developer(v), &v.ticked(PICK)).await?;
+pub async fn price(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
+    let all = repricing::unpriced(work, developer(r), &r.ticked(PICK)).await?;
     let count = all.iter().filter(|deal| deal.unpriced.is_none()).count();
     let row = |deal: &Deal| {
         let made = deal.accruals.last().filter(|_| deal.unpriced.is_none());

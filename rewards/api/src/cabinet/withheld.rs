@@ -1,7 +1,7 @@
 //! What a holder owes PIN, and why. It is for their own eyes only.
 
 use kernel_sheets::Words;
-use kernel_store::Snapshot;
+use kernel_store::ReadTx;
 use rewards_domain::{
     Kopecks,
     compensation::{Compensation, CompensationStatus},
@@ -14,13 +14,13 @@ use super::{
     cell::Cell,
     lists::PAGE_ROWS,
     page::{Card, Table},
-    visitor::Visitor,
+    request::CabinetRequest,
     wording::*,
 };
 
 /// The latest compensations and entries by hand, if there are any.
-pub async fn card(v: &Visitor, tx: &mut Snapshot, kind: HolderKind) -> Result<Option<Card>> {
-    let holder = Holder { kind, id: v.party };
+pub async fn card(r: &CabinetRequest, tx: &mut ReadTx, kind: HolderKind) -> Result<Option<Card>> {
+    let holder = Holder { kind, id: r.party };
     let settled = Filter::compensations_of(holder).named("status", Some(CompensationStatus::Settled.name()));
     let (compensations, _) = storage::list::<Compensation>(tx, &settled, None, PAGE_ROWS.into()).await?;
     let of_compensation = |(_, it): (i64, Compensation)| {
@@ -36,7 +36,7 @@ pub async fn card(v: &Visitor, tx: &mut Snapshot, kind: HolderKind) -> Result<Op
             at,
             row![
                 at.day(),
-                Cell::link(what, v.at(format_args!("{section}/{}", it.share_id))),
+                Cell::link(what, r.at(format_args!("{section}/{}", it.share_id))),
                 it.reason,
                 Kopecks(-part.0)
             ],

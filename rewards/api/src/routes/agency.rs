@@ -74,7 +74,7 @@ struct AgentSummary {
 
 async fn summary(call: Call) -> Result<Response> {
     let accruals = query::<Days>(&call.uri)?.narrow(own(call.party))?;
-    let agents = statistics::pools(&mut call.snapshot().await?, &accruals).await?;
+    let agents = statistics::pools(&mut call.begin_read().await?, &accruals).await?;
     let total = agents.values().map(|(_, pools)| *pools).sum();
     let agents = agents.into_iter().map(|(agent_user_id, (_, pools))| AgentSummary { agent_user_id, pools }).collect();
     json(AgencySummary { total, agents })

@@ -67,7 +67,7 @@ async fn payouts(call: Call) -> Result<Response> {
     let selection::Payouts { status } = query(&call.uri)?;
     let pager = query::<PageQuery>(&call.uri)?.of::<1, i64>(&format!("my/payouts {} {status:?}", call.party))?;
     let before = pager.after.map(|[place]| place);
-    let found = summaries::payouts(&mut call.snapshot().await?, call.party, status, before, pager.wanted()).await?;
+    let found = summaries::payouts(&mut call.begin_read().await?, call.party, status, before, pager.wanted()).await?;
     let view = |&summaries::Payout { item, order_id, agency_id, status, paid_at, .. }: &_| Payout {
         item,
         payout_order_id: order_id,
@@ -80,7 +80,7 @@ async fn payouts(call: Call) -> Result<Response> {
 
 async fn summary(call: Call) -> Result<Response> {
     let accruals = query::<Days>(&call.uri)?.narrow(Filter::all())?;
-    json(rewards_service::statistics::shares(&mut call.snapshot().await?, call.party, accruals).await?)
+    json(rewards_service::statistics::shares(&mut call.begin_read().await?, call.party, accruals).await?)
 }
 
 #[derive(Serialize, ToSchema)]
@@ -95,7 +95,7 @@ struct Performance {
 }
 
 async fn performance(call: Call) -> Result<Response> {
-    let mut tx = call.snapshot().await?;
+    let mut tx = call.begin_read().await?;
     let (statistics, fixations_approved) =
         (statistics::of(&mut tx, call.party).await?, replicas::fixations_of(&mut tx, call.party).await?);
     let agency_company_id =

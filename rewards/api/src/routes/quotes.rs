@@ -64,13 +64,13 @@ struct Commission {
 
 async fn test(call: Call) -> Result<Response> {
     let (Nothing {}, property) = body::read(&call.body)?;
-    json(Gross::of(&quotes::gross(&mut call.snapshot().await?, call.party, &property).await?))
+    json(Gross::of(&quotes::gross(&mut call.begin_read().await?, call.party, &property).await?))
 }
 
 async fn commission(call: Call) -> Result<Response> {
     let (Seller { developer_company_id, agency_company_id }, property) = body::read(&call.body)?;
     let quote =
-        quotes::with_fee(&mut call.snapshot().await?, developer_company_id, agency_company_id, &property).await?;
+        quotes::with_fee(&mut call.begin_read().await?, developer_company_id, agency_company_id, &property).await?;
     let (platform_fee, pool) = quote.as_ref().map(|(it, gross)| (it.fee, Kopecks(gross.0 - it.fee.0))).unzip();
     let rule = quote.as_ref().and_then(|(it, _)| it.rule.clone());
     json(Commission { gross: Gross::of(&quote), rule, platform_fee, pool })

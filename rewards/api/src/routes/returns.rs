@@ -49,7 +49,7 @@ pub fn add(routes: &mut Routes) {
 async fn debts(call: Call) -> Result<Response> {
     let pager = query::<PageQuery>(&call.uri)?.of::<2, Uuid>("platform/debts")?;
     let place = |it: &Difference| [Uuid::from_u128(it.holder.kind as u128), it.holder.id];
-    let mut found = nets::differences(&mut call.snapshot().await?).await?;
+    let mut found = nets::differences(&mut call.begin_read().await?).await?;
     found.retain(|it| pager.after.is_none_or(|after| place(it) > after));
     json(pager.page(found, place, |it| *it))
 }

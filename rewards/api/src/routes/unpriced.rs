@@ -64,7 +64,7 @@ async fn list(call: Call, is_developers: bool) -> Result<Response> {
     let before =
         pager.after.and_then(|[time, id]| Timestamp::from_micros(time.as_u64_pair().1.cast_signed()).zip(Some(id)));
     let filter = days.narrow(Filter::all().and_if("developer_id", is_developers.then_some(call.party)))?;
-    let found = deals::unpriced(&mut call.snapshot().await?, &filter, before, pager.wanted()).await?;
+    let found = deals::unpriced(&mut call.begin_read().await?, &filter, before, pager.wanted()).await?;
     json(pager.page(found.iter().filter_map(UnpricedDeal::of).collect(), place, |it| *it))
 }
 

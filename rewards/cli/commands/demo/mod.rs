@@ -14,12 +14,12 @@ use kernel_cli::{
 };
 use kernel_sheets::{Cell, Lang, cells};
 use kernel_store::Database;
+use platform_fixtures::{deals::Deals, events::Event};
 use rewards_consumers::file;
 use rewards_domain::{Day, Kopecks};
 use rewards_service::Service;
 use rewards_storage::{balances, directory};
 use serde_json::json;
-use wallet_fixtures::{deals::Deals, events::Event};
 
 use self::wallet::Wallet;
 use super::{ingest, verify};
@@ -70,7 +70,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     } else {
         compare(&service, &wallet, context).await?;
     }
-    wallet.books.store.close().await;
+    wallet.db.store.close().await;
     context.close().await;
     Ok(())
 }
@@ -121,7 +121,7 @@ async fn play(service: &Service, wallet: &mut Wallet, context: &mut Context) -> 
 
 /// Rewards sums up its tables, and the wallet its journal.
 async fn compare(service: &Service, wallet: &Wallet, context: &mut Context) -> Result<()> {
-    let (mut tx, mut both) = (service.db.snapshot().await?, BTreeMap::<_, [Kopecks; 2]>::new());
+    let (mut tx, mut both) = (service.db.begin_read().await?, BTreeMap::<_, [Kopecks; 2]>::new());
     for (side, all) in [balances::all(&mut tx).await?, wallet.balances().await?].into_iter().enumerate() {
         all.into_iter().for_each(|it| both.entry((it.account_kind, it.holder_id)).or_default()[side].0 += it.balance.0);
     }

@@ -2,13 +2,13 @@
 
 use kernel_http::tokens::Caller;
 use kernel_sheets::Words;
-use rewards_api::Permission::{self, *};
-use rewards_domain::directory::Entry;
-use uuid::Uuid;
-use wallet_fixtures::{
+use platform_fixtures::{
     deals::Deals,
     events::{Accrual, Referral},
 };
+use rewards_api::Permission::{self, *};
+use rewards_domain::directory::Entry;
+use uuid::Uuid;
 
 use crate::sample::PLATFORM_ID;
 

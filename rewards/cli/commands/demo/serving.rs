@@ -6,6 +6,7 @@ use anyhow::{Context as _, Result};
 use kernel_cli::service;
 use kernel_http::tokens::{Caller, Settings, Verifier};
 use kernel_sheets::Words;
+use platform_fixtures::{deals::Deal, events::Event};
 use rewards_api::{CABINET, SERVICE};
 use rewards_messages::{Message, Topic};
 use rewards_service::Service;
@@ -13,7 +14,6 @@ use serde_json::json;
 use uuid::Uuid;
 use wallet_api::CONSOLE;
 use wallet_audit::act::Party;
-use wallet_fixtures::{deals::Deal, events::Event};
 
 use super::{Args, consume, consume_dump, people, say, wallet::Wallet};
 use crate::{context::Context, sample::PLATFORM_ID};
@@ -81,7 +81,7 @@ pub async fn run(
         standby: None,
         cors_origins: Vec::new(),
     };
-    let console = console.run(wallet.books.clone(), Default::default(), wallets_listener, stop.clone());
+    let console = console.run(wallet.db.clone(), Default::default(), wallets_listener, stop.clone());
     let consumer = service.clone();
     let relay = async {
         while stop.run_until_cancelled(tokio::time::sleep(OUTBOX_POLL_PERIOD)).await.is_some() {

@@ -18,12 +18,12 @@ use wallet_domain::{
 use wallet_events::{NOTIFICATIONS_TOPIC, Notification};
 use wallet_ingest::file::{self, Format, Input};
 use wallet_posting::Writer;
-use wallet_projections::{BalanceFilter, Books, FactFilter, Listed, list_facts};
+use wallet_projections::{BalanceFilter, FactFilter, Listed, WalletDb, list_facts};
 
 use crate::commands::events;
 
 pub struct Wallet {
-    pub books: Books,
+    pub db: WalletDb,
     writer: Writer,
     outbox: Db,
     /// Of the last event that it has read.
@@ -34,8 +34,8 @@ pub struct Wallet {
 
 impl Wallet {
     pub async fn open(path: &Path, rewards: &Service) -> Result<Self> {
-        let books = Books::open(&format!("sqlite://{}", path.display()), Access::Write).await?;
-        Ok(Self { writer: Writer::new(books.clone()), books, outbox: rewards.db.clone(), position: 0, notified: 0 })
+        let db = WalletDb::open(&format!("sqlite://{}", path.display()), Access::Write).await?;
+        Ok(Self { writer: Writer::new(db.clone()), db, outbox: rewards.db.clone(), position: 0, notified: 0 })
     }
 
     pub async fn name(&mut self, entries: &[Entry]) -> Result<()> {
@@ -58,8 +58,7 @@ impl Wallet {
 
     /// Those that have not been taken yet, as a dump.
     pub async fn notifications(&mut self) -> Result<Vec<u8>> {
-        let page =
-            list_facts(&mut self.books.snapshot().await?, FactFilter::default(), self.notified, i64::MAX).await?;
+        let page = list_facts(&mut self.db.begin_read().await?, FactFilter::default(), self.notified, i64::MAX).await?;
         let mut dump = Vec::new();
         for Listed { booked, .. } in &page.facts {
             for (_, notification) in Notification::all_of(booked) {
@@ -73,7 +72,7 @@ impl Wallet {
 
     /// A debt is under the kind of its holder's own account.
     pub async fn balances(&self) -> Result<Vec<Balance>> {
-        let all = wallet_projections::balances(&mut self.books.snapshot().await?, BalanceFilter::default()).await?;
+        let all = wallet_projections::balances(&mut self.db.begin_read().await?, BalanceFilter::default()).await?;
         Ok(all
             .iter()
             .map(|it| Balance {

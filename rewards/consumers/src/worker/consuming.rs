@@ -1,7 +1,7 @@
 //! Reads the topics, and commits what each batch causes together with its offsets.
 
 use kernel_kafka::{Consumer, Record, Result, Source, Step, advance_bookmarks, span};
-use kernel_store::{Locked, Snapshot};
+use kernel_store::{Locked, ReadTx};
 use opentelemetry::{
     KeyValue,
     trace::{Span, Status},
@@ -28,7 +28,7 @@ pub(super) async fn fetch(context: &Context) -> Result<()> {
         Source { topic: name, group, must_keep_all: topic.must_keep_all(), is_optional, decode: Box::new(decode) }
     };
     let consumer = Consumer { database: &service.db, connection: &worker.kafka.connection, health, progress };
-    consumer.run(Topic::ALL.map(source).into(), intake, async |_: &mut Snapshot| Ok(()), stop).await
+    consumer.run(Topic::ALL.map(source).into(), intake, async |_: &mut ReadTx| Ok(()), stop).await
 }
 
 pub(super) async fn apply(Context { worker, service, health, intake, stop, .. }: &Context) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use kernel_kafka::{Outbox, Outgoing, Producer, Publisher, Result, Sent, health::Check};
-use kernel_store::{Snapshot, Tx};
+use kernel_store::{ReadTx, Tx};
 use rewards_messages::OutTopic;
 use rewards_storage::outbox::{self, Published};
 use tokio::time::sleep;
@@ -43,7 +43,7 @@ struct Events([Arc<str>; OutTopic::ALL.len()]);
 impl Outbox for Events {
     type Page = Vec<Published>;
 
-    async fn read(&self, tx: &mut Snapshot, after: i64) -> Result<Option<(Self::Page, i64)>> {
+    async fn read(&self, tx: &mut ReadTx, after: i64) -> Result<Option<(Self::Page, i64)>> {
         let page = outbox::read(tx, after, STEP_EVENTS).await?;
         Ok(page.last().map(|last| last.position).map(|last| (page, last)))
     }

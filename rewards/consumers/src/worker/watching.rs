@@ -21,7 +21,7 @@ pub(super) async fn run(context: &Context) -> Result<()> {
 }
 
 async fn look(context: &Context) -> Result<()> {
-    let status = Status::read(&mut context.service.db.snapshot().await?).await?;
+    let status = Status::read(&mut context.service.db.begin_read().await?).await?;
     metrics::status(&status, context.progress.behind(), context.health.unread_topics());
     Ok(())
 }

@@ -190,11 +190,11 @@ impl Compensation {
         let reason = given::reason(given.reason.as_deref())?;
         Ok(Self {
             meta: change.create(id, Some(reason.clone())),
-            deal_id: referral.grounds.deal_id,
-            developer_id: referral.grounds.developer_id,
+            deal_id: referral.basis.deal_id,
+            developer_id: referral.basis.developer_id,
             share_id: referral.meta.id,
             agency_id: None,
-            recipient_id: referral.grounds.partner_id,
+            recipient_id: referral.basis.partner_id,
             status: Open,
             taken_back: Shares { amount, ..Shares::default() },
             owed_again: false,

@@ -72,12 +72,9 @@ impl Deal {
         let commission = (!self.fits_its_accruals(sale))
             .then(|| format!("the deal {deal_id} has another agent, CompletedAt or price than its manual accruals"));
         let due = sale.referrer(bonds).map(|(_, partner_id)| partner_id);
-        let referral = self.referrals.iter().find(|it| it.stands() && Some(it.grounds.partner_id) != due).map(|it| {
+        let referral = self.referrals.iter().find(|it| it.stands() && Some(it.basis.partner_id) != due).map(|it| {
             let whose = due.map_or("nobody".into(), |id| format!("the partner {id}"));
-            format!(
-                "the bonds now give the deal {deal_id} to {whose}, and not to the partner {}",
-                it.grounds.partner_id
-            )
+            format!("the bonds now give the deal {deal_id} to {whose}, and not to the partner {}", it.basis.partner_id)
         });
         let found = |(part, reason): (Part, Option<String>)| {
             Some(Contradiction { deal_id, part, refusal: Code::DealConflict.because(reason?) })
@@ -93,7 +90,7 @@ impl Deal {
         let has_its_parties = self.sale.as_ref().is_some_and(|known| known.parties(self.id) == sale.parties(self.id));
         let had_commission = self.cancel_commission(|it| it.pricing.rule.is_some() || !has_its_parties, change)?;
         let partner_id = sale.referrer(settings.bonds).map(|(_, partner_id)| partner_id);
-        let is_due = |it: &Referral| it.grounds.are_of(sale) && Some(it.grounds.partner_id) == partner_id;
+        let is_due = |it: &Referral| it.basis.are_of(sale) && Some(it.basis.partner_id) == partner_id;
         if !self.referrals.iter().filter(|it| it.stands()).all(is_due) {
             self.cancel_referral(change)?;
         }

@@ -66,7 +66,7 @@ impl Deal {
 
     /// Approves those whose deal's money has come.
     pub(crate) fn release_referrals(&mut self, change: &mut Change) {
-        let times: Vec<_> = self.referrals.iter().map(|it| self.received_at(it.grounds.developer_id)).collect();
+        let times: Vec<_> = self.referrals.iter().map(|it| self.received_at(it.basis.developer_id)).collect();
         for (referral, received_at) in self.referrals.iter_mut().zip(times) {
             received_at.inspect(|at| referral.follow_money(*at, change));
         }
@@ -162,7 +162,7 @@ impl Deals {
     pub(crate) fn received_at(&self, share_id: Uuid) -> Option<Timestamp> {
         let deal = self.by_id.get(self.of_share.get(&share_id)?)?;
         match deal.referrals.iter().find(|it| it.meta.id == share_id) {
-            Some(it) => deal.received_at(it.grounds.developer_id).filter(|_| it.grounds.has_agent),
+            Some(it) => deal.received_at(it.basis.developer_id).filter(|_| it.basis.has_agent),
             None => deal.accruals.iter().find(|it| it.meta.id == share_id)?.received_at,
         }
     }

@@ -9,7 +9,7 @@ use crate::{
     ids,
     incoming::{Bond, Sale},
     pricing::Pricing,
-    referral::{Grounds, Referral, ReferralStatus},
+    referral::{Referral, ReferralBasis, ReferralStatus},
     rule::Rule,
     terms::{ReferralRate, Scoped, Terms},
 };
@@ -117,25 +117,25 @@ impl Deal {
     pub fn make_referral(&mut self, settings: Settings<'_>, change: &mut Change) {
         let is_open = self.cancelled_at.is_none() && self.unpriced != Some(Unpriced::RuleTooLow);
         let Some(sale) = self.sale.as_ref().filter(|_| is_open) else { return };
-        let Some(grounds) = grounds(self.id, sale, settings) else { return };
+        let Some(basis) = basis(self.id, sale, settings) else { return };
         let is_in_the_way = |it: &Referral| {
             let has_lapsed = match it.cancel_reason {
                 Some(why) => matches!(why, CancelReason::Repriced | CancelReason::DealCancelled),
-                None => !it.grounds.are_of(sale),
+                None => !it.basis.are_of(sale),
             };
-            it.stands() || it.grounds.partner_id == grounds.partner_id && !has_lapsed
+            it.stands() || it.basis.partner_id == basis.partner_id && !has_lapsed
         };
         if !self.referrals.iter().any(is_in_the_way) {
-            self.add_referral(grounds, change);
+            self.add_referral(basis, change);
         }
     }
 
-    fn add_referral(&mut self, grounds: Grounds, change: &mut Change) {
-        let amount = grounds.percent.of(grounds.basis_amount);
+    fn add_referral(&mut self, basis: ReferralBasis, change: &mut Change) {
+        let amount = basis.percent.of(basis.basis_amount);
         if amount > Kopecks::ZERO {
             let earlier = self.referrals.iter().filter(|it| it.replaces_id.is_none()).count();
             let id = ids::derived(self.id, "referral", earlier + 1);
-            self.referrals.push(Referral::new(id, grounds, amount, None, change));
+            self.referrals.push(Referral::new(id, basis, amount, None, change));
             self.release_referrals(change);
         }
     }
@@ -158,21 +158,21 @@ impl Deal {
     /// The same for a pending referral and its rate.
     pub fn reprice_referral(&mut self, rates: &[ReferralRate], change: &mut Change) {
         let Some(old) = self.referrals.iter_mut().find(|it| it.status == ReferralStatus::Pending) else { return };
-        let Grounds { partner_id, developer_id, completed_at, percent, .. } = old.grounds;
+        let ReferralBasis { partner_id, developer_id, completed_at, percent, .. } = old.basis;
         let rate = ReferralRate::most_specific(rates, [Some(partner_id), Some(developer_id)], completed_at);
         if let Some(rate) = rate.filter(|rate| rate.percent != percent) {
-            let grounds = Grounds { rate_id: rate.meta.id, percent: rate.percent, ..old.grounds };
+            let basis = ReferralBasis { rate_id: rate.meta.id, percent: rate.percent, ..old.basis };
             old.cancel_for(CancelReason::Repriced, None, change);
-            self.add_referral(grounds, change);
+            self.add_referral(basis, change);
         }
     }
 }
 
-fn grounds(deal_id: Uuid, sale: &Sale, Settings { rates, bonds, .. }: Settings<'_>) -> Option<Grounds> {
+fn basis(deal_id: Uuid, sale: &Sale, Settings { rates, bonds, .. }: Settings<'_>) -> Option<ReferralBasis> {
     let Sale { developer_id, agent_id, completed_at, .. } = *sale;
     let (bond_id, partner_id) = sale.referrer(bonds)?;
     let rate = ReferralRate::most_specific(rates, [Some(partner_id), Some(developer_id)], completed_at)?;
-    Some(Grounds {
+    Some(ReferralBasis {
         deal_id,
         developer_id,
         partner_id,

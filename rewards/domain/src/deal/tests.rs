@@ -123,7 +123,7 @@ fn a_referral_stays_with_its_partner_until_it_is_made_anew() {
         with_settings(|settings| deal.make_referral(Settings { bonds: &bonds, ..settings }, change));
         assert_eq!((deal.referrals.len(), deal.contradictions(&bonds).is_empty()), (1, partners == [PARTNER]));
         with_settings(|settings| deal.remake(Part::Referral, Settings { bonds: &bonds, ..settings }, change)).unwrap();
-        let standing = deal.referrals.iter().filter(|it| it.stands()).map(|it| it.grounds.partner_id);
+        let standing = deal.referrals.iter().filter(|it| it.stands()).map(|it| it.basis.partner_id);
         assert_eq!((Vec::from_iter(standing), deal.accruals.len()), (partners, 1));
     }
 }

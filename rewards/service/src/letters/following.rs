@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use kernel_store::{Result, Snapshot, Tx};
+use kernel_store::{ReadTx, Result, Tx};
 use rewards_domain::{
     Code, Refusal,
     deal::{Contradiction, Deals, Part, Unpriced},
@@ -45,7 +45,7 @@ async fn open(tx: &mut Tx, new: Vec<Refused>) -> Result<Vec<Left>> {
 }
 
 impl OfBatch {
-    pub async fn read(tx: &mut Snapshot, batch: &[&Delivery]) -> Result<Self> {
+    pub async fn read(tx: &mut ReadTx, batch: &[&Delivery]) -> Result<Self> {
         let hashes: Vec<_> = batch.iter().map(|it| it.message.hash()).collect();
         Ok(Self { before: letters::of_messages(tx, &hashes).await?, hashes })
     }
@@ -88,7 +88,7 @@ fn is_unpriced_by(letter: &Letter, deals: &Deals) -> bool {
         && deal.is_some_and(|it| it.unpriced == Some(Unpriced::RuleTooLow))
 }
 
-pub(crate) async fn dismissed_deals(tx: &mut Snapshot, deals: &Deals) -> Result<HashSet<Uuid>> {
+pub(crate) async fn dismissed_deals(tx: &mut ReadTx, deals: &Deals) -> Result<HashSet<Uuid>> {
     let refused = deals.by_id.values().filter(|deal| deal.unpriced == Some(Unpriced::RuleTooLow));
     let found = letters::of_deals(tx, refused.map(|deal| deal.id)).await?;
     Ok(found

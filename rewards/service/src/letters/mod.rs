@@ -3,7 +3,7 @@
 
 mod following;
 
-use kernel_store::{Database, Snapshot};
+use kernel_store::{Database, ReadTx};
 use rewards_domain::{
     Code, Refusal,
     given::{self, Because},
@@ -81,7 +81,7 @@ pub async fn accept(work: &mut Work<'_>, id: i64, given: &Because) -> Result<()>
 }
 
 /// A letter that must have this status, with its message.
-pub async fn find(tx: &mut Snapshot, id: i64, status: LetterStatus) -> Result<(Letter, Message)> {
+pub async fn find(tx: &mut ReadTx, id: i64, status: LetterStatus) -> Result<(Letter, Message)> {
     let found = letters::find(tx, id).await?;
     let (letter, message) = found.ok_or_else(|| Code::NotFound.because(format_args!("there is no letter {id}")))?;
     Code::InvalidState.unless(letter.status == status, format_args!("the letter {id} is {}", letter.status))?;

@@ -3,7 +3,7 @@
 use rewards_domain::{
     Kopecks,
     compensation::{CompensationStatus, Shares},
-    faults::Told,
+    faults::EventSummary,
     order::OrderKind,
     referral::ReferralStatus,
 };
@@ -19,29 +19,29 @@ fn rows_of(rows: Field<'_>) -> Option<Vec<Kopecks>> {
     rows.list(3).ok()??.into_iter().map(|row| kopecks(row.fields(&["Amount"]).ok()?[0])).collect()
 }
 
-fn add_compensation(told: &mut Told, payload: &str) -> Option<()> {
+fn add_compensation(published: &mut EventSummary, payload: &str) -> Option<()> {
     let [status, amount, rows] = Field::root(payload).fields(&["Status", "Amount", "Distributions"]).ok()?;
     let [fee, _, agent] = rows_of(rows).and_then(|rows| <[_; 3]>::try_from(rows).ok()).unwrap_or_default();
     let shares = Shares { amount: kopecks(amount)?, fee, agent };
     let is_reversed = status.choice::<CompensationStatus>().ok()? == CompensationStatus::Reversed;
-    told.taken_back = if is_reversed { told.taken_back - shares } else { told.taken_back + shares };
+    published.taken_back = if is_reversed { published.taken_back - shares } else { published.taken_back + shares };
     Some(())
 }
 
 /// An accrual has an event of its own for it.
-fn add_return(told: &mut Told, payload: &str) -> Option<()> {
+fn add_return(published: &mut EventSummary, payload: &str) -> Option<()> {
     let [kind] = Field::root(payload).fields(&["Kind"]).ok()?;
     (kind.choice::<OrderKind>().ok()? == OrderKind::ReferralReward)
-        .then(|| told.status = ReferralStatus::Approved.to_string())
+        .then(|| published.status = ReferralStatus::Approved.to_string())
 }
 
 /// Adds the next event of an accrual, a referral or an order. What cannot be read is not told.
-pub fn add_told(told: &mut Told, topic: OutTopic, payload: &str) -> Option<()> {
+pub fn add_told(published: &mut EventSummary, topic: OutTopic, payload: &str) -> Option<()> {
     if topic == OutTopic::Compensations {
-        return add_compensation(told, payload);
+        return add_compensation(published, payload);
     }
     if topic == OutTopic::Returns {
-        return add_return(told, payload);
+        return add_return(published, payload);
     }
     let [status, to, gross, amount, share, rows, parties @ ..] = Field::root(payload)
         .fields(&[
@@ -58,14 +58,14 @@ pub fn add_told(told: &mut Told, topic: OutTopic, payload: &str) -> Option<()> {
             "PartnerUserId",
         ])
         .ok()?;
-    told.parties = parties.iter().filter_map(|party| party.guid().ok()).collect();
-    told.first_amount = told.first_amount.or(kopecks(gross.given().unwrap_or(amount)));
-    told.first_share = told.first_share.or(kopecks(share));
-    told.has_money |= topic == OutTopic::MoneyReceived;
+    published.parties = parties.iter().filter_map(|party| party.guid().ok()).collect();
+    published.first_amount = published.first_amount.or(kopecks(gross.given().unwrap_or(amount)));
+    published.first_share = published.first_share.or(kopecks(share));
+    published.has_money |= topic == OutTopic::MoneyReceived;
     if let Ok(status) = to.given().unwrap_or(status).text() {
-        told.status = status.into();
+        published.status = status.into();
     }
-    told.rows = rows_of(rows)?;
+    published.rows = rows_of(rows)?;
     Some(())
 }
 

@@ -2,8 +2,8 @@
 
 use axum::{extract::FromRequestParts, http::request::Parts, response::Response};
 use kernel_http::problem::Problem;
-use kernel_pages::{Visit, with};
-use kernel_store::Snapshot;
+use kernel_pages::{PageRequest, with};
+use kernel_store::ReadTx;
 use rewards_service::{Author, New, Result, Target};
 use rewards_storage::{Entity, Filter};
 use uuid::Uuid;
@@ -21,8 +21,8 @@ kernel_values::named_enum! {
     }
 }
 
-pub struct Visitor {
-    pub f: Visit,
+pub struct CabinetRequest {
+    pub f: PageRequest,
     pub(super) cabinet: Cabinet,
     pub role: Role,
     /// The user or the company that it acts for.
@@ -31,20 +31,20 @@ pub struct Visitor {
     pub id: Option<Uuid>,
 }
 
-impl std::ops::Deref for Visitor {
-    type Target = Visit;
+impl std::ops::Deref for CabinetRequest {
+    type Target = PageRequest;
 
-    fn deref(&self) -> &Visit {
+    fn deref(&self) -> &PageRequest {
         &self.f
     }
 }
 
-impl FromRequestParts<Cabinet> for Visitor {
+impl FromRequestParts<Cabinet> for CabinetRequest {
     type Rejection = Response;
 
     async fn from_request_parts(parts: &mut Parts, cabinet: &Cabinet) -> Result<Self, Response> {
         let admit = || {
-            let f: Visit =
+            let f: PageRequest =
                 parts.extensions.get().cloned().ok_or_else(|| Problem::internal("a page is outside the gate"))?;
             let party = cabinet.map.party(f.signed_in()?, f.path())?;
             let role = map::parts(f.path()).next().unwrap_or_default().parse().map_err(Problem::internal)?;
@@ -57,10 +57,10 @@ impl FromRequestParts<Cabinet> for Visitor {
 
 /// What a party may see of an entity's kind.
 pub trait Owned: Entity {
-    fn of(v: &Visitor) -> Filter;
+    fn of(r: &CabinetRequest) -> Filter;
 }
 
-impl Visitor {
+impl CabinetRequest {
     pub fn may_use(&self, address: &str) -> bool {
         self.caller.as_ref().is_some_and(|caller| self.cabinet.map.party(caller, address).is_ok())
     }
@@ -111,12 +111,12 @@ impl Visitor {
         Target { id, among: T::of(self), expected_version: None }
     }
 
-    pub async fn read<T: Owned>(&self, tx: &mut Snapshot) -> Result<T> {
+    pub async fn read<T: Owned>(&self, tx: &mut ReadTx) -> Result<T> {
         self.own::<T>(self.id.unwrap_or_default()).read(tx).await
     }
 
     /// What a form starts from: the entity that it edits or copies.
-    pub async fn original<T: Owned>(&self, tx: &mut Snapshot) -> Result<Option<T>> {
+    pub async fn original<T: Owned>(&self, tx: &mut ReadTx) -> Result<Option<T>> {
         match self.id.or(self.optional("copy", Self::guid)?) {
             Some(id) => self.own::<T>(id).read(tx).await.map(Some),
             None => Ok(None),

@@ -1,6 +1,6 @@
 use std::{fmt::Display, sync::Arc};
 
-use kernel_store::{Access, Database, Locked, Result, Snapshot, Store, StoreError, values};
+use kernel_store::{Access, Database, Locked, ReadTx, Result, Store, StoreError, values};
 use tokio::task::{JoinHandle, spawn_blocking};
 use wallet_domain::Booked;
 use wallet_journal as journal;
@@ -17,16 +17,16 @@ const DEFERRED_ENTRIES_MAX: usize = 100_000;
 
 /// A store, and the projections that this program keeps in it. Every transaction first checks that both agree.
 #[derive(Clone)]
-pub struct Books {
+pub struct WalletDb {
     pub store: Store,
     pub projections: &'static [Projection],
 }
 
-impl Books {
+impl WalletDb {
     pub async fn open(url: &str, access: Access) -> Result<Self> {
-        let books = Self::connect(url, access).await?;
-        books.snapshot().await?;
-        Ok(books)
+        let db = Self::connect(url, access).await?;
+        db.begin_read().await?;
+        Ok(db)
     }
 
     /// Opens a store whatever its versions. One that is empty is set up for a writer, and an error for a reader.
@@ -36,17 +36,17 @@ impl Books {
                 "there is no wallet in {store}; `wallet migrate`, `ingest` or `worker` sets one up"
             ))
         };
-        let books = match Store::connect(url, access).await {
+        let db = match Store::connect(url, access).await {
             Err(StoreError::Empty(_)) => return Err(empty(&url)),
             store => Self { store: store?, projections: PROJECTIONS },
         };
-        let exists = SCHEMA.exists(&mut books.store.snapshot().await?).await?;
+        let exists = SCHEMA.exists(&mut db.store.begin_read().await?).await?;
         match access {
             _ if exists => {}
-            Access::Read => return Err(empty(&books.store)),
-            Access::Write => books.set_up().await?,
+            Access::Read => return Err(empty(&db.store)),
+            Access::Write => db.set_up().await?,
         }
-        Ok(books)
+        Ok(db)
     }
 
     async fn set_up(&self) -> Result<()> {
@@ -71,19 +71,19 @@ impl Books {
     }
 
     /// It holds up a rebuild's swap. The store's own snapshot does not, and so must read no live projection.
-    pub async fn snapshot(&self) -> Result<Snapshot> {
-        let mut tx = self.store.snapshot_holding("projections").await?;
+    pub async fn begin_read(&self) -> Result<ReadTx> {
+        let mut tx = self.store.begin_read_holding("projections").await?;
         self.require_current(&mut tx).await.map(|()| tx)
     }
 
-    async fn require_current(&self, tx: &mut Snapshot) -> Result<()> {
+    async fn require_current(&self, tx: &mut ReadTx) -> Result<()> {
         SCHEMA.require_current(tx).await?;
         let Some(Projection { name, .. }) = self.outdated(tx).await?.first().copied() else { return Ok(()) };
         Err(StoreError::Outdated { what: format!("projection `{name}`"), program: SCHEMA.program })
     }
 
     /// Those that the store has in an older version or not at all. One that is newer is an error.
-    pub(crate) async fn outdated(&self, tx: &mut Snapshot) -> Result<Vec<&'static Projection>> {
+    pub(crate) async fn outdated(&self, tx: &mut ReadTx) -> Result<Vec<&'static Projection>> {
         let stored: Vec<(String, i64)> =
             tx.fetch("SELECT name, version FROM projections", &[], |row| Ok((row.get(0)?, row.get(1)?))).await?;
         for (name, version) in &stored {
@@ -111,13 +111,13 @@ impl Books {
     }
 }
 
-impl Database for Books {
+impl Database for WalletDb {
     fn store(&self) -> &Store {
         &self.store
     }
 
-    async fn snapshot(&self) -> Result<Snapshot> {
-        self.snapshot().await
+    async fn begin_read(&self) -> Result<ReadTx> {
+        self.begin_read().await
     }
 
     async fn lock(&self) -> Result<Locked> {

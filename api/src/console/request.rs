@@ -9,7 +9,7 @@ use axum::{
     response::{Html, IntoResponse, Response},
 };
 use kernel_http::{problem::Problem, tokens::Caller};
-use kernel_pages::{Visit, input::Input};
+use kernel_pages::{PageRequest, input::Input};
 use uuid::Uuid;
 use wallet_audit::{Labels, Period};
 use wallet_domain::Attribution;
@@ -22,27 +22,27 @@ use crate::{
 };
 
 #[derive(Clone)]
-pub struct Frame {
-    visit: Visit,
+pub struct ConsoleRequest {
+    visit: PageRequest,
     pub app: App,
     pub labels: Labels,
 }
 
-impl Deref for Frame {
-    type Target = Visit;
+impl Deref for ConsoleRequest {
+    type Target = PageRequest;
 
-    fn deref(&self) -> &Visit {
+    fn deref(&self) -> &PageRequest {
         &self.visit
     }
 }
 
-impl DerefMut for Frame {
-    fn deref_mut(&mut self) -> &mut Visit {
+impl DerefMut for ConsoleRequest {
+    fn deref_mut(&mut self) -> &mut PageRequest {
         &mut self.visit
     }
 }
 
-impl FromRequestParts<App> for Frame {
+impl FromRequestParts<App> for ConsoleRequest {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
@@ -62,7 +62,7 @@ pub fn period(input: &Input) -> Result<Period> {
     Ok(Period::new(input.parse("from", "first day")?, input.parse("to", "last day")?)?)
 }
 
-impl Frame {
+impl ConsoleRequest {
     pub fn require(&self, permission: Permission) -> Result<&Caller> {
         let caller = self.signed_in()?;
         Ok(caller.require(permission).map(|()| caller)?)

@@ -19,7 +19,7 @@ row! {
 }
 
 row! {
-    ToldFact("fact", Words("Facts", "Проводки")) {
+    ExplainedFact("fact", Words("Facts", "Проводки")) {
         position: i64 = ("Position", "Позиция"),
         occurred_at: Time = ("Occurred (Moscow)", "Дата (МСК)"),
         words: Worded = ("What happened", "Что произошло"),
@@ -34,7 +34,7 @@ row! {
 }
 
 row! {
-    ToldLetter("letter", Words("Dead letters", "Непроведённые сообщения")) {
+    ExplainedLetter("letter", Words("Dead letters", "Непроведённые сообщения")) {
         id: i64 = ("Letter", "Номер"),
         state: Term = ("State", "Состояние"),
         code: Term = ("Code", "Код"),
@@ -44,7 +44,7 @@ row! {
     }
 }
 
-impl ToldFact {
+impl ExplainedFact {
     pub fn new(fact: &Fact, labels: &Labels, lang: Lang) -> Self {
         let (source, concerns, is_manual) = (fact.key.source, &fact.concerns, fact.is_manual());
         let of = |words, id: Option<Uuid>| id.map(|id| format!(" {} {id}", lang.say(words))).unwrap_or_default();
@@ -129,7 +129,7 @@ impl ToldFact {
     }
 }
 
-impl ToldLetter {
+impl ExplainedLetter {
     pub fn new(letter: &Letter, lang: Lang) -> Self {
         let dismissal = letter.status.dismissal().filter(|_| letter.status.state() == letter::State::Dismissed);
         let dismissed = dismissal

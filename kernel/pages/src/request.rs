@@ -24,7 +24,7 @@ use crate::{
 };
 
 #[derive(Clone)]
-pub struct Visit {
+pub struct PageRequest {
     pub site: Arc<Site>,
     pub lang: Lang,
     pub caller: Option<Caller>,
@@ -53,7 +53,7 @@ pub(crate) fn lapsed() -> Problem {
     Problem::new(StatusCode::GONE, "the form has lapsed, and nothing was done; fill it in again")
 }
 
-impl Visit {
+impl PageRequest {
     pub(crate) fn new(site: Arc<Site>, lang: Lang, here: &str, cookies: Cookies) -> Self {
         let (caller, input, draft, has_lapsed, notice, names) = Default::default();
         let (here, page) = (here.into(), here.into());
@@ -118,7 +118,7 @@ impl Visit {
 }
 
 /// Wording.
-impl Visit {
+impl PageRequest {
     pub fn t(&self, english: &'static str, russian: &'static str) -> &'static str {
         self.lang.say(Words(english, russian))
     }
@@ -172,7 +172,7 @@ impl Visit {
 }
 
 /// Answers.
-impl Visit {
+impl PageRequest {
     pub fn render(&self, page: impl Template) -> Response {
         page.render().map_or_else(
             |cause| self.fail(Problem::internal(cause)),
