@@ -1,11 +1,12 @@
 use anyhow::Result;
-use kernel_store::{Access, Failure, ReadTx, Store, StoreError};
-use wallet_domain::{ActionKind, Attribution};
+use kernel_store::{Access, ReadTx, Store, StoreError};
+use wallet_domain::{ActionKind, Person};
 use wallet_journal::mirror;
-use wallet_posting::{Writer, log_export};
+use wallet_operations::{Request, Step};
+use wallet_posting::{Export, Reader, Writer, step::Mode};
 use wallet_projections::WalletDb;
 
-use crate::{mirror::MirrorOptions, output::Output};
+use crate::{mirror::MirrorOptions, output::Output, progress};
 
 /// A writer leaves most of its memory to what it is given: a file's rows, or letters. `ingest` divides it otherwise.
 const SQLITE_CACHE_MEBIBYTES: u32 = 32;
@@ -68,24 +69,39 @@ impl Context {
         Ok(Writer::new(db))
     }
 
+    /// Plans or commits what a person asks for.
+    pub async fn take<R: Request>(
+        &mut self,
+        person: &Person,
+        request: R,
+        mode: Mode,
+        reader: Reader,
+    ) -> Result<R::Plan> {
+        Step::admit::<R>(person)?;
+        let (mut writer, progress) = (self.writer().await?, progress::facts("Verifying"));
+        Ok(Step { writer: &mut writer, person, mode, reader, progress: &progress }.take(request).await?)
+    }
+
     /// Records an export or a seal, before any of it is written out.
-    pub async fn record_export(&mut self, kind: ActionKind, by: &Attribution) -> Result<()> {
+    pub async fn record_export(&mut self, export: &Export) -> Result<()> {
         // The export's own snapshot would keep such a file from being written, for ever.
-        if kind == ActionKind::Export && self.store_url.starts_with("sqlite:") {
+        if export.kind == ActionKind::Export && self.store_url.starts_with("sqlite:") {
             let mut tx = WalletDb::connect(&self.store_url, Access::Read).await?.store.begin_read().await?;
             if !tx.exists("SELECT 1 FROM pragma_journal_mode WHERE journal_mode = 'wal'", &[]).await? {
-                let cause = "it is a copy that the wallet has never written to".into();
-                return Ok(log_export(by, Err(StoreError::Failed(Failure::Denied, cause)))?);
+                // It is a copy that the wallet has never written to.
+                export.log(false);
+                return Ok(());
             }
         }
         match WalletDb::connect(&self.store_url, Access::Write).await {
             Ok(db) => {
                 self.opened.push(db.store.clone());
-                Ok(Writer::new(db).record_export(kind, by).await?)
+                Ok(export.record(&db).await?)
             }
             // It has just been opened for reading, so this is a SQLite file that cannot be written.
-            Err(StoreError::Unreachable { cause, .. }) if self.store_url.starts_with("sqlite:") => {
-                Ok(log_export(by, Err(StoreError::Failed(Failure::Denied, cause)))?)
+            Err(StoreError::Unreachable { .. }) if self.store_url.starts_with("sqlite:") => {
+                export.log(false);
+                Ok(())
             }
             Err(error) => Err(error.into()),
         }

@@ -2,7 +2,6 @@
 
 mod commands;
 mod context;
-mod input;
 mod kafka_options;
 mod manual;
 mod mirror;
@@ -12,7 +11,7 @@ mod report;
 use std::process::ExitCode;
 
 use clap::Parser;
-use kernel_cli::{EXIT_STATUSES, Program, output, progress, saved_file, service, table, token_options};
+use kernel_cli::{EXIT_STATUSES, Program, input, output, progress, saved_file, service, table, token_options};
 use kernel_store::StoreError;
 use wallet_posting::transfer::TransferError;
 use wallet_projections::RebuildError;
@@ -44,6 +43,8 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
 }
+
+kernel_values::catalog!();
 
 fn main() -> ExitCode {
     // The KurrentDB client turns on both of rustls's providers, and then neither is the default.

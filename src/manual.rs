@@ -1,18 +1,12 @@
 //! What the commands that move money by hand share: who is asking, and telling them what came of it.
 
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::Result;
 use clap::Args;
-use kernel_http::{
-    problem::Problem,
-    tokens::{Caller, Verifier},
-};
-use kernel_sheets::cells;
-use wallet_api::{
-    Permission,
-    views::{AdjustedView, RequestView},
-};
-use wallet_domain::Attribution;
-use wallet_posting::{Adjusted, Answer, Authority, ManualError};
+use kernel_http::tokens::Verifier;
+use kernel_values::cells;
+use wallet_api::views::{AdjustedView, RequestView};
+use wallet_domain::Person;
+use wallet_posting::{Adjusted, Answer};
 
 use crate::{
     options::ActorOption,
@@ -31,22 +25,14 @@ pub struct TokenOption {
 }
 
 impl TokenOption {
-    /// The token's user, if there is a token. They must have one of the permissions.
-    async fn caller(self, any_of: &[Permission]) -> Result<Option<Caller>> {
+    /// The token's user, if there is a token.
+    pub async fn person(self) -> Result<Option<Person>> {
         let Some(token) = self.token.filter(|token| !token.is_empty()) else { return Ok(None) };
         let verifier = Verifier::new(self.settings.try_into()?)?;
         verifier.keep_keys_fresh().await;
-        let refused = |problem: Problem| anyhow!(problem.detail);
-        let caller = verifier.verify(token.trim().trim_start_matches("Bearer ")).await.map_err(refused)?;
-        if !any_of.iter().any(|permission| caller.may(permission)) {
-            caller.require(any_of[0]).map_err(refused)?;
-        }
-        Ok(Some(caller))
-    }
-
-    pub async fn approver(self, reason: &str) -> Result<Attribution> {
-        let caller = self.caller(&[Permission::Approve]).await?.context("give --token, to show who you are")?;
-        Attribution::new(&caller.subject, reason).map_err(anyhow::Error::msg)
+        let caller =
+            verifier.verify(token.trim().trim_start_matches("Bearer ")).await.map_err(|problem| problem.detail)?;
+        Ok(Some(wallet_api::person_of(caller)))
     }
 }
 
@@ -58,42 +44,10 @@ pub struct PersonOptions {
     token: TokenOption,
 }
 
-pub struct Person {
-    pub name: String,
-    pub authority: Authority,
-}
-
 impl PersonOptions {
     /// A token overrules `--actor`.
-    pub async fn identify(self, any_of: &[Permission]) -> Result<Person> {
-        Ok(match self.token.caller(any_of).await? {
-            Some(caller) => {
-                let authority = Authority { is_proven: true, manages_letters: caller.may(Permission::ManageLetters) };
-                Person { name: caller.subject, authority }
-            }
-            None => Person { name: self.actor.name()?, authority: Authority::OPERATOR },
-        })
-    }
-}
-
-impl Person {
-    pub fn because(&self, reason: &str) -> Result<Attribution> {
-        Attribution::new(&self.name, reason).map_err(anyhow::Error::msg)
-    }
-}
-
-/// With the flag that its words stand for.
-pub fn explained(error: ManualError) -> anyhow::Error {
-    match error {
-        ManualError::NeedsToken => anyhow!("{error}: give --token"),
-        ManualError::Refused(..) => {
-            anyhow!(error.to_string().replace("accept the difference", "give --accept-difference"))
-        }
-        ManualError::Forbidden(..)
-        | ManualError::TooManyToRequest
-        | ManualError::NoRequest(_)
-        | ManualError::Decided(_)
-        | ManualError::Store(_) => error.into(),
+    pub async fn identify(self) -> Result<Person> {
+        self.token.person().await?.map_or_else(|| self.actor.operator(), Ok)
     }
 }
 
@@ -116,21 +70,11 @@ pub fn report(out: &mut Output, answer: &Answer, dry_run: bool, done: &str) -> R
         None if answer.needs_approval => out.line(format_args!("{done} That needs a second person's approval."))?,
         None => out.line(done)?,
     }
-    let settling = answer.adjusted.iter().filter(|it| it.is_new && it.draft.concerns.settles.is_some());
-    let first_day = settling.map(|it| it.draft.occurred_at.day()).min();
-    for letter in &answer.settled {
-        let verb = if dry_run || answer.needs_approval { "would be" } else { "is" };
-        out.line(format_args!("Letter {} {verb} {}.", letter.id, letter.status.name()))?;
-        if let Some(day) =
-            letter.occurred_at.map(|time| time.day()).filter(|day| first_day.is_some_and(|first| *day < first))
-        {
-            note(format_args!(
-                "letter {} is of {day}, but its money is dated later; --occurred-at sets the day",
-                letter.id
-            ));
-        }
-    }
-    Ok(())
+    let verb = if dry_run || answer.needs_approval { "would be" } else { "is" };
+    Ok(answer
+        .settled
+        .iter()
+        .try_for_each(|it| out.line(format_args!("Letter {} {verb} {}.", it.id, it.status.name())))?)
 }
 
 /// ` and 2 operations that had been waiting`, if there are any.

@@ -3,11 +3,13 @@
 use anyhow::{Result, anyhow};
 use clap::Args;
 use kernel_cli::actor::Actor;
+use kernel_messages::Mappings;
+use kernel_values::Phrase;
 use uuid::Uuid;
 use wallet_audit::act::Party;
-use wallet_domain::{Attribution, BadTime, Day, Timestamp, rules::Currency};
-use wallet_events::{Mappings, Topic, TopicNames};
-use wallet_posting::Reader;
+use wallet_domain::{Attribution, BadTime, Day, Person, Timestamp, rules::Currency};
+use wallet_events::{Topic, TopicNames};
+use wallet_posting::{Export, Reader};
 
 /// How messages are read.
 #[derive(Args)]
@@ -100,7 +102,15 @@ impl ActorOption {
         self.actor.name()
     }
 
+    pub fn operator(&self) -> Result<Person> {
+        Ok(Person { name: self.name()?, permissions: None })
+    }
+
+    pub fn exporting(&self, what: impl Into<Phrase>) -> Result<Export> {
+        Ok(Export::new(&self.name()?, what)?)
+    }
+
     pub fn because(&self, reason: &str) -> Result<Attribution> {
-        Attribution::new(&self.name()?, reason).map_err(anyhow::Error::msg)
+        Ok(self.operator()?.because(reason)?)
     }
 }

@@ -4,12 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use kernel_sheets::{
-    Lang,
-    report::{Csv, Row, Section, Sink, Xlsx},
-};
+use kernel_sheets::report::{Csv, Row, Section, Sink, Xlsx};
+use kernel_values::{Lang, Phrase};
 use wallet_audit::{KnownAt, Period};
-use wallet_domain::{ActionKind, Day};
+use wallet_domain::Day;
 
 use crate::{
     context::Context,
@@ -60,19 +58,19 @@ impl ReportOptions {
     pub async fn write<T>(
         &self,
         context: &mut Context,
-        what: &str,
+        what: impl Into<Phrase>,
         report: impl AsyncFnOnce(&mut dyn Sink) -> wallet_audit::Result<T>,
     ) -> Result<T> {
         let Some(path) = &self.out else {
             return Ok(report(&mut Screen { out: &mut context.out, lang: self.lang, table: None }).await?);
         };
-        let (by, mut file) = (self.actor.because(what)?, SavedFile::create(path)?);
+        let (export, mut file) = (self.actor.exporting(what)?, SavedFile::create(path)?);
         let result = match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
             Some("xlsx") => report(&mut Xlsx::new(file.writer(), self.lang)).await?,
             Some("csv") => report(&mut Csv::new(file.writer(), self.lang)?).await?,
             _ => bail!("--out takes a name that ends in .xlsx or .csv"),
         };
-        context.record_export(ActionKind::Export, &by).await?;
+        context.record_export(&export).await?;
         file.keep()?;
         note(format_args!("Wrote {}.", path.display()));
         Ok(result)
@@ -102,7 +100,7 @@ impl Sink for Screen<'_> {
 
     fn row(&mut self, row: &dyn Row) -> kernel_sheets::Result<()> {
         if let Some((section, table)) = &mut self.table {
-            return Ok(table.row(self.out, section.lay_out(row, self.lang).0)?);
+            return Ok(table.row(self.out, section.lay_out(row).0)?);
         }
         let mut json = row.json();
         json["row"] = row.section().key.into();

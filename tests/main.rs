@@ -14,3 +14,4 @@ mod kafka;
 mod ledger;
 mod mirror;
 mod rewards;
+mod structure;

@@ -2,15 +2,15 @@
 
 use std::{sync::Arc, time::Duration};
 
-use axum::{body::Bytes, extract::Request, http::StatusCode, middleware::Next, response::Response};
-use kernel_http::{problem::Problem, server::apart, tokens::Verifier};
+use axum::{body::Bytes, extract::Request, middleware::Next, response::Response};
+use kernel_http::{Turns, Uploads, problem::Problem, server::apart, tokens::Verifier};
 use kernel_store::ReadTx;
-use tokio::{
-    sync::{Mutex, OwnedSemaphorePermit, Semaphore},
-    time::timeout,
-};
-use wallet_audit::act::Party;
-use wallet_posting::{Reader, Writer};
+use kernel_values::words;
+use tokio::{sync::Mutex, time::timeout};
+use wallet_audit::{act::Party, seal::Seal};
+use wallet_domain::Person;
+use wallet_operations::Step;
+use wallet_posting::{Export, Reader, Writer, periods::Close, step::Mode};
 use wallet_projections::WalletDb;
 
 use crate::error::Result;
@@ -20,11 +20,6 @@ const WRITE_TIME_MAX: Duration = Duration::from_secs(60);
 pub const HEAVY_TIME_MAX: Duration = Duration::from_secs(300);
 /// Scans of the whole journal that may run at once. They leave the other connections to holders.
 const HEAVY_AT_ONCE: usize = 2;
-pub const UPLOAD_BYTES_MAX: usize = 16 << 20;
-pub const UPLOAD_TIME_MAX: Duration = Duration::from_secs(60);
-/// Files that may be arriving or in memory at once.
-const UPLOADS_AT_ONCE: usize = 2;
-const HEAVY_QUEUE_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
 pub struct App {
@@ -37,8 +32,8 @@ pub struct App {
     pub sample_statement: Option<Bytes>,
     standby: Option<WalletDb>,
     writer: Arc<Mutex<Writer>>,
-    heavy: Arc<Semaphore>,
-    uploads: Arc<Semaphore>,
+    heavy: Turns,
+    pub uploads: Uploads,
 }
 
 impl App {
@@ -51,8 +46,8 @@ impl App {
             company,
             verifier: Arc::new(verifier),
             sample_statement: None,
-            heavy: Arc::new(Semaphore::new(HEAVY_AT_ONCE)),
-            uploads: Arc::new(Semaphore::new(UPLOADS_AT_ONCE)),
+            heavy: Turns::new(HEAVY_AT_ONCE, words!("other-reports-are-being-made")),
+            uploads: Uploads::default(),
         }
     }
 
@@ -72,19 +67,38 @@ impl App {
         &self,
         work: impl AsyncFnOnce(&mut ReadTx) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let turn = turn(&self.heavy, "other reports are being made; try again shortly").await?;
         let db = self.db_to_read();
+        self.in_turn(async move || work(&mut db.begin_read().await?).await).await
+    }
+
+    async fn in_turn<T: Send + 'static>(&self, work: impl AsyncFnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+        let turn = self.heavy.take().await?;
         apart(HEAVY_TIME_MAX, async move || {
             // Held until the work ends, also if its caller has gone.
             let _turn = turn;
-            work(&mut db.begin_read().await?).await
+            work().await
         })
         .await
     }
 
-    /// To be taken before a file is read from its request, and held until the file is dropped.
-    pub async fn upload_turn(&self) -> Result<OwnedSemaphorePermit> {
-        turn(&self.uploads, "other files are being read; try again shortly").await
+    /// Plans or commits what a person asks for. A heavy request has a writer of its own, so that others need not wait.
+    pub async fn take<R: wallet_operations::Request>(&self, person: Person, request: R, mode: Mode) -> Result<R::Plan> {
+        let (db, reader, is_heavy) = (self.db.clone(), self.reader, request.is_heavy());
+        let take = async move |writer: &mut Writer| Ok(Step::new(writer, &person, mode, reader).take(request).await?);
+        if is_heavy {
+            self.in_turn(async move || take(&mut Writer::new(db)).await).await
+        } else {
+            self.write(take).await
+        }
+    }
+
+    pub async fn record(&self, export: Export) -> Result<()> {
+        self.write(async move |writer| Ok(export.record(writer.db()).await?)).await
+    }
+
+    pub async fn seal(&self, close: Close, actor: &str) -> Result<Seal> {
+        let seal = self.read_heavy(async move |tx| Ok(Seal::of_close(tx, &close).await?)).await?;
+        self.record(seal.export(actor)?).await.map(|()| seal)
     }
 
     /// One at a time, so that those who wait for the journal's lock hold no connections.
@@ -104,9 +118,4 @@ tokio::task_local! {
 
 pub async fn read_from_standby(request: Request, next: Next) -> Response {
     ONLY_READS.scope(request.method().is_safe(), next.run(request)).await
-}
-
-async fn turn(turns: &Arc<Semaphore>, busy: &str) -> Result<OwnedSemaphorePermit> {
-    let turn = timeout(HEAVY_QUEUE_TIME, Arc::clone(turns).acquire_owned()).await.ok().and_then(Result::ok);
-    Ok(turn.ok_or_else(|| Problem::new(StatusCode::TOO_MANY_REQUESTS, busy))?)
 }

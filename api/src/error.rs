@@ -6,8 +6,8 @@ use axum::{
 };
 use kernel_http::problem::Problem;
 use kernel_store::StoreError;
-use wallet_domain::Code;
-use wallet_posting::{ManualError, periods::PeriodError};
+use kernel_values::Phrase;
+use wallet_posting::step::{Denial, StepError, Why};
 
 /// It starts the code of a problem, and the name of a metric.
 pub const SERVICE: &str = "wallet";
@@ -38,8 +38,8 @@ error_from! {
     StoreError => Problem::from;
     kernel_sheets::Error => |error| of_audit(wallet_audit::Error::from(error));
     wallet_audit::Error => of_audit;
-    ManualError => of_manual;
-    PeriodError => of_period;
+    StepError => of_step;
+    Phrase => Problem::bad_request;
 }
 
 fn of_audit(error: wallet_audit::Error) -> Problem {
@@ -51,25 +51,17 @@ fn of_audit(error: wallet_audit::Error) -> Problem {
     }
 }
 
-fn of_period(error: PeriodError) -> Problem {
-    match error {
-        PeriodError::Store(error) => error.into(),
-        PeriodError::Refused(_) => Problem::new(StatusCode::CONFLICT, error),
-        PeriodError::OpenLetters { .. } => Problem::new(StatusCode::CONFLICT, error).with_code("WALLET_OPEN_LETTERS"),
-        PeriodError::Unverified => Problem::new(StatusCode::CONFLICT, error).with_code("WALLET_NOT_VERIFIED"),
-    }
-}
-
-fn of_manual(error: ManualError) -> Problem {
-    let refusal = match error {
-        ManualError::Refused(_, refusal) => refusal,
-        ManualError::Forbidden(..) | ManualError::NeedsToken => return Problem::forbidden(error),
-        ManualError::NoRequest(_) => return Problem::not_found(error),
-        ManualError::TooManyToRequest => return Problem::new(StatusCode::UNPROCESSABLE_ENTITY, error),
-        ManualError::Decided(_) => return Problem::new(StatusCode::CONFLICT, error),
-        ManualError::Store(error) => return error.into(),
+fn of_step(error: StepError) -> Problem {
+    let Denial { why, code, reason, .. } = match error {
+        StepError::Denied(denial) => denial,
+        StepError::Store(error) => return error.into(),
     };
-    let statuses = [(Code::DuplicateConflict, StatusCode::CONFLICT), (Code::SourceNotPosted, StatusCode::NOT_FOUND)];
-    let status = statuses.iter().find(|(code, _)| *code == refusal.code).map(|(_, status)| *status);
-    Problem::new(status.unwrap_or(StatusCode::UNPROCESSABLE_ENTITY), refusal.reason).with_code(refusal.code.name())
+    let status = match why {
+        Why::Unreadable => StatusCode::BAD_REQUEST,
+        Why::Forbidden => StatusCode::FORBIDDEN,
+        Why::NotFound => StatusCode::NOT_FOUND,
+        Why::Conflict => StatusCode::CONFLICT,
+        Why::Unfit => StatusCode::UNPROCESSABLE_ENTITY,
+    };
+    Problem::new(status, reason).with_code(code.unwrap_or_default())
 }

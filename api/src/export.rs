@@ -5,24 +5,22 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use kernel_http::{problem::Problem, tokens::Caller};
-use kernel_sheets::{
-    Lang,
-    report::{Csv, Row, Section, Sink, Xlsx},
-};
+use kernel_sheets::report::{Csv, Row, Section, Sink, Xlsx};
 use kernel_store::ReadTx;
+use kernel_values::{Lang, Phrase, phrase};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
-use wallet_audit::Period;
-use wallet_domain::{ActionKind, Day};
-
-use crate::{
-    app::App,
-    error::Result,
-    extract::{by, typed},
+use wallet_audit::{
+    Period,
+    statement::{Scope, Statement},
 };
+use wallet_domain::Day;
+use wallet_posting::Export;
+
+use crate::{app::App, error::Result, extract::typed};
 
 /// A download is made in memory. The command line has no such limits.
-pub const ROWS_MAX: usize = 100_000;
+const ROWS_MAX: usize = 100_000;
 const DAYS_MAX: i64 = 366;
 
 #[derive(Clone, Copy, Default, Deserialize, IntoParams)]
@@ -54,21 +52,42 @@ impl Format {
         Ok(Box::new(Limited { sink, rows: 0 }))
     }
 
-    pub fn extension_and_type(self) -> (&'static str, &'static str) {
+    pub fn extension(self) -> &'static str {
+        if matches!(self, Self::Xlsx) { "xlsx" } else { "csv" }
+    }
+
+    fn media_type(self) -> &'static str {
         match self {
-            Self::Xlsx => ("xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
-            Self::Csv => ("csv", "text/csv; charset=utf-8"),
+            Self::Xlsx => "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+            Self::Csv => "text/csv; charset=utf-8",
         }
     }
 }
 
+impl App {
+    /// Makes a file, and puts that on record. `name` is as `Content-Disposition` gives it.
+    pub async fn export(
+        &self,
+        export: Export,
+        (format, name): (Format, String),
+        make: impl AsyncFnOnce(&mut ReadTx, &mut Vec<u8>) -> Result<()> + Send + 'static,
+    ) -> Result<Response> {
+        let mut file = Vec::new();
+        let file = self.read_heavy(async move |tx| make(tx, &mut file).await.map(|()| file)).await?;
+        self.record(export).await?;
+        let disposition = format!("attachment; {name}");
+        Ok(([(header::CONTENT_TYPE, format.media_type()), (header::CONTENT_DISPOSITION, &disposition)], file)
+            .into_response())
+    }
+}
+
 impl ExportQuery {
-    /// `name` starts the file's name, and stands in the log of exports.
+    /// `what` starts the file's name, and stands in the log of exports.
     pub async fn download(
         self,
         app: &App,
         caller: &Caller,
-        what: (String, Period),
+        what: (Phrase, Period),
         report: impl AsyncFnOnce(&mut ReadTx, &mut dyn Sink) -> Result<()> + Send + 'static,
     ) -> Result<Response> {
         let lang = self.lang.unwrap_or_default();
@@ -82,28 +101,32 @@ impl ExportQuery {
         self,
         app: &App,
         caller: &Caller,
-        (name, period): (String, Period),
+        (what, period): (Phrase, Period),
         make: impl AsyncFnOnce(&mut ReadTx, (Day, Day), &mut Vec<u8>) -> Result<()> + Send + 'static,
     ) -> Result<Response> {
         let (from, to) = period.days();
         let days = from.zip(to).filter(|(from, to)| to.days_since(*from) < DAYS_MAX);
-        let (from, to) =
-            days.ok_or_else(|| Problem::bad_request("an export needs `from` and `to`, at most a year apart"))?;
-        let file = app.read_heavy(async move |tx| {
-            let mut file = Vec::new();
-            make(tx, (from, to), &mut file).await.map(|()| file)
-        });
-        let file = file.await?;
-        let by = by(caller, &format!("{name} {period}"))?;
-        app.write(async move |writer| Ok(writer.record_export(ActionKind::Export, &by).await?)).await?;
-        let (extension, kind) = self.format.extension_and_type();
-        let disposition = format!("attachment; filename=\"{}_{from}_{to}.{extension}\"", name.replace([' ', ':'], "-"));
-        Ok(([(header::CONTENT_TYPE, kind), (header::CONTENT_DISPOSITION, &disposition)], file).into_response())
+        let (from, to) = days.ok_or(phrase!("export-needs-period"))?;
+        let name = format!(
+            "filename=\"{}_{from}_{to}.{}\"",
+            what.to_string().replace([' ', ':'], "-"),
+            self.format.extension()
+        );
+        let export = Export::new(&caller.subject, period.title(what))?;
+        app.export(export, (self.format, name), async move |tx, file| make(tx, (from, to), file).await).await
     }
 }
 
+/// A holder's own statement has no reasons: those are for the platform's eyes.
+pub async fn write_statement(tx: &mut ReadTx, scope: Scope, shows_reasons: bool, sink: &mut dyn Sink) -> Result<()> {
+    let mut statement = Statement::open(tx, scope, None, ROWS_MAX as i64 + 1).await?;
+    check_rows(statement.entries_left())?;
+    statement.shows_reasons = shows_reasons;
+    Ok(statement.write(tx, scope, sink).await?)
+}
+
 pub fn check_rows(rows: usize) -> kernel_sheets::Result<()> {
-    let advice = || format!("it has more than {ROWS_MAX} rows; choose a shorter period, or use the command line");
+    let advice = || phrase!("export-is-too-long", most = ROWS_MAX);
     if rows > ROWS_MAX { Err(kernel_sheets::Error::Input(advice())) } else { Ok(()) }
 }
 

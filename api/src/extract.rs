@@ -1,6 +1,6 @@
 //! What handlers take from a request.
 
-use std::{fmt::Display, str::FromStr};
+use std::{fmt::Display, marker::PhantomData, str::FromStr};
 
 use axum::{
     Json,
@@ -9,14 +9,16 @@ use axum::{
     http::request::Parts,
     response::{IntoResponse, Response},
 };
-use kernel_http::{problem::Problem, tokens::Caller};
+use kernel_http::tokens::Caller;
+use kernel_values::{Phrase, text};
 use serde::{Deserialize, Deserializer};
 use utoipa::{IntoParams, ToSchema};
 use wallet_audit::{KnownAt, Period};
-use wallet_domain::{Attribution, Day};
+use wallet_domain::{Day, Permission, Person};
+use wallet_operations::Step;
+use wallet_posting::step::Mode;
 
 use crate::{
-    Permission,
     app::App,
     error::{Error, Result},
 };
@@ -27,11 +29,6 @@ pub struct Permitted<const PERMISSION: usize>(pub Caller);
 pub type Holder = Permitted<{ Permission::ViewOwn as usize }>;
 pub type Agency = Permitted<{ Permission::ViewAgency as usize }>;
 pub type Auditor = Permitted<{ Permission::Audit as usize }>;
-pub type Adjuster = Permitted<{ Permission::Adjust as usize }>;
-pub type Approver = Permitted<{ Permission::Approve as usize }>;
-pub type Closer = Permitted<{ Permission::Close as usize }>;
-pub type DirectoryManager = Permitted<{ Permission::ManageDirectory as usize }>;
-pub type LetterManager = Permitted<{ Permission::ManageLetters as usize }>;
 
 impl<const PERMISSION: usize> FromRequestParts<App> for Permitted<PERMISSION> {
     type Rejection = Error;
@@ -41,6 +38,33 @@ impl<const PERMISSION: usize> FromRequestParts<App> for Permitted<PERMISSION> {
         caller.require(Permission::ALL[PERMISSION])?;
         Ok(Self(caller))
     }
+}
+
+/// A person who may make this request. It too comes first.
+pub struct Acting<R>(Person, App, PhantomData<fn(R)>);
+
+impl<R: wallet_operations::Request> FromRequestParts<App> for Acting<R> {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        let person = person_of(caller(parts, app).await?);
+        Step::admit::<R>(&person)?;
+        Ok(Self(person, app.clone(), PhantomData))
+    }
+}
+
+impl<R: wallet_operations::Request> Acting<R> {
+    pub async fn take(&self, request: R, mode: Mode) -> Result<R::Plan> {
+        self.1.take(self.0.clone(), request, mode).await
+    }
+
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+}
+
+pub fn person_of(Caller { subject, permissions, .. }: Caller) -> Person {
+    Person { name: subject, permissions: Some(permissions) }
 }
 
 /// A caller who may read requests for approval: an approver, or an auditor.
@@ -87,18 +111,9 @@ impl<S: Send + Sync> FromRequest<S> for Reason {
     }
 }
 
-impl Reason {
-    pub fn or(&self, caller: &Caller, default: &str) -> Result<Attribution> {
-        by(caller, self.reason.as_deref().filter(|reason| !reason.trim().is_empty()).unwrap_or(default))
-    }
-}
-
-pub fn by(caller: &Caller, reason: &str) -> Result<Attribution> {
-    Ok(Attribution::new(&caller.subject, reason).map_err(Problem::bad_request)?)
-}
-
-pub fn parse<T: FromStr<Err: Display>>(what: &str, text: &str) -> Result<T> {
-    Ok(text.trim().parse().map_err(|fault| Problem::bad_request(format!("{what}: {fault}")))?)
+/// `what` is the field, as the request names it.
+pub fn parse<T: FromStr<Err: Into<Phrase>>>(what: &str, text: &str) -> Result<T, Phrase> {
+    text::parsed(text.trim()).map_err(|fault| fault.at(what))
 }
 
 #[derive(Clone, Copy, Default, Deserialize, IntoParams)]

@@ -1,4 +1,4 @@
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use axum::{Router, body::Bytes, http::HeaderValue, middleware};
 use kernel_http::{
@@ -6,7 +6,7 @@ use kernel_http::{
     server,
     tokens::{OpenId, Verifier},
 };
-use kernel_sheets::Words;
+use kernel_values::Words;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 use wallet_audit::act::Party;
@@ -51,7 +51,7 @@ impl Server {
         let cors = Some(cors_origins).filter(|origins| !origins.is_empty()).map(server::cors);
         let mut app = App::new(db, standby, reader, verifier, company);
         app.sample_statement = demo.bank_statement;
-        let console = console::router(Arc::clone(&app.verifier), open_id, demo.users);
+        let console = console::router(&app, open_id, demo.users);
         let api = routes::router().layer(middleware::from_fn(app::read_from_standby));
         let router = cors.into_iter().fold(api, Router::layer).merge(console).with_state(app.clone());
         let server = server::Server { service: SERVICE, request_time_max: HEAVY_TIME_MAX + Duration::from_secs(1) };

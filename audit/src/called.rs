@@ -1,44 +1,94 @@
-//! Finding an account by the words that reports show for it, such as `Комиссия агентства: Север`.
+//! The one way in which a person names an account, whichever door they use.
 
 use kernel_store::ReadTx;
-use kernel_values::text::guid_in;
+use kernel_values::{
+    Lang, phrase,
+    text::{IS_EMPTY, guid_in},
+};
 use uuid::Uuid;
 use wallet_domain::{Account, AccountKind, directory::searchable};
 use wallet_posting::directory;
+use wallet_projections::{AccountBalance, account_by_id, balances_of};
 
-use crate::{AccountName, Error, Result, explain, vocabulary::meant};
+use crate::{Error, Result};
 
-const CANDIDATES_MAX: i64 = 100;
+/// Of the names that contain a text. Any more, and the text is far from one name.
+const CANDIDATES_MAX: i64 = 10_000;
+const SUGGESTIONS_MAX: usize = 3;
 
-/// It takes a kind, a holder, or both. A holder is an id, a name or an ИНН.
+/// The identifier of those given that a person means, by itself or by its name in either language.
+pub fn meant<T: Copy + AsRef<str>>(text: &str, among: impl IntoIterator<Item = T>) -> Option<T> {
+    let is_so_named = |identifier: &str| {
+        let names = Lang::ALL.into_iter().filter_map(|lang| wallet_domain::WORDS.name(identifier, lang));
+        names.chain([identifier.into()]).any(|name| searchable(&name) == searchable(text))
+    };
+    among.into_iter().find(|identifier| is_so_named(identifier.as_ref()))
+}
+
+/// It takes the account's id, or else a kind, a holder or both, as in `Комиссия агентства: ООО «Север»`.
+///
+/// A holder is an id, a whole name or an ИНН. An account that is named by its kind need not be open yet.
 pub async fn account_called(tx: &mut ReadTx, text: &str) -> Result<Account> {
-    if let Ok(AccountName::Named(account)) = text.parse() {
-        return Ok(account);
+    let text = text.trim();
+    let unreadable = match text.parse() {
+        Ok(account) => return Ok(account),
+        Err(_) if text.is_empty() => return Err(Error::Input(IS_EMPTY.into())),
+        Err(fault) => fault,
+    };
+    if let Ok(id) = text.parse::<Uuid>() {
+        let unknown = || Error::NotFound(phrase!("no-account-has-id", id = id.to_string()));
+        return account_by_id(tx, id).await?.ok_or_else(unknown);
     }
     let (first, rest) = text.split_once(':').unwrap_or((text, ""));
     let (kind, holder) = meant(first, AccountKind::ALL).map_or((None, text), |kind| (Some(kind), rest.trim()));
     let id = guid_in(holder);
     if let Some(kind) = kind.filter(|_| id.is_some() || holder.is_empty()) {
-        return Account::new(kind, id).map_err(|fault| Error::Input(fault.to_string()));
+        return Account::new(kind, id).map_err(Error::Input);
     }
-    let mut ids = Vec::from_iter(id);
-    if id.is_none() && !searchable(holder).is_empty() {
-        let found = directory::find(tx, Some(holder), Uuid::nil(), CANDIDATES_MAX).await?;
-        let is_exact = |name: &Option<String>| name.as_deref().map(searchable) == Some(searchable(holder));
-        let has_exact = found.iter().any(|(_, label)| is_exact(&label.name));
-        ids.extend(found.iter().filter(|(_, label)| !has_exact || is_exact(&label.name)).map(|(id, _)| *id));
-    }
+    let (ids, near) = if let Some(id) = id { (vec![id], Vec::new()) } else { holders_called(tx, holder).await? };
     let mut accounts = Vec::new();
     for id in ids {
         match kind {
             Some(kind) => accounts.extend(Account::new(kind, Some(id))),
-            None => accounts.extend(explain::accounts(tx, id).await?.iter().map(|found| found.account)),
+            None => accounts.extend(accounts_of(tx, id).await?.iter().map(|found| found.account)),
         }
     }
     accounts.retain(|account| kind.is_some() || !account.kind().is_debt());
-    match accounts[..] {
-        [only] => Ok(only),
-        [] => Err(Error::Input(format!("no account is called \"{text}\""))),
-        _ => Err(Error::Input(format!("several accounts are called \"{text}\"; give its kind, or its holder's id"))),
-    }
+    let unknown = phrase!("no-account-is-called", text);
+    Err(Error::Input(match accounts[..] {
+        [only] => return Ok(only),
+        [] if !near.is_empty() => phrase!("did-you-mean", unknown, names = near.join(", ")),
+        [] if text.is_ascii() && !text.contains(' ') => unreadable,
+        [] => unknown,
+        _ => phrase!("several-accounts", text),
+    }))
+}
+
+/// Those with just this name or ИНН, and some names that only contain it. A part of a name moves no money.
+async fn holders_called(tx: &mut ReadTx, text: &str) -> Result<(Vec<Uuid>, Vec<String>)> {
+    let sought = searchable(text);
+    let found = if sought.is_empty() {
+        Vec::new()
+    } else {
+        directory::find(tx, Some(text), Uuid::nil(), CANDIDATES_MAX).await?
+    };
+    let is_it = |field: &Option<String>| field.as_deref().is_some_and(|it| searchable(it) == sought);
+    let (exact, near): (Vec<_>, Vec<_>) = found.into_iter().partition(|(_, it)| is_it(&it.name) || is_it(&it.inn));
+    let names = near.into_iter().filter_map(|(_, label)| label.name).take(SUGGESTIONS_MAX);
+    Ok((exact.into_iter().map(|(id, _)| id).collect(), names.collect()))
+}
+
+/// A mistyped holder must not pass for one with nothing to show.
+pub async fn open_account_called(tx: &mut ReadTx, text: &str) -> Result<AccountBalance> {
+    let account = account_called(tx, text).await?;
+    let open = balances_of(tx, [account.id()]).await?.pop();
+    open.ok_or_else(|| Error::NotFound(phrase!("account-has-no-entries", account)))
+}
+
+/// The account with this id, or the accounts of this holder.
+pub(crate) async fn accounts_of(tx: &mut ReadTx, id: Uuid) -> Result<Vec<AccountBalance>> {
+    let held = Account::all_of(id).map(Account::id);
+    let mut found = balances_of(tx, held.chain([id])).await?;
+    found.sort_unstable_by_key(|found| found.account);
+    Ok(found)
 }

@@ -1,13 +1,14 @@
 use kernel_store::StoreError;
+use kernel_values::{Phrase, phrase};
 use wallet_domain::Kopecks;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// What was asked for, or the file that was given, is wrong. It never quotes an amount.
     #[error("{0}")]
-    Input(String),
+    Input(Phrase),
     #[error("{0}")]
-    NotFound(String),
+    NotFound(Phrase),
     #[error("cannot write the report")]
     Io(#[from] std::io::Error),
     #[error(transparent)]
@@ -26,6 +27,6 @@ impl From<kernel_sheets::Error> for Error {
 }
 
 pub(crate) fn add(sum: &mut Kopecks, more: Kopecks) -> Result<()> {
-    *sum = sum.checked_add(more).ok_or_else(|| Error::Input("a total is too large to hold".into()))?;
+    *sum = sum.checked_add(more).ok_or_else(|| Error::Input(phrase!("total-is-too-large-to-hold")))?;
     Ok(())
 }

@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 
 use foldhash::{HashMap, HashSet};
+use kernel_messages::Mapping;
 use kernel_store::ReadTx;
 use serde_json::json;
 use uuid::Uuid;
 use wallet_domain::{Dependencies, Draft, Fact, Key, OperationKind, Timestamp, letter::State};
-use wallet_events::{MANUAL_TOPIC, Mapping, Message, Split, encode};
+use wallet_events::{MANUAL_TOPIC, Message, Split, encode};
 use wallet_journal::{self as journal, PAGE_FACTS, PortableFact, Record};
 use wallet_posting::{
     Reader,

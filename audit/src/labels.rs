@@ -1,20 +1,23 @@
 //! The names and numbers that a report shows beside its ids.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
-use kernel_sheets::{Words, row};
+use kernel_sheets::row;
 use kernel_store::ReadTx;
+use kernel_values::{Cell, Phrase, words};
 use uuid::Uuid;
-use wallet_domain::{Account, Fact, directory::Label};
+use wallet_domain::{Account, Fact, directory::Label, term};
 use wallet_posting::directory;
 
-use crate::{Result, Worded, vocabulary::russian};
+use crate::Result;
 
 row! {
-    LabelRow("name", Words("Directory", "Справочник")) {
-        id: Uuid = ("Id", "Идентификатор"),
-        name: Option<String> = ("Name", "Наименование"),
-        inn: Option<String> = ("Inn", "ИНН"),
-        number: Option<String> = ("Number", "Номер"),
+    LabelRow("name", words!("directory")) {
+        id: Uuid = "id",
+        name: Option<String> = "name",
+        inn: Option<String> = "inn",
+        number: Option<String> = "number",
     }
 }
 
@@ -30,10 +33,6 @@ pub struct Labels(HashMap<Uuid, Label>);
 impl Labels {
     pub async fn of(tx: &mut ReadTx, ids: impl IntoIterator<Item = Uuid>) -> Result<Self> {
         Ok(Self(directory::labels_of(tx, ids).await?))
-    }
-
-    pub fn extend(&mut self, more: Self) {
-        self.0.extend(more.0);
     }
 
     /// Of all that these facts name.
@@ -70,12 +69,31 @@ impl Labels {
             .or_else(|| self.number(fact.concerns.receipt.or(fact.concerns.payout_order)))
     }
 
-    /// JSON has it as `KIND:HOLDER`, whatever the holder's name.
-    pub fn account(&self, account: Account) -> Worded {
-        let (kind, name) = (russian(account.kind().name()), self.name(account.holder()));
-        let english = name.as_ref().map_or(account.to_string(), |name| format!("{}: {name}", account.kind()));
-        let holder = name.or(account.holder().map(|holder| holder.to_string()));
-        Worded::new(english, holder.map_or(kind.into(), |holder| format!("{kind}: {holder}")))
-            .with_json(account.to_string())
+    pub fn account(&self, account: Account) -> NamedAccount {
+        NamedAccount(account, self.name(account.holder()).map(Into::into))
+    }
+}
+
+/// JSON has it as `KIND:HOLDER`, whatever the holder's name.
+#[derive(Clone, Debug)]
+pub struct NamedAccount(Account, Option<Arc<str>>);
+
+impl utoipa::PartialSchema for NamedAccount {
+    fn schema() -> utoipa::openapi::RefOr<utoipa::openapi::Schema> {
+        String::schema()
+    }
+}
+
+impl utoipa::ToSchema for NamedAccount {}
+
+impl serde::Serialize for NamedAccount {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0)
+    }
+}
+
+impl From<NamedAccount> for Cell {
+    fn from(NamedAccount(account, name): NamedAccount) -> Self {
+        name.map_or(account.into(), |name| Phrase::verbatim(name).at(term(account.kind())).into())
     }
 }

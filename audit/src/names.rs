@@ -1,10 +1,10 @@
-//! How people name an account, a period, and a moment in the journal.
+//! How people name a period, and a moment in the journal.
 
 use std::str::FromStr;
 
 use kernel_store::ReadTx;
-use uuid::Uuid;
-use wallet_domain::{Account, BadAccount, BadTime, Day, Timestamp};
+use kernel_values::{Cell, Phrase, phrase, words};
+use wallet_domain::{BadTime, Day, Timestamp};
 use wallet_journal as journal;
 
 use crate::{Error, Result};
@@ -20,7 +20,7 @@ pub struct Period {
 impl Period {
     pub fn new(from: Option<Day>, to: Option<Day>) -> Result<Self> {
         if let Some((from, to)) = from.zip(to).filter(|(from, to)| from > to) {
-            return Err(Error::Input(format!("the period ends on {to}, before it starts on {from}")));
+            return Err(Error::Input(phrase!("period-ends-on-before-it-starts", to, from)));
         }
         let micros = (from.map_or(i64::MIN, |day| day.start().micros()), to.map_or(i64::MAX, |day| day.end().micros()));
         Ok(Self { from, to, micros })
@@ -48,10 +48,12 @@ impl Period {
     }
 }
 
-impl std::fmt::Display for Period {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let day = |day: Option<Day>, open: &str| day.map_or(open.into(), |day| day.to_string());
-        write!(f, "from {} to {}", day(self.from, "the start"), day(self.to, "the end"))
+impl Period {
+    /// What a report of it is called.
+    pub fn title(self, report: impl Into<Cell>) -> Phrase {
+        let from = self.from.map_or(words!("start").into(), Cell::from);
+        let to = self.to.map_or(words!("end").into(), Cell::from);
+        phrase!("report-of-period", report = report.into(), from, to)
     }
 }
 
@@ -82,39 +84,5 @@ impl KnownAt {
             Some(Self::Position(position)) => Ok(position.min(head)),
             Some(Self::Time(time)) => Ok(journal::position_before(tx, time).await?),
         }
-    }
-}
-
-/// `KIND:HOLDER`, `KIND` alone for the system's two, or the account's id.
-#[derive(Clone, Copy, Debug)]
-pub enum AccountName {
-    Named(Account),
-    Id(Uuid),
-}
-
-impl FromStr for AccountName {
-    type Err = BadAccount;
-
-    fn from_str(text: &str) -> Result<Self, BadAccount> {
-        text.parse().map(Self::Id).or_else(|_| text.parse().map(Self::Named))
-    }
-}
-
-impl AccountName {
-    /// An account that is named need not be open yet.
-    pub async fn resolve(self, tx: &mut ReadTx) -> Result<Account> {
-        match self {
-            Self::Named(account) => Ok(account),
-            Self::Id(id) => wallet_projections::account_by_id(tx, id).await?.ok_or_else(|| {
-                Error::NotFound(format!("no account has the id {id}; a holder's account is named KIND:HOLDER"))
-            }),
-        }
-    }
-
-    /// A mistyped holder must not pass for one with nothing to show.
-    pub async fn resolve_open(self, tx: &mut ReadTx) -> Result<Account> {
-        let account = self.resolve(tx).await?;
-        let open = wallet_projections::account_by_id(tx, account.id()).await?;
-        open.ok_or_else(|| Error::NotFound(format!("the account {account} has no entries")))
     }
 }

@@ -3,32 +3,27 @@
 use std::collections::BTreeMap;
 
 use kernel_sheets::{
-    Words,
     report::{Sink, TOTAL, section},
     row,
-    sheet::{self, Column, Hidden, Reading, Record, as_typed, at_row},
+    sheet::{self, Column, Hidden, Reading, Record, at_row},
 };
 use kernel_store::ReadTx;
+use kernel_values::{Cell, phrase, words};
 use serde::Serialize;
-use wallet_domain::{AccountKind, Direction, Entry, Fact, Kopecks, Purpose};
+use wallet_domain::{AccountKind, Direction, Entry, Fact, Kopecks, Purpose, term};
 use wallet_journal::Scan;
 use wallet_projections::spans_of_days;
 
-use crate::{
-    Error, Money, Period, Result, Term, Worded,
-    error::add,
-    trial_balance::Basis,
-    vocabulary::{meant, russian},
-};
+use crate::{Error, Money, Period, Result, Term, error::add, meant, trial_balance::Basis};
 
 row! {
-    Posting("posting", Words("Postings", "Сводные проводки")) {
+    Posting("posting", words!("postings")) {
         /// The account kind, or its code in the company's chart.
-        debit: Worded = ("Debit", "Дебет"),
-        credit: Worded = ("Credit", "Кредит"),
+        debit: Cell = "debit",
+        credit: Cell = "credit",
         /// The fact's kind; for an adjustment, its purpose or `Resplit`.
-        operation: Term = ("Operation", "Операция"),
-        amount: Money = ("Amount, ₽", "Сумма, ₽"),
+        operation: Term = "operation",
+        amount: Money = "amount-rubles",
         debit_kind: &'static str,
         credit_kind: &'static str,
     }
@@ -36,7 +31,7 @@ row! {
 
 row! {
     PostingsTotal("total", TOTAL) {
-        amount: Money = ("Amount, ₽", "Сумма, ₽"),
+        amount: Money = "amount-rubles",
     }
 }
 
@@ -75,18 +70,15 @@ impl Chart {
             options,
             (&COLUMNS, Hidden::Refuse),
             |Record { number, cells: [kind, code], .. }| {
-                let unknown = || at_row(number, format!("the kind is none of {}", kinds.join(", ")));
+                let unknown = || at_row(number, phrase!("kind-is-none-of", kinds = kinds.join(", ")));
                 let kind = meant(&kind, kinds.iter().copied()).ok_or_else(unknown)?;
                 // Russian Excel saves the number 90.01 with a comma, and 76.10 as 76.1.
-                let (typed, is_number) =
-                    (as_typed(&code).replace(',', "."), as_typed(&code) != code || code.contains(','));
+                let (typed, is_number) = (code.replace(',', "."), code.is_number || code.contains(','));
                 let may_have_lost_a_zero = is_number && typed.split_once('.').is_some_and(|(_, rest)| rest.len() == 1);
                 match codes.insert(kind, typed) {
-                    _ if may_have_lost_a_zero => {
-                        Err(at_row(number, "the code is a number, and may have lost a zero; make the cell text"))
-                    }
-                    _ if code.is_empty() => Err(at_row(number, "the code is empty")),
-                    Some(_) => Err(at_row(number, format!("{kind} has a code already"))),
+                    _ if may_have_lost_a_zero => Err(at_row(number, phrase!("code-is-number-and-may"))),
+                    _ if code.is_empty() => Err(at_row(number, phrase!("code-is-empty"))),
+                    Some(_) => Err(at_row(number, phrase!("has-code-already", kind))),
                     None => Ok(()),
                 }
             },
@@ -123,8 +115,8 @@ impl Postings {
         }
         let account = |kind: AccountKind, no_cash: bool| {
             let name = if no_cash && kind == AccountKind::PlatformSettlement { NO_CASH } else { kind.name() };
-            let Some(Chart(codes)) = chart else { return Ok(Worded::new(name, russian(name))) };
-            let code = codes.get(name).ok_or_else(|| Error::Input(format!("the chart has no code for {name}")));
+            let Some(Chart(codes)) = chart else { return Ok(term(name)) };
+            let code = codes.get(name).ok_or_else(|| Error::Input(phrase!("chart-has-no-code-for", name)));
             code.map(|code| code.clone().into())
         };
         let posting = |((operation, debit, credit, no_cash), sum): ((_, AccountKind, AccountKind, _), _)| {

@@ -4,9 +4,11 @@
 use std::collections::BTreeMap;
 
 use kernel_store::{ReadTx, StoreError};
+use kernel_values::{BadTime, Phrase, Timestamp, phrase, words};
 use serde::{Deserialize, Serialize};
-use wallet_domain::{Day, Kopecks};
+use wallet_domain::{ActionKind, Day, Kopecks};
 use wallet_journal::{self as journal, Head, actions};
+use wallet_posting::{Export, periods::Close};
 
 use crate::{
     Error, Period, Result,
@@ -60,16 +62,30 @@ impl Seal {
     pub async fn make(tx: &mut ReadTx, from: Option<Day>, to: Day) -> Result<Self> {
         let (head, now) = (journal::stated_head(tx).await?.position, tx.now().await?);
         if to.start().is_far_ahead_of(now) {
-            return Err(Error::Input(format!("{to} is more than a year ahead")));
+            return Err(Error::Input(phrase!("is-more-than-year-ahead", to)));
         }
         let last_action = actions::stated_head(tx).await?;
-        let report = TrialBalance::replay(tx, Period::new(from, Some(to))?, head).await?;
+        Self::at(tx, (from, to), (head, last_action), now).await
+    }
+
+    /// The same whenever it is made: of the journal and the log of actions as they ended with the close.
+    pub async fn of_close(tx: &mut ReadTx, close: &Close) -> Result<Self> {
+        Self::at(tx, (close.from, close.to), (close.position, close.logged), close.action.at).await
+    }
+
+    async fn at(
+        tx: &mut ReadTx,
+        (from, to): (Option<Day>, Day),
+        (position, last_action): (i64, Head),
+        time: Timestamp,
+    ) -> Result<Self> {
+        let report = TrialBalance::replay(tx, Period::new(from, Some(to))?, position).await?;
         Ok(Self {
             wallet_seal: VERSION,
             from: from.map(|day| day.to_string()),
             to: to.to_string(),
-            sealed_at: now.to_string(),
-            position: head,
+            sealed_at: time.to_string(),
+            position,
             totals: Totals::of(&report)?,
             hash: report.basis.hash,
             actions: Some(LastAction { number: last_action.position, hash: last_action.hash.to_string() }),
@@ -77,24 +93,29 @@ impl Seal {
     }
 
     /// For the log of actions.
-    pub fn in_words(&self) -> String {
-        format!("seal to {} at position {}, hash {}", self.to, self.position, self.hash)
+    pub fn export(&self, actor: &str) -> Result<Export> {
+        let what = phrase!("seal-to", to = self.to.parse::<Day>().ok(), position = self.position, hash = &self.hash);
+        let mut export = Export::new(actor, what).map_err(Error::Input)?;
+        export.kind = ActionKind::Seal;
+        Ok(export)
     }
 
     pub fn parse(text: &str) -> Result<Self> {
-        let unreadable = |error: serde_json::Error| Error::Input(format!("it is not a seal (line {})", error.line()));
+        let unreadable = |error: serde_json::Error| Error::Input(phrase!("it-is-not-seal-line", line = error.line()));
         let seal: Self = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(unreadable)?;
         if !(1..=VERSION).contains(&seal.wallet_seal) {
-            return Err(Error::Input("its format is newer than this program".into()));
+            return Err(Error::Input(phrase!("its-format-is-newer-than-this-program")));
         }
         if seal.wallet_seal > 1 && seal.actions.is_none() {
-            return Err(Error::Input("it is not a whole seal: it lacks `actions`".into()));
+            return Err(Error::Input(phrase!("it-is-not-whole-seal")));
         }
         seal.period().map(|_| seal)
     }
 
     fn period(&self) -> Result<Period> {
-        let day = |text: &String| text.parse().map_err(|fault| Error::Input(format!("a day in it {fault}")));
+        let day = |text: &String| {
+            text.parse().map_err(|fault: BadTime| Error::Input(Phrase::from(fault).of(words!("day-in-it"))))
+        };
         Period::new(self.from.as_ref().map(day).transpose()?, Some(day(&self.to)?))
     }
 

@@ -1,7 +1,8 @@
 //! One account's entries in the order of the times at which they are booked, with a running balance.
 
-use kernel_sheets::{Words, report::Sink, row};
+use kernel_sheets::{report::Sink, row};
 use kernel_store::{ReadTx, values};
+use kernel_values::words;
 use uuid::Uuid;
 use wallet_domain::{Account, Direction, Fact, Kopecks, Origin, Timestamp};
 use wallet_journal::{self as journal, PAGE_FACTS, Span};
@@ -14,25 +15,25 @@ use crate::{
 };
 
 row! {
-    StatementEntry("entry", Words("Statement", "Выписка")) {
-        occurred_at: Time = ("Occurred (Moscow)", "Дата (МСК)"),
-        position: i64 = ("Position", "Позиция"),
-        kind: Term = ("Operation", "Операция"),
-        source_id: Uuid = ("Source id", "Идентификатор"),
-        debit: Option<Money> = ("Debit, ₽", "Дебет, ₽"),
-        credit: Option<Money> = ("Credit, ₽", "Кредит, ₽"),
+    StatementEntry("entry", words!("statement")) {
+        occurred_at: Time = "occurred-moscow",
+        position: i64 = "position",
+        kind: Term = "operation",
+        source_id: Uuid = "source-id",
+        debit: Option<Money> = "debit-rubles",
+        credit: Option<Money> = "credit-rubles",
         /// After this entry, in the statement's order.
-        balance: Money = ("Balance, ₽", "Остаток, ₽"),
-        receipt_id: Option<Uuid> = ("Receipt", "Поступление"),
-        payout_order_id: Option<Uuid> = ("Payout order", "Платёжное поручение"),
+        balance: Money = "balance-rubles",
+        receipt_id: Option<Uuid> = "receipt",
+        payout_order_id: Option<Uuid> = "payout-order",
         /// Of an adjustment made by hand.
-        reason: Option<String> = ("Reason", "Основание"),
+        reason: Option<String> = "reason",
         /// Of an adjustment or its reversal: what it is for, or `Resplit`.
-        purpose: Option<Term> = ("Purpose", "Назначение"),
+        purpose: Option<Term> = "statement-purpose",
         /// The number of its document, receipt or payout order.
-        document: Option<String> = ("Document", "Документ"),
+        document: Option<String> = "document",
         /// Where it occurred in a period that was already closed, and counts on this day instead.
-        booked_on: Option<Date> = ("Booked on", "Дата учёта"),
+        booked_on: Option<Date> = "booked-on",
         direction: &'static str,
         amount: Money,
     }
@@ -45,22 +46,22 @@ impl StatementEntry {
 }
 
 row! {
-    Opening("opening", Words("Opening balance", "Входящий остаток")) {
-        balance: Money = ("Balance, ₽", "Остаток, ₽"),
+    Opening("opening", words!("opening-balance")) {
+        balance: Money = "balance-rubles",
     }
 }
 
 row! {
-    BroughtForward("brought-forward", Words("Brought forward", "Перенесено")) {
-        balance: Money = ("Balance, ₽", "Остаток, ₽"),
+    BroughtForward("brought-forward", words!("brought-forward")) {
+        balance: Money = "balance-rubles",
     }
 }
 
 row! {
     Closing("total", kernel_sheets::report::TOTAL) {
-        debit: Money = ("Debit, ₽", "Дебет, ₽"),
-        credit: Money = ("Credit, ₽", "Кредит, ₽"),
-        balance: Money = ("Balance, ₽", "Остаток, ₽"),
+        debit: Money = "debit-rubles",
+        credit: Money = "credit-rubles",
+        balance: Money = "balance-rubles",
     }
 }
 

@@ -1,11 +1,8 @@
 //! Values as the rows of a report hold them: text in JSON, and typed in a table.
 
-use kernel_sheets::Cell;
+use kernel_values::Cell;
 use serde::{Serialize, Serializer};
-
 use wallet_domain::{Day, Kopecks, Timestamp};
-
-use crate::vocabulary::russian;
 
 macro_rules! written_as_text {
     ($(#[$meta:meta])* $name:ident($inner:ty)) => {
@@ -51,6 +48,6 @@ pub struct Term(pub &'static str);
 
 impl From<Term> for Cell {
     fn from(Term(identifier): Term) -> Self {
-        Self::Worded(identifier.into(), russian(identifier).into())
+        wallet_domain::term(identifier)
     }
 }

@@ -1,8 +1,9 @@
 use std::{fmt, str::FromStr};
 
+use kernel_values::{Cell, Phrase, phrase};
 use uuid::Uuid;
 
-use crate::{ID_NAMESPACE, UnknownName, named_enum};
+use crate::{ID_NAMESPACE, UnknownName, named_enum, term};
 
 named_enum! {
     pub enum AccountKind {
@@ -50,20 +51,25 @@ pub enum Account {
     DeveloperAdvance(Uuid),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum BadAccount {
-    #[error("unknown account kind: {0}")]
-    Kind(#[from] UnknownName),
-    #[error("{0} needs its holder's Guid, as in {0}:HOLDER")]
-    NeedsHolder(AccountKind),
-    #[error("{0} has no holder")]
-    HasNoHolder(AccountKind),
+fn needs_holder(kind: AccountKind) -> Phrase {
+    phrase!("needs-holder", kind = term(kind))
+}
+
+impl From<Account> for Cell {
+    fn from(account: Account) -> Self {
+        let kind = term(account.kind());
+        match account.holder() {
+            Some(holder) => phrase!("held-account", kind, holder).into(),
+            None => kind,
+        }
+    }
 }
 
 impl Account {
-    pub fn new(kind: AccountKind, holder: Option<Uuid>) -> Result<Self, BadAccount> {
-        let held = || holder.filter(|holder| !holder.is_nil()).ok_or(BadAccount::NeedsHolder(kind));
-        let system = |account| if holder.is_none() { Ok(account) } else { Err(BadAccount::HasNoHolder(kind)) };
+    pub fn new(kind: AccountKind, holder: Option<Uuid>) -> Result<Self, Phrase> {
+        let held = || holder.filter(|holder| !holder.is_nil()).ok_or_else(|| needs_holder(kind));
+        let system =
+            |account| if holder.is_none() { Ok(account) } else { Err(phrase!("has-no-holder", kind = term(kind))) };
         match kind {
             AccountKind::AgentCommission => held().map(Self::Agent),
             AccountKind::ReferralCommission => held().map(Self::Referral),
@@ -139,11 +145,12 @@ impl fmt::Display for Account {
 }
 
 impl FromStr for Account {
-    type Err = BadAccount;
+    type Err = Phrase;
 
-    fn from_str(name: &str) -> Result<Self, BadAccount> {
-        let Some((kind, holder)) = name.split_once(':') else { return Self::new(name.parse()?, None) };
-        let kind = kind.parse()?;
-        Self::new(kind, Some(holder.parse().map_err(|_| BadAccount::NeedsHolder(kind))?))
+    fn from_str(name: &str) -> Result<Self, Phrase> {
+        let unknown = |fault: UnknownName| phrase!("unknown-account-kind", fault = Phrase::from(fault));
+        let Some((kind, holder)) = name.split_once(':') else { return Self::new(name.parse().map_err(unknown)?, None) };
+        let kind = kind.parse().map_err(unknown)?;
+        Self::new(kind, Some(holder.parse().map_err(|_| needs_holder(kind))?))
     }
 }

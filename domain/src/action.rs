@@ -14,6 +14,7 @@ named_enum! {
         Request = "request",
         Approval = "approval",
         Decline = "decline",
+        Withdraw = "withdraw",
         /// Sets the amount above which approvals are needed, or turns them off.
         RequireApprovals = "require-approvals",
         Close = "close",

@@ -1,6 +1,7 @@
 //! What people call a holder, a receipt or a payout order. Names are personal data, so no fact, log or error holds one.
 
 pub use kernel_values::text::{one_line, searchable};
+use kernel_values::{Phrase, Words, phrase, words};
 use uuid::Uuid;
 
 const NAME_CHARS_MAX: usize = 500;
@@ -22,25 +23,27 @@ pub struct LabelChange {
 }
 
 impl LabelChange {
-    pub fn new(id: Uuid, Label { name, inn, number }: Label) -> Result<Self, String> {
+    pub fn new(id: Uuid, Label { name, inn, number }: Label) -> Result<Self, Phrase> {
         if id.is_nil() {
-            return Err("the id is the nil Guid".into());
+            return Err(phrase!("id-is-nil-guid"));
         }
-        let checked = |what, text: Option<String>, most| text.map(|text| one_line(what, &text, most)).transpose();
+        let checked = |what: Words, text: Option<String>, most| {
+            text.map(|text| one_line(&text, most)).transpose().map_err(|fault| fault.of(what))
+        };
         let inn = inn.map(|inn| inn.replace(char::is_whitespace, ""));
         match inn.as_ref().map_or(0, String::len) {
             _ if inn.iter().any(|inn| !inn.bytes().all(|byte| byte.is_ascii_digit())) => {
-                Err("the ИНН is not all digits".into())
+                Err(phrase!("inn-is-not-all-digits"))
             }
             0 | 10 | 12 => {
-                let (name, number) =
-                    (checked("name", name, NAME_CHARS_MAX)?, checked("number", number, NUMBER_CHARS_MAX)?);
+                let (name, number) = (
+                    checked(words!("name"), name, NAME_CHARS_MAX)?,
+                    checked(words!("number"), number, NUMBER_CHARS_MAX)?,
+                );
                 Ok(Self { id, fields: Label { name, inn, number } })
             }
-            9 | 11 => {
-                Err("the ИНН is a digit short; a spreadsheet drops a leading zero unless the cell is text".into())
-            }
-            _ => Err("the ИНН has neither 10 nor 12 digits".into()),
+            9 | 11 => Err(phrase!("inn-is-digit-short")),
+            _ => Err(phrase!("inn-has-neither-10-nor")),
         }
     }
 
@@ -60,7 +63,7 @@ impl LabelChange {
 
 /// A receipt's number as a message gives it, if that can be one.
 pub fn receipt_number(text: &str) -> Option<String> {
-    one_line("number", text, NUMBER_CHARS_MAX).ok().filter(|number| !number.is_empty())
+    one_line(text, NUMBER_CHARS_MAX).ok().filter(|number| !number.is_empty())
 }
 
 /// Searchable, and with no space at a dash. A bank cuts a long purpose into lines, also at a number's dash.

@@ -1,8 +1,9 @@
 use std::{fmt, sync::Arc};
 
+use kernel_values::{Cell, phrase};
 use uuid::Uuid;
 
-use crate::{Day, ID_NAMESPACE, Origin, Purpose, Timestamp, Transaction, named_enum};
+use crate::{Day, ID_NAMESPACE, Origin, Purpose, Timestamp, Transaction, named_enum, term};
 
 named_enum! {
     pub enum OperationKind {
@@ -51,6 +52,12 @@ impl Key {
     /// The key of the one fact that may undo this one.
     pub fn correction(self) -> Self {
         Self::new(OperationKind::Correction, self.fact_id())
+    }
+}
+
+impl From<Key> for Cell {
+    fn from(Key { kind, source }: Key) -> Self {
+        phrase!("key", kind = term(kind), source).into()
     }
 }
 

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use kernel_values::phrase;
 use uuid::Uuid;
 
 use crate::{
@@ -122,8 +123,11 @@ impl Ledger {
     /// An amendment is decided against the fact that it amends, and waits until that is posted.
     pub(crate) fn with_source(&self, key: Key, decide: impl FnOnce(&Fact) -> Decision) -> Decision {
         self.fact(key).map(decide).unwrap_or_else(|| {
-            let why = if self.is_settled(key) { "was settled by hand, so this must be too" } else { "is not posted" };
-            Decision::Wait(Code::SourceNotPosted.because(format!("it amends {key}, which {why}")), Awaited::Source(key))
+            let reason = match self.is_settled(key) {
+                true => phrase!("amends-settled", key),
+                false => phrase!("amends-unposted", key),
+            };
+            Decision::Wait(Code::SourceNotPosted.because(reason), Awaited::Source(key))
         })
     }
 
@@ -133,11 +137,11 @@ impl Ledger {
             let account = entry.account;
             let needs_cover = entry.direction == Direction::Debit && !account.may_be_negative();
             if needs_cover && !cover.reaches(self, account, entry.amount.kopecks()) {
-                let refusal = Code::Uncovered.because(format!("the balance of {account} does not cover the debit"));
+                let refusal = Code::Uncovered.because(phrase!("balance-of-does-not-cover", account));
                 return Decision::Wait(refusal, Awaited::Funds(account, entry.amount));
             }
             if self.balances.get(account).unwrap_or_default().checked_add(entry.change()).is_none() {
-                return Decision::Refuse(Code::InvalidAmount.because(BalanceOverflow(account).to_string()));
+                return Decision::Refuse(Code::InvalidAmount.because(phrase!("balance-overflows", account)));
             }
         }
         Decision::Post(draft)

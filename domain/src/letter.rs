@@ -14,6 +14,7 @@
 //!
 //! Each says whether it applied. From any other stage it changes nothing.
 
+use kernel_values::phrase;
 use uuid::Uuid;
 
 use crate::{Attribution, Awaited, Code, Refusal, Timestamp, named_enum};
@@ -119,7 +120,7 @@ impl Status {
         let is_refused = matches!(self.stage, Stage::Refused | Stage::Waiting(_) | Stage::Reconsidered);
         let applies = is_refused && !self.is_damaged();
         if applies {
-            *self = self.renewed(Code::Damaged.because(format!("the letter is damaged: {fault}")));
+            *self = self.renewed(Code::Damaged.because(phrase!("letter-is-damaged", fault)));
         }
         applies
     }
@@ -259,9 +260,13 @@ mod tests {
 
     const WAIT: Transition = |it| {
         let source = Key::new(OperationKind::CommissionCredit, Uuid::max());
-        it.refuse_again(Code::SourceNotPosted.because(""), Some(Awaited::Source(source)))
+        it.refuse_again(
+            Code::SourceNotPosted.because(kernel_values::Phrase::verbatim("")),
+            Some(Awaited::Source(source)),
+        )
     };
-    const CONFLICT: Transition = |it| it.refuse_again(Code::DuplicateConflict.because(""), None);
+    const CONFLICT: Transition =
+        |it| it.refuse_again(Code::DuplicateConflict.because(kernel_values::Phrase::verbatim("")), None);
     const RAISE: Transition = |it| it.raise(Timestamp::EPOCH);
     const DISMISS: Transition =
         |it| it.dismiss(&Dismissal { at: Timestamp::EPOCH, by: Attribution::new("a", "b").unwrap() });
@@ -275,7 +280,7 @@ mod tests {
     const REOPEN: Transition = Status::reopen;
 
     fn after(history: &[Transition]) -> Status {
-        let mut status = Status::new(Code::Malformed.because(""));
+        let mut status = Status::new(Code::Malformed.because(kernel_values::Phrase::verbatim("")));
         history.iter().for_each(|transition| assert!(transition(&mut status)));
         status
     }
@@ -329,7 +334,8 @@ mod tests {
     #[test]
     fn a_letter_is_raised_once_and_its_dismissal_stays_on_record() {
         assert!(!RAISE(&mut after(&[RAISE])) && !RAISE(&mut after(&[RESOLVE])));
-        let renewed = after(&[RAISE, DISMISS, REOPEN]).renewed(Code::SumMismatch.because(""));
+        let renewed =
+            after(&[RAISE, DISMISS, REOPEN]).renewed(Code::SumMismatch.because(kernel_values::Phrase::verbatim("")));
         assert_eq!((renewed.raised_at(), renewed.dismissal().is_some()), (None, true));
     }
 }

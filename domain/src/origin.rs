@@ -1,5 +1,7 @@
 use std::{fmt, sync::Arc};
 
+use kernel_values::{Cell, Phrase, phrase, text::IS_EMPTY, words};
+
 /// Where a fact came from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -38,16 +40,18 @@ pub struct Attribution {
 }
 
 impl Attribution {
-    pub fn new(actor: &str, reason: &str) -> Result<Self, String> {
-        let checked = |what: &str, text: &str| match text.trim() {
-            "" => Err(format!("the {what} is empty")),
-            text if text.contains('\0') => Err(format!("the {what} holds a NUL character")),
+    pub fn new(actor: &str, reason: &str) -> Result<Self, Phrase> {
+        let checked = |text: &str| match text.trim() {
+            "" => Err(IS_EMPTY.into()),
+            text if text.contains('\0') => Err(phrase!("origin-holds-nul-character")),
             text if text.chars().count() > ATTRIBUTION_CHARS_MAX => {
-                Err(format!("the {what} is longer than {ATTRIBUTION_CHARS_MAX} characters"))
+                Err(phrase!("origin-is-longer-than-characters", most = ATTRIBUTION_CHARS_MAX))
             }
             text => Ok(text.to_owned()),
         };
-        Ok(Self { actor: checked("actor", actor)?, reason: checked("reason", reason)? })
+        let actor = checked(actor).map_err(|fault| fault.of(words!("actor")))?;
+        let reason = checked(reason).map_err(|fault| fault.of(words!("reason")))?;
+        Ok(Self { actor, reason })
     }
 }
 
@@ -77,15 +81,26 @@ impl Origin {
     }
 }
 
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Message(Envelope { topic, place, .. }) => write!(f, "{topic}, {place}"),
-            Self::Manual { actor, reason, approver: None, .. } => write!(f, "{actor}, by hand: {reason}"),
-            Self::Manual { actor, reason, approver: Some(approver), .. } => {
-                write!(f, "{actor}, by hand, approved by {approver}: {reason}")
+impl From<&Origin> for Phrase {
+    fn from(origin: &Origin) -> Self {
+        match origin {
+            Origin::Message(Envelope { topic, place: Place::Kafka { partition, offset }, .. }) => {
+                phrase!("from-kafka", topic = &**topic, partition = i64::from(*partition), offset = *offset)
+            }
+            Origin::Message(Envelope { topic, place, .. }) => Phrase::verbatim(format_args!("{topic}, {place}")),
+            Origin::Manual { actor, reason, approver: None, .. } => {
+                phrase!("by-hand", actor = Cell::person(actor), reason)
+            }
+            Origin::Manual { actor, reason, approver: Some(approver), .. } => {
+                phrase!("by-hand-approved", actor = Cell::person(actor), approver = Cell::person(approver), reason)
             }
         }
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Phrase::from(self).fmt(f)
     }
 }
 

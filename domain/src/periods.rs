@@ -1,5 +1,7 @@
 //! Finance closes the books up to a day, and that period's figures then never change.
 
+use kernel_values::{Phrase, phrase};
+
 use crate::{Code, Day, Refusal, Timestamp};
 
 /// The last day that is closed, if any is.
@@ -12,16 +14,21 @@ impl Closed {
         self.0.filter(|last| occurred_at.day() <= *last).map(Day::next)
     }
 
+    /// The time, or else the start of the first open day.
+    pub fn or_first_open(self, time: Timestamp) -> Timestamp {
+        self.booking_day(time).map_or(time, Day::start)
+    }
+
     /// A person chooses a date, so theirs must be an open one.
     pub fn admits(self, time: Timestamp) -> Result<(), Refusal> {
-        let refusal = |day| format!("{} is in a closed period; the first open day is {day}", time.day());
+        let refusal = |day| phrase!("is-in-closed-period", day2 = time.day(), day);
         self.booking_day(time).map_or(Ok(()), |day| Err(Code::PeriodClosed.because(refusal(day))))
     }
 
-    pub fn may_move_to(self, day: Day, now: Timestamp) -> Result<(), String> {
+    pub fn may_move_to(self, day: Day, now: Timestamp) -> Result<(), Phrase> {
         match self.0 {
-            _ if day >= now.day() => Err(format!("{day} has not ended in Moscow")),
-            Some(last) if last >= day => Err(format!("the books are already closed to {last}")),
+            _ if day >= now.day() => Err(phrase!("has-not-ended-in-moscow", day)),
+            Some(last) if last >= day => Err(phrase!("books-are-already-closed-to", last)),
             _ => Ok(()),
         }
     }

@@ -1,3 +1,5 @@
+use kernel_values::{Words, words};
+
 use crate::{Account, named_enum};
 
 named_enum! {
@@ -19,45 +21,45 @@ named_enum! {
 
 impl Purpose {
     /// Says which accounts it takes, if not these.
-    pub fn allows(self, debit: Account, credit: Account) -> Result<(), &'static str> {
+    pub fn allows(self, debit: Account, credit: Account) -> Result<(), Words> {
         let is_paid_in = debit == Account::PlatformSettlement;
         let is_paid_out = credit == Account::PlatformSettlement;
         let sides = [debit, credit];
         let (fits, accounts) = match self {
             Self::AgencyPayment => (
                 is_paid_out && matches!(debit.without_debt(), Account::Agency(_)),
-                "debits an AgencyCommission and credits PlatformSettlement",
+                words!("debits-agencycommission-and-credits-platformsettlement"),
             ),
             Self::RevenueWithdrawal | Self::BankFee => (
                 is_paid_out && debit == Account::PlatformRevenue,
-                "debits PlatformRevenue and credits PlatformSettlement",
+                words!("debits-platformrevenue-and-credits-platformsettlement"),
             ),
             Self::WriteOff => (
                 sides.contains(&Account::PlatformRevenue) && sides.iter().any(|side| side.holder().is_some()),
-                "moves money between a holder's account and PlatformRevenue",
+                words!("moves-money-between-holders-account"),
             ),
-            Self::Correction => (true, ""),
+            Self::Correction => return Ok(()),
             Self::AgentPayment => (
                 is_paid_out && matches!(debit.without_debt(), Account::Agent(_)),
-                "debits an AgentCommission and credits PlatformSettlement",
+                words!("debits-agentcommission-and-credits-platformsettlement"),
             ),
             Self::PartnerPayment => (
                 is_paid_out && matches!(debit.without_debt(), Account::Referral(_)),
-                "debits a ReferralCommission and credits PlatformSettlement",
+                words!("debits-referralcommission-and-credits-platformsettlement"),
             ),
             Self::DebtRepayment => (
                 is_paid_in && credit.without_debt().debt().is_some(),
-                "debits PlatformSettlement and credits a holder's account or debt",
+                words!("debits-platformsettlement-and-credits-holders"),
             ),
             Self::DeveloperAdvance => (
                 is_paid_in && matches!(credit, Account::DeveloperAdvance(_)),
-                "debits PlatformSettlement and credits a DeveloperAdvance",
+                words!("debits-platformsettlement-and-credits-developeradvance"),
             ),
             Self::DeveloperRefund => (
                 is_paid_out && matches!(debit, Account::DeveloperAdvance(_)),
-                "debits a DeveloperAdvance and credits PlatformSettlement",
+                words!("debits-developeradvance-and-credits-platformsettlement"),
             ),
-            Self::OpeningBalance => (is_paid_in || is_paid_out, "has PlatformSettlement on one side"),
+            Self::OpeningBalance => (is_paid_in || is_paid_out, words!("has-platformsettlement-on-one-side")),
         };
         if fits { Ok(()) } else { Err(accounts) }
     }

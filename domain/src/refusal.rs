@@ -1,6 +1,6 @@
-use std::fmt;
+use kernel_values::{FieldFault, FieldPath, Phrase};
 
-use crate::named_enum;
+use crate::{WORDS, named_enum};
 
 named_enum! {
     pub enum Code {
@@ -30,14 +30,14 @@ impl Code {
         matches!(self, Self::DuplicateConflict | Self::ReferralDrift)
     }
 
-    pub fn because(self, reason: impl Into<String>) -> Refusal {
+    pub fn because(self, reason: impl Into<Phrase>) -> Refusal {
         Refusal { code: self, field: None, reason: reason.into() }
     }
 
     /// A refusal of one field: `fault` continues a sentence that starts with the field's path.
-    pub fn at(self, path: impl ToString, fault: impl fmt::Display) -> Refusal {
-        let path = path.to_string();
-        Refusal { code: self, reason: format!("{path} {fault}"), field: Some(path) }
+    pub fn at(self, path: impl Into<FieldPath>, fault: impl Into<Phrase>) -> Refusal {
+        let path = path.into();
+        Refusal { code: self, field: path.text(), reason: path.at_fault(fault.into()) }
     }
 }
 
@@ -47,7 +47,22 @@ impl Code {
 pub struct Refusal {
     pub code: Code,
     pub field: Option<String>,
-    pub reason: String,
+    pub reason: Phrase,
+}
+
+impl Refusal {
+    /// For a person. A reason that a store holds only as English text stands under its code's name.
+    pub fn cause(&self) -> Phrase {
+        let (code, reason) = (WORDS.term(self.code), self.reason.clone());
+        if reason.is_verbatim() { reason.at(code) } else { reason }
+    }
+}
+
+impl From<FieldFault> for Refusal {
+    fn from(FieldFault { path, fault, is_unknown_name }: FieldFault) -> Self {
+        let code = if is_unknown_name { Code::UnknownEnum } else { Code::Malformed };
+        code.at(path, fault)
+    }
 }
 
 impl From<&Refusal> for Refusal {
@@ -60,62 +75,3 @@ impl From<&Refusal> for Refusal {
 ///
 /// A rule asks only for the fields that its outcome needs, so a fault in any other refuses nothing.
 pub type Stated<T> = Result<T, Refusal>;
-
-/// Where in a message a field is. The deepest that is ever read is `Distributions[0].Amount.CurrencySnapshot.Code`.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct FieldPath([Option<Step>; 5]);
-
-#[derive(Clone, Copy, Debug)]
-enum Step {
-    /// A thin reference, since every field that is read carries a path.
-    Name(&'static &'static str),
-    Index(usize),
-}
-
-impl FieldPath {
-    #[inline]
-    #[must_use]
-    pub fn field(self, name: &'static &'static str) -> Self {
-        self.then(Step::Name(name))
-    }
-
-    #[must_use]
-    pub fn element(self, index: usize) -> Self {
-        self.then(Step::Index(index))
-    }
-
-    #[inline]
-    fn then(mut self, step: Step) -> Self {
-        if let Some(free) = self.0.iter_mut().find(|step| step.is_none()) {
-            *free = Some(step);
-        }
-        self
-    }
-
-    /// That of the innermost field.
-    pub fn name(&self) -> &'static str {
-        self.0
-            .iter()
-            .rev()
-            .flatten()
-            .find_map(|step| if let Step::Name(name) = step { Some(**name) } else { None })
-            .unwrap_or_default()
-    }
-
-    pub fn refuse(self, code: Code, fault: impl fmt::Display) -> Refusal {
-        match self.0[0] {
-            Some(_) => code.at(self, fault),
-            None => code.because(format!("the message {fault}")),
-        }
-    }
-}
-
-impl fmt::Display for FieldPath {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().flatten().enumerate().try_for_each(|(depth, step)| match step {
-            Step::Name(name) if depth == 0 => f.write_str(name),
-            Step::Name(name) => write!(f, ".{name}"),
-            Step::Index(index) => write!(f, "[{index}]"),
-        })
-    }
-}

@@ -1,3 +1,5 @@
+use kernel_values::words;
+
 use crate::{Account, Amount, BadAmount, Code, Kopecks, Refusal, named_enum};
 
 named_enum! {
@@ -33,17 +35,18 @@ impl Entry {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Transaction(Vec<Entry>);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BadTransaction {
-    #[error("its debits and credits differ")]
     Unbalanced,
-    #[error("it names one account twice")]
     RepeatedAccount,
 }
 
 impl From<BadTransaction> for Refusal {
     fn from(fault: BadTransaction) -> Self {
-        Code::Malformed.because(fault.to_string())
+        Code::Malformed.because(match fault {
+            BadTransaction::Unbalanced => words!("its-debits-and-credits-differ"),
+            BadTransaction::RepeatedAccount => words!("it-names-one-account-twice"),
+        })
     }
 }
 

@@ -1,12 +1,11 @@
 //! From a message's bytes to what it states, field by field.
 
-use std::{
-    borrow::Cow,
-    sync::atomic::{AtomicU64, Ordering},
-};
+use std::sync::atomic::{AtomicU64, Ordering};
 
+use kernel_messages::{Mapped, json_of};
+use kernel_values::phrase;
 use wallet_domain::{
-    BadAmount, Code, Kopecks, Stated,
+    BadAmount, Code, Kopecks, Refusal, Stated,
     directory::receipt_number,
     rules::{
         CurrencyCode, Distribution, Event, Money, Recipient, ShareRow,
@@ -19,15 +18,9 @@ use wallet_domain::{
     },
 };
 
-use crate::{
-    Mapped, Mapping, Message, Topic, TopicNames,
-    json::{Field, nests_deeper_than},
-};
+use crate::{Message, Topic, TopicNames};
 
-const MESSAGE_BYTES_MAX: usize = 16 << 20;
 const ITEMS_MAX: usize = 50_000;
-/// Twice what .NET will write by default.
-const NESTING_MAX: usize = 128;
 
 impl Mapped for Topic {
     const SERVICE: &str = "the wallet";
@@ -84,6 +77,7 @@ impl Mapped for Topic {
     }
 }
 
+type Field<'a> = kernel_messages::json::Field<'a, Refusal>;
 /// With the field `ContractVersion`.
 type Decoded<'a> = Stated<(Event, Field<'a>)>;
 
@@ -147,7 +141,8 @@ fn commission(message: Field<'_>) -> Decoded<'_> {
 fn order(message: Field<'_>) -> Decoded<'_> {
     let [id, kind, status, paid_at, items, tenant, version] =
         message.fields(&["Id", "Kind", "ToStatus", "PaidAt", "Items", "TenantId", "ContractVersion"])?;
-    let listed = || items.list(ITEMS_MAX)?.ok_or_else(|| items.malformed(format!("has more than {ITEMS_MAX} items")));
+    let listed =
+        || items.list(ITEMS_MAX)?.ok_or_else(|| items.malformed(phrase!("has-more-than-items", most = ITEMS_MAX)));
     let order = Order {
         id: id.guid().ok(),
         agency: tenant.guid().ok(),
@@ -267,34 +262,13 @@ fn money(field: Field<'_>) -> Stated<Money> {
 
 fn kopecks(value: Field<'_>) -> Stated<Kopecks> {
     let code = |fault| if fault == BadAmount::NotANumber { Code::Malformed } else { Code::InvalidAmount };
-    Kopecks::parse_rubles(&value.text_or_json()?).map_err(|fault| value.refuse(code(fault), fault))
+    Kopecks::parse_rubles(&value.text_or_json()?).map_err(|fault| code(fault).at(value.path(), fault))
 }
 
 fn code(snapshot: Field<'_>) -> Stated<CurrencyCode> {
     let Some(snapshot) = snapshot.given() else { return Ok(CurrencyCode::NoSnapshot) };
     let Some(code) = snapshot.fields(&["Code"])?[0].given() else { return Ok(CurrencyCode::NoCode) };
     Ok(if code.word()?.eq_ignore_ascii_case("RUB") { CurrencyCode::Rub } else { CurrencyCode::Other })
-}
-
-/// The JSON that has a message's fields, out of any framing and envelope.
-pub fn json_of<'a>(value: Option<&'a [u8]>, mapping: Option<&Mapping>) -> Stated<Cow<'a, str>> {
-    let malformed = |fault: &str| Code::Malformed.because(format!("the message {fault}"));
-    let value = value.ok_or_else(|| malformed("is a tombstone"))?;
-    if value.len() > MESSAGE_BYTES_MAX {
-        return Err(malformed("is larger than 16 MiB"));
-    }
-    let value = mapping.map_or(value, |mapping| mapping.unframed(value));
-    if let [0, _, _, _, _, b'{', ..] = value {
-        return Err(malformed("has five bytes before its JSON; a mapping can give its framing"));
-    }
-    // .NET's stream writers begin with a byte-order mark unless told not to.
-    let json = str::from_utf8(value).map_err(|_| malformed("is not UTF-8 text"))?.trim_start_matches('\u{feff}');
-    let is_too_deep = |json: &str| nests_deeper_than(json, NESTING_MAX);
-    let payload = match mapping.and_then(Mapping::envelope) {
-        Some(pointer) if !is_too_deep(json) => Field::root(json).at(pointer)?.text_or_json()?,
-        Some(_) | None => json.into(),
-    };
-    if is_too_deep(&payload) { Err(malformed(&format!("nests deeper than {NESTING_MAX} levels"))) } else { Ok(payload) }
 }
 
 /// Once a producer has moved on, every message has the new version: the 1st, 2nd, 4th, 8th… is logged.

@@ -1,5 +1,6 @@
 //! From a fact back to a message that posts it.
 
+use kernel_messages::Money;
 use serde::Serialize;
 use serde_json::value::RawValue;
 use uuid::Uuid;
@@ -13,7 +14,7 @@ use wallet_domain::{
     },
 };
 
-use crate::{Topic, notification::Money};
+use crate::Topic;
 
 /// A commission's shares, in the order of [`Recipient::ALL`].
 pub type Split = [Kopecks; 3];

@@ -1,15 +1,10 @@
 use std::sync::{Arc, OnceLock};
 
+use kernel_messages::{Header, Mapping, header, kept_text, traceparent};
 use sha2::{Digest, Sha256};
 use wallet_domain::{Envelope, Origin, Place};
 
-use crate::{Mapping, Topic};
-
-/// A header's value is copied into every fact of its message, so a longer one is cut there.
-const KEPT_HEADER_BYTES_MAX: usize = 256;
-
-/// A name and a value, neither of which need be text.
-pub type Header = (Vec<u8>, Option<Vec<u8>>);
+use crate::Topic;
 
 /// A message exactly as it arrived.
 #[derive(Debug)]
@@ -70,19 +65,4 @@ impl Message {
         let headers = self.headers.iter().map(|(name, value)| size_of::<Header>() + name.len() + size(value));
         size(&self.key) + size(&self.value) + headers.sum::<usize>()
     }
-}
-
-/// MassTransit has its own header, in the same form unless the producer uses .NET's older ids.
-pub fn traceparent(headers: &[Header]) -> Option<String> {
-    kept_text(headers, "traceparent")
-        .or_else(|| kept_text(headers, "MT-Activity-Id").filter(|id| id.starts_with("00-")))
-}
-
-fn kept_text(headers: &[Header], name: &str) -> Option<String> {
-    let value = header(headers, name)?;
-    Some(String::from_utf8_lossy(&value[..value.len().min(KEPT_HEADER_BYTES_MAX)]).into_owned())
-}
-
-fn header<'a>(headers: &'a [Header], wanted: &str) -> Option<&'a [u8]> {
-    headers.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(wanted.as_bytes()))?.1.as_deref()
 }

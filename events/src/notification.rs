@@ -1,7 +1,7 @@
-use serde::{Serialize, Serializer};
-use serde_json::value::RawValue;
+use kernel_messages::Money;
+use serde::Serialize;
 use uuid::Uuid;
-use wallet_domain::{Booked, Fact, Key, Kopecks, Line, OperationKind, Purpose};
+use wallet_domain::{Booked, Fact, Key, Line, OperationKind, Purpose};
 
 /// The payload of `pin.wallet.transaction-recorded.v1`.
 #[derive(Debug, Serialize)]
@@ -63,29 +63,6 @@ fn event_key(fact: &Fact) -> Option<Key> {
     stands_for_one.then(|| Key::new(key.kind, cancelled.unwrap_or(key.source)))
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
-#[serde(rename_all = "PascalCase")]
-pub struct Money {
-    #[serde(serialize_with = "exact_number")]
-    value: Kopecks,
-    /// Only an adjustment in a store that has seen no ruble's id has none.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    currency_id: Option<Uuid>,
-    currency_snapshot: CurrencySnapshot,
-}
-
-#[derive(Clone, Copy, Debug, Serialize)]
-#[serde(rename_all = "PascalCase")]
-struct CurrencySnapshot {
-    code: &'static str,
-}
-
-impl Money {
-    pub fn rubles(value: Kopecks, currency_id: Option<Uuid>) -> Self {
-        Self { value, currency_id, currency_snapshot: CurrencySnapshot { code: "RUB" } }
-    }
-}
-
 impl Notification {
     /// One for each entry on a holder's account.
     pub fn all_of(Booked { fact, lines }: &Booked) -> impl Iterator<Item = (&Line, Self)> {
@@ -118,9 +95,4 @@ impl Notification {
             (line, notification)
         })
     }
-}
-
-/// A JSON number written digit for digit, never by way of a float.
-fn exact_number<S: Serializer>(value: &Kopecks, serializer: S) -> Result<S::Ok, S::Error> {
-    RawValue::from_string(value.to_string()).map_err(serde::ser::Error::custom)?.serialize(serializer)
 }

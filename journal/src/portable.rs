@@ -154,7 +154,8 @@ impl PortableFact {
             recorded_at: time(&self.recorded_at)?,
             key: Key::new(read("kind", &self.kind)?, self.source_id),
             occurred_at: time(&self.occurred_at)?,
-            transaction: Transaction::new(entries).map_err(|fault| fault.to_string())?,
+            transaction: Transaction::new(entries)
+                .map_err(|fault| wallet_domain::Refusal::from(fault).reason.to_string())?,
             concerns: Concerns {
                 currency: self.currency_id,
                 agency: self.agency_id,

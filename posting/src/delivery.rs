@@ -1,12 +1,13 @@
 //! A message with the operations that it asks for.
 
+use kernel_messages::Mappings;
 use kernel_store::{Locked, Result};
 use uuid::Uuid;
 use wallet_domain::{
     Item, Timestamp,
     rules::{Currency, Event, payout},
 };
-use wallet_events::{Mappings, Message, Topic};
+use wallet_events::{Message, Topic};
 
 /// A batch is whatever has queued up, as a rule to this weight: 18,000 operations, or 18 MB of larger messages.
 /// More would be quicker, but hold the journal's lock for longer. Each operation takes about 8 KiB of memory.

@@ -16,17 +16,8 @@ use crate::{
 const STEP_LETTERS: usize = 5_000;
 
 impl Writer {
-    /// Reads each open letter's message again, with today's settings, and judges it afresh.
-    pub async fn replay(&mut self, ids: &[i64], reader: Reader, by: &Attribution) -> Result<()> {
-        self.replay_from(ids, reader, State::Open, by).await
-    }
-
-    /// Opens dismissed letters again, and retries them at once.
-    pub async fn reopen(&mut self, ids: &[i64], reader: Reader, by: &Attribution) -> Result<()> {
-        self.replay_from(ids, reader, State::Dismissed, by).await
-    }
-
-    async fn replay_from(&mut self, ids: &[i64], reader: Reader, expected: State, by: &Attribution) -> Result<()> {
+    /// Reads the message of each letter that is still open, or still dismissed, with today's settings, and judges it afresh.
+    pub async fn replay(&mut self, ids: &[i64], expected: State, reader: Reader, by: &Attribution) -> Result<()> {
         let steps = in_steps(&mut self.db().begin_read().await?, ids, STEP_LETTERS).await?;
         for ids in &steps {
             let mut pending = ids.as_slice();

@@ -4,22 +4,27 @@
 
 mod append;
 mod batch;
+mod closing;
 mod delivery;
 pub mod directory;
 mod letter_actions;
 pub mod letters;
 mod log;
+mod log_of_actions;
 mod manual;
 mod outcome;
 pub mod periods;
 pub mod status;
+pub mod step;
 pub mod transfer;
 mod writer;
 
 pub use batch::Uncommitted;
 pub use delivery::{BATCH_WEIGHT_MAX, Delivery, Input, Reader, weight};
-pub use log::export as log_export;
 pub use log::logs_operations;
-pub use manual::{Adjusted, Answer, Authority, ManualError, approvals};
+pub use log_of_actions::{Export, phrase_in, record};
+pub use manual::{Adjusted, Answer, requests};
 pub use outcome::{Outcome, Posted};
-pub use writer::{Writer, record};
+pub use writer::Writer;
+
+kernel_values::catalog!();

@@ -1,8 +1,7 @@
 //! What is logged after a commit: ids, and never an amount.
 
-use kernel_store::{Failure, Result, StoreError};
 use tracing::{field::display, info};
-use wallet_domain::{Attribution, Booked, Concerns, Key, Transaction, rules::payout::Kind};
+use wallet_domain::{Booked, Concerns, Key, Transaction, rules::payout::Kind};
 
 use crate::{Delivery, Outcome};
 
@@ -50,15 +49,4 @@ pub(crate) fn outcomes(deliveries: &[&Delivery], outcomes: &[Outcome]) {
             Outcome::Posted { .. } | Outcome::Ignored => {}
         }
     }
-}
-
-/// Logs an export, and whether it is in the log of actions too. Only a store that is read-only excuses that.
-pub fn export(by: &Attribution, recorded: Result<()>) -> Result<()> {
-    let is_recorded = match recorded {
-        Ok(()) => true,
-        Err(StoreError::Failed(Failure::Denied, _)) => false,
-        Err(error) => return Err(error),
-    };
-    info!(target: "wallet::export", actor = by.actor, what = by.reason, recorded = is_recorded, "ExportSensitive");
-    Ok(())
 }

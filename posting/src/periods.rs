@@ -1,10 +1,20 @@
-//! Closing and reopening periods. Both are actions, so the log of actions is all that says what is closed.
+//! A close and a reopening are both actions, so the log of actions is all that says what is closed.
 
 use kernel_store::{ReadTx, StoreError};
+use kernel_values::{Phrase, phrase};
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
 use wallet_domain::{Action, ActionKind, Attribution, Closed, Day};
-use wallet_journal::{self as journal, actions};
+use wallet_journal::{
+    self as journal, Head,
+    actions::{self, Logged},
+};
 
-use crate::{Writer, letters, record};
+use crate::{
+    letters,
+    manual::requests::{self, RequestState},
+    step::{Plan, Result, Why, digest_of},
+};
 
 #[derive(Clone, Debug)]
 pub struct Close {
@@ -17,52 +27,67 @@ pub struct Close {
     /// Short of the head if facts were posted while it verified.
     pub verified_to: i64,
     pub action: Action,
+    /// Where the log of actions ended with it.
+    pub logged: Head,
     pub reopening: Option<Action>,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum PeriodError {
-    #[error("{0}")]
-    Refused(String),
-    #[error(
-        "the period has open dead letters ({count}, the oldest of them letter {first}); deal with them, or accept open letters"
-    )]
-    OpenLetters { count: i64, first: i64 },
-    #[error("the books do not verify, so nothing is closed; `wallet verify` says what is wrong")]
-    Unverified,
-    #[error(transparent)]
-    Store(#[from] StoreError),
+/// As the log of actions keeps it. A released field is never edited.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct StoredClose {
+    pub to: String,
+    pub position: i64,
+    pub open_letters: i64,
+    pub verified_to: i64,
+}
+
+impl StoredClose {
+    fn of(action: &Action) -> Option<Self> {
+        let detail = action.detail.as_deref()?;
+        serde_json::from_str(detail).ok().or_else(|| Self::of_format_2(detail))
+    }
+
+    fn of_format_2(detail: &str) -> Option<Self> {
+        let (to, rest) = detail.strip_prefix("to ")?.split_once(", position ")?;
+        let (position, rest) = rest.split_once(", open letters ")?;
+        let (open_letters, verified_to) = rest.split_once(", verified to ").unwrap_or((rest, position));
+        let [position, open_letters, verified_to] = [position, open_letters, verified_to].map(|it| it.parse().ok());
+        Some(Self { to: to.into(), position: position?, open_letters: open_letters?, verified_to: verified_to? })
+    }
+}
+
+impl Plan for Close {
+    fn digest(&self) -> Uuid {
+        digest_of((self.from, self.to, self.open_letters))
+    }
+}
+
+/// What an action has closed.
+pub fn outcome_of(action: &Action) -> Option<Phrase> {
+    let StoredClose { to, position, open_letters, verified_to } = StoredClose::of(action)?;
+    let close = phrase!("close-outcome", to = to.parse::<Day>().ok()?, position, open_letters);
+    Some(if verified_to < position { phrase!("close-verified-to", close, verified_to) } else { close })
 }
 
 /// Every close, oldest first, with those that were reopened.
 pub async fn closes(tx: &mut ReadTx) -> Result<Vec<Close>, StoreError> {
     let mut closes: Vec<Close> = Vec::new();
-    for logged in actions::of_kinds(tx, &[ActionKind::Close, ActionKind::ReopenPeriod]).await? {
-        let unreadable = || StoreError::Unreadable(format!("an action, {}, that cannot be read", logged.number));
+    for Logged { number, action, hash } in actions::of_kinds(tx, &[ActionKind::Close, ActionKind::ReopenPeriod]).await?
+    {
+        let unreadable = || StoreError::Unreadable(format!("an action, {number}, that cannot be read"));
         let last = closes.iter_mut().rfind(|close| close.reopening.is_none());
-        if logged.action.kind == ActionKind::ReopenPeriod {
-            last.into_iter().for_each(|close| close.reopening = Some(logged.action.clone()));
+        if action.kind == ActionKind::ReopenPeriod {
+            last.into_iter().for_each(|close| close.reopening = Some(action.clone()));
             continue;
         }
-        let (to, [position, open_letters, verified_to]) =
-            logged.action.detail.as_deref().and_then(decode).ok_or_else(unreadable)?;
-        let from = last.map(|close| close.to.next());
-        closes.push(Close { from, to, position, open_letters, verified_to, action: logged.action, reopening: None });
+        let StoredClose { to, position, open_letters, verified_to } =
+            StoredClose::of(&action).ok_or_else(unreadable)?;
+        let (from, to) = (last.map(|close| close.to.next()), to.parse().map_err(|_| unreadable())?);
+        let logged = Head { position: number, hash };
+        closes.push(Close { from, to, position, open_letters, verified_to, action, logged, reopening: None });
     }
     Ok(closes)
-}
-
-/// It is stored, so its words must never change.
-fn encode(to: Day, [position, open_letters, verified_to]: [i64; 3]) -> String {
-    let gap = if verified_to < position { format!(", verified to {verified_to}") } else { String::new() };
-    format!("to {to}, position {position}, open letters {open_letters}{gap}")
-}
-
-fn decode(detail: &str) -> Option<(Day, [i64; 3])> {
-    let (to, rest) = detail.strip_prefix("to ")?.split_once(", position ")?;
-    let (position, rest) = rest.split_once(", open letters ")?;
-    let (open_letters, verified_to) = rest.split_once(", verified to ").unwrap_or((rest, position));
-    Some((to.parse().ok()?, [position.parse().ok()?, open_letters.parse().ok()?, verified_to.parse().ok()?]))
 }
 
 /// The latest close that stands.
@@ -74,43 +99,26 @@ pub async fn closed(tx: &mut ReadTx) -> Result<Closed, StoreError> {
     Ok(Closed(last_close(tx).await?.map(|close| close.to)))
 }
 
-/// Whether the books may be closed to this day, apart from being verified. Returns how many open letters that leaves.
-pub async fn check(tx: &mut ReadTx, to: Day, accepts_open_letters: bool) -> Result<i64, PeriodError> {
-    closed(tx).await?.may_move_to(to, tx.now().await?).map_err(PeriodError::Refused)?;
-    match letters::open_before(tx, to.end()).await? {
-        (count, Some(first)) if !accepts_open_letters => Err(PeriodError::OpenLetters { count, first }),
-        (count, _) => Ok(count),
-    }
+/// The pending requests that could not be approved after a close to this day.
+pub async fn requests_by(tx: &mut ReadTx, to: Day) -> Result<Vec<Uuid>, StoreError> {
+    let pending = requests::in_state(tx, RequestState::Pending).await?;
+    Ok(pending.iter().filter(|it| it.first_day().is_some_and(|day| day <= to)).map(|it| it.id).collect())
 }
 
-impl Writer {
-    /// The caller has verified the books, up to a position.
-    pub async fn close_period(
-        &mut self,
-        (to, verified_to): (Day, i64),
-        by: &Attribution,
-        accepts_open_letters: bool,
-    ) -> Result<Close, PeriodError> {
-        let mut tx = self.db().lock().await?;
-        let open_letters = check(&mut tx, to, accepts_open_letters).await?;
-        let position = journal::head(&mut tx).await?.head.position;
-        record(&mut tx, ActionKind::Close, by, Some(encode(to, [position, open_letters, verified_to]))).await?;
-        let close = last_close(&mut tx).await?.expect("it has just been recorded");
-        Ok(tx.commit().await.map(|()| close)?)
+/// The close that would be made now, if the books were verified.
+pub async fn plan_close(tx: &mut ReadTx, to: Day, by: &Attribution, accepts_open_letters: bool) -> Result<Close> {
+    let (closed, now) = (closed(tx).await?, tx.now().await?);
+    closed.may_move_to(to, now).map_err(|fault| Why::Conflict.because(fault))?;
+    if let ids @ [first, ..] = &requests_by(tx, to).await?[..] {
+        let reason = phrase!("period-has-requests", count = ids.len(), first);
+        return Err(Why::Conflict.with_code("WALLET_PENDING_REQUESTS", reason));
     }
-
-    /// Undoes the last close. With `expected`, only if it is the close to that day.
-    pub async fn reopen_period(&mut self, by: &Attribution, expected: Option<Day>) -> Result<Close, PeriodError> {
-        let mut tx = self.db().lock().await?;
-        let close = last_close(&mut tx).await?.ok_or_else(|| PeriodError::Refused("no period is closed".into()))?;
-        if expected.is_some_and(|day| day != close.to) {
-            return Err(PeriodError::Refused(format!("the last close is the one to {}", close.to)));
-        }
-        let reopening = Action {
-            detail: Some(format!("to {}", close.to)),
-            ..Action::new(ActionKind::ReopenPeriod, by, tx.now().await?)
-        };
-        actions::append(&mut tx, std::slice::from_ref(&reopening)).await?;
-        Ok(tx.commit().await.map(|()| Close { reopening: Some(reopening), ..close })?)
+    let (open_letters, oldest) = letters::open_before(tx, to.end()).await?;
+    if let Some(first) = oldest.filter(|_| !accepts_open_letters) {
+        let reason = phrase!("period-has-letters", open_letters, first);
+        return Err(Why::Conflict.with_code("WALLET_OPEN_LETTERS", reason));
     }
+    let (from, position) = (closed.0.map(Day::next), journal::stated_head(tx).await?.position);
+    let (action, logged) = (Action::new(ActionKind::Close, by, now), Head::default());
+    Ok(Close { from, to, position, open_letters, verified_to: position, action, logged, reopening: None })
 }

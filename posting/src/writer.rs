@@ -3,9 +3,10 @@
 //! Nearly every fact touches `PlatformSettlement`, so row locks would put all writers in a line anyway, with one
 //! flush to disk each.
 
-use kernel_store::{Halves, Locked, Result};
-use wallet_domain::{Action, ActionKind, Attribution, Code, Refusal};
-use wallet_journal::{self as journal, Head, actions};
+use kernel_store::{Halves, Result};
+use kernel_values::Phrase;
+use wallet_domain::{Code, Refusal};
+use wallet_journal::{self as journal, Head};
 use wallet_projections::{WalletDb, is_rebuilding};
 
 use crate::{
@@ -43,7 +44,7 @@ impl Writer {
     pub async fn post_from<'m, I: Input>(&mut self, inputs: &'m [I]) -> Result<(Posted, Vec<&'m I>)> {
         let (mut parts, mut all_posted, mut all_taken) = (Halves::of(inputs), Posted::default(), Vec::new());
         while let Some(part) = parts.take() {
-            let not_stored = part.not_stored.as_ref().map(|why| Code::NotStored.because(why));
+            let not_stored = part.not_stored.as_ref().map(|why| Code::NotStored.because(Phrase::verbatim(why)));
             match self.post_part(part.inputs, not_stored).await {
                 Ok((posted, taken)) => {
                     all_posted.append(posted);
@@ -113,16 +114,6 @@ impl Writer {
         }
     }
 
-    /// Records an export or a seal. A role that cannot write may still make one, and leaves only the line in the log.
-    pub async fn record_export(&mut self, kind: ActionKind, by: &Attribution) -> Result<()> {
-        let recorded = async {
-            let mut tx = self.db.lock().await?;
-            record(&mut tx, kind, by, None).await?;
-            tx.commit().await
-        };
-        log::export(by, recorded.await)
-    }
-
     /// Finishes a migration, once the projections are current.
     pub async fn upgrade_letters(&mut self) -> Result<()> {
         let mut tx = self.db.lock().await?;
@@ -148,10 +139,4 @@ impl Writer {
         let last = journal::fact_at(&mut *self.db.lock().await?, head.position).await?;
         Ok(last.is_some_and(|record| record.hash == head.hash))
     }
-}
-
-/// Adds an action to the log, in the transaction that carries it out.
-pub async fn record(tx: &mut Locked, kind: ActionKind, by: &Attribution, detail: Option<String>) -> Result<()> {
-    let now = tx.now().await?;
-    actions::append(tx, &[Action { detail, ..Action::new(kind, by, now) }]).await
 }

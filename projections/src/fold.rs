@@ -9,6 +9,7 @@ use wallet_domain::Booked;
 
 use crate::{Merge, Projection};
 
+/// Put in order at a time, so that the rows are not in memory twice over.
 const PART_ROWS: usize = 1_024;
 
 /// What a run of facts does to one projection, with one row for each key.

@@ -37,6 +37,8 @@ struct Cli {
     command: Command,
 }
 
+kernel_values::catalog!();
+
 fn main() -> ExitCode {
     rustls::crypto::aws_lc_rs::default_provider().install_default().ok();
     let Cli { store, currency_id, json, command } = Program::parse(rewards_api::SERVICE);

@@ -1,13 +1,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
-use kernel_sheets::cells;
+use kernel_values::{Cell, cells};
 use serde_json::json;
 use wallet_audit::{
-    AccountName, KnownAt, Period,
+    KnownAt, Period,
     act::{Act, Party},
+    open_account_called, titles,
 };
-use wallet_domain::{Account, AccountKind, ActionKind, Day};
+use wallet_domain::{Account, AccountKind, Day};
 use wallet_projections::BalanceFilter;
 
 use crate::{
@@ -24,7 +25,7 @@ use crate::{
 pub struct Args {
     /// The holder's account: KIND:HOLDER, or its id
     #[arg(group = "with")]
-    account: Option<AccountName>,
+    account: Option<String>,
     /// An act for every agency, each in a file of its own
     #[arg(long, group = "with")]
     all_agencies: bool,
@@ -55,23 +56,23 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let mut tx = context.begin_read().await?;
     let known = KnownAt::position(args.known.known_at, &mut tx).await?;
     let (accounts, whose) = match args.account {
-        Some(name) => name.resolve_open(&mut tx).await.map(|account| (vec![account], account.to_string()))?,
+        Some(name) => open_account_called(&mut tx, &name).await.map(|it| (vec![it.account], Cell::from(it.account)))?,
         None => {
             std::fs::create_dir_all(&args.out).with_context(|| format!("cannot make {}", args.out.display()))?;
             let agencies = BalanceFilter { kind: Some(AccountKind::AgencyCommission), ..BalanceFilter::default() };
             let found = wallet_projections::balances(&mut tx, agencies).await?;
-            (found.iter().map(|found| found.account).collect(), "every agency".into())
+            (found.iter().map(|found| found.account).collect(), titles::EVERY_AGENCY.into())
         }
     };
-    let mut by = Some(args.actor.because(&format!("act of {whose} {period}"))?);
+    let mut export = Some(args.actor.exporting(period.title(titles::act(whose)))?);
     let mut table = Table::new(&["Holder", "Owed at the end, ₽", "File"]);
     for account in accounts {
         let act = Act::read(&mut tx, account, (args.from, args.to), known, company.clone()).await?;
         let path = if args.all_agencies { file_in(&args.out, account, &act, args.to) } else { args.out.clone() };
         let mut file = SavedFile::create(&path)?;
         act.write(file.writer())?;
-        if let Some(by) = by.take() {
-            context.record_export(ActionKind::Export, &by).await?;
+        if let Some(export) = export.take() {
+            context.record_export(&export).await?;
         }
         file.keep()?;
         let (out, path) = (&mut context.out, path.display().to_string());

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use kernel_sheets::cells;
+use kernel_values::cells;
 use wallet_api::views::ActionView;
 use wallet_domain::ActionKind;
 use wallet_journal::actions::{self, Logged};

@@ -1,17 +1,14 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context as _, Result, anyhow, bail};
+use anyhow::{Context as _, Result, anyhow};
 use kernel_sheets::sheet::read_amount;
 use uuid::Uuid;
-use wallet_api::Permission;
-use wallet_audit::{
-    AccountName,
+use wallet_domain::{Amount, Purpose, Timestamp};
+use wallet_operations::{
+    Adjust, NewAdjustment, Places,
     adjustments_file::{self, Defaults},
 };
-use wallet_domain::{
-    Amount, Purpose, Timestamp,
-    rules::{adjustment::Adjustment, approval::Instruction},
-};
+use wallet_posting::step::Mode;
 
 use crate::{
     context::Context,
@@ -26,24 +23,25 @@ pub struct Args {
     /// A new Guid of your choosing. The same adjustment under it again does nothing
     #[arg(long, value_name = "GUID", required_unless_present = "file")]
     id: Option<Uuid>,
-    /// The account to take from: KIND:HOLDER, KIND alone for the system's two, or its id
+    /// The account to take from: KIND:HOLDER, KIND alone for the system's two, or its id. A holder is a Guid, a whole
+    /// name or an ИНН
     #[arg(long, value_name = "ACCOUNT", required_unless_present = "file")]
-    debit: Option<AccountName>,
+    debit: Option<String>,
     /// The account to add to
     #[arg(long, value_name = "ACCOUNT", required_unless_present = "file")]
-    credit: Option<AccountName>,
+    credit: Option<String>,
     /// In rubles
     #[arg(long, required_unless_present = "file", allow_hyphen_values = true)]
     amount: Option<String>,
     /// Why, for the record
     #[arg(long, required_unless_present = "file")]
     reason: Option<String>,
-    /// The time or Moscow day that it belongs to [default: now]
+    /// The time or Moscow day that it belongs to [default: that of the letter that it settles, or else now]
     #[arg(long, value_name = "TIME", value_parser = Timestamp::parse_typed)]
     occurred_at: Option<Timestamp>,
     /// The agency in whose part of the agent's balance it counts
-    #[arg(long, value_name = "GUID")]
-    agency: Option<Uuid>,
+    #[arg(long, value_name = "HOLDER")]
+    agency: Option<String>,
     /// Take this dead letter's place, so that a corrected message posts nothing
     #[arg(long, value_name = "LETTER")]
     settles: Option<i64>,
@@ -73,66 +71,56 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
-    let file = args.file.as_deref().map(input::read_table).transpose()?;
-    let Args { occurred_at, agency, settles, accept_difference: accepts_difference, purpose, dry_run, .. } = args;
-    let document = args.document.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
-    let person = args.person.identify(&[Permission::Adjust]).await?;
-    let mut writer = context.writer().await?;
-    let mut tx = writer.db().begin_read().await?;
-    let name = args.file.as_deref().map(Path::display);
-    let (rows, adjustments): (Vec<_>, Vec<_>) =
-        match (name.as_ref().zip(file), args.id, args.debit.zip(args.credit), args.amount) {
-            (Some((name, bytes)), ..) => {
-                let (actor, is_actor_proven) = (person.name.clone(), person.authority.is_proven);
-                let defaults = Defaults {
-                    reason: args.reason,
-                    actor,
-                    is_actor_proven,
-                    occurred_at,
-                    agency,
-                    accepts_difference,
-                    purpose,
-                    document,
-                };
-                let read = adjustments_file::read(&mut tx, bytes, &args.sheet.options(), &defaults).await;
-                let (rows, reading) = read.with_context(|| name.to_string())?;
-                input::tell_of(name, &reading);
-                rows.into_iter().unzip()
-            }
-            (None, Some(id), Some((debit, credit)), Some(amount)) => {
-                let amount =
-                    read_amount(&amount).and_then(|kopecks| Amount::new(kopecks).map_err(|fault| fault.to_string()));
-                let amount = amount.map_err(|fault| anyhow!("the amount {fault}"))?;
-                let by = person.because(&args.reason.unwrap_or_default())?.into();
-                let (debit, credit) = (debit.resolve(&mut tx).await?, credit.resolve(&mut tx).await?);
-                (
-                    Vec::new(),
-                    vec![Adjustment {
-                        id,
-                        debit,
-                        credit,
-                        amount,
-                        by,
-                        occurred_at,
-                        agency,
-                        settles,
-                        accepts_difference,
-                        purpose,
-                        document,
-                    }],
-                )
-            }
-            _ => unreachable!("clap asks for one or the other"),
-        };
-    drop(tx);
-
-    let answer =
-        writer.instruct(Instruction::Adjust(adjustments), person.authority, args.reading.reader(), dry_run).await;
-    let answer = match answer.map_err(|error| (name.zip(error.place()), manual::explained(error))) {
-        Err((Some((name, place)), error)) => bail!("{name}: row {}: {error}; nothing was posted", rows[place]),
-        answer => answer.map_err(|(_, error)| error)?,
+    let Args {
+        reason,
+        occurred_at,
+        agency,
+        settles,
+        accept_difference: accepts_difference,
+        purpose,
+        document,
+        dry_run,
+        ..
+    } = args;
+    let request = match (&args.file, args.id.zip(args.amount), args.debit.zip(args.credit)) {
+        (Some(path), ..) => {
+            let defaults = Defaults { reason, occurred_at, agency, accepts_difference, purpose, document };
+            let read = adjustments_file::read(&input::read_table(path)?, &args.sheet.options(), &defaults);
+            let (request, reading) = read.with_context(|| path.display().to_string())?;
+            input::tell_of(path.display(), &reading);
+            request
+        }
+        (None, Some((id, amount)), Some((debit, credit))) => {
+            let amount = read_amount(&amount).and_then(|kopecks| Ok(Amount::new(kopecks)?));
+            let amount = amount.map_err(|fault| anyhow!("the amount {fault}"))?;
+            let [debit, credit, reason] = [debit, credit, reason.unwrap_or_default()].map(Into::into);
+            let (actor, agency) = (None, agency.map(Into::into));
+            let new = NewAdjustment {
+                id,
+                debit,
+                credit,
+                amount,
+                reason,
+                actor,
+                occurred_at,
+                agency,
+                settles,
+                accepts_difference,
+                purpose,
+                document,
+            };
+            Adjust { adjustments: vec![new], places: Places::Counted }
+        }
+        _ => unreachable!("clap asks for one or the other"),
     };
-    let (all, new) = (answer.adjusted.len(), answer.adjusted.iter().filter(|adjusted| adjusted.is_new).count());
+    let person = args.person.identify().await?;
+    let answer = context.take(&person, request, Mode::unless_dry_run(dry_run), args.reading.reader()).await;
+    let answer = match args.file {
+        Some(path) => answer.with_context(|| format!("nothing was posted from {}", path.display()))?,
+        None => answer?,
+    };
+
+    let (all, new) = (answer.adjusted.len(), answer.new_facts().count());
     let before = if new < all { format!("; {} posted before", all - new) } else { String::new() };
     let verb = if dry_run { "Would post" } else { "Posted" };
     let done = format!("{verb} {}{}{before}.", counted(new, "adjustment"), and_woken(&answer));

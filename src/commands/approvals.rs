@@ -1,19 +1,16 @@
 use anyhow::Result;
 use clap::Subcommand;
-use kernel_sheets::{Cell, Lang, cells, sheet::read_amount};
+use kernel_sheets::sheet::read_amount;
+use kernel_values::{Cell, Lang, cells};
 use serde_json::json;
 use uuid::Uuid;
-use wallet_api::{
-    Permission,
-    views::{AdjustedView, RequestView},
-};
-use wallet_domain::{
-    Kopecks,
-    rules::approval::{Instruction, Threshold},
-};
+use wallet_api::views::RequestView;
+use wallet_domain::{Kopecks, Person, rules::approval::Threshold};
+use wallet_operations::{Decide, Decided, SetThreshold, Withdraw};
 use wallet_posting::{
     Answer, Reader,
-    approvals::{self, Request, RequestState},
+    requests::{self, Request, RequestState},
+    step::{Denial, Mode},
 };
 
 use crate::{
@@ -35,7 +32,7 @@ enum Action {
     /// Make an adjustment, batch or reversal above an amount take a second person. Raising it takes one too
     Require {
         /// In rubles; 0 for every one
-        #[arg(long, value_name = "AMOUNT", value_parser = threshold, allow_hyphen_values = true)]
+        #[arg(long, value_name = "AMOUNT", value_parser = read_amount, allow_hyphen_values = true)]
         above: Kopecks,
         #[command(flatten)]
         change: Change,
@@ -46,7 +43,7 @@ enum Action {
     Threshold,
     /// List the pending requests, oldest first
     List {
-        /// Requests in this state instead: approved or declined
+        /// Requests in this state instead: approved, declined or withdrawn
         #[arg(long, default_value = "pending", hide_default_value = true)]
         state: RequestState,
     },
@@ -72,6 +69,15 @@ enum Action {
         #[command(flatten)]
         token: TokenOption,
     },
+    /// Take back your own request
+    Withdraw {
+        id: Uuid,
+        /// Why, for the record
+        #[arg(long, default_value = "withdrawn")]
+        reason: String,
+        #[command(flatten)]
+        token: TokenOption,
+    },
 }
 
 #[derive(clap::Args)]
@@ -83,17 +89,12 @@ struct Change {
     person: PersonOptions,
 }
 
-fn threshold(text: &str) -> Result<Kopecks, String> {
-    let amount = read_amount(text).map_err(|fault| format!("it {fault}"))?;
-    if amount < Kopecks::ZERO { Err("it is negative".into()) } else { Ok(amount) }
-}
-
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     match args.action {
         Action::Require { above, change } => set(Threshold(Some(above)), change, context).await,
         Action::Off(change) => set(Threshold(None), change, context).await,
         Action::Threshold => {
-            let threshold = approvals::threshold(&mut context.begin_read().await?).await?;
+            let threshold = requests::threshold(&mut context.begin_read().await?).await?;
             tell(&mut context.out, threshold)
         }
         Action::List { state } => list(state, context).await,
@@ -102,28 +103,39 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
             show(&mut context.out, &request, &preview)
         }
         Action::Approve { id, reason, reading, token } => {
-            let by = token.approver(&reason).await?;
-            let (request, answer) = context.writer().await?.approve(id, &by, reading.reader()).await?;
-            let view = RequestView::new(&request, AdjustedView::all_of(&answer, false).collect());
-            let posted = counted(answer.adjusted.iter().filter(|adjusted| adjusted.is_new).count(), "fact");
-            manual::warn(&answer);
-            Ok(context
-                .out
-                .result(&view, format_args!("Approved: {}. Posted {posted}{}.", view.words, and_woken(&answer)))?)
+            decide(Decide { id, approves: true, reason: Some(reason) }, token, reading.reader(), context).await
         }
         Action::Decline { id, reason, token } => {
-            let by = token.approver(&reason).await?;
-            let view = RequestView::new(&context.writer().await?.decline(id, &by).await?, Vec::new());
-            Ok(context.out.result(&view, format_args!("Declined: {}.", view.words))?)
+            decide(Decide { id, approves: false, reason: Some(reason) }, token, Reader::default(), context).await
+        }
+        Action::Withdraw { id, reason, token } => {
+            decide(Withdraw { id, reason: Some(reason) }, token, Reader::default(), context).await
         }
     }
 }
 
+async fn decide(
+    request: impl wallet_operations::Request<Plan = Decided>,
+    token: TokenOption,
+    reader: Reader,
+    context: &mut Context,
+) -> Result<()> {
+    let nobody = Person { name: String::new(), permissions: None };
+    let decided = context.take(&token.person().await?.unwrap_or(nobody), request, Mode::AT_ONCE, reader).await?;
+    let (view, answer) = (RequestView::from(&decided), &decided.answer);
+    manual::warn(answer);
+    let posted = counted(answer.new_facts().count(), "fact");
+    let said = match decided.request.state() {
+        RequestState::Approved => format!("Approved: {}. Posted {posted}{}.", view.words, and_woken(answer)),
+        RequestState::Withdrawn => format!("Withdrawn: {}.", view.words),
+        RequestState::Declined | RequestState::Pending => format!("Declined: {}.", view.words),
+    };
+    Ok(context.out.result(&view, said)?)
+}
+
 async fn set(threshold: Threshold, Change { reason, person }: Change, context: &mut Context) -> Result<()> {
-    let person = person.identify(&[Permission::Adjust, Permission::Approve]).await?;
-    let instruction = Instruction::SetThreshold { threshold, by: person.because(&reason)? };
-    let answer = context.writer().await?.instruct(instruction, person.authority, Reader::default(), false).await;
-    match answer.map_err(manual::explained)? {
+    let request = SetThreshold { threshold, reason };
+    match context.take(&person.identify().await?, request, Mode::AT_ONCE, Reader::default()).await? {
         answer if answer.needs_approval => manual::report(&mut context.out, &answer, false, ""),
         _ => tell(&mut context.out, threshold),
     }
@@ -137,7 +149,7 @@ fn tell(out: &mut Output, Threshold(above): Threshold) -> Result<()> {
 }
 
 async fn list(state: RequestState, context: &mut Context) -> Result<()> {
-    let requests = approvals::requests(&mut context.begin_read().await?, state).await?;
+    let requests = requests::in_state(&mut context.begin_read().await?, state).await?;
     let (out, mut table) = (&mut context.out, Table::new(&["Request", "Moscow time", "By", "Asks to", "Reason"]));
     for request in requests {
         let view = RequestView::new(&request, Vec::new());
@@ -150,7 +162,7 @@ async fn list(state: RequestState, context: &mut Context) -> Result<()> {
     Ok(table.finish(out, &format!("No {state} requests."))?)
 }
 
-fn show(out: &mut Output, request: &Request, preview: &Result<Answer, String>) -> Result<()> {
+fn show(out: &mut Output, request: &Request, preview: &Result<Answer, Denial>) -> Result<()> {
     let view = RequestView::previewed(request, preview);
     if out.json {
         return Ok(out.json_line(&view)?);

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use kernel_sheets::cells;
+use kernel_values::cells;
 use uuid::Uuid;
 use wallet_api::views::BalanceView;
 use wallet_audit::{KnownAt, Labels};

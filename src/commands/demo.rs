@@ -2,21 +2,16 @@ use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Result, ensure};
 use kernel_http::tokens::{Caller, Settings, Verifier};
-use kernel_sheets::Words;
+use kernel_messages::dump::Input;
 use kernel_store::Access;
+use kernel_values::words;
 use serde_json::json;
 use uuid::Uuid;
-use wallet_api::{Demo, Permission, SERVICE, Server};
-use wallet_audit::directory_file;
-use wallet_domain::{
-    Account, Attribution, Day, Kopecks, OperationKind, Purpose,
-    rules::{
-        adjustment::Adjustment,
-        approval::{Instruction, Threshold},
-    },
-};
-use wallet_ingest::file::{self, Format, Input};
-use wallet_posting::{Authority, Reader};
+use wallet_api::{Demo, SERVICE, Server};
+use wallet_domain::{Day, Kopecks, OperationKind, Permission, Person, Purpose, rules::approval::Threshold};
+use wallet_ingest::file::{self, Format};
+use wallet_operations::{Adjust, ChangeDirectory, NewAdjustment, Places, SetThreshold, directory_file};
+use wallet_posting::{Reader, step::Mode};
 
 use super::{
     balances, dlq, ingest,
@@ -55,8 +50,8 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let samples = samples.map(|(name, text)| Ok(Input { name: name.into(), bytes: Box::new(text.as_bytes()) }));
     let summary = file::ingest(&mut context.writer().await?, samples.into_iter(), Format::default(), note).await?;
     let (labels, _) = directory_file::read(platform_fixtures::DEMO_DIRECTORY.as_bytes(), &Default::default())?;
-    let by = Attribution::new("demo", "made-up labels").map_err(anyhow::Error::msg)?;
-    context.writer().await?.change_directory(&labels, &by).await?;
+    let naming = ChangeDirectory { changes: labels, reason: "made-up labels" };
+    context.take(&Person { name: "demo".into(), permissions: None }, naming, Mode::AT_ONCE, Reader::default()).await?;
     if let Some(path) = &args.bank_statement {
         let mut file = SavedFile::create(path)?;
         file.writer().write_all(&bank_statement())?;
@@ -118,10 +113,7 @@ async fn serve(address: &str, context: &mut Context) -> Result<()> {
     }
     context.out.flush()?;
     let db = context.db(Access::Write).await?;
-    let users = vec![
-        (Words("Enter as finance", "Войти как финансист"), token),
-        (Words("Enter as the chief accountant", "Войти как главный бухгалтер"), approver_token),
-    ];
+    let users = vec![(words!("enter-as-finance"), token), (words!("enter-as-chief-accountant"), approver_token)];
     let demo = Demo { users, bank_statement: Some(bank_statement().into()) };
     let server = Server {
         verifier: Verifier::new(tokens)?,
@@ -136,13 +128,18 @@ async fn serve(address: &str, context: &mut Context) -> Result<()> {
 
 /// An agency's payment that the sample statement has, above a threshold, for the second user to approve.
 async fn ask_for_an_approval(context: &mut Context) -> Result<()> {
-    let by = |actor, reason| Attribution::new(actor, reason).map_err(anyhow::Error::msg);
-    let payment = Adjustment {
+    let person = |name: &str| Person { name: name.into(), permissions: Some(vec![Permission::Adjust.to_string()]) };
+    let threshold = SetThreshold {
+        threshold: Threshold(Some(Kopecks(30_000_000))), reason: "Учётная политика".into()
+    };
+    context.take(&person(CHIEF), threshold, Mode::AT_ONCE, Reader::default()).await?;
+    let payment = NewAdjustment {
         id: Uuid::new_v4(),
-        debit: "AgencyCommission:bb343ad3-31b9-43b6-885f-26a39b9f7e63".parse()?,
-        credit: Account::PlatformSettlement,
+        debit: "AgencyCommission:bb343ad3-31b9-43b6-885f-26a39b9f7e63".into(),
+        credit: "PlatformSettlement".into(),
         amount: "334235.27".parse()?,
-        by: by(FINANCE, "Вознаграждение за февраль")?.into(),
+        reason: "Вознаграждение за февраль".into(),
+        actor: None,
         occurred_at: Some("12.03.2026".parse::<Day>()?.start()),
         agency: None,
         settles: None,
@@ -150,14 +147,8 @@ async fn ask_for_an_approval(context: &mut Context) -> Result<()> {
         purpose: Some(Purpose::AgencyPayment),
         document: Some("ПП-41".into()),
     };
-    let threshold = Instruction::SetThreshold {
-        threshold: Threshold(Some(Kopecks(30_000_000))),
-        by: by(CHIEF, "Учётная политика")?,
-    };
-    let (mut writer, authority) = (context.writer().await?, Authority { is_proven: true, manages_letters: true });
-    for instruction in [threshold, Instruction::Adjust(vec![payment])] {
-        writer.instruct(instruction, authority, Reader::default(), false).await?;
-    }
+    let adjust = Adjust { adjustments: vec![payment], places: Places::Counted };
+    context.take(&person(FINANCE), adjust, Mode::AT_ONCE, Reader::default()).await?;
     Ok(())
 }
 

@@ -4,9 +4,14 @@ use anyhow::{Context as _, Result};
 use clap::Subcommand;
 use uuid::Uuid;
 use wallet_api::views::ChangedView;
-use wallet_audit::{LabelRow, directory_file};
-use wallet_domain::{Attribution, directory::LabelChange};
-use wallet_posting::directory::{self, Changed};
+use wallet_audit::{LabelRow, titles};
+use wallet_domain::directory::LabelChange;
+use wallet_operations::{ChangeDirectory, directory_file};
+use wallet_posting::{
+    Reader,
+    directory::{self, Changed},
+    step::Mode,
+};
 
 use crate::{
     context::Context,
@@ -62,10 +67,11 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
                 .unknown_headings
                 .iter()
                 .for_each(|heading| note(format_args!("{name}: the column {heading:?} was not read")));
-            change(&changes, &actor.because("from a file")?, context).await
+            change(ChangeDirectory { changes, reason: "from a file" }, &actor, context).await
         }
         Action::Erase { ids, actor } => {
-            change(&Vec::from_iter(ids.into_iter().map(LabelChange::erasing)), &actor.because("erased")?, context).await
+            let changes = ids.into_iter().map(LabelChange::erasing).collect();
+            change(ChangeDirectory { changes, reason: "erased" }, &actor, context).await
         }
         Action::List { text, report } => {
             let (mut tx, mut after) = (context.begin_read().await?, Uuid::nil());
@@ -79,14 +85,14 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
                 }
                 Ok(sink.finish()?)
             };
-            report.write(context, "the directory", list).await
+            report.write(context, titles::DIRECTORY, list).await
         }
     }
 }
 
-async fn change(changes: &[LabelChange], by: &Attribution, context: &mut Context) -> Result<()> {
-    let counts @ Changed { added, changed, erased, unchanged } =
-        context.writer().await?.change_directory(changes, by).await?;
+async fn change(request: ChangeDirectory, actor: &ActorOption, context: &mut Context) -> Result<()> {
+    let counts @ Changed { added, changed, erased, unchanged, .. } =
+        &context.take(&actor.operator()?, request, Mode::AT_ONCE, Reader::default()).await?;
     let words = format_args!("Added {added}, changed {changed}, erased {erased}; {unchanged} as they were.");
     Ok(context.out.result(&ChangedView::from(counts), words)?)
 }

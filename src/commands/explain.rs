@@ -1,4 +1,5 @@
 use anyhow::Result;
+use kernel_values::{Phrase, phrase};
 
 use crate::{context::Context, output::note, report::ReportOptions};
 
@@ -16,18 +17,18 @@ pub async fn run(Args { id, report }: Args, context: &mut Context) -> Result<()>
     let mut tx = context.begin_read().await?;
     // A name must not reach the log.
     let what = uuid::Uuid::try_parse(&id).map_or("explanation".into(), |id| format!("explanation of {id}"));
-    let explained = report.write(context, &what, async |sink| {
-        let found = wallet_audit::explain::search(&mut tx, &id, report.lang, sink).await?;
+    let explained = report.write(context, Phrase::verbatim(what), async |sink| {
+        let found = wallet_audit::explain::search(&mut tx, &id, sink).await?;
         Ok(sink.finish().map(|()| found)?)
     });
     if explained.await? {
         return Ok(());
     }
-    let nothing = report.lang.pick("Nothing in the wallet has the id", "В кошельке нет ничего с идентификатором");
+    let nothing = phrase!("nothing-in-wallet-has-id", id).shown(report.lang);
     if context.out.json {
-        note(format_args!("{nothing} {id}."))
+        note(nothing)
     } else {
-        context.out.line(format_args!("{nothing} {id}."))?
+        context.out.line(nothing)?
     }
     Ok(())
 }

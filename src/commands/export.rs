@@ -2,7 +2,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use wallet_domain::ActionKind;
 
 use crate::{context::Context, options::ActorOption, report::PeriodOptions, saved_file::SavedFile};
 
@@ -28,7 +27,7 @@ pub async fn run(Args { format: Format::Hledger, period, out, actor }: Args, con
     let period = period.period()?;
     let mut tx = context.begin_read().await?;
     let mut file = out.as_deref().map(SavedFile::create).transpose()?;
-    context.record_export(ActionKind::Export, &actor.because(&format!("the journal for hledger {period}"))?).await?;
+    context.record_export(&actor.exporting(period.title("the journal for hledger"))?).await?;
     wallet_audit::hledger::export(&mut tx, period, file.as_mut().map_or(context.out.raw(), SavedFile::writer)).await?;
     file.map_or(Ok(()), SavedFile::keep)
 }

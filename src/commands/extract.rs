@@ -3,7 +3,6 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use uuid::Uuid;
 use wallet_audit::extract::{Extracted, Selection};
-use wallet_domain::ActionKind;
 
 use crate::{
     context::Context,
@@ -33,14 +32,15 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let selection = Selection { holder: args.holder, period: args.period.period()? };
     let mut tx = context.begin_read().await?;
     let mut file = args.out.as_deref().map(SavedFile::create).transpose()?;
-    let whose = args.holder.map(|holder| format!("of {holder} ")).unwrap_or_default();
-    context
-        .record_export(ActionKind::Export, &args.actor.because(&format!("an extract {whose}{}", selection.period))?)
-        .await?;
+    let whose = args.holder.map(|holder| format!(" of {holder}")).unwrap_or_default();
+    context.record_export(&args.actor.exporting(selection.period.title(format!("an extract{whose}")))?).await?;
     let out = file.as_mut().map_or(context.out.raw(), SavedFile::writer);
     let counts = selection.write(&mut tx, args.reading.reader(), out).await?;
     let Extracted { selected_facts, supporting_facts, manual_facts, open_letters } = counts;
-    ensure!(selected_facts + open_letters > 0, "the store has no fact or open letter {whose}{}", selection.period);
+    ensure!(
+        selected_facts + open_letters > 0,
+        selection.period.title(format!("the store has no fact or open letter{whose}"))
+    );
     file.map(SavedFile::keep).transpose()?;
     let (facts, letters) = (counted(selected_facts, "fact"), counted(open_letters, "open letter"));
     note(format_args!(

@@ -1,17 +1,16 @@
 use std::{io, path::PathBuf};
 
 use anyhow::Result;
+use kernel_messages::dump::{FileError, Input};
 use serde_json::json;
-use wallet_ingest::file::{self, Format, Input, Summary, Trial};
+use wallet_ingest::file::{self, Format, Summary, Trial};
 use wallet_journal::mirror::Lag;
 
 use crate::{
     context::Context,
-    input::{open, size},
-    mirror,
+    input, mirror,
     options::{ReaderOptions, TopicOptions},
     output::{Output, counted, note},
-    progress,
 };
 
 #[derive(clap::Args)]
@@ -35,21 +34,13 @@ pub struct Args {
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let topic = args.topics.parse(args.topic.as_deref())?;
     let format = Format { reader: args.reading.reader(), names: args.topics.names(), topic };
-    // A mistyped name is found before anything is posted, or a store made.
-    let sizes = args.files.iter().map(|path| size(path)).collect::<Result<Vec<_>, _>>()?;
+    let (inputs, bar) = input::dumps(args.files)?;
     if args.dry_run {
-        return try_out(&args.files, &format, &mut context.out);
+        return try_out(inputs, &format, &mut context.out);
     }
     let stream = context.mirror.stream()?;
     let mut writer = context.writer().await?;
-
-    let bar = progress::bytes(sizes.into_iter().sum());
-    let (reading, reporting) = (bar.clone(), bar);
-    let inputs = args.files.into_iter().map(move |path| {
-        let Input { name, bytes } = open(&path)?;
-        Ok(Input { name, bytes: Box::new(reading.wrap_read(bytes)) })
-    });
-    let summary = file::ingest(&mut writer, inputs, format, move |skipped| reporting.suspend(|| note(skipped))).await?;
+    let summary = file::ingest(&mut writer, inputs, format, move |skipped| bar.suspend(|| note(skipped))).await?;
     let mirrored = match stream {
         Some(mut stream) => Some(mirror::catch_up(&mut stream, &writer.db().store).await?),
         None => None,
@@ -57,10 +48,10 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     Ok(report(&mut context.out, summary, mirrored)?)
 }
 
-fn try_out(files: &[PathBuf], format: &Format, out: &mut Output) -> Result<()> {
+fn try_out(inputs: impl Iterator<Item = Result<Input, FileError>>, format: &Format, out: &mut Output) -> Result<()> {
     let (mut trial, mut skipped) = (Trial::default(), 0_u64);
-    for path in files {
-        format.read(open(path)?, |record| {
+    for input in inputs {
+        format.read(input?, |record| {
             skipped += record.map(|delivery| trial.add(&delivery)).map_err(note).map_or(1, |()| 0);
             true
         })?;

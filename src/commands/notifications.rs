@@ -1,5 +1,5 @@
 use anyhow::Result;
-use kernel_sheets::cells;
+use kernel_values::cells;
 use wallet_events::Notification;
 use wallet_projections::Listed;
 

@@ -1,15 +1,16 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use clap::Subcommand;
-use kernel_sheets::cells;
-use wallet_api::{Permission, views::CloseView};
-use wallet_audit::closing;
+use kernel_values::cells;
+use wallet_api::views::CloseView;
+use wallet_audit::seal::Seal;
 use wallet_domain::Day;
-use wallet_posting::periods::{self, PeriodError};
+use wallet_operations::{ClosePeriod, ReopenPeriod};
+use wallet_posting::{Reader, periods, step::Mode};
 
 use super::seal;
-use crate::{context::Context, manual::PersonOptions, output::counted, progress, table::Table};
+use crate::{context::Context, manual::PersonOptions, output::counted, table::Table};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -62,8 +63,8 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     match args.action {
         Action::Close(args) => close(args, context).await,
         Action::Reopen { reason, to, person } => {
-            let by = person.identify(&[Permission::Close]).await?.because(&reason)?;
-            let close = context.writer().await?.reopen_period(&by, to).await?;
+            let request = ReopenPeriod { to, reason };
+            let close = context.take(&person.identify().await?, request, Mode::AT_ONCE, Reader::default()).await?;
             let rest = close.from.map_or("No period is closed".into(), |day| format!("The first open day is {day}"));
             Ok(context
                 .out
@@ -77,17 +78,9 @@ async fn close(
     CloseArgs { to, reason, accept_open_letters, seal: path, person }: CloseArgs,
     context: &mut Context,
 ) -> Result<()> {
-    let by = person.identify(&[Permission::Close]).await?.because(&reason)?;
-    let file = path.as_deref().map(seal::new_file).transpose()?;
-    let with_flag =
-        |error: PeriodError| anyhow!(error.to_string().replace("accept open letters", "give --accept-open-letters"));
-    let (extent, progress) = (closing::Extent::of_close(path.is_some()), progress::facts("Verifying"));
-    let verified_to =
-        closing::check(&mut context.begin_current_read().await?, to, accept_open_letters, extent, &progress)
-            .await
-            .map_err(with_flag)?;
-    let close =
-        context.writer().await?.close_period((to, verified_to), &by, accept_open_letters).await.map_err(with_flag)?;
+    let (person, file) = (person.identify().await?, path.as_deref().map(seal::new_file).transpose()?);
+    let request = ClosePeriod { to, reason, accepts_open_letters: accept_open_letters, verifies_all: path.is_some() };
+    let close = context.take(&person, request, Mode::AT_ONCE, Reader::default()).await?;
     let letters = if close.open_letters > 0 {
         format!(", with {}", counted(close.open_letters, "open letter"))
     } else {
@@ -100,7 +93,8 @@ async fn close(
     );
     context.out.result(&CloseView::from(&close), words)?;
     if let Some(path) = path {
-        let seal = seal::make(context, (close.from, to), &by.actor, file).await?;
+        let seal = Seal::of_close(&mut context.begin_current_read().await?, &close).await?;
+        seal::keep(context, &seal, &person.name, file).await?;
         if !context.out.json {
             context.out.line(seal::advice(&seal, &path))?;
         }

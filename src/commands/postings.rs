@@ -4,6 +4,7 @@ use anyhow::{Context as _, Result};
 use wallet_audit::{
     KnownAt,
     postings::{Chart, Postings},
+    titles,
 };
 
 use crate::{
@@ -38,5 +39,5 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         (args.chart.as_ref().map(read_chart).transpose()?, args.period.period()?, context.begin_read().await?);
     let known = KnownAt::position(args.known.known_at, &mut tx).await?;
     let postings = Postings::read(&mut tx, period, known, chart.as_ref()).await?;
-    args.report.write(context, &format!("postings {period}"), async |sink| postings.write(sink)).await
+    args.report.write(context, period.title(titles::POSTINGS), async |sink| postings.write(sink)).await
 }

@@ -1,11 +1,8 @@
 use anyhow::Result;
 use uuid::Uuid;
-use wallet_api::Permission;
-use wallet_domain::{
-    Timestamp,
-    rules::approval::{Instruction, Reversed},
-};
-use wallet_posting::Reader;
+use wallet_domain::{Timestamp, rules::approval::Reversed};
+use wallet_operations::Reverse;
+use wallet_posting::{Reader, step::Mode};
 
 use crate::{
     context::Context,
@@ -25,8 +22,8 @@ pub struct Args {
     /// Why, for the record
     #[arg(long, default_value = "reversed")]
     reason: String,
-    /// The time or Moscow day that it belongs to, no earlier than the adjustment [default: now; with --settlement, each
-    /// adjustment's own; if that is in a closed period, the first open day]
+    /// The time or Moscow day that it belongs to, no earlier than the adjustment [default: the adjustment's own, or
+    /// if that is in a closed period the first open day]
     #[arg(long, value_name = "TIME", value_parser = Timestamp::parse_typed)]
     occurred_at: Option<Timestamp>,
     /// List what would be posted, and post nothing
@@ -37,12 +34,12 @@ pub struct Args {
 }
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
-    let person = args.person.identify(&[Permission::Adjust]).await?;
+    let (person, mode) = (args.person.identify().await?, Mode::unless_dry_run(args.dry_run));
     let what = args.settlement.map_or(Reversed::Adjustment(args.id.unwrap_or_default()), Reversed::Settlement);
-    let instruction = Instruction::Reverse { what, by: person.because(&args.reason)?, occurred_at: args.occurred_at };
-    let answer = context.writer().await?.instruct(instruction, person.authority, Reader::default(), args.dry_run).await;
-    let answer = answer.map_err(manual::explained)?;
-    let new = answer.adjusted.iter().filter(|adjusted| adjusted.is_new).count();
+    let request = Reverse { what, reason: args.reason, occurred_at: args.occurred_at };
+    let answer = context.take(&person, request, mode, Reader::default()).await?;
+
+    let new = answer.new_facts().count();
     let position = answer.adjusted.iter().map(|adjusted| adjusted.position).max().unwrap_or_default();
     let done = match (new, args.dry_run, args.settlement) {
         (0, ..) => format!("It was already reversed at position {position}."),

@@ -1,8 +1,9 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 use wallet_audit::seal::Seal;
-use wallet_domain::{ActionKind, Attribution, Day};
+use wallet_domain::Day;
+use wallet_posting::periods;
 
 use crate::{context::Context, options::ActorOption, saved_file::SavedFile};
 
@@ -14,6 +15,9 @@ pub struct Args {
     /// Its first day [default: the start]
     #[arg(long, value_name = "DAY")]
     from: Option<Day>,
+    /// Give the seal of the close to that day, as the journal was then
+    #[arg(long, conflicts_with = "from")]
+    of_close: bool,
     /// Write to this file instead of standard output
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -23,7 +27,15 @@ pub struct Args {
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let file = args.out.as_deref().map(new_file).transpose()?;
-    let seal = make(context, (args.from, args.to), &args.actor.name()?, file).await?;
+    let mut tx = context.begin_read().await?;
+    let seal = if args.of_close {
+        let close = periods::closes(&mut tx).await?.into_iter().rfind(|close| close.to == args.to);
+        Seal::of_close(&mut tx, &close.with_context(|| format!("no period was closed to {}", args.to))?).await?
+    } else {
+        Seal::make(&mut tx, args.from, args.to).await?
+    };
+    drop(tx);
+    keep(context, &seal, &args.actor.name()?, file).await?;
     match args.out {
         Some(path) => Ok(context.out.result(&seal, advice(&seal, &path))?),
         None => Ok(context.out.json_line(&seal)?),
@@ -39,20 +51,13 @@ pub fn new_file(path: &Path) -> Result<SavedFile> {
     SavedFile::create(path)
 }
 
-pub async fn make(
-    context: &mut Context,
-    (from, to): (Option<Day>, Day),
-    actor: &str,
-    file: Option<SavedFile>,
-) -> Result<Seal> {
-    let seal = Seal::make(&mut context.begin_read().await?, from, to).await?;
-    let by = Attribution::new(actor, &seal.in_words()).map_err(anyhow::Error::msg)?;
-    context.record_export(ActionKind::Seal, &by).await?;
+pub async fn keep(context: &mut Context, seal: &Seal, actor: &str, file: Option<SavedFile>) -> Result<()> {
+    context.record_export(&seal.export(actor)?).await?;
     if let Some(mut file) = file {
-        writeln!(file.writer(), "{}", serde_json::to_string_pretty(&seal)?)?;
+        writeln!(file.writer(), "{}", serde_json::to_string_pretty(seal)?)?;
         file.keep()?;
     }
-    Ok(seal)
+    Ok(())
 }
 
 pub fn advice(seal: &Seal, path: &Path) -> String {

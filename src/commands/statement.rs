@@ -1,7 +1,8 @@
 use anyhow::Result;
 use wallet_audit::{
-    AccountName, KnownAt,
+    KnownAt, open_account_called,
     statement::{Scope, Statement},
+    titles,
 };
 
 use crate::{
@@ -12,7 +13,7 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Args {
     /// KIND:HOLDER, KIND alone for the system's two, or the account's id
-    account: AccountName,
+    account: String,
     #[command(flatten)]
     period: PeriodOptions,
     #[command(flatten)]
@@ -23,9 +24,10 @@ pub struct Args {
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let (period, tx) = (args.period.period()?, &mut context.begin_read().await?);
-    let (account, known) = (args.account.resolve_open(tx).await?, KnownAt::position(args.known.known_at, tx).await?);
+    let (account, known) =
+        (open_account_called(tx, &args.account).await?.account, KnownAt::position(args.known.known_at, tx).await?);
     let scope = Scope { account, period, known };
     let statement = Statement::open(tx, scope, None, i64::MAX).await?;
-    let what = format!("statement of {account} {period}");
-    args.report.write(context, &what, async |sink| statement.write(tx, scope, sink).await).await
+    let what = period.title(titles::statement(account));
+    args.report.write(context, what, async |sink| statement.write(tx, scope, sink).await).await
 }

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use kernel_cli::offsets::print_readings;
 use kernel_kafka::Compaction;
-use kernel_sheets::{Cell, Lang};
+use kernel_values::{Cell, Lang};
 use serde_json::json;
 use wallet_api::views::StatusView;
 use wallet_journal::mirror::Lag;

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use wallet_api::Permission;
+use wallet_domain::Permission;
 
 use crate::{context::Context, token_options::MintOptions};
 

@@ -1,5 +1,5 @@
 use anyhow::Result;
-use wallet_audit::{KnownAt, trial_balance::TrialBalance};
+use wallet_audit::{KnownAt, titles, trial_balance::TrialBalance};
 
 use crate::{
     context::Context,
@@ -22,9 +22,9 @@ pub struct Args {
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let (period, mut tx) = (args.period.period()?, context.begin_read().await?);
     let known = KnownAt::position(args.known.known_at, &mut tx).await?;
-    let what = format!("trial balance {period}");
+    let what = period.title(titles::TRIAL_BALANCE);
     args.report
-        .write(context, &what, async move |sink| {
+        .write(context, what, async move |sink| {
             TrialBalance::read(&mut tx, period, known, args.late).await?.write(sink)
         })
         .await

@@ -4,7 +4,8 @@ use std::{
 };
 
 use anyhow::{Context as _, Result};
-use kernel_sheets::{Cell, cells, report::Row};
+use kernel_sheets::report::Row;
+use kernel_values::{Cell, Lang, cells};
 use wallet_api::views::VerificationView;
 use wallet_audit::{
     seal::{Seal, SealCheck},
@@ -87,7 +88,8 @@ fn print_seal(out: &mut Output, SealCheck { fault, late_facts }: &SealCheck) -> 
     if !late_facts.is_empty() {
         out.line(format_args!("Since then, {} dated into the sealed period:", counted(late_facts.len(), "fact")))?;
     }
-    let mut table = Table::new(&LateFact::SECTION.columns.iter().map(|(_, heading)| heading.0).collect::<Vec<_>>());
+    let headings: Vec<_> = LateFact::SECTION.columns.iter().map(|(_, heading)| Lang::En.say(*heading)).collect();
+    let mut table = Table::new(&headings);
     late_facts.iter().try_for_each(|fact| table.row(out, fact.cells()))?;
     Ok(table.finish(out, "Nothing has since been dated into the sealed period.")?)
 }

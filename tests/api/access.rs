@@ -31,7 +31,8 @@ async fn each_route_opens_to_its_own_permission_and_no_other() {
         let status =
             async |token: &str| answer(api.request(method.to_uppercase().parse().unwrap(), &path, token)).await.0;
         let needed = needed_permission(method, pattern);
-        let also = (needed == "wallet.approve" && method == "get").then_some("wallet.audit");
+        let also = if path.ends_with("/withdraw") { "wallet.adjust" } else { "wallet.audit" };
+        let also = (needed == "wallet.approve" && (method == "get" || also == "wallet.adjust")).then_some(also);
         let others: Vec<_> = EVERYTHING.into_iter().filter(|it| *it != needed && Some(*it) != also).collect();
         assert_eq!(status("").await, 401, "{path}");
         assert_eq!(status(&signed(&claims(AGENT, AGENCY, &others))).await, 403, "{path}");

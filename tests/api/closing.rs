@@ -41,7 +41,7 @@ async fn a_month_is_tied_to_the_bank_closed_and_reopened(app: &App) {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_holder_is_published_no_name_but_their_own() {
+async fn a_holder_is_told_no_name_but_their_own() {
     let app = App::on_sqlite();
     app.given([commission(1, [10, 20, 70])]).await;
     let api = Api::start(&app).await;

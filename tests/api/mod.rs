@@ -4,6 +4,7 @@ mod access;
 mod approvals;
 mod closing;
 mod console;
+mod doors;
 mod holders;
 mod limits;
 mod platform;

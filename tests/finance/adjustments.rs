@@ -69,7 +69,7 @@ async fn a_key_that_several_rows_settle_is_free_once_all_are_reversed(app: &App)
     app.write("fix.csv", format!("Id;Debit;Credit;Amount;Settle\n{rows}"));
     app.run(post).await.exits(2).says(r#"the column "Settle" is none of"#);
     app.write("fix.csv", format!("Id;Debit;Credit;Amount;Settles\n{rows}\nSum;PlatformSettlement;PlatformRevenue;1;"));
-    app.run(post).await.exits(2).says("row 4: the id is wrong");
+    app.run(post).await.exits(2).says("row 4: the id is not a Guid");
     app.write("fix.csv", format!("Id;Debit;Credit;Amount;Settles\n{rows}"));
     app.run(post).await.exits(0);
     app.run(&format!("trial-balance {MARCH}")).await.says(&RECEIPT.to_string());
@@ -133,7 +133,7 @@ async fn a_file_posts_all_of_its_rows_or_none(app: &App) {
     app.run(post).await.exits(2).says("opening.csv: row 5: the total is not the sum of its rows");
     file("2 000");
     app.write("opening.csv", std::fs::read_to_string(app.path("opening.csv")).unwrap().replace("1 001", ""));
-    app.run(post).await.exits(2).says("opening.csv: row 4: WALLET_BALANCE_NEGATIVE_FORBIDDEN");
+    app.run(post).await.exits(2).says("opening.csv: WALLET_BALANCE_NEGATIVE_FORBIDDEN: row 4");
     file("1,000");
     app.run(post).await.exits(2).says("row 4: the amount is ambiguous");
     assert!(app.facts().await.is_empty());
@@ -195,7 +195,7 @@ async fn a_file_that_is_written_in_parts_is_still_one_whole(app: &App) {
     assert_eq!(run.stderr.lines().filter(|line| line.contains("fact_id")).count(), 20_003);
     assert_eq!([&app.letter(1).await["state"], &app.letter(2).await["state"]], ["settled", "resolved"]);
     assert_eq!(app.number("SELECT position FROM journal WHERE kind = 2").await, 20_003);
-    assert_eq!(app.number("SELECT count(DISTINCT occurred_at) FROM manual_facts").await, 1);
+    assert_eq!(app.number("SELECT count(DISTINCT occurred_at) FROM manual_facts").await, 2);
     app.run(POST_FILE).await.exits(0).says("20002 posted before");
 }
 

@@ -10,16 +10,18 @@ use rand::{Rng, rngs::StdRng, seq::IndexedRandom};
 use uuid::Uuid;
 use wallet_domain::{
     Account::{self, Agency, Agent, PlatformRevenue, PlatformSettlement},
-    Amount, Attribution, Code, Key, Kopecks, OperationKind,
+    Amount, Attribution, Code, Key, Kopecks, OperationKind, Person,
     letter::State,
     rules::{
         adjustment::Adjustment,
         approval::{Instruction, Reversed},
     },
 };
+use wallet_operations::{ChosenLetters, HandleLetters, LetterAction, Step};
 use wallet_posting::{
-    Authority, ManualError, Reader, Writer,
+    Reader, Writer,
     letters::{Letter, LetterFilter, Listing, last_id},
+    step::{Mode, StepError},
 };
 
 use crate::support::*;
@@ -90,6 +92,10 @@ struct Model {
     last_old_letter: i64,
 }
 
+fn operator() -> Person {
+    Person { name: "finance".into(), permissions: None }
+}
+
 fn by() -> Attribution {
     Attribution::new("finance", "the model").unwrap()
 }
@@ -124,11 +130,16 @@ impl Model {
         self.writer.post(&deliveries).await.unwrap();
     }
 
+    async fn handle(&mut self, action: LetterAction, ids: Vec<i64>) {
+        let request = HandleLetters { action, chosen: ChosenLetters::Named(ids), reason: Some("a reason".into()) };
+        Step::new(&mut self.writer, &operator(), Mode::AT_ONCE, Reader::default()).take(request).await.unwrap();
+    }
+
     /// The ids of its facts, unless it is refused.
     async fn instruct(&mut self, instruction: Instruction) -> Option<Vec<Uuid>> {
-        match self.writer.instruct(instruction, Authority::OPERATOR, Reader::default(), false).await {
+        match self.writer.instruct(instruction, &operator(), Reader::default(), Mode::AT_ONCE).await {
             Ok(answer) => Some(answer.adjusted.iter().map(|adjusted| adjusted.draft.key.source).collect()),
-            Err(ManualError::Refused(..)) => None,
+            Err(StepError::Denied(_)) => None,
             Err(error) => panic!("{error}"),
         }
     }
@@ -211,15 +222,15 @@ impl Model {
             }
             "dismiss" => {
                 let letter = self.any_letter(State::Open).await?;
-                self.writer.dismiss(&[letter.id], &by(), true).await.unwrap();
+                self.handle(LetterAction::Dismiss, vec![letter.id]).await;
             }
             "replay" => {
                 let letter = self.any_letter(State::Open).await?;
-                self.writer.replay(&[letter.id], Reader::default(), &by()).await.unwrap();
+                self.handle(LetterAction::Replay, vec![letter.id]).await;
             }
             _ => {
                 let letter = self.any_letter(State::Dismissed).await?;
-                self.writer.reopen(&[letter.id], Reader::default(), &by()).await.unwrap();
+                self.handle(LetterAction::Reopen, vec![letter.id]).await;
             }
         }
         Some(())
@@ -254,7 +265,7 @@ impl Model {
     /// Rewards sends everything again, corrected, and finance settles what is left.
     async fn put_right(&mut self) {
         let dismissed: Vec<_> = self.letters(State::Dismissed).await.iter().map(|letter| letter.id).collect();
-        self.writer.reopen(&dismissed, Reader::default(), &by()).await.unwrap();
+        self.handle(LetterAction::Reopen, dismissed).await;
         self.deliver(&Vec::from_iter(self.first_truth..self.truths.len()), false).await;
         let mut goes_on = true;
         while std::mem::take(&mut goes_on) {

@@ -125,7 +125,7 @@ async fn a_dump_is_held_against_the_sum_of_a_settlement(app: &App) {
 }
 
 #[tokio::test]
-async fn a_referrals_contradiction_is_published_rather_than_its_missing_cancellation() {
+async fn a_referrals_contradiction_is_told_rather_than_its_missing_cancellation() {
     let (app, approved) = (App::on_sqlite(), |rubles| referral(1, rubles, "Pending", "Approved"));
     app.given([approved(50)]).await;
     let dump = lines_of([approved(50), referral(1, 50, "Approved", "Cancelled"), approved(60)]);
@@ -180,7 +180,7 @@ async fn what_is_ambiguous_names_its_row_and_cause() {
         ("Id;Amount\n#ab;1\n;5\n", "row 3: the id is empty"),
         ("Id;Amount;Note\n#ab;1;\"paid\n#02;1;\n", "row 2: a quote is opened"),
         ("Id;Amount;Сумма\n#ab;1;1\n", "row 1: the columns \"Amount\" and \"Сумма\" mean the same"),
-        ("Ref;Paid\n#ab;1\n", "no row has the column headings Id and Amount"),
+        ("Ref;Paid\n#ab;1\n", "no row has the column headings Id (Идентификатор), Amount (Сумма)"),
         ("Id;Amount\n", "no rows with an id"),
     ] {
         app.write("register", with_ids(file));

@@ -34,6 +34,7 @@ async fn what_is_hidden_is_never_posted() {
     adjustments(&mut workbook, "March").set_row_hidden(7).unwrap();
     app.write("table", workbook.save_to_buffer().unwrap());
     app.run(&format!("{ADJUST} --sheet Filtered")).await.exits(2).says(r#"sheet "Filtered": row 3: it is hidden"#);
+    app.run("migrate").await.exits(0);
     assert!(app.facts().await.is_empty());
     app.run("reconcile table --sheet Filtered").await.exits(1).says("also read 1 hidden row, the first of them row 3");
     app.run(&format!("{ADJUST} --sheet March")).await.exits(0).says(r#"read the sheet "March""#);

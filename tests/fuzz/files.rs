@@ -1,6 +1,7 @@
 use std::io::Cursor;
 
-use wallet_ingest::file::{Format, Input};
+use kernel_messages::dump::Input;
+use wallet_ingest::file::Format;
 
 use super::*;
 

@@ -37,7 +37,7 @@ fn a_damaged_message_posts_only_amounts_that_it_states() {
         let (items, json) = (read(event.topic, &value).items, String::from_utf8_lossy(&value));
         for item in &items {
             if let Operation::Invalid { refusal, .. } = &item.operation {
-                assert!(wallet_audit::in_russian(&refusal.reason).is_some(), "no Russian for: {}", refusal.reason);
+                assert!(!refusal.reason.is_verbatim(), "no Russian for: {}", refusal.reason);
             }
         }
         let drafts: Vec<_> = items.iter().filter_map(|item| Some((&item.operation, item.operation.draft()?))).collect();

@@ -10,8 +10,12 @@ use super::*;
 
 /// A refusal must have its words in Russian too.
 fn is_read(file: &[u8]) -> bool {
-    let fault = Register::read(file, &Default::default(), &Default::default()).err().map(|fault| fault.to_string());
-    fault.inspect(|fault| assert!(wallet_audit::in_russian(fault).is_some(), "no Russian for: {fault}")).is_none()
+    let fault = Register::read(file, &Default::default(), &Default::default()).err();
+    fault
+        .inspect(|fault| {
+            assert!(!matches!(fault, wallet_audit::Error::Input(it) if it.is_verbatim()), "no Russian for: {fault}")
+        })
+        .is_none()
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! This test binary plays a later version of the program, and the real binary the one that is being replaced.
 
+use kernel_messages::dump::Input;
 use kernel_store::values;
 use tokio::io::AsyncWriteExt;
 use wallet_domain::Booked;
-use wallet_ingest::file::{self, Format, Input};
+use wallet_ingest::file::{self, Format};
 use wallet_posting::Writer;
 use wallet_projections::{Column, Emit, Merge, PROJECTIONS, Projection, WalletDb};
 

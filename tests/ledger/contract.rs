@@ -58,7 +58,10 @@ fn a_field_is_required_and_a_value_allowed_exactly_where_the_readers_say_so() {
             if let Some(choices) = schema["enum"].as_array() {
                 let Refusal { code, reason, .. } = with(json!("Other")).unwrap();
                 let listed = format!("expected one of {};", choices.iter().map(text).collect::<Vec<_>>().join(", "));
-                assert!(code == Code::CurrencyMismatch || reason.contains(&listed), "{topic} {at}: {reason}");
+                assert!(
+                    code == Code::CurrencyMismatch || reason.to_string().contains(&listed),
+                    "{topic} {at}: {reason}"
+                );
             }
         }
     }

@@ -54,14 +54,14 @@ async fn each_refusal_names_its_cause_and_no_amount(app: &App) {
     WALLET_UNKNOWN_ENUM: Distributions must have exactly one Platform, one Agency and one Agent row
     WALLET_UNKNOWN_ENUM: Distributions[1].RecipientType is a number, not a name; a mapping can say what it stands for
     WALLET_UNKNOWN_ENUM: Distributions[1].RecipientType is unknown; expected one of Platform, Agency, Agent; a mapping can say what it stands for
-    WALLET_MALFORMED_MESSAGE: MoneyReceivedAt is not an RFC 3339 time with an offset, such as 2026-03-31T12:00:00+03:00; a mapping can give its time-zone
+    WALLET_MALFORMED_MESSAGE: MoneyReceivedAt has no offset; a mapping can give its time-zone
     WALLET_MALFORMED_MESSAGE: MoneyReceivedAt is before the year 2000
     WALLET_MALFORMED_MESSAGE: TenantId is the nil Guid
     WALLET_MALFORMED_MESSAGE: CommissionAmount is not an object
     WALLET_MALFORMED_MESSAGE: the message nests deeper than 128 levels
     WALLET_MALFORMED_MESSAGE: the message is larger than 16 MiB
     WALLET_MALFORMED_MESSAGE: the message is a tombstone
-    WALLET_MALFORMED_MESSAGE: the message is not JSON (line 1, column 20)
+    WALLET_MALFORMED_MESSAGE: the message is not JSON (column 20)
     WALLET_MALFORMED_MESSAGE: Items has more than 50000 items
     WALLET_UNKNOWN_ENUM: Items is empty or missing in a paid order; if it has another name, a mapping can say so
     WALLET_UNKNOWN_ENUM: ToStatus is Approved, which cannot follow Paid

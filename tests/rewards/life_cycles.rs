@@ -120,7 +120,7 @@ async fn summaries_estimate_by_todays_policy_and_select_by_moscow_days(app: &App
 }
 
 #[apply(on_both_stores!)]
-async fn the_catalogue_is_published_of_rules_and_of_what_a_flat_would_earn(app: &App) {
+async fn the_catalogue_is_told_of_rules_and_of_what_a_flat_would_earn(app: &App) {
     let stage = Stage::new(app).await;
     let mut large = rule("4.1234", 2);
     large["conditions"] = json!({"areaFrom": "80", "layoutIds": [id(7)]});

@@ -22,7 +22,7 @@ async fn a_refused_message_is_one_letter_and_changes_nothing(app: &App) {
     REWARDS_MALFORMED_MESSAGE: BasePrice.Amount has a fraction of a kopeck
     REWARDS_CURRENCY_MISMATCH: BasePrice.CurrencySnapshot.Code is not RUB
     REWARDS_MALFORMED_MESSAGE: Rooms is not a whole number
-    REWARDS_MALFORMED_MESSAGE: CompletedAt is not an RFC 3339 time with an offset, such as 2026-03-31T12:00:00+03:00; a mapping can give its time-zone
+    REWARDS_MALFORMED_MESSAGE: CompletedAt has no offset; a mapping can give its time-zone
     REWARDS_MALFORMED_MESSAGE: the message is not an object
     ");
     assert!(

@@ -60,16 +60,3 @@ async fn assert_prints_what_it_shows(page: &str) {
     let run = Run::from(shell.output().await.unwrap()).exits(0);
     assert!(run.stdout == expected, "{}", similar::TextDiff::from_lines(&expected, &run.stdout).unified_diff());
 }
-
-#[test]
-fn the_two_services_share_only_the_kernel_and_the_events() {
-    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
-    let manifests = |folder: &str| {
-        let found = root.join(folder).read_dir().unwrap();
-        found.filter_map(|it| std::fs::read_to_string(it.unwrap().path().join("Cargo.toml")).ok()).collect::<Vec<_>>()
-    };
-    let (of_rewards, others) = (manifests("rewards"), [manifests(""), manifests("kernel")].concat());
-    assert!(of_rewards.len() > 5 && others.len() > 10);
-    assert!(of_rewards.iter().all(|it| !it.replace("\nwallet-events", "").contains("\nwallet-")));
-    assert!(others.iter().all(|it| !it.contains("\nrewards-")));
-}

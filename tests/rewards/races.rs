@@ -1,6 +1,6 @@
 //! Several servers and a consumer at once.
 
-use futures_util::future::join_all;
+use futures_util::{FutureExt, future::join_all};
 
 use super::*;
 
@@ -36,23 +36,30 @@ async fn of_racing_receipts_and_orders_one_wins(app: &App) {
     stage.assert_balances([0, 200_000, 0, 100_000]).await;
 }
 
-#[apply(on_both_stores!)]
-async fn a_cancellation_and_a_registration_never_both_take_effect(app: &App) {
-    let stage = Stage::new(app).await;
-    stage.given([bond()].into_iter().chain((1..=8).map(deal))).await;
-    let mut received = 0;
-    for number in 1..=8 {
+/// Both wait for the deal's row, and get it in the order in which they asked.
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs PostgreSQL"]
+async fn of_a_cancellation_and_a_registration_only_the_first_takes_effect() {
+    let app = App::on_postgres().await;
+    let stage = Stage::new(&app).await;
+    stage.given([bond(), deal(1), deal(2)]).await;
+    let db = rewards_storage::Db::open(&app.url, kernel_store::Access::Write).await.unwrap();
+    let waiting = async |count| eventually("they queue", async || app.waiting_for_locks().await >= count).await;
+    for (number, [to_register, to_cancel], expected) in
+        [(1, [0, 1], (200, "MoneyReceived")), (2, [1, 0], (422, "Cancelled"))]
+    {
         let draft = stage.pin.post("platform/receipts", receipt_of(&[stage.confirm(number).await])).await;
-        let register = async {
-            tokio::time::sleep(std::time::Duration::from_millis(rand::random_range(0..80))).await;
-            stage.pin.try_act("platform/receipts", &draft, "register", json!({})).await.0
-        };
-        let (status, ()) = tokio::join!(register, stage.given([cancellation(number)]));
-        let outcome = (status, text(&stage.accrual(number).await["status"]));
-        assert!(matches!((outcome.0, &*outcome.1), (200, "MoneyReceived") | (422, "Cancelled")), "{outcome:?}");
-        received += i64::from(status == 200);
+        let mut tx = db.begin().await.unwrap();
+        tx.run(&format!("SELECT FROM deals WHERE id = '{}' FOR UPDATE", id(number))).await.unwrap();
+        let register =
+            waiting(to_register).then(|()| stage.pin.try_act("platform/receipts", &draft, "register", json!({})));
+        let cancel = waiting(to_cancel).then(|()| stage.given([cancellation(number)]));
+        let ((status, _), (), released) = tokio::join!(register, cancel, waiting(2).then(|()| tx.commit()));
+        released.unwrap();
+        assert_eq!((status, &*text(&stage.accrual(number).await["status"])), expected);
     }
-    stage.assert_balances([150_000, 100_000, 0, 50_000].map(|rubles| rubles * received)).await;
+    stage.assert_balances([150_000, 100_000, 0, 50_000]).await;
+    stage.rewards.audit().await;
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -95,6 +95,15 @@ impl Browser {
         self.client.execute(script, Vec::new()).await.unwrap_or_default()
     }
 
+    /// The first half of a double click, which the browser does not withdraw.
+    pub async fn confirm_unseen(&self) {
+        let cookies: Vec<_> =
+            self.client.get_all_cookies().await.unwrap().iter().map(|it| it.stripped().to_string()).collect();
+        let request = http().post(text(&self.run("return document.querySelector('#confirmation').action").await));
+        let request = request.header("sec-fetch-site", "same-origin").header("cookie", cookies.join("; "));
+        assert_eq!(request.send().await.unwrap().status(), 303);
+    }
+
     pub async fn text(&self) -> String {
         text(&self.run("return document.body.innerText").await).replace('\u{a0}', " ")
     }
@@ -113,7 +122,7 @@ impl Browser {
 
     /// Apart from codes, a message's own text, and the names of its fields, which start with a capital.
     pub async fn assert_russian(&self, page: &str) {
-        let script = "document.querySelectorAll('pre, .code, .id, [lang=en]').forEach(it => it.remove()); return document.body.innerText";
+        let script = "document.querySelectorAll('.listing, .code, .id, [lang=en]').forEach(it => it.remove()); return document.body.innerText";
         let shown = text(&self.run(script).await);
         let is_english = |word: &&str| {
             word.len() > 1

@@ -1,91 +1,56 @@
 use std::cmp::Reverse;
 
-use askama::Template;
 use axum::{extract::Path, response::Response};
-use kernel_pages::input::Input;
+use kernel_pages::{Button, Card, Field, Link, Page, Value};
 use kernel_sheets::{
-    Words,
     report::{Sink, TOTAL, section},
     row,
 };
 use kernel_store::ReadTx;
+use kernel_values::{phrase, text, words};
 use uuid::Uuid;
 use wallet_audit::{
     Labels, Money, Term,
     statement::{BroughtForward, Closing, Opening, Scope, Statement, StatementEntry},
+    titles,
     trial_balance::Turnover,
 };
-use wallet_domain::{Account, AccountKind, Kopecks, Purpose};
+use wallet_domain::{Account, AccountKind, Kopecks, Purpose, term};
+use wallet_operations::Adjust;
 use wallet_projections::{AccountBalance, BalanceFilter, balances};
 
 use super::{
     report::Work,
-    reports::known,
-    request::{self, ConsoleRequest, render},
-    table::{PAGE_ROWS, Table, Tables},
+    request::ConsoleRequest,
+    table::{PAGE_ROWS, Tables},
+    wording::search_link,
 };
 use crate::{
-    error::Result,
+    error::{Error, Result},
     export,
-    routes::accounts::{self, AccountPath},
+    routes::accounts::AccountPath,
 };
 
 row! {
-    Listed("account", Words("Accounts", "Счета")) {
-        account_kind: Term = ("Account", "Счёт"),
-        name: Option<String> = ("Name", "Наименование"),
-        inn: Option<String> = ("INN", "ИНН"),
-        holder_id: Option<Uuid> = ("Holder", "Владелец"),
-        balance: Money = ("Balance, ₽", "Остаток, ₽"),
+    Listed("account", words!("accounts")) {
+        account_kind: Term = "account",
+        name: Option<String> = "name",
+        inn: Option<String> = "inn",
+        holder_id: Option<Uuid> = "holder",
+        balance: Money = "balance-rubles",
         account_id: Uuid,
     }
 }
 
 row! {
     Sum("total", TOTAL) {
-        balance: Money = ("Balance, ₽", "Остаток, ₽"),
+        balance: Money = "balance-rubles",
     }
 }
 
-#[derive(Template)]
-#[template(path = "accounts.html")]
-struct Accounts {
-    f: ConsoleRequest,
-    tables: Tables,
-}
-
-#[derive(Template)]
-#[template(path = "statement.html")]
-struct StatementPage {
-    f: ConsoleRequest,
-    found: AccountBalance,
-    turnover: Option<Turnover>,
-    tables: Tables,
-}
-
-impl StatementPage {
-    /// The form of a payment from this account, if it is one that finance pays out.
-    fn payment(&self) -> Option<String> {
-        let account = self.found.account;
-        Purpose::of_payment(account).map(|purpose| adjustment(purpose, account, Account::PlatformSettlement))
-    }
-
-    /// The forms of a repayment and of a write-off, if this is a debt that stands.
-    fn remedies(&self) -> Option<[String; 2]> {
-        let AccountBalance { account, balance, .. } = self.found;
-        let repayment = adjustment(Purpose::DebtRepayment, Account::PlatformSettlement, account);
-        let write_off = adjustment(Purpose::WriteOff, Account::PlatformRevenue, account);
-        (account.kind().is_debt() && balance != Kopecks::ZERO).then_some([repayment, write_off])
-    }
-}
-
-fn adjustment(purpose: Purpose, debit: Account, credit: Account) -> String {
-    format!("/console/adjustments/new?form=adjust&purpose={purpose}&debit={debit}&credit={credit}")
-}
-
-pub async fn list(f: ConsoleRequest) -> Result<Response> {
-    let kind = f.input.parse("kind", "kind")?;
-    let write = async move |tx: &mut ReadTx, sink: &mut dyn Sink| {
+pub async fn list(r: ConsoleRequest) -> Result<Response> {
+    let kind = r.optional("kind", text::parsed)?;
+    let write = async move |_: &ConsoleRequest, tx: &mut ReadTx, sink: &mut dyn Sink| {
         let mut found = balances(tx, BalanceFilter { kind, ..BalanceFilter::default() }).await?;
         let labels = Labels::of(tx, found.iter().filter_map(|it| it.account.holder())).await?;
         found.sort_by_cached_key(|it| {
@@ -107,38 +72,76 @@ pub async fn list(f: ConsoleRequest) -> Result<Response> {
         let balance = Money(Kopecks(found.iter().map(|it| it.balance.0).fold(0, i64::saturating_add)));
         Ok(kind.and(found.first()).map(|_| sink.row(&Sum { balance })).transpose()?)
     };
-    f.report(("accounts", Work::Light), write, |f, tables, _| Accounts { f, tables }).await
+    let all = Link { address: r.path().into(), name: words!("all").into(), is_here: kind.is_none() };
+    let kinds =
+        AccountKind::ALL.map(|it| Link { address: format!("?kind={it}"), name: term(it), is_here: kind == Some(it) });
+    let page = Page { views: [all].into_iter().chain(kinds).collect(), ..Page::new(Listed::SECTION.title) };
+    r.report((Listed::SECTION.title, Work::Light), write, |r, cards, _| r.listing(page, cards)).await
 }
 
-async fn scope(tx: &mut ReadTx, account: Account, input: &Input) -> Result<Scope> {
-    Ok(Scope { account, period: request::period(input)?, known: known(tx, input).await? })
-}
-
-pub async fn statement(mut f: ConsoleRequest, Path(path): Path<AccountPath>) -> Result<Response> {
-    let found = accounts::find(&f.app, path.name()?).await?;
-    let (account, today) = (found.account, kernel_values::now().day());
-    f.input.default_period((today.days_back(364), today));
-    f.learn(account.holder()).await?;
-    let (input, mut tables) = (f.input.clone(), Tables::new(&f));
-    if f.is_download() {
-        let write = async move |tx: &mut ReadTx, sink: &mut dyn Sink| {
-            let scope = scope(tx, account, &input).await?;
-            let statement = Statement::open(tx, scope, None, export::ROWS_MAX as i64 + 1).await?;
-            export::check_rows(statement.entries_left())?;
-            Ok(statement.write(tx, scope, sink).await?)
-        };
-        return f.download(&format!("statement of {account}"), write).await;
-    }
-    let make = async move |tx: &mut ReadTx| {
-        let scope = scope(tx, account, &input).await?;
-        one_page(tx, scope, &mut tables).await.map(|turnover| (tables, turnover))
+pub async fn statement(mut r: ConsoleRequest, Path(path): Path<AccountPath>) -> Result<Response> {
+    let found @ AccountBalance { account, .. } = path.find(&r.app).await?;
+    let today = kernel_values::now().day();
+    r.default_period((today.days_back(364), today));
+    let scope = async move |r: &ConsoleRequest, tx: &mut ReadTx| {
+        Ok::<_, Error>(Scope { account, period: r.period()?, known: r.known(tx).await? })
     };
+    if r.is_download() {
+        let write = async move |r: &ConsoleRequest, tx: &mut ReadTx, sink: &mut dyn Sink| {
+            let scope = scope(r, tx).await?;
+            export::write_statement(tx, scope, true, sink).await
+        };
+        return r.download(titles::statement(account), write).await;
+    }
     // The system's accounts have an entry in nearly every fact.
-    let made = if account.holder().is_some() { f.app.read(make).await } else { f.app.read_heavy(make).await };
-    let (tables, turnover) = f.keeping_the_form(made).unzip();
-    let tables: Tables = tables.unwrap_or_default();
-    f.learn(tables.ids()).await?;
-    Ok(render(f.status(), StatementPage { f, found, turnover, tables }))
+    let work = if account.holder().is_some() { Work::Light } else { Work::Heavy };
+    let write = async move |r: &ConsoleRequest, tx: &mut ReadTx, tables: &mut Tables| {
+        let scope = scope(r, tx).await?;
+        one_page(tx, scope, tables).await
+    };
+    let (cards, turnover) = r.tables(work, write).await;
+    let known_at = r.input.get("knownAt").map(|known_at| Field::text("knownAt", Some(known_at)));
+    let mut page = Page::new(account)
+        .about(phrase!("period-and-balance", period = r.period_in_words(), balance = found.balance))
+        .about(
+            account
+                .holder()
+                .map(|id| Value { cell: id.to_string().into(), badge: Some("code"), ..search_link(id) })
+                .unwrap_or_default(),
+        )
+        .warning(r.known_at_notice())
+        .card(Card::filter(r.path(), words!("show"), r.period_fields()).field(known_at))
+        .cards(cards);
+    page.links = links(&r, found);
+    if let Some(Turnover { opening, debits, credits, closing, .. }) = turnover {
+        page = page
+            .tile(words!("opening-balance"), opening)
+            .tile(words!("debits"), debits)
+            .tile(words!("credits"), credits)
+            .tile(words!("closing-balance"), closing);
+    }
+    r.draw(page).await
+}
+
+/// What can be done with a holder's account.
+fn links(r: &ConsoleRequest, AccountBalance { id, account, balance }: AccountBalance) -> Vec<Button> {
+    let Some(holder) = account.holder() else { return Vec::new() };
+    let debt = Some(account).filter(|_| account.kind().is_debt() && balance != Kopecks::ZERO);
+    let adjustments = [
+        Purpose::of_payment(account)
+            .map(|purpose| (words!("record-payment"), purpose, account, Account::PlatformSettlement)),
+        debt.map(|debt| (words!("record-repayment"), Purpose::DebtRepayment, Account::PlatformSettlement, debt)),
+        debt.map(|debt| (words!("write-it-off"), Purpose::WriteOff, Account::PlatformRevenue, debt)),
+    ];
+    let form = |(name, purpose, debit, credit)| {
+        Button::link(
+            name,
+            format!("/console/adjustments/new?form=adjust&purpose={purpose}&debit={debit}&credit={credit}"),
+        )
+    };
+    let act = Button::link(words!("statement-act"), r.in_period(&format!("/console/accounts/{id}/act")));
+    let name = Button::link(words!("name"), format!("/console/directory?id={holder}"));
+    adjustments.into_iter().flatten().filter(|_| r.may::<Adjust>()).map(form).chain([act, name]).collect()
 }
 
 /// Only that page's facts are read.

@@ -1,62 +1,47 @@
 //! The log of actions.
 
 use axum::response::Response;
-use kernel_sheets::{Cell, Lang, Words, report::Sink, row};
+use kernel_pages::Page;
+use kernel_sheets::{report::Sink, row};
 use kernel_store::ReadTx;
+use kernel_values::{Cell, words};
 use uuid::Uuid;
-use wallet_audit::{Term, Time, Worded, in_russian, vocabulary};
-use wallet_domain::{Action, ActionKind, Kopecks};
+use wallet_audit::{Term, Time};
+use wallet_domain::Action;
 use wallet_journal::actions::{self, Logged};
 
-use super::{report::Work, reports::Report, request::ConsoleRequest};
-use crate::error::Result;
+use super::{report::Work, request::ConsoleRequest};
+use crate::{error::Result, views::ActionView};
 
 row! {
-    Listed("action", Words("The log of actions", "Журнал действий")) {
-        at: Time = ("Time (Moscow)", "Время (МСК)"),
-        action: Term = ("Action", "Действие"),
-        actor: String = ("By", "Автор"),
-        letter_id: Option<i64> = ("Letter", "Сообщение"),
-        request_id: Option<Uuid> = ("Request", "Запрос"),
-        why: Worded = ("Reason", "Основание"),
-        outcome: Option<Worded> = ("Outcome", "Итог"),
-    }
-}
-
-/// In Russian too, if it is one of the wallet's own phrases.
-fn worded(text: &str) -> Worded {
-    Worded::new(text, in_russian(text).unwrap_or(text.into()))
-}
-
-fn outcome(kind: ActionKind, detail: &str) -> Worded {
-    let amount =
-        Kopecks::parse_rubles(detail).ok().map(|above| Lang::ALL.map(|lang| Cell::Money(above).shown(lang) + " ₽"));
-    match (kind, amount, vocabulary::name(detail)) {
-        (ActionKind::RequireApprovals, Some([english, russian]), _) => Worded::new(english, russian),
-        (ActionKind::RequireApprovals, None, _) => Worded::new("off", "выключено"),
-        (ActionKind::ReopenPeriod, ..) => Worded::new(detail, detail.replace("to ", "по ")),
-        (.., Some(Words(english, russian))) => Worded::new(english, russian),
-        _ => worded(detail),
+    Listed("action", words!("log-of-actions")) {
+        at: Time = "time-moscow",
+        action: Term = "action",
+        actor: String = "by",
+        letter_id: Option<i64> = "letter",
+        request_id: Option<Uuid> = "request",
+        why: Cell = "reason",
+        outcome: Option<Cell> = "outcome",
     }
 }
 
 impl From<&Logged> for Listed {
     fn from(logged: &Logged) -> Self {
-        let Action { kind, at, actor, reason, letter, about, detail } = &logged.action;
+        let Action { kind, at, actor, letter, about, .. } = &logged.action;
         Self {
             at: Time(*at),
             action: Term(kind.name()),
             actor: actor.clone(),
             letter_id: *letter,
             request_id: about.filter(|_| letter.is_none()),
-            why: worded(reason),
-            outcome: detail.as_ref().filter(|_| *kind != ActionKind::Request).map(|detail| outcome(*kind, detail)),
+            why: ActionView::reason(&logged.action),
+            outcome: ActionView::outcome(&logged.action),
         }
     }
 }
 
-pub async fn list(f: ConsoleRequest) -> Result<Response> {
-    let write = async |tx: &mut ReadTx, sink: &mut dyn Sink| {
+pub async fn list(r: ConsoleRequest) -> Result<Response> {
+    let write = async |_: &ConsoleRequest, tx: &mut ReadTx, sink: &mut dyn Sink| {
         let mut after = 0;
         sink.begin(Listed::SECTION)?;
         while let page @ [.., last] = &actions::page(tx, after).await?[..] {
@@ -65,5 +50,8 @@ pub async fn list(f: ConsoleRequest) -> Result<Response> {
         }
         Ok(())
     };
-    f.report(("actions", Work::Light), write, Report::titled(Listed::SECTION.title)).await
+    r.report((Listed::SECTION.title, Work::Light), write, |r, cards, _| {
+        r.listing(Page::new(Listed::SECTION.title), cards)
+    })
+    .await
 }

@@ -1,244 +1,160 @@
-//! Moving money by hand: what a form would post, and posting it.
+//! Moving money by hand, and reversing that: what would be posted, and what was.
 
-use axum::{extract::Path, response::Response};
-use kernel_pages::guids;
+use axum::{response::Response, routing::MethodRouter};
+use kernel_pages::{Button, Card, Field, Page};
 use kernel_sheets::{
-    Words,
     report::{Sink, TOTAL, section},
     row,
+    sheet::Reading,
 };
-use uuid::Uuid;
-use wallet_audit::{Labels, Money, Term, Worded};
-use wallet_domain::{
-    Day, Key, Kopecks, OperationKind,
-    rules::approval::{Instruction, Reversed},
-};
-use wallet_posting::{Adjusted, Answer, Authority, letters, periods};
+use kernel_store::ReadTx;
+use kernel_values::{Cell, Kopecks, Phrase, Words, phrase, text, words};
+use wallet_audit::{Money, Term};
+use wallet_domain::{Direction, OperationKind, rules::approval::Reversed, term};
+use wallet_operations::{HandleLetters, Reverse};
+use wallet_posting::{Adjusted, Answer};
 
 use super::{
-    adjustment_form, confirmation::Confirmation, request::ConsoleRequest, table::Tables, wording::day_in_words,
+    adjustment_form,
+    request::ConsoleRequest,
+    steps::{Question, step},
+    table::Tables,
+    wording::{day_in_words, reason},
 };
-use crate::{
-    Permission,
-    error::{Error, Result},
-};
+use crate::{app::App, error::Result};
 
 /// A file may have a warning for every row.
 const WARNINGS_MAX: usize = 50;
 
 row! {
-    Planned("planned", Words("Adjustments", "Корректировки")) {
-        day: Worded = ("Day", "Дата"),
-        debit: Worded = ("Debit", "Дебет"),
-        credit: Worded = ("Credit", "Кредит"),
-        amount: Money = ("Amount, ₽", "Сумма, ₽"),
-        purpose: Option<Term> = ("Purpose", "Назначение"),
-        position: Option<i64> = ("Posted before", "Проведено ранее"),
+    Planned("planned", words!("adjustments")) {
+        day: Phrase = "day",
+        debit: Cell = "debit",
+        credit: Cell = "credit",
+        amount: Money = "amount-rubles",
+        purpose: Option<Term> = "purpose",
+        position: Option<i64> = "posted-before",
     }
 }
 
 row! {
     PlannedTotal("total", TOTAL) {
-        amount: Money = ("Amount, ₽", "Сумма, ₽"),
+        amount: Money = "amount-rubles",
     }
 }
 
-/// `rows` are the numbers by which an error names each adjustment.
-pub async fn instruct(f: &ConsoleRequest, instruction: Instruction, rows: Vec<u64>, dry_run: bool) -> Result<Answer> {
-    let (authority, reader) =
-        (Authority { is_proven: true, manages_letters: f.may(Permission::ManageLetters) }, f.app.reader);
-    let names_rows = rows.len() > 1 || f.input.file.is_some();
-    f.app
-        .write(async move |writer| {
-            writer.instruct(instruction, authority, reader, dry_run).await.map_err(|error| {
-                let (row, Error(problem)) =
-                    (error.place().and_then(|place| rows.get(place)).filter(|_| names_rows), error.into());
-                Error(row.map_or(problem.clone(), |row| problem.with_context(format_args!("row {row}"))))
-            })
-        })
-        .await
-}
-
-/// The rows of an answer, and its warnings in the reader's language.
-pub async fn preview(f: &mut ConsoleRequest, answer: &Answer) -> Result<(Tables, Vec<String>)> {
-    let planned = |Adjusted { draft, position, is_new, .. }: &Adjusted| {
-        let mut entries: Vec<_> = draft.transaction.entries().into();
-        entries.sort_by_key(|entry| entry.change());
-        let [debit, credit] = [0, 1].map(|side| Labels::default().account(entries[side].account));
-        let [english, russian] = kernel_sheets::Lang::ALL.map(|lang| day_in_words(draft.occurred_at.day(), lang));
-        let (amount, purpose) = (Money(draft.transaction.total()), draft.concerns.purpose.map(|it| Term(it.name())));
-        Planned {
-            day: Worded::new(english, russian),
-            debit,
-            credit,
-            amount,
-            purpose,
+impl From<&Adjusted> for Planned {
+    fn from(Adjusted { draft, position, is_new, .. }: &Adjusted) -> Self {
+        let side =
+            |direction| draft.transaction.entries().iter().find(|it| it.direction == direction).map(|it| it.account);
+        Self {
+            day: day_in_words(draft.occurred_at.day()),
+            debit: side(Direction::Debit).into(),
+            credit: side(Direction::Credit).into(),
+            amount: Money(draft.transaction.total()),
+            purpose: draft.concerns.purpose.map(|purpose| Term(purpose.name())),
             position: (!is_new).then_some(*position),
         }
-    };
-    let mut tables = Tables::new(f);
-    section(&mut tables, &answer.adjusted.iter().map(planned).collect::<Vec<_>>())?;
-    if answer.adjusted.len() > 1 {
-        let amounts = answer.adjusted.iter().map(|it| it.draft.transaction.total().0);
+    }
+}
+
+/// Adds the plan as it will post to a page: its warnings, its effects on the card, and its rows.
+pub fn with_plan(r: &ConsoleRequest, page: Page, card: Card, answer: &Answer) -> Result<Page> {
+    // What was reversed before is no part of a reversal now.
+    let is_shown = |it: &&Adjusted| it.is_new || it.draft.key.kind != OperationKind::Correction;
+    let rows: Vec<_> = answer.adjusted.iter().filter(is_shown).map(Planned::from).collect();
+    let mut tables = Tables::new(r);
+    section(&mut tables, &rows)?;
+    if rows.len() > 1 {
+        let amounts = answer.new_facts().map(|draft| draft.transaction.total().0);
         tables.row(&PlannedTotal { amount: Money(Kopecks(amounts.fold(0, i64::saturating_add))) })?;
     }
-    let mut warnings: Vec<_> =
-        answer.adjusted.iter().flat_map(|it| &it.warnings).map(|warning| &warning.words).collect();
+    let mut warnings: Vec<_> = answer.adjusted.iter().flat_map(|it| &it.warnings).map(|it| it.words.clone()).collect();
     warnings.dedup();
-    let more = warnings
-        .len()
-        .checked_sub(WARNINGS_MAX + 1)
-        .map(|more| format!("{} {}", f.t("More warnings:", "Ещё предупреждений:"), more + 1));
-    warnings.truncate(WARNINGS_MAX);
-    f.learn(warnings.iter().flat_map(|words| guids(words)).map(|(_, id)| id).chain(tables.ids()).collect::<Vec<_>>())
-        .await?;
-    Ok((tables, warnings.iter().map(|words| f.message(words)).chain(more).collect()))
+    let more = warnings.get(WARNINGS_MAX).map(|_| phrase!("more-warnings", count = warnings.len() - WARNINGS_MAX));
+    let page = warnings.into_iter().take(WARNINGS_MAX).chain(more).map(Some).fold(page, Page::warning);
+
+    let settled = answer
+        .settled
+        .iter()
+        .map(|letter| phrase!("letter-will-be", id = letter.id, state = term(letter.status.name())));
+    let differs = answer.new_facts().any(|draft| draft.concerns.accepts_difference);
+    let woken = phrase!("operations-woken", count = answer.woken);
+    let card = settled
+        .fold(card.wide(), Card::note)
+        .note(differs.then_some(words!("meant-to-differ")))
+        .note((answer.woken > 0).then_some(woken));
+    Ok(page.card(card).cards(tables.cards()))
 }
 
-async fn ask(
-    mut f: ConsoleRequest,
-    title: &'static str,
-    button: &'static str,
+fn question(
+    r: &ConsoleRequest,
+    (title, button): (Words, Words),
+    note: Option<Phrase>,
     answer: &Answer,
-    mut lines: Vec<String>,
-) -> Result<Response> {
-    let (tables, warnings) = preview(&mut f, answer).await?;
-    if !answer.adjusted.iter().any(|it| it.is_new) {
-        let title = f.t("This has been posted already", "Это уже проведено");
-        return Confirmation { title, warnings, tables, ..Confirmation::default() }.show(f).await;
+) -> Result<Question> {
+    if answer.new_facts().next().is_none() {
+        let page = Page::new(words!("this-has-been-posted-already"));
+        return Ok((with_plan(r, page, Card::new("about"), answer)?, None));
     }
-    for (name, label) in [("reason", f.t("Reason:", "Основание:")), ("document", f.t("Document:", "Документ:"))]
-    {
-        lines.extend(f.input.get(name).map(|text| format!("{label} {text}")));
-    }
-    for letter in &answer.settled {
-        let state = f.name(letter.status.name()).to_lowercase();
-        lines.push(format!("{} {} {} {state}.", f.t("Letter №", "Сообщение №"), letter.id, f.t("will be:", "станет:")));
-    }
-    if answer.woken > 0 {
-        lines.push(format!(
-            "{} {}.",
-            f.t("Waiting operations that will post after it:", "Следом проведутся ожидающие операции:"),
-            answer.woken
-        ));
-    }
-    if answer.needs_approval {
-        lines
-            .push(f.t("This amount takes a second person.", "Такую сумму должен подтвердить второй сотрудник.").into());
-    }
-    let button = Some(if answer.needs_approval {
-        f.t("Send for approval", "Отправить на подтверждение")
-    } else {
-        button
-    });
-    Confirmation { title, lines, warnings, tables, button }.show(f).await
+    let card = Card::new("about")
+        .note(note)
+        .note(reason(r.input.get("reason")))
+        .note(r.input.get("document").map(|document| phrase!("document-is", document)))
+        .note(answer.needs_approval.then_some(words!("this-amount-takes-second-person")));
+    Ok((
+        with_plan(r, Page::new(title), card, answer)?,
+        Some(if answer.needs_approval { SEND_FOR_APPROVAL } else { button }),
+    ))
 }
 
-pub async fn confirm(f: ConsoleRequest) -> Result<Response> {
-    f.require_draft()?;
-    let (read, reading) = adjustment_form::read(&f).await?;
-    let (rows, adjustments) = read.into_iter().unzip();
-    let answer = instruct(&f, Instruction::Adjust(adjustments), rows, true).await?;
-    let mut lines = f.of_reading(&reading);
-    if f.input.has("acceptDifference") {
-        lines.push(
-            f.t(
-                "You have marked that it is meant to differ from the message.",
-                "Вы отметили, что отличие от сообщения намеренное.",
-            )
-            .into(),
-        );
-    }
-    if f.input.has("letter") && !f.input.has("settles") {
-        lines.push(
-            f.t(
-                "It does not take the letter’s place, so the letter stays open and may still post.",
-                "Это не заменяет сообщение: оно останется открытым и ещё может провестись.",
-            )
-            .into(),
-        );
-    }
-    if f.input.has("letter") && !f.input.has("occurredAt") {
-        lines.push(
-            f.t(
-                "The day is empty, so it counts today and not in the message’s month.",
-                "Дата не указана, поэтому сумма будет учтена сегодня, а не в месяце сообщения.",
-            )
-            .into(),
-        );
-    }
-    let (title, button) = (f.t("Post this?", "Провести?"), f.t("Post", "Провести"));
-    ask(f, title, button, &answer, lines).await
+pub const SEND_FOR_APPROVAL: Words = words!("send-for-approval");
+
+pub fn posting() -> MethodRouter<App> {
+    let question = |r: &ConsoleRequest, answer: &Answer| {
+        let stays_open = phrase!("not-in-letters-place");
+        let note = (r.input.has("letter") && !r.input.has("settles")).then_some(stays_open);
+        question(r, (words!("post-this-question"), words!("post")), note, answer)
+    };
+    step(adjustment_form::read, question, outcome)
 }
 
-pub async fn post(f: ConsoleRequest) -> Result<Response> {
-    let (rows, adjustments) = adjustment_form::read(&f).await?.0.into_iter().unzip();
-    let answer = instruct(&f, Instruction::Adjust(adjustments), rows, false).await?;
-    Ok(outcome(&f, &answer, f.input.number("letter", "letter")?))
+/// An adjustment that settles a letter is reversed with the rest of its settlement.
+pub fn reversal_form(r: &ConsoleRequest, what: Reversed) -> Option<Card> {
+    let (target, may) = match what {
+        Reversed::Adjustment(id) => (Field::hidden("adjustment", id), true),
+        Reversed::Settlement(id) => (Field::hidden("letter", id), r.may::<HandleLetters>()),
+    };
+    let day = Field::day("occurredAt", None).called(words!("day-if-not-its-own"));
+    let card = Card::new("reverse").wide().fields([target, Field::reason(), day]);
+    (may && r.may::<Reverse>()).then(|| card.button(Button::danger(words!("reverse"), "/console/adjustments/reversal")))
 }
 
-/// An adjustment that settles a letter is reversed with the rest of its settlement, each on its own day.
-async fn reversal(f: &ConsoleRequest, id: Uuid) -> Result<(Instruction, Option<i64>)> {
-    let (by, key) = (f.by(Permission::Adjust, "")?, Key::new(OperationKind::Adjustment, id));
-    let letter =
-        f.app.read(async move |tx| match &wallet_journal::facts_by_key(tx, &[key, key.correction()]).await?[..] {
-            [standing] => Ok(letters::settled_by(tx, standing).await?.map(|letter| letter.id)),
-            _ => Ok(None),
-        });
-    let (letter, occurred_at) = (letter.await?, f.input.parse::<Day>("occurredAt", "date")?.map(Day::start));
-    let what = letter.map_or(Reversed::Adjustment(id), Reversed::Settlement);
-    Ok((Instruction::Reverse { what, by, occurred_at }, letter))
+pub fn reversing() -> MethodRouter<App> {
+    let read = async |r: &ConsoleRequest, _: &mut ReadTx| {
+        let what = match r.optional("letter", text::whole)? {
+            Some(id) => Reversed::Settlement(id),
+            None => Reversed::Adjustment(r.needed("adjustment", text::guid)?),
+        };
+        Ok((Reverse { what, reason: r.value("reason").into(), occurred_at: r.time("occurredAt")? }, Reading::default()))
+    };
+    let question = |r: &ConsoleRequest, answer: &Answer| {
+        let whole = r.input.get("letter").map(|id| phrase!("undoes-settlement", id));
+        question(r, (words!("reverse-this-question"), words!("reverse")), whole, answer)
+    };
+    step(read, question, outcome)
 }
 
-pub async fn confirm_reversal(f: ConsoleRequest, Path(id): Path<Uuid>) -> Result<Response> {
-    f.require_draft()?;
-    let (instruction, letter) = reversal(&f, id).await?;
-    let mut answer = instruct(&f, instruction, Vec::new(), true).await?;
-    answer.adjusted.retain(|it| it.is_new || letter.is_none());
-    let whole = letter.map(|id| {
-        format!(
-            "{} {id}.",
-            f.t(
-                "This undoes the whole settlement, and opens again letter №",
-                "Сторнируется всё, что проведено вместо сообщения, и снова откроется сообщение №"
-            )
-        )
-    });
-    let closed = f.app.read(async |tx| Ok(periods::closed(tx).await?)).await?.0;
-    let is_moved = answer.adjusted.iter().any(|it| Some(it.draft.occurred_at) == closed.map(Day::end));
-    let moved = is_moved.then(|| {
-        f.t(
-            "What is in a closed period is reversed on the first open day.",
-            "То, что относится к закрытому периоду, сторнируется первым открытым днём.",
-        )
-        .into()
-    });
-    let (title, button) = (f.t("Reverse this?", "Сторнировать?"), f.t("Reverse", "Сторнировать"));
-    ask(f, title, button, &answer, whole.into_iter().chain(moved).collect()).await
-}
-
-pub async fn reverse(f: ConsoleRequest, Path(id): Path<Uuid>) -> Result<Response> {
-    let (instruction, letter) = reversal(&f, id).await?;
-    Ok(outcome(&f, &instruct(&f, instruction, Vec::new(), false).await?, letter))
-}
-
-pub fn outcome(f: &ConsoleRequest, answer: &Answer, letter: Option<i64>) -> Response {
+pub fn outcome(r: &ConsoleRequest, answer: &Answer) -> Response {
     if let Some(request) = &answer.request {
         let page = format!("/console/approvals/{}", request.id);
-        return f.tell(
-            &page,
-            "Sent for approval. Nothing is done until another person approves it.",
-            "Отправлено на подтверждение. Пока его нет, ничего не сделано.",
-        );
+        return r.tell(&page, words!("sent-for-approval"));
     }
-    let fact = answer.adjusted.last().map_or("/console".into(), |last| format!("/console/facts/{}", last.position));
-    let page = letter.map_or(fact, |id| format!("/console/letters/{id}"));
-    match answer.adjusted.iter().filter(|it| it.is_new).count() {
-        0 => f.regret(
-            &page,
-            "This had been posted before, so nothing more was posted now.",
-            "Это уже было проведено раньше, поэтому сейчас ничего не проведено.",
-        ),
-        count => f.tell(&page, format!("Posted. Facts: {count}."), format!("Проведено. Проводок: {count}.")),
-    }
+    let fact = answer
+        .adjusted
+        .iter()
+        .rfind(|it| it.is_new)
+        .map_or("/console".into(), |last| format!("/console/facts/{}", last.position));
+    let page = r.input.get("letter").map_or(fact, |id| format!("/console/letters/{id}"));
+    r.tell(&page, phrase!("facts-posted", count = answer.new_facts().count()))
 }

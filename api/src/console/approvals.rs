@@ -1,201 +1,168 @@
 //! Requests that wait for a second person, and the amount above which they are needed.
 
-use askama::Template;
-use axum::{extract::Path, response::Response};
-use kernel_http::problem::Problem;
+use std::collections::BTreeSet;
+
+use axum::{extract::Path, response::Response, routing::MethodRouter};
+use kernel_pages::{Button, Card, Field, Page, Value};
 use kernel_sheets::{
-    Cell, Lang, Words,
     report::{Sink, section},
     row,
+    sheet::{Reading, read_amount},
 };
 use kernel_store::ReadTx;
+use kernel_values::{Cell, Phrase, Timestamp, Words, phrase, words};
 use uuid::Uuid;
-use wallet_audit::{Labels, Money, Term, Time, Worded};
+use wallet_audit::{Term, Time};
 use wallet_domain::{
-    Kopecks,
-    rules::approval::{Instruction, Reversed, Threshold, is_same_person},
+    Attribution,
+    rules::approval::{Threshold, is_same_person},
+    term,
 };
-use wallet_posting::approvals::{self, Request, RequestState};
+use wallet_operations::{Decide, Decided, SetThreshold, Withdraw};
+use wallet_posting::{
+    Answer,
+    requests::{self, Request, RequestState},
+    step::Mode,
+};
 
 use super::{
-    adjustments::{instruct, outcome, preview},
-    confirmation::Confirmation,
+    adjustments::{self, SEND_FOR_APPROVAL, with_plan},
     report::Work,
-    request::{ConsoleRequest, render},
-    table::{Table, Tables},
+    request::ConsoleRequest,
+    steps::step,
+    wording::letter_link,
 };
-use crate::{Permission, error::Result};
+use crate::{app::App, error::Result};
+
+const ASKS_TO: Words = words!("asks-to");
+/// Of a request's letters, and of its documents.
+const LISTED_MAX: usize = 20;
 
 row! {
-    Listed("request", Words("Requests", "Запросы")) {
-        request_id: Uuid = ("Request", "Запрос"),
-        at: Time = ("Asked (Moscow)", "Создан (МСК)"),
-        actor: String = ("By", "Автор"),
-        words: Worded = ("Asks to", "Что сделать"),
-        amount: Option<Money> = ("Amount, ₽", "Сумма, ₽"),
-        reason: String = ("Reason", "Основание"),
-        state: Term = ("State", "Состояние"),
-        approver: Option<String> = ("Decided by", "Кем решено"),
+    Listed("request", words!("requests")) {
+        request_id: Uuid = "request",
+        at: Time = "asked-moscow",
+        actor: String = "by",
+        words: Phrase = "asks-to",
+        reason: String = "reason",
+        state: Term = "state",
+        approver: Option<String> = "decided-by",
     }
 }
 
-impl Listed {
-    fn new(request: &Request, labels: &Labels) -> Self {
-        let (words, amount) = match &request.instruction {
-            Instruction::Adjust(rows) => {
-                let sum = Kopecks(rows.iter().map(|row| row.amount.kopecks().0).fold(0, i64::saturating_add));
-                let words = match &rows[..] {
-                    [only] => {
-                        let [debit, credit] = [only.debit, only.credit].map(|side| labels.account(side));
-                        let [english, russian] =
-                            Lang::ALL.map(|lang| format!("{} → {}", debit.say(lang), credit.say(lang)));
-                        Worded::new(english, russian)
-                    }
-                    _ => Worded::new(
-                        format!("Post adjustments: {}", rows.len()),
-                        format!("Провести корректировок: {}", rows.len()),
-                    ),
-                };
-                (words, Some(Money(sum)))
-            }
-            Instruction::Reverse { what: Reversed::Adjustment(id), .. } => {
-                (Worded::new(format!("Reverse the adjustment {id}"), format!("Сторнировать корректировку {id}")), None)
-            }
-            Instruction::Reverse { what: Reversed::Settlement(id), .. } => (
-                Worded::new(
-                    format!("Undo the settlement of letter № {id}"),
-                    format!("Сторнировать проведённое по сообщению № {id}"),
-                ),
-                None,
-            ),
-            Instruction::SetThreshold { threshold, .. } => (in_words(*threshold), None),
-        };
-        let (actor, reason, state) =
-            (request.by.actor.clone(), request.by.reason.clone(), Term(request.state().name()));
+impl From<&Request> for Listed {
+    fn from(request: &Request) -> Self {
+        let Attribution { actor, reason } = request.by.clone();
+        let (words, state) = (Phrase::from(&request.instruction), Term(request.state().name()));
         let approver = request.decision.as_ref().map(|decision| decision.actor.clone());
-        Self { request_id: request.id, at: Time(request.at), actor, words, amount, reason, state, approver }
+        Self { request_id: request.id, at: Time(request.at), actor, words, reason, state, approver }
     }
 }
 
-fn in_words(Threshold(above): Threshold) -> Worded {
-    match above.map(|above| Lang::ALL.map(|lang| Cell::Money(above).shown(lang))) {
-        Some([english, russian]) => Worded::new(
-            format!("More than {english} ₽ by hand takes a second person."),
-            format!("Больше {russian} ₽ вручную — только с подтверждением второго сотрудника."),
-        ),
-        None => Worded::new("No amount takes a second person.", "Подтверждение второго сотрудника не требуется."),
+fn in_words(Threshold(above): Threshold) -> Phrase {
+    match above {
+        Some(above) => phrase!("threshold-is", above),
+        None => phrase!("no-threshold"),
     }
 }
 
-#[derive(Template)]
-#[template(path = "approvals.html")]
-struct List {
-    f: ConsoleRequest,
-    threshold: Option<Worded>,
-    tables: Tables,
-}
-
-#[derive(Template)]
-#[template(path = "request.html")]
-struct One {
-    f: ConsoleRequest,
-    request: Request,
-    listed: Listed,
-    tables: Tables,
-    warnings: Vec<String>,
-    /// Why it could not be approved now.
-    refusal: Option<String>,
-}
-
-impl One {
-    fn is_own(&self) -> bool {
-        is_same_person(self.f.user(), &self.request.by.actor)
-    }
-}
-
-pub async fn list(f: ConsoleRequest) -> Result<Response> {
-    let write = async |tx: &mut ReadTx, sink: &mut dyn Sink| {
+pub async fn list(r: ConsoleRequest) -> Result<Response> {
+    let write = async |_: &ConsoleRequest, tx: &mut ReadTx, sink: &mut dyn Sink| {
         let mut all = Vec::new();
         for state in RequestState::ALL {
-            all.extend(approvals::requests(tx, state).await?);
+            all.extend(requests::in_state(tx, state).await?);
         }
         all.sort_by_key(|request| (request.decision.is_some(), -request.number));
-        let rows = all
-            .iter()
-            .filter_map(|it| if let Instruction::Adjust(rows) = &it.instruction { rows.first() } else { None });
-        let labels = Labels::of(tx, rows.flat_map(|row| [row.debit.holder(), row.credit.holder()]).flatten()).await?;
-        section(sink, &all.iter().map(|request| Listed::new(request, &labels)).collect::<Vec<_>>())?;
-        Ok(in_words(approvals::threshold(tx).await?))
+        section(sink, &all.iter().map(Listed::from).collect::<Vec<_>>())?;
+        Ok(in_words(requests::threshold(tx).await?))
     };
-    f.report(("requests", Work::Light), write, |f, tables, threshold| List { f, threshold, tables }).await
+    let page = |r: &ConsoleRequest, cards, threshold: Option<Phrase>| {
+        let form = Card::new("threshold")
+            .wide()
+            .fields([Field::rubles("above", None), Field::reason()])
+            .button(Button::link(words!("change-threshold-button"), "/console/approvals/threshold".into()));
+        r.listing(Page::new(words!("approvals")).about(threshold), cards).card(r.may::<SetThreshold>().then_some(form))
+    };
+    r.report((Listed::SECTION.title, Work::Light), write, page).await
 }
 
-pub async fn show(mut f: ConsoleRequest, Path(id): Path<Uuid>) -> Result<Response> {
-    let reader = f.app.reader;
-    let (request, answer) = f.app.write(async move |writer| Ok(writer.preview(id, reader).await?)).await?;
-    // A refusal starts with its code.
-    let refusal = answer.as_ref().err().map(|cause| {
-        cause.split_once(": ").filter(|_| cause.starts_with("WALLET_")).map_or(cause.clone(), |(_, words)| words.into())
-    });
-    let ((tables, warnings), listed) =
-        (preview(&mut f, &answer.unwrap_or_default()).await?, Listed::new(&request, &Labels::default()));
-    let texts = [listed.words.say(f.lang), &listed.actor, listed.approver.as_deref().unwrap_or_default()].join(" ");
-    f.learn(kernel_pages::guids(&texts).map(|(_, id)| id).collect::<Vec<_>>()).await?;
-    Ok(render(f.status(), One { f, request, listed, tables, warnings, refusal }))
-}
+pub async fn show(r: ConsoleRequest, Path(id): Path<Uuid>) -> Result<Response> {
+    let reader = r.app.reader;
+    let (request, plan) = r.app.write(async move |writer| Ok(writer.preview(id, reader).await?)).await?;
+    let badge = if request.state() == RequestState::Approved { "badge good" } else { "badge" };
+    let refusal = plan.as_ref().err().map(|denial| phrase!("request-is-refused", reason = &denial.reason));
+    let page = Page::new(words!("request-for-approval"))
+        .status(Value::marked(term(request.state()), badge))
+        .notice("bad", refusal);
+    let page = with_plan(&r, page, about(&request), plan.as_ref().unwrap_or(&Answer::default()))?;
 
-pub async fn decide(f: ConsoleRequest, Path(id): Path<Uuid>) -> Result<Response> {
-    let (is_approved, reader) = (f.value("decision") == "approve", f.app.reader);
-    let by = f.by(Permission::Approve, if is_approved { "approved" } else { "declined" })?;
-    let request = f.app.write(async move |writer| {
-        Ok(if is_approved { writer.approve(id, &by, reader).await?.0 } else { writer.decline(id, &by).await? })
-    });
-    let (decider, page) =
-        (request.await?.decision.map(|it| it.actor).unwrap_or_default(), format!("/console/approvals/{id}"));
-    Ok(match is_approved {
-        _ if decider != f.user() => {
-            f.regret(&page, format!("{decider} had already decided it."), format!("Решение уже принял(а) {decider}."))
+    let form = Card { waits_for_a_click: true, ..Card::new("decide") }
+        .wide()
+        .field(Field::empty("reason").called(words!("comment-if-any")));
+    let button = |name, decision| Button::danger(name, r.path()).sending("decision", decision);
+    let approve = Button::new(words!("approve"), r.path()).sending("decision", "approve");
+    let waits = Some(words!("another-must-decide"));
+    let page = match is_same_person(r.user(), &request.by.actor) {
+        _ if request.decision.is_some() => page,
+        true => page.notice("", waits).card(form.button(button(words!("withdraw"), "withdraw"))),
+        false if r.may::<Decide>() => {
+            page.card(form.button(plan.is_ok().then_some(approve)).button(button(words!("decline"), "decline")))
         }
-        true => f.tell(&page, "Approved, and carried out.", "Подтверждено и выполнено."),
-        false => f.tell(&page, "Declined. Nothing was done.", "Отклонено. Ничего не сделано."),
-    })
-}
-
-fn new_threshold(f: &ConsoleRequest) -> Result<(Threshold, Instruction)> {
-    let permission = if f.may(Permission::Approve) { Permission::Approve } else { Permission::Adjust };
-    let (by, threshold) = (f.by(permission, "")?, Threshold(f.input.amount("above")?));
-    if threshold.0.is_some_and(|above| above < Kopecks::ZERO) {
-        return Err(Problem::bad_request("the amount is negative").into());
-    }
-    Ok((threshold, Instruction::SetThreshold { threshold, by }))
-}
-
-pub async fn confirm_threshold(f: ConsoleRequest) -> Result<Response> {
-    f.require_draft()?;
-    let (threshold, instruction) = new_threshold(&f)?;
-    let (rule, button) = match instruct(&f, instruction, Vec::new(), true).await?.needs_approval {
-        true => (
-            f.t("Loosening the rule takes a second person.", "Ослабить правило можно только с подтверждением."),
-            f.t("Send for approval", "Отправить на подтверждение"),
-        ),
-        false => (
-            f.t(
-                "Loosening it again will take a second person.",
-                "Ослабить его потом можно будет только с подтверждением.",
-            ),
-            f.t("Set it", "Установить"),
-        ),
+        false => page.notice("", waits),
     };
-    let (title, lines) =
-        (f.t("Change the threshold?", "Изменить порог?"), vec![f.say(&in_words(threshold)), rule.into()]);
-    Confirmation { title, lines, button: Some(button), ..Confirmation::default() }.show(f).await
+    r.draw(page).await
 }
 
-pub async fn set_threshold(f: ConsoleRequest) -> Result<Response> {
-    let answer = instruct(&f, new_threshold(&f)?.1, Vec::new(), false).await?;
-    Ok(if answer.needs_approval {
-        outcome(&f, &answer, None)
-    } else {
-        f.tell("/console/approvals", "The threshold is set.", "Порог установлен.")
+fn about(request: &Request) -> Card {
+    let signed = |actor: &str, at: Timestamp| Cell::list([Cell::person(actor), at.into()]);
+    let documents: BTreeSet<_> = request.adjustments().iter().filter_map(|it| it.document.as_deref()).collect();
+    let card = Card::new("about")
+        .fact(ASKS_TO, Phrase::from(&request.instruction))
+        .fact(words!("by"), signed(&request.by.actor, request.at))
+        .fact(words!("reason"), &request.by.reason)
+        .fact(words!("document"), Cell::list(documents.into_iter().take(LISTED_MAX)))
+        .fact(words!("decided-by"), request.decision.as_ref().map(|it| signed(&it.actor, it.at)))
+        .fact(words!("their-comment"), request.decision.as_ref().map(|it| term(&it.reason)));
+    request
+        .letters()
+        .into_iter()
+        .take(LISTED_MAX)
+        .fold(card, |card, id| card.fact(words!("dead-letter"), letter_link(id)))
+}
+
+pub async fn decide(r: ConsoleRequest, Path(id): Path<Uuid>) -> Result<Response> {
+    let (person, reason, approves) = (r.person.clone(), r.input.text("reason"), r.value("decision") == "approve");
+    let Decided { request, .. } = match r.value("decision") {
+        "withdraw" => r.app.take(person, Withdraw { id, reason }, Mode::AT_ONCE).await?,
+        _ => r.app.take(person, Decide { id, approves, reason }, Mode::AT_ONCE).await?,
+    };
+    let decider = request.decision.as_ref().map_or("", |decision| &decision.actor);
+    Ok(match request.state() {
+        _ if decider != r.user() => r.regret(r.path(), phrase!("already-decided", actor = Cell::person(decider))),
+        RequestState::Approved => r.tell(r.path(), words!("approved-and-carried-out")),
+        RequestState::Withdrawn => r.tell(r.path(), words!("withdrawn-nothing-was-done")),
+        RequestState::Declined | RequestState::Pending => r.tell(r.path(), words!("declined-nothing-was-done")),
     })
+}
+
+pub fn setting_the_threshold() -> MethodRouter<App> {
+    fn threshold(r: &ConsoleRequest) -> Result<Threshold> {
+        Ok(Threshold(r.optional("above", read_amount)?))
+    }
+    let read = async |r: &ConsoleRequest, _: &mut ReadTx| {
+        Ok((SetThreshold { threshold: threshold(r)?, reason: r.value("reason").into() }, Reading::default()))
+    };
+    let question = |r: &ConsoleRequest, answer: &Answer| {
+        let (rule, button) = match answer.needs_approval {
+            true => (words!("loosening-rule-takes-second-person"), SEND_FOR_APPROVAL),
+            false => (words!("loosening-it-again-will-take"), words!("set-it")),
+        };
+        let card = Card::new("about").wide().note(in_words(threshold(r)?)).note(rule);
+        Ok((Page::new(words!("change-threshold-question")).card(card), Some(button)))
+    };
+    let outcome = |r: &ConsoleRequest, answer: &Answer| match answer.needs_approval {
+        true => adjustments::outcome(r, answer),
+        false => r.tell("/console/approvals", words!("threshold-is-set")),
+    };
+    step(read, question, outcome)
 }

@@ -1,120 +1,127 @@
 //! Names and numbers: finding, changing, erasing and importing them.
 
-use askama::Template;
-use axum::response::Response;
-use kernel_http::problem::Problem;
-use kernel_pages::input::empty;
+use axum::{response::Response, routing::MethodRouter};
+use kernel_pages::{Button, Card, Field, Page};
 use kernel_sheets::{
-    Words,
     report::{Sink, section},
     row,
     sheet::Reading,
 };
 use kernel_store::ReadTx;
+use kernel_values::{
+    Cell, phrase,
+    text::{self, guid_in},
+    words,
+};
 use uuid::Uuid;
-use wallet_audit::{LabelRow, directory_file};
+use wallet_audit::{LabelRow, titles};
 use wallet_domain::directory::{Label, LabelChange};
+use wallet_operations::{ChangeDirectory, directory_file};
 use wallet_posting::directory::{self, Changed};
 
 use super::{
-    confirmation::Confirmation,
     report::Work,
-    request::ConsoleRequest,
-    table::{Table, Tables},
+    request::{ConsoleRequest, sheet_fields},
+    steps::{Question, step},
+    table::Tables,
 };
-use crate::{Permission, error::Result};
+use crate::{app::App, error::Result};
 
-const STEP_ROWS: i64 = 5_000;
+const CHANGING: &str = "/console/directory/change";
 
 row! {
-    Change("name", Words("As it will be", "Как будет")) {
-        id: Uuid = ("Id", "Идентификатор"),
-        name: Option<String> = ("Name", "Наименование"),
-        inn: Option<String> = ("INN", "ИНН"),
-        number: Option<String> = ("Number", "Номер"),
-        was: Option<String> = ("As it is now", "Как сейчас"),
+    Change("name", words!("as-it-will-be")) {
+        id: Uuid = "id",
+        name: Option<String> = "name",
+        inn: Option<String> = "inn",
+        number: Option<String> = "number",
+        was: Cell = "as-it-is-now",
     }
 }
 
-#[derive(Template)]
-#[template(path = "directory.html")]
-struct Page {
-    f: ConsoleRequest,
-    /// The one that is being changed.
-    id: Option<Uuid>,
-    tables: Tables,
-}
-
-pub async fn list(mut f: ConsoleRequest) -> Result<Response> {
-    let (text, id) = (f.input.text("find"), f.input.guid("id", "id").unwrap_or_default());
-    f.learn(id).await?;
-    let write = async move |tx: &mut ReadTx, sink: &mut dyn Sink| {
-        let mut found: Vec<(Uuid, Label)> = Vec::new();
-        while let page @ [_, ..] =
-            &directory::find(tx, text.as_deref(), found.last().map_or(Uuid::nil(), |it| it.0), STEP_ROWS).await?[..]
-        {
-            found.extend_from_slice(page);
-        }
+pub async fn list(r: ConsoleRequest) -> Result<Response> {
+    let write = async |r: &ConsoleRequest, tx: &mut ReadTx, sink: &mut dyn Sink| {
+        let mut found = directory::find(tx, r.input.get("find"), Uuid::nil(), i64::MAX).await?;
         found.sort_by_cached_key(|(_, it)| {
             (it.name.is_none(), it.name.clone(), it.number.as_ref().map(|number| (number.len(), number.clone())))
         });
-        Ok(section(sink, &found.into_iter().map(LabelRow::from).collect::<Vec<_>>())?)
+        section(sink, &found.into_iter().map(LabelRow::from).collect::<Vec<_>>())?;
+        let id = guid_in(r.value("id"));
+        Ok(directory::labels_of(tx, id).await?.into_iter().next())
     };
-    f.report(("the directory", Work::Heavy), write, |f, tables, _| Page { f, id, tables }).await
+    let page = |r: &ConsoleRequest, cards, shown: Option<_>| {
+        let forms = [entry_form(r, shown.flatten()), file_form()].into_iter().filter(|_| r.may::<ChangeDirectory>());
+        let filter = Card::filter(r.path(), words!("find"), [Field::text("find", r.input.get("find"))]);
+        r.listing(Page::new(words!("names-and-numbers")).cards(forms).card(filter), cards)
+    };
+    r.report((titles::DIRECTORY, Work::Heavy), write, page).await
 }
 
-async fn changes(f: &ConsoleRequest) -> Result<(Vec<LabelChange>, Reading)> {
-    f.require(Permission::ManageDirectory)?;
-    if f.value("form") == "file" {
-        let (file, options) = f.input.table()?;
-        return f.app.read_heavy(async move |_| Ok(directory_file::read(&file.bytes, &options)?)).await;
+fn entry_form(r: &ConsoleRequest, shown: Option<(Uuid, Label)>) -> Card {
+    // A form that comes back after a mistake has what was typed, and not what is stored.
+    let (id, label) = shown.filter(|_| r.draft.is_none()).unzip();
+    let Label { name, inn, number } = label.unwrap_or_default();
+    Card::titled("label", words!("one-entry"))
+        .field(Field::hidden("shown", Cell::from(id)))
+        .fields([
+            Field::text("id", r.input.get("id")).required(),
+            Field::line_break(),
+            Field::text("name", name),
+            Field::line_break(),
+        ])
+        .fields([Field::text("inn", inn), Field::text("number", number), Field::line_break()])
+        .button(Button::new(words!("save-button"), CHANGING))
+        .button(Button::danger(words!("erase-button"), CHANGING).sending("erase", "1"))
+}
+
+fn file_form() -> Card {
+    Card::titled("file", words!("from-file"))
+        .note(words!("directory-file-help"))
+        .fields([Field::file(), Field::line_break()])
+        .fields(sheet_fields())
+        .button(Button::link(words!("preview-button"), CHANGING.into()))
+}
+
+pub fn changing() -> MethodRouter<App> {
+    let outcome = |r: &ConsoleRequest, Changed { added, changed, erased, .. }: &Changed| {
+        r.tell("/console/directory", phrase!("directory-is-changed", added, changed, erased))
+    };
+    step(read, question, outcome)
+}
+
+async fn read(r: &ConsoleRequest, tx: &mut ReadTx) -> Result<(ChangeDirectory, Reading)> {
+    let request = |changes| ChangeDirectory { changes, reason: "in the console" };
+    if r.value("form") == "file" {
+        let (file, options) = r.table()?;
+        let (changes, reading) = directory_file::read(&file.bytes, &options)?;
+        return Ok((request(changes), reading));
     }
-    let (text, typed) = (f.input.text("id").ok_or_else(|| empty("id"))?, f.input.guid("id", "id"));
-    let found = f.app.read(async move |tx| Ok(directory::find(tx, Some(&text), Uuid::nil(), 2).await?)).await?;
-    let id = match &found[..] {
-        [(only, _)] if typed.is_err() => *only,
-        _ => typed?.ok_or_else(|| empty("id"))?,
+    let id = match (guid_in(r.value("id")), &directory::find(tx, Some(r.value("id")), Uuid::nil(), 2).await?[..]) {
+        (Some(id), _) => id,
+        (None, [(only, _)]) if r.input.has("id") => *only,
+        (None, _) => r.needed("id", text::guid)?,
     };
-    let [name, inn, number] = ["name", "inn", "number"].map(|field| Some(f.value(field).into()));
-    let change = if f.input.has("erase") {
-        Ok(LabelChange::erasing(id))
+    // An empty field erases only what the person saw in it.
+    let was_shown = r.value("shown") == id.to_string();
+    let [name, inn, number] =
+        ["name", "inn", "number"].map(|field| r.input.text(field).or(was_shown.then(String::new)));
+    let change = if r.input.has("erase") {
+        LabelChange::erasing(id)
     } else {
-        LabelChange::new(id, Label { name, inn, number })
+        LabelChange::new(id, Label { name, inn, number })?
     };
-    Ok((vec![change.map_err(Problem::bad_request)?], Reading::default()))
+    Ok((request(vec![change]), Reading::default()))
 }
 
-pub async fn confirm(f: ConsoleRequest) -> Result<Response> {
-    f.require_draft()?;
-    let (changes, reading) = changes(&f).await?;
-    let results = f.app.read(async move |tx| {
-        let (old, none) = (directory::labels_of(tx, changes.iter().map(|change| change.id)).await?, Label::default());
-        let result = |change: &LabelChange| (change.id, change.applied_to(old.get(&change.id).unwrap_or(&none)));
-        Ok((
-            changes.iter().map(result).filter(|(id, new)| new != old.get(id).unwrap_or(&none)).collect::<Vec<_>>(),
-            old,
-        ))
-    });
-    let ((results, mut old), mut lines, mut tables) = (results.await?, f.of_reading(&reading), Tables::new(&f));
-    let erased = results.iter().filter(|(_, label)| *label == Label::default()).count();
-    lines.push(format!("{} {}.", f.t("Entries that will change:", "Изменится записей:"), results.len()));
-    let warnings = (erased > 0)
-        .then(|| format!("{} {erased}.", f.t("Of them, erased for good:", "Из них будет стёрто безвозвратно:")));
-    let (title, button) =
-        (f.t("Change the directory?", "Изменить справочник?"), results.first().map(|_| f.t("Change it", "Изменить")));
-    let was = |label: Label| [label.name, label.inn, label.number].into_iter().flatten().collect::<Vec<_>>().join(", ");
-    let row = |(id, Label { name, inn, number })| Change { was: old.remove(&id).map(was), id, name, inn, number };
-    section(&mut tables, &results.into_iter().map(row).collect::<Vec<_>>())?;
-    Confirmation { title, lines, warnings: warnings.into_iter().collect(), tables, button }.show(f).await
-}
-
-pub async fn change(f: ConsoleRequest) -> Result<Response> {
-    let (by, (changes, _)) = (f.by(Permission::ManageDirectory, "in the console")?, changes(&f).await?);
-    let Changed { added, changed, erased, .. } =
-        f.app.write(async move |writer| Ok(writer.change_directory(&changes, &by).await?)).await?;
-    Ok(f.tell(
-        "/console/directory",
-        format!("Added: {added}. Changed: {changed}. Erased: {erased}."),
-        format!("Добавлено: {added}. Изменено: {changed}. Стёрто: {erased}."),
-    ))
+fn question(r: &ConsoleRequest, Changed { labels, erased, .. }: &Changed) -> Result<Question> {
+    let row = |(id, old, new): &(Uuid, Label, Label)| {
+        let Label { name, inn, number } = new.clone();
+        Change { id: *id, name, inn, number, was: Cell::list([&old.name, &old.inn, &old.number]) }
+    };
+    let mut tables = Tables::new(r);
+    section(&mut tables, &labels.iter().map(row).collect::<Vec<_>>())?;
+    let page = Page::new(words!("change-directory-question"))
+        .about(phrase!("entries-that-will-change", count = labels.len()))
+        .warning((*erased > 0).then(|| phrase!("erased-for-good", erased)));
+    Ok((page.cards(tables.cards()), labels.first().map(|_| words!("change-it"))))
 }

@@ -1,151 +1,92 @@
 //! Dismissing, replaying and reopening letters: one, or a group.
 
-use axum::{
-    extract::{Path, Query},
-    response::Response,
-};
+use axum::{extract::Query, http::StatusCode, response::Response, routing::MethodRouter};
 use kernel_http::problem::Problem;
-use kernel_sheets::report::section;
-use wallet_domain::letter::State;
-use wallet_posting::letters::{self, Letter};
+use kernel_pages::{Button, Card, Field, Page};
+use kernel_sheets::{report::section, sheet::Reading};
+use kernel_store::ReadTx;
+use kernel_values::{phrase, text, words};
+use wallet_domain::{letter::State, term};
+use wallet_operations::{ChosenLetters, HandleLetters, Handled, LetterAction};
 
-use super::{confirmation::Confirmation, letters::Listed, request::ConsoleRequest, table::Tables};
-use crate::{
-    Permission,
-    error::Result,
-    routes::letters::{self as api, Action, LetterQuery},
+use super::{
+    letter_rows::Listed,
+    request::ConsoleRequest,
+    steps::{Question, step},
+    table::Tables,
+    wording::reason,
 };
+use crate::{app::App, error::Result, routes::letters::LetterQuery};
 
 /// Letters that one press of a group's button takes, oldest first.
-const GROUP_STEP_LETTERS: i64 = 20_000;
+const GROUP_LETTERS_MAX: usize = 20_000;
 
-fn action(f: &ConsoleRequest) -> Result<Action> {
-    let by = |default| f.by(Permission::ManageLetters, default);
-    match f.value("action") {
-        "replay" => Ok(Action::Replay(by("replayed")?)),
-        "reopen" => Ok(Action::Reopen(by("reopened")?)),
-        "dismiss" => Ok(Action::Dismiss(by("")?, f.input.has("letter"))),
-        _ => Err(by("none").err().unwrap_or(Problem::bad_request("there is no such action").into())),
-    }
-}
-
-/// The letter that the form names, or else those of the group that its reader could have seen.
-async fn chosen(f: &ConsoleRequest, query: &LetterQuery) -> Result<Vec<Letter>> {
-    if let Some(id) = f.input.number("letter", "letter")? {
-        return Ok(vec![api::find(&f.app, id).await?.0]);
-    }
-    let (filter, seen) = (query.filter()?, f.input.number("up_to", "letter")?.unwrap_or(i64::MAX));
-    let mut found = f.app.read(async |tx| api::gather(tx, filter, 0, GROUP_STEP_LETTERS).await).await?;
-    found.retain(|letter| letter.id <= seen);
-    Ok(found)
-}
-
-fn applies(action: &Action, letter: &Letter) -> bool {
-    match action {
-        Action::Replay(_) => letter.status.is_open(),
-        Action::Reopen(_) => letter.status.state() == State::Dismissed,
-        Action::Dismiss(_, waiting_too) => letter.status.is_open() && (*waiting_too || !letter.status.is_waiting()),
-    }
-}
-
-pub async fn confirm(f: ConsoleRequest, Query(query): Query<LetterQuery>) -> Result<Response> {
-    f.require_draft()?;
-    let (action, all) = (action(&f)?, chosen(&f, &query).await?);
-    let taken: Vec<_> = all.iter().filter(|letter| applies(&action, letter)).map(Listed::from).collect();
-    let (title, effect, button) = match action {
-        Action::Dismiss(..) => (
-            f.t("Dismiss?", "Отклонить?"),
-            f.t(
-                "Their money will not post unless they are reopened.",
-                "Их деньги не будут проведены, пока сообщения не откроют заново.",
-            ),
-            f.t("Dismiss", "Отклонить"),
-        ),
-        Action::Replay(_) | Action::Reopen(_) => (
-            f.t("Read again?", "Прочитать заново?"),
-            f.t("Those that now pass will post at once.", "Те, что теперь проходят проверки, будут сразу проведены."),
-            f.t("Read again", "Прочитать заново"),
-        ),
+/// Adds what can be done with letters in this state. `which` is the query that picks them.
+pub fn form(r: &ConsoleRequest, card: Card, (state, can_be_retried): (State, bool), which: &str) -> Card {
+    let address = format!("/console/letters/handle?{which}");
+    let buttons = match state {
+        _ if !r.may::<HandleLetters>() => return card,
+        State::Open => vec![
+            Button::danger(words!("dismiss"), &address).sending("action", "dismiss"),
+            Button::link(words!("replay"), address).sending("action", "replay"),
+        ],
+        State::Dismissed => vec![Button::link(words!("reopen-and-retry"), address).sending("action", "reopen")],
+        State::Resolved | State::Settled => return card,
     };
-    if let ([letter], []) = (&all[..], &taken[..])
-        && f.input.has("letter")
-    {
-        return Ok(overtaken(&f, letter));
-    }
-    let mut lines = vec![format!("{} {}. {effect}", f.t("Letters:", "Сообщений:"), taken.len())];
-    lines.extend(f.input.get("reason").map(|reason| format!("{} {reason}", f.t("Reason:", "Основание:"))));
-    if all.len() > taken.len() {
-        lines.push(format!(
-            "{} {}.",
-            f.t(
-                "Left alone, since they wait and will post by themselves:",
-                "Останутся, потому что ждут и проведутся сами:"
-            ),
-            all.len() - taken.len()
-        ));
-    }
-    let mut tables = Tables::new(&f);
-    section(&mut tables, &taken)?;
-    Confirmation { title, lines, tables, button: taken.first().map(|_| button), ..Confirmation::default() }
-        .show(f)
-        .await
+    buttons.into_iter().take(if can_be_retried { 2 } else { 1 }).fold(card.field(Field::reason()), Card::button)
 }
 
-/// Someone else has dealt with it meanwhile.
-fn overtaken(f: &ConsoleRequest, letter: &Letter) -> Response {
-    let page = format!("/console/letters/{}", letter.id);
-    match letter.status.dismissal().filter(|_| letter.status.state() == State::Dismissed).map(|it| &it.by.actor) {
-        Some(actor) => f.regret(
-            &page,
-            format!("Nothing was changed: {actor} had already dismissed it."),
-            format!("Ничего не изменено: сообщение уже отклонил(а) {actor}."),
-        ),
-        None => f.regret(
-            &page,
-            "Nothing was changed: the letter is no longer as you saw it.",
-            "Ничего не изменено: состояние сообщения уже другое.",
-        ),
-    }
+pub fn routes() -> MethodRouter<App> {
+    step(read, question, outcome)
 }
 
-pub async fn act_on_one(mut f: ConsoleRequest, Path(id): Path<i64>) -> Result<Response> {
-    f.input.set("letter", id);
-    act(f, Query(LetterQuery::default())).await
-}
-
-pub async fn act(f: ConsoleRequest, Query(query): Query<LetterQuery>) -> Result<Response> {
-    let (action, before) = (action(&f)?, chosen(&f, &query).await?);
-    let dismisser = if let Action::Dismiss(by, _) = &action { Some(by.clone()) } else { None };
-    let is_one = f.input.has("letter");
-    let ids: Vec<_> =
-        before.iter().filter(|letter| is_one || applies(&action, letter)).map(|letter| letter.id).collect();
-    api::act(&f.app, ids.clone(), action).await?;
-    let after = f.app.read(async move |tx| Ok(letters::by_ids(tx, &ids).await?)).await?;
-
-    let page =
-        after.first().filter(|_| is_one).map_or("/console/letters".into(), |it| format!("/console/letters/{}", it.id));
-    let is_mine = |it: &&Letter| {
-        it.status.state() == State::Dismissed && it.status.dismissal().map(|it| &it.by) == dismisser.as_ref()
+async fn read(r: &ConsoleRequest, _: &mut ReadTx) -> Result<(HandleLetters, Reading)> {
+    let chosen = match r.optional("letter", text::whole)? {
+        Some(id) => ChosenLetters::Named(vec![id]),
+        None => {
+            let query = Query::<LetterQuery>::try_from_uri(&r.here.parse().unwrap_or_default());
+            let filter =
+                query.map_err(|refusal| Problem::unreadable(refusal.status(), refusal.body_text()))?.filter()?;
+            let last = r.needed("up_to", text::whole)?;
+            ChosenLetters::Matching { filter, most: GROUP_LETTERS_MAX, last, waiting_too: false }
+        }
     };
-    let (mine, open) = (after.iter().filter(is_mine).count(), after.iter().filter(|it| it.status.is_open()).count());
-    let closed = after.len() - open;
-    Ok(match (dismisser.is_some(), is_one) {
-        (true, true) if mine == 0 => overtaken(&f, &after[0]),
-        (true, _) if mine == 0 => f.regret(
-            &page,
-            "Nothing was changed: these letters are no longer open.",
-            "Ничего не изменено: эти сообщения уже закрыты.",
-        ),
-        (true, _) => f.tell(&page, format!("Letters dismissed: {mine}."), format!("Отклонено сообщений: {mine}.")),
-        (false, true) if open > 0 => f.regret(
-            &page,
-            "It was read again, and still cannot be posted.",
-            "Сообщение прочитано заново, но провести его по-прежнему нельзя.",
-        ),
-        (false, _) => f.tell(
-            &page,
-            format!("Read again. Closed: {closed}. Still open: {open}."),
-            format!("Прочитано заново. Закрыто: {closed}. Осталось открытыми: {open}."),
-        ),
-    })
+    let request = HandleLetters { action: r.needed("action", text::parsed)?, chosen, reason: r.input.text("reason") };
+    Ok((request, Reading::default()))
+}
+
+fn is_dismissal(r: &ConsoleRequest) -> bool {
+    r.value("action") == LetterAction::Dismiss.name()
+}
+
+fn question(r: &ConsoleRequest, plan: &Handled) -> Result<Question> {
+    if let [(id, state)] = plan.passed_over[..] {
+        let overtaken = phrase!("letter-is-overtaken", id, state = term(state));
+        return Err(Problem::new(StatusCode::CONFLICT, overtaken).into());
+    }
+    let count = plan.taken.len();
+    let (title, effect, button) = match is_dismissal(r) {
+        true => (words!("dismiss-question"), phrase!("dismissal-effect", count), words!("dismiss")),
+        false => (words!("read-again-question"), phrase!("replay-effect", count), words!("read-again")),
+    };
+    let spared = phrase!("letters-spared", count = plan.spared);
+    let card = Card::new("about")
+        .wide()
+        .note(effect)
+        .note(reason(r.input.get("reason")))
+        .note((plan.spared > 0).then_some(spared));
+    let mut tables = Tables::new(r);
+    section(&mut tables, &plan.shown.iter().map(Listed::from).collect::<Vec<_>>())?;
+    Ok((Page::new(title).card(card).cards(tables.cards()), plan.taken.first().map(|_| button)))
+}
+
+fn outcome(r: &ConsoleRequest, Handled { taken, open, .. }: &Handled) -> Response {
+    let one = r.input.get("letter");
+    let page = one.map_or("/console/letters".into(), |id| format!("/console/letters/{id}"));
+    let closed = taken.len() as i64 - open;
+    match is_dismissal(r) {
+        true => r.tell(&page, phrase!("letters-dismissed", closed)),
+        false if one.is_some() && *open > 0 => r.tell(&page, words!("it-was-read-again-and-still")),
+        false => r.tell(&page, phrase!("letters-read-again", closed, open)),
+    }
 }

@@ -1,48 +1,52 @@
-use kernel_pages::{Link, Menu, PageRequest, with};
-use kernel_sheets::Words;
+use kernel_http::tokens::Caller;
+use kernel_pages::{Input, Link, Menu, with};
+use kernel_values::{Words, words};
 
-/// Each entry of the menu, with the pages that are its tabs.
-const MENU: [(Words, &[(&str, Words)]); 10] = [
-    (Words("Overview", "Обзор"), &[("", Words("", ""))]),
-    (Words("Accounts", "Счета"), &[("/accounts", Words("", ""))]),
+/// An entry's name and its page, with the pages that are its tabs.
+type Entry = (Words, &'static str, &'static [(Words, &'static str)]);
+
+const MENU: [Entry; 10] = [
+    (words!("overview"), "", &[]),
+    (words!("accounts"), "/accounts", &[]),
     (
-        Words("Reports", "Отчёты"),
+        words!("reports"),
+        "/trial-balance",
         &[
-            ("/trial-balance", Words("Trial balance", "Ведомость")),
-            ("/postings", Words("Postings", "Сводные проводки")),
-            ("/acts", Words("Acts", "Акты сверки")),
-            ("/months", Words("By month", "По месяцам")),
+            (words!("trial-balance"), "/trial-balance"),
+            (words!("postings"), "/postings"),
+            (words!("acts"), "/acts"),
+            (words!("by-month"), "/months"),
         ],
     ),
-    (
-        Words("Reconcile", "Сверка"),
-        &[("/bank", Words("With the bank", "С банком")), ("/reconcile", Words("With a register", "С реестром"))],
-    ),
-    (Words("Dead letters", "Непроведённые"), &[("/letters", Words("", ""))]),
-    (Words("Adjustments", "Корректировки"), &[("/adjustments/new", Words("", ""))]),
-    (Words("Approvals", "Подтверждения"), &[("/approvals", Words("", ""))]),
-    (Words("Closing", "Закрытие"), &[("/periods", Words("", ""))]),
-    (Words("Names", "Справочник"), &[("/directory", Words("", ""))]),
-    (Words("Actions", "Действия"), &[("/actions", Words("", ""))]),
+    (words!("reconcile"), "/bank", &[(words!("with-bank"), "/bank"), (words!("with-register"), "/reconcile")]),
+    (words!("menu-dead-letters"), "/letters", &[]),
+    (words!("adjustments"), "/adjustments/new", &[]),
+    (words!("approvals"), "/approvals", &[]),
+    (words!("closing"), "/periods", &[]),
+    (words!("names"), "/directory", &[]),
+    (words!("actions"), "/actions", &[]),
 ];
 
-/// An address with the period of this page.
-pub fn in_period(f: &PageRequest, address: &str) -> String {
-    ["from", "to", "knownAt"].iter().fold(address.into(), |it, name| with(&it, name, f.value(name)))
+/// An address with the period of a page.
+pub fn in_period(input: &Input, address: &str) -> String {
+    ["from", "to", "knownAt"]
+        .iter()
+        .fold(address.into(), |it, name| with(&it, name, input.get(name).unwrap_or_default()))
 }
 
-pub fn of(f: &PageRequest) -> Menu {
-    let is_under = |(page, _): &(&str, Words)| f.path().split('/').nth(2) == page.split('/').nth(1);
-    let entry = |(name, pages): &(Words, &[(&str, Words)])| Link {
-        address: format!("/console{}", pages[0].0),
-        name: f.lang.say(*name),
-        is_here: pages.iter().any(is_under),
+pub fn of(_: &Caller, path: &str, input: &Input) -> Menu {
+    let is_under = |page: &str| path.split('/').nth(2) == page.split('/').nth(1);
+    let is_open = |(_, page, tabs): &Entry| is_under(page) || tabs.iter().any(|(_, tab)| is_under(tab));
+    let entry = |it @ (name, page, _): &Entry| Link {
+        address: format!("/console{page}"),
+        name: name.into(),
+        is_here: is_open(it),
     };
-    let tab = |page @ (path, name): &(&str, Words)| Link {
-        address: in_period(f, &format!("/console{path}")),
-        name: f.lang.say(*name),
+    let tab = |(name, page): &(Words, &str)| Link {
+        address: in_period(input, &format!("/console{page}")),
+        name: name.into(),
         is_here: is_under(page),
     };
-    let open = MENU.iter().map(|(_, pages)| *pages).find(|pages| pages.len() > 1 && pages.iter().any(is_under));
-    Menu { entries: MENU.iter().map(entry).collect(), tabs: open.into_iter().flatten().map(tab).collect() }
+    let tabs = MENU.iter().filter(|entry| is_open(entry)).flat_map(|(_, _, tabs)| *tabs);
+    Menu { entries: MENU.iter().map(entry).collect(), tabs: tabs.map(tab).collect() }
 }

@@ -1,63 +1,57 @@
 use askama::Template;
 use axum::response::Response;
+use kernel_http::problem::Problem;
+use kernel_pages::{Button, Card, Page, Value};
 use kernel_sheets::{
-    Words,
     report::{Sink, TOTAL, section},
     row,
 };
 use kernel_store::ReadTx;
-use wallet_audit::{Money, Worded, verification::Verified};
-use wallet_domain::{AccountKind, Closed, Day, Kopecks, letter};
+use kernel_values::{Cell, Phrase, phrase, words};
+use wallet_audit::{Money, verification::Verified};
+use wallet_domain::{AccountKind, Day, Kopecks, letter, term};
 use wallet_posting::{
-    approvals::{self, RequestState},
     letters::{self, Group, LetterFilter},
     periods,
+    requests::{self, RequestState},
     status::Status,
 };
 use wallet_projections::{KindTotal, MonthTotal, months, totals_by_kind};
 
 use super::{
     report::Work,
-    reports::Report,
-    request::{ConsoleRequest, render},
-    wording::month_name,
+    request::ConsoleRequest,
+    wording::{letter_link, month_name},
 };
 use crate::{error::Result, routes::journal, views::StatusView};
 
 /// What agents, partners and agencies are owed.
 const EARNED: [AccountKind; 3] =
     [AccountKind::AgentCommission, AccountKind::ReferralCommission, AccountKind::AgencyCommission];
+const FAULTS_SHOWN_MAX: usize = 20;
 const CHARTED_MONTHS: usize = 12;
 
 row! {
-    Month("month", Words("Credits and payments by month", "Начисления и выплаты по месяцам")) {
-        month: Worded = ("Month", "Месяц"),
-        credited: Money = ("Credited, ₽", "Начислено, ₽"),
-        paid: Money = ("Paid out, ₽", "Выплачено, ₽"),
+    Month("month", words!("credits-and-payments-by-month")) {
+        month: Phrase = "month",
+        credited: Money = "credited-rubles",
+        paid: Money = "paid-out-rubles",
     }
 }
 
 row! {
     AllMonths("total", TOTAL) {
-        credited: Money = ("Credited, ₽", "Начислено, ₽"),
-        paid: Money = ("Paid out, ₽", "Выплачено, ₽"),
+        credited: Money = "credited-rubles",
+        paid: Money = "paid-out-rubles",
     }
 }
 
 #[derive(Template)]
-#[template(path = "overview.html")]
-struct Overview {
-    f: ConsoleRequest,
-    /// Without `PlatformSettlement`.
-    kinds: Vec<KindTotal>,
-    /// Newest first.
-    months: Vec<MonthTotal>,
-    closed: Closed,
-    requests: usize,
-    status: Status,
-    counts: StatusView,
-    issues: Vec<Group>,
-    verification: Option<Verified>,
+#[template(path = "chart.html")]
+struct Chart<'a> {
+    r: &'a ConsoleRequest,
+    /// Each one's name and address, with what was credited and what was paid.
+    months: Vec<(Phrase, String, [Bar; 2])>,
 }
 
 /// An amount, and its length in percent.
@@ -70,81 +64,126 @@ fn sums(months: &[MonthTotal]) -> [Kopecks; 2] {
     [sum(|month| month.credited), sum(|month| month.paid)]
 }
 
-impl Overview {
-    /// `None` if no worker has ever reported.
-    fn lag(&self) -> Option<i64> {
-        self.status.readings.partitions.values().filter_map(|reading| reading.lag()).reduce(|sum, lag| sum + lag)
-    }
-
-    fn stopped(&self) -> usize {
-        self.status.readings.stopped()
-    }
-
-    fn owed(&self) -> Kopecks {
-        Kopecks(self.kinds.iter().filter(|it| EARNED.contains(&it.kind)).map(|it| it.balance.0).sum())
-    }
-
-    fn totals(&self) -> [Kopecks; 3] {
-        let [credited, paid] = sums(&self.months);
-        [credited, paid, Kopecks(credited.0.saturating_sub(paid.0))]
-    }
-
-    /// Each month's name and address, with what was credited and what was paid.
-    fn chart(&self) -> Vec<(String, String, [Bar; 2])> {
-        let (shown, earlier) = self.months.split_at(self.months.len().min(CHARTED_MONTHS));
-        let most = shown.iter().map(|month| month.credited.max(month.paid).0).max().unwrap_or(0).max(1);
-        let bar = |amount: Kopecks| (amount, i128::from(amount.0.max(0)) * 100 / i128::from(most));
-        let month = |it: &MonthTotal| {
-            let days = Day::month(it.month).map(|(from, to)| format!("?from={from}&to={to}")).unwrap_or_default();
-            (
-                self.f.say(&month_name(it.month)),
-                format!("/console/trial-balance{days}"),
-                [it.credited, it.paid].map(bar),
-            )
-        };
-        let rest = (self.f.t("Earlier", "Ранее").into(), "/console/months".into(), sums(earlier).map(|sum| (sum, 0)));
-        shown.iter().map(month).chain(earlier.first().map(|_| rest)).collect()
-    }
+pub async fn show(r: ConsoleRequest) -> Result<Response> {
+    page(r, Vec::new()).await
 }
 
-pub async fn show(f: ConsoleRequest) -> Result<Response> {
-    page(f, None).await
-}
-
-pub async fn verify(f: ConsoleRequest) -> Result<Response> {
-    let verified = journal::verify(&f.app).await?;
+pub async fn verify(r: ConsoleRequest) -> Result<Response> {
+    let time = kernel_values::now();
+    let verified = journal::verify(&r.app).await?;
     if !verified.is_clean() {
-        return page(f, Some(verified)).await;
+        let wrong = phrase!("books-are-wrong", time);
+        return page(r, [wrong.into()].into_iter().chain(faults(&verified)).collect()).await;
     }
     let (facts, accounts) = (verified.books.head.position, verified.books.accounts);
-    Ok(f.tell(
-        "/console",
-        format!("Verified: the hash chain is whole, and every balance equals its credits less its debits. Facts: {facts}. Accounts: {accounts}."),
-        format!("Проверено: цепочка хешей цела, каждый остаток равен кредиту за вычетом дебета. Проводок: {facts}. Счетов: {accounts}."),
-    ))
+    Ok(r.tell("/console", phrase!("books-are-right", time, facts, accounts)))
 }
 
-async fn page(f: ConsoleRequest, verification: Option<Verified>) -> Result<Response> {
-    let app = f.app.clone();
-    app.read(async move |tx| {
-        let (mut kinds, mut months) = (totals_by_kind(tx).await?, months(tx).await?);
-        kinds.retain(|it| EARNED.contains(&it.kind) || it.kind == AccountKind::PlatformRevenue || it.accounts > 0);
-        kinds.retain(|it| it.kind != AccountKind::PlatformSettlement);
-        months.reverse();
-        let filter = LetterFilter { state: Some(letter::State::Open), issues_only: true, ..LetterFilter::default() };
-        let (issues, status) = (letters::summary(tx, filter).await?, Status::read(tx).await?);
-        let (closed, requests) =
-            (periods::closed(tx).await?, approvals::requests(tx, RequestState::Pending).await?.len());
-        Ok(render(
-            f.status(),
-            Overview { f, kinds, months, closed, requests, counts: (&status).into(), status, issues, verification },
-        ))
-    })
-    .await
+fn faults(Verified { books, actions_fault, wrong_letters }: &Verified) -> Vec<Value> {
+    let damage = books.damage.iter().map(|it| phrase!("journal-is-damaged", position = it.position));
+    let balances = books
+        .wrong_balances
+        .iter()
+        .take(FAULTS_SHOWN_MAX)
+        .map(|it| phrase!("wrong-balance", id = it.id.to_string(), stored = it.stored, expected = it.expected));
+    let rows = (!books.wrong_rows.is_empty()).then(|| phrase!("computed-tables-differ-from-journal"));
+    let actions = actions_fault.as_ref().map(|_| phrase!("log-of-actions-has-been"));
+    let letter = |id| Value { cell: phrase!("letter-is-changed", id).into(), ..letter_link(id) };
+    let letters = wrong_letters.iter().take(FAULTS_SHOWN_MAX).map(|wrong| letter(wrong.id));
+    damage.chain(balances).chain(rows).chain(actions).map(Value::from).chain(letters).collect()
 }
 
-pub async fn by_month(f: ConsoleRequest) -> Result<Response> {
-    let write = async |tx: &mut ReadTx, sink: &mut dyn Sink| {
+async fn page(r: ConsoleRequest, faults: Vec<Value>) -> Result<Response> {
+    let own = r.clone();
+    let page = r.app.read(async move |tx| {
+        let mut page = Page::new(words!("what-platform-owes-and-has-earned"));
+        page.action = Some(Button::new(words!("verify-books"), "/console"));
+        page.tiles = tiles(&totals_by_kind(tx).await?);
+        let status = Status::read(tx).await?;
+        Ok(page.card(chart(&own, months(tx).await?)?).card(to_deal_with(tx, &status).await?).card(flow(&status)))
+    });
+    let page = faults.into_iter().fold(page.await?, |page, fault| page.notice("bad", Some(fault)));
+    r.draw(page).await
+}
+
+fn tiles(kinds: &[KindTotal]) -> Vec<[Value; 3]> {
+    let owed = Kopecks(kinds.iter().filter(|it| EARNED.contains(&it.kind)).map(|it| it.balance.0).sum());
+    let in_all = Value::marked(Value::link(words!("owed-in-all"), "/console/accounts"), "main");
+    let is_shown = |it: &&KindTotal| {
+        let is_always_shown = EARNED.contains(&it.kind) || it.kind == AccountKind::PlatformRevenue;
+        is_always_shown || it.accounts > 0 && it.kind != AccountKind::PlatformSettlement
+    };
+    let tile = |KindTotal { kind, balance, accounts }: &KindTotal| {
+        [
+            Value::link(term(kind), format!("/console/accounts?kind={kind}")),
+            balance.into(),
+            phrase!("accounts-count", accounts).into(),
+        ]
+    };
+    let first = [in_all, owed.into(), words!("to-agents-partners-and-agencies").into()];
+    [first].into_iter().chain(kinds.iter().filter(is_shown).map(tile)).collect()
+}
+
+fn figure(value: impl Into<Value>) -> Value {
+    Value::marked(value, "figure")
+}
+
+fn chart(r: &ConsoleRequest, mut all: Vec<MonthTotal>) -> Result<Card> {
+    all.reverse();
+    let (shown, earlier) = all.split_at(all.len().min(CHARTED_MONTHS));
+    let most = shown.iter().map(|month| month.credited.max(month.paid).0).max().unwrap_or(0).max(1);
+    let bar = |amount: Kopecks| (amount, i128::from(amount.0.max(0)) * 100 / i128::from(most));
+    let month = |it: &MonthTotal| {
+        let days = Day::month(it.month).map(|(from, to)| format!("?from={from}&to={to}")).unwrap_or_default();
+        (month_name(it.month), format!("/console/trial-balance{days}"), [it.credited, it.paid].map(bar))
+    };
+    let rest = (phrase!("earlier"), "/console/months".into(), sums(earlier).map(|sum| (sum, 0)));
+    let chart = Chart { r, months: shown.iter().map(month).chain(earlier.first().map(|_| rest)).collect() };
+    let [credited, paid] = sums(&all);
+    let card = Card::titled("chart", Value::link(Month::SECTION.title, "/console/months"))
+        .fact(words!("credited-less-cancellations"), figure(credited))
+        .fact(words!("paid-out-by-hand-too"), figure(paid))
+        .fact(words!("left-what-is-owed-and-revenue"), figure(Kopecks(credited.0.saturating_sub(paid.0))));
+    Ok(Card { html: Some(chart.render().map_err(Problem::internal)?), is_tall: true, ..card })
+}
+
+async fn to_deal_with(tx: &mut ReadTx, status: &Status) -> Result<Card> {
+    let filter = LetterFilter { state: Some(letter::State::Open), issues_only: true, ..LetterFilter::default() };
+    let (issues, counts) = (letters::summary(tx, filter).await?, StatusView::from(status));
+    let issue = |card: Card, Group { code, letters, .. }: &Group| {
+        card.fact(
+            Value::link(term(code), format!("/console/letters/list?issues=true&code={code}")),
+            Value::marked(letters, "badge bad"),
+        )
+    };
+    let pending = requests::in_state(tx, RequestState::Pending).await?.len();
+    let closed = periods::closed(tx).await?.0.map_or("—".into(), Cell::from);
+    Ok(issues
+        .iter()
+        .fold(Card::titled("attention", words!("to-deal-with")), issue)
+        .fact(words!("reconciliation-issues"), Value::marked(issues.is_empty().then_some("0"), "badge good"))
+        .fact(Value::link(words!("all-open-dead-letters"), "/console/letters"), figure(counts.open_letters))
+        .fact(words!("of-them-waiting-for-credit"), figure(counts.waiting_letters))
+        .fact(Value::link(words!("requests-to-approve"), "/console/approvals"), figure(pending))
+        .fact(Value::link(words!("books-are-closed-to"), "/console/periods"), figure(closed)))
+}
+
+fn flow(Status { head, readings, unpublished, .. }: &Status) -> Card {
+    let lag = match readings.partitions.values().filter_map(|reading| reading.lag()).reduce(|sum, lag| sum + lag) {
+        _ if readings.ends_are_stale() => Value::marked(words!("no-worker-is-reporting"), "badge bad"),
+        Some(lag) => figure(lag),
+        None => Value::marked(words!("no-worker-has-run"), "badge"),
+    };
+    let stopped = Some(readings.stopped()).filter(|count| *count > 0);
+    Card::titled("flow", words!("flow-of-events"))
+        .fact(words!("facts-in-journal"), figure(head.position))
+        .fact(words!("lag-in-unread-messages"), lag)
+        .fact(words!("stopped-partitions"), Value::marked(stopped, "badge bad"))
+        .fact(words!("unpublished-notifications"), figure(unpublished))
+}
+
+pub async fn by_month(r: ConsoleRequest) -> Result<Response> {
+    let write = async |_: &ConsoleRequest, tx: &mut ReadTx, sink: &mut dyn Sink| {
         let months = months(tx).await?;
         let row =
             |it: &MonthTotal| Month { month: month_name(it.month), credited: Money(it.credited), paid: Money(it.paid) };
@@ -152,5 +191,8 @@ pub async fn by_month(f: ConsoleRequest) -> Result<Response> {
         let [credited, paid] = sums(&months).map(Money);
         Ok(months.first().map(|_| sink.row(&AllMonths { credited, paid })).transpose()?)
     };
-    f.report(("months", Work::Light), write, Report::titled(Month::SECTION.title)).await
+    r.report((Month::SECTION.title, Work::Light), write, |r, cards, _| {
+        r.listing(Page::new(Month::SECTION.title), cards)
+    })
+    .await
 }

@@ -1,78 +1,55 @@
 //! Closing a period, with what still stands in its way, and reopening it.
 
-use askama::Template;
 use axum::{
     http::header,
     response::{IntoResponse, Response},
+    routing::MethodRouter,
 };
 use kernel_http::problem::Problem;
-use kernel_pages::input::empty;
+use kernel_pages::{Button, Card, Field, Page, Value};
 use kernel_sheets::{
-    Lang, Words,
     report::{Sink, section},
     row,
+    sheet::Reading,
 };
 use kernel_store::ReadTx;
-use wallet_audit::{Date, Term, Time, closing, seal::Seal};
-use wallet_domain::{ActionKind, Day, Timestamp, rules::approval::Instruction};
+use kernel_values::{Day, Phrase, Words, phrase, text, words};
+use wallet_audit::{Date, Term, Time};
+use wallet_operations::{ClosePeriod, ReopenPeriod};
 use wallet_posting::{
-    approvals::{self, Request, RequestState},
     letters,
     periods::{self, Close},
     status::Status,
 };
 
 use super::{
-    confirmation::Confirmation,
     report::Work,
     request::ConsoleRequest,
-    table::{Table, Tables},
-    wording::day_in_words,
+    steps::step,
+    wording::{day_in_words, reason},
 };
-use crate::{Permission, error::Result, extract::by};
+use crate::{app::App, error::Result};
+
+const PERIODS: &str = "/console/periods";
 
 row! {
-    Listed("close", Words("Closes", "Закрытия")) {
-        from: Option<Date> = ("From", "С"),
-        to: Date = ("To", "По"),
-        state: Term = ("State", "Состояние"),
-        at: Time = ("Closed (Moscow)", "Закрыт (МСК)"),
-        actor: String = ("By", "Автор"),
-        reason: String = ("Reason", "Основание"),
-        open_letters: i64 = ("Open letters", "Непроведённых"),
-        approver: Option<String> = ("Reopened by", "Кем открыт"),
+    Listed("close", words!("closes")) {
+        from: Option<Date> = "from",
+        to: Date = "to",
+        state: Term = "state",
+        at: Time = "closed-moscow",
+        actor: String = "by",
+        reason: String = "reason",
+        open_letters: i64 = "open-letters",
+        approver: Option<String> = "reopened-by",
+        /// The number of the close in the log of actions.
+        seal: i64 = "seal",
     }
 }
 
-#[derive(Template)]
-#[template(path = "periods.html")]
-struct Page {
-    f: ConsoleRequest,
-    checklist: Option<Checklist>,
-    tables: Tables,
-}
-
-struct Checklist {
-    closed: Option<Day>,
-    to: Day,
-    /// Why the close cannot move to that day.
-    bad_day: Option<String>,
-    open_letters: i64,
-    requests: usize,
-    /// Messages that workers have yet to read.
-    unread: i64,
-}
-
-impl Page {
-    fn day(&self, day: &Day) -> String {
-        day_in_words(*day, self.f.lang)
-    }
-}
-
-pub async fn show(f: ConsoleRequest) -> Result<Response> {
-    let input = f.input.clone();
-    let write = async move |tx: &mut ReadTx, sink: &mut dyn Sink| {
-        let row = |Close { from, to, open_letters, action, reopening, .. }| Listed {
+pub async fn show(r: ConsoleRequest) -> Result<Response> {
+    let write = async |r: &ConsoleRequest, tx: &mut ReadTx, sink: &mut dyn Sink| {
+        let row = |Close { from, to, open_letters, action, logged, reopening, .. }| Listed {
             from: from.map(Date),
             to: Date(to),
             state: Term(if reopening.is_some() { "reopened" } else { "closed" }),
@@ -81,145 +58,120 @@ pub async fn show(f: ConsoleRequest) -> Result<Response> {
             reason: action.reason,
             open_letters,
             approver: reopening.map(|it| it.actor),
+            seal: logged.position,
         };
         section(sink, &periods::closes(tx).await?.into_iter().rev().map(row).collect::<Vec<_>>())?;
-        Checklist::read(tx, input.parse("day", "last day").unwrap_or_default()).await
+        Ok((periods::closed(tx).await?.0, checklist(r, tx).await?))
     };
-    f.report(("closes", Work::Light), write, |f, tables, checklist| Page { f, checklist, tables }).await
+    let page = |r: &ConsoleRequest, cards, found: Option<(Option<Day>, [Card; 2])>| {
+        let (closed, checklist) = found.unzip();
+        let page = Page::new(words!("closing-period")).cards(checklist.into_iter().flatten()).cards(cards);
+        let Some(closed) = closed.flatten() else { return page.about(words!("no-period-is-closed")) };
+        let reopening = Card::new("reopen")
+            .wide()
+            .fields([Field::hidden("day", closed), Field::reason()])
+            .button(Button::danger(words!("reopen-last-period-button"), "/console/periods/reopen"));
+        page.about(phrase!("closed-to-day", day = day_in_words(closed)))
+            .link(Button::link(words!("download-seal"), "/console/periods/seal".into()))
+            .card(r.may::<ReopenPeriod>().then_some(reopening))
+    };
+    r.report((Listed::SECTION.title, Work::Light), write, page).await
 }
 
-impl Checklist {
-    /// By default, for the first month that is open.
-    async fn read(tx: &mut ReadTx, to: Option<Day>) -> Result<Self> {
-        let (closed, now) = (periods::closed(tx).await?, tx.now().await?);
-        let first_month = wallet_projections::months(tx).await?.first().map(|it| it.month);
-        let month = closed.0.map(|last| last.next().month_number()).or(first_month).and_then(Day::month);
-        let to = to.or(month.map(|(_, last)| last)).unwrap_or(now.day().days_back(1));
-        Ok(Self {
-            closed: closed.0,
-            to,
-            bad_day: closed.may_move_to(to, now).err(),
-            open_letters: letters::open_before(tx, to.end()).await?.0,
-            requests: approvals::requests(tx, RequestState::Pending).await?.len(),
-            unread: Status::read(tx).await?.readings.partitions.values().filter_map(|reading| reading.lag()).sum(),
-        })
+/// By default, for the first month that is open.
+async fn checklist(r: &ConsoleRequest, tx: &mut ReadTx) -> Result<[Card; 2]> {
+    let (closed, now) = (periods::closed(tx).await?, tx.now().await?);
+    let first_month = wallet_projections::months(tx).await?.first().map(|it| it.month);
+    let month = closed.0.map(|last| last.next().month_number()).or(first_month).and_then(Day::month);
+    let asked = r.value("day").parse().ok().filter(|_| r.value("form") != "reopen");
+    let to = asked.or(month.map(|(_, last)| last)).unwrap_or(now.day().days_back(1));
+    let bad_day = closed.may_move_to(to, now).err();
+    let open_letters = letters::open_before(tx, to.end()).await?.0;
+    let requests = periods::requests_by(tx, to).await?.len();
+    let unread: i64 = Status::read(tx).await?.readings.partitions.values().filter_map(|reading| reading.lag()).sum();
+
+    let (good, bad) = (
+        |words: Words| Value::marked(words, "good"),
+        |words: Phrase, page| Value::marked(Value::link(words, page), "bad"),
+    );
+    let mut card = Card::titled("close", phrase!("before-closing", day = day_in_words(to))).wide();
+    card.checks = vec![
+        bad_day.clone().map_or(good(words!("period-has-ended")), |fault| Value::marked(fault, "bad")),
+        match open_letters {
+            0 => good(words!("it-has-no-open-dead")),
+            count => bad(phrase!("letters-of-period", count), "/console/letters"),
+        },
+        match requests {
+            0 => good(words!("no-requests-of-period")),
+            count => bad(phrase!("requests-of-period", count), "/console/approvals"),
+        },
+        Value::link(words!("reconcile-it-with-banks-statement"), "/console/bank"),
+        words!("books-are-verified-as-period").into(),
+    ];
+    let unread = (unread > 0).then(|| phrase!("unread-messages", unread));
+    card.checks.extend(unread.map(|words| Value::marked(words, "warning")));
+    if r.may::<ClosePeriod>() && bad_day.is_none() {
+        card = card
+            .fields([Field::hidden("day", to), Field::reason()])
+            .field((open_letters > 0).then(|| Field::tick("acceptOpenLetters", "on", false)))
+            .button(Button::new(words!("close-period-button"), "/console/periods/close"));
     }
-}
-
-async fn requests_dated_by(tx: &mut ReadTx, day: Day) -> Result<usize> {
-    let is_by = |time: Option<Timestamp>| time.is_some_and(|time| time < day.end());
-    let is_dated_by = |request: &&Request| match &request.instruction {
-        Instruction::Adjust(rows) => rows.iter().any(|row| is_by(row.occurred_at)),
-        Instruction::Reverse { occurred_at, .. } => is_by(*occurred_at),
-        Instruction::SetThreshold { .. } => false,
-    };
-    Ok(approvals::requests(tx, RequestState::Pending).await?.iter().filter(is_dated_by).count())
-}
-
-fn last_day(f: &ConsoleRequest) -> Result<Day> {
-    Ok(f.input.parse("day", "last day")?.ok_or_else(|| empty("last day"))?)
-}
-
-pub async fn confirm_close(f: ConsoleRequest) -> Result<Response> {
-    f.require_draft()?;
-    let (by, to, accepts) = (f.by(Permission::Close, "")?, last_day(&f)?, f.input.has("acceptOpenLetters"));
-    let (open, stranded) = f
-        .app
-        .read(async move |tx| Ok((periods::check(tx, to, accepts).await?, requests_dated_by(tx, to).await?)))
-        .await?;
-    let lines = vec![
-        format!(
-            "{} {}",
-            f.t(
-                "The books will be verified, and closed up to and including",
-                "Учёт будет проверен и закрыт включительно по"
-            ),
-            day_in_words(to, f.lang)
+    Ok([
+        card,
+        Card::filter(
+            PERIODS,
+            words!("check"),
+            [Field::day("day", Some(to)).required().called(words!("another-last-day"))],
         ),
-        f.t(
-            "That period’s figures will then not change. Whatever comes late is booked on the first open day.",
-            "После этого цифры периода не изменятся. Всё, что придёт позже, будет учтено первым открытым днём.",
-        )
-        .into(),
-        format!("{} {}", f.t("Reason:", "Основание:"), by.reason),
-    ];
-    let warnings = (open > 0).then(|| {
-        format!(
-            "{} {open}.",
-            f.t(
-                "Letters that stay open, and are not in its figures:",
-                "Останется непроведённых сообщений, которых нет в его цифрах:"
-            )
-        )
-    });
-    let stranded = (stranded > 0).then(|| {
-        let words = f.t(
-            "Requests dated in it, which could no longer be approved:",
-            "Запросов с датой в этом периоде, которые уже нельзя будет подтвердить:",
-        );
-        format!("{words} {stranded}.")
-    });
-    let (title, button) = (f.t("Close the period?", "Закрыть период?"), Some(f.t("Close it", "Закрыть")));
-    Confirmation {
-        title,
-        lines,
-        warnings: warnings.into_iter().chain(stranded).collect(),
-        button,
-        ..Confirmation::default()
-    }
-    .show(f)
-    .await
+    ])
 }
 
-pub async fn close(f: ConsoleRequest) -> Result<Response> {
-    let (by, to, accepts) = (f.by(Permission::Close, "")?, last_day(&f)?, f.input.has("acceptOpenLetters"));
-    let extent = closing::Extent::SinceLastClose;
-    let verified_to =
-        f.app.read_heavy(async move |tx| Ok(closing::check(tx, to, accepts, extent, &|_, _| {}).await?)).await?;
-    f.app.write(async move |writer| Ok(writer.close_period((to, verified_to), &by, accepts).await?)).await?;
-    let [english, russian] = Lang::ALL.map(|lang| day_in_words(to, lang));
-    Ok(f.tell(
-        "/console/periods",
-        format!("Verified, and closed to {english}. Download the seal for the auditor."),
-        format!("Проверено и закрыто по {russian} Скачайте печать для аудитора."),
-    ))
+pub fn closing() -> MethodRouter<App> {
+    let read = async |r: &ConsoleRequest, _: &mut ReadTx| {
+        let (to, reason) = (r.needed("day", text::parsed)?, r.value("reason").into());
+        let accepts_open_letters = r.input.has("acceptOpenLetters");
+        Ok((ClosePeriod { to, reason, accepts_open_letters, verifies_all: false }, Reading::default()))
+    };
+    let question = |r: &ConsoleRequest, Close { to, open_letters, .. }: &Close| {
+        let card = Card::new("about")
+            .wide()
+            .note(phrase!("will-be-closed", day = day_in_words(*to)))
+            .note(words!("figures-will-not-change"))
+            .note(reason(r.input.get("reason")));
+        let stay_open = phrase!("letters-stay-open", open_letters);
+        let page = Page::new(words!("close-period-question")).warning((*open_letters > 0).then_some(stay_open));
+        Ok((page.card(card), Some(words!("close-it"))))
+    };
+    let outcome =
+        |r: &ConsoleRequest, close: &Close| r.tell(PERIODS, phrase!("is-closed", day = day_in_words(close.to)));
+    step(read, question, outcome)
 }
 
-pub async fn confirm_reopening(f: ConsoleRequest) -> Result<Response> {
-    f.require_draft()?;
-    let (by, to) = (f.by(Permission::Close, "")?, closed_day(&f)?);
-    let lines = vec![
-        format!("{} {}", f.t("This undoes the close to", "Будет отменено закрытие по"), day_in_words(to, f.lang)),
-        f.t(
-            "Its figures may then change, although its reports may have been sent.",
-            "Цифры периода смогут измениться, хотя отчёты за него, возможно, уже отправлены.",
-        )
-        .into(),
-        format!("{} {}", f.t("Reason:", "Основание:"), by.reason),
-    ];
-    let (title, button) = (f.t("Reopen the period?", "Открыть период?"), Some(f.t("Reopen it", "Открыть")));
-    Confirmation { title, lines, button, ..Confirmation::default() }.show(f).await
+pub fn reopening() -> MethodRouter<App> {
+    let read = async |r: &ConsoleRequest, _: &mut ReadTx| {
+        Ok((
+            ReopenPeriod { to: Some(r.needed("day", text::parsed)?), reason: r.value("reason").into() },
+            Reading::default(),
+        ))
+    };
+    let question = |r: &ConsoleRequest, close: &Close| {
+        let card = Card::new("about")
+            .wide()
+            .note(phrase!("undoes-close", day = day_in_words(close.to)))
+            .note(words!("figures-may-change"))
+            .note(reason(r.input.get("reason")));
+        Ok((Page::new(words!("reopen-period-question")).card(card), Some(words!("reopen-it"))))
+    };
+    step(read, question, |r, _| r.tell(PERIODS, words!("period-is-open-again")))
 }
 
-fn closed_day(f: &ConsoleRequest) -> Result<Day> {
-    Ok(f.input.parse("closed", "last day")?.ok_or_else(|| empty("last day"))?)
-}
-
-pub async fn reopen(f: ConsoleRequest) -> Result<Response> {
-    let (by, to) = (f.by(Permission::Close, "")?, closed_day(&f)?);
-    f.app.write(async move |writer| Ok(writer.reopen_period(&by, Some(to)).await?)).await?;
-    Ok(f.tell("/console/periods", "The period is open again.", "Период снова открыт."))
-}
-
-/// Of the last close.
-pub async fn seal(f: ConsoleRequest) -> Result<Response> {
-    let made = f.app.read_heavy(async |tx| {
-        let close = periods::last_close(tx).await?.ok_or_else(|| Problem::not_found("no period is closed"))?;
-        Ok((close.to, Seal::make(tx, close.from, close.to).await?))
-    });
-    let (to, seal) = made.await?;
-    let by = by(f.require(Permission::Audit)?, &seal.in_words())?;
-    f.app.write(async move |writer| Ok(writer.record_export(ActionKind::Seal, &by).await?)).await?;
-    Ok(([(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{to}.seal\""))], axum::Json(seal))
-        .into_response())
+/// Of the close with this number in the log of actions, or else of the last that stands.
+pub async fn seal(r: ConsoleRequest) -> Result<Response> {
+    let number: Option<i64> = r.optional("close", text::whole)?;
+    let is_meant =
+        move |close: &Close| number.map_or(close.reopening.is_none(), |number| close.logged.position == number);
+    let close = r.app.read(async move |tx| Ok(periods::closes(tx).await?.into_iter().rfind(is_meant))).await?;
+    let close = close.ok_or_else(|| Problem::not_found(words!("periods-no-period-is-closed")))?;
+    let disposition = format!("attachment; filename=\"{}.seal\"", close.to);
+    Ok(([(header::CONTENT_DISPOSITION, disposition)], axum::Json(r.app.seal(close, r.user()).await?)).into_response())
 }

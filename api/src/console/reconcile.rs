@@ -1,102 +1,115 @@
 //! Holding the wallet against a bank's statement, or against a register.
 
-use askama::Template;
 use axum::{
     http::header,
     response::{IntoResponse, Response},
 };
-use kernel_http::problem::Problem;
+use kernel_pages::{Button, Card, Field, File, Page, PageRequest};
 use kernel_sheets::{report::Sink, sheet::Reading};
 use kernel_store::ReadTx;
+use kernel_values::{Phrase, Words, phrase, text, words};
 use wallet_audit::{
     bank::{BankHeadings, BankStatement, Terms},
     reconcile::{Headings, Register},
+    titles,
 };
-use wallet_domain::Day;
 
 use super::{
-    report::Work,
-    request::{self, ConsoleRequest, render},
-    table::{Table, Tables},
-    wording::day_in_words,
+    report::{Work, Writing},
+    request::{ConsoleRequest, sheet_fields},
+    wording::{day_in_words, of_reading},
 };
 use crate::error::Result;
 
-#[derive(Template)]
-#[template(path = "reconcile.html")]
-struct Page {
-    f: ConsoleRequest,
-    is_bank: bool,
-    outcome: Option<Outcome>,
-    tables: Tables,
-}
+const SAMPLE_NAME: &str = "kl_to_1c.txt";
 
 struct Outcome {
     differences: usize,
     reading: Reading,
-    /// Where the statement gave them.
-    days: Option<[Day; 2]>,
+    period: Phrase,
 }
 
-impl Page {
-    fn period(&self, outcome: &Outcome) -> String {
-        let (f, days) = (&self.f, outcome.days.map(|days| days.map(|day| day_in_words(day, self.f.lang))));
-        days.map_or(f.period_in_words(), |[from, to]| format!("{} {from} {} {to}", f.t("From", "С"), f.t("to", "по")))
-    }
+fn form(r: &ConsoleRequest, own: Option<Field>, columns: &[&str]) -> Card {
+    let folded = columns.iter().map(|name| Field::empty(name)).chain(sheet_fields()).collect();
+    Card { folded: Some((words!("other-headings-sheet-or-encoding"), folded)), ..Card::new("compare") }
+        .wide()
+        .field(Field::file())
+        .fields(r.period_fields())
+        .field(own)
+        .button(Button::new(words!("compare"), r.path()))
 }
 
+/// The page shows its help until a file has been sent.
 async fn compare(
-    f: ConsoleRequest,
-    what: &str,
-    is_bank: bool,
-    write: impl AsyncFnOnce(&mut ReadTx, &mut dyn Sink) -> Result<Outcome> + Send + 'static,
+    r: ConsoleRequest,
+    (what, help): (Words, Words),
+    page: Page,
+    write: impl Writing<Outcome>,
 ) -> Result<Response> {
-    let page = |f, tables, outcome| Page { f, is_bank, outcome, tables };
-    if f.is_submitted() {
-        f.report((what, Work::Heavy), write, page).await
-    } else {
-        Ok(render(f.status(), page(f, Tables::default(), None)))
+    if r.draft.is_none() || r.notice.is_some() {
+        return r.draw(page.about(help)).await;
     }
+    let page = |r: &ConsoleRequest, cards, outcome| {
+        let Some(Outcome { differences, reading, period }) = outcome else { return page.about(help) };
+        let page = match differences {
+            0 => page.notice("good", Some(words!("file-and-wallet-agree"))),
+            count => page.notice("bad", Some(phrase!("differences-found", count))),
+        };
+        r.listing(
+            of_reading(&reading).into_iter().fold(page.about(period), |page, line| page.notice("", Some(line))),
+            cards,
+        )
+    };
+    r.report((what, Work::Heavy), write, page).await
 }
 
-pub async fn with_bank(f: ConsoleRequest) -> Result<Response> {
-    let input = f.input.clone();
-    let write = async move |tx: &mut ReadTx, sink: &mut dyn Sink| {
-        let ((file, options), days) = (input.table()?, input.number("days", "days")?.unwrap_or(Terms::DAYS));
-        let [date, purpose, amount] = ["dateColumn", "purposeColumn", "amountColumn"].map(|name| input.text(name));
+pub async fn with_bank(mut r: ConsoleRequest) -> Result<Response> {
+    if let Some(bytes) = r.app.sample_statement.clone().filter(|_| r.input.has("sample")) {
+        r.input.file = Some(File { name: SAMPLE_NAME.into(), bytes });
+    }
+    let write = async |r: &ConsoleRequest, tx: &mut ReadTx, sink: &mut dyn Sink| {
+        let (file, options) = r.table()?;
+        let [date, purpose, amount] = ["dateColumn", "purposeColumn", "amountColumn"].map(|name| r.input.text(name));
         let statement = BankStatement::read(&file.bytes, &options, &BankHeadings { date, purpose, amount })?;
-        let set_aside = input.get("setAside").into_iter().flat_map(|texts| texts.split([',', ';'])).map(Into::into);
-        let result = statement
-            .compare(tx, &Terms { period: request::period(&input)?, days, set_aside: set_aside.collect() })
-            .await?;
+        let set_aside = r.value("setAside").split([',', ';']).map(Into::into).collect();
+        let terms =
+            Terms { period: r.period()?, days: r.optional("days", text::whole)?.unwrap_or(Terms::DAYS), set_aside };
+        let result = statement.compare(tx, &terms).await?;
         result.write_differences_first(sink)?;
-        let (differences, days) = (result.differences, Some([result.from.0, result.to.0]));
-        Ok(Outcome { differences, reading: statement.reading, days })
+        let period = phrase!("between-days", from = day_in_words(result.from.0), to = day_in_words(result.to.0));
+        Ok(Outcome { differences: result.differences, reading: statement.reading.clone(), period })
     };
-    compare(f, "reconciliation with the bank", true, write).await
-}
-
-pub async fn with_register(mut f: ConsoleRequest) -> Result<Response> {
-    if f.draft.is_none() {
-        f.default_to_last_month().await?;
+    let mut form = form(&r, Some(Field::empty("setAside")), &["dateColumn", "purposeColumn", "days", "amountColumn"]);
+    if r.app.sample_statement.is_some() {
+        form = form
+            .button(Button::link(words!("try-sample-statement"), r.path().into()).sending("sample", "1"))
+            .link(Button::link(words!("download-it"), "/console/bank/sample".into()));
     }
-    let (input, lang) = (f.input.clone(), f.lang);
-    let write = async move |tx: &mut ReadTx, sink: &mut dyn Sink| {
-        let ((file, options), headings) =
-            (input.table()?, Headings { id: input.text("idColumn"), amount: input.text("amountColumn") });
-        let register = Register::read(&file.bytes, &options, &headings)?;
-        let result = register.compare(tx, request::period(&input)?, lang).await?;
-        result.write(sink)?;
-        Ok(Outcome { differences: result.differences_count(), reading: register.reading, days: None })
-    };
-    compare(f, "reconciliation with a register", false, write).await
+    let help = words!("bank-help");
+    compare(r, (titles::BANK, help), Page::new(words!("reconcile-with-bank")).card(form), write).await
 }
 
-pub async fn sample(f: ConsoleRequest) -> Result<Response> {
-    let statement = f.app.sample_statement.clone().ok_or_else(|| Problem::not_found("there is no such page"))?;
-    let headers = [
-        (header::CONTENT_TYPE, "text/plain; charset=windows-1251"),
-        (header::CONTENT_DISPOSITION, "attachment; filename=\"kl_to_1c.txt\""),
-    ];
+pub async fn with_register(mut r: ConsoleRequest) -> Result<Response> {
+    if r.draft.is_none() {
+        r.default_to_last_month().await?;
+    }
+    let write = async |r: &ConsoleRequest, tx: &mut ReadTx, sink: &mut dyn Sink| {
+        let (file, options) = r.table()?;
+        let headings = Headings { id: r.input.text("idColumn"), amount: r.input.text("amountColumn") };
+        let register = Register::read(&file.bytes, &options, &headings)?;
+        let result = register.compare(tx, r.period()?).await?;
+        result.write(sink)?;
+        Ok(Outcome { differences: result.differences_count(), reading: register.reading, period: r.period_in_words() })
+    };
+    let help = words!("register-help");
+    let page = Page::new(words!("reconcile-with-register")).card(form(&r, None, &["idColumn", "amountColumn"]));
+    compare(r, (words!("title-register"), help), page, write).await
+}
+
+pub async fn sample(r: ConsoleRequest) -> Result<Response> {
+    let statement = r.app.sample_statement.clone().ok_or_else(PageRequest::no_such_page)?;
+    let disposition = format!("attachment; filename=\"{SAMPLE_NAME}\"");
+    let headers =
+        [(header::CONTENT_TYPE, "text/plain; charset=windows-1251"), (header::CONTENT_DISPOSITION, &disposition)];
     Ok((headers, statement).into_response())
 }

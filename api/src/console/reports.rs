@@ -2,71 +2,38 @@
 
 use std::cmp::Reverse;
 
-use askama::Template;
 use axum::{extract::Path, response::Response};
-use kernel_http::problem::Problem;
-use kernel_pages::input::Input;
+use kernel_pages::{Button, Card, Field, Page};
 use kernel_sheets::{
-    Words,
     report::{Sink, section},
     row,
 };
 use kernel_store::ReadTx;
+use kernel_values::{Phrase, Words, phrase, words};
 use uuid::Uuid;
 use wallet_audit::{
-    KnownAt, Money, Worded,
+    Money,
     act::Act,
     postings::{Chart, Postings},
+    titles,
     trial_balance::{AccountTurnover, TrialBalance},
 };
 use wallet_domain::{AccountKind, Day};
 
 use super::{
-    report::Work,
-    request::{self, ConsoleRequest},
-    table::{Table, Tables},
+    report::{Work, Writing},
+    request::ConsoleRequest,
 };
-use crate::{
-    error::Result,
-    export::Format,
-    routes::accounts::{self, AccountPath},
-};
+use crate::{error::Result, export::Format, routes::accounts::AccountPath};
 
 row! {
-    AgencyAct("agency", Words("Agencies", "Агентства")) {
-        name: Option<String> = ("Name", "Наименование"),
-        inn: Option<String> = ("INN", "ИНН"),
-        holder_id: Option<Uuid> = ("Holder", "Владелец"),
-        closing: Money = ("Owed at the end, ₽", "Долг на конец, ₽"),
-        act: Worded = ("Act", "Акт"),
+    AgencyAct("agency", words!("agencies")) {
+        name: Option<String> = "name",
+        inn: Option<String> = "inn",
+        holder_id: Option<Uuid> = "holder",
+        closing: Money = "owed-at-end-rubles",
+        act: Phrase = "act",
         account_id: Uuid,
-    }
-}
-
-/// What stands above a page's tables.
-#[derive(Clone, Copy, PartialEq)]
-enum Form {
-    None,
-    Period,
-    PeriodAndChart,
-}
-
-#[derive(Template)]
-#[template(path = "report.html")]
-pub struct Report {
-    f: ConsoleRequest,
-    title: Words,
-    form: Form,
-    tables: Tables,
-}
-
-impl Report {
-    pub fn titled<T>(title: Words) -> impl FnOnce(ConsoleRequest, Tables, T) -> Self {
-        Self::with(title, Form::None)
-    }
-
-    fn with<T>(title: Words, form: Form) -> impl FnOnce(ConsoleRequest, Tables, T) -> Self {
-        move |f, tables, _| Self { f, title, form, tables }
     }
 }
 
@@ -76,55 +43,62 @@ impl ConsoleRequest {
         let now = kernel_values::now().day().month_number();
         let months = self.app.read(async |tx| Ok(wallet_projections::months(tx).await?)).await?;
         let latest = months.iter().map(|it| it.month).rfind(|month| *month <= now);
-        Day::month(latest.unwrap_or(now)).into_iter().for_each(|days| self.input.default_period(days));
+        Day::month(latest.unwrap_or(now)).into_iter().for_each(|days| self.default_period(days));
         Ok(())
     }
 }
 
-pub async fn known(tx: &mut ReadTx, input: &Input) -> Result<i64> {
-    Ok(KnownAt::position(input.parse("knownAt", "known at")?, tx).await?)
+async fn read(r: &ConsoleRequest, tx: &mut ReadTx) -> Result<TrialBalance> {
+    let known = r.known(tx).await?;
+    Ok(TrialBalance::read(tx, r.period()?, known, r.input.has("knownAt")).await?)
 }
 
-async fn read(tx: &mut ReadTx, input: &Input) -> Result<TrialBalance> {
-    let known = known(tx, input).await?;
-    Ok(TrialBalance::read(tx, request::period(input)?, known, input.has("knownAt")).await?)
+/// By default of the latest month, under the form that chooses another period.
+async fn of_period(
+    mut r: ConsoleRequest,
+    (title, what): (Words, Words),
+    form: fn(&ConsoleRequest) -> Card,
+    write: impl Writing<()>,
+) -> Result<Response> {
+    r.default_to_last_month().await?;
+    let page = Page::new(title).about(r.period_in_words()).warning(r.known_at_notice()).card(form(&r));
+    r.report((what, Work::Heavy), write, |r, cards, _| r.listing(page, cards)).await
 }
 
-pub async fn trial_balance(mut f: ConsoleRequest) -> Result<Response> {
-    f.default_to_last_month().await?;
-    let input = f.input.clone();
-    let write = async move |tx: &mut ReadTx, sink: &mut dyn Sink| {
-        let mut report = read(tx, &input).await?;
+fn period_form(r: &ConsoleRequest) -> Card {
+    Card::filter(r.path(), words!("show"), r.period_fields()).field(Field::text("knownAt", r.input.get("knownAt")))
+}
+
+pub async fn trial_balance(r: ConsoleRequest) -> Result<Response> {
+    let write = async |r: &ConsoleRequest, tx: &mut ReadTx, sink: &mut dyn Sink| {
+        let mut report = read(r, tx).await?;
         // The platform's accounts and the agencies' are few, and are looked at first.
         report.accounts.sort_by_key(|account| Reverse(account.account_kind.0.parse::<AccountKind>().ok()));
         Ok(report.write(sink)?)
     };
-    f.report(("trial balance", Work::Heavy), write, Report::with(AccountTurnover::SECTION.title, Form::Period)).await
+    of_period(r, (AccountTurnover::SECTION.title, titles::TRIAL_BALANCE), period_form, write).await
 }
 
-pub async fn postings(mut f: ConsoleRequest) -> Result<Response> {
-    f.default_to_last_month().await?;
-    let input = f.input.clone();
-    let write = async move |tx: &mut ReadTx, sink: &mut dyn Sink| {
-        let chart = input.table().ok().map(|(file, options)| Chart::read(&file.bytes, &options)).transpose()?;
-        let known = known(tx, &input).await?;
-        Ok(Postings::read(tx, request::period(&input)?, known, chart.as_ref().map(|(chart, _)| chart))
-            .await?
-            .write(sink)?)
+pub async fn postings(r: ConsoleRequest) -> Result<Response> {
+    let write = async |r: &ConsoleRequest, tx: &mut ReadTx, sink: &mut dyn Sink| {
+        let chart = r.table().ok().map(|(file, options)| Chart::read(&file.bytes, &options)).transpose()?;
+        let (known, chart) = (r.known(tx).await?, chart.map(|(chart, _)| chart));
+        Ok(Postings::read(tx, r.period()?, known, chart.as_ref()).await?.write(sink)?)
     };
-    f.report(
-        ("postings", Work::Heavy),
-        write,
-        Report::with(Words("Postings", "Сводные проводки"), Form::PeriodAndChart),
-    )
-    .await
+    let form = |r: &ConsoleRequest| {
+        let chart = Field::file().called(words!("own-account-codes"));
+        Card::new("postings")
+            .wide()
+            .fields(r.period_fields())
+            .field(chart)
+            .button(Button::new(words!("show"), r.path()))
+    };
+    of_period(r, (words!("postings"), titles::POSTINGS), form, write).await
 }
 
-pub async fn acts(mut f: ConsoleRequest) -> Result<Response> {
-    f.default_to_last_month().await?;
-    let input = f.input.clone();
-    let write = async move |tx: &mut ReadTx, sink: &mut dyn Sink| {
-        let mut accounts = read(tx, &input).await?.accounts;
+pub async fn acts(r: ConsoleRequest) -> Result<Response> {
+    let write = async |r: &ConsoleRequest, tx: &mut ReadTx, sink: &mut dyn Sink| {
+        let mut accounts = read(r, tx).await?.accounts;
         accounts.retain(|account| account.account_kind.0 == AccountKind::AgencyCommission.name());
         accounts.sort_by_key(|account| (account.name.is_none(), account.name.clone()));
         let row = |AccountTurnover { name, inn, holder_id, closing, account_id, .. }| AgencyAct {
@@ -132,30 +106,20 @@ pub async fn acts(mut f: ConsoleRequest) -> Result<Response> {
             inn,
             holder_id,
             closing,
-            act: Worded::new("Download", "Скачать"),
+            act: phrase!("download"),
             account_id,
         };
         Ok(section(sink, &accounts.into_iter().map(row).collect::<Vec<_>>())?)
     };
-    f.report(
-        ("agencies", Work::Heavy),
-        write,
-        Report::with(Words("Acts of reconciliation", "Акты сверки"), Form::Period),
-    )
-    .await
+    of_period(r, (words!("acts-of-reconciliation"), AgencyAct::SECTION.title), period_form, write).await
 }
 
-pub async fn act(mut f: ConsoleRequest, Path(path): Path<AccountPath>) -> Result<Response> {
-    let (account, company, input) =
-        (accounts::find(&f.app, path.name()?).await?.account, f.app.company.clone(), f.input.clone());
-    let (from, to) = request::period(&input)?.days();
-    let days = from.zip(to).ok_or_else(|| Problem::bad_request("an act needs both ends of its period"))?;
-    let file = f.app.read_heavy(async move |tx| {
-        let (known, mut file) = (known(tx, &input).await?, Vec::new());
-        Act::read(tx, account, days, known, company).await?.write(&mut file)?;
-        Ok(file)
-    });
-    let file = file.await?;
-    f.learn(account.holder()).await?;
-    f.file(&format!("act of {account}"), Format::Xlsx, file).await
+pub async fn act(r: ConsoleRequest, Path(path): Path<AccountPath>) -> Result<Response> {
+    let (account, (from, to)) = (path.find(&r.app).await?.account, r.period()?.days());
+    let days = from.zip(to).ok_or(phrase!("act-needs-both-ends-of-its-period"))?;
+    let make = async move |r: &ConsoleRequest, tx: &mut ReadTx, file: &mut Vec<u8>| {
+        let known = r.known(tx).await?;
+        Ok(Act::read(tx, account, days, known, r.app.company.clone()).await?.write(file)?)
+    };
+    r.file(titles::act(account), Format::Xlsx, make).await
 }

@@ -1,88 +1,134 @@
-//! A visit to the console, with the wallet that its pages read.
+//! A request for a page of the console, with the wallet that it reads.
 
 use std::ops::{Deref, DerefMut};
 
-use askama::Template;
 use axum::{
     extract::FromRequestParts,
     http::{StatusCode, request::Parts},
-    response::{Html, IntoResponse, Response},
+    response::Response,
 };
-use kernel_http::{problem::Problem, tokens::Caller};
-use kernel_pages::{PageRequest, input::Input};
+use kernel_pages::{Field, File, Page, PageRequest};
+use kernel_sheets::sheet;
+use kernel_store::ReadTx;
+use kernel_values::{Day, Phrase, Timestamp, phrase, text, words};
 use uuid::Uuid;
-use wallet_audit::{Labels, Period};
-use wallet_domain::Attribution;
+use wallet_audit::{KnownAt, Labels, Period};
+use wallet_domain::Person;
+use wallet_operations::Request;
 
-use crate::{
-    Permission,
-    app::App,
-    error::{Error, Result},
-    extract::by,
-};
+use super::{menu, wording::day_in_words};
+use crate::{app::App, error::Result, extract::person_of};
 
 #[derive(Clone)]
 pub struct ConsoleRequest {
-    visit: PageRequest,
+    request: PageRequest,
     pub app: App,
-    pub labels: Labels,
+    pub person: Person,
 }
 
 impl Deref for ConsoleRequest {
     type Target = PageRequest;
 
     fn deref(&self) -> &PageRequest {
-        &self.visit
+        &self.request
     }
 }
 
 impl DerefMut for ConsoleRequest {
     fn deref_mut(&mut self) -> &mut PageRequest {
-        &mut self.visit
+        &mut self.request
     }
 }
 
 impl FromRequestParts<App> for ConsoleRequest {
-    type Rejection = Error;
+    type Rejection = StatusCode;
 
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        let visit = parts.extensions.get().cloned().ok_or_else(|| Problem::internal("a page is outside the gate"))?;
-        Ok(Self { visit, app: app.clone(), labels: Labels::default() })
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, StatusCode> {
+        let request = PageRequest::from_request_parts(parts, app).await?;
+        let person = request.caller.clone().map(person_of).ok_or(StatusCode::UNAUTHORIZED)?;
+        Ok(Self { request, app: app.clone(), person })
     }
-}
-
-pub fn render(status: StatusCode, page: impl Template) -> Response {
-    page.render().map_or_else(
-        |cause| Error(Problem::internal(cause)).into_response(),
-        |html| (status, Html(html)).into_response(),
-    )
-}
-
-pub fn period(input: &Input) -> Result<Period> {
-    Ok(Period::new(input.parse("from", "first day")?, input.parse("to", "last day")?)?)
 }
 
 impl ConsoleRequest {
-    pub fn require(&self, permission: Permission) -> Result<&Caller> {
-        let caller = self.signed_in()?;
-        Ok(caller.require(permission).map(|()| caller)?)
+    pub fn may<R: Request>(&self) -> bool {
+        self.person.may(R::PERMISSIONS)
     }
 
-    /// The reader, with the form's reason, or else `default`.
-    pub fn by(&self, permission: Permission, default: &str) -> Result<Attribution> {
-        by(self.require(permission)?, self.input.get("reason").unwrap_or(default))
-    }
-
-    /// Looks up the names and numbers that the page will show.
-    pub async fn learn(&mut self, ids: impl IntoIterator<Item = Uuid>) -> Result<()> {
-        let ids: Vec<_> = ids.into_iter().collect();
-        if !ids.is_empty() {
-            let wanted = ids.clone();
-            let found = self.app.read(async |tx| Ok(Labels::of(tx, wanted).await?)).await?;
-            let named = |id| Some((id, found.name(Some(id)).or(found.number(Some(id)))?));
-            self.names.extend(ids.into_iter().filter_map(named));
-            self.labels.extend(found);
-        }
+    /// Looks up what these are called.
+    pub async fn learn(&mut self, ids: Vec<Uuid>) -> Result<()> {
+        let found = self.app.read(async move |tx| {
+            let labels = Labels::of(tx, ids.clone()).await?;
+            Ok(Vec::from_iter(
+                ids.into_iter().filter_map(|id| Some((id, labels.name(Some(id)).or(labels.number(Some(id)))?))),
+            ))
+        });
+        let found = found.await?;
+        self.names.extend(found);
         Ok(())
     }
+
+    pub async fn draw(mut self, mut page: Page) -> Result<Response> {
+        self.learn(page.ids(&self)).await?;
+        Ok(page.render(&self))
+    }
+
+    /// The start of the day that a field gives.
+    pub fn time(&self, name: &str) -> Result<Option<Timestamp>> {
+        Ok(self.optional(name, text::parsed::<Day>)?.map(Day::start))
+    }
+
+    pub fn period(&self) -> Result<Period> {
+        Ok(Period::new(self.optional("from", text::parsed)?, self.optional("to", text::parsed)?)?)
+    }
+
+    /// Unless the person has spoken of the period, even by emptying it.
+    pub fn default_period(&mut self, (from, to): (Day, Day)) {
+        if !self.input.fields.contains_key("from") && !self.input.fields.contains_key("to") {
+            self.input.set("from", from);
+            self.input.set("to", to);
+        }
+    }
+
+    pub fn period_fields(&self) -> [Field; 2] {
+        ["from", "to"].map(|name| Field::day(name, self.value(name).parse().ok()))
+    }
+
+    /// A date field follows the browser's language, so `03/04` could be read two ways.
+    pub fn period_in_words(&self) -> Phrase {
+        match ["from", "to"].map(|name| self.value(name).parse().ok().map(day_in_words)) {
+            [Some(from), Some(to)] => phrase!("between-days", from, to),
+            [Some(from), None] => phrase!("since-day", from),
+            [None, Some(to)] => phrase!("until-day", to),
+            [None, None] => phrase!("all-time"),
+        }
+    }
+
+    /// An address with the period of this page.
+    pub fn in_period(&self, address: &str) -> String {
+        menu::in_period(&self.input, address)
+    }
+
+    /// The last position that this page counts.
+    pub async fn known(&self, tx: &mut ReadTx) -> Result<i64> {
+        Ok(KnownAt::position(self.optional("knownAt", text::parsed)?, tx).await?)
+    }
+
+    /// Says that the page has old figures.
+    pub fn known_at_notice(&self) -> Option<Phrase> {
+        let known_at = self.input.get("knownAt")?;
+        Some(phrase!("known-at-notice", known_at))
+    }
+
+    pub fn table(&self) -> Result<(File, sheet::Options)> {
+        let encoding = self.optional("encoding", sheet::encoding)?;
+        let file = self.input.file.clone().ok_or(phrase!("choose-file"))?;
+        Ok((file, sheet::Options { encoding, sheet: self.input.text("sheet") }))
+    }
+}
+
+/// How a table's file is to be read.
+pub fn sheet_fields() -> [Field; 2] {
+    let encodings = ["UTF-8", "windows-1251", "IBM866"].map(|name| (name.into(), name.into()));
+    [Field::empty("sheet"), Field::choice("encoding", Some(""), encodings).or(words!("as-usual"))]
 }

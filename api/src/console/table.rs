@@ -1,13 +1,16 @@
-//! Reports as HTML tables, a page of each at a time, whose ids lead on to what they stand for.
+//! Reports as tables, a page of each at a time, whose ids lead on to what they stand for.
 
-use kernel_pages::{guids, short, unbroken, with};
+use kernel_pages::{Button, Card, Table, Value, with};
 use kernel_sheets::{
-    Cell, Lang, Result, Words,
+    Result,
     report::{Row, Section, Sink},
 };
-use uuid::Uuid;
+use kernel_values::{Cell, Words, phrase, text::short, words};
 
-use super::request::ConsoleRequest;
+use super::{
+    request::ConsoleRequest,
+    wording::{fact_link, letter_link, search_link},
+};
 
 pub const PAGE_ROWS: usize = 100;
 /// Their newest rows come last, so they open there.
@@ -15,58 +18,37 @@ const OPENING_AT_THE_END: [&str; 2] = ["fact", "action"];
 /// In a table of more columns than this, the remarks go on a line of their own under their row.
 const COLUMNS_MAX: usize = 8;
 const REMARKS: [&str; 7] = ["reason", "purpose", "document", "counterparty", "note", "approver", "booked_on"];
-/// People have typed these, so nothing in them is reworded.
-const TYPED: [&str; 9] =
-    ["name", "inn", "number", "document", "reason", "dismissed_for", "counterparty", "hash", "origin"];
 
-#[derive(Default)]
 pub struct Tables {
-    lang: Lang,
-    /// The page that is asked for, from 1, by the section's key.
-    asked: Vec<(String, usize)>,
-    pub all: Vec<Table>,
+    r: ConsoleRequest,
+    all: Vec<Paged>,
 }
 
-pub struct Table {
-    pub section: Section,
-    rows: Vec<Laid>,
-    pub count: usize,
+/// One page of a section's rows.
+struct Paged {
+    section: Section,
+    rows: Vec<LaidOut>,
+    count: usize,
     /// From 0.
     page: usize,
     follows_the_end: bool,
 }
 
-struct Laid {
+struct LaidOut {
     cells: Vec<Cell>,
     is_total: bool,
+    /// The address of the account that it is about.
     account: Option<String>,
 }
 
-pub struct ShownRow {
-    pub cells: Vec<Shown>,
-    pub remarks: Vec<Shown>,
-    pub is_total: bool,
-}
-
-pub struct Shown {
-    pub heading: String,
-    pub text: String,
-    pub class: &'static str,
-    pub link: Option<String>,
-    /// All of a shortened id.
-    pub whole: Option<Uuid>,
-}
-
 impl Tables {
-    pub fn new(f: &ConsoleRequest) -> Self {
-        let page =
-            |(name, number): (&String, &String)| Some((name.strip_prefix("page-")?.into(), number.parse().ok()?));
-        Self { lang: f.lang, asked: f.input.fields.iter().filter_map(page).collect(), all: Vec::new() }
+    pub fn new(r: &ConsoleRequest) -> Self {
+        Self { r: r.clone(), all: Vec::new() }
     }
 
     /// From 0.
     pub fn asked_page(&self, key: &str) -> Option<usize> {
-        self.asked.iter().find(|(name, _)| name == key).map(|(_, page)| page.clamp(&1, &1_000_000) - 1)
+        self.r.value(&format!("page-{key}")).parse().ok().map(|page: usize| page.clamp(1, 1_000_000) - 1)
     }
 
     /// Counts rows of the last table that are on other pages.
@@ -74,9 +56,20 @@ impl Tables {
         self.all.last_mut().into_iter().for_each(|table| table.count += rows);
     }
 
-    pub fn ids(&self) -> Vec<Uuid> {
-        let cells = self.all.iter().flat_map(|table| &table.rows).flat_map(|row| &row.cells);
-        cells.flat_map(|cell| guids(&cell.shown(self.lang)).map(|(_, id)| id).collect::<Vec<_>>()).collect()
+    pub fn cards(&self) -> Vec<Card> {
+        self.all.iter().map(|table| table.card(&self.r)).collect()
+    }
+
+    pub fn with_downloads(&self) -> Vec<Card> {
+        let with_downloads = |table: &Paged| {
+            let link = |(name, format)| {
+                Button::link(name, with(&self.r.here_with("format", format), "table", table.section.key))
+            };
+            let formats =
+                [(words!("xlsx"), "xlsx"), (words!("csv"), "csv")].into_iter().filter(|_| !table.rows.is_empty());
+            Card { downloads: formats.map(link).collect(), ..table.card(&self.r) }
+        };
+        self.all.iter().map(with_downloads).collect()
     }
 }
 
@@ -84,7 +77,7 @@ impl Sink for Tables {
     fn begin(&mut self, section: Section) -> Result<()> {
         let asked = self.asked_page(section.key);
         let follows_the_end = asked.is_none() && OPENING_AT_THE_END.contains(&section.key);
-        self.all.push(Table { section, rows: Vec::new(), count: 0, page: asked.unwrap_or(0), follows_the_end });
+        self.all.push(Paged { section, rows: Vec::new(), count: 0, page: asked.unwrap_or(0), follows_the_end });
         Ok(())
     }
 
@@ -100,8 +93,9 @@ impl Sink for Tables {
                 return Ok(());
             }
         }
-        let (cells, is_total) = table.section.lay_out(row, self.lang);
-        table.rows.push(Laid { cells, is_total, account: row.json()["accountId"].as_str().map(Into::into) });
+        let (cells, is_total) = table.section.lay_out(row);
+        let account = row.json()["accountId"].as_str().map(|id| format!("/console/accounts/{id}"));
+        table.rows.push(LaidOut { cells, is_total, account });
         Ok(())
     }
 
@@ -110,92 +104,72 @@ impl Sink for Tables {
     }
 }
 
-impl Table {
-    /// Its rows without the columns that are empty throughout.
-    pub fn rows(&self, f: &ConsoleRequest) -> Vec<ShownRow> {
+impl Paged {
+    /// Without the columns that are empty throughout.
+    fn card(&self, r: &ConsoleRequest) -> Card {
         let is_filled = |at: &usize| self.rows.iter().any(|row| row.cells[*at] != Cell::Empty);
         let columns: Vec<_> = self.section.shown().enumerate().filter(|(at, _)| is_filled(at)).collect();
         let has_labels = columns.iter().any(|(_, (name, _))| ["name", "number"].contains(name));
-        let (under, beside): (Vec<_>, Vec<_>) =
-            columns.iter().partition(|(_, (name, _))| columns.len() > COLUMNS_MAX && REMARKS.contains(name));
-        let shown = |row: &Laid| {
-            let [cells, mut remarks] = [&beside, &under].map(|columns: &Vec<&(usize, &(&str, Words))>| {
-                let cell = |(at, (name, heading)): &&(usize, &(&str, Words))| Shown {
-                    heading: f.lang.say(*heading).replace(" ₽", "\u{a0}₽"),
-                    ..Self::show(f, name, &row.cells[*at], row.account.as_deref(), has_labels)
-                };
-                columns.iter().map(cell).collect::<Vec<_>>()
-            });
-            remarks.retain(|remark| !remark.text.is_empty() && cells.iter().all(|cell| cell.text != remark.text));
-            ShownRow { cells, remarks, is_total: row.is_total }
+        let is_a_remark = |name| columns.len() > COLUMNS_MAX && REMARKS.contains(name);
+        let (under, beside): (Vec<_>, Vec<_>) = columns.iter().partition(|(_, (name, _))| is_a_remark(name));
+        let shown = |row: &LaidOut| {
+            let value = |&&(at, (name, _)): &&(usize, &(&str, Words))| {
+                value(r, (name, &row.cells[at]), row.account.as_deref(), has_labels)
+            };
+            let values: Vec<_> = beside.iter().map(value).collect();
+            let remarks = under.iter().map(|column| (column.1.1, value(column)));
+            let remarks =
+                remarks.filter(|(_, remark)| !remark.is_empty() && values.iter().all(|it| it.cell != remark.cell));
+            kernel_pages::Row { remarks: remarks.collect(), values, is_total: row.is_total }
         };
-        self.rows.iter().map(shown).collect()
-    }
-
-    /// Each column's heading, and whether it is of numbers.
-    pub fn headings(rows: &[ShownRow]) -> Vec<(&str, bool)> {
-        let first = rows.first().into_iter().flat_map(|row| &row.cells).enumerate();
-        first
-            .map(|(at, cell)| (cell.heading.as_str(), rows.iter().any(|row| row.cells[at].class == "number")))
-            .collect()
-    }
-
-    fn show(f: &ConsoleRequest, column: &str, cell: &Cell, account: Option<&str>, has_labels: bool) -> Shown {
-        let text = cell.shown(f.lang);
-        let (whole, account) = (Uuid::try_parse(&text).ok(), account.map(|id| format!("/console/accounts/{id}")));
-        let to = |page: &str, id: &dyn ToString| Some(format!("/console/{page}{}", id.to_string()));
-        let (class, text, link) = match (column, cell, whole) {
-            (_, Cell::Empty, _) => ("", text, None),
-            ("position" | "reversed_at", Cell::Count(at @ 1..), _) => ("time", format!("№ {at}"), to("facts/", at)),
-            ("id" | "letter_id", Cell::Count(id), _) => ("time", format!("№ {id}"), to("letters/", id)),
-            (_, Cell::Count(_) | Cell::Money(_), _) => ("number", unbroken(&text), None),
-            (_, Cell::Time(_) | Cell::Day(_), _) => ("date", text, None),
-            ("request_id", _, Some(id)) => ("id", short(id), to("approvals/", &id)),
-            ("id", _, Some(id)) if f.path() == "/console/directory" => ("id", short(id), to("directory?id=", &id)),
-            ("actor" | "approver" | "dismissed_by", ..) => ("prose", f.person(&text), None),
-            ("act", ..) => ("", text, account.map(|it| f.in_period(&(it + "/act")))),
-            (.., Some(id)) if !TYPED.contains(&column) => {
-                let text = if has_labels { short(id) } else { f.id(&id) };
-                let link =
-                    account.filter(|_| column == "holder_id").map(|it| f.in_period(&it)).or(to("search?q=", &id));
-                (if text == short(id) { "id" } else { "prose" }, text, link)
-            }
-            ("account" | "account_kind" | "name", ..) if account.is_some() => (
-                "prose",
-                if column == "name" { text } else { f.plain(f.name(&text)) },
-                account.map(|it| f.in_period(&it)),
-            ),
-            ("hash", ..) => ("id", format!("{text:.16}…"), None),
-            ("number" | "inn", ..) => ("time", text, None),
-            (_, Cell::Text(_), _) if TYPED.contains(&column) || column == "purpose" => ("prose", text, None),
-            _ => ("prose", f.plain(f.name(&text)), None),
-        };
-        Shown { heading: String::new(), text, class, link, whole }
-    }
-
-    pub fn pages(&self) -> usize {
-        self.count.div_ceil(PAGE_ROWS)
-    }
-
-    /// From 1.
-    pub fn number(&self) -> usize {
-        self.page + 1
-    }
-
-    /// The first, previous, next and last page, where each is another.
-    pub fn other_pages(&self, f: &ConsoleRequest) -> Vec<(&'static str, String)> {
-        let (now, last, key) = (self.number(), self.pages(), self.section.key);
-        let pages = [
-            (f.t("First", "В начало"), 1, now > 2),
-            (f.t("Previous", "Назад"), (now - 1).min(last), now > 1),
-            (f.t("Next", "Дальше"), now + 1, now < last),
-            (f.t("Last", "В конец"), last, now + 1 < last),
+        let (page, pages, key) = (self.page + 1, self.count.div_ceil(PAGE_ROWS), self.section.key);
+        let caption = phrase!("page-of-pages", page, pages, rows = self.count).into();
+        let headings = beside.iter().map(|(_, (_, heading))| *heading).collect();
+        let card = Card::titled(key, self.section.title).table(Table {
+            headings,
+            rows: self.rows.iter().map(shown).collect(),
+            caption,
+        });
+        let others = [
+            (words!("first"), 1, page > 2),
+            (words!("previous"), (page - 1).min(pages), page > 1),
+            (words!("next"), page + 1, page < pages),
+            (words!("last"), pages, page + 1 < pages),
         ];
-        let link = |(name, page, _)| (name, format!("{}#{key}", f.here_with(&format!("page-{key}"), page)));
-        pages.into_iter().filter(|(.., exists)| *exists).map(link).collect()
+        let link = |(name, page, _)| Button::link(name, format!("{}#{key}", r.here_with(&format!("page-{key}"), page)));
+        others.into_iter().filter(|(.., exists)| *exists).map(link).fold(card, Card::link)
     }
+}
 
-    pub fn download(&self, f: &ConsoleRequest, format: &str) -> String {
-        with(&f.here_with("format", format), "table", self.section.key)
-    }
+/// `has_labels` if other columns have the names of its ids.
+fn value(r: &ConsoleRequest, (column, cell): (&str, &Cell), account: Option<&str>, has_labels: bool) -> Value {
+    let of_account = |page: &str| account.map(|account| r.in_period(&format!("{account}{page}")));
+    let (setting, value) = match (column, cell) {
+        (_, Cell::Empty) => ("", Value::default()),
+        ("position" | "reversed_at", Cell::Count(at @ 1..)) => ("time", fact_link(*at)),
+        ("id" | "letter_id", Cell::Count(id)) => ("time", letter_link(*id)),
+        ("seal", Cell::Count(at)) => ("", Value::link(words!("download"), format!("/console/periods/seal?close={at}"))),
+        // Its heading has the ruble's sign.
+        (_, Cell::Count(_) | Cell::Money(_)) => ("number", cell.shown(r.lang).replace(' ', "\u{a0}").into()),
+        (_, Cell::Time(_) | Cell::Day(_)) => ("date", cell.into()),
+        ("request_id", Cell::Id(id)) => ("id", Value::link(short(*id), format!("/console/approvals/{id}"))),
+        ("id", Cell::Id(id)) if r.path() == "/console/directory" => {
+            ("id", Value::link(short(*id), format!("?id={id}")))
+        }
+        ("actor" | "approver" | "dismissed_by", Cell::Text(actor)) => ("prose", Cell::person(actor).into()),
+        ("act", _) => ("", Value { link: of_account("/act"), ..cell.into() }),
+        (_, Cell::Id(id)) => {
+            let link = of_account("").filter(|_| column == "holder_id").or(search_link(*id).link);
+            if has_labels {
+                ("id", Value { link, ..short(*id).into() })
+            } else {
+                ("prose", Value { link, ..id.into() })
+            }
+        }
+        ("account" | "account_kind" | "name", _) => ("prose", Value { link: of_account(""), ..cell.into() }),
+        ("hash", Cell::Text(hash)) => ("id", format!("{hash:.16}…").into()),
+        ("number" | "inn", _) => ("time", cell.into()),
+        _ => ("prose", cell.into()),
+    };
+    Value { setting: Some(setting), whole: if let Cell::Id(id) = cell { Some(*id) } else { None }, ..value }
 }

@@ -2,21 +2,18 @@ use axum::{
     Json,
     extract::{Path, Query, State},
 };
-use kernel_http::{
-    paging::{Page, PageQuery},
-    problem::Problem,
-};
+use kernel_http::paging::{Page, PageQuery};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use uuid::Uuid;
-use wallet_audit::{AccountName, Labels};
+use wallet_audit::{Labels, open_account_called};
 use wallet_domain::AccountKind;
-use wallet_projections::{AccountBalance, balances_after_id, balances_of};
+use wallet_projections::{AccountBalance, balances_after_id};
 
 use crate::{
     app::App,
     error::Result,
-    extract::{Auditor, parse, typed},
+    extract::{Auditor, typed},
     views::BalanceView,
 };
 
@@ -38,8 +35,8 @@ pub struct AccountPath {
 }
 
 impl AccountPath {
-    pub fn name(&self) -> Result<AccountName> {
-        parse("account", &self.account)
+    pub async fn find(self, app: &App) -> Result<AccountBalance> {
+        app.read(async move |tx| Ok(open_account_called(tx, &self.account).await?)).await
     }
 }
 
@@ -73,17 +70,9 @@ pub async fn with_names(app: &App, accounts: Vec<AccountBalance>) -> Result<Vec<
     .await
 }
 
-pub async fn find(app: &App, name: AccountName) -> Result<AccountBalance> {
-    let found = app.read(async move |tx| {
-        let id = name.resolve(tx).await?.id();
-        Ok(balances_of(tx, [id]).await?.pop())
-    });
-    found.await?.ok_or_else(|| Problem::not_found("the account has no entries").into())
-}
-
 /// One account
 #[utoipa::path(get, path = "/accounts/{account}", tag = "Audit", params(AccountPath),
     responses((status = 200, body = BalanceView)))]
 pub async fn account(_: Auditor, State(app): State<App>, Path(path): Path<AccountPath>) -> Result<Json<BalanceView>> {
-    Ok(Json(with_names(&app, vec![find(&app, path.name()?).await?]).await?.remove(0)))
+    Ok(Json(with_names(&app, vec![path.find(&app).await?]).await?.remove(0)))
 }

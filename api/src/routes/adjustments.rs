@@ -1,29 +1,22 @@
 use axum::{
     Json,
-    extract::{Path, Query, Request, State},
+    extract::{Path, Query, Request},
     http::{Method, StatusCode},
     middleware::Next,
     response::{IntoResponse, Response},
 };
-use kernel_http::{problem::Problem, tokens::Caller};
+use kernel_http::problem::Problem;
+use kernel_values::{Phrase, phrase};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
-use wallet_audit::AccountName;
-use wallet_domain::{
-    Amount, Purpose, Timestamp,
-    rules::{
-        adjustment::Adjustment,
-        approval::{Instruction, Reversed},
-    },
-};
-use wallet_posting::{Answer, Authority};
+use wallet_domain::{Purpose, Timestamp, rules::approval::Reversed};
+use wallet_operations::{Adjust, Places, Reverse};
+use wallet_posting::{Answer, step::Mode};
 
 use crate::{
-    Permission,
-    app::App,
-    error::{Error, Result},
-    extract::{Adjuster, Permitted, by, parse, typed},
+    error::Result,
+    extract::{Acting, parse, typed},
     views::{AdjustedView, RequestView},
 };
 
@@ -46,9 +39,7 @@ pub async fn refuse_false_trials(
     let is_false =
         |name: &str| name.replace(['_', '-'], "").eq_ignore_ascii_case("dryRun") && !(has_trials && name == "dryRun");
     if request.method() == Method::POST && given.iter().any(|(name, _)| is_false(name)) {
-        return Err(
-            Problem::bad_request("only adjustments and reversals have a dry run, and it is spelled dryRun").into()
-        );
+        return Err(Problem::bad_request(phrase!("only-adjustments-and-reversals-have")).into());
     }
     Ok(next.run(request).await)
 }
@@ -66,7 +57,7 @@ pub struct NewAdjustment {
     #[schema(example = "10.00")]
     pub amount: String,
     pub reason: String,
-    /// An RFC 3339 time, or a day in Moscow. The default is now.
+    /// An RFC 3339 time, or a day in Moscow. The default is that of the letter that it settles, or else now.
     #[schema(example = "2026-03-31")]
     pub occurred_at: Option<String>,
     /// The agency in whose part of the agent's balance it counts.
@@ -90,32 +81,26 @@ pub struct NewAdjustment {
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Reversal {
     reason: String,
-    /// No earlier than the adjustment. The default is now, or for a settlement each adjustment's own time.
+    /// No earlier than the adjustment. The default is the adjustment's own time, or else the first open day.
     occurred_at: Option<String>,
 }
 
-fn time(text: Option<String>) -> Result<Option<Timestamp>> {
+fn time(text: Option<String>) -> Result<Option<Timestamp>, Phrase> {
     let time = text.filter(|text| !text.is_empty()).map(|text| Timestamp::parse_typed(&text)).transpose();
-    Ok(time.map_err(|fault| Problem::bad_request(format!("occurredAt {fault}")))?)
+    time.map_err(|fault| Phrase::from(fault).of("occurredAt"))
 }
 
 impl NewAdjustment {
-    async fn resolve(self, app: &App, caller: &Caller) -> Result<Adjustment> {
-        self.settles.map(|_| caller.require(Permission::ManageLetters)).transpose()?;
-        let (debit, credit): (AccountName, AccountName) =
-            (parse("debit", &self.debit)?, parse("credit", &self.credit)?);
-        let amount: Amount = parse("amount", &self.amount)?;
-        let (by, occurred_at) = (by(caller, &self.reason)?, time(self.occurred_at)?);
-        let (debit, credit) =
-            app.read(async move |tx| Ok((debit.resolve(tx).await?, credit.resolve(tx).await?))).await?;
-        Ok(Adjustment {
+    fn read(self) -> Result<wallet_operations::NewAdjustment, Phrase> {
+        Ok(wallet_operations::NewAdjustment {
             id: self.id,
-            debit,
-            credit,
-            amount,
-            by: by.into(),
-            occurred_at,
-            agency: self.agency_id,
+            debit: self.debit.into(),
+            credit: self.credit.into(),
+            amount: parse("amount", &self.amount)?,
+            reason: self.reason.into(),
+            actor: None,
+            occurred_at: time(self.occurred_at)?,
+            agency: self.agency_id.map(|id| id.to_string().into()),
             settles: self.settles,
             accepts_difference: self.accept_difference,
             purpose: self.purpose,
@@ -124,36 +109,18 @@ impl NewAdjustment {
     }
 }
 
-/// All of them or none.
-pub async fn post_all(app: &App, caller: &Caller, given: Vec<NewAdjustment>, trial: Trial) -> Result<Answer> {
-    let (count, mut adjustments) = (given.len(), Vec::new());
-    for (place, adjustment) in given.into_iter().enumerate() {
-        adjustments.push(adjustment.resolve(app, caller).await.map_err(|error| about(place, count, error))?);
-    }
-    instruct(app, caller, Instruction::Adjust(adjustments), trial).await
-}
-
-fn about(place: usize, count: usize, Error(problem): Error) -> Error {
-    Error(if count > 1 { problem.with_context(format_args!("adjustment {}", place + 1)) } else { problem })
-}
-
-async fn instruct(app: &App, caller: &Caller, instruction: Instruction, Trial { dry_run }: Trial) -> Result<Answer> {
-    let (authority, reader) =
-        (Authority { is_proven: true, manages_letters: caller.may(Permission::ManageLetters) }, app.reader);
-    let count = if let Instruction::Adjust(adjustments) = &instruction { adjustments.len() } else { 1 };
-    app.write(async move |writer| {
-        writer.instruct(instruction, authority, reader, dry_run).await.map_err(|error| match error.place() {
-            Some(place) => about(place, count, error.into()),
-            None => error.into(),
-        })
-    })
-    .await
+async fn post_all(acting: Acting<Adjust>, given: Vec<NewAdjustment>, trial: Trial) -> Result<Answer> {
+    let count = given.len();
+    let read =
+        |(place, new): (usize, NewAdjustment)| new.read().map_err(|fault| Places::Counted.place(fault, place, count));
+    let adjustments = given.into_iter().enumerate().map(read).collect::<Result<_, _>>()?;
+    acting.take(Adjust { adjustments, places: Places::Counted }, Mode::unless_dry_run(trial.dry_run)).await
 }
 
 impl Reversal {
-    pub async fn post(self, app: &App, caller: &Caller, what: Reversed, trial: Trial) -> Result<Answer> {
-        let (by, occurred_at) = (by(caller, &self.reason)?, time(self.occurred_at)?);
-        instruct(app, caller, Instruction::Reverse { what, by, occurred_at }, trial).await
+    async fn post(self, acting: Acting<Reverse>, what: Reversed, trial: Trial) -> Result<Answer> {
+        let request = Reverse { what, reason: self.reason, occurred_at: time(self.occurred_at)? };
+        acting.take(request, Mode::unless_dry_run(trial.dry_run)).await
     }
 }
 
@@ -179,12 +146,11 @@ fn of_one(answer: &Answer, trial: Trial) -> Response {
     (status = 200, description = "It had been posted before", body = AdjustedView),
     (status = 202, description = "It waits for approval", body = RequestView)))]
 pub async fn adjust(
-    Permitted(caller): Adjuster,
-    State(app): State<App>,
+    acting: Acting<Adjust>,
     Query(trial): Query<Trial>,
     Json(body): Json<NewAdjustment>,
 ) -> Result<Response> {
-    Ok(of_one(&post_all(&app, &caller, vec![body], trial).await?, trial))
+    Ok(of_one(&post_all(acting, vec![body], trial).await?, trial))
 }
 
 /// Posts several adjustments, all or none. Together they may settle one letter, as a commission's three shares do
@@ -193,12 +159,11 @@ pub async fn adjust(
     (status = 200, description = "Each is posted, now or before", body = Vec<AdjustedView>),
     (status = 202, description = "They wait for approval", body = RequestView)))]
 pub async fn adjust_together(
-    Permitted(caller): Adjuster,
-    State(app): State<App>,
+    acting: Acting<Adjust>,
     Query(trial): Query<Trial>,
     Json(body): Json<Vec<NewAdjustment>>,
 ) -> Result<Response> {
-    Ok(of_many(&post_all(&app, &caller, body, trial).await?, trial))
+    Ok(of_many(&post_all(acting, body, trial).await?, trial))
 }
 
 /// Undoes a manual adjustment, once. For one that settled a letter, this also needs `wallet.dead-letters.manage`
@@ -208,13 +173,12 @@ pub async fn adjust_together(
     (status = 200, description = "It had been reversed before", body = AdjustedView),
     (status = 202, description = "It waits for approval", body = RequestView)))]
 pub async fn reverse(
-    Permitted(caller): Adjuster,
-    State(app): State<App>,
+    acting: Acting<Reverse>,
     Path(id): Path<Uuid>,
     Query(trial): Query<Trial>,
     Json(body): Json<Reversal>,
 ) -> Result<Response> {
-    Ok(of_one(&body.post(&app, &caller, Reversed::Adjustment(id), trial).await?, trial))
+    Ok(of_one(&body.post(acting, Reversed::Adjustment(id), trial).await?, trial))
 }
 
 /// Undoes every adjustment that settles a letter. This also needs `wallet.dead-letters.manage`
@@ -223,11 +187,10 @@ pub async fn reverse(
     (status = 200, description = "Each is reversed, now or before", body = Vec<AdjustedView>),
     (status = 202, description = "It waits for approval", body = RequestView)))]
 pub async fn reverse_settlement(
-    Permitted(caller): Adjuster,
-    State(app): State<App>,
+    acting: Acting<Reverse>,
     Path(id): Path<i64>,
     Query(trial): Query<Trial>,
     Json(body): Json<Reversal>,
 ) -> Result<Response> {
-    Ok(of_many(&body.post(&app, &caller, Reversed::Settlement(id), trial).await?, trial))
+    Ok(of_many(&body.post(acting, Reversed::Settlement(id), trial).await?, trial))
 }

@@ -6,20 +6,24 @@ use kernel_http::paging::{Page, PageQuery};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use uuid::Uuid;
-use wallet_posting::approvals::{self, RequestState};
+use wallet_operations::{Decide, Withdraw};
+use wallet_posting::{
+    requests::{self, RequestState},
+    step::Mode,
+};
 
 use crate::{
     app::App,
     error::Result,
-    extract::{Approver, Permitted, Reason, Reviewer, typed},
-    views::{AdjustedView, RequestView},
+    extract::{Acting, Reason, Reviewer, typed},
+    views::RequestView,
 };
 
 #[derive(Default, Deserialize, IntoParams)]
 #[serde(default)]
 #[into_params(parameter_in = Query)]
 pub struct RequestQuery {
-    /// `pending`, which is the default, `approved` or `declined`.
+    /// `pending`, which is the default, `approved`, `declined` or `withdrawn`.
     #[serde(deserialize_with = "typed")]
     #[param(value_type = Option<String>, example = "pending")]
     state: Option<RequestState>,
@@ -36,7 +40,7 @@ pub async fn list_requests(
 ) -> Result<Json<Page<RequestView>>> {
     let state = query.state.unwrap_or(RequestState::Pending);
     let pager = page.of(&format!("requests {state}"))?;
-    let mut found = app.read(async move |tx| Ok(approvals::requests(tx, state).await?)).await?;
+    let mut found = app.read(async move |tx| Ok(requests::in_state(tx, state).await?)).await?;
     found.retain(|request| Some([request.number]) > pager.after);
     Ok(Json(pager.page(found, |request| [request.number], |request| RequestView::new(request, Vec::new()))))
 }
@@ -54,26 +58,31 @@ pub async fn request(_: Reviewer, State(app): State<App>, Path(id): Path<Uuid>) 
 #[utoipa::path(post, path = "/approvals/{id}/approve", tag = "Approvals", params(("id" = Uuid, Path)),
     request_body = Option<Reason>, responses((status = 200, body = RequestView)))]
 pub async fn approve(
-    Permitted(caller): Approver,
-    State(app): State<App>,
+    acting: Acting<Decide>,
     Path(id): Path<Uuid>,
-    reason: Reason,
+    Reason { reason }: Reason,
 ) -> Result<Json<RequestView>> {
-    let (by, reader) = (reason.or(&caller, "approved")?, app.reader);
-    let (request, answer) = app.write(async move |writer| Ok(writer.approve(id, &by, reader).await?)).await?;
-    Ok(Json(RequestView::new(&request, AdjustedView::all_of(&answer, false).collect())))
+    acting.take(Decide { id, approves: true, reason }, Mode::AT_ONCE).await.map(|it| Json((&it).into()))
 }
 
 /// Turns down another user's request
 #[utoipa::path(post, path = "/approvals/{id}/decline", tag = "Approvals", params(("id" = Uuid, Path)),
     request_body = Option<Reason>, responses((status = 200, body = RequestView)))]
 pub async fn decline(
-    Permitted(caller): Approver,
-    State(app): State<App>,
+    acting: Acting<Decide>,
     Path(id): Path<Uuid>,
-    reason: Reason,
+    Reason { reason }: Reason,
 ) -> Result<Json<RequestView>> {
-    let by = reason.or(&caller, "declined")?;
-    let request = app.write(async move |writer| Ok(writer.decline(id, &by).await?)).await?;
-    Ok(Json(RequestView::new(&request, Vec::new())))
+    acting.take(Decide { id, approves: false, reason }, Mode::AT_ONCE).await.map(|it| Json((&it).into()))
+}
+
+/// Takes back one's own request. This needs `wallet.adjust` or `wallet.approve`
+#[utoipa::path(post, path = "/approvals/{id}/withdraw", tag = "Approvals", params(("id" = Uuid, Path)),
+    request_body = Option<Reason>, responses((status = 200, body = RequestView)))]
+pub async fn withdraw(
+    acting: Acting<Withdraw>,
+    Path(id): Path<Uuid>,
+    Reason { reason }: Reason,
+) -> Result<Json<RequestView>> {
+    acting.take(Withdraw { id, reason }, Mode::AT_ONCE).await.map(|it| Json((&it).into()))
 }

@@ -2,12 +2,10 @@ use axum::{
     Json,
     body::Bytes,
     extract::{FromRequest, Query, Request, State},
-    http::StatusCode,
 };
 use kernel_http::problem::Problem;
 use kernel_sheets::sheet;
 use serde::Deserialize;
-use tokio::time::timeout;
 use utoipa::IntoParams;
 use wallet_audit::{
     Period,
@@ -16,7 +14,7 @@ use wallet_audit::{
 use wallet_domain::Day;
 
 use crate::{
-    app::{App, UPLOAD_TIME_MAX},
+    app::App,
     error::Result,
     extract::{Auditor, typed},
 };
@@ -52,14 +50,12 @@ pub async fn reconcile(
     Query(query): Query<BankQuery>,
     request: Request,
 ) -> Result<Json<BankReconciliation>> {
-    let encoding = query.encoding.as_deref().map(sheet::encoding).transpose().map_err(Problem::bad_request)?;
+    let encoding = query.encoding.as_deref().map(sheet::encoding).transpose()?;
     let set_aside = query.set_aside.iter().flat_map(|texts| texts.split('|')).map(Into::into).collect();
     let terms =
         Terms { period: Period::new(query.from, query.to)?, days: query.days.unwrap_or(Terms::DAYS), set_aside };
-    let turn = app.upload_turn().await?;
-    let too_slow = |_| Problem::new(StatusCode::REQUEST_TIMEOUT, "the file took more than a minute to arrive");
-    let file = timeout(UPLOAD_TIME_MAX, Bytes::from_request(request, &())).await.map_err(too_slow)?;
-    let file = file.map_err(|refusal| Problem::new(refusal.status(), refusal.body_text()))?;
+    let (file, turn) = app.uploads.receive(Bytes::from_request(request, &())).await?;
+    let file = file.map_err(|refusal| Problem::unreadable(refusal.status(), refusal.body_text()))?;
     app.read_heavy(async move |tx| {
         let (_turn, options) = (turn, sheet::Options { encoding, sheet: query.sheet });
         Ok(Json(BankStatement::read(&file, &options, &BankHeadings::default())?.compare(tx, &terms).await?.into()))

@@ -2,22 +2,20 @@ use axum::{
     Json,
     extract::{Path, Query, State},
 };
-use kernel_http::{
-    paging::{Page, PageQuery},
-    problem::Problem,
-    tokens::Caller,
-};
+use kernel_http::paging::{Page, PageQuery};
+use kernel_sheets::sheet::row_called;
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 use wallet_audit::LabelRow;
 use wallet_domain::directory::{Label, LabelChange};
-use wallet_posting::directory;
+use wallet_operations::ChangeDirectory;
+use wallet_posting::{directory, step::Mode};
 
 use crate::{
     app::App,
     error::Result,
-    extract::{Auditor, DirectoryManager, Permitted, by},
+    extract::{Acting, Auditor},
     views::ChangedView,
 };
 
@@ -56,30 +54,21 @@ pub async fn list_labels(
 /// Sets names and numbers, all or none
 #[utoipa::path(post, path = "/directory", tag = "Directory", request_body = Vec<NewLabel>,
     responses((status = 200, body = ChangedView)))]
-pub async fn change(
-    Permitted(caller): DirectoryManager,
-    State(app): State<App>,
-    Json(body): Json<Vec<NewLabel>>,
-) -> Result<Json<ChangedView>> {
+pub async fn change(acting: Acting<ChangeDirectory>, Json(body): Json<Vec<NewLabel>>) -> Result<Json<ChangedView>> {
     let change = |(place, NewLabel { id, name, inn, number })| {
-        LabelChange::new(id, Label { name, inn, number })
-            .map_err(|fault| Problem::bad_request(format!("row {place}: {fault}")))
+        LabelChange::new(id, Label { name, inn, number }).map_err(|fault| fault.at(row_called(place)))
     };
-    apply(&app, &caller, (1_usize..).zip(body).map(change).collect::<Result<_, _>>()?).await
+    apply(acting, (1..).zip(body).map(change).collect::<Result<_, _>>()?).await
 }
 
 /// Erases all that the directory has for an id
 #[utoipa::path(post, path = "/directory/{id}/erase", tag = "Directory", params(("id" = Uuid, Path)),
     responses((status = 200, body = ChangedView)))]
-pub async fn erase(
-    Permitted(caller): DirectoryManager,
-    State(app): State<App>,
-    Path(id): Path<Uuid>,
-) -> Result<Json<ChangedView>> {
-    apply(&app, &caller, vec![LabelChange::erasing(id)]).await
+pub async fn erase(acting: Acting<ChangeDirectory>, Path(id): Path<Uuid>) -> Result<Json<ChangedView>> {
+    apply(acting, vec![LabelChange::erasing(id)]).await
 }
 
-async fn apply(app: &App, caller: &Caller, changes: Vec<LabelChange>) -> Result<Json<ChangedView>> {
-    let by = by(caller, "through the API")?;
-    app.write(async move |writer| Ok(Json(writer.change_directory(&changes, &by).await?.into()))).await
+async fn apply(acting: Acting<ChangeDirectory>, changes: Vec<LabelChange>) -> Result<Json<ChangedView>> {
+    let changed = acting.take(ChangeDirectory { changes, reason: "through the API" }, Mode::AT_ONCE).await?;
+    Ok(Json((&changed).into()))
 }

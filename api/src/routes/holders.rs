@@ -12,13 +12,11 @@ use kernel_http::{
 };
 use kernel_sheets::report::Sink;
 use kernel_store::ReadTx;
+use kernel_values::phrase;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
-use wallet_audit::{
-    KnownAt, Labels, Period,
-    statement::{Scope, Statement},
-};
+use wallet_audit::{KnownAt, Labels, Period, statement::Scope, titles};
 use wallet_domain::{Account, AccountKind, Day, OperationKind};
 use wallet_projections::{EntryFilter, agent_parts, balances_of, entry_totals, latest_entries};
 
@@ -168,7 +166,7 @@ fn of_kind(mut accounts: Vec<Account>, kind: Option<AccountKind>) -> Result<Vec<
     let own: Vec<_> = accounts.iter().map(|account| account.kind().name()).collect();
     accounts.retain(|account| kind.is_none_or(|kind| kind == account.kind()));
     if accounts.is_empty() {
-        return Err(Problem::bad_request(format!("accountKind: expected one of {}", own.join(", "))).into());
+        return Err(Problem::bad_request(phrase!("other-account-kind", kinds = own.join(", "))).into());
     }
     Ok(accounts)
 }
@@ -181,7 +179,7 @@ async fn statement(
     export: ExportQuery,
 ) -> Result<Response> {
     if query.kind.is_some() {
-        return Err(Problem::bad_request("kind: a statement has entries of every kind").into());
+        return Err(Problem::bad_request(phrase!("kind-statement-has-entries-of-every")).into());
     }
     let (accounts, period) = (of_kind(accounts, query.account_kind)?, Period::new(query.from, query.to)?);
     let first = accounts[0];
@@ -191,13 +189,11 @@ async fn statement(
     let account = match &open[..] {
         [] => first,
         [only] => only.account,
-        _ => return Err(Problem::bad_request("the user has two accounts; choose one with accountKind").into()),
+        _ => return Err(Problem::bad_request(phrase!("user-has-two-accounts")).into()),
     };
     let write = async move |tx: &mut ReadTx, sink: &mut dyn Sink| {
         let scope = Scope { account, period, known: KnownAt::position(None, tx).await? };
-        let mut statement = Statement::open(tx, scope, None, export::ROWS_MAX as i64 + 1).await?;
-        statement.shows_reasons = false;
-        Ok(statement.write(tx, scope, sink).await?)
+        export::write_statement(tx, scope, false, sink).await
     };
-    export.download(app, caller, (format!("statement of {account}"), period), write).await
+    export.download(app, caller, (titles::statement(account), period), write).await
 }

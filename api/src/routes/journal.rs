@@ -6,6 +6,7 @@ use kernel_http::{
     paging::{Page, PageQuery},
     problem::Problem,
 };
+use kernel_values::phrase;
 use serde::Deserialize;
 use utoipa::IntoParams;
 use wallet_audit::verification::Verified;
@@ -47,7 +48,7 @@ pub async fn find(app: &App, position: i64) -> Result<Listed> {
         let records = wallet_journal::records_at(tx, [position]).await?;
         Ok(with_balances(tx, records, |_| true).await?.pop())
     });
-    found.await?.ok_or_else(|| Problem::not_found(format!("there is no fact at position {position}")).into())
+    found.await?.ok_or_else(|| Problem::not_found(phrase!("there-is-no-fact-at-position", position)).into())
 }
 
 /// One fact, with its entries and origin

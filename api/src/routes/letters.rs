@@ -7,18 +7,23 @@ use kernel_http::{
     paging::{Page, PageQuery},
     problem::Problem,
 };
-use kernel_store::ReadTx;
+use kernel_store::StoreError;
+use kernel_values::{Phrase, phrase};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
-use wallet_domain::{Attribution, Code, letter};
+use wallet_domain::{Code, letter, term};
 use wallet_events::{Message, TopicNames};
-use wallet_posting::letters::{self, Letter, LetterFilter, Listing};
+use wallet_operations::{ChosenLetters, HandleLetters, LetterAction};
+use wallet_posting::{
+    letters::{self, Letter, LetterFilter, Listing},
+    step::Mode,
+};
 
 use crate::{
     app::App,
     error::Result,
-    extract::{Auditor, LetterManager, Permitted, Reason, by, typed},
+    extract::{Acting, Auditor, Reason, typed},
     views::{LetterGroupView, LetterView, LetterWithMessageView},
 };
 
@@ -49,13 +54,6 @@ pub struct Dismissal {
     pub reason: String,
 }
 
-pub enum Action {
-    Replay(Attribution),
-    Reopen(Attribution),
-    /// With whether to take waiting letters too.
-    Dismiss(Attribution, bool),
-}
-
 impl LetterQuery {
     pub fn filter(&self) -> Result<LetterFilter> {
         Ok(LetterFilter {
@@ -65,7 +63,7 @@ impl LetterQuery {
                 .as_deref()
                 .map(|name| TopicNames::default().parse(name))
                 .transpose()
-                .map_err(Problem::bad_request)?,
+                .map_err(Phrase::verbatim)?,
             code: self.code,
             field: self.field.clone(),
             holder: self.holder_id,
@@ -76,60 +74,26 @@ impl LetterQuery {
     }
 }
 
-/// At least `wanted` letters after one, if there are so many, oldest first.
-pub async fn gather(tx: &mut ReadTx, filter: LetterFilter, after: i64, wanted: i64) -> Result<Vec<Letter>> {
-    let (mut listing, mut found) = (Listing::new(tx, filter, after).await?, Vec::new());
-    while (found.len() as i64) < wanted
-        && let Some(page) = listing.next_page(tx).await?
-    {
-        found.extend(page);
-    }
-    Ok(found)
-}
-
-pub async fn page(app: &App, query: &LetterQuery, page: &PageQuery) -> Result<Page<Letter>> {
-    let (filter, pager) = (query.filter()?, page.of(&format!("letters {query:?}"))?);
-    let ([after], wanted) = (pager.after.unwrap_or([0]), pager.wanted());
-    let found = app.read(async move |tx| gather(tx, filter, after, wanted).await).await?;
-    Ok(pager.page(found, |letter| [letter.id], Clone::clone))
-}
-
 pub async fn find(app: &App, id: i64) -> Result<(Letter, Message)> {
     app.read(async move |tx| {
-        let letter = letters::by_ids(tx, &[id])
-            .await?
-            .pop()
-            .ok_or_else(|| Problem::not_found(format!("there is no dead letter {id}")))?;
-        let message = letters::message_of(tx, &letter).await?;
-        Ok((letter, message))
+        let letter = letters::named(tx, &[id]).await?.remove(0);
+        letters::message_of(tx, &letter).await.map(|message| (letter, message)).map_err(Into::into)
     })
     .await
 }
 
-pub async fn act(app: &App, ids: Vec<i64>, action: Action) -> Result<()> {
-    let reader = app.reader;
-    app.write(async move |writer| {
-        let (done, by, result) = match &action {
-            Action::Replay(by) => ("letters-replayed", by, writer.replay(&ids, reader, by).await),
-            Action::Reopen(by) => ("letters-reopened", by, writer.reopen(&ids, reader, by).await),
-            Action::Dismiss(by, waiting_too) => ("letters-dismissed", by, writer.dismiss(&ids, by, *waiting_too).await),
-        };
-        Ok(result.inspect(|()| tracing::info!(actor = by.actor, count = ids.len(), first = ids.first(), "{done}"))?)
-    })
-    .await
-}
-
-pub async fn act_on_one(app: &App, id: i64, action: Action) -> Result<Json<LetterView>> {
-    find(app, id).await?;
-    let is_dismissal = matches!(action, Action::Dismiss(..));
-    act(app, vec![id], action).await?;
+/// Answers with the letter as it then is.
+async fn handle(
+    acting: Acting<HandleLetters>,
+    app: &App,
+    (action, id): (LetterAction, i64),
+    reason: Option<String>,
+) -> Result<Json<LetterView>> {
+    acting.take(HandleLetters { action, chosen: ChosenLetters::Named(vec![id]), reason }, Mode::AT_ONCE).await?;
     let (letter, _) = find(app, id).await?;
-    if is_dismissal && letter.status.state() != letter::State::Dismissed {
-        return Err(Problem::new(
-            StatusCode::CONFLICT,
-            format!("letter {id} is {}, and stays so", letter.status.state()),
-        )
-        .into());
+    let state = letter.status.state();
+    if action == LetterAction::Dismiss && state != letter::State::Dismissed {
+        return Err(Problem::new(StatusCode::CONFLICT, phrase!("letter-stays", id, state = term(state))).into());
     }
     Ok(Json((&letter).into()))
 }
@@ -143,8 +107,19 @@ pub async fn list_letters(
     Query(query): Query<LetterQuery>,
     Query(paging): Query<PageQuery>,
 ) -> Result<Json<Page<LetterView>>> {
-    let Page { items, next_cursor } = page(&app, &query, &paging).await?;
-    Ok(Json(Page { items: items.iter().map(Into::into).collect(), next_cursor }))
+    let (filter, pager) = (query.filter()?, paging.of(&format!("letters {query:?}"))?);
+    let ([after], wanted) = (pager.after.unwrap_or([0]), pager.wanted().try_into().unwrap_or_default());
+    let found = app.read(async move |tx| {
+        let (listing, mut found) = (Listing::new(tx, filter, after).await?, Vec::new());
+        listing
+            .each(tx, wanted, |letter| {
+                found.push(letter);
+                Ok::<_, StoreError>(())
+            })
+            .await?;
+        Ok(found)
+    });
+    Ok(Json(pager.page(found.await?, |letter| [letter.id], |letter| letter.into())))
 }
 
 /// Dead letters by topic, code and field, the largest group first
@@ -172,34 +147,34 @@ pub async fn letter(_: Auditor, State(app): State<App>, Path(id): Path<i64>) -> 
 #[utoipa::path(post, path = "/dead-letters/{id}/replay", tag = "Dead letters", params(("id" = i64, Path, example = 1)),
     request_body = Option<Reason>, responses((status = 200, body = LetterView)))]
 pub async fn replay_letter(
-    Permitted(caller): LetterManager,
+    acting: Acting<HandleLetters>,
     State(app): State<App>,
     Path(id): Path<i64>,
     reason: Reason,
 ) -> Result<Json<LetterView>> {
-    act_on_one(&app, id, Action::Replay(reason.or(&caller, "replayed")?)).await
+    handle(acting, &app, (LetterAction::Replay, id), reason.reason).await
 }
 
 /// Closes an open letter in the token's user's name
 #[utoipa::path(post, path = "/dead-letters/{id}/dismiss", tag = "Dead letters", params(("id" = i64, Path, example = 1)),
     request_body = Dismissal, responses((status = 200, body = LetterView)))]
 pub async fn dismiss_letter(
-    Permitted(caller): LetterManager,
+    acting: Acting<HandleLetters>,
     State(app): State<App>,
     Path(id): Path<i64>,
     Json(body): Json<Dismissal>,
 ) -> Result<Json<LetterView>> {
-    act_on_one(&app, id, Action::Dismiss(by(&caller, &body.reason)?, true)).await
+    handle(acting, &app, (LetterAction::Dismiss, id), Some(body.reason)).await
 }
 
 /// Undoes a dismissal, and retries the letter at once
 #[utoipa::path(post, path = "/dead-letters/{id}/reopen", tag = "Dead letters", params(("id" = i64, Path, example = 1)),
     request_body = Option<Reason>, responses((status = 200, body = LetterView)))]
 pub async fn reopen_letter(
-    Permitted(caller): LetterManager,
+    acting: Acting<HandleLetters>,
     State(app): State<App>,
     Path(id): Path<i64>,
     reason: Reason,
 ) -> Result<Json<LetterView>> {
-    act_on_one(&app, id, Action::Reopen(reason.or(&caller, "reopened")?)).await
+    handle(acting, &app, (LetterAction::Reopen, id), reason.reason).await
 }

@@ -12,7 +12,7 @@ mod periods;
 pub mod reports;
 
 use axum::{Router, extract::DefaultBodyLimit, middleware};
-use kernel_http::problem::Problem;
+use kernel_http::{Uploads, problem::Problem};
 use utoipa::{
     OpenApi,
     openapi::{
@@ -23,7 +23,7 @@ use utoipa::{
 };
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use crate::app::{App, UPLOAD_BYTES_MAX};
+use crate::app::App;
 
 #[derive(OpenApi)]
 #[openapi(
@@ -57,7 +57,9 @@ pub fn router() -> Router<App> {
         .routes(routes!(reports::postings))
         .routes(routes!(reports::export_postings))
         .routes(routes!(reports::export_act))
-        .merge(OpenApiRouter::default().routes(routes!(bank::reconcile)).layer(DefaultBodyLimit::max(UPLOAD_BYTES_MAX)))
+        .merge(
+            OpenApiRouter::default().routes(routes!(bank::reconcile)).layer(DefaultBodyLimit::max(Uploads::BYTES_MAX)),
+        )
         .routes(routes!(periods::list_periods))
         .routes(routes!(periods::close))
         .routes(routes!(periods::reopen))
@@ -82,6 +84,7 @@ pub fn router() -> Router<App> {
         .routes(routes!(approvals::request))
         .routes(routes!(approvals::approve))
         .routes(routes!(approvals::decline))
+        .routes(routes!(approvals::withdraw))
         .route_layer(middleware::from_fn(adjustments::refuse_false_trials));
     let (router, mut document) = OpenApiRouter::with_openapi(Document::openapi())
         .routes(routes!(holders::my_wallet))

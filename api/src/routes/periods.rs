@@ -2,14 +2,14 @@ use axum::{Json, extract::State};
 use kernel_http::paging::Page;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use wallet_audit::{closing, seal::Seal};
-use wallet_domain::ActionKind;
-use wallet_posting::periods;
+use wallet_audit::seal::Seal;
+use wallet_operations::{ClosePeriod, ReopenPeriod};
+use wallet_posting::{periods, step::Mode};
 
 use crate::{
     app::App,
     error::Result,
-    extract::{Auditor, Closer, Permitted, by, parse},
+    extract::{Acting, Auditor, parse},
     views::CloseView,
 };
 
@@ -56,34 +56,24 @@ pub async fn list_periods(_: Auditor, State(app): State<App>) -> Result<Json<Pag
 #[utoipa::path(post, path = "/periods/close", tag = "Periods", request_body = NewClose,
     responses((status = 200, body = ClosedView)))]
 pub async fn close(
-    Permitted(caller): Closer,
+    acting: Acting<ClosePeriod>,
     State(app): State<App>,
     Json(body): Json<NewClose>,
 ) -> Result<Json<ClosedView>> {
-    let (to, closer, accepts) = (parse("to", &body.to)?, by(&caller, &body.reason)?, body.accept_open_letters);
-    let extent = closing::Extent::of_close(body.seal);
-    let verified_to =
-        app.read_heavy(async move |tx| Ok(closing::check(tx, to, accepts, extent, &|_, _| {}).await?)).await?;
-    let close =
-        app.write(async move |writer| Ok(writer.close_period((to, verified_to), &closer, accepts).await?)).await?;
-    let mut view = ClosedView { close: (&close).into(), seal: None };
-    if body.seal {
-        let seal = app.read_heavy(async move |tx| Ok(Seal::make(tx, close.from, to).await?)).await?;
-        let sealer = by(&caller, &seal.in_words())?;
-        app.write(async move |writer| Ok(writer.record_export(ActionKind::Seal, &sealer).await?)).await?;
-        view.seal = Some(seal);
-    }
-    Ok(Json(view))
+    let NewClose { to, reason, accept_open_letters: accepts_open_letters, seal: is_sealed } = body;
+    let request = ClosePeriod { to: parse("to", &to)?, reason, accepts_open_letters, verifies_all: is_sealed };
+    let close = acting.take(request, Mode::AT_ONCE).await?;
+    let seal = if is_sealed { Some(app.seal(close.clone(), acting.name()).await?) } else { None };
+    Ok(Json(ClosedView { close: (&close).into(), seal }))
 }
 
 /// Undoes the last close
 #[utoipa::path(post, path = "/periods/reopen", tag = "Periods", request_body = Reopening,
     responses((status = 200, body = CloseView)))]
 pub async fn reopen(
-    Permitted(caller): Closer,
-    State(app): State<App>,
-    Json(body): Json<Reopening>,
+    acting: Acting<ReopenPeriod>,
+    Json(Reopening { reason, to }): Json<Reopening>,
 ) -> Result<Json<CloseView>> {
-    let (by, expected) = (by(&caller, &body.reason)?, body.to.map(|day| parse("to", &day)).transpose()?);
-    app.write(async move |writer| Ok(Json((&writer.reopen_period(&by, expected).await?).into()))).await
+    let to = to.map(|day| parse("to", &day)).transpose()?;
+    Ok(Json((&acting.take(ReopenPeriod { to, reason }, Mode::AT_ONCE).await?).into()))
 }

@@ -4,6 +4,7 @@ use axum::{
     response::Response,
 };
 use kernel_http::paging::{Page, PageQuery};
+use kernel_sheets::report::Sink;
 use kernel_store::ReadTx;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -12,11 +13,12 @@ use wallet_audit::{
     act::Act,
     postings::Postings,
     statement::{Scope, Statement, StatementEntry},
+    titles,
     trial_balance::TrialBalance,
 };
 use wallet_domain::{Account, Timestamp};
 
-use super::accounts::{self, AccountPath};
+use super::accounts::AccountPath;
 use crate::{
     app::App,
     error::Result,
@@ -42,7 +44,7 @@ pub async fn statement_page(
     page: &PageQuery,
 ) -> Result<StatementPage> {
     let period = query.period()?;
-    let pager = page.of(&format!("statement of {account} {period}"))?;
+    let pager = page.of(&period.title(titles::statement(account)).to_string())?;
     let work = async move |tx: &mut ReadTx| {
         let known_at = pager.after.map(|[known, _, _]| KnownAt::Position(known)).or(query.known_at);
         let known = KnownAt::position(known_at, tx).await?;
@@ -67,7 +69,7 @@ pub async fn statement(
     Query(query): Query<PeriodQuery>,
     Query(page): Query<PageQuery>,
 ) -> Result<Json<StatementPage>> {
-    let account = accounts::find(&app, path.name()?).await?.account;
+    let account = path.find(&app).await?.account;
     statement_page(&app, account, query, &page).await.map(Json)
 }
 
@@ -81,15 +83,12 @@ pub async fn export_statement(
     Query(query): Query<PeriodQuery>,
     Query(export): Query<ExportQuery>,
 ) -> Result<Response> {
-    let (account, period) = (accounts::find(&app, path.name()?).await?.account, query.period()?);
-    let download =
-        export.download(&app, &caller, (format!("statement of {account}"), period), async move |tx, sink| {
-            let scope = Scope { account, period, known: KnownAt::position(query.known_at, tx).await? };
-            let statement = Statement::open(tx, scope, None, export::ROWS_MAX as i64 + 1).await?;
-            export::check_rows(statement.entries_left())?;
-            Ok(statement.write(tx, scope, sink).await?)
-        });
-    download.await
+    let (account, period) = (path.find(&app).await?.account, query.period()?);
+    let write = async move |tx: &mut ReadTx, sink: &mut dyn Sink| {
+        let known = KnownAt::position(query.known_at, tx).await?;
+        export::write_statement(tx, Scope { account, period, known }, true, sink).await
+    };
+    export.download(&app, &caller, (titles::statement(account), period), write).await
 }
 
 pub async fn read_trial_balance(tx: &mut ReadTx, query: PeriodQuery) -> Result<TrialBalance> {
@@ -127,7 +126,7 @@ pub async fn export_trial_balance(
     Query(query): Query<PeriodQuery>,
     Query(export): Query<ExportQuery>,
 ) -> Result<Response> {
-    let what = ("trial balance".into(), query.period()?);
+    let what = (titles::TRIAL_BALANCE.into(), query.period()?);
     export
         .download(&app, &caller, what, async move |tx, sink| Ok(read_trial_balance(tx, query).await?.write(sink)?))
         .await
@@ -153,7 +152,7 @@ pub async fn export_postings(
     Query(query): Query<PeriodQuery>,
     Query(export): Query<ExportQuery>,
 ) -> Result<Response> {
-    let what = ("postings".into(), query.period()?);
+    let what = (titles::POSTINGS.into(), query.period()?);
     export.download(&app, &caller, what, async move |tx, sink| Ok(read_postings(tx, query).await?.write(sink)?)).await
 }
 
@@ -166,8 +165,8 @@ pub async fn export_act(
     Path(path): Path<AccountPath>,
     Query(query): Query<PeriodQuery>,
 ) -> Result<Response> {
-    let (account, company) = (accounts::find(&app, path.name()?).await?.account, app.company.clone());
-    let what = (format!("act of {account}"), query.period()?);
+    let (account, company) = (path.find(&app).await?.account, app.company.clone());
+    let what = (titles::act(account), query.period()?);
     let make = async move |tx: &mut ReadTx, days, file: &mut Vec<u8>| {
         let known = KnownAt::position(query.known_at, tx).await?;
         Ok(Act::read(tx, account, days, known, company).await?.write(file)?)

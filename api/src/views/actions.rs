@@ -1,10 +1,13 @@
+use kernel_values::Cell;
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 use wallet_audit::Time;
-use wallet_domain::{Action, ActionKind};
+use wallet_domain::{Action, ActionKind, term};
 use wallet_journal::actions::Logged;
-use wallet_posting::directory::Changed;
+use wallet_posting::{directory::Changed, periods, phrase_in};
+
+use crate::catalogs::CATALOGS;
 
 #[derive(Debug, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -24,7 +27,7 @@ pub struct ActionView {
 
 impl From<&Logged> for ActionView {
     fn from(Logged { number, action, hash }: &Logged) -> Self {
-        let Action { kind, at, actor, reason, letter, about, detail } = action;
+        let Action { kind, at, actor, reason, letter, about, .. } = action;
         Self {
             number: *number,
             action: kind.name(),
@@ -33,10 +36,30 @@ impl From<&Logged> for ActionView {
             reason: reason.clone(),
             letter_id: *letter,
             request_id: about.filter(|_| letter.is_none()),
-            outcome: detail.as_ref().filter(|_| *kind != ActionKind::Request).cloned(),
+            outcome: Self::outcome(action).map(|outcome| outcome.to_string()),
             hash: hash.to_string(),
         }
     }
+}
+
+impl ActionView {
+    /// A reason that the wallet gives by default is one of its terms.
+    pub fn reason(action: &Action) -> Cell {
+        let export =
+            action.detail.as_deref().filter(|_| is_an_export(action)).and_then(|detail| phrase_in(detail, &CATALOGS));
+        export.map_or_else(|| term(&action.reason), Cell::from)
+    }
+
+    pub fn outcome(action: &Action) -> Option<Cell> {
+        let detail =
+            action.detail.as_deref().filter(|_| action.kind != ActionKind::Request && !is_an_export(action))?;
+        let close = (action.kind == ActionKind::Close).then(|| periods::outcome_of(action)).flatten();
+        Some(close.or_else(|| phrase_in(detail, &CATALOGS)).map_or_else(|| term(detail), Cell::from))
+    }
+}
+
+fn is_an_export(action: &Action) -> bool {
+    matches!(action.kind, ActionKind::Export | ActionKind::Seal)
 }
 
 /// What a change did to the directory, in rows.
@@ -48,8 +71,8 @@ pub struct ChangedView {
     unchanged: usize,
 }
 
-impl From<Changed> for ChangedView {
-    fn from(Changed { added, changed, erased, unchanged }: Changed) -> Self {
+impl From<&Changed> for ChangedView {
+    fn from(&Changed { added, changed, erased, unchanged, .. }: &Changed) -> Self {
         Self { added, changed, erased, unchanged }
     }
 }

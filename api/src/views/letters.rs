@@ -1,3 +1,4 @@
+use kernel_values::Phrase;
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -12,7 +13,7 @@ use super::OriginView;
 pub struct LetterView {
     id: i64,
     code: &'static str,
-    reason: String,
+    reason: Phrase,
     topic: &'static str,
     source_id: Option<Uuid>,
     field: Option<String>,

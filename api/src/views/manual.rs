@@ -1,15 +1,14 @@
+use kernel_values::{Door, Phrase};
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 use wallet_audit::{Date, Money, Time};
 use wallet_domain::{
     Account, Direction,
-    rules::{
-        approval::{Instruction, Reversed},
-        warnings::Warning,
-    },
+    rules::{approval::Instruction, warnings::Warning},
 };
-use wallet_posting::{Adjusted, Answer, approvals::Request};
+use wallet_operations::Decided;
+use wallet_posting::{Adjusted, Answer, requests::Request, step::Denial};
 
 #[derive(Debug, Serialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
@@ -38,7 +37,7 @@ pub struct AdjustedView {
 pub struct WarningView {
     /// `new-account`, `negative-in-the-past`, `open-letter`, `future`, `no-key` or `reversed`.
     code: &'static str,
-    words: String,
+    words: Phrase,
     account: Option<String>,
     day: Option<Date>,
     letter_id: Option<i64>,
@@ -83,12 +82,12 @@ impl From<&Warning> for WarningView {
 #[serde(rename_all = "camelCase")]
 pub struct RequestView {
     id: Uuid,
-    /// `pending`, `approved` or `declined`.
+    /// `pending`, `approved`, `declined` or `withdrawn`.
     state: &'static str,
     /// `adjustment`, `reversal` or `threshold`.
     kind: &'static str,
     /// What is asked for.
-    pub words: String,
+    pub words: Phrase,
     requested_by: String,
     requested_at: Time,
     reason: String,
@@ -103,33 +102,17 @@ pub struct RequestView {
 
 impl RequestView {
     pub fn new(request: &Request, adjustments: Vec<AdjustedView>) -> Self {
-        let (kind, words) = match &request.instruction {
-            Instruction::Adjust(rows) => {
-                let total: i128 = rows.iter().map(|row| i128::from(row.amount.kopecks().0)).sum();
-                let total = format!("{}.{:02}", total / 100, total % 100);
-                let words = match &rows[..] {
-                    [only] => format!("move {total} from {} to {}", only.debit, only.credit),
-                    _ => format!("post {} adjustments of {total} in all", rows.len()),
-                };
-                ("adjustment", words)
-            }
-            Instruction::Reverse { what: Reversed::Adjustment(id), .. } => {
-                ("reversal", format!("reverse the adjustment {id}"))
-            }
-            Instruction::Reverse { what: Reversed::Settlement(id), .. } => {
-                ("reversal", format!("reverse the settlement of letter {id}"))
-            }
-            Instruction::SetThreshold { threshold, .. } => (
-                "threshold",
-                threshold.0.map_or("turn approvals off".into(), |it| format!("require approvals only above {it}")),
-            ),
+        let kind = match &request.instruction {
+            Instruction::Adjust(_) => "adjustment",
+            Instruction::Reverse { .. } => "reversal",
+            Instruction::SetThreshold { .. } => "threshold",
         };
         let decision = request.decision.as_ref();
         Self {
             id: request.id,
             state: request.state().name(),
             kind,
-            words,
+            words: Phrase::from(&request.instruction),
             requested_by: request.by.actor.clone(),
             requested_at: Time(request.at),
             reason: request.by.reason.clone(),
@@ -142,9 +125,18 @@ impl RequestView {
     }
 
     /// With what it would do if it were approved now.
-    pub fn previewed(request: &Request, preview: &Result<Answer, String>) -> Self {
+    pub fn previewed(request: &Request, preview: &Result<Answer, Denial>) -> Self {
         let adjustments =
             preview.as_ref().map(|answer| AdjustedView::all_of(answer, true).collect()).unwrap_or_default();
-        Self { refused_because: preview.as_ref().err().cloned(), ..Self::new(request, adjustments) }
+        Self {
+            refused_because: preview.as_ref().err().map(|denial| denial.shown(Door::Api)),
+            ..Self::new(request, adjustments)
+        }
+    }
+}
+
+impl From<&Decided> for RequestView {
+    fn from(Decided { request, answer }: &Decided) -> Self {
+        Self::new(request, AdjustedView::all_of(answer, false).collect())
     }
 }

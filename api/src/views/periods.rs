@@ -24,7 +24,7 @@ pub struct CloseView {
 }
 
 impl From<&Close> for CloseView {
-    fn from(Close { from, to, position, open_letters, verified_to: _, action, reopening }: &Close) -> Self {
+    fn from(Close { from, to, position, open_letters, action, reopening, .. }: &Close) -> Self {
         Self {
             from: from.map(Date),
             to: Date(*to),

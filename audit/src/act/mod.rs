@@ -4,15 +4,15 @@ mod layout;
 
 use std::io::Write;
 
-use kernel_sheets::{Cell, Lang, rubles_in_words};
+use kernel_sheets::rubles_in_words;
 use kernel_store::ReadTx;
-use wallet_domain::{Account, Day, Kopecks, OperationKind};
+use kernel_values::{Cell, Lang, phrase};
+use wallet_domain::{Account, Day, Kopecks, OperationKind, term};
 
 use crate::{
     Error, Labels, Period, Result,
     error::add,
     statement::{Scope, Statement, StatementEntry},
-    vocabulary::russian,
 };
 
 /// The whole act is made in memory.
@@ -56,7 +56,7 @@ impl Act {
         platform: Party,
     ) -> Result<Self> {
         let account = account.without_debt();
-        let no_holder = || Error::Input(format!("an act is drawn up with a holder, and {account} has none"));
+        let no_holder = || Error::Input(phrase!("act-is-drawn-up-with-holder", account));
         let id = account.holder().ok_or_else(no_holder)?;
         let labels = Labels::of(tx, [id]).await?;
         let holder = Party {
@@ -66,7 +66,7 @@ impl Act {
         let scope = Scope { account, period: Period::new(Some(from), Some(to))?, known };
         let mut statement = Statement::open(tx, scope, None, ROWS_MAX + 1).await?;
         if statement.entries_left() as i64 > ROWS_MAX {
-            return Err(Error::Input(format!("an act has at most {ROWS_MAX} rows; choose a shorter period")));
+            return Err(Error::Input(phrase!("act-has-at-most-rows", most = ROWS_MAX)));
         }
         let mut opening = statement.balance;
         if let Some(debt) = account.debt() {
@@ -108,9 +108,10 @@ impl Act {
 
 /// An adjustment's reason is for the platform's own eyes, so it is left out.
 fn document(entry: &StatementEntry) -> String {
+    let russian = |identifier| term(identifier).shown(Lang::Ru);
     let what = match (entry.kind.0 != OperationKind::Adjustment.name(), entry.purpose) {
         (true, Some(purpose)) => format!("{}: {}", russian(entry.kind.0), russian(purpose.0).to_lowercase()),
-        (_, purpose) => russian(purpose.unwrap_or(entry.kind).0).into(),
+        (_, purpose) => russian(purpose.unwrap_or(entry.kind).0),
     };
     let paper = match (entry.receipt_id, entry.payout_order_id, &entry.document) {
         (Some(_), _, Some(number)) => format!(", поступление {number}"),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 use kernel_store::ReadTx;
+use kernel_values::phrase;
 use uuid::Uuid;
 use wallet_domain::{
     Account, Fact, Kopecks, OperationKind, Timestamp,
@@ -167,10 +168,7 @@ fn check_count(cash: usize) -> Result<()> {
     if cash <= CASH_MAX {
         return Ok(());
     }
-    Err(Error::Input(format!(
-        "the wallet has more than {CASH_MAX} receipts, payout orders and items in these days; \
-         compare a statement of fewer days"
-    )))
+    Err(Error::Input(phrase!("wallet-has-more-than-receipts", most = CASH_MAX)))
 }
 
 fn money_in(fact: &Fact) -> Kopecks {

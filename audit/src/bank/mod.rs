@@ -14,6 +14,7 @@ mod telling;
 use foldhash::HashSet;
 use kernel_sheets::sheet;
 use kernel_store::ReadTx;
+use kernel_values::phrase;
 use uuid::Uuid;
 use wallet_domain::{
     Day,
@@ -26,13 +27,14 @@ use self::{
     statement::Line,
     telling::{Subject, Telling},
 };
+use crate::{Date, Error, Labels, Period, Result, reconcile::letters_about};
+
 pub use self::{
     comparison::{BankReconciliation, Comparison},
     rows::*,
     statement::BankStatement,
     table::BankHeadings,
 };
-use crate::{Date, Error, Labels, Period, Result, reconcile::letters_about};
 
 #[derive(Clone, Debug)]
 pub struct Terms {
@@ -61,8 +63,7 @@ impl BankStatement {
         let days =
             || self.lines.iter().map(|line| line.payment.day).chain(self.days.into_iter().flat_map(<[_; 2]>::from));
         let (from, to) = (given.days().0.or(days().min()), given.days().1.or(days().max()));
-        let (from, to) =
-            from.zip(to).ok_or_else(|| Error::Input("the statement has no payments, and names no period".into()))?;
+        let (from, to) = from.zip(to).ok_or_else(|| Error::Input(phrase!("statement-has-no-payments-and-names")))?;
         Ok((Date(from), Date(to)))
     }
 
@@ -120,6 +121,7 @@ impl BankStatement {
         subjects.extend(self.wrong_totals.iter().map(|wrong| Subject::WrongTotal(wrong, to.0)));
 
         let labels = Labels::of(tx, book.items.iter().map(|item| item.id).chain(all_named)).await?;
-        Ok(Comparison::new([from, to], subjects, Telling { book, labels, letters }, proof))
+        let requests = telling::requested_cash(tx).await?;
+        Ok(Comparison::new([from, to], subjects, Telling { book, labels, letters, requests }, proof))
     }
 }

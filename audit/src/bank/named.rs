@@ -12,6 +12,7 @@ use wallet_projections::spans_of_manual_facts;
 use super::statement::Line;
 use crate::Result;
 
+/// Looked up at a time, since a long statement's purposes hold millions of words that may be numbers.
 const PART_NUMBERS: usize = 20_000;
 
 /// For each line.

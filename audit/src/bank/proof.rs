@@ -1,13 +1,14 @@
 //! The bank's turnover, less what is set aside, against the wallet's cash turnover.
 
 use foldhash::HashMap;
+use kernel_values::{Words, words};
 use wallet_domain::{
     Kopecks,
     bank::{BankLine, Matching, Payment, Verdict},
 };
 
 use super::{cash::CashBook, rows::ProofRow, statement::Line};
-use crate::{Money, Period, Result, Worded, error::add};
+use crate::{Money, Period, Result, error::add};
 
 /// Money in, and money out.
 type Turnover = [Kopecks; 2];
@@ -53,43 +54,19 @@ pub(super) fn rows(
     }
     let comparable = plus(plus(plus(bank, set_aside, -1)?, only_bank, -1)?, only_wallet, 1)?;
     let rows = [
-        ("bank", "The bank's turnover", "Оборот по выписке", bank, true),
-        ("set-aside", "Less: set aside", "Минус: исключено", set_aside, true),
-        (
-            "other-period-in-wallet",
-            "Less: in the wallet in another period",
-            "Минус: в кошельке в другом периоде",
-            only_bank,
-            false,
-        ),
-        (
-            "other-period-at-bank",
-            "Plus: at the bank in another period",
-            "Плюс: в выписке в другом периоде",
-            only_wallet,
-            false,
-        ),
-        ("comparable", "Left to compare", "Остаётся к сверке", comparable, true),
-        ("wallet", "The wallet's cash turnover", "Денежный оборот кошелька", wallet, true),
-        ("difference", "Difference", "Расхождение", plus(comparable, wallet, -1)?, true),
-        (
-            "referrals",
-            "No cash, not compared: referral accruals",
-            "Не деньги, не сверяется: реферальные начисления",
-            book.referrals,
-            false,
-        ),
-        (
-            "other-adjustments",
-            "Not compared: adjustments with no cash purpose",
-            "Не сверяется: корректировки без денежного назначения",
-            book.other_adjustments,
-            false,
-        ),
+        ("bank", words!("banks-turnover"), bank, true),
+        ("set-aside", words!("less-set-aside"), set_aside, true),
+        ("other-period-in-wallet", words!("less-in-wallet-in-another"), only_bank, false),
+        ("other-period-at-bank", words!("plus-at-bank-in-another"), only_wallet, false),
+        ("comparable", words!("left-to-compare"), comparable, true),
+        ("wallet", words!("wallets-cash-turnover"), wallet, true),
+        ("difference", words!("difference"), plus(comparable, wallet, -1)?, true),
+        ("referrals", words!("no-cash-not-compared"), book.referrals, false),
+        ("other-adjustments", words!("not-compared"), book.other_adjustments, false),
     ];
     let shown = rows.into_iter().filter(|(.., sums, is_always_shown)| *is_always_shown || *sums != Turnover::default());
-    let row = |(line, english, russian, [money_in, money_out], _): (_, &str, &str, Turnover, _)| ProofRow {
-        words: Worded::new(english, russian),
+    let row = |(line, words, [money_in, money_out], _): (_, Words, Turnover, _)| ProofRow {
+        words: words.into(),
         money_in: Money(money_in),
         money_out: Money(money_out),
         line,

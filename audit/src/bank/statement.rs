@@ -1,12 +1,11 @@
 //! A bank's statement, whatever file it came in.
 
 use kernel_sheets::sheet::Reading;
+use kernel_values::Phrase;
 use wallet_domain::{
     Day, Kopecks,
     bank::{Flow, Payment},
 };
-
-use crate::Worded;
 
 pub(super) const LINES_MAX: usize = 100_000;
 
@@ -38,5 +37,5 @@ pub(super) struct WrongTotal {
     pub flow: Flow,
     pub day: Option<Day>,
     pub stated: Kopecks,
-    pub note: Worded,
+    pub note: Phrase,
 }

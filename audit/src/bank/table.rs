@@ -1,9 +1,10 @@
 //! A bank's statement as CSV or XLSX: a date, a purpose, and two amount columns or a signed one.
 
 use kernel_sheets::{
-    Cell, Error, Lang,
-    sheet::{self, Column, Hidden, Record, Totals, at_row, read_amount},
+    Error,
+    sheet::{self, Column, Entry, Hidden, Record, Totals, at_row},
 };
+use kernel_values::{Phrase, phrase, words};
 use wallet_domain::{
     Day, Kopecks, Timestamp,
     bank::{Flow, Payment},
@@ -13,7 +14,6 @@ use super::{
     headings::*,
     statement::{BankStatement, LINES_MAX, Line, WrongTotal},
 };
-use crate::Worded;
 
 type Result<T> = std::result::Result<T, Error>;
 
@@ -58,15 +58,11 @@ pub(super) fn read(file: &[u8], options: &sheet::Options, headings: &BankHeading
     let mut table = Table { is_amount_named: headings.amount.is_some(), ..Table::default() };
     let reading = sheet::read(file, options, (&columns, Hidden::Read), |record| table.add(record))?;
     if let Some(row) = table.undirected.filter(|_| !table.has_signs) {
-        return Err(at_row(row, "its direction is neither Приход nor Расход, and no amount has a sign"));
+        return Err(at_row(row, phrase!("its-direction-is-neither-nor")));
     }
     let wrong_totals = table.totals.iter().zip(Flow::ALL).flat_map(|(totals, flow)| {
         totals.wrong().into_iter().map(move |wrong| {
-            let [english, russian] = Lang::ALL.map(|lang| Cell::Money(wrong.sum).shown(lang));
-            let note = Worded::new(
-                format!("the statement's total, but its rows add up to {english}"),
-                format!("итог выписки, а строки дают {russian}"),
-            );
+            let note = phrase!("statement-total-differs", sum = wrong.sum);
             WrongTotal { line: wrong.row, flow, day: None, stated: wrong.stated, note }
         })
     });
@@ -102,19 +98,18 @@ impl Table {
     fn add(&mut self, record: Record<11>) -> Result<()> {
         let Record { number, cells, has_column, label, is_labelled_total, .. } = record;
         let [date, purpose, signed, money_in, money_out, direction, name, inn, status, currency, paid_in] = cells;
+        let [date, purpose, name, inn] = [date, purpose, name, inn].map(|cell| cell.text);
         let has_two_columns = has_column[3] && has_column[4] && !self.is_amount_named;
         if !has_two_columns && !has_column[2] {
-            return Err(Error::Input(
-                "the header has no column Amount (Сумма), nor both In (Приход) and Out (Расход)".into(),
-            ));
+            return Err(Error::Input(phrase!("header-has-no-column-amount")));
         }
-        let cells = if has_two_columns { [money_in, money_out] } else { [signed, String::new()] };
+        let cells = if has_two_columns { [money_in, money_out] } else { [signed, Entry::default()] };
         let has_digits = |text: &str| text.contains(|character: char| character.is_ascii_digit());
-        let amount = |text: &String| {
+        let amount = |text: &Entry| {
             has_digits(text)
-                .then(|| read_amount(text))
+                .then(|| text.amount())
                 .transpose()
-                .map_err(|fault| at_row(number, format!("the amount {fault}")))
+                .map_err(|fault| at_row(number, phrase!("amount", fault)))
         };
         let texts = [&label, &purpose].map(|text| text.to_lowercase());
         let says = |words: &[&str]| texts.iter().any(|text| words.iter().any(|word| text.contains(word)));
@@ -132,7 +127,7 @@ impl Table {
                 return Ok(());
             }
             Err(fault) if cells.iter().any(|text| has_digits(text)) => {
-                return Err(at_row(number, format!("the date {fault}")));
+                return Err(at_row(number, Phrase::from(fault).of(words!("table-date"))));
             }
             Ok(_) | Err(_) => {
                 self.passed_over.push(number);
@@ -140,27 +135,27 @@ impl Table {
             }
         };
         if !is_ruble(&currency) || !is_ruble(&paid_in) && !has_two_columns && !self.is_amount_named {
-            return Err(at_row(number, "its currency is not the ruble"));
+            return Err(at_row(number, phrase!("its-currency-is-not-ruble")));
         }
         let [first, second] = [amount(&cells[0])?, amount(&cells[1])?].map(Option::unwrap_or_default);
         self.totals.iter_mut().zip([first, second]).for_each(|(totals, amount)| totals.add_row(amount));
         let (flow, amount) = match (first.0, second.0) {
-            (0, 0) => return Err(at_row(number, "it has no amount")),
+            (0, 0) => return Err(at_row(number, phrase!("it-has-no-amount"))),
             (0, spent) => (Flow::Out, spent),
             (received @ 1.., 0) if has_two_columns => (Flow::In, received),
-            (..0, 0) if has_two_columns => return Err(at_row(number, "the money in is negative")),
+            (..0, 0) if has_two_columns => return Err(at_row(number, phrase!("money-in-is-negative"))),
             (signed, 0) => {
                 self.has_signs |= signed < 0;
                 self.undirected = self.undirected.or((has_column[5] && flow(&direction).is_none()).then_some(number));
                 (flow(&direction).unwrap_or(if signed < 0 { Flow::Out } else { Flow::In }), signed)
             }
-            _ => return Err(at_row(number, "it has both money in and money out")),
+            _ => return Err(at_row(number, phrase!("it-has-both-money-in-and-money"))),
         };
         let (payment, counterparty) =
             (Payment { flow, day, amount: Kopecks(amount.abs()) }, format!("{name} {inn}").trim().into());
         self.lines.push(Line { number, payment, purpose, counterparty, is_transfer: false });
         if self.lines.len() > LINES_MAX {
-            Err(Error::Input(format!("it has more than {LINES_MAX} payments")))
+            Err(Error::Input(phrase!("it-has-more-than-payments", most = LINES_MAX)))
         } else {
             Ok(())
         }

@@ -1,19 +1,21 @@
 //! From findings to rows.
 
 use foldhash::HashMap;
+use kernel_store::ReadTx;
+use kernel_values::phrase;
 use uuid::Uuid;
 use wallet_domain::{
-    Day, Kopecks,
-    bank::{Finding, Payment, Verdict, has_one_of_its_series},
+    Account, Day, Kopecks,
+    bank::{Finding, Flow, Payment, Verdict, has_one_of_its_series},
 };
-use wallet_posting::letters::Letter;
+use wallet_posting::{letters::Letter, requests};
 
 use super::{
     cash::CashBook,
     rows::BankRow,
     statement::{Line, WrongTotal},
 };
-use crate::{Date, Labels, Money, Term, Worded, reconcile::cause};
+use crate::{Date, Labels, Money, Term, reconcile::cause};
 
 pub const MATCHED: Term = Term("matched");
 pub const SET_ASIDE: Term = Term("set-aside");
@@ -71,6 +73,20 @@ pub(super) struct Telling {
     pub book: CashBook,
     pub labels: Labels,
     pub letters: HashMap<Uuid, Letter>,
+    /// The requests that wait for approval, by the cash that each would move.
+    pub requests: HashMap<(Flow, Kopecks), Uuid>,
+}
+
+pub(super) async fn requested_cash(tx: &mut ReadTx) -> crate::Result<HashMap<(Flow, Kopecks), Uuid>> {
+    let mut found = HashMap::default();
+    for request in requests::in_state(tx, requests::RequestState::Pending).await? {
+        for it in request.adjustments() {
+            let sides = [(it.debit, Flow::In), (it.credit, Flow::Out)];
+            let flows = sides.into_iter().filter(|(account, _)| *account == Account::PlatformSettlement);
+            found.extend(flows.map(|(_, flow)| ((flow, it.amount.kopecks()), request.id)));
+        }
+    }
+    Ok(found)
 }
 
 impl Telling {
@@ -78,7 +94,7 @@ impl Telling {
         match subject {
             Subject::Line(line, named, finding) => self.line(line, named, finding),
             Subject::SetAside(line) => {
-                let note = line.is_transfer.then(|| Worded::new("between own accounts", "между своими счетами"));
+                let note = line.is_transfer.then(|| phrase!("between-own-accounts"));
                 BankRow { note, ..of_line(SET_ASIDE, line) }
             }
             Subject::LeftOver(at, verdict) => self.left_over(*at, *verdict),
@@ -102,17 +118,17 @@ impl Telling {
                 if is_named || !has_another {
                     return matched;
                 }
-                let note = Worded::new(
-                    "the amount fits, but the purpose has another number",
-                    "сумма совпадает, но в назначении другой номер",
-                );
+                let note = phrase!("amount-fits-but-purpose-has-another");
                 BankRow { result: Term("ambiguous"), note: Some(note), ..matched }
             }
             Verdict::AmountDiffers => self.with_letter(self.against(row("amount-differs"), cash)),
             Verdict::Ambiguous => row("ambiguous"),
             Verdict::Missing => {
                 let id = named.iter().copied().find(|id| self.letters.contains_key(id));
-                self.with_letter(BankRow { id, number: self.labels.number(id), ..row("missing-in-wallet") })
+                let row = self.with_letter(BankRow { id, number: self.labels.number(id), ..row("missing-in-wallet") });
+                let request = self.requests.get(&(line.payment.flow, line.payment.amount));
+                let pending = request.map(|id| phrase!("pending-request", id));
+                BankRow { note: pending.or(row.note), ..row }
             }
         }
     }

@@ -4,34 +4,27 @@ mod near;
 mod rows;
 mod trail;
 
-use kernel_sheets::{
-    Lang,
-    report::{Sink, section},
-};
+use kernel_sheets::report::{Sink, section};
 use kernel_store::ReadTx;
 use uuid::Uuid;
-use wallet_domain::{
-    Account,
-    directory::{Label, searchable},
-};
+use wallet_domain::directory::{Label, searchable};
 use wallet_journal::Scan;
 use wallet_posting::directory;
 
-pub use self::rows::origin;
 use self::{
     rows::{ExplainedFact, ExplainedLetter, HeldAccount},
     trail::Trail,
 };
-use crate::{LabelRow, Labels, Money, Result};
+use crate::{LabelRow, Labels, Money, Result, called::accounts_of};
 
 /// Names that are listed when a text could mean several.
 const CANDIDATES_MAX: u8 = 100;
 
-/// Of an id, or else of the one holder, receipt or order with this name, ИНН or number, or whose id starts so. If several have it, they are
-/// listed. Says whether anything was found.
-pub async fn search(tx: &mut ReadTx, text: &str, lang: Lang, sink: &mut dyn Sink) -> Result<bool> {
+/// Of an id, or else of the one holder, receipt or order with this name, ИНН or number, or whose id starts so.
+/// If several have it, they are listed. Says whether anything was found.
+pub async fn search(tx: &mut ReadTx, text: &str, sink: &mut dyn Sink) -> Result<bool> {
     if let Ok(id) = text.trim().parse() {
-        return explain(tx, id, lang, sink).await;
+        return explain(tx, id, sink).await;
     }
     let mut found = directory::find(tx, Some(text), Uuid::nil(), CANDIDATES_MAX.into()).await?;
     let is_exact = |label: &Label| {
@@ -45,17 +38,17 @@ pub async fn search(tx: &mut ReadTx, text: &str, lang: Lang, sink: &mut dyn Sink
         found.extend(near.into_iter().map(|id| (id, Label::default())));
     }
     match &found[..] {
-        [(id, _)] => explain(tx, *id, lang, sink).await,
+        [(id, _)] => explain(tx, *id, sink).await,
         _ => Ok(section(sink, &found.iter().cloned().map(LabelRow::from).collect::<Vec<_>>())
             .map(|()| !found.is_empty())?),
     }
 }
 
 /// Says whether anything came of the id.
-async fn explain(tx: &mut ReadTx, id: Uuid, lang: Lang, sink: &mut dyn Sink) -> Result<bool> {
+async fn explain(tx: &mut ReadTx, id: Uuid, sink: &mut dyn Sink) -> Result<bool> {
     let label: Vec<_> = directory::labels_of(tx, [id]).await?.into_iter().map(LabelRow::from).collect();
     section(sink, &label)?;
-    let accounts = accounts(tx, id).await?;
+    let accounts = accounts_of(tx, id).await?;
     let held = accounts.iter().map(|it| HeldAccount {
         account: Labels::default().account(it.account),
         balance: Money(it.balance),
@@ -74,18 +67,10 @@ async fn explain(tx: &mut ReadTx, id: Uuid, lang: Lang, sink: &mut dyn Sink) -> 
             if !std::mem::replace(&mut has_facts, true) {
                 sink.begin(ExplainedFact::SECTION)?;
             }
-            sink.row(&ExplainedFact::new(fact, &labels, lang))?;
+            sink.row(&ExplainedFact::new(fact, &labels))?;
         }
     }
     let letters = trail.letters(tx).await?;
-    section(sink, &letters.iter().map(|letter| ExplainedLetter::new(letter, lang)).collect::<Vec<_>>())?;
+    section(sink, &letters.iter().map(ExplainedLetter::new).collect::<Vec<_>>())?;
     Ok(has_facts || !label.is_empty() || !accounts.is_empty() || !letters.is_empty())
-}
-
-/// The account with this id, or the accounts of this holder.
-pub async fn accounts(tx: &mut ReadTx, id: Uuid) -> Result<Vec<wallet_projections::AccountBalance>> {
-    let held = Account::all_of(id).map(Account::id);
-    let mut found = wallet_projections::balances_of(tx, held.chain([id])).await?;
-    found.sort_unstable_by_key(|found| found.account);
-    Ok(found)
 }

@@ -2,57 +2,57 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use kernel_messages::position_in;
 use kernel_sheets::{
-    Words,
     report::{Sink, section},
     row,
 };
 use kernel_store::ReadTx;
+use kernel_values::{phrase, words};
 use uuid::Uuid;
 use wallet_domain::{Account, Fact, Kopecks, Origin, letter::State};
-use wallet_events::position_in;
 use wallet_journal::Scan;
 use wallet_posting::letters::{LetterFilter, Listing};
 
 use super::BalancesFile;
-use crate::{Error, Labels, Money, Result, Time, Worded, vocabulary::russian};
+use crate::{Error, Labels, Money, Result, Term, Time};
 
 /// Of one account. More would not help anyone who reads them.
 const LETTERS_SHOWN_MAX: usize = 20;
 
 row! {
-    BalanceDifference("difference", Words("Differences", "Расхождения"), optional: name, letters) {
-        account_kind: Worded = ("Account", "Счёт"),
-        holder_id: Option<Uuid> = ("Holder", "Владелец"),
-        name: Option<String> = ("Name", "Наименование"),
-        file_amount: Money = ("In the file, ₽", "В файле, ₽"),
+    BalanceDifference("difference", words!("differences"), optional: name, letters) {
+        account_kind: Term = "account",
+        holder_id: Option<Uuid> = "holder",
+        name: Option<String> = "name",
+        file_amount: Money = "in-file-rubles",
         /// Without the facts of events that are later than the file.
-        wallet_amount: Money = ("In the wallet, ₽", "В кошельке, ₽"),
-        adjusted: Money = ("Of that by hand, ₽", "Из них вручную, ₽"),
+        wallet_amount: Money = "in-wallet-rubles",
+        adjusted: Money = "of-that-by-hand-rubles",
         /// The wallet's, less what was done by hand, less the file's.
-        difference: Money = ("Unexplained, ₽", "Не объяснено, ₽"),
-        letters: Option<String> = ("Open letters", "Непроведённые сообщения"),
+        difference: Money = "unexplained-rubles",
+        letters: Option<String> = "open-letters",
         letter_ids: Vec<i64>,
     }
 }
 
 row! {
-    Allowed("adjustment", Words("Manual adjustments, allowed for", "Учтённые ручные корректировки")) {
-        position: i64 = ("Position", "Позиция"),
-        source_id: Uuid = ("Id", "Идентификатор"),
-        occurred_at: Time = ("Occurred", "Дата"),
-        debit: String = ("Debit", "Дебет"),
-        credit: String = ("Credit", "Кредит"),
-        amount: Money = ("Amount, ₽", "Сумма, ₽"),
-        reason: String = ("Reason", "Основание"),
+    Allowed("adjustment", words!("manual-adjustments-allowed-for")) {
+        position: i64 = "position",
+        source_id: Uuid = "id",
+        occurred_at: Time = "occurred",
+        debit: String = "debit",
+        credit: String = "credit",
+        amount: Money = "amount-rubles",
+        reason: String = "reason",
     }
 }
 
 row! {
-    BalanceTally("tally", Words("Summary", "Сводка")) {
-        matched: i64 = ("Accounts that agree", "Счетов совпало"),
-        differing: i64 = ("That differ", "Расходится"),
-        later_facts: i64 = ("Facts later than the file", "Операций позже файла"),
+    BalanceTally("tally", words!("summary")) {
+        matched: i64 = "accounts-that-agree",
+        differing: i64 = "that-differ",
+        later_facts: i64 = "facts-later-than-file",
     }
 }
 
@@ -78,9 +78,7 @@ impl BalanceCheck {
         }
         let agrees = self.accounts().all(|(_, file, [posted, _])| file == posted);
         if !agrees && self.file.balances.is_empty() {
-            return Err(Error::Input(
-                "the file lists no account, while the wallet holds money; did the command that makes it fail?".into(),
-            ));
+            return Err(Error::Input(phrase!("file-lists-no-account-while-question")));
         }
         Ok(agrees)
     }
@@ -138,7 +136,7 @@ impl BalanceCheck {
                 (account.kind().name(), letters.get(&account.holder()).cloned().unwrap_or_default());
             let shown: Vec<_> = letter_ids.iter().map(ToString::to_string).collect();
             BalanceDifference {
-                account_kind: Worded::new(kind, russian(kind)),
+                account_kind: Term(kind),
                 holder_id: account.holder(),
                 name: labels.name(account.holder()),
                 file_amount: Money(Kopecks(file)),

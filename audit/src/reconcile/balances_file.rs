@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use kernel_messages::{dump, json::Field};
 use kernel_sheets::sheet::{self, Column, Hidden, Reading, Record, at_row, read_amount};
+use kernel_values::{Phrase, phrase, text, words};
 use wallet_domain::{Account, AccountKind, Kopecks, Timestamp};
-use wallet_events::{dump, json::Field};
 
-use crate::{Error, Result, vocabulary::russian};
+use crate::{Error, Result, meant};
 
 const COLUMNS: [Column<'static>; 3] = [
     Column { names: &["AccountKind", "Account kind", "Account", "Вид счёта", "Счёт"], is_required: true },
@@ -41,7 +42,7 @@ impl BalancesFile {
                     if is_labelled_total && !has_guid {
                         return Ok(());
                     }
-                    all.add(&kind, &holder, &balance).map_err(|fault| at_row(number, fault))
+                    all.add(&kind, &holder, balance.amount()).map_err(|fault| at_row(number, fault))
                 })?;
             }
         }
@@ -50,51 +51,37 @@ impl BalancesFile {
 
     fn read_json(&mut self, file: &[u8]) -> Result<()> {
         let mut result = Ok(());
-        dump::split("balances.json", file, |line, record| {
-            result = record
-                .and_then(|record| self.add_json(record))
-                .map_err(|fault| Error::Input(format!("line {line}: {fault}")));
+        dump::split("balances.json", file, |number, record| {
+            let added = record.map_err(Phrase::verbatim).and_then(|record| self.add_json(record));
+            result = added.map_err(|fault| Error::Input(fault.at(phrase!("line", number))));
             result.is_ok()
         })?;
         result
     }
 
-    fn add_json(&mut self, record: &[u8]) -> Result<(), String> {
+    fn add_json(&mut self, record: &[u8]) -> Result<(), Phrase> {
         let record = String::from_utf8_lossy(record);
-        let fields = Field::root(&record)
-            .fields(&["AccountKind", "HolderId", "Balance", "Position", "ReadAt"])
-            .map_err(|it| it.reason)?;
+        let fields = <Field>::root(&record).fields(&["AccountKind", "HolderId", "Balance", "Position", "ReadAt"])?;
         let [kind, holder, balance, position, read_at] =
-            fields.map(|field| field.given().map(|it| it.text_or_json()).transpose());
-        let text = |field: wallet_domain::Stated<Option<std::borrow::Cow<'_, str>>>| {
-            field.map(|it| it.unwrap_or_default().into_owned()).map_err(|it| it.reason)
-        };
-        let position = text(position)?.parse().ok();
+            fields.map(|field| field.given().map_or(Ok("".into()), |it| it.text_or_json()));
+        let position = position?.parse().ok();
         if std::mem::replace(&mut self.position, position) != position && !self.balances.is_empty() {
-            return Err("its position is not that of the lines above".into());
+            return Err(phrase!("its-position-is-not-that-of-lines"));
         }
-        let read_at = Some(text(read_at)?).filter(|text| !text.is_empty());
-        self.read_at = read_at.map(|text| text.parse()).transpose().map_err(|_| "readAt is not a time")?;
-        self.add(&text(kind)?, &text(holder)?, &text(balance)?)
+        let read_at = Some(read_at?).filter(|text| !text.is_empty()).map(|text| text.parse()).transpose();
+        self.read_at = read_at.map_err(|_| phrase!("readat-is-not-time"))?;
+        self.add(&kind?, &holder?, read_amount(&balance?))
     }
 
-    fn add(&mut self, kind: &str, holder: &str, balance: &str) -> Result<(), String> {
-        let is_named = |it: &AccountKind| {
-            [it.name(), russian(it.name())].iter().any(|name| name.to_lowercase() == kind.to_lowercase())
-        };
-        let kind =
-            AccountKind::ALL.into_iter().find(is_named).ok_or("the account's kind is not one of the wallet's")?;
+    fn add(&mut self, kind: &str, holder: &str, balance: Result<Kopecks, Phrase>) -> Result<(), Phrase> {
+        let kind = meant(kind, AccountKind::ALL).ok_or(words!("accounts-kind-is-not-one"))?;
         if kind.is_debt() {
-            return Err("a debt has no row of its own; give the holder's account its net".into());
+            return Err(phrase!("debt-has-no-row-of-its-own"));
         }
-        let holder = Some(holder)
-            .filter(|text| !text.is_empty())
-            .map(str::parse)
-            .transpose()
-            .map_err(|_| "the holder is not a Guid")?;
-        let account = Account::new(kind, holder).map_err(|fault| fault.to_string())?;
-        match self.balances.insert(account, read_amount(balance).map_err(|fault| format!("the balance {fault}"))?) {
-            Some(_) => Err(format!("{account} is there twice")),
+        let holder = Some(holder).filter(|text| !text.is_empty()).map(text::guid).transpose();
+        let account = Account::new(kind, holder.map_err(|fault| fault.of(words!("balances-file-holder")))?)?;
+        match self.balances.insert(account, balance.map_err(|fault| fault.of(words!("balance")))?) {
+            Some(_) => Err(phrase!("is-there-twice", account)),
             None => Ok(()),
         }
     }

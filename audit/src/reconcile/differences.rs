@@ -1,24 +1,25 @@
 //! What a reconciliation finds. There may be millions of differences, so they are kept in scratch tables.
 
 use kernel_sheets::{
-    Lang, Words,
     report::{Row as _, Sink, section},
     row,
 };
 use kernel_store::{ReadTx, Row, Scratch, StoreError, values};
+use kernel_values::{Phrase, words};
 use uuid::Uuid;
 use wallet_domain::{Kopecks, named_enum};
 use wallet_posting::{directory, letters::Letter};
 
 use super::letters::cause;
-use crate::{Money, Result, Worded};
+use crate::{Money, Result};
 
+/// Whose labels are in memory at once.
 const PART_IDS: i64 = 20_000;
 /// Rows are told of in the order in which they were added.
 const TABLES: &str = "
-    CREATE TABLE differences (id UNIQUE, finding, in_file, in_wallet, note, letter, cause, cause_ru, number);
+    CREATE TABLE differences (id UNIQUE, finding, in_file, in_wallet, note, letter, phrase, number);
     CREATE TABLE unlisted (id, sort, amount)";
-const SELECT: &str = "SELECT id, finding, in_file, in_wallet, note, letter, cause, cause_ru, number FROM differences";
+const SELECT: &str = "SELECT id, finding, in_file, in_wallet, note, letter, phrase, number FROM differences";
 
 named_enum! {
     pub enum Finding {
@@ -31,33 +32,32 @@ named_enum! {
 }
 
 row! {
-    Difference("difference", Words("Differences", "Расхождения"), optional: number) {
+    Difference("difference", words!("differences"), optional: number) {
         /// A total's row has none.
-        id: Option<Uuid> = ("Id", "Идентификатор"),
-        words: &'static str = ("Result", "Результат"),
+        id: Option<Uuid> = "id",
+        words: Phrase = "result",
         /// For an id that is repeated, the sum of its rows.
-        file_amount: Option<Money> = ("In the file, ₽", "В файле, ₽"),
-        wallet_amount: Option<Money> = ("In the wallet, ₽", "В кошельке, ₽"),
-        letter_id: Option<i64> = ("Dead letter", "Непроведённое сообщение"),
-        note: Option<Worded> = ("Note", "Примечание"),
-        number: Option<String> = ("Number", "Номер"),
+        file_amount: Option<Money> = "in-file-rubles",
+        wallet_amount: Option<Money> = "in-wallet-rubles",
+        letter_id: Option<i64> = "dead-letter",
+        note: Option<Phrase> = "note",
+        number: Option<String> = "number",
         result: &'static str,
     }
 }
 
 row! {
-    Tally("tally", Words("Summary", "Сводка")) {
-        matched: i64 = ("Matched", "Совпало"),
-        amount_differs: i64 = ("Amount differs", "Сумма отличается"),
-        missing_in_wallet: i64 = ("Missing in the wallet", "Нет в кошельке"),
-        missing_in_file: i64 = ("Missing in the file", "Нет в файле"),
-        repeated_in_file: i64 = ("Repeated in the file", "Повтор в файле"),
-        total_differs: i64 = ("Total differs from its rows", "Итог не равен сумме строк"),
+    Tally("tally", words!("summary")) {
+        matched: i64 = "matched",
+        amount_differs: i64 = "amount-differs",
+        missing_in_wallet: i64 = "missing-in-wallet",
+        missing_in_file: i64 = "missing-in-file",
+        repeated_in_file: i64 = "repeated-in-file",
+        total_differs: i64 = "total-differs-from-its-rows",
     }
 }
 
 pub struct Reconciliation {
-    lang: Lang,
     pub(super) matched: i64,
     /// For each finding.
     counts: [u64; Finding::ALL.len()],
@@ -70,12 +70,12 @@ pub(super) struct Mismatch {
     pub finding: Finding,
     pub file: Option<Kopecks>,
     pub wallet: Option<Kopecks>,
-    pub note: Option<String>,
+    pub note: Option<Phrase>,
 }
 
 impl Reconciliation {
-    pub(super) fn new(lang: Lang) -> Result<Self> {
-        Ok(Self { lang, matched: 0, counts: Default::default(), tables: Scratch::new(TABLES)? })
+    pub(super) fn new() -> Result<Self> {
+        Ok(Self { matched: 0, counts: Default::default(), tables: Scratch::new(TABLES)? })
     }
 
     /// Each id is told of once. A referral's approval and its cancellation have one id, and a contradiction in either
@@ -87,10 +87,11 @@ impl Reconciliation {
                 self.counts[lesser as usize] -= 1;
             }
         }
-        let sql =
-            "INSERT OR IGNORE INTO differences (id, finding, in_file, in_wallet, note) VALUES ($1, $2, $3, $4, $5)";
+        let sql = "INSERT OR IGNORE INTO differences (id, finding, in_file, in_wallet, note, phrase)
+                   VALUES ($1, $2, $3, $4, $5, $6)";
+        let (note, phrase) = note.map(|note| (note.to_string(), note.stored())).unzip();
         self.counts[finding as usize] +=
-            self.tables.execute(sql, &values![id, finding.name(), file, wallet, note.as_deref()])?;
+            self.tables.execute(sql, &values![id, finding.name(), file, wallet, note.as_deref(), phrase.as_deref()])?;
         Ok(())
     }
 
@@ -111,9 +112,10 @@ impl Reconciliation {
 
     /// Puts the letter beside the id's difference, if there is one and it has no letter yet.
     pub(super) fn name_letter(&mut self, id: Uuid, letter: &Letter) -> Result<()> {
-        let sql = "UPDATE differences SET letter = $2, cause = $3, cause_ru = $4 WHERE id = $1 AND letter IS NULL";
+        let sql = "UPDATE differences SET letter = $2, note = coalesce(note, $3), phrase = coalesce(phrase, $4)
+                   WHERE id = $1 AND letter IS NULL";
         let cause = cause(letter);
-        self.tables.execute(sql, &values![id, letter.id, cause.say(Lang::En), cause.say(Lang::Ru)])?;
+        self.tables.execute(sql, &values![id, letter.id, cause.to_string().as_str(), cause.stored().as_str()])?;
         Ok(())
     }
 
@@ -146,15 +148,15 @@ impl Reconciliation {
     fn difference(&self, row: Row) -> Result<Difference, StoreError> {
         let finding: Finding = row.named(1)?;
         let money = |column| row.get::<Option<i64>>(column).map(|amount| amount.map(Kopecks).map(Money));
-        let cause = row.get::<Option<&str>>(6)?.zip(row.get::<Option<&str>>(7)?);
+        let (note, phrase) = (row.get::<Option<&str>>(4)?, row.get(6)?);
         Ok(Difference {
             id: row.get(0)?,
-            words: self.lang.say(Tally::SECTION.columns[finding as usize + 1].1),
+            words: Tally::SECTION.columns[finding as usize + 1].1.into(),
             file_amount: money(2)?,
             wallet_amount: money(3)?,
             letter_id: row.get(5)?,
-            note: row.get::<Option<String>>(4)?.map(Worded::from).or(cause.map(|(en, ru)| Worded::new(en, ru))),
-            number: row.get(8)?,
+            note: note.map(|note| Phrase::restore(note, phrase, &[&crate::WORDS, &wallet_domain::WORDS])),
+            number: row.get(7)?,
             result: finding.name(),
         })
     }

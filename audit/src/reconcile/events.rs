@@ -1,8 +1,8 @@
 //! A dump of the topics, compared operation by operation. A plain redelivery is no difference.
 
 use foldhash::{HashMap, HashSet};
-use kernel_sheets::Lang;
 use kernel_store::{ReadTx, Row, Scratch, values};
+use kernel_values::phrase;
 use roaring::RoaringTreemap;
 use uuid::Uuid;
 use wallet_domain::{Fact, Item, Key, Kopecks, Operation, OperationKind, Transaction};
@@ -119,8 +119,8 @@ impl Dump {
         Ok(spans)
     }
 
-    pub async fn compare(mut self, tx: &mut ReadTx, lang: Lang) -> Result<Reconciliation> {
-        let (mut result, mut keyless) = (Reconciliation::new(lang)?, HashSet::from_iter(self.keyless.iter().copied()));
+    pub async fn compare(mut self, tx: &mut ReadTx) -> Result<Reconciliation> {
+        let (mut result, mut keyless) = (Reconciliation::new()?, HashSet::from_iter(self.keyless.iter().copied()));
         let mut scan = Scan::over(self.spans(tx).await?);
         while let Some(page) = scan.next_page(tx).await? {
             for fact in page.iter().map(|record| &record.fact) {
@@ -134,14 +134,13 @@ impl Dump {
         result.matched = self.agreed.in_period.len().cast_signed();
         let claims = "SELECT shown_id, total, nullif(posted, 0), is_contradicted, agrees FROM claims
                       WHERE is_in_period ORDER BY rowid";
-        self.claims.for_each(claims, &[], |claim| judge(&claim, lang, &mut result))?;
+        self.claims.for_each(claims, &[], |claim| judge(&claim, &mut result))?;
         for id in self.keyless.into_iter().filter(|id| keyless.contains(id)).map(Some) {
             result.add(Mismatch { id, finding: Finding::MissingInWallet, file: None, wallet: None, note: None })?;
         }
         result.add_unlisted()?;
         if self.topics.is_empty() && result.differences_count() > 0 {
-            let fault = "the dump has no message, while the wallet has events of the period";
-            return Err(Error::Input(format!("{fault}; did the command that makes it fail?")));
+            return Err(Error::Input(phrase!("dump-has-no-message-while-question")));
         }
         each_letter(tx, |id, letter| result.name_letter(id, letter)).await?;
         result.with_numbers(tx).await
@@ -171,7 +170,7 @@ impl Dump {
     }
 }
 
-fn judge(claim: &Row, lang: Lang, result: &mut Reconciliation) -> Result<()> {
+fn judge(claim: &Row, result: &mut Reconciliation) -> Result<()> {
     let [file, wallet] = [claim.get::<Option<i64>>(1)?, claim.get(2)?].map(|amount| amount.map(Kopecks));
     let [is_contradicted, agrees] = [claim.get::<i64>(3)?, claim.get(4)?].map(|flag| flag != 0);
     let finding = match wallet {
@@ -184,8 +183,7 @@ fn judge(claim: &Row, lang: Lang, result: &mut Reconciliation) -> Result<()> {
         }
     };
     let is_resplit = finding == Finding::AmountDiffers && file == wallet;
-    let note =
-        is_resplit.then(|| lang.pick("the same total, on other accounts", "та же сумма, но другие счета").into());
+    let note = is_resplit.then(|| phrase!("same-total-on-other-accounts"));
     result.add(Mismatch { id: claim.get(0)?, finding, file, wallet, note })
 }
 

@@ -2,15 +2,16 @@
 
 use foldhash::HashMap;
 use kernel_store::ReadTx;
+use kernel_values::{Phrase, phrase};
 use uuid::Uuid;
-use wallet_domain::letter::State;
+use wallet_domain::{letter::State, term};
 use wallet_posting::letters::{Letter, LetterFilter, Listing, concerns_of};
 
-use crate::{Result, Worded, vocabulary::russian};
+use crate::Result;
 
-pub(crate) fn cause(letter: &Letter) -> Worded {
+pub(crate) fn cause(letter: &Letter) -> Phrase {
     let (code, state) = (letter.refusal().code.name(), letter.status.name());
-    Worded::new(format!("{code} ({state})"), format!("{} ({})", russian(code), russian(state).to_lowercase()))
+    phrase!("letter-cause", code = term(code), state = term(state))
 }
 
 /// The oldest letter that is open, or else dismissed, for each wanted id that it names.

@@ -1,11 +1,9 @@
 //! A register: an id and an amount on each row.
 
 use foldhash::{HashMap, HashSet};
-use kernel_sheets::{
-    Cell, Lang,
-    sheet::{self, Column, Hidden, Reading, Record, Totals, WrongTotal, at_row, is_total_label, read_amount},
-};
+use kernel_sheets::sheet::{self, Column, Hidden, Reading, Record, Totals, WrongTotal, at_row, is_total_label};
 use kernel_store::ReadTx;
+use kernel_values::{phrase, words};
 use uuid::Uuid;
 use wallet_domain::{Fact, Key, Kopecks, OperationKind};
 use wallet_events::Topic;
@@ -55,36 +53,38 @@ impl Register {
             let Record { number, cells: [id, amount], is_labelled_total, has_guid, .. } = record;
             match Uuid::try_parse(&id) {
                 Ok(id) => {
-                    let amount = read_amount(&amount).map_err(|fault| at_row(number, format!("the amount {fault}")))?;
+                    let amount = amount.amount().map_err(|fault| at_row(number, phrase!("amount", fault)))?;
                     let listed = register.ids.entry(id).or_insert(Listed {
                         amount: Kopecks::ZERO,
                         first_row: number,
                         second_row: None,
                     });
                     listed.second_row = listed.second_row.or(Some(number).filter(|_| number != listed.first_row));
-                    add(&mut listed.amount, amount).map_err(|fault| at_row(number, fault))?;
+                    add(&mut listed.amount, amount)
+                        .map_err(|_| at_row(number, words!("total-is-too-large-to-hold")))?;
                     totals.add_row(amount);
                 }
                 Err(_) if !has_guid && is_labelled_total && (id.is_empty() || is_total_label(&id)) => {
                     if amount.contains(|character: char| character.is_ascii_digit()) {
-                        let total =
-                            read_amount(&amount).map_err(|fault| at_row(number, format!("the total {fault}")))?;
+                        let total = amount.amount().map_err(|fault| at_row(number, phrase!("total", fault)))?;
                         totals.add_total(number, total);
                     }
                 }
-                Err(_)
-                    if !has_guid && id.is_empty() && read_amount(&amount).is_ok_and(|it| totals.is_sum_so_far(it)) => {}
+                Err(_) if !has_guid && id.is_empty() && amount.amount().is_ok_and(|it| totals.is_sum_so_far(it)) => {}
                 Err(_) if !has_guid && !amount.contains(|character: char| character.is_ascii_digit()) => {
                     register.reading.passed_over.push(number)
                 }
                 Err(_) => {
-                    return Err(at_row(number, if id.is_empty() { "the id is empty" } else { "the id is not a Guid" }));
+                    return Err(at_row(
+                        number,
+                        if id.is_empty() { phrase!("id-is-empty") } else { phrase!("id-is-not-guid") },
+                    ));
                 }
             }
             Ok(())
         })?;
         if register.ids.is_empty() {
-            Err(Error::Input("it has no rows with an id under its header".into()))
+            Err(Error::Input(phrase!("it-has-no-rows-with-id")))
         } else {
             Ok(Self {
                 reading: Reading { passed_over: register.reading.passed_over, ..reading },
@@ -94,9 +94,9 @@ impl Register {
         }
     }
 
-    pub async fn compare(&self, tx: &mut ReadTx, period: Period, lang: Lang) -> Result<Reconciliation> {
-        let mut result = Reconciliation::new(lang)?;
-        let sorts = Vec::from_iter(self.compare_listed(tx, (period, lang), &mut result).await?);
+    pub async fn compare(&self, tx: &mut ReadTx, period: Period) -> Result<Reconciliation> {
+        let mut result = Reconciliation::new()?;
+        let sorts = Vec::from_iter(self.compare_listed(tx, period, &mut result).await?);
         let note_if_unlisted = |fact: &Fact, sort, id, amount| match sorts.iter().position(|listed| *listed == sort) {
             Some(sort) if period.contains(fact.occurred_at) && !self.ids.contains_key(&id) => {
                 result.note_unlisted(id, sort as i64, amount)
@@ -107,8 +107,7 @@ impl Register {
         each_amount(tx, of_days, note_if_unlisted).await?;
         result.add_unlisted()?;
         for &WrongTotal { row, stated, sum } in &self.wrong_totals {
-            let words = lang.pick(["row", "its rows add up to"], ["строка", "сумма строк"]);
-            let note = Some(format!("{} {row}: {} {}", words[0], words[1], Cell::Money(sum).shown(lang)));
+            let note = Some(phrase!("rows-add-up", row, sum));
             result.add(Mismatch {
                 id: None,
                 finding: Finding::TotalDiffers,
@@ -124,7 +123,7 @@ impl Register {
     async fn compare_listed(
         &self,
         tx: &mut ReadTx,
-        (period, lang): (Period, Lang),
+        period: Period,
         result: &mut Reconciliation,
     ) -> Result<HashSet<Sort>> {
         let with_cancellation = |id: &Uuid| [*id, Key::new(OperationKind::ReferralCredit, *id).fact_id()];
@@ -141,22 +140,18 @@ impl Register {
             unposted.extend(found.is_none().then_some(id));
             let wallet = found.and_then(|(_, sum)| sum.in_period);
             let (finding, note) = match (listed.second_row, wallet) {
-                (Some(second), _) => (
-                    Finding::RepeatedInFile,
-                    Some(format!("{} {}, {second}", lang.pick("rows", "строки"), listed.first_row)),
-                ),
+                (Some(second), _) => {
+                    (Finding::RepeatedInFile, Some(phrase!("rows-first-second", first = listed.first_row, second)))
+                }
                 (None, _) if wallet.unwrap_or_default() == listed.amount => {
                     result.matched += 1;
                     continue;
                 }
                 (None, Some(_)) => (Finding::AmountDiffers, None),
-                (None, None) => {
-                    let outside = lang.pick("posted outside the period, on", "проведено вне периода,");
-                    (
-                        Finding::MissingInWallet,
-                        found.map(|(_, sum)| format!("{outside} {}", Cell::Day(sum.first_at.day()).shown(lang))),
-                    )
-                }
+                (None, None) => (
+                    Finding::MissingInWallet,
+                    found.map(|(_, sum)| phrase!("posted-outside-period-on", day = sum.first_at.day())),
+                ),
             };
             result.add(Mismatch { id: Some(id), finding, file: Some(listed.amount), wallet, note })?;
         }

@@ -6,7 +6,7 @@ use uuid::Uuid;
 use wallet_domain::{Account, Fact, OperationKind, Origin};
 
 use super::ManualFact;
-use crate::{Labels, Money, Result, Term, Time, Worded};
+use crate::{Labels, Money, NamedAccount, Result, Term, Time};
 
 #[derive(Default)]
 pub(super) struct ManualRows {
@@ -14,7 +14,7 @@ pub(super) struct ManualRows {
     /// Of each row's fact.
     ids: Vec<Uuid>,
     /// Rows share their accounts' names.
-    names: HashMap<Account, Worded>,
+    names: HashMap<Account, NamedAccount>,
     /// Their positions, by the id of the fact that each undoes.
     reversals: HashMap<Uuid, i64>,
 }

@@ -19,6 +19,7 @@ pub use self::rows::*;
 use self::{letters::Settled, manual::ManualRows, sums::Sums};
 use crate::{Date, Labels, Money, Period, Result, Term, Time, error::add};
 
+/// Whose labels are in memory at once.
 const PART_RECEIPTS: usize = 20_000;
 
 #[derive(Debug, Serialize, utoipa::ToSchema)]

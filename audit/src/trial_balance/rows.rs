@@ -1,18 +1,19 @@
-use kernel_sheets::{Words, report::TOTAL, row};
+use kernel_sheets::{report::TOTAL, row};
+use kernel_values::words;
 use uuid::Uuid;
 
-use crate::{Date, Money, Term, Time, Worded};
+use crate::{Date, Money, NamedAccount, Term, Time};
 
 row! {
-    AccountTurnover("account", Words("Trial balance", "Оборотно-сальдовая ведомость"), optional: name, inn) {
-        account_kind: Term = ("Account", "Счёт"),
-        holder_id: Option<Uuid> = ("Holder", "Владелец"),
-        name: Option<String> = ("Name", "Наименование"),
-        inn: Option<String> = ("INN", "ИНН"),
-        opening: Money = ("Opening, ₽", "Входящий остаток, ₽"),
-        debits: Money = ("Debits, ₽", "Дебет, ₽"),
-        credits: Money = ("Credits, ₽", "Кредит, ₽"),
-        closing: Money = ("Closing, ₽", "Исходящий остаток, ₽"),
+    AccountTurnover("account", words!("trial-balance"), optional: name, inn) {
+        account_kind: Term = "account",
+        holder_id: Option<Uuid> = "holder",
+        name: Option<String> = "name",
+        inn: Option<String> = "rows-inn",
+        opening: Money = "opening-rubles",
+        debits: Money = "debits-rubles",
+        credits: Money = "credits-rubles",
+        closing: Money = "closing-rubles",
         account_id: Uuid,
     }
 }
@@ -20,134 +21,134 @@ row! {
 row! {
     #[derive(Default)]
     Turnover("total", TOTAL) {
-        opening: Money = ("Opening, ₽", "Входящий остаток, ₽"),
-        debits: Money = ("Debits, ₽", "Дебет, ₽"),
-        credits: Money = ("Credits, ₽", "Кредит, ₽"),
-        closing: Money = ("Closing, ₽", "Исходящий остаток, ₽"),
+        opening: Money = "opening-rubles",
+        debits: Money = "debits-rubles",
+        credits: Money = "credits-rubles",
+        closing: Money = "closing-rubles",
     }
 }
 
 row! {
-    KindTurnover("kind", Words("By operation", "По операциям")) {
-        kind: Term = ("Operation", "Операция"),
-        facts: i64 = ("Facts", "Проводок"),
-        amount: Money = ("Amount, ₽", "Сумма, ₽"),
+    KindTurnover("kind", words!("by-operation")) {
+        kind: Term = "operation",
+        facts: i64 = "rows-facts",
+        amount: Money = "amount-rubles",
     }
 }
 
 row! {
-    ReceiptTurnover("receipt", Words("By receipt", "По поступлениям"), optional: number) {
+    ReceiptTurnover("receipt", words!("by-receipt"), optional: number) {
         /// Null for the commissions that name none.
-        receipt_id: Option<Uuid> = ("Receipt", "Поступление"),
-        number: Option<String> = ("Number", "Номер"),
-        first_occurred_at: Time = ("Received (Moscow)", "Получено (МСК)"),
-        facts: i64 = ("Facts", "Проводок"),
-        amount: Money = ("Amount, ₽", "Сумма, ₽"),
+        receipt_id: Option<Uuid> = "receipt",
+        number: Option<String> = "number",
+        first_occurred_at: Time = "received-moscow",
+        facts: i64 = "rows-facts",
+        amount: Money = "amount-rubles",
     }
 }
 
 row! {
     Subtotal("subtotal", TOTAL) {
-        facts: i64 = ("Facts", "Проводок"),
-        amount: Money = ("Amount, ₽", "Сумма, ₽"),
+        facts: i64 = "rows-facts",
+        amount: Money = "amount-rubles",
     }
 }
 
 row! {
-    ManualFact("manual", Words("Manual adjustments", "Ручные корректировки"), optional: purpose, document, approver, reversed_at) {
-        occurred_at: Time = ("Occurred (Moscow)", "Дата (МСК)"),
-        position: i64 = ("Position", "Позиция"),
-        kind: Term = ("Operation", "Операция"),
-        source_id: Uuid = ("Source id", "Идентификатор"),
-        debit: Worded = ("Debit", "Дебет"),
-        credit: Worded = ("Credit", "Кредит"),
-        amount: Money = ("Amount, ₽", "Сумма, ₽"),
-        actor: String = ("By", "Автор"),
-        reason: String = ("Reason", "Основание"),
-        purpose: Option<Term> = ("Purpose", "Назначение"),
-        document: Option<String> = ("Document", "Документ"),
-        approver: Option<String> = ("Approved by", "Подтверждение"),
+    ManualFact("manual", words!("manual-adjustments"), optional: purpose, document, approver, reversed_at) {
+        occurred_at: Time = "occurred-moscow",
+        position: i64 = "position",
+        kind: Term = "operation",
+        source_id: Uuid = "source-id",
+        debit: NamedAccount = "debit",
+        credit: NamedAccount = "credit",
+        amount: Money = "amount-rubles",
+        actor: String = "by",
+        reason: String = "reason",
+        purpose: Option<Term> = "statement-purpose",
+        document: Option<String> = "document",
+        approver: Option<String> = "approved-by",
         /// The position of its reversal, in whatever period.
-        reversed_at: Option<i64> = ("Reversed at position", "Сторно в позиции"),
+        reversed_at: Option<i64> = "reversed-at-position",
         reversed: bool,
     }
 }
 
 row! {
-    UnpostedLetter("letter", Words("Dead letters", "Непроведённые сообщения")) {
-        id: i64 = ("Letter", "Номер"),
-        state: Term = ("State", "Состояние"),
-        code: Term = ("Code", "Код"),
-        source_id: Option<Uuid> = ("Source id", "Идентификатор"),
-        occurred_at: Option<Time> = ("Occurred (Moscow)", "Дата (МСК)"),
+    UnpostedLetter("letter", words!("dead-letters")) {
+        id: i64 = "letter",
+        state: Term = "state",
+        code: Term = "code",
+        source_id: Option<Uuid> = "source-id",
+        occurred_at: Option<Time> = "occurred-moscow",
         /// What its message is about, less what has been settled by hand. Null if that cannot be read as rubles.
-        amount: Option<Money> = ("Amount, ₽", "Сумма, ₽"),
-        dismissed_by: Option<String> = ("Dismissed by", "Кем отклонено"),
-        dismissed_for: Option<String> = ("Dismissed because", "Почему отклонено"),
+        amount: Option<Money> = "amount-rubles",
+        dismissed_by: Option<String> = "dismissed-by",
+        dismissed_for: Option<String> = "dismissed-because",
     }
 }
 
 row! {
-    AccountKindTurnover("account-kind", Words("By account kind", "По видам счетов")) {
-        account_kind: Term = ("Account", "Счёт"),
-        accounts: i64 = ("Accounts", "Счетов"),
-        opening: Money = ("Opening, ₽", "Входящий остаток, ₽"),
-        debits: Money = ("Debits, ₽", "Дебет, ₽"),
-        credits: Money = ("Credits, ₽", "Кредит, ₽"),
-        closing: Money = ("Closing, ₽", "Исходящий остаток, ₽"),
+    AccountKindTurnover("account-kind", words!("by-account-kind")) {
+        account_kind: Term = "account",
+        accounts: i64 = "rows-accounts",
+        opening: Money = "opening-rubles",
+        debits: Money = "debits-rubles",
+        credits: Money = "credits-rubles",
+        closing: Money = "closing-rubles",
     }
 }
 
 row! {
     /// A part of the kind `Adjustment`.
-    PurposeTurnover("purpose", Words("Adjustments by purpose", "Корректировки по назначению")) {
+    PurposeTurnover("purpose", words!("adjustments-by-purpose")) {
         /// `Resplit`, a purpose, or `Adjustment` for a manual one that has none.
-        purpose: Term = ("Purpose", "Назначение"),
-        facts: i64 = ("Facts", "Проводок"),
-        amount: Money = ("Amount, ₽", "Сумма, ₽"),
+        purpose: Term = "statement-purpose",
+        facts: i64 = "rows-facts",
+        amount: Money = "amount-rubles",
     }
 }
 
 row! {
     LettersTotal("letters-total", TOTAL) {
-        amount: Money = ("Amount, ₽", "Сумма, ₽"),
+        amount: Money = "amount-rubles",
     }
 }
 
 row! {
     /// It occurred in a period that was already closed, and counts in this one.
-    BookedLate("booked-late", Words("Of closed periods", "Из закрытых периодов")) {
-        position: i64 = ("Position", "Позиция"),
-        occurred_at: Time = ("Occurred (Moscow)", "Дата (МСК)"),
-        booked_on: Date = ("Booked on", "Дата учёта"),
-        kind: Term = ("Operation", "Операция"),
-        source_id: Uuid = ("Source id", "Идентификатор"),
-        amount: Money = ("Amount, ₽", "Сумма, ₽"),
+    BookedLate("booked-late", words!("of-closed-periods")) {
+        position: i64 = "position",
+        occurred_at: Time = "occurred-moscow",
+        booked_on: Date = "booked-on",
+        kind: Term = "operation",
+        source_id: Uuid = "source-id",
+        amount: Money = "amount-rubles",
     }
 }
 
 row! {
-    LateFact("late", Words("Recorded later", "Проведено позже")) {
-        position: i64 = ("Position", "Позиция"),
-        occurred_at: Time = ("Occurred (Moscow)", "Дата (МСК)"),
-        recorded_at: Time = ("Recorded (Moscow)", "Проведено (МСК)"),
-        kind: Term = ("Operation", "Операция"),
-        source_id: Uuid = ("Source id", "Идентификатор"),
-        amount: Money = ("Amount, ₽", "Сумма, ₽"),
+    LateFact("late", words!("recorded-later")) {
+        position: i64 = "position",
+        occurred_at: Time = "occurred-moscow",
+        recorded_at: Time = "recorded-moscow",
+        kind: Term = "operation",
+        source_id: Uuid = "source-id",
+        amount: Money = "amount-rubles",
     }
 }
 
 row! {
     /// What it takes to make the same report again.
-    Basis("basis", Words("Basis", "Параметры отчёта"), optional: name, closed_to) {
-        from: Option<Date> = ("From", "С"),
-        to: Option<Date> = ("To", "По"),
+    Basis("basis", words!("basis"), optional: name, closed_to) {
+        from: Option<Date> = "from",
+        to: Option<Date> = "to",
         /// The last position that was counted.
-        position: i64 = ("Known at position", "По позицию журнала"),
-        hash: String = ("Its hash", "Её хеш"),
-        account: Option<Worded> = ("Account", "Счёт"),
-        name: Option<String> = ("Holder", "Владелец"),
+        position: i64 = "known-at-position",
+        hash: String = "its-hash",
+        account: Option<NamedAccount> = "account",
+        name: Option<String> = "holder",
         /// The last day that is closed.
-        closed_to: Option<Date> = ("Closed to", "Закрыто по"),
+        closed_to: Option<Date> = "closed-to",
     }
 }

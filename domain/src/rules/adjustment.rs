@@ -7,12 +7,13 @@
 
 use std::sync::Arc;
 
+use kernel_values::{Phrase, phrase, words};
 use uuid::Uuid;
 
 use super::{debts::Cover, settling::NamedLetter};
 use crate::{
     Account, Amount, Attribution, Code, Concerns, Decision, Draft, Fact, Key, Ledger, Operation, OperationKind, Origin,
-    Purpose, Refusal, Timestamp, Transaction, directory::one_line,
+    Purpose, Refusal, Timestamp, Transaction, directory::one_line, term,
 };
 
 const DOCUMENT_CHARS_MAX: usize = 200;
@@ -25,7 +26,7 @@ pub struct Adjustment {
     pub amount: Amount,
     /// The rows of a file mostly share one.
     pub by: Arc<Attribution>,
-    /// The default is now.
+    /// The default is the time of the letter that it settles, or else now, or else the first open day.
     pub occurred_at: Option<Timestamp>,
     pub agency: Option<Uuid>,
     /// The letter whose place it takes, alone or with others.
@@ -59,7 +60,7 @@ impl TryFrom<Decision> for Manual {
         match decision {
             Decision::Post(draft) => Ok(Self::Post(draft)),
             Decision::Refuse(refusal) | Decision::Wait(refusal, _) => Err(refusal),
-            Decision::Duplicate | Decision::Ignore => Err(Code::DuplicateConflict.because("its key is taken")),
+            Decision::Duplicate | Decision::Ignore => Err(Code::DuplicateConflict.because(phrase!("its-key-is-taken"))),
         }
     }
 }
@@ -77,48 +78,53 @@ impl Adjustment {
         currency: Option<Uuid>,
         now: Timestamp,
     ) -> Result<Manual, Refusal> {
-        let wrong = |reason: &str| Err(Code::Malformed.because(reason));
-        let conflict = |reason: String| Err(Code::DuplicateConflict.because(format!("the id {} {reason}", self.id)));
+        let wrong = |reason: Phrase| Err(Code::Malformed.because(reason));
+        let conflict = |reason: Phrase| Err(Code::DuplicateConflict.because(reason));
         let Ok(transaction) = Transaction::transfer(self.debit.without_debt(), self.credit.without_debt(), self.amount)
         else {
-            return wrong("it debits and credits the same account");
+            return wrong(phrase!("it-debits-and-credits-same"));
         };
         if self.id.is_nil() || self.agency.is_some_and(|agency| agency.is_nil()) {
-            return wrong("it has the nil Guid for an id");
+            return wrong(phrase!("it-has-nil-guid-for-id"));
         }
         match (self.settles, letter) {
-            (Some(id), None) => return wrong(&format!("there is no dead letter {id}")),
-            (None, _) if self.accepts_difference => return wrong("it accepts a difference, but settles no letter"),
+            (Some(id), None) => return wrong(phrase!("there-is-no-dead-letter", id)),
+            (None, _) if self.accepts_difference => return wrong(phrase!("it-accepts-difference-but-settles")),
             _ => {}
         }
         if let Some(purpose) = self.purpose {
             if let Err(accounts) = purpose.allows(self.debit, self.credit) {
-                return wrong(&format!("an adjustment with the purpose {purpose} {accounts}"));
+                return wrong(phrase!("adjustment-with-purpose", purpose = term(purpose), accounts));
             }
             if self.settles.is_some() && purpose != Purpose::Correction {
-                return wrong("an adjustment that settles a letter has no purpose but correction");
+                return wrong(phrase!("adjustment-that-settles-letter-has-no-purpose"));
             }
         }
-        if let Some(Err(fault)) = self.document.as_ref().map(|text| one_line("document", text, DOCUMENT_CHARS_MAX)) {
-            return wrong(&fault);
+        if let Some(Err(fault)) = self.document.as_ref().map(|text| one_line(text, DOCUMENT_CHARS_MAX)) {
+            return wrong(fault.of(words!("document")));
         }
         match ledger.fact(self.key()) {
             Some(fact) if self.is_the_same_as(fact, &transaction, letter) => return Ok(Manual::posted_before(fact)),
             Some(Fact { position, .. }) => {
-                return conflict(format!("is posted at position {position} with other content"));
+                return conflict(phrase!("id-is-posted", id = self.id, position = *position));
             }
             None => {}
         }
         let is_its_own_letters = letter.is_some_and(|it| it.intents.iter().any(|intent| intent.key == self.key()));
         if id_taken_by.is_some() || is_its_own_letters || ledger.is_settled(self.key()) {
-            let letter = id_taken_by.map(|id| format!(", of letter {id}")).unwrap_or_default();
-            return conflict(format!("is that of a re-split{letter}; choose a new one"));
+            let taken = phrase!("id-of-resplit", id = self.id);
+            return conflict(match id_taken_by {
+                Some(letter) => phrase!("id-of-letter", id = self.id, letter),
+                None => taken,
+            });
         }
         self.occurred_at.map(|time| check_date(time, now)).transpose()?;
         let concerns = letter.map(|letter| self.in_place_of(ledger, letter)).transpose()?.unwrap_or_default();
         let concerns =
             Concerns { currency: concerns.currency.or(currency), agency: self.agency.or(concerns.agency), ..concerns };
-        let (concerns, occurred_at) = (Concerns { purpose: self.purpose, ..concerns }, self.occurred_at.unwrap_or(now));
+        let concerns = Concerns { purpose: self.purpose, ..concerns };
+        let own_time = letter.and_then(|letter| letter.occurred_at).unwrap_or(now);
+        let occurred_at = self.occurred_at.unwrap_or(ledger.closed.or_first_open(own_time));
         ledger.closed.admits(occurred_at)?;
         let cover = self.cover(ledger, concerns.settles)?;
         ledger.post_if_covered(Draft { key: self.key(), occurred_at, transaction, concerns }, cover).try_into()
@@ -128,16 +134,14 @@ impl Adjustment {
     fn cover(&self, ledger: &Ledger, settles: Option<Key>) -> Result<Cover, Refusal> {
         let debtor = self.credit.without_debt();
         if self.credit.kind().is_debt() && ledger.arrears(debtor).debt < self.amount.kopecks() {
-            return Err(Code::InvalidAmount.because(format!("it is more than the debt of {debtor}")));
+            return Err(Code::InvalidAmount.because(phrase!("it-is-more-than-debt", debtor)));
         }
         let may_incur = settles.is_some() || self.purpose == Some(Purpose::OpeningBalance);
         match (self.debit.kind().is_debt(), settles.map(|key| key.kind)) {
             (_, Some(OperationKind::Compensation)) => Ok(Cover::Compensation),
             (true, _) if may_incur => Ok(Cover::Debt),
             (true, _) if self.purpose.is_some_and(Purpose::pays_a_holder) => Ok(Cover::Uncompensated),
-            (true, _) => {
-                Err(Code::Malformed.because("only a settlement, a payment or an opening balance may debit a debt"))
-            }
+            (true, _) => Err(Code::Malformed.because(phrase!("may-not-debit-debt"))),
             (false, _) => Ok(Cover::Balance),
         }
     }
@@ -177,9 +181,9 @@ pub fn repeat(ledger: &Ledger, fact: &Fact) -> Decision {
 /// A date that a person has typed.
 pub(super) fn check_date(time: Timestamp, now: Timestamp) -> Result<(), Refusal> {
     if time.is_far_ahead_of(now) {
-        Err(Code::Malformed.because("its date is more than a year ahead"))
+        Err(Code::Malformed.because(phrase!("its-date-is-more-than-year")))
     } else if !time.is_plausible() {
-        Err(Code::Malformed.because("its date is before the year 2000"))
+        Err(Code::Malformed.because(phrase!("its-date-is-before-year")))
     } else {
         Ok(())
     }

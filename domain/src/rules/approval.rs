@@ -1,5 +1,6 @@
 //! Who may move money by hand, and when it takes two people.
 
+use kernel_values::{Phrase, phrase};
 use uuid::Uuid;
 
 use super::adjustment::Adjustment;
@@ -51,6 +52,25 @@ impl Instruction {
         match self {
             Self::Adjust(adjustments) => adjustments.first().map(|first| &*first.by),
             Self::Reverse { by, .. } | Self::SetThreshold { by, .. } => Some(by),
+        }
+    }
+}
+
+/// What is asked for.
+impl From<&Instruction> for Phrase {
+    fn from(instruction: &Instruction) -> Self {
+        match instruction {
+            Instruction::Adjust(all) => {
+                let total = Kopecks(all.iter().map(|it| it.amount.kopecks().0).fold(0, i64::saturating_add));
+                match &all[..] {
+                    [only] => phrase!("asks-to-move", total, debit = only.debit, credit = only.credit),
+                    _ => phrase!("asks-to-post", count = all.len(), total),
+                }
+            }
+            Instruction::Reverse { what: Reversed::Adjustment(id), .. } => phrase!("asks-to-reverse", id),
+            Instruction::Reverse { what: Reversed::Settlement(id), .. } => phrase!("asks-to-unsettle", id),
+            Instruction::SetThreshold { threshold: Threshold(Some(above)), .. } => phrase!("asks-to-raise", above),
+            Instruction::SetThreshold { .. } => phrase!("asks-to-turn-off"),
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Debit `PlatformSettlement` with the whole. Credit the platform, the agency and the agent with their shares.
 
+use kernel_values::phrase;
 use uuid::Uuid;
 
 use super::{Currency, Distribution, Intent, Money};
@@ -46,7 +47,7 @@ impl Commission {
         let money = self.amount.as_ref()?;
         let total = money.value.clone()?;
         if shares.total() != total {
-            return Err(self.distribution.at.refuse(Code::SumMismatch, "does not add up to CommissionAmount"));
+            return Err(Code::SumMismatch.at(self.distribution.at, phrase!("does-not-add-up-to-commissionamount")));
         }
         if total == Kopecks::ZERO {
             return Ok(self.id.clone().map(key).map_or(Operation::Ignore, Operation::Zero));

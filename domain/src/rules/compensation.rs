@@ -3,6 +3,7 @@
 //! Debit each share, and credit `PlatformSettlement`. It waits for what it takes back, and never for a balance: a
 //! holder gets [a debt](super::debts), and `PlatformRevenue` goes below zero.
 
+use kernel_values::phrase;
 use uuid::Uuid;
 
 use super::{Currency, Distribution, Intent, Money, Transfer, debts::Cover};
@@ -48,7 +49,6 @@ pub struct Compensation {
     pub of: Compensated,
 }
 
-#[expect(clippy::large_enum_variant, reason = "one is read at a time")]
 #[derive(Clone, Debug)]
 pub enum Compensated {
     Commission {
@@ -129,7 +129,7 @@ impl Compensation {
             Compensated::Commission { accrual, agency, method, receipt, distribution } => {
                 let shares = distribution.shares()?;
                 if shares.total() != amount.kopecks() {
-                    return Err(distribution.at.refuse(Code::SumMismatch, "does not add up to Amount"));
+                    return Err(Code::SumMismatch.at(distribution.at, phrase!("does-not-add-up-to-amount")));
                 }
                 accrual.as_ref()?;
                 if method.clone()? != Method::Refund {
@@ -162,10 +162,10 @@ fn contradiction(draft: &Draft, credit: &Fact) -> Option<Refusal> {
     if parties(&draft.concerns) != parties(&credit.concerns)
         || draft.transaction.entries().iter().any(|entry| is_a_stranger(entry.account))
     {
-        return Some(Code::UnknownEnum.because(format!("it names another holder than {}", credit.key)));
+        return Some(Code::UnknownEnum.because(phrase!("it-names-another-holder-than", key = credit.key)));
     }
     let is_more = draft.transaction.total() > credit.transaction.total();
-    is_more.then(|| Code::SumMismatch.because(format!("it takes back more than {} credited", credit.key)))
+    is_more.then(|| Code::SumMismatch.because(phrase!("it-takes-back-more-than-credited", key = credit.key)))
 }
 
 #[cfg(test)]

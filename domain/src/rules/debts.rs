@@ -127,11 +127,7 @@ mod tests {
     use super::*;
     use crate::{
         Purpose,
-        rules::{
-            adjustment::Adjustment,
-            examples::*,
-            reversal::{self, When},
-        },
+        rules::{adjustment::Adjustment, examples::*, reversal},
     };
 
     const OWN: Account = Account::Agent(AGENT);
@@ -197,7 +193,7 @@ mod tests {
         let decided = decide_by_hand(&ledger, &repayment, None);
         post_by_hand(&mut ledger, decided, &repayment.by);
         assert_eq!(ledger.available(DEBT), Kopecks(-1_500));
-        let decided = reversal::by_hand(&ledger, repayment.id, When::Now, noon());
+        let decided = reversal::by_hand(&ledger, repayment.id, None, noon());
         post_by_hand(&mut ledger, decided, &repayment.by);
         assert_eq!(ledger.available(DEBT), Kopecks(-6_000));
     }

@@ -1,3 +1,5 @@
+use kernel_values::phrase;
+
 use super::{compensation, debts::Cover, referral, resplit, reversal, undoing};
 use crate::{Code, Decision, Fact, Key, Ledger, Operation};
 
@@ -30,7 +32,7 @@ fn repeat(posted: &Fact, operation: &Operation) -> Decision {
         return Decision::Duplicate;
     }
     let Fact { key, position, .. } = posted;
-    let reason = format!("{key} is posted at position {position} with other accounts or amounts");
+    let reason = phrase!("is-posted-at-position-with-other", key, position);
     Decision::Refuse(Code::DuplicateConflict.because(reason))
 }
 
@@ -50,9 +52,7 @@ fn repeat_of_settled(ledger: &Ledger, key: Key, operation: &Operation) -> Decisi
     if agrees {
         return Decision::Duplicate;
     }
-    Decision::Refuse(
-        Code::DuplicateConflict.because(format!("{key} was settled by hand with other accounts or amounts")),
-    )
+    Decision::Refuse(Code::DuplicateConflict.because(phrase!("was-settled-by-hand-with-other", key)))
 }
 
 #[cfg(test)]

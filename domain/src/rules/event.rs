@@ -1,3 +1,4 @@
+use kernel_values::phrase;
 use uuid::Uuid;
 
 use super::{
@@ -55,20 +56,20 @@ impl Event {
     /// Takes a time more than a year ahead for one that cannot be read.
     #[must_use]
     pub fn received_at(mut self, now: Timestamp) -> Self {
-        let check = |field: &str, time: &mut Stated<Timestamp>| {
+        let check = |field: &'static &str, time: &mut Stated<Timestamp>| {
             if time.as_ref().is_ok_and(|time| time.is_far_ahead_of(now)) {
-                *time = Err(Code::Malformed.at(field, "is more than a year ahead"));
+                *time = Err(Code::Malformed.at(field, phrase!("is-more-than-year-ahead")));
             }
         };
         match &mut self {
-            Self::Commission(it) => check("MoneyReceivedAt", &mut it.received_at),
-            Self::Payout(it) => check("PaidAt", &mut it.paid_at),
-            Self::Referral(it) => check("ChangedAt", &mut it.changed_at),
-            Self::Resplit(it) => check("AdjustedAt", &mut it.adjusted_at),
-            Self::Compensation(it) => check("SettledAt", &mut it.settled_at),
+            Self::Commission(it) => check(&"MoneyReceivedAt", &mut it.received_at),
+            Self::Payout(it) => check(&"PaidAt", &mut it.paid_at),
+            Self::Referral(it) => check(&"ChangedAt", &mut it.changed_at),
+            Self::Resplit(it) => check(&"AdjustedAt", &mut it.adjusted_at),
+            Self::Compensation(it) => check(&"SettledAt", &mut it.settled_at),
             Self::Return(it) => {
-                check("PaidAt", &mut it.paid_at);
-                it.returned_at.iter_mut().for_each(|time| check("ReturnedAt", time));
+                check(&"PaidAt", &mut it.paid_at);
+                it.returned_at.iter_mut().for_each(|time| check(&"ReturnedAt", time));
             }
         }
         self

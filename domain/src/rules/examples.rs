@@ -49,7 +49,7 @@ pub fn noon() -> Timestamp {
 }
 
 pub fn unreadable<T>() -> Stated<T> {
-    Err(Code::Malformed.because("is missing"))
+    Err(Code::Malformed.because(kernel_values::Phrase::verbatim("is missing")))
 }
 
 pub fn rubles(whole: i64) -> Money {
@@ -172,8 +172,11 @@ pub fn decide_by_hand(ledger: &Ledger, it: &Adjustment, letter: Option<&NamedLet
 }
 
 pub fn letter_of(event: impl Into<Event>) -> NamedLetter {
-    let (status, intents) = (Status::new(Code::Malformed.because("")), event.into().intents(None, Uuid::max()));
-    NamedLetter { id: 1, status, filed_under: None, intents }
+    let (status, intents) = (
+        Status::new(Code::Malformed.because(kernel_values::Phrase::verbatim(""))),
+        event.into().intents(None, Uuid::max()),
+    );
+    NamedLetter { id: 1, status, filed_under: None, occurred_at: None, intents }
 }
 
 pub fn settle(ledger: &mut Ledger, letter: &NamedLetter, adjustment: &Adjustment) -> Result<(), Refusal> {

@@ -25,7 +25,7 @@ pub mod debts;
 mod decide;
 mod event;
 #[cfg(test)]
-mod examples;
+pub(crate) mod examples;
 mod intent;
 mod money;
 pub mod payout;

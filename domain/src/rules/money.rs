@@ -1,5 +1,6 @@
 //! The wallet keeps rubles, and nothing else.
 
+use kernel_values::{Phrase, Words, phrase, words};
 use uuid::Uuid;
 
 use crate::{Amount, Code, FieldPath, Kopecks, Refusal, Stated};
@@ -38,7 +39,7 @@ impl Money {
 
     /// Above zero.
     pub(super) fn amount(&self) -> Result<Amount, Refusal> {
-        Amount::new(self.value.clone()?).map_err(|fault| self.at.field(&"Value").refuse(Code::InvalidAmount, fault))
+        Amount::new(self.value.clone()?).map_err(|fault| Code::InvalidAmount.at(self.at.field(&"Value"), fault))
     }
 }
 
@@ -48,31 +49,31 @@ impl Currency {
         let id = self.rubles(first)?;
         for money in rest {
             if self.rubles(money)? != id {
-                return Err(mismatch(money.at.field(&"CurrencyId"), "differs from the message's other money"));
+                return Err(mismatch(money.at.field(&"CurrencyId"), phrase!("differs-from-messages-other-money")));
             }
         }
         Ok(id)
     }
 
     fn rubles(self, money: &Money) -> Result<Uuid, Refusal> {
-        const UNKNOWN: &str = "is missing, and WALLET_CURRENCY_ID is not set";
+        const UNKNOWN: Words = words!("is-missing-and-wallet-currency");
         let snapshot = || money.at.field(&"CurrencySnapshot");
         match (money.code.clone()?, self.id) {
-            (CurrencyCode::NoSnapshot, None) => return Err(mismatch(snapshot(), UNKNOWN)),
-            (CurrencyCode::NoCode, None) => return Err(mismatch(snapshot().field(&"Code"), UNKNOWN)),
-            (CurrencyCode::Other, _) => return Err(mismatch(snapshot().field(&"Code"), "is not RUB")),
+            (CurrencyCode::NoSnapshot, None) => return Err(mismatch(snapshot(), UNKNOWN.into())),
+            (CurrencyCode::NoCode, None) => return Err(mismatch(snapshot().field(&"Code"), UNKNOWN.into())),
+            (CurrencyCode::Other, _) => return Err(mismatch(snapshot().field(&"Code"), phrase!("is-not-rub"))),
             (CurrencyCode::Rub, _) | (CurrencyCode::NoSnapshot | CurrencyCode::NoCode, Some(_)) => {}
         }
         let id = money.currency_id.clone()?;
         if self.id.is_some_and(|configured| configured != id) {
-            return Err(mismatch(money.at.field(&"CurrencyId"), "is not WALLET_CURRENCY_ID"));
+            return Err(mismatch(money.at.field(&"CurrencyId"), phrase!("is-not-wallet-currency-id")));
         }
         Ok(id)
     }
 }
 
-fn mismatch(at: FieldPath, fault: &str) -> Refusal {
-    at.refuse(Code::CurrencyMismatch, fault)
+fn mismatch(at: FieldPath, fault: Phrase) -> Refusal {
+    Code::CurrencyMismatch.at(at, fault)
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 //!
 //! Each item is an operation of its own: debit its recipient, credit `PlatformSettlement`.
 
+use kernel_values::phrase;
 use uuid::Uuid;
 
 use super::{Currency, Intent, Money, Transfer};
@@ -116,8 +117,7 @@ impl Order {
         }
         let (kind, listed) = (self.kind.clone()?, self.items.as_ref()?);
         if listed.is_empty() {
-            return Err(Code::UnknownEnum
-                .at("Items", "is empty or missing in a paid order; if it has another name, a mapping can say so"));
+            return Err(Code::UnknownEnum.at(&"Items", phrase!("is-empty-or-missing-in-paid")));
         }
         let paid_at = self.paid_at.clone()?;
         let item = |listed: &Stated<OrderItem>| match listed {

@@ -3,6 +3,7 @@
 //! Approval debits `PlatformSettlement` and credits the partner's referral account. Cancelling an approved reward
 //! reverses that. Paying it moves nothing here: the payout order does.
 
+use kernel_values::phrase;
 use uuid::Uuid;
 
 use super::{Currency, Intent, Money, Transfer};
@@ -86,9 +87,8 @@ impl Referral {
             (None | Some(Approved), Paid) => Ok(Step::Pay),
             (Some(Approved), Cancelled) => Ok(Step::TakeBack),
             (None, Pending | Cancelled) | (Some(Pending), Cancelled) => Ok(Step::Nothing),
-            (Some(before), _) => {
-                Err(Code::UnknownEnum.at("ToStatus", format_args!("is {after}, which cannot follow {before}")))
-            }
+            (Some(before), _) => Err(Code::UnknownEnum
+                .at(&"ToStatus", phrase!("is-which-cannot-follow", after = after.name(), before = before.name()))),
         }
     }
 
@@ -127,7 +127,9 @@ pub(super) fn decide_paid(ledger: &Ledger, credit: Key, amount: &Stated<Kopecks>
     match (ledger.money_of(credit), amount) {
         (None, _) => Decision::Ignore,
         (Some(credit), Ok(paid)) if *paid == credit.total() => Decision::Ignore,
-        (Some(_), Ok(_)) => Decision::Refuse(Code::ReferralDrift.at("Amount", "differs from what was credited")),
+        (Some(_), Ok(_)) => {
+            Decision::Refuse(Code::ReferralDrift.at(&"Amount", phrase!("differs-from-what-was-credited")))
+        }
         (Some(_), Err(refusal)) => Decision::Refuse(refusal.clone()),
     }
 }

@@ -4,6 +4,7 @@
 //! share never change. Re-splits of one commission post in their own order: each must start from the split that the
 //! one before it left.
 
+use kernel_values::phrase;
 use uuid::Uuid;
 
 use super::{Currency, Distribution, Intent, Transfer, debts::Cover};
@@ -58,15 +59,15 @@ impl Resplit {
 
     fn operation(&self, currency: Currency) -> Result<Operation, Refusal> {
         let (before, after) = (self.previous.shares()?, self.current.shares()?);
-        let refuse = |code, fault| Err(self.current.at.refuse(code, fault));
+        let refuse = |code: Code, fault| Err(code.at(self.current.at, fault));
         if before.agent_id != after.agent_id {
-            return refuse(Code::UnknownEnum, "names another agent than PreviousDistributions");
+            return refuse(Code::UnknownEnum, phrase!("names-another-agent-than-previousdistributions"));
         }
         if before.total() != after.total() {
-            return refuse(Code::SumMismatch, "adds up to another total than PreviousDistributions");
+            return refuse(Code::SumMismatch, phrase!("adds-up-to-another-total"));
         }
         if before.platform != after.platform {
-            return refuse(Code::SumMismatch, "has another Platform row than PreviousDistributions");
+            return refuse(Code::SumMismatch, phrase!("has-another-platform-row-than-previousdistributions"));
         }
         let Ok(moved) = Amount::new(Kopecks((after.agent.0 - before.agent.0).abs())) else {
             return Ok(self.id.clone().map(key).map_or(Operation::Ignore, Operation::Zero));
@@ -105,13 +106,13 @@ pub(super) fn decide(ledger: &Ledger, draft: &Draft, claim: &Claim) -> Decision 
         }
         // If it waited, a stale copy would post when the split came back round.
         if let Some(Fact { position, .. }) = overtaken_by(ledger, commission, draft, claim) {
-            let fault = format_args!("is before that of the commission's re-split at position {position}");
-            return Decision::Refuse(Code::SourceNotPosted.at("AdjustedAt", fault));
+            let fault = phrase!("is-before-that-of-commissions", position);
+            return Decision::Refuse(Code::SourceNotPosted.at(&"AdjustedAt", fault));
         }
         let previous = Awaited::Split(claim.accrual, claim.previous_agent_share.unwrap_or_default());
         if split_now(ledger, claim.accrual) != Some(previous) {
-            let fault = "is not the commission's split now: the re-split before this one is not posted";
-            return Decision::Wait(Code::SourceNotPosted.at("PreviousDistributions", fault), previous);
+            let fault = phrase!("is-not-commissions-split-now");
+            return Decision::Wait(Code::SourceNotPosted.at(&"PreviousDistributions", fault), previous);
         }
         ledger.post_if_covered(draft.clone(), Cover::Uncompensated)
     })
@@ -156,13 +157,13 @@ pub fn split_after(operation: &Operation) -> Option<Awaited> {
 
 fn contradiction(claim: &Claim, commission: &Fact) -> Option<Refusal> {
     let (code, field, fault) = if commission.concerns.agent != Some(claim.agent) {
-        (Code::UnknownEnum, "Distributions", "names another agent than the posted commission")
+        (Code::UnknownEnum, &"Distributions", phrase!("names-another-agent-than-posted"))
     } else if commission.concerns.agency != Some(claim.agency) {
-        (Code::UnknownEnum, "TenantId", "is another agency than the posted commission's")
+        (Code::UnknownEnum, &"TenantId", phrase!("is-another-agency-than-posted"))
     } else if commission.transaction.total() != claim.total {
-        (Code::SumMismatch, "Distributions", "adds up to another total than the posted commission")
+        (Code::SumMismatch, &"Distributions", phrase!("adds-up-to-another-total-than"))
     } else if commission.transaction.change_of(Account::PlatformRevenue) != claim.platform_share {
-        (Code::SumMismatch, "Distributions", "has another Platform row than the posted commission")
+        (Code::SumMismatch, &"Distributions", phrase!("has-another-platform-row-than-posted"))
     } else {
         return None;
     };

@@ -2,6 +2,7 @@
 //!
 //! Rewards does it by cancelling an approved referral, and a person by reversing a manual adjustment.
 
+use kernel_values::phrase;
 use uuid::Uuid;
 
 use super::{
@@ -19,33 +20,25 @@ pub(super) fn decide(ledger: &Ledger, original: Key, occurred_at: Timestamp, cov
     })
 }
 
-/// When a person's reversal occurs.
-#[derive(Clone, Copy, Debug)]
-pub enum When {
-    /// A time earlier on the adjustment's own day means the adjustment's time.
-    Given(Timestamp),
-    Now,
-    WithTheAdjustment,
-}
-
-/// Undoes the manual adjustment with this id. If that is in a closed period, the default is the first open day.
-pub fn by_hand(ledger: &Ledger, id: Uuid, when: When, now: Timestamp) -> Result<Manual, Refusal> {
+/// Undoes the manual adjustment with this id: by default on its own day, or else on the first open one.
+///
+/// A time earlier on the adjustment's own day means the adjustment's time.
+pub fn by_hand(ledger: &Ledger, id: Uuid, given: Option<Timestamp>, now: Timestamp) -> Result<Manual, Refusal> {
     let original = Key::new(OperationKind::Adjustment, id);
     let Some(posted) = ledger.fact(original).filter(|fact| fact.is_manual()) else {
-        return Err(Code::SourceNotPosted.because(format!("no manual adjustment has the id {id}")));
+        return Err(Code::SourceNotPosted.because(phrase!("no-manual-adjustment-has-id", id)));
     };
     if let Some(reversal) = ledger.fact(original.correction()) {
         return Ok(Manual::posted_before(reversal));
     }
-    let occurred_at = match (when, ledger.closed.booking_day(posted.occurred_at)) {
-        (When::Given(time), _) if time.day() < posted.occurred_at.day() => {
-            let reason = format!("a reversal cannot be dated before its adjustment, of {}", posted.occurred_at.day());
+    let occurred_at = match given {
+        Some(time) if time.day() < posted.occurred_at.day() => {
+            let reason = phrase!("reversal-cannot-be-dated-before", day = posted.occurred_at.day());
             return Err(Code::Malformed.because(reason));
         }
-        (When::Given(time), _) if time > posted.occurred_at => check_date(time, now).map(|()| time)?,
-        (When::Given(_), _) | (When::WithTheAdjustment, None) => posted.occurred_at,
-        (When::Now | When::WithTheAdjustment, Some(first_open)) => first_open.start(),
-        (When::Now, None) => now.max(posted.occurred_at),
+        Some(time) if time > posted.occurred_at => check_date(time, now).map(|()| time)?,
+        Some(_) => posted.occurred_at,
+        None => ledger.closed.or_first_open(posted.occurred_at),
     };
     ledger.closed.admits(occurred_at)?;
     decide(ledger, original, occurred_at, Cover::of_reversal(ledger, posted)).try_into()
@@ -70,21 +63,21 @@ mod tests {
         let bonus = adjustment(Account::PlatformRevenue, Account::Agent(AGENT), 40);
         let decided = decide_by_hand(&ledger, &bonus, None);
         post_by_hand(&mut ledger, decided, &bonus.by);
-        let on = |day: &str| When::Given(day.parse::<crate::Day>().unwrap().start());
+        let on = |day: &str| Some(day.parse::<crate::Day>().unwrap().start());
         for (id, day, expected) in [
-            (bonus.id, When::Now, "Dr agent 40, Cr revenue 40"),
+            (bonus.id, None, "Dr agent 40, Cr revenue 40"),
             (bonus.id, on("16.03.2026"), "Dr agent 40, Cr revenue 40"),
             (bonus.id, on("15.03.2026"), "WALLET_MALFORMED_MESSAGE"),
             (bonus.id, on("16.03.2062"), "WALLET_MALFORMED_MESSAGE"),
-            (DEAL, When::Now, "WALLET_SOURCE_NOT_POSTED"),
+            (DEAL, None, "WALLET_SOURCE_NOT_POSTED"),
         ] {
             assert_eq!(manual_outcome(by_hand(&ledger, id, day, noon())), expected);
         }
         ledger.closed = crate::Closed("31.03.2026".parse().ok());
         assert_eq!(manual_outcome(by_hand(&ledger, bonus.id, on("31.03.2026"), noon())), "WALLET_PERIOD_CLOSED");
-        let reversal = by_hand(&ledger, bonus.id, When::WithTheAdjustment, noon());
+        let reversal = by_hand(&ledger, bonus.id, None, noon());
         assert!(matches!(&reversal, Ok(Manual::Post(draft)) if draft.occurred_at.day().to_string() == "2026-04-01"));
         post_by_hand(&mut ledger, reversal, &bonus.by);
-        assert_eq!(manual_outcome(by_hand(&ledger, bonus.id, When::Now, noon())), "posted before");
+        assert_eq!(manual_outcome(by_hand(&ledger, bonus.id, None, noon())), "posted before");
     }
 }

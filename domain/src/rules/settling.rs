@@ -4,6 +4,7 @@
 //! person accepts the difference. The key then counts as posted, until its adjustments are reversed. The letter is
 //! settled once every key of its message is posted or wholly settled. Until then it stays open, settled in part.
 
+use kernel_values::{Phrase, Timestamp, phrase};
 use uuid::Uuid;
 
 use super::{Intent, Transfer};
@@ -16,6 +17,7 @@ pub struct NamedLetter {
     pub status: Status,
     /// What it is filed under, if it has no key.
     pub filed_under: Option<Uuid>,
+    pub occurred_at: Option<Timestamp>,
     pub intents: Vec<Intent>,
 }
 
@@ -110,50 +112,42 @@ impl NamedLetter {
         accepts_difference: bool,
     ) -> Result<&Intent, Refusal> {
         let Self { id, status, intents, .. } = self;
-        let cannot = |why: &str| Err(Code::Malformed.because(format!("letter {id} cannot be settled: {why}")));
+        let letter = *id;
+        let cannot =
+            |why: Phrase| Err(Code::Malformed.because(phrase!("settling-letter-cannot-be-settled", letter, why)));
         if status.is_damaged() {
-            return cannot("it is damaged; replay it first");
+            return cannot(phrase!("it-is-damaged"));
         }
         if !status.is_open() && !status.has_settlement() {
-            return cannot("it is closed");
+            return cannot(phrase!("it-is-closed"));
         }
         let can_be_settled = status.can_be_retried() || status.has_settlement();
         let unposted = || intents.iter().filter(|intent| can_be_settled && ledger.fact(intent.key).is_none());
         let Some((fit, intent)) = unposted().map(|it| (fit(ledger, it, money), it)).min_by_key(|(fit, _)| *fit) else {
             return cannot(match intents.iter().any(|intent| ledger.is_settled(intent.key)) {
-                true => "its key is settled for another letter; complete that settlement, or reverse it",
-                false => "its key is posted; adjust by the difference without it, then dismiss it",
+                true => phrase!("its-key-is-settled-for-another"),
+                false => phrase!("its-key-is-posted"),
             });
         };
         let (debit, credit, _) = money;
-        let differs = |how: String| Err(Code::SettlementDiffers.because(how));
-        const ADVICE: &str = "if that is meant, accept the difference";
+        let differs = |how: Phrase| Err(Code::SettlementDiffers.because(how));
+        let unless_meant = |how: Phrase| differs(phrase!("unless-meant", how));
         match fit {
             Fit::Exactly | Fit::Within => Ok(intent),
             Fit::PassesTheAmount(_) | Fit::HasNoRoomLeft if accepts_difference => Ok(intent),
-            Fit::PassesTheAmount(_) | Fit::HasNoRoomLeft => {
-                let each = if intents.len() > 1 { " in any one item" } else { "" };
-                differs(format!(
-                    "it is more than letter {id} has left to move from {debit} to {credit}{each}; {ADVICE}"
-                ))
-            }
-            Fit::OtherAccounts if !accepts_difference && transfers(ledger, intent).is_empty() => {
-                let why = if intent.undoes.is_some() {
-                    "takes back what is not credited"
-                } else {
-                    "names no money that can be read"
-                };
-                differs(format!("letter {id} {why}; {ADVICE}"))
-            }
-            Fit::OtherAccounts if !accepts_difference => {
-                differs(format!("letter {id} does not say that money moves from {debit} to {credit}; {ADVICE}"))
-            }
+            Fit::PassesTheAmount(_) | Fit::HasNoRoomLeft => unless_meant(match intents.len() {
+                1 => phrase!("more-than-letter", letter, debit, credit),
+                _ => phrase!("more-than-any-item", letter, debit, credit),
+            }),
+            Fit::OtherAccounts if !accepts_difference => unless_meant(match intent.undoes {
+                _ if !transfers(ledger, intent).is_empty() => phrase!("other-accounts", letter, debit, credit),
+                Some(_) => phrase!("letter-takes-back-what-is-not-credited", letter),
+                None => phrase!("letter-names-no-money-that-can", letter),
+            }),
             Fit::OtherAccounts if intents.len() == 1 => Ok(intent),
             Fit::OtherAccounts => match unposted().filter(|it| !is_met(ledger, it)).collect::<Vec<_>>()[..] {
                 [only] => Ok(only),
-                _ => differs(format!(
-                    "no item of letter {id} moves money from {debit} to {credit}; settle those that can be told first"
-                )),
+                _ => differs(phrase!("no-item-of-letter-moves", id = letter, debit, credit)),
             },
         }
     }
@@ -249,7 +243,7 @@ mod tests {
         [platform, agency.clone(), meant(agent)].iter().for_each(|it| settle(&mut ledger, &letter, it).unwrap());
         assert_eq!(outcomes(&ledger), ["duplicate", "WALLET_DUPLICATE_CONFLICT", "duplicate"]);
 
-        let reversed = reversal::by_hand(&ledger, agency.id, reversal::When::Now, noon());
+        let reversed = reversal::by_hand(&ledger, agency.id, None, noon());
         post_by_hand(&mut ledger, reversed, &agency.by);
         assert_eq!(outcomes(&ledger), ["WALLET_DUPLICATE_CONFLICT", "duplicate", "duplicate"]);
         assert_eq!(extent(&ledger, &letter.intents), Extent::InPart, "what was accepted is no longer what stands");

@@ -1,5 +1,6 @@
 //! How a commission is split: exactly one row each for the platform, the agency and the agent.
 
+use kernel_values::phrase;
 use uuid::Uuid;
 
 use super::{Money, Transfer};
@@ -37,8 +38,7 @@ pub(super) struct Shares<'a> {
 
 impl Distribution {
     pub(super) fn shares(&self) -> Result<Shares<'_>, Refusal> {
-        let wrong =
-            || self.at.refuse(Code::UnknownEnum, "must have exactly one Platform, one Agency and one Agent row");
+        let wrong = || Code::UnknownEnum.at(self.at, phrase!("must-have-exactly-one-platform"));
         let (listed, mut rows) = (self.rows.as_ref()?, [None; 3]);
         if listed.len() != rows.len() {
             return Err(wrong());
@@ -50,10 +50,7 @@ impl Distribution {
         let [Some((_, platform)), Some((_, agency)), Some((index, agent))] = rows else { return Err(wrong()) };
         let Some(user) = &agent.user else {
             let at = self.at.element(index).field(&"RecipientUserId");
-            return Err(at.refuse(
-                Code::UnknownEnum,
-                "is missing from the Agent row; if it has another name, a mapping can say so",
-            ));
+            return Err(Code::UnknownEnum.at(at, phrase!("is-missing-from-agent-row")));
         };
         let money = [platform.amount.as_ref()?, agency.amount.as_ref()?, agent.amount.as_ref()?];
         let (platform, agency, agent) = (money[0].value.clone()?, money[1].value.clone()?, money[2].value.clone()?);

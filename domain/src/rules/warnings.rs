@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::{HashMap, HashSet};
+use kernel_values::{Phrase, phrase};
 use uuid::Uuid;
 
 use crate::{Account, Amount, Day, Direction, Draft, Entry, Key, OperationKind, Timestamp, Transaction, named_enum};
@@ -23,7 +24,7 @@ Reversed = "reversed",
 pub struct Warning {
     pub doubt: Doubt,
     /// It is logged, so it holds no amount.
-    pub words: String,
+    pub words: Phrase,
     pub account: Option<Account>,
     pub day: Option<Day>,
     pub letter: Option<i64>,
@@ -80,7 +81,7 @@ pub fn negative_days(changes: &BTreeMap<Day, i64>) -> BTreeSet<Day> {
 impl Warning {
     /// Of an adjustment that is given again.
     pub fn reversed() -> Self {
-        let words = "it was posted before, and has since been reversed; to post it anew, give it a new id".into();
+        let words = phrase!("it-was-posted-before-and-has-since");
         Self { doubt: Doubt::Reversed, words, account: None, day: None, letter: None }
     }
 }
@@ -93,39 +94,36 @@ impl Circumstances {
         for &Entry { account, direction, .. } in draft.transaction.entries() {
             let on_account = |doubt, words| Warning { account: Some(account), ..warning(doubt, words) };
             if account.holder().is_some() && self.new_accounts.remove(&account) {
-                found.push(on_account(Doubt::NewAccount, format!("it opens the account {account}; check the Guid")));
+                found.push(on_account(Doubt::NewAccount, phrase!("it-opens-account", account)));
             }
             let negative = self.negative_days.get(&account).and_then(|days| days.range(day..).next());
             if let Some(&day) = negative.filter(|_| direction == Direction::Debit) {
-                let words = format!("{account} ends {day} below zero, counted by the days on which facts occurred");
+                let words = phrase!("ends-below-zero-counted-by-days", account, day);
                 found.push(Warning { day: Some(day), ..on_account(Doubt::NegativeInThePast, words) });
             }
             if let Some(&id) = account.holder().and_then(|holder| self.open_letters.get(&holder)) {
-                let words = format!("the holder of {account} has the open letter {id}, which this does not settle");
+                let words = phrase!("holder-of-has-open-letter", account, id);
                 found.push(Warning { letter: Some(id), ..on_account(Doubt::OpenLetter, words) });
             }
         }
         if day.days_back(1) > now.day() {
-            found.push(Warning {
-                day: Some(day),
-                ..warning(Doubt::Future, format!("it is dated {day}, in the future"))
-            });
+            found.push(Warning { day: Some(day), ..warning(Doubt::Future, phrase!("it-is-dated-in-future", day)) });
         }
         if let Some(other) =
             Likeness::of(draft.key, &draft.transaction, draft.occurred_at).and_then(|it| self.others.get(&it))
         {
             let words = match other {
                 Other::Posted { position } => {
-                    format!("the adjustment at position {position} has the same accounts, amount and day")
+                    phrase!("adjustment-at-position-has-same", position)
                 }
                 Other::Requested { request } => {
-                    format!("the request {request}, which waits for approval, has the same accounts, amount and day")
+                    phrase!("request-which-waits-for-approval", request)
                 }
             };
             found.push(warning(Doubt::Repeat, words));
         }
         if let Some(&id) = self.letters_with_no_key.get(&draft.key.source) {
-            let words = format!("letter {id} gives no id for this money, so a corrected message would post it again");
+            let words = phrase!("letter-gives-no-id-for-this-money", id);
             found.push(Warning { letter: Some(id), ..warning(Doubt::NoKey, words) });
         }
         found

@@ -9,11 +9,12 @@ use std::{
 };
 
 use backon::{BackoffBuilder, ExponentialBuilder};
+use kernel_messages::dump::FileError;
 use kernel_store::StoreError;
 use tokio::time::{Instant, sleep};
 use wallet_posting::{Delivery, Reader, Uncommitted, Writer, logs_operations};
 
-use super::{FileError, spool::Spool, tally::Tally};
+use super::{spool::Spool, tally::Tally};
 
 /// No further batch joins a transaction of this age. Other writers wait for it, and a worker's lease only for 6 s.
 const TRANSACTION_AGE_MAX: Duration = Duration::from_secs(4);

@@ -8,20 +8,14 @@ mod spool;
 mod tally;
 mod trial;
 
-use std::{io::Read, sync::Arc};
+use std::sync::Arc;
 
-use kernel_store::StoreError;
+use kernel_messages::dump::{FileError, Input};
 use wallet_domain::Place;
-use wallet_events::{Message, Topic, TopicNames, dump};
+use wallet_events::{Message, Topic, TopicNames};
 use wallet_posting::{Delivery, Reader};
 
 pub use self::{posting::ingest, replay::replay, tally::Summary, trial::Trial};
-
-/// A file, named as its user knows it. One named `*.json` holds JSON values laid out in any way.
-pub struct Input {
-    pub name: Arc<str>,
-    pub bytes: Box<dyn Read + Send>,
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Format {
@@ -39,14 +33,6 @@ pub struct Skipped {
     pub cause: String,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum FileError {
-    #[error("cannot read {name}: {cause}")]
-    Unreadable { name: Arc<str>, cause: String },
-    #[error(transparent)]
-    Store(#[from] StoreError),
-}
-
 impl Format {
     /// Reads a file through, or until `each` returns `false`.
     pub fn read(&self, input: Input, mut each: impl FnMut(Result<Delivery, Skipped>) -> bool) -> Result<(), FileError> {
@@ -62,10 +48,7 @@ impl Format {
 }
 
 /// Splits a file into its records, until `each` returns `false`.
-fn records(
-    Input { name, bytes }: Input,
-    mut each: impl FnMut(Place, Result<&[u8], String>) -> bool,
-) -> Result<(), FileError> {
-    let take = |line, record: Result<&[u8], String>| each(Place::File { name: Arc::clone(&name), line }, record);
-    dump::split(&name, bytes, take).map_err(|error| FileError::Unreadable { name, cause: error.to_string() })
+fn records(input: Input, mut each: impl FnMut(Place, Result<&[u8], String>) -> bool) -> Result<(), FileError> {
+    let name = Arc::clone(&input.name);
+    input.split(|line, record| each(Place::File { name: Arc::clone(&name), line }, record))
 }

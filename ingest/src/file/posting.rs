@@ -10,11 +10,12 @@ use std::{
 };
 
 use kernel_kafka::Intake;
+use kernel_messages::dump::{FileError, Input};
 use kernel_store::{Dialect, Store, StoreError};
 use wallet_events::{Message, Topic};
 use wallet_posting::{BATCH_WEIGHT_MAX, Delivery, Writer, letters, logs_operations, weight};
 
-use super::{FileError, Format, Input, Skipped, Summary, committing::Committer, tally::Tally};
+use super::{Format, Skipped, Summary, committing::Committer, tally::Tally};
 
 /// Unless the writer is behind, the start of each batch is left for it to parse. That is most of a small batch, so a
 /// writer that has time to spare shares the work.

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use kernel_messages::dump::Record;
 use wallet_domain::Place;
-use wallet_events::{MANUAL_TOPIC, Message, dump::Record};
+use wallet_events::{MANUAL_TOPIC, Message};
 
 use super::Format;
 
@@ -14,8 +15,7 @@ pub(super) fn message(record: &[u8], format: &Format, place: Place) -> Result<Me
         }
         found => found.ok_or_else(|| format!("{:.250} is not one of the wallet's topics", format!("{name:?}"))),
     };
-    let record = format.topic.map_or_else(|| Record::read(record, topic_named), |topic| Record::bare(record, topic));
-    let Record { topic, key, value, headers, mapping } = record?;
+    let Record { topic, key, value, headers, mapping } = Record::parse(record, format.topic, topic_named)?;
     let mut message = Message::new((topic, Arc::clone(format.names.of(topic))), place, key, value, headers);
     message.mapping = mapping;
     Ok(message)

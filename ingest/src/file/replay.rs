@@ -1,11 +1,12 @@
 //! Replaying a dump in a scratch store, with the manual facts that an extract has between its messages.
 
+use kernel_messages::dump::{FileError, Input};
 use serde::Deserialize;
 use wallet_domain::Place;
 use wallet_journal::{PortableFact, Record};
-use wallet_posting::{BATCH_WEIGHT_MAX, Delivery, ManualError, Writer};
+use wallet_posting::{BATCH_WEIGHT_MAX, Delivery, Writer, step::StepError};
 
-use super::{FileError, Format, Input, Skipped};
+use super::{Format, Skipped};
 
 #[derive(Deserialize)]
 struct ManualRecord {
@@ -40,7 +41,7 @@ pub async fn replay(
         }
         match (manual, delivery) {
             (Some(Record { fact, .. }), _) => match writer.repeat_manual(&fact).await {
-                Err(ManualError::Store(error)) => return Err(error.into()),
+                Err(StepError::Store(error)) => return Err(error.into()),
                 result => result.unwrap_or_else(|refusal| skip(place, refusal.to_string())),
             },
             (None, Ok(delivery)) => {

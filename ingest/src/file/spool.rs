@@ -8,12 +8,14 @@ use std::{
 };
 
 use borsh::{BorshDeserialize, BorshSerialize};
+use kernel_messages::Mapping;
 use tokio::task::yield_now;
-use wallet_events::{Mapping, Message};
+use wallet_events::Message;
 use wallet_journal::stored::OriginV1;
 use wallet_posting::Delivery;
 
 const BUFFER_BYTES: usize = 256 << 10;
+/// Written at a time, so that the posting on the same thread is not held up for a whole batch.
 const PART_MESSAGES: usize = 128;
 
 /// Its file has no name, and so goes with the process.

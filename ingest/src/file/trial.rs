@@ -33,7 +33,7 @@ impl Trial {
                     let field =
                         refusal.field.as_deref().unwrap_or_default().replace(|it: char| it.is_ascii_digit(), "");
                     let place = Origin::envelope(&message.origin).map(|it| it.place.to_string()).unwrap_or_default();
-                    let first = Refused { count: 0, reason: refusal.reason.clone(), place };
+                    let first = Refused { count: 0, reason: refusal.reason.to_string(), place };
                     self.refusals.entry((message.topic, refusal.code, field)).or_insert(first).count += 1;
                 }
                 Operation::Ignore | Operation::Zero(_) | Operation::ReferralPaid { .. } => self.ignored += 1,

@@ -14,7 +14,9 @@ use super::Context;
 pub(super) const CHECK: Check = "dead-letter-copies";
 
 const IDLE_PAUSE: Duration = Duration::from_millis(500);
+/// Copied before they are marked so, and so the most that a crash repeats.
 const STEP_MESSAGES: usize = 500;
+/// A step ends sooner once it holds this much.
 const STEP_BYTES: usize = 16 << 20;
 /// An order of 50,000 refused items would otherwise not fit in its own headers.
 const LISTED_LETTERS_MAX: usize = 1_000;

@@ -44,7 +44,7 @@ async fn round(context: &Context) -> Result<Duration, StoreError> {
         tx.commit().await?;
         for Letter { id, source_id, status, origin, .. } in &letters {
             let (source_id, Refusal { code, reason, .. }) = (source_id.map(display), status.refusal());
-            tracing::error!(letter = id, %code, reason, source_id, %origin, "dead-letter");
+            tracing::error!(letter = id, %code, %reason, source_id, %origin, "dead-letter");
             metrics::raised(*code);
         }
         more = letters.len() == STEP_LETTERS;

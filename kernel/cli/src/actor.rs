@@ -1,6 +1,6 @@
 use anyhow::{Context as _, Result};
 
-use crate::program::variable;
+use crate::name::variable;
 
 #[derive(clap::Args, Default)]
 pub struct Actor {

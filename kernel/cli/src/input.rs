@@ -4,28 +4,51 @@ use std::{
     fmt::Display,
     fs::File,
     io::{self, Read},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use anyhow::Context as _;
 use encoding_rs::Encoding;
+use indicatif::ProgressBar;
+use kernel_messages::dump::{FileError, Input};
 use kernel_sheets::sheet::{self, Reading};
 
-use crate::output::{counted, note};
+use crate::{
+    output::{counted, note},
+    progress,
+};
 
-pub fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
+fn bytes_of(path: &Path) -> io::Result<Box<dyn Read + Send>> {
     Ok(if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
 }
 
+fn unreadable(path: &Path, error: impl ToString) -> FileError {
+    FileError::Unreadable { name: path.to_string_lossy().into(), cause: error.to_string() }
+}
+
+pub fn open(path: &Path) -> Result<Input, FileError> {
+    let bytes = bytes_of(path).map_err(|error| unreadable(path, error))?;
+    Ok(Input { name: path.to_string_lossy().into(), bytes })
+}
+
 /// `None` for a pipe.
-pub fn size(path: &Path) -> io::Result<Option<u64>> {
+pub fn size(path: &Path) -> Result<Option<u64>, FileError> {
     if path == Path::new("-") {
         return Ok(None);
     }
-    match path.metadata()? {
-        file if file.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+    match path.metadata().map_err(|error| unreadable(path, error))? {
+        file if file.is_dir() => Err(unreadable(path, io::ErrorKind::IsADirectory)),
         file => Ok(file.is_file().then_some(file.len())),
     }
+}
+
+/// Each is opened in its turn, and moves the bar. A mistyped name is found at once, before any is read.
+pub fn dumps(paths: Vec<PathBuf>) -> Result<(impl Iterator<Item = Result<Input, FileError>>, ProgressBar), FileError> {
+    let sizes = paths.iter().map(|path| size(path)).collect::<Result<Vec<_>, _>>()?;
+    let bar = progress::bytes(sizes.into_iter().sum());
+    let reading = bar.clone();
+    let watched = move |Input { name, bytes }| Input { name, bytes: Box::new(reading.wrap_read(bytes)) };
+    Ok((paths.into_iter().map(|path| open(&path)).map(move |input| input.map(&watched)), bar))
 }
 
 #[derive(clap::Args)]
@@ -49,7 +72,7 @@ pub fn read_table(path: &Path) -> anyhow::Result<Vec<u8>> {
     let (size, most) = (path.metadata().map_or(0, |file| file.len()), sheet::FILE_BYTES_MAX as u64 + 1);
     // Grown step by step, it would take three times the memory.
     let mut bytes = Vec::with_capacity(size.min(most).try_into()?);
-    let read = open(path).and_then(|file| file.take(most).read_to_end(&mut bytes));
+    let read = bytes_of(path).and_then(|file| file.take(most).read_to_end(&mut bytes));
     read.with_context(|| format!("cannot read {}", path.display())).map(|_| bytes)
 }
 

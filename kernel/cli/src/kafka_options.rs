@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result};
 use clap::Args;
 use kernel_kafka::Connection;
 
-use crate::program::{name, variable};
+use crate::name::{name, variable};
 
 #[derive(Args)]
 #[command(next_help_heading = "Kafka")]

@@ -4,6 +4,7 @@ pub mod actor;
 pub mod input;
 pub mod kafka_options;
 mod logging;
+mod name;
 pub mod offsets;
 pub mod output;
 mod program;

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, IsTerminal};
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::{EnvFilter, Layer, Registry, filter::filter_fn, fmt, prelude::*};
 
-use crate::program::name;
+use crate::name::name;
 
 /// Warnings, for a person to read.
 pub fn start_plain() {

@@ -3,9 +3,8 @@
 use std::{io, sync::Arc};
 
 use kernel_kafka::{Moved, Rewind, Target};
-use kernel_sheets::{Cell, Lang, cells};
 use kernel_store::offsets::Readings;
-use kernel_values::{Day, Timestamp};
+use kernel_values::{Cell, Day, Lang, Timestamp, cells};
 use serde_json::json;
 
 use crate::{output::Output, table::Table};

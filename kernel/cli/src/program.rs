@@ -1,24 +1,13 @@
 //! From `main` to an exit status.
 
-use std::{io, process::ExitCode, sync::OnceLock};
+use std::{io, process::ExitCode};
 
 use anyhow::{Error, Result};
 use clap::Parser;
 
-use crate::{logging, output};
+use crate::{logging, name::NAME, output};
 
 pub const EXIT_STATUSES: &str = "Exit status: 0 all is well; 1 done, but something needs attention; 2 could not run.";
-
-static NAME: OnceLock<&'static str> = OnceLock::new();
-
-pub(crate) fn name() -> &'static str {
-    NAME.get().expect("the options are parsed by `Program::parse`")
-}
-
-/// The environment variable of this program with that ending.
-pub(crate) fn variable(ending: &str) -> String {
-    format!("{}_{ending}", name().to_uppercase())
-}
 
 pub struct Program {
     /// It keeps running, and a collector reads its logs.

@@ -13,7 +13,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use crate::program::name;
+use crate::name::name;
 
 /// Loopback, so that nothing is exposed by accident.
 pub const DEFAULT_ADDRESS: &str = "127.0.0.1:8080";

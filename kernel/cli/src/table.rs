@@ -1,6 +1,6 @@
 use std::io;
 
-use kernel_sheets::{Cell, Lang};
+use kernel_values::{Cell, Lang};
 
 use crate::output::{Output, printable};
 
@@ -21,10 +21,11 @@ struct Column {
 }
 
 impl Table {
-    pub fn new(headings: &[&str]) -> Self {
-        let columns = headings.iter().map(|heading| Column { width: heading.chars().count(), is_number: false });
+    pub fn new(headings: &[impl AsRef<str>]) -> Self {
+        let columns =
+            headings.iter().map(|heading| Column { width: heading.as_ref().chars().count(), is_number: false });
         Self {
-            headings: Some(headings.iter().map(ToString::to_string).collect()),
+            headings: Some(headings.iter().map(|heading| heading.as_ref().into()).collect()),
             columns: columns.collect(),
             held: Vec::new(),
             lang: Lang::En,

@@ -5,8 +5,8 @@ use clap::{Args, builder::NonEmptyStringValueParser};
 use kernel_http::tokens::{Caller, OpenId, Settings, Verifier};
 
 use crate::{
+    name::{name, variable},
     output::Output,
-    program::{name, variable},
 };
 
 /// HS256 is only as strong as its secret, which can be guessed offline from any one token.

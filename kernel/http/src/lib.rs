@@ -6,3 +6,8 @@ pub mod probes;
 pub mod problem;
 pub mod server;
 pub mod tokens;
+mod turns;
+
+pub use turns::{Turns, Uploads};
+
+kernel_values::catalog!();

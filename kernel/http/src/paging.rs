@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use kernel_values::phrase;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
@@ -40,7 +41,7 @@ impl PageQuery {
     pub fn of<const N: usize, K: FromStr>(&self, list: &str) -> Result<Pager<N, K>> {
         let limit = self.limit.unwrap_or(LIMIT_DEFAULT);
         if !(1..=LIMIT_MAX).contains(&limit) {
-            return Err(Problem::bad_request(format!("limit must be from 1 to {LIMIT_MAX}")));
+            return Err(Problem::bad_request(phrase!("limit-must-be-from-1", most = LIMIT_MAX)));
         }
         let tag = format!("{:08x}_", Uuid::new_v5(&Uuid::nil(), list.as_bytes()).as_fields().0);
         let read = |cursor: &str| {
@@ -49,7 +50,7 @@ impl PageQuery {
         };
         let given = self.cursor.as_deref().filter(|cursor| !cursor.is_empty());
         let after = given
-            .map(|cursor| read(cursor).ok_or_else(|| Problem::bad_request("the cursor is not one of this list's")));
+            .map(|cursor| read(cursor).ok_or_else(|| Problem::bad_request(phrase!("cursor-is-not-one-of-this-lists"))));
         Ok(Pager { after: after.transpose()?, tag, limit })
     }
 }

@@ -8,6 +8,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use kernel_store::StoreError;
+use kernel_values::{Cell, Phrase, phrase, words};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -22,37 +23,43 @@ pub struct Problem {
     pub status: u16,
     /// A refusal's own code, or the service's name and the status's in capitals, as in `SERVICE_NOT_FOUND`.
     code: String,
-    pub detail: String,
+    #[schema(value_type = String)]
+    pub detail: Phrase,
 }
 
 impl Problem {
-    pub fn new(status: StatusCode, detail: impl ToString) -> Self {
+    pub fn new(status: StatusCode, detail: impl Into<Phrase>) -> Self {
         let title = status.canonical_reason().unwrap_or("Error");
-        Self { r#type: "about:blank", title, status: status.as_u16(), code: String::new(), detail: detail.to_string() }
+        Self { r#type: "about:blank", title, status: status.as_u16(), code: String::new(), detail: detail.into() }
     }
 
-    pub fn bad_request(detail: impl ToString) -> Self {
+    pub fn bad_request(detail: impl Into<Phrase>) -> Self {
         Self::new(StatusCode::BAD_REQUEST, detail)
     }
 
-    pub fn unauthorized(detail: impl ToString) -> Self {
+    pub fn unauthorized(detail: impl Into<Phrase>) -> Self {
         Self::new(StatusCode::UNAUTHORIZED, detail)
     }
 
-    pub fn forbidden(detail: impl ToString) -> Self {
+    pub fn forbidden(detail: impl Into<Phrase>) -> Self {
         Self::new(StatusCode::FORBIDDEN, detail)
     }
 
-    pub fn not_found(detail: impl ToString) -> Self {
+    pub fn not_found(detail: impl Into<Phrase>) -> Self {
         Self::new(StatusCode::NOT_FOUND, detail)
     }
 
-    pub fn unavailable(detail: impl ToString) -> Self {
+    pub fn unavailable(detail: impl Into<Phrase>) -> Self {
         Self::new(StatusCode::SERVICE_UNAVAILABLE, detail)
     }
 
+    /// A library has refused the request, in its own words.
+    pub fn unreadable(status: StatusCode, cause: impl ToString) -> Self {
+        Self::new(status, phrase!("unreadable-request", cause = cause.to_string()))
+    }
+
     pub fn too_slow() -> Self {
-        Self::unavailable("it took too long; the same request is safe to repeat")
+        Self::unavailable(phrase!("it-took-too-long"))
     }
 
     #[must_use]
@@ -61,23 +68,20 @@ impl Problem {
     }
 
     #[must_use]
-    pub fn with_context(self, context: impl std::fmt::Display) -> Self {
-        Self { detail: format!("{context}: {}", self.detail), ..self }
+    pub fn with_context(self, context: impl Into<Cell>) -> Self {
+        Self { detail: self.detail.at(context), ..self }
     }
 
     /// The cause goes to the log, and not to a caller who may be anyone.
     pub fn internal(cause: impl std::fmt::Display) -> Self {
         tracing::error!("{cause}");
-        Self::new(StatusCode::INTERNAL_SERVER_ERROR, "")
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, words!("cause-is-logged"))
     }
 
     /// As the answer of the service with this name.
     pub fn response(mut self, service: &str) -> Response {
         if self.code.is_empty() {
             self.code = format!("{service} {}", self.title).to_uppercase().replace(' ', "_");
-        }
-        if self.detail.is_empty() {
-            self.detail = format!("the {service}'s log has the cause");
         }
         let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
         let mut response = (status, [(header::CONTENT_TYPE, CONTENT_TYPE)], Json(&self)).into_response();
@@ -103,7 +107,8 @@ pub async fn from_framework(State(service): State<&'static str>, response: Respo
     let (parts, body) = response.into_parts();
     let detail = String::from_utf8_lossy(&to_bytes(body, 4096).await.unwrap_or_default()).into_owned();
     let mut response =
-        Problem::new(parts.status, if detail.is_empty() { parts.status.to_string() } else { detail }).response(service);
+        Problem::unreadable(parts.status, if detail.is_empty() { parts.status.to_string() } else { detail })
+            .response(service);
     response.headers_mut().extend(parts.headers.get(header::ALLOW).map(|allowed| (header::ALLOW, allowed.clone())));
     response
 }
@@ -114,6 +119,6 @@ impl From<StoreError> for Problem {
             return Self::internal(error);
         }
         tracing::warn!("{error}");
-        Self::unavailable("the store is not available")
+        Self::unavailable(phrase!("store-is-not-available"))
     }
 }

@@ -6,13 +6,12 @@ use axum::{
 };
 use kernel_http::tokens::Granted;
 
-use crate::Site;
-
 pub const TOKEN: &str = "token";
 pub const REFRESH_TOKEN: &str = "refresh";
 pub const SIGN_IN_STATE: &str = "sign_in";
 pub const LANGUAGE: &str = "lang";
 
+/// With its name and attributes, a cookie of this many stays under 4 KB.
 const PART_BYTES: usize = 3_800;
 const PARTS_MAX: usize = 8;
 pub const VALUE_BYTES_MAX: usize = PART_BYTES * PARTS_MAX;
@@ -28,7 +27,7 @@ pub struct Cookies {
 }
 
 impl Cookies {
-    pub fn of(headers: &HeaderMap, &Site { service, root, .. }: &Site, is_secure: bool) -> Self {
+    pub fn of(headers: &HeaderMap, (service, root): (&'static str, &'static str), is_secure: bool) -> Self {
         let lines = headers.get_all(header::COOKIE).into_iter().filter_map(|line| str::from_utf8(line.as_bytes()).ok());
         Self {
             service,

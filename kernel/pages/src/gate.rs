@@ -2,12 +2,11 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use askama::Template;
 use axum::{
-    Extension, Form,
+    Form,
     body::Body,
     extract::{FromRequest, Query, Request, State},
-    http::HeaderMap,
+    http::{HeaderMap, StatusCode},
     middleware::Next,
     response::Response,
 };
@@ -16,18 +15,18 @@ use kernel_http::{
     server::log_user,
     tokens::Caller,
 };
+use kernel_values::{phrase, words};
 
 use crate::{
     Draft, PageRequest, Site,
     cookies::{self, Cookies},
-    request::lapsed,
-    session,
+    drafts::Notice,
+    page::Page,
+    session, upload,
 };
 
-#[derive(Template)]
-#[template(path = "problem.html")]
-struct ProblemPage<'a> {
-    f: &'a PageRequest,
+pub(crate) fn lapsed() -> Problem {
+    Problem::new(StatusCode::GONE, words!("form-has-lapsed-and-nothing"))
 }
 
 /// Finds out who is asking and what they typed, and shows a problem as a page.
@@ -35,46 +34,43 @@ pub async fn frame(State(site): State<Arc<Site>>, request: Request, next: Next) 
     let headers = request.headers();
     let is_secure = text(headers, "origin").is_some_and(|it| it.starts_with("https:"))
         || site.open_id.as_ref().is_some_and(|it| it.is_secure());
-    let mut cookies = Cookies::of(headers, &site, is_secure);
+    let mut cookies = Cookies::of(headers, (site.service, site.root), is_secure);
     let root = site.root;
     let preferred = text(headers, "accept-language").and_then(|languages| languages.get(..2)).map(String::from);
     let lang = cookies.get(cookies::LANGUAGE).or(preferred).and_then(|name| name.parse().ok()).unwrap_or_default();
     let asked = request.uri().path_and_query().map_or(root, |here| here.as_str());
     let referrer = text(headers, "referer").and_then(|address| Some(&address[address.find(root)?..]));
-    let mut f = PageRequest::new(site, lang, asked, cookies.clone());
+    let mut r = PageRequest::new(site, lang, asked, cookies.clone());
     if !request.method().is_safe() {
-        f.page = referrer.unwrap_or(root).into();
+        r.page = referrer.unwrap_or(root).into();
     }
-    f.caller = signed_in(&f.site, &mut cookies).await;
+    r.caller = signed_in(&r.site, &mut cookies).await;
     let is_from_a_page = referrer.is_some() && !request.method().is_safe();
 
-    let response = match read(&mut f, request).await {
+    let response = match read(&mut r, request).await {
         Ok(mut request) => {
-            if let Some(caller) = &f.caller {
+            if let Some(caller) = &r.caller {
                 log_user(request.extensions(), &caller.subject);
                 request.extensions_mut().insert(caller.clone());
             }
-            request.extensions_mut().insert(f.clone());
+            request.extensions_mut().insert(r.clone());
             next.run(request).await
         }
-        Err(problem) => f.fail(problem),
+        Err(problem) => r.fail(problem),
     };
-    cookies.add_to(match response.extensions().get::<Problem>() {
-        Some(problem) => refuse(f, problem, is_from_a_page),
-        None => response,
-    })
+    let answer = match response.extensions().get::<Problem>().cloned() {
+        Some(problem) => refuse(&mut r, problem.into(), is_from_a_page),
+        None => Ok(response),
+    };
+    let followed = async { r.follow(answer?).await }.await;
+    cookies.add_to(followed.map_or_else(|notice| Page::of_notice(r, notice), |(response, _)| response))
 }
 
 /// A form that was refused is shown again as it was typed.
-fn refuse(mut f: PageRequest, problem: &Problem, is_from_a_page: bool) -> Response {
-    let form = f.input.fields.remove("back").or(is_from_a_page.then(|| f.page.clone()));
-    match form.filter(|_| f.caller.is_some()) {
-        Some(form) => f.go_on(&form, Draft { input: f.input.clone(), notice: Some(f.notice_of(problem)) }),
-        None => {
-            f.notice = Some(f.notice_of(problem));
-            f.render(ProblemPage { f: &f })
-        }
-    }
+fn refuse(r: &mut PageRequest, notice: Notice, is_from_a_page: bool) -> Result<Response, Notice> {
+    let form = r.input.fields.remove("back").or(is_from_a_page.then(|| r.page.clone()));
+    let Some(form) = form.filter(|_| r.caller.is_some()) else { return Err(notice) };
+    Ok(r.go_on(&form, Draft { input: r.input.clone(), notice: Some(notice) }))
 }
 
 async fn signed_in(site: &Site, cookies: &mut Cookies) -> Option<Caller> {
@@ -87,40 +83,45 @@ async fn signed_in(site: &Site, cookies: &mut Cookies) -> Option<Caller> {
 }
 
 /// Takes the address's fields, then its draft's, then those of a form in the body.
-async fn read(f: &mut PageRequest, request: Request) -> Result<Request> {
-    if !request.method().is_safe() && !is_from_this_site(request.headers()) {
-        return Err(Problem::forbidden("the form was not sent from this site"));
+async fn read(r: &mut PageRequest, request: Request) -> Result<Request> {
+    let is_safe = request.method().is_safe();
+    if !is_safe && !is_from_this_site(request.headers()) {
+        return Err(Problem::forbidden(phrase!("form-was-not-sent-from-this-site")));
     }
-    f.input.fields = Query::try_from_uri(request.uri()).map(|Query(fields)| fields).unwrap_or_default();
+    r.input.fields = Query::try_from_uri(request.uri()).map(|Query(fields)| fields).unwrap_or_default();
     // Only a form says where it stands.
-    f.input.fields.remove("back");
-    if let Some(id) = f.input.guid("draft", "id")?.filter(|_| f.caller.is_some()) {
-        match f.site.drafts.find(f.user(), id) {
-            Some(Draft { input, notice }) => {
-                f.input.fields.extend(input.fields);
-                (f.input.file, f.notice, f.draft) =
-                    (input.file, notice.filter(|_| request.method().is_safe()), Some(id));
+    r.input.fields.remove("back");
+    r.once = r.value("once").parse().ok();
+    if r.input.has("draft") && r.caller.is_some() {
+        let id = r.value("draft").parse().unwrap_or_default();
+        match r.site.drafts.find(r.user(), id).await? {
+            Some((Draft { input, notice }, outcome)) => {
+                r.input.fields.extend(input.fields.into_iter().filter(|(name, _)| name != "draft" && name != "asked"));
+                r.input.file = input.file;
+                r.notice = notice.filter(|_| is_safe);
+                (r.draft, r.outcome) = (Some(id), outcome);
             }
-            None if request.method().is_safe() => f.has_lapsed = true,
+            None if is_safe => {}
             None => return Err(lapsed()),
         }
     }
-    if !text(request.headers(), "content-type")
-        .is_some_and(|kind| kind.starts_with("application/x-www-form-urlencoded"))
-    {
-        return Ok(request);
-    }
     let (parts, body) = request.into_parts();
-    let form = Form::<HashMap<String, String>>::from_request(Request::from_parts(parts.clone(), body), &()).await;
-    f.input.fields.extend(form.map_err(|refusal| Problem::new(refusal.status(), refusal.body_text()))?.0);
+    let (kind, form) =
+        (text(&parts.headers, "content-type").unwrap_or_default(), Request::from_parts(parts.clone(), body));
+    if kind.starts_with("multipart/form-data") && !is_safe {
+        upload::read(r, form).await?;
+    } else if kind.starts_with("application/x-www-form-urlencoded") {
+        let form = Form::<HashMap<String, String>>::from_request(form, &()).await;
+        r.input.fields.extend(form.map_err(|refusal| Problem::unreadable(refusal.status(), refusal.body_text()))?.0);
+    }
     Ok(Request::from_parts(parts, Body::empty()))
 }
 
 /// For every page but those of signing in.
-pub async fn admit(Extension(f): Extension<PageRequest>, request: Request, next: Next) -> Response {
-    match f.caller.as_ref().map(&f.site.admit) {
-        None => session::ask_to_sign_in(&f),
-        Some(Err(problem)) => f.fail(problem),
+pub async fn admit(r: PageRequest, request: Request, next: Next) -> Response {
+    match r.caller.as_ref().map(&r.site.admit) {
+        None => session::ask_to_sign_in(&r),
+        Some(Err(problem)) => r.fail(problem),
         Some(Ok(())) => next.run(request).await,
     }
 }

@@ -1,20 +1,36 @@
-//! What every site of pages shares: the look, signing in, the languages, and forms that are kept as drafts.
+//! The kit that both sites are made of: the look, signing in, the languages, pages with their cards, tables and fields,
+//! and forms that are kept as drafts.
 //!
-//! Pages are rendered on the server, with no script and nothing from elsewhere. A site's templates extend `base.html`.
+//! A handler describes a [`Page`], and the templates here draw it, with no script and nothing from elsewhere.
 
 mod address;
+mod card;
 mod cookies;
 mod drafts;
+mod field;
 mod gate;
-pub mod input;
+mod input;
+mod page;
 mod request;
+mod router;
 mod session;
 mod site;
-mod text;
+mod step;
+mod table;
+mod upload;
+mod value;
 
 pub use address::{encoded, with};
-pub use drafts::{Draft, Drafts};
-pub use request::{Notice, PageRequest};
+pub use card::{Button, Card};
+pub use drafts::{Draft, Drafts, Notice};
+pub use field::Field;
+pub use input::{File, Input};
+pub use page::Page;
+pub use request::PageRequest;
 pub use session::CALLBACK;
 pub use site::{Link, Menu, Site};
-pub use text::{guids, has_long_word, sentence, short, unbroken};
+pub use step::asking_first;
+pub use table::{Row, Table};
+pub use value::Value;
+
+kernel_values::catalog!();

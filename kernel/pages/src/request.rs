@@ -4,23 +4,23 @@ use std::{collections::HashMap, sync::Arc};
 
 use askama::Template;
 use axum::{
-    http::StatusCode,
+    extract::FromRequestParts,
+    http::{StatusCode, request::Parts},
     response::{Html, IntoResponse, Redirect, Response},
 };
 use kernel_http::{
     problem::{Problem, Result},
     tokens::Caller,
 };
-use kernel_sheets::{Cell, Lang, Worded, Words};
-use kernel_values::Kopecks;
+use kernel_values::{Audience, Cell, Door, Lang, Phrase, phrase, text::IS_EMPTY, words};
 use uuid::Uuid;
 
 use crate::{
-    Draft, Menu, Site,
+    address::with,
     cookies::{self, Cookies},
-    guids,
+    drafts::{Draft, Notice},
     input::Input,
-    short, unbroken, with,
+    site::{Menu, Site},
 };
 
 #[derive(Clone)]
@@ -34,38 +34,59 @@ pub struct PageRequest {
     /// The same, or for a form the page that it was sent from.
     pub page: String,
     pub input: Input,
+    /// The id that the address gives its form, so that Back leads to the same form and not to a second one.
+    pub once: Option<Uuid>,
     pub draft: Option<Uuid>,
-    /// The address names a draft that is no longer kept.
-    pub has_lapsed: bool,
+    /// The address of what the draft has done, if it has been carried out.
+    pub(crate) outcome: Option<String>,
     pub notice: Option<Notice>,
     /// What the ids on the page are called.
     pub names: HashMap<Uuid, String>,
 }
 
-/// What came of a form.
+/// Where a response leads, with the draft that must first be kept.
 #[derive(Clone)]
-pub struct Notice {
-    pub status: StatusCode,
-    pub words: Worded,
+struct Onward(String, Draft);
+
+impl<S: Sync> FromRequestParts<S> for PageRequest {
+    type Rejection = StatusCode;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, StatusCode> {
+        parts.extensions.get().cloned().ok_or(StatusCode::INTERNAL_SERVER_ERROR)
+    }
 }
 
-pub(crate) fn lapsed() -> Problem {
-    Problem::new(StatusCode::GONE, "the form has lapsed, and nothing was done; fill it in again")
+impl From<Problem> for Notice {
+    fn from(Problem { status, detail, .. }: Problem) -> Self {
+        Self { status: StatusCode::from_u16(status).unwrap_or(StatusCode::BAD_REQUEST), words: detail }
+    }
 }
 
 impl PageRequest {
     pub(crate) fn new(site: Arc<Site>, lang: Lang, here: &str, cookies: Cookies) -> Self {
-        let (caller, input, draft, has_lapsed, notice, names) = Default::default();
-        let (here, page) = (here.into(), here.into());
-        Self { site, lang, caller, cookies, here, page, input, draft, has_lapsed, notice, names }
+        let (caller, input, once, draft, outcome, notice, names) = Default::default();
+        Self {
+            site,
+            lang,
+            caller,
+            cookies,
+            here: here.into(),
+            page: here.into(),
+            input,
+            once,
+            draft,
+            outcome,
+            notice,
+            names,
+        }
+    }
+
+    pub fn no_such_page() -> Problem {
+        Problem::not_found(words!("there-is-no-such-page"))
     }
 
     pub fn user(&self) -> &str {
         self.caller.as_ref().map_or("", |caller| &caller.subject)
-    }
-
-    pub fn may(&self, permission: impl AsRef<str>) -> bool {
-        self.caller.as_ref().is_some_and(|caller| caller.may(permission))
     }
 
     pub fn has_token(&self, token: &str) -> bool {
@@ -73,20 +94,20 @@ impl PageRequest {
     }
 
     pub fn signed_in(&self) -> Result<&Caller> {
-        self.caller.as_ref().ok_or_else(|| Problem::unauthorized("the token has expired"))
-    }
-
-    /// A confirmation is only ever of a form that this person has sent, never of an address that they were given.
-    pub fn require_draft(&self) -> Result<Uuid> {
-        self.draft.ok_or_else(lapsed)
+        self.caller.as_ref().ok_or_else(|| Problem::unauthorized(words!("token-has-expired")))
     }
 
     pub fn menu(&self) -> Menu {
-        if self.caller.is_some() { (self.site.menu)(self) } else { Menu::default() }
+        self.caller.as_ref().map(|caller| (self.site.menu)(caller, self.path(), &self.input)).unwrap_or_default()
     }
 
     pub fn status(&self) -> StatusCode {
         self.notice.as_ref().map_or(StatusCode::OK, |notice| notice.status)
+    }
+
+    /// The address names a draft that is no longer kept.
+    pub(crate) fn has_lapsed(&self) -> bool {
+        self.draft.is_none() && self.input.has("draft")
     }
 
     pub fn path(&self) -> &str {
@@ -97,83 +118,59 @@ impl PageRequest {
         with(&self.here, name, value)
     }
 
+    /// This page, without what has been typed or said.
+    pub fn afresh(&self) -> String {
+        self.here_with("draft", "")
+    }
+
+    /// The page of the form that was sent.
+    pub fn form_page(&self) -> &str {
+        self.site.own_page(self.value("back"))
+    }
+
     pub fn value(&self, name: &str) -> &str {
         self.input.get(name).unwrap_or_default()
     }
 
-    /// What was typed into the form of this name, or else the default.
-    pub fn typed(&self, form: &str, name: &str, default: impl ToString) -> String {
-        let typed = self.input.fields.get(name).filter(|_| self.value("form") == form);
-        typed.cloned().unwrap_or(default.to_string())
+    /// A fault names the field by its label.
+    pub fn optional<T>(&self, name: &str, read: impl Fn(&str) -> Result<T, Phrase>) -> Result<Option<T>, Phrase> {
+        self.input.get(name).map(read).transpose().map_err(|fault| self.of_field(name, fault))
     }
 
-    pub fn is_ticked(&self, form: &str, name: &str, default: bool) -> bool {
-        if self.draft.is_some() && self.value("form") == form { self.input.has(name) } else { default }
+    pub fn needed<T>(&self, name: &str, read: impl Fn(&str) -> Result<T, Phrase>) -> Result<T, Phrase> {
+        self.optional(name, read)?.ok_or_else(|| self.of_field(name, IS_EMPTY.into()))
     }
 
-    /// The page is to show the result of a form, and not only the form.
-    pub fn is_submitted(&self) -> bool {
-        self.draft.is_some() && self.notice.is_none()
-    }
-}
-
-/// Wording.
-impl PageRequest {
-    pub fn t(&self, english: &'static str, russian: &'static str) -> &'static str {
-        self.lang.say(Words(english, russian))
+    fn of_field(&self, name: &str, fault: Phrase) -> Phrase {
+        phrase!("field-fault", label = self.label(name), fault)
     }
 
-    pub fn show<T: Clone + Into<Cell>>(&self, value: &T) -> String {
-        value.clone().into().shown(self.lang)
+    /// The fields of a form's rows differ only in a number after their names, or an id and a dot before them.
+    pub(crate) fn label(&self, name: &str) -> Cell {
+        let is_known = self.site.labels.name(name, Lang::En).is_some();
+        let bare = name.rsplit('.').next().unwrap_or(name).trim_end_matches(|it: char| it.is_ascii_digit());
+        self.site.labels.term(if is_known { name } else { bare })
     }
 
-    pub fn money(&self, amount: &Kopecks) -> String {
-        unbroken(&format!("{} ₽", self.show(amount)))
+    pub fn show(&self, value: impl Into<Cell>) -> String {
+        value
+            .into()
+            .shown(Audience { lang: self.lang, door: Door::Page, names: Some(&self.names) })
+            .replace(" ₽", "\u{a0}₽")
     }
 
-    /// Its name or number, or else its start.
-    pub fn id(&self, id: &Uuid) -> String {
-        self.names.get(id).cloned().unwrap_or(short(*id))
-    }
-
-    pub fn person(&self, actor: &str) -> String {
-        actor.parse().map_or(actor.into(), |id| self.id(&id))
-    }
-
-    /// A text of the program's own, with names in place of its ids and terms.
-    pub fn plain(&self, text: &str) -> String {
-        let mut plain = (self.site.in_plain_terms)(text, self.lang);
-        let mut end = plain.len();
-        for (place, id) in guids(&plain).collect::<Vec<_>>().into_iter().rev() {
-            if place.end <= end {
-                // A number that follows its id in brackets would stand twice.
-                let (name, after) = (self.id(&id), &plain[place.end..]);
-                let repeated = Some(format!(" ({name})")).filter(|it| after.starts_with(it)).map_or(0, |it| it.len());
-                end = place.start;
-                plain.replace_range(place.start..place.end + repeated, &name);
-            }
-        }
-        unbroken(&plain)
-    }
-
-    pub fn say(&self, words: &Worded) -> String {
-        self.plain(words.say(self.lang))
-    }
-
-    /// One of the program's messages.
-    pub fn message(&self, message: impl ToString) -> String {
-        self.say(&(self.site.sentence)(&message.to_string()))
-    }
-
-    pub fn notice_of(&self, problem: &Problem) -> Notice {
-        let status = StatusCode::from_u16(problem.status).unwrap_or(StatusCode::BAD_REQUEST);
-        Notice { status, words: (self.site.sentence)(&problem.detail) }
+    /// With a capital and a full stop.
+    pub(crate) fn sentence(&self, value: impl Into<Cell>) -> String {
+        let text = self.show(value);
+        let mut characters = text.chars();
+        let stop = (!text.ends_with(['.', '?', ':'])).then_some('.');
+        characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).chain(stop).collect()
     }
 }
 
 /// Answers.
 impl PageRequest {
-    pub fn render(&self, page: impl Template) -> Response {
+    pub(crate) fn render(&self, page: impl Template) -> Response {
         page.render().map_or_else(
             |cause| self.fail(Problem::internal(cause)),
             |html| (self.status(), Html(html)).into_response(),
@@ -186,19 +183,36 @@ impl PageRequest {
     }
 
     pub fn go_on(&self, address: &str, draft: Draft) -> Response {
-        let id = self.site.drafts.keep(self.user(), draft);
-        Redirect::to(&with(self.site.own_page(address), "draft", id)).into_response()
+        axum::Extension(Onward(self.site.own_page(address).into(), draft)).into_response()
+    }
+
+    /// Shows this address, with what has been typed.
+    pub fn keep(&self) -> Response {
+        self.go_on(&self.here, Draft { input: self.input.clone(), notice: None })
     }
 
     /// Goes to a page that says what was done.
-    pub fn tell(&self, address: &str, english: impl Into<String>, russian: impl Into<String>) -> Response {
-        let notice = Notice { status: StatusCode::OK, words: Worded::new(english, russian) };
-        self.go_on(address, Draft { notice: Some(notice), ..Draft::default() })
+    pub fn tell(&self, address: &str, said: impl Into<Phrase>) -> Response {
+        self.notify(address, Notice { status: StatusCode::OK, words: said.into() })
     }
 
     /// The same, for something that was not done.
-    pub fn regret(&self, address: &str, english: impl Into<String>, russian: impl Into<String>) -> Response {
-        let notice = Notice { status: StatusCode::CONFLICT, words: Worded::new(english, russian) };
+    pub fn regret(&self, address: &str, said: impl Into<Phrase>) -> Response {
+        self.notify(address, Notice { status: StatusCode::CONFLICT, words: said.into() })
+    }
+
+    fn notify(&self, address: &str, notice: Notice) -> Response {
         self.go_on(address, Draft { notice: Some(notice), ..Draft::default() })
+    }
+
+    /// Keeps the response's draft, if it has one, and leads on to it. Also gives that address if it tells of a success.
+    pub(crate) async fn follow(&self, mut response: Response) -> Result<(Response, Option<String>), Notice> {
+        let Some(Onward(address, draft)) = response.extensions_mut().remove() else { return Ok((response, None)) };
+        let notice = draft.notice.clone();
+        let is_done = notice.as_ref().is_some_and(|notice| notice.status.is_success());
+        // What was done must be told, also if the store has failed since.
+        let id = self.site.drafts.keep(self.user(), draft).await.map_err(|problem| notice.unwrap_or(problem.into()))?;
+        let address = with(&address, "draft", id);
+        Ok((Redirect::to(&address).into_response(), is_done.then_some(address)))
     }
 }

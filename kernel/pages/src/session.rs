@@ -1,15 +1,12 @@
 //! Signing in and out, and choosing a language.
 
 use askama::Template;
-use axum::{
-    Extension,
-    response::{IntoResponse, Redirect, Response},
-};
+use axum::response::{IntoResponse, Redirect, Response};
 use kernel_http::{
     problem::{Problem, Result},
     tokens::{Granted, OpenId},
 };
-use kernel_sheets::Lang;
+use kernel_values::{Lang, phrase, words};
 use percent_encoding::percent_decode_str;
 
 use crate::{PageRequest, cookies, encoded, with};
@@ -21,81 +18,81 @@ pub const CALLBACK: &str = "/sign-in/callback";
 #[derive(Template)]
 #[template(path = "sign_in.html")]
 struct SignInPage<'a> {
-    f: &'a PageRequest,
+    r: &'a PageRequest,
 }
 
-fn sign_in(f: &PageRequest) -> String {
-    format!("{}{SIGN_IN}", f.site.root)
+fn sign_in(r: &PageRequest) -> String {
+    format!("{}{SIGN_IN}", r.site.root)
 }
 
-pub fn ask_to_sign_in(f: &PageRequest) -> Response {
-    let address = with(&sign_in(f), "then", &f.page);
-    let has_expired = f.cookies.get(cookies::TOKEN).is_some();
+pub fn ask_to_sign_in(r: &PageRequest) -> Response {
+    let address = with(&sign_in(r), "then", &r.page);
+    let has_expired = r.cookies.get(cookies::TOKEN).is_some();
     Redirect::to(&with(&address, "expired", if has_expired { "1" } else { "" })).into_response()
 }
 
-pub async fn form(Extension(f): Extension<PageRequest>) -> Response {
-    f.render(SignInPage { f: &f })
+pub async fn form(r: PageRequest) -> Response {
+    r.render(SignInPage { r: &r })
 }
 
-pub async fn with_token(Extension(f): Extension<PageRequest>) -> Response {
-    let access_token = f.value("token").trim_start_matches("Bearer ").into();
-    let then = f.value("then").to_owned();
-    enter(f, Ok(Granted { access_token, refresh_token: None }), &then).await
+pub async fn with_token(r: PageRequest) -> Response {
+    let access_token = r.value("token").trim_start_matches("Bearer ").into();
+    let then = r.value("then").to_owned();
+    enter(r, Ok(Granted { access_token, refresh_token: None }), &then).await
 }
 
-fn identity_service(f: &PageRequest) -> Result<&OpenId> {
-    f.site.open_id.as_ref().ok_or_else(|| Problem::not_found("there is no such page"))
+fn identity_service(r: &PageRequest) -> Result<&OpenId> {
+    r.site.open_id.as_ref().ok_or_else(PageRequest::no_such_page)
 }
 
-pub async fn start(Extension(mut f): Extension<PageRequest>) -> Response {
-    let (address, kept) = match async { identity_service(&f)?.start(f.input.has("afresh")).await }.await {
+pub async fn start(mut r: PageRequest) -> Response {
+    let (address, kept) = match async { identity_service(&r)?.start(r.input.has("afresh")).await }.await {
         Ok(started) => started,
-        Err(problem) => return f.fail(problem),
+        Err(problem) => return r.fail(problem),
     };
-    f.cookies.set(cookies::SIGN_IN_STATE, &format!("{kept}:{}", encoded(f.value("then"))));
-    f.cookies.add_to(Redirect::to(&address).into_response())
+    r.cookies.set(cookies::SIGN_IN_STATE, &format!("{kept}:{}", encoded(r.value("then"))));
+    r.cookies.add_to(Redirect::to(&address).into_response())
 }
 
-pub async fn finish(Extension(mut f): Extension<PageRequest>) -> Response {
-    let kept = f.cookies.get(cookies::SIGN_IN_STATE).unwrap_or_default();
+pub async fn finish(mut r: PageRequest) -> Response {
+    let kept = r.cookies.get(cookies::SIGN_IN_STATE).unwrap_or_default();
     let (kept, then) = kept.split_once(':').unwrap_or_default();
-    let granted = async { identity_service(&f)?.finish(kept, f.value("state"), f.value("code")).await }.await;
-    f.cookies.set(cookies::SIGN_IN_STATE, "");
-    enter(f, granted, &percent_decode_str(then).decode_utf8_lossy()).await
+    let granted = async { identity_service(&r)?.finish(kept, r.value("state"), r.value("code")).await }.await;
+    r.cookies.set(cookies::SIGN_IN_STATE, "");
+    enter(r, granted, &percent_decode_str(then).decode_utf8_lossy()).await
 }
 
-async fn enter(mut f: PageRequest, granted: Result<Granted>, then: &str) -> Response {
+async fn enter(mut r: PageRequest, granted: Result<Granted>, then: &str) -> Response {
     let checked = async {
         let granted = granted?;
-        (f.site.admit)(&f.site.verifier.verify(&granted.access_token).await?)?;
+        (r.site.admit)(&r.site.verifier.verify(&granted.access_token).await?)?;
         let fits = granted.access_token.len() <= cookies::VALUE_BYTES_MAX;
-        if fits { Ok(granted) } else { Err(Problem::bad_request("the token is too long")) }
+        if fits { Ok(granted) } else { Err(Problem::bad_request(phrase!("token-is-too-long"))) }
     };
     match checked.await {
         Ok(granted) => {
-            f.cookies.set_tokens(&granted);
-            f.cookies.add_to(Redirect::to(f.site.own_page(then)).into_response())
+            r.cookies.set_tokens(&granted);
+            r.cookies.add_to(Redirect::to(r.site.own_page(then)).into_response())
         }
         Err(problem) => {
             // Or the identity service would bring the same person straight back.
-            f.input.set("afresh", 1);
-            f.input.set("then", then);
-            (f.notice, f.page) = (Some(f.notice_of(&problem)), with(&sign_in(&f), "then", then));
-            form(Extension(f)).await
+            r.input.set("afresh", 1);
+            r.input.set("then", then);
+            (r.notice, r.page) = (Some(problem.into()), with(&sign_in(&r), "then", then));
+            form(r).await
         }
     }
 }
 
-pub async fn sign_out(Extension(mut f): Extension<PageRequest>) -> Response {
-    f.cookies.set_tokens(&Granted { access_token: String::new(), refresh_token: None });
-    let address = with(&sign_in(&f), "afresh", 1);
-    f.cookies.add_to(Redirect::to(&address).into_response())
+pub async fn sign_out(mut r: PageRequest) -> Response {
+    r.cookies.set_tokens(&Granted { access_token: String::new(), refresh_token: None });
+    let address = with(&sign_in(&r), "afresh", 1);
+    r.cookies.add_to(Redirect::to(&address).into_response())
 }
 
-pub async fn choose_language(Extension(mut f): Extension<PageRequest>) -> Response {
-    let lang: Lang = f.value("lang").parse().unwrap_or_default();
-    let response = Redirect::to(f.site.own_page(f.value("back"))).into_response();
-    f.cookies.set(cookies::LANGUAGE, lang.name());
-    f.cookies.add_to(response)
+pub async fn choose_language(mut r: PageRequest) -> Response {
+    let lang: Lang = r.value("lang").parse().unwrap_or_default();
+    let response = Redirect::to(r.site.own_page(r.value("back"))).into_response();
+    r.cookies.set(cookies::LANGUAGE, lang.name());
+    r.cookies.add_to(response)
 }

@@ -1,21 +1,13 @@
 use std::sync::Arc;
 
-use axum::{
-    Router,
-    http::header,
-    middleware,
-    response::Redirect,
-    routing::{get, post},
-};
 use kernel_http::{
-    problem::{self, Problem, Result},
+    Uploads,
+    problem::Result,
     tokens::{Caller, OpenId, Verifier},
 };
-use kernel_sheets::{Lang, Worded, Words};
+use kernel_values::{Catalog, Cell, Words};
 
-use crate::{Drafts, PageRequest, gate, session};
-
-type Hook<Given, Answer> = Box<dyn Fn(&Given) -> Answer + Send + Sync>;
+use crate::{drafts::Drafts, input::Input};
 
 pub struct Site {
     /// It starts the names of cookies and the codes of problems.
@@ -29,16 +21,20 @@ pub struct Site {
     /// Whom a demo lets anyone sign in as: each one's button, and their token.
     pub demo_users: Vec<(Words, String)>,
     /// Whether someone may sign in at all.
-    pub admit: Hook<Caller, Result<()>>,
-    pub menu: Hook<PageRequest, Menu>,
+    pub admit: Box<AdmitHook>,
+    pub menu: Box<MenuHook>,
     /// What can be searched for, if the site has the page `/search`.
     pub search: Option<Words>,
-    /// Words one of the program's messages.
-    pub sentence: fn(&str) -> Worded,
-    /// Puts plain names in place of the program's own terms.
-    pub in_plain_terms: fn(&str, Lang) -> String,
+    /// It has a term for the name of each field, which is that field's label.
+    pub labels: &'static Catalog,
     pub drafts: Drafts,
+    /// Without it, no form brings a file.
+    pub uploads: Option<Uploads>,
 }
+
+type AdmitHook = dyn Fn(&Caller) -> Result<()> + Send + Sync;
+/// It is given the page's path, and its fields.
+type MenuHook = dyn Fn(&Caller, &str, &Input) -> Menu + Send + Sync;
 
 #[derive(Default)]
 pub struct Menu {
@@ -49,34 +45,14 @@ pub struct Menu {
 
 pub struct Link {
     pub address: String,
-    pub name: &'static str,
+    pub name: Cell,
     pub is_here: bool,
 }
 
 impl Site {
-    /// Adds signing in to a site's own pages, whose handlers find a [`PageRequest`] among the request's extensions.
-    pub fn around<S: Clone + Send + Sync + 'static>(self, pages: Router<S>) -> Router<S> {
-        let (root, service, site) = (self.root, self.service, Arc::new(self));
-        let style = async || ([(header::CONTENT_TYPE, "text/css")], include_str!("../templates/style.css"));
-        let at = |path: &str| format!("{root}{path}");
-        pages
-            .route(&at("/{*rest}"), get(async move || Problem::not_found("there is no such page").response(service)))
-            .route_layer(middleware::from_fn(gate::admit))
-            .route(&at(session::SIGN_IN), get(session::form).post(session::with_token))
-            .route(&at("/sign-in/start"), get(session::start))
-            .route(&at(session::CALLBACK), get(session::finish))
-            .route(&at("/sign-out"), post(session::sign_out))
-            .route(&at("/language"), post(session::choose_language))
-            .route_layer(middleware::map_response_with_state(service, problem::from_framework))
-            .route_layer(middleware::from_fn_with_state(site, gate::frame))
-            .route(&at("/style.css"), get(style))
-            .route(&at("/"), get(async move || Redirect::to(root)))
-            .route("/", get(async move || Redirect::to(root)))
-    }
-
     /// The address, if it is that of a page of this site.
     pub fn own_page<'a>(&self, address: &'a str) -> &'a str {
-        let is_page = address.strip_prefix(self.root).is_some_and(|rest| !rest.starts_with("/drafts"));
-        if is_page && address.bytes().all(|byte| byte.is_ascii_graphic()) { address } else { self.root }
+        let is_page = address.starts_with(self.root) && address.bytes().all(|byte| byte.is_ascii_graphic());
+        if is_page { address } else { self.root }
     }
 }

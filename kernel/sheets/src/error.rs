@@ -1,8 +1,10 @@
+use kernel_values::Phrase;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// What was asked for, or the file that was given, is wrong. It never quotes an amount.
     #[error("{0}")]
-    Input(String),
+    Input(Phrase),
     #[error("cannot write the report")]
     Io(#[from] std::io::Error),
 }

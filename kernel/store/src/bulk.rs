@@ -13,6 +13,7 @@ use crate::{
 
 /// Rows in one SQLite statement. Larger ones take longer to prepare and run no faster.
 const SQLITE_ROWS_MAX: usize = 512;
+/// Asked for in one statement, which holds a second copy of them.
 const PART_IDS: usize = 32_768;
 const COPY_PIECE_BYTES: usize = 64 << 10;
 

@@ -1,4 +1,4 @@
-use rusqlite::ErrorCode;
+use rusqlite::ErrorCode::*;
 
 pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 
@@ -44,7 +44,7 @@ pub enum Failure {
     Constraint,
     /// A column cannot hold its value.
     Value,
-    /// The statement names what is not there.
+    /// The statement names what is not there, or fails in a way that no wait is known to cure.
     Statement,
 }
 
@@ -75,8 +75,11 @@ impl StoreError {
 
 impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> Self {
+        use sqlx::Error::{Io, PoolClosed, PoolTimedOut, Protocol, Tls, WorkerCrashed};
+        let is_cut_off = matches!(error, Io(_) | Tls(_) | Protocol(_) | PoolTimedOut | PoolClosed | WorkerCrashed);
         let state = error.as_database_error().and_then(|error| error.code()).unwrap_or_default();
-        Self::Failed(failure_of(&state), message_of(&error))
+        let failure = if is_cut_off { Failure::Outage } else { failure_of(&state) };
+        Self::Failed(failure, message_of(&error))
     }
 }
 
@@ -87,8 +90,9 @@ fn failure_of(state: &str) -> Failure {
         ("42501" | "25006", _) => Failure::Denied,
         (_, Some("23" | "P0")) => Failure::Constraint,
         (_, Some("22" | "54")) => Failure::Value,
-        (_, Some("42")) => Failure::Statement,
-        _ => Failure::Outage,
+        // The connection, a sign-in, a rollback, resources, an operator's order, or the server's own system.
+        ("25P03" | "25P04" | "3D000", _) | (_, Some("08" | "28" | "40" | "53" | "57" | "58")) => Failure::Outage,
+        _ => Failure::Statement,
     }
 }
 
@@ -98,18 +102,38 @@ impl From<rusqlite::Error> for StoreError {
             return Self::Failed(Failure::Statement, msg);
         }
         match error.sqlite_error_code() {
-            Some(ErrorCode::ReadOnly) => {
+            Some(ReadOnly) => {
                 let needs =
                     "the store's file, the -wal and -shm files beside it, and their folder must all be writable";
                 Self::Failed(Failure::Denied, format!("{error}; {needs}"))
             }
-            Some(ErrorCode::ConstraintViolation) => Self::Failed(Failure::Constraint, error.to_string()),
-            Some(ErrorCode::TooBig | ErrorCode::TypeMismatch) => Self::Failed(Failure::Value, error.to_string()),
-            _ => Self::Failed(Failure::Outage, error.to_string()),
+            Some(ConstraintViolation) => Self::Failed(Failure::Constraint, error.to_string()),
+            Some(TooBig | TypeMismatch) => Self::Failed(Failure::Value, error.to_string()),
+            Some(DatabaseBusy | DatabaseLocked | FileLockingProtocolFailed | OperationInterrupted)
+            | Some(OutOfMemory | SystemIoFailure | DiskFull | CannotOpen) => {
+                Self::Failed(Failure::Outage, error.to_string())
+            }
+            _ => Self::Failed(Failure::Statement, error.to_string()),
         }
     }
 }
 
 pub(crate) fn message_of(error: &sqlx::Error) -> String {
     error.as_database_error().map_or_else(|| error.to_string(), |error| error.message().to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_a_wait_can_cure_is_an_outage() {
+        let waits = |state| StoreError::Failed(failure_of(state), String::new()).is_outage();
+        assert_eq!(["08006", "57P01", "53100", "40001", "55P03"].map(waits), [true; 5]);
+        assert_eq!(["XX001", "0A000", "21000", "42P01", ""].map(waits), [false; 5]);
+        let waits =
+            |code| StoreError::from(rusqlite::Error::SqliteFailure(rusqlite::ffi::Error::new(code), None)).is_outage();
+        use rusqlite::ffi::{SQLITE_BUSY, SQLITE_CORRUPT, SQLITE_ERROR, SQLITE_FULL};
+        assert_eq!([SQLITE_BUSY, SQLITE_FULL, SQLITE_CORRUPT, SQLITE_ERROR].map(waits), [true, true, false, false]);
+    }
 }

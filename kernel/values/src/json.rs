@@ -6,7 +6,7 @@ use utoipa::{
     openapi::{KnownFormat, ObjectBuilder, RefOr, Schema, SchemaFormat, Type},
 };
 
-use crate::{Day, Kopecks, Timestamp};
+use crate::{Cell, Day, Kopecks, Phrase, Timestamp};
 
 macro_rules! written_as_text {
     ($($value:ty, $description:literal, $format:expr;)+) => {$(
@@ -30,5 +30,7 @@ macro_rules! written_as_text {
 written_as_text! {
     Kopecks, "Rubles with two decimals, such as 1234.50.", None;
     Timestamp, "RFC 3339, in UTC.", Some(KnownFormat::DateTime);
+    Phrase, "For a person to read.", None;
+    Cell, "For a person to read.", None;
     Day, "A day in Moscow.", Some(KnownFormat::Date);
 }

@@ -2,6 +2,8 @@ use std::{fmt, str::FromStr};
 
 use rust_decimal::Decimal;
 
+use crate::{Phrase, phrase};
+
 /// A signed sum of money: a balance, a total, or a share that may be zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Kopecks(pub i64);
@@ -12,17 +14,25 @@ pub struct Amount(i64);
 
 /// Why a text or number is not an amount. It never repeats the value, since it ends up in logs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", Phrase::from(*self))]
 pub enum BadAmount {
-    #[error("is not a number")]
     NotANumber,
-    #[error("is negative")]
     Negative,
-    #[error("is zero")]
     Zero,
-    #[error("has a fraction of a kopeck")]
     Fraction,
-    #[error("is above the limit of one trillion rubles")]
     TooLarge,
+}
+
+impl From<BadAmount> for Phrase {
+    fn from(fault: BadAmount) -> Self {
+        match fault {
+            BadAmount::NotANumber => phrase!("is-not-number"),
+            BadAmount::Negative => phrase!("is-negative"),
+            BadAmount::Zero => phrase!("is-zero"),
+            BadAmount::Fraction => phrase!("has-fraction-of-kopeck"),
+            BadAmount::TooLarge => phrase!("is-above-limit-of-one"),
+        }
+    }
 }
 
 impl Amount {

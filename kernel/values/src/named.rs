@@ -1,10 +1,18 @@
 //! Enums whose variants have a fixed spelling outside the program.
 
+use crate::{Phrase, phrase};
+
 /// A text that names no variant of an enum.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("expected one of {}", .expected.join(", "))]
+#[error("{}", Phrase::from(self.clone()))]
 pub struct UnknownName {
     pub expected: &'static [&'static str],
+}
+
+impl From<UnknownName> for Phrase {
+    fn from(UnknownName { expected }: UnknownName) -> Self {
+        phrase!("expected-one-of", names = expected.join(", "))
+    }
 }
 
 /// Declares an enum with `ALL`, `name`, `Display` and a `FromStr` that ignores letter case.

@@ -3,6 +3,8 @@ use std::{fmt, str::FromStr};
 use chrono::{DateTime, Datelike, Days, NaiveDate, NaiveDateTime, NaiveTime, SecondsFormat, TimeZone, Utc};
 use chrono_tz::Europe::Moscow;
 
+use crate::{Phrase, phrase};
+
 /// An instant, to the microsecond: the finest that every store and format gives back unchanged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Timestamp(i64);
@@ -12,15 +14,23 @@ pub struct Timestamp(i64);
 pub struct Day(NaiveDate);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}", Phrase::from(*self))]
 pub enum BadTime {
-    #[error("is not an RFC 3339 time with an offset, such as 2026-03-31T12:00:00+03:00")]
     NotATime,
-    #[error("is not a date such as 2026-03-31 or 31.03.2026")]
     NotADate,
-    #[error("is neither an RFC 3339 time with an offset nor a date such as 2026-03-31 or 31.03.2026")]
     Neither,
-    #[error("is before the year 2000")]
     TooEarly,
+}
+
+impl From<BadTime> for Phrase {
+    fn from(fault: BadTime) -> Self {
+        match fault {
+            BadTime::NotATime => phrase!("is-not-rfc-3339-time"),
+            BadTime::NotADate => phrase!("is-not-date-such-as-2026"),
+            BadTime::Neither => phrase!("is-neither-rfc-3339-time"),
+            BadTime::TooEarly => phrase!("is-before-year-2000"),
+        }
+    }
 }
 
 impl Timestamp {

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use kernel_store::Result;
 use uuid::Uuid;
 use wallet_domain::{
-    ActionKind, Attribution, Awaited, Code, Decision, Item, Operation, Refusal,
-    letter::{State, Status},
-    rules,
+    ActionKind, Attribution, Awaited, Item, Operation, Refusal,
+    letter::Status,
+    verdict::{self, Likeness, Precedent, Precedents, Verdict},
 };
-
 use wallet_events::Topic;
 
 use super::Batch;
@@ -54,29 +53,24 @@ impl<'m> Batch<'m> {
             // Its accounts are its source's, which may have been posted only just now.
             self.load(&[&item.operation]).await?;
         }
-        let mut decision = rules::decide(&self.ledger, &item.operation);
-        if let (Some(refusal), Decision::Post(_)) = (&self.not_stored, &decision) {
-            decision = Decision::Refuse(refusal.clone());
-        }
-        if let (Some(order), Some(_), Decision::Post(_)) = (delivery.id, item.index, &decision)
-            && self.letters.has_keyless_settlement(order)
-            && let Some(id) = self.may_be_settled_unnamed(order, item).await?
-        {
-            let reason = format!("letter {id} settled this order by hand without the item's id");
-            decision = Decision::Refuse(Code::DuplicateConflict.because(reason));
-        }
+        let settled_unnamed_by = match (delivery.id, item.index) {
+            (Some(order), Some(_)) if self.letters.has_keyless_settlement(order) => {
+                self.may_be_settled_unnamed(order, item).await?
+            }
+            _ => None,
+        };
         self.letters.mend(subject(delivery, item), &delivery.message);
-        let is_stray = decision == Decision::Duplicate && self.is_settled_with_no_letter(delivery, item);
-        let outcome = match (self.closed_by_a_person(delivery, item), decision) {
-            (None, _) if is_stray => self.take_up_settlement(delivery, item, replayed).await?,
-            (_, Decision::Duplicate) => Outcome::Duplicate,
-            (_, Decision::Ignore) => Outcome::Ignored,
-            (Some(outcome), _) => outcome,
-            (None, Decision::Post(draft)) => {
+
+        let precedents = Precedents { settled_unnamed_by, ..self.precedents(delivery, item) };
+        let outcome = match verdict::judge(&self.ledger, &item.operation, &precedents) {
+            Verdict::Post(draft) => {
                 Outcome::Posted { position: self.post(draft, &item.operation, &delivery.message.origin).await? }
             }
-            (None, Decision::Refuse(refusal)) => self.refuse(delivery, item, refusal, None, replayed),
-            (None, Decision::Wait(refusal, awaited)) => self.refuse(delivery, item, refusal, Some(awaited), replayed),
+            Verdict::Duplicate => Outcome::Duplicate,
+            Verdict::TakeUpSettlement => self.take_up_settlement(delivery, item, replayed).await?,
+            Verdict::Ignore => Outcome::Ignored,
+            Verdict::Suppressed { letter } => Outcome::Suppressed { letter },
+            Verdict::Refuse(refusal, awaited) => self.refuse(delivery, item, refusal, awaited, replayed),
         };
         if let Some(id) = replayed.filter(|id| !matches!(outcome, Outcome::Refused { letter, .. } if letter == *id))
             && !matches!(outcome, Outcome::Suppressed { .. })
@@ -100,14 +94,6 @@ impl<'m> Batch<'m> {
         Ok(outcome)
     }
 
-    fn is_settled_with_no_letter(&self, delivery: &Delivery, item: &Item) -> bool {
-        let mut letters =
-            [Some(subject(delivery, item)), delivery.id].into_iter().flatten().flat_map(|it| self.letters.about(it));
-        item.operation.key().is_some_and(|key| self.ledger.is_settled(key))
-            && !letters.any(|letter| letter.status.has_settlement() || letter.status.is_settled_in_part())
-    }
-
-    /// It is a duplicate, but only a letter can tell whether the settlement is complete.
     async fn take_up_settlement(
         &mut self,
         delivery: &'m Delivery,
@@ -125,31 +111,32 @@ impl<'m> Batch<'m> {
         Ok(if self.letters.get(id).is_some_and(|letter| letter.status.is_open()) { made } else { Outcome::Duplicate })
     }
 
-    /// What comes of an operation whose letter is dismissed or settled. A letter may stand for it by its meaning, by
-    /// its bytes, or by those of its whole message.
-    fn closed_by_a_person(&self, delivery: &Delivery, item: &Item) -> Option<Outcome> {
-        let subjects = [Some(subject(delivery, item)), delivery.id].into_iter().flatten();
-        if !subjects.chain(subjects_if_unread(delivery, item)).any(|subject| self.letters.any_about(subject)) {
-            return None;
+    fn precedents(&self, delivery: &Delivery, item: &Item) -> Precedents<'_> {
+        let none = Precedents { not_stored: self.not_stored.as_ref(), ..Precedents::default() };
+        let subjects = || [Some(subject(delivery, item)), delivery.id].into_iter().flatten();
+        if !subjects().chain(subjects_if_unread(delivery, item)).any(|subject| self.letters.any_about(subject)) {
+            return none;
         }
-        let by_meaning = self.find_by_meaning(item);
+        let likeness =
+            |letter: &Letter| if letter.item == item.index { Likeness::Bytes } else { Likeness::WholeMessage };
         let by_bytes =
             [item.index, None].map(|index| self.letters.find(Fingerprint::of_bytes(&delivery.message, index)));
-        let standing_for_it = || by_bytes.into_iter().chain([by_meaning]).flatten();
-        // Of an order that was settled whole, the items that no adjustment stands for post as usual.
+        let by_bytes = by_bytes.into_iter().flatten().map(|letter| (letter, likeness(letter)));
+        let by_meaning =
+            self.find_by_meaning(item).map(|it| (it, Likeness::Meaning { is_same_item: it.item == item.index }));
+        let letters =
+            by_bytes.chain(by_meaning).map(|(it, likeness)| Precedent { id: it.id, status: &it.status, likeness });
+
+        let is_held = |it: &Letter| it.status.has_settlement() || it.status.is_settled_in_part();
         let is_settled = item.operation.key().is_some_and(|key| self.ledger.is_settled(key));
-        if standing_for_it().any(|letter| letter.status.has_settlement() && (is_settled || letter.item == item.index)) {
-            return Some(Outcome::Duplicate);
-        }
         let is_whole_order = delivery.message.topic == Topic::Payouts && item.index.is_none();
-        if is_whole_order
-            && self.letters.about(subject(delivery, item)).any(|it| it.item.is_none() && it.status.has_settlement())
-        {
-            return Some(Outcome::Duplicate);
+        let is_settled_whole = |it: &Letter| it.item.is_none() && it.status.has_settlement();
+        Precedents {
+            letters: letters.collect(),
+            has_settled_letter: is_settled && subjects().flat_map(|it| self.letters.about(it)).any(is_held),
+            is_settled_order: is_whole_order && self.letters.about(subject(delivery, item)).any(is_settled_whole),
+            ..none
         }
-        let dismissed = standing_for_it().find(|letter| letter.status.state() == State::Dismissed);
-        let is_open = by_meaning.is_some_and(|letter| letter.status.is_open());
-        dismissed.filter(|_| !is_open).map(|letter| Outcome::Suppressed { letter: letter.id })
     }
 
     fn find_by_meaning(&self, item: &Item) -> Option<&Letter> {

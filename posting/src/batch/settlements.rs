@@ -24,8 +24,9 @@ impl Batch<'_> {
         self.load_by_ids(&[id]).await?;
         self.letters.check(&mut self.tx, [id]).await?;
         let Some(letter) = self.letters.get(id) else { return Ok(None) };
-        let (status, filed_under) = (letter.status.clone(), letter.key().is_none().then_some(letter.subject));
-        Ok(Some(NamedLetter { id, status, filed_under, intents: self.intents(id).await?.to_vec() }))
+        let (status, occurred_at) = (letter.status.clone(), letter.occurred_at);
+        let filed_under = letter.key().is_none().then_some(letter.subject);
+        Ok(Some(NamedLetter { id, status, filed_under, occurred_at, intents: self.intents(id).await?.to_vec() }))
     }
 
     pub fn letter(&self, id: i64) -> Option<&Letter> {

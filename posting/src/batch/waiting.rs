@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use kernel_store::Result;
+use kernel_values::phrase;
 use uuid::Uuid;
 use wallet_domain::{
     Awaited, Code, Decision, Refusal,
@@ -62,7 +63,7 @@ impl Batch<'_> {
         match rules::decide(&self.ledger, &operation) {
             // Only a letter of format 1 can be dated so.
             Decision::Post(draft) if draft.occurred_at.is_far_ahead_of(self.now) => {
-                self.refuse_again(id, Code::Malformed.because("it is dated more than a year ahead"), None);
+                self.refuse_again(id, Code::Malformed.because(phrase!("it-is-dated-more-than-year")), None);
             }
             Decision::Post(draft) => _ = self.record_operation(draft, &operation, &origin)?,
             Decision::Refuse(refusal) => self.refuse_again(id, refusal, None),

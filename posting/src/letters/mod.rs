@@ -23,7 +23,7 @@ pub use self::{
     intents::{Progress, intents_of, progress_of, settled_by},
     letter::Letter,
     query::{
-        Group, LetterFilter, Listing, OpenLetters, by_ids, count_open, last_id, oldest_open_of, open_before,
+        Group, LetterFilter, Listing, OpenLetters, by_ids, count_open, last_id, named, oldest_open_of, open_before,
         open_by_code, summary,
     },
     table::{concerns_of, message_of},

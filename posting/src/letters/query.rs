@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 use kernel_store::{ReadTx, Result, Row, Rows, StoreError, values};
+use kernel_values::phrase;
 use uuid::Uuid;
 use wallet_domain::{Code, Timestamp, letter::State};
 use wallet_events::Topic;
@@ -10,6 +11,7 @@ use super::{
     Letter, accepted,
     table::{COLUMNS, holders_in, letter},
 };
+use crate::step::{StepError, Why};
 
 const PAGE_LETTERS: i64 = 2_000;
 
@@ -88,6 +90,23 @@ impl Listing {
         });
         Ok(Some(page))
     }
+
+    /// Up to `most` of them.
+    pub async fn each<E: From<StoreError>>(
+        mut self,
+        tx: &mut ReadTx,
+        mut most: usize,
+        mut each: impl FnMut(Letter) -> Result<(), E>,
+    ) -> Result<(), E> {
+        while most > 0
+            && let Some(mut page) = self.next_page(tx).await?
+        {
+            page.truncate(most);
+            most -= page.len();
+            page.into_iter().try_for_each(&mut each)?;
+        }
+        Ok(())
+    }
 }
 
 /// `Items[7].Amount` and `Items[8].Amount` have one cause.
@@ -132,6 +151,15 @@ pub async fn by_ids(tx: &mut ReadTx, ids: &[i64]) -> Result<Vec<Letter>> {
     letters.sort_unstable_by_key(|letter| letter.id);
     letters.dedup_by_key(|letter| letter.id);
     Ok(letters)
+}
+
+/// The same, where one that does not exist is an error.
+pub async fn named(tx: &mut ReadTx, ids: &[i64]) -> Result<Vec<Letter>, StepError> {
+    let found = by_ids(tx, ids).await?;
+    match ids.iter().find(|id| found.binary_search_by_key(*id, |letter| letter.id).is_err()) {
+        Some(id) => Err(Why::NotFound.because(phrase!("there-is-no-dead-letter", id))),
+        None => Ok(found),
+    }
 }
 
 /// Oldest first, in steps of about `size`. None ends among one message's letters, or each would read the whole message.

@@ -11,6 +11,7 @@ use wallet_journal::stored::Fault;
 
 use super::{Fingerprint, Letter, shapes, table::kept_message};
 
+/// Whose messages are in memory at once.
 const STEP_LETTERS: usize = 500;
 const KEPT_MESSAGE_BYTES_MIN: usize = 16 << 10;
 const KEPT_ITEMS_MAX: usize = 100_000;

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use foldhash::HashSet;
+use kernel_messages::{Header, Mapping};
 use kernel_store::{Locked, ReadTx, Result, Row, Rows, Value, values};
+use kernel_values::{Catalog, Phrase};
 use uuid::Uuid;
 use wallet_domain::{
     Attribution, Code, Concerns, Envelope, Origin, Place, Refusal, Timestamp,
     letter::{Dismissal, Stage, State, Status, Wait},
 };
-use wallet_events::{Header, Mapping, Message, Topic};
+use wallet_events::{Message, Topic};
 use wallet_journal::stored::{Fault, OriginV1, from_bytes, kind_number, numbered_kind, to_bytes};
 
 use super::{Fingerprint, Letter, shapes};
@@ -18,7 +20,7 @@ use super::{Fingerprint, Letter, shapes};
 macro_rules! status_columns {
     () => {
         "code, field, reason, state, waits_for, waits_amount, posted_late, raised_at, \
-         dismissed_at, dismissed_by, dismissed_for, settled_in_part"
+         dismissed_at, dismissed_by, dismissed_for, settled_in_part, phrase"
     };
 }
 
@@ -33,36 +35,38 @@ pub(super) const COLUMNS: &str = concat!(
 pub(super) fn letter(row: Row) -> Result<Letter> {
     let mut faults = Faults(None);
     let bytes = |index| row.get::<&[u8]>(index).unwrap_or_default();
-    let operation = row.get::<Option<&[u8]>>(22)?.map(shapes::decode).transpose();
-    let origin = faults.note("its origin cannot be read", from_bytes::<OriginV1>(bytes(21)));
+    let operation = row.get::<Option<&[u8]>>(23)?.map(shapes::decode).transpose();
+    let origin = faults.note("its origin cannot be read", from_bytes::<OriginV1>(bytes(22)));
     let nowhere = || {
         let place = Place::File { name: "".into(), line: 0 };
         Origin::Message(Envelope { topic: "".into(), place, message_id: None, traceparent: None })
     };
-    let kind = row.get::<Option<i64>>(14)?.map(numbered_kind).transpose();
+    let kind = row.get::<Option<i64>>(15)?.map(numbered_kind).transpose();
     let mut letter = Letter {
         id: row.get(0)?,
         status: status(&row, &mut faults)?,
-        subject: faults.note("its subject is no Guid", row.get(13)).unwrap_or_default(),
+        subject: faults.note("its subject is no Guid", row.get(14)).unwrap_or_default(),
         key_kind: faults.note("its key is of no known kind", kind).flatten(),
-        fingerprint: Fingerprint(faults.note("its fingerprint is no Guid", row.get(15)).unwrap_or_default()),
-        topic: faults.note("its topic is not known", row.named(16)).unwrap_or(Topic::Commissions),
-        source_id: faults.note("its source id is no Guid", row.get(17)).flatten(),
-        holders: holders_in(bytes(18)).collect(),
-        message_hash: faults.note("its message's hash is none", from_bytes(bytes(19))).unwrap_or_default(),
-        item: row.get(20)?,
+        fingerprint: Fingerprint(faults.note("its fingerprint is no Guid", row.get(16)).unwrap_or_default()),
+        topic: faults.note("its topic is not known", row.named(17)).unwrap_or(Topic::Commissions),
+        source_id: faults.note("its source id is no Guid", row.get(18)).flatten(),
+        holders: holders_in(bytes(19)).collect(),
+        message_hash: faults.note("its message's hash is none", from_bytes(bytes(20))).unwrap_or_default(),
+        item: row.get(21)?,
         origin: Arc::new(origin.map_or_else(nowhere, Into::into)),
         operation: faults.note("its operation cannot be read", operation).flatten().map(Box::new),
-        made_at: faults.note(BAD_TIME, row.time(23)).unwrap_or(Timestamp::EPOCH),
-        made_after: row.get(24)?,
-        occurred_at: faults.note(BAD_TIME, row.optional_time(25)).flatten(),
-        mapping: faults.note("its mapping is no text", row.get::<Option<&str>>(26)).flatten().map(Into::into),
+        made_at: faults.note(BAD_TIME, row.time(24)).unwrap_or(Timestamp::EPOCH),
+        made_after: row.get(25)?,
+        occurred_at: faults.note(BAD_TIME, row.optional_time(26)).flatten(),
+        mapping: faults.note("its mapping is no text", row.get::<Option<&str>>(27)).flatten().map(Into::into),
         unreadable: faults.0,
     };
     faults.0.map(|fault| letter.status.set_aside(fault));
     Ok(letter)
 }
 
+/// Those that a letter's reason may be from.
+static CATALOGS: [&Catalog; 4] = [&wallet_domain::WORDS, &kernel_messages::WORDS, &wallet_events::WORDS, &crate::WORDS];
 const BAD_TIME: Fault = "it has a time out of range";
 
 /// The first that was met.
@@ -83,7 +87,11 @@ fn status(row: &Row, faults: &mut Faults) -> Result<Status> {
     let refusal = Refusal {
         code: faults.note("its code is not known", row.named(1)).unwrap_or(Code::Malformed),
         field: faults.note(NO_TEXT, row.get(2)).flatten(),
-        reason: faults.note(NO_TEXT, row.get(3)).unwrap_or_default(),
+        reason: Phrase::restore(
+            faults.note(NO_TEXT, row.get(3)).unwrap_or_default(),
+            row.get(13).unwrap_or_default(),
+            &CATALOGS,
+        ),
     };
     let awaited = faults.note("what it waits for is no Guid", row.get::<Option<Uuid>>(5)).flatten();
     let wait = awaited.zip(row.get(6)?).map(|(on, amount)| Wait { on, amount });
@@ -103,13 +111,16 @@ fn status(row: &Row, faults: &mut Faults) -> Result<Status> {
     Ok(Status::stored(stage, refusal, faults.note(BAD_TIME, row.optional_time(8)).flatten(), dismissal))
 }
 
-fn id_and_status(Letter { id, status, .. }: &Letter) -> [Value<'_>; 13] {
+fn id_and_status<'a>(
+    Letter { id, status, .. }: &'a Letter,
+    (reason, phrase): &'a (String, Option<String>),
+) -> [Value<'a>; 14] {
     let (refusal, wait, dismissal) = (status.refusal(), status.wait(), status.dismissal());
     values![
         *id,
         refusal.code.name(),
         refusal.field.as_deref(),
-        refusal.reason.as_str(),
+        reason.as_str(),
         status.state().name(),
         wait.map(|wait| wait.on),
         wait.map(|wait| wait.amount),
@@ -119,16 +130,28 @@ fn id_and_status(Letter { id, status, .. }: &Letter) -> [Value<'_>; 13] {
         dismissal.map(|dismissal| dismissal.by.actor.as_str()),
         dismissal.map(|dismissal| dismissal.by.reason.as_str()),
         status.is_settled_in_part().then_some(1),
+        phrase.as_deref(),
     ]
+}
+
+/// In English, and as a phrase.
+fn reason_of(letter: &Letter) -> (String, Option<String>) {
+    let reason = &letter.refusal().reason;
+    (reason.to_string(), (!reason.is_verbatim()).then(|| reason.stored()))
 }
 
 pub(crate) async fn insert(tx: &mut Locked, letters: &[&Letter]) -> Result<()> {
     let encode = |letter: &&Letter| {
         let holders: Vec<u8> = letter.holders.iter().flat_map(|holder| holder.into_bytes()).collect();
-        (holders, to_bytes(&OriginV1::from(&*letter.origin)), letter.operation.as_deref().and_then(shapes::encode))
+        (
+            holders,
+            to_bytes(&OriginV1::from(&*letter.origin)),
+            letter.operation.as_deref().and_then(shapes::encode),
+            reason_of(letter),
+        )
     };
     let encoded: Vec<_> = letters.iter().map(encode).collect();
-    let rows = letters.iter().zip(&encoded).map(|(letter, (holders, origin, operation))| {
+    let rows = letters.iter().zip(&encoded).map(|(letter, (holders, origin, operation, reason))| {
         let rest = values![
             letter.subject,
             letter.key_kind.map(kind_number),
@@ -145,14 +168,16 @@ pub(crate) async fn insert(tx: &mut Locked, letters: &[&Letter]) -> Result<()> {
             letter.occurred_at,
             letter.mapping.as_deref(),
         ];
-        [id_and_status(letter).as_slice(), &rest].concat()
+        [id_and_status(letter, reason).as_slice(), &rest].concat()
     });
     let rows = Rows::of(COLUMNS, rows);
     tx.insert("dead_letters", &rows).await
 }
 
 pub(crate) async fn update_status(tx: &mut Locked, letters: &[&Letter]) -> Result<()> {
-    let given = Rows::of(concat!("id, ", status_columns!()), letters.iter().map(|letter| id_and_status(letter)));
+    let reasons: Vec<_> = letters.iter().map(|letter| reason_of(letter)).collect();
+    let rows = letters.iter().zip(&reasons).map(|(letter, reason)| id_and_status(letter, reason));
+    let given = Rows::of(concat!("id, ", status_columns!()), rows);
     let set: Vec<_> = status_columns!().split(", ").map(|column| format!("{column} = given.{column}")).collect();
     let sql = format!("UPDATE dead_letters SET {} FROM given WHERE dead_letters.id = given.id", set.join(", "));
     tx.execute_given(&given, &sql).await

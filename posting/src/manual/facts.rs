@@ -1,32 +1,50 @@
 //! From an instruction to its facts, in a batch that its caller may commit.
 
 use foldhash::{HashMap, HashSet};
+use kernel_values::{Phrase, phrase};
 use uuid::Uuid;
 use wallet_domain::{
-    Account, Action, ActionKind, Attribution, Code, Key, Operation, OperationKind, Origin, Refusal, Timestamp,
+    Account, Action, ActionKind, Attribution, Code, Key, Operation, OperationKind, Origin, Permission, Refusal,
+    Timestamp,
     rules::{
         adjustment::{Adjustment, Manual},
         approval::{Instruction, Reversed, credits},
-        debts,
-        reversal::{self, When},
+        debts, reversal,
         settling::NamedLetter,
     },
 };
 use wallet_journal as journal;
 use wallet_projections::WalletDb;
 
-use super::{Adjusted, Answer, Authority, ManualError, REQUEST_ADJUSTMENTS_MAX, Result, shapes, warnings};
-use crate::{Reader, batch::Batch};
+use super::{
+    answer::{Adjusted, Answer},
+    shapes, warnings,
+};
+use crate::{
+    Reader,
+    batch::Batch,
+    step::{Denial, Result, StepError, Why},
+};
 
-/// More adjustments than a request holds are written so many at a time, in one transaction.
+/// A request is stored and read whole, so it holds no more. Up to this many, none is written before all are decided,
+/// because they may yet become a request.
+pub(super) const REQUEST_ADJUSTMENTS_MAX: usize = 20_000;
+/// More than that are written so many at a time, in one transaction, so that their facts need not all be in memory.
 const PART_ADJUSTMENTS: usize = 5_000;
 
-/// What the instruction's giver may do, and the second person if there is one.
-type People<'a> = (Authority, Option<&'a str>);
+#[derive(Clone, Copy)]
+pub(super) struct Asking<'a> {
+    /// When the instruction was given, which is the time of an adjustment that has no other.
+    pub at: Timestamp,
+    /// Its giver may close a letter by settling it, and open it again by reversing that.
+    pub manages_letters: bool,
+    pub approver: Option<&'a str>,
+    pub reader: Reader,
+}
 
 struct Work<'a, 'm> {
     batch: &'a mut Batch<'m>,
-    people: People<'a>,
+    asking: Asking<'a>,
     letters: HashMap<i64, Option<NamedLetter>>,
     adjusted: Vec<Adjusted>,
     new_accounts: HashSet<Account>,
@@ -36,13 +54,12 @@ pub(super) async fn carry_out(
     batch: &mut Batch<'_>,
     db: &WalletDb,
     instruction: Instruction,
-    people: People<'_>,
-    reader: Reader,
+    asking: Asking<'_>,
 ) -> Result<Answer> {
     let (before, (letters, adjusted, new_accounts)) = (batch.head_position(), Default::default());
-    let mut work = Work { batch, people, letters, adjusted, new_accounts };
+    let mut work = Work { batch, asking, letters, adjusted, new_accounts };
     match instruction {
-        Instruction::Adjust(adjustments) => work.adjust(db, adjustments, reader).await?,
+        Instruction::Adjust(adjustments) => work.adjust(db, adjustments).await?,
         Instruction::Reverse { what, by, occurred_at } => work.reverse(what, &by, occurred_at).await?,
         Instruction::SetThreshold { threshold, by } => {
             let action = Action::new(ActionKind::RequireApprovals, &by, work.batch.now);
@@ -61,10 +78,10 @@ pub(super) async fn carry_out(
 }
 
 impl Work<'_, '_> {
-    async fn adjust(&mut self, db: &WalletDb, adjustments: Vec<Adjustment>, reader: Reader) -> Result<()> {
+    async fn adjust(&mut self, db: &WalletDb, adjustments: Vec<Adjustment>) -> Result<()> {
         let head = self.batch.head_position();
         let last = journal::fact_at(&mut self.batch.tx, head).await?;
-        let currency = reader.currency.id.or(last.and_then(|record| record.fact.concerns.currency));
+        let currency = self.asking.reader.currency.id.or(last.and_then(|record| record.fact.concerns.currency));
         self.new_accounts = warnings::new_accounts(self.batch, &adjustments).await?;
         self.adjusted.reserve_exact(adjustments.len());
         if adjustments.len() <= REQUEST_ADJUSTMENTS_MAX {
@@ -92,7 +109,7 @@ impl Work<'_, '_> {
         for adjustment in adjustments {
             let letter = adjustment.settles.and_then(|id| self.letters[&id].as_ref());
             let letters = (letter, self.batch.letter_of(adjustment.key()));
-            let decided = adjustment.decide(&self.batch.ledger, letters, currency, self.batch.now);
+            let decided = adjustment.decide(&self.batch.ledger, letters, currency, self.asking.at);
             self.take(decided, &adjustment.by, Some(adjustment)).await?;
         }
         Ok(())
@@ -100,29 +117,24 @@ impl Work<'_, '_> {
 
     async fn reverse(&mut self, what: Reversed, by: &Attribution, occurred_at: Option<Timestamp>) -> Result<()> {
         let originals = match what {
-            Reversed::Adjustment(id) => vec![(id, When::Now)],
+            Reversed::Adjustment(id) => vec![id],
             Reversed::Settlement(id) => {
-                let refused = |reason| ManualError::Refused(0, Code::SourceNotPosted.because(reason));
+                let refused = |reason: Phrase| StepError::from(Code::SourceNotPosted.because(reason));
                 let letter = self.batch.named_letter(id).await?;
-                let letter = letter.ok_or_else(|| refused(format!("there is no dead letter {id}")))?;
+                let letter = letter.ok_or_else(|| refused(phrase!("there-is-no-dead-letter", id)))?;
                 let adjustments = reversal::of_settlement(&self.batch.ledger, &letter.intents);
                 if adjustments.is_empty() {
-                    return Err(refused(format!("no adjustment has settled letter {id}")));
+                    return Err(refused(phrase!("no-adjustment-has-settled-letter", id)));
                 }
-                adjustments.iter().map(|fact| (fact.key.source, When::WithTheAdjustment)).collect()
+                adjustments.iter().map(|fact| fact.key.source).collect()
             }
         };
-        for (id, default) in originals {
+        for id in originals {
             let (original, now) = (Key::new(OperationKind::Adjustment, id), self.batch.now);
             self.batch.load(&[&Operation::Reverse { original, occurred_at: now }]).await?;
             let repayments = self.batch.ledger.fact(original).into_iter().flat_map(debts::repayment_keys);
             self.batch.load_keys(repayments.collect()).await?;
-            self.take(
-                reversal::by_hand(&self.batch.ledger, id, occurred_at.map_or(default, When::Given), now),
-                by,
-                None,
-            )
-            .await?;
+            self.take(reversal::by_hand(&self.batch.ledger, id, occurred_at, now), by, None).await?;
         }
         Ok(())
     }
@@ -133,17 +145,19 @@ impl Work<'_, '_> {
         by: &Attribution,
         adjustment: Option<&Adjustment>,
     ) -> Result<()> {
-        let (place, (authority, approver)) = (self.adjusted.len(), self.people);
-        let forbidden = |why: &str| Err(ManualError::Forbidden(place, why.into()));
-        let decided = decided.map_err(|refusal| ManualError::Refused(place, refusal))?;
+        let Asking { manages_letters, approver, .. } = self.asking;
+        let place = Some(self.adjusted.len());
+        let placed = |error: StepError| error.map(|denial| Denial { place, ..denial });
+        let forbidden = |why: Phrase| Err(placed(Why::Forbidden.because(why)));
+        let decided = decided.map_err(|refusal| placed(refusal.into()))?;
         let (Manual::Post(draft) | Manual::PostedBefore { draft, .. }) = &decided;
-        if draft.concerns.settles.is_some() && !authority.manages_letters {
-            return forbidden("settling a letter, or reversing that, needs the permission wallet.dead-letters.manage");
+        if draft.concerns.settles.is_some() && !manages_letters {
+            return forbidden(phrase!("settling-needs-permission", permission = Permission::ManageLetters.name()));
         }
         let (draft, position, is_new) = match decided {
             Manual::PostedBefore { draft, position } => (draft, position, false),
             Manual::Post(draft) if approver.into_iter().chain([&*by.actor]).any(|person| credits(&draft, person)) => {
-                return forbidden("nobody makes or approves an adjustment that credits their own account");
+                return forbidden(phrase!("nobody-makes-or-approves-adjustment"));
             }
             Manual::Post(draft) => {
                 let origin = Origin::by_hand(by, approver, adjustment.and_then(|it| it.document.as_deref()));

@@ -21,6 +21,14 @@ enum Stored {
     Reverse { id: Uuid, occurred_at: Option<String> },
     ReverseSettlement { letter: i64, occurred_at: Option<String> },
     RequireAbove(String),
+    Planned { asked: Box<Stored>, digest: Uuid, first_day: Option<String> },
+}
+
+/// What a request keeps of its plan.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Planned {
+    pub digest: Uuid,
+    pub first_day: Option<Day>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,7 +55,7 @@ pub(super) fn decode_threshold(text: &str) -> Option<Threshold> {
     Some(Threshold(if text == OFF { None } else { Some(Kopecks::parse_rubles(text).ok()?) }))
 }
 
-pub(super) fn encode(instruction: &Instruction) -> String {
+pub(super) fn encode(instruction: &Instruction, Planned { digest, first_day }: Planned) -> String {
     let time = |time: &Option<Timestamp>| time.map(|time| time.to_string());
     let adjustment = |it: &Adjustment| StoredAdjustment {
         id: it.id,
@@ -72,10 +80,18 @@ pub(super) fn encode(instruction: &Instruction) -> String {
         }
         Instruction::SetThreshold { threshold, .. } => Stored::RequireAbove(encode_threshold(*threshold)),
     };
-    serde_json::to_string(&stored).expect("a request is plain data")
+    let planned = Stored::Planned { asked: Box::new(stored), digest, first_day: first_day.map(|day| day.to_string()) };
+    serde_json::to_string(&planned).expect("a request is plain data")
 }
 
-pub(super) fn decode(text: &str, by: Attribution) -> Option<Instruction> {
+pub(super) fn decode(text: &str, by: Attribution) -> Option<(Instruction, Option<Planned>)> {
+    let stored = serde_json::from_str(text).ok()?;
+    let Stored::Planned { asked, digest, first_day } = stored else { return Some((instruction(stored, by)?, None)) };
+    let first_day = first_day.map(|day| day.parse()).transpose().ok()?;
+    Some((instruction(*asked, by)?, Some(Planned { digest, first_day })))
+}
+
+fn instruction(stored: Stored, by: Attribution) -> Option<Instruction> {
     let time = |text: Option<String>| text.map(|text| Timestamp::parse_or_day(&text, Day::start)).transpose().ok();
     let adjustment = |it: StoredAdjustment| {
         Some(Adjustment {
@@ -92,7 +108,7 @@ pub(super) fn decode(text: &str, by: Attribution) -> Option<Instruction> {
             document: it.document,
         })
     };
-    Some(match serde_json::from_str(text).ok()? {
+    Some(match stored {
         Stored::Adjust(adjustments) => {
             Instruction::Adjust(adjustments.into_iter().map(adjustment).collect::<Option<_>>()?)
         }
@@ -103,5 +119,6 @@ pub(super) fn decode(text: &str, by: Attribution) -> Option<Instruction> {
             Instruction::Reverse { what: Reversed::Settlement(letter), by, occurred_at: time(occurred_at)? }
         }
         Stored::RequireAbove(text) => Instruction::SetThreshold { threshold: decode_threshold(&text)?, by },
+        Stored::Planned { .. } => return None,
     })
 }

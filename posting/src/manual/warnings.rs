@@ -6,7 +6,6 @@ use wallet_domain::{
     Account, Day, Direction, Draft,
     rules::{
         adjustment::Adjustment,
-        approval::Instruction,
         settling::NamedLetter,
         warnings::{Circumstances, Likeness, Other, Warning, negative_days},
     },
@@ -15,11 +14,12 @@ use wallet_journal as journal;
 use wallet_projections::{balances_of, changes_by_day, manual_facts};
 
 use super::{
-    Adjusted,
-    approvals::{self, Request, RequestState},
+    answer::Adjusted,
+    requests::{self, RequestState},
 };
 use crate::{batch::Batch, letters};
 
+/// Read at a time, since a file's rows may share an amount with any number of facts.
 const PART_FACTS: usize = 2_000;
 
 /// Those that have no entry. Ask before any of the adjustments is written.
@@ -87,12 +87,11 @@ async fn others(batch: &mut Batch<'_>, drafts: &[&Draft], before: i64) -> Result
     let days = || drafts.iter().map(|draft| draft.occurred_at.day());
     let Some((first, last)) = days().min().zip(days().max()) else { return Ok(found) };
     let own: HashSet<_> = drafts.iter().map(|draft| draft.key).collect();
-    for Request { id, instruction, .. } in approvals::requests(tx, RequestState::Pending).await? {
-        let Instruction::Adjust(rows) = instruction else { continue };
-        for row @ &Adjustment { debit, credit, amount, occurred_at, .. } in &rows {
+    for request in requests::in_state(tx, RequestState::Pending).await? {
+        for row @ &Adjustment { debit, credit, amount, occurred_at, .. } in request.adjustments() {
             let [debit, credit] = [debit, credit].map(Account::without_debt);
             let likeness = Likeness { debit, credit, amount, day: occurred_at.unwrap_or(batch.now).day() };
-            found.extend((!own.contains(&row.key())).then_some((likeness, Other::Requested { request: id })));
+            found.extend((!own.contains(&row.key())).then_some((likeness, Other::Requested { request: request.id })));
         }
     }
     let amounts: HashSet<_> = drafts.iter().map(|draft| draft.transaction.total()).collect();

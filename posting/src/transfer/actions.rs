@@ -9,8 +9,8 @@ use wallet_journal::actions;
 
 use super::{TransferError, error::Result};
 use crate::{
-    approvals,
     letters::{self, upgrade::UNKNOWN_ACTOR},
+    requests,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -64,10 +64,10 @@ pub(super) async fn merge(
     if !replaces_letters && letters::last_id(tx).await? > 0 {
         copied.retain(|action| action.letter.is_none());
     }
-    let before = approvals::threshold(tx).await?;
+    let before = requests::threshold(tx).await?;
     actions::append(tx, &copied).await?;
     let has_its_own_threshold = own.iter().any(|action| action.kind == ActionKind::RequireApprovals);
-    if has_its_own_threshold && before.is_loosened_by(approvals::threshold(tx).await?) {
+    if has_its_own_threshold && before.is_loosened_by(requests::threshold(tx).await?) {
         return Err(TransferError::Diverged("the copy would loosen its threshold for approvals".into()));
     }
     Ok(())

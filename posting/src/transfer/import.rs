@@ -17,6 +17,7 @@ use crate::letters::{self, table, upgrade};
 
 /// Room for the largest message that a letter can keep, in hex.
 const LINE_BYTES_MAX: u64 = 256 << 20;
+/// Of a table's rows, held in memory before they are written.
 const STEP_BYTES: usize = 8 << 20;
 
 /// What to take from a copy, besides its facts.

@@ -7,6 +7,7 @@ use wallet_projections::{Deferred, WalletDb, load_balances};
 use super::{TransferError, error::Result};
 use crate::append::append;
 
+/// Held in memory before they are written.
 const STEP_FACTS: usize = 20_000;
 
 /// Continues a store's journal from a copy that starts at position 1. It is one transaction: all or nothing.

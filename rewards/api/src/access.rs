@@ -4,6 +4,7 @@ use kernel_http::{
     problem::{Problem, Result},
     tokens::Caller,
 };
+use kernel_values::phrase;
 use uuid::Uuid;
 
 kernel_values::named_enum! {
@@ -33,19 +34,22 @@ kernel_values::named_enum! {
 /// Any one of them will do.
 pub type AnyOf = &'static [Permission];
 
+/// By each route, such as `POST agency/payout-orders/{id}/approve`.
+pub type Permissions = std::collections::HashMap<String, AnyOf>;
+
 /// The user or the company that a route acts for. The first part of its path says which.
 pub fn party(caller: &Caller, path: &str, any_of: AnyOf, platform_id: Option<Uuid>) -> Result<Uuid> {
     if !any_of.iter().any(|permission| caller.may(permission)) {
-        return Err(Problem::forbidden(format!("this needs the permission {}", in_words(any_of))));
+        return Err(Problem::forbidden(phrase!("this-needs-permission", any_of = in_words(any_of))));
     }
     match path.split('/').next() {
         Some("my") => caller.user(),
         Some("developer" | "agency") => caller.company(),
-        _ if platform_id.is_none() => Err(Problem::forbidden("REWARDS_PLATFORM_COMPANY_ID is not set on the server")),
+        _ if platform_id.is_none() => Err(Problem::forbidden(phrase!("rewards-platform-company-id-is-not-set"))),
         _ => caller
             .company
             .filter(|id| Some(*id) == platform_id)
-            .ok_or_else(|| Problem::forbidden("this is for PIN's own staff")),
+            .ok_or_else(|| Problem::forbidden(phrase!("this-is-for-pins-own"))),
     }
 }
 

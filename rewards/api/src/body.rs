@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use axum::http::StatusCode;
 use kernel_http::problem::{Problem, Result};
+use kernel_values::{phrase, words};
 use serde::{Deserialize, de::DeserializeOwned};
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -32,14 +34,15 @@ pub fn read<A: Body, B: Body>(bytes: &[u8]) -> Result<(A, B)> {
     let bytes = match bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii() {
         b"" => b"{}",
         object @ [b'{', ..] => object,
-        _ => return Err(Problem::bad_request("the body is not a JSON object")),
+        _ => return Err(Problem::bad_request(words!("body-is-not-json-object"))),
     };
     let ((first, not_firsts), (second, not_seconds)) = (part::<A>(bytes)?, part::<B>(bytes)?);
     let is_nested = |path: &&String| path.contains('.');
     match not_firsts.intersection(&not_seconds).chain(not_seconds.iter().filter(is_nested)).next() {
-        Some(path) => {
-            Err(Problem::bad_request(format!("{:.200} is not a field of this request", path.replace(".?", ""))))
-        }
+        Some(path) => Err(Problem::bad_request(phrase!(
+            "is-not-field-of-this-request",
+            name = format!("{:.200}", path.replace(".?", ""))
+        ))),
         None => Ok((first, second)),
     }
 }
@@ -49,7 +52,8 @@ fn part<T: Body>(bytes: &[u8]) -> Result<(T, BTreeSet<String>)> {
     let (mut json, mut unused) = (serde_json::Deserializer::from_slice(bytes), BTreeSet::new());
     let mut note = |path: serde_ignored::Path<'_>| _ = unused.insert(path.to_string());
     let read = serde_path_to_error::deserialize(serde_ignored::Deserializer::new(&mut json, &mut note));
-    let value = read.map_err(|fault| Problem::bad_request(format!("{:.500}", fault.to_string())))?;
-    json.end().map_err(Problem::bad_request)?;
+    let value =
+        read.map_err(|fault| Problem::unreadable(StatusCode::BAD_REQUEST, format!("{:.500}", fault.to_string())))?;
+    json.end().map_err(|fault| Problem::unreadable(StatusCode::BAD_REQUEST, fault))?;
     Ok((value, unused))
 }

@@ -6,6 +6,7 @@ use axum::{
 };
 use hmac::{Hmac, KeyInit, Mac};
 use kernel_http::problem::Problem;
+use kernel_values::phrase;
 use rewards_domain::export::Export;
 use serde::{Deserialize, Serialize};
 use sha2::Sha256;
@@ -67,10 +68,12 @@ async fn download(call: Call) -> Result<Response> {
         hex::decode(signature)
             .is_ok_and(|signature| signer(&call, call.id, user, *until).verify_slice(&signature).is_ok())
     };
-    let grant =
-        query(&call.uri).ok().filter(is_signed).ok_or_else(|| Problem::forbidden("the address has been altered"))?;
+    let grant = query(&call.uri)
+        .ok()
+        .filter(is_signed)
+        .ok_or_else(|| Problem::forbidden(phrase!("address-has-been-altered")))?;
     if grant.until < now() {
-        return Err(Problem::forbidden("the address has expired; read the export again for a new one").into());
+        return Err(Problem::forbidden(phrase!("address-has-expired")).into());
     }
     Ok(file(call.app.service.download(call.id, &grant.user).await?))
 }

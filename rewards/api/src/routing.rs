@@ -12,17 +12,19 @@ use axum::{
 };
 use kernel_http::{problem::Problem, server::apart};
 use kernel_store::{Database, ReadTx};
+use kernel_values::phrase;
 use rewards_service::Author;
 use serde::Serialize;
 use utoipa::openapi::OpenApi;
 use uuid::Uuid;
 
 use crate::{
-    SERVICE, access,
+    SERVICE,
+    access::{self, Permissions},
+    app::App,
     document::{self, ROOT, Route},
     error::Result,
     selection,
-    server::App,
 };
 
 pub const CALL_TIME_MAX: Duration = Duration::from_secs(60);
@@ -54,11 +56,12 @@ pub fn json(answer: impl Serialize) -> Result<Response> {
 pub struct Routes {
     router: Router<Arc<App>>,
     document: OpenApi,
+    permissions: Permissions,
 }
 
 impl Routes {
     pub fn new() -> Self {
-        Self { router: Router::new(), document: document::empty() }
+        Self { router: Router::new(), document: document::empty(), permissions: Permissions::new() }
     }
 
     pub fn add(
@@ -75,13 +78,15 @@ impl Routes {
             };
             answer.unwrap_or_else(|error| error.0.response(SERVICE))
         };
+        self.permissions.insert(format!("{} {}", route.method, route.path), route.any_of);
         let method = MethodFilter::try_from(route.method.clone()).expect("routes have the usual methods");
         self.router = std::mem::take(&mut self.router).route(&format!("{ROOT}/{}", route.path), on(method, serve));
         route.describe_in(&mut self.document);
     }
 
-    pub fn finish(self) -> Router<Arc<App>> {
-        self.router.layer(DefaultBodyLimit::max(BODY_BYTES_MAX)).merge(kernel_http::api::docs(self.document))
+    pub fn finish(self) -> (Router<Arc<App>>, Permissions) {
+        let router = self.router.layer(DefaultBodyLimit::max(BODY_BYTES_MAX));
+        (router.merge(kernel_http::api::docs(self.document)), self.permissions)
     }
 }
 
@@ -100,19 +105,23 @@ impl Guard {
             (party, actor) = (access::party(&caller, &self.path, self.any_of, app.platform_id)?, caller.subject);
             let given: Vec<(String, String)> = selection::query(&parts.uri)?;
             if let Some((name, _)) = given.iter().find(|(name, _)| !self.query_names.contains(name)) {
-                return Err(Problem::bad_request(format!("{name:.100} is not a parameter of this route")).into());
+                return Err(Problem::bad_request(phrase!(
+                    "is-not-parameter-of-this-route",
+                    name = format!("{name:.100}")
+                ))
+                .into());
             }
         }
         if self.path.contains("{id}") {
             id = Path::from_request_parts(&mut parts, &())
                 .await
-                .map_err(|_| Problem::not_found("the id is not a Guid"))?
+                .map_err(|_| Problem::not_found(phrase!("id-is-not-guid")))?
                 .0;
         }
         let traceparent = parts.headers.get("traceparent").and_then(|value| value.to_str().ok()).map(Into::into);
         let uri = parts.uri.clone();
         let body = Bytes::from_request(Request::from_parts(parts, body), &()).await;
-        let body = body.map_err(|fault| Problem::new(fault.status(), fault.body_text()))?;
+        let body = body.map_err(|fault| Problem::unreadable(fault.status(), fault.body_text()))?;
         Ok(Call { app, party, by: Author { actor, traceparent }, id, uri, body })
     }
 }

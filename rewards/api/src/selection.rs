@@ -4,6 +4,7 @@ use std::fmt::Debug;
 
 use axum::{extract::Query, http::Uri};
 use kernel_http::problem::{Problem, Result};
+use kernel_values::phrase;
 use rewards_domain::{
     accrual::AccrualStatus,
     compensation::CompensationStatus,
@@ -26,13 +27,15 @@ pub trait Selection: DeserializeOwned + IntoParams + Debug + 'static {
 }
 
 pub fn query<T: DeserializeOwned>(uri: &Uri) -> Result<T> {
-    Query::try_from_uri(uri).map(|Query(query)| query).map_err(|fault| Problem::bad_request(fault.body_text()))
+    Query::try_from_uri(uri)
+        .map(|Query(query)| query)
+        .map_err(|fault| Problem::unreadable(fault.status(), fault.body_text()))
 }
 
 fn completed(filter: Filter, from: Option<Date>, to: Option<Date>) -> Result<Filter> {
     let (first, last) = (from.map(|it| it.0), to.map(|it| it.0));
     if first.zip(last).is_some_and(|(first, last)| first > last) {
-        return Err(Problem::bad_request("to is before from"));
+        return Err(Problem::bad_request(phrase!("to-is-before-from")));
     }
     Ok(filter.completed(first, last))
 }

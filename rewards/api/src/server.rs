@@ -12,16 +12,20 @@ use rewards_storage::exports;
 use tokio::{
     net::TcpListener,
     runtime::Handle,
-    sync::{Semaphore, SemaphorePermit},
+    sync::Semaphore,
     time::{Instant, sleep},
 };
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
-use crate::{Demo, SERVICE, cabinet, routes, routing::CALL_TIME_MAX};
+use crate::{
+    Demo, SERVICE,
+    app::{App, CHANGES_OF_A_PARTY_AT_ONCE},
+    cabinet, routes,
+    routing::CALL_TIME_MAX,
+};
 
 const EXPORT_POLL_PERIOD: Duration = Duration::from_millis(500);
-const CHANGES_OF_A_PARTY_AT_ONCE: usize = 3;
 const CLEANING_PERIOD: Duration = Duration::from_secs(3_600);
 
 pub struct Server {
@@ -34,24 +38,6 @@ pub struct Server {
     /// Without it, the cabinet takes only a pasted token.
     pub open_id: Option<OpenId>,
     pub demo: Option<Demo>,
-}
-
-/// What handlers share.
-pub struct App {
-    pub service: Service,
-    pub verifier: Arc<Verifier>,
-    pub platform_id: Option<Uuid>,
-    pub public_url: String,
-    pub signing_key: Vec<u8>,
-    /// Parties share these out by their ids.
-    turns: [Semaphore; 256],
-}
-
-impl App {
-    /// Changes that wait for a locked row hold a connection each, so one party may not have them all.
-    pub async fn turn(&self, party: Uuid) -> Option<SemaphorePermit<'_>> {
-        self.turns[usize::from(party.as_bytes().iter().fold(0, |sum, byte| sum ^ byte))].acquire().await.ok()
-    }
 }
 
 impl Server {
@@ -72,8 +58,9 @@ impl Server {
             turns: std::array::from_fn(|_| Semaphore::new(CHANGES_OF_A_PARTY_AT_ONCE)),
         });
         let cors = Some(cors_origins).filter(|origins| !origins.is_empty()).map(server::cors);
-        let router = cors.into_iter().fold(routes::router(), Router::layer).with_state(Arc::clone(&app));
-        let router = router.merge(cabinet::router(&app, open_id, demo));
+        let (routes, permissions) = routes::router();
+        let router = cors.into_iter().fold(routes, Router::layer).with_state(Arc::clone(&app));
+        let router = router.merge(cabinet::router(&app, permissions, open_id, demo));
 
         let exporting = stop.child_token();
         let _stops_exporting = exporting.clone().drop_guard();

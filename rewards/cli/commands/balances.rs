@@ -1,7 +1,7 @@
 use anyhow::Result;
 use kernel_cli::{output::note, table::Table};
-use kernel_sheets::cells;
 use kernel_store::{Failure, ReadTx, StoreError};
+use kernel_values::cells;
 use rewards_storage::{
     balances::{self, Balance},
     outbox,

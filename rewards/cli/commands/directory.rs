@@ -6,7 +6,7 @@ use kernel_cli::{
     output::counted,
     table::Table,
 };
-use kernel_sheets::cells;
+use kernel_values::cells;
 use rewards_domain::directory::Entry;
 use serde_json::json;
 use uuid::Uuid;

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use kernel_cli::{actor::Actor, output::counted, table::Table};
-use kernel_sheets::cells;
 use kernel_store::Database;
+use kernel_values::cells;
 use rewards_domain::{Code, Refusal, given::Because};
 use rewards_service::{Author, Error};
 use rewards_storage::letters::{self, Letter, LetterStatus};

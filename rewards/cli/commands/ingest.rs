@@ -1,10 +1,9 @@
 use std::{io, path::PathBuf};
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use kernel_cli::{
     input,
     output::{Output, counted, note},
-    progress,
 };
 use rewards_consumers::file::{self, Summary};
 use rewards_messages::Topic;
@@ -25,18 +24,9 @@ pub struct Args {
 }
 
 pub async fn run(Args { files, topic, reading: MappingOption { mapping } }: Args, context: &mut Context) -> Result<()> {
-    // A mistyped name is found before anything is consumed, or a store made.
-    let size = |path: &PathBuf| input::size(path).with_context(|| format!("cannot read {}", path.display()));
-    let sizes = files.iter().map(size).collect::<Result<Vec<_>>>()?;
-    let (service, bar) = (context.service().await?, progress::bytes(sizes.into_iter().sum()));
-    let reading = bar.clone();
-    let open = move |path: PathBuf| {
-        (path.display().to_string(), input::open(&path).map(|bytes| Box::new(reading.wrap_read(bytes)) as _))
-    };
-    let summary = file::ingest(&service, files.into_iter().map(open), (topic, mapping), move |skipped| {
-        bar.suspend(|| note(skipped))
-    })
-    .await?;
+    let (inputs, bar) = input::dumps(files)?;
+    let skip = move |skipped| bar.suspend(|| note(skipped));
+    let summary = file::ingest(&context.service().await?, inputs, (topic, mapping), skip).await?;
     Ok(report(&mut context.out, &summary)?)
 }
 

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use kernel_cli::{offsets::print_readings, table::Table};
-use kernel_sheets::cells;
+use kernel_values::cells;
 use rewards_domain::net::LostStep;
 use rewards_storage::status::Status;
 use serde_json::json;

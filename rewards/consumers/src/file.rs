@@ -1,25 +1,13 @@
 //! Dumps of the consumed topics.
 
-use std::{
-    collections::BTreeSet,
-    io::{self, Read},
-    sync::Arc,
-};
+use std::{collections::BTreeSet, sync::Arc};
 
 use kernel_kafka::Intake;
+use kernel_messages::dump::{FileError, Input, Record};
 use kernel_store::{Database, Failure, Locked, StoreError};
 use rewards_messages::{Delivery, Mappings, Message, Topic};
 use rewards_service::{Service, consuming::Consumed};
 use rewards_storage::letters;
-use wallet_events::dump::{self, Record};
-
-#[derive(Debug, thiserror::Error)]
-pub enum FileError {
-    #[error("cannot read {name}: {cause}")]
-    Unreadable { name: String, cause: io::Error },
-    #[error(transparent)]
-    Store(#[from] StoreError),
-}
 
 #[derive(Debug, Default, serde::Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -33,13 +21,10 @@ pub struct Summary {
     pub skipped_lines: usize,
 }
 
-/// A file's name, as its user knows it, and its bytes.
-pub type Input = (String, io::Result<Box<dyn Read + Send>>);
-
 /// With `bare`, each record is a payload of that topic. `skip` is told of each line that is no record.
 pub async fn ingest(
     service: &Service,
-    inputs: impl Iterator<Item = Input> + Send + 'static,
+    inputs: impl Iterator<Item = Result<Input, FileError>> + Send + 'static,
     (bare, mappings): (Option<Topic>, Option<&'static Mappings>),
     skip: impl Fn(String) + Send + 'static,
 ) -> Result<Summary, FileError> {
@@ -87,18 +72,18 @@ async fn consume<'a>(
 
 /// Says how many lines were skipped.
 fn read_all(
-    inputs: impl Iterator<Item = Input>,
+    inputs: impl Iterator<Item = Result<Input, FileError>>,
     bare: Option<Topic>,
     push: impl Fn(Message) -> bool,
     skip: impl Fn(String),
 ) -> Result<usize, FileError> {
     let mut skipped = 0;
-    for (name, bytes) in inputs {
+    for input in inputs {
+        let input = input?;
+        let name = Arc::clone(&input.name);
         let each = |line, record: Result<&[u8], String>| {
             let place = format!("{name}:{line}");
-            let read =
-                |record| bare.map_or_else(|| Record::read(record, Topic::find), |topic| Record::bare(record, topic));
-            match record.and_then(read) {
+            match record.and_then(|record| Record::parse(record, bare, Topic::find)) {
                 Ok(Record { topic, key, value, headers, .. }) => {
                     return push(Message::new(topic, place, key, value, &headers));
                 }
@@ -107,9 +92,7 @@ fn read_all(
             skipped += 1;
             true
         };
-        bytes
-            .and_then(|bytes| dump::split(&name, bytes, each))
-            .map_err(|cause| FileError::Unreadable { name, cause })?;
+        input.split(each)?;
     }
     Ok(skipped)
 }

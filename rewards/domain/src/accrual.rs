@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use kernel_values::{Words, phrase, words};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -12,41 +13,21 @@ use uuid::Uuid;
 use self::AccrualStatus::{Cancelled, Confirmed, MoneyReceived, Paid, PendingConfirmation};
 use crate::{
     Adjustment, AdjustmentKind, CancelReason, Change, Code, Event, Hold, Kopecks, Meta, Notice, Result, Timestamp,
-    compensation::{Compensation, CompensationStatus, Shares},
+    compensation::record::{Compensation, CompensationStatus, Shares},
     given::{self, Because, Number, Time, require},
     ids,
     net::{Holder, HolderKind, Nets},
     policy::{Policy, Retention},
     pricing::Pricing,
-    refusal::require_status,
+    refusal::require_status_of,
 };
+
+pub use crate::{compensation::record::Recipient, incoming::Parties};
 
 names! {
     AccrualStatus {
         PendingConfirmation = "PendingConfirmation", Confirmed = "Confirmed", MoneyReceived = "MoneyReceived", Paid = "Paid",
         Cancelled = "Cancelled"
-    }
-    Recipient { Platform = "Platform", Agency = "Agency", Agent = "Agent" }
-}
-
-/// Whose deal it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
-#[serde(rename_all = "camelCase")]
-pub struct Parties {
-    pub deal_id: Uuid,
-    #[serde(rename = "developerCompanyId")]
-    pub developer_id: Uuid,
-    #[serde(rename = "agencyCompanyId")]
-    pub agency_id: Uuid,
-    #[serde(rename = "agentUserId")]
-    pub agent_id: Uuid,
-    pub completed_at: Timestamp,
-}
-
-impl Recipient {
-    /// Of its row of an accrual, in every event.
-    pub fn row_id(self, accrual_id: Uuid) -> Uuid {
-        ids::derived(accrual_id, "row", self)
     }
 }
 
@@ -130,6 +111,10 @@ pub struct NewShare {
     pub agent_amount: Number,
     pub reason: Option<String>,
 }
+
+/// The headings of an accrual's statuses, on its way from the deal to the payout.
+pub const STAGES: [Words; 4] =
+    [words!("term-PendingConfirmation"), words!("term-Confirmed"), words!("term-MoneyReceived"), words!("term-Paid")];
 
 impl Accrual {
     pub(crate) fn new(
@@ -235,7 +220,7 @@ impl Accrual {
 
     /// Its deal is cancelled, and its commission stands.
     pub fn release(&mut self, given: &Because, change: &mut Change) -> Result<()> {
-        let fault = format_args!("the accrual {} is not held for a cancelled deal", self.meta.id);
+        let fault = phrase!("accrual-is-not-held-for-cancelled", id = self.meta.id);
         Code::InvalidState.unless(self.awaits_release(), fault)?;
         change.record(&mut self.meta, "Released", Some(given::reason(given.reason.as_deref())?));
         self.is_released = true;
@@ -294,7 +279,7 @@ impl Accrual {
 
     fn change_gross(&mut self, kind: AdjustmentKind, given: &NewAmount, change: &mut Change) -> Result<()> {
         let (amount, reason) = (given.amount.kopecks("amount")?, given::reason(given.reason.as_deref())?);
-        require(amount > self.pricing.fee, "amount", "must be above the platform's fee")?;
+        require(amount > self.pricing.fee, "amount", phrase!("must-be-above-platforms-fee"))?;
         let before = std::mem::replace(&mut self.amount, amount);
         if before != amount {
             let row = change.adjust(&mut self.meta, kind, [before, amount], reason);
@@ -309,11 +294,11 @@ impl Accrual {
     pub fn distribute(&mut self, given: &NewShare, nets: &Nets, change: &mut Change) -> Result<()> {
         self.require(&[Confirmed, MoneyReceived], "split anew")?;
         self.require_no_order(None)?;
-        let fault = format_args!("the accrual {} has an open compensation", self.meta.id);
+        let fault = phrase!("accrual-has-open-compensation", id = self.meta.id);
         Code::Conflict.unless(self.open_compensations().next().is_none(), fault)?;
         let left = given.agent_amount.kopecks("agentAmount")?;
         let reason = given::reason(given.reason.as_deref())?;
-        require(left <= self.left().pool(), "agentAmount", "is more than the pool")?;
+        require(left <= self.left().pool(), "agentAmount", phrase!("is-more-than-pool"))?;
         let share = Kopecks(left.0 + self.taken_back.agent.0);
         let before = self.agent_amount.unwrap_or_default();
         if before == share {
@@ -379,12 +364,12 @@ impl Accrual {
     }
 
     pub(crate) fn require(&self, allowed: &[AccrualStatus], action: &str) -> Result<()> {
-        require_status(format_args!("accrual {}", self.meta.id), self.status, allowed, action)
+        require_status_of(("accrual", self.meta.id), self.status, allowed, action)
     }
 
     pub(crate) fn require_no_order(&self, but: Option<Uuid>) -> Result<()> {
         let Some(order) = self.order_id.filter(|order| Some(*order) != but) else { return Ok(()) };
-        Err(Code::Conflict.because(format_args!("the accrual {} is in the payout order {order}", self.meta.id)))
+        Err(Code::Conflict.because(phrase!("accrual-is-in-payout-order", id = self.meta.id, order)))
     }
 }
 
@@ -435,7 +420,10 @@ mod tests {
                 it.distribute(&given(body), &Nets::default(), change)
             };
             let rows = it.rows().map(|(_, amount)| amount.to_string()).collect::<Vec<_>>().join(" ");
-            assert_eq!(done.as_ref().map(|()| &*rows).map_err(|refusal| &*refusal.reason), expected);
+            assert_eq!(
+                done.as_ref().map(|()| &*rows).map_err(|it| it.reason.to_string()),
+                expected.map_err(str::to_owned)
+            );
             assert_eq!(change.adjustments.len(), usize::from(done.is_ok()));
         }
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use kernel_values::phrase;
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -212,7 +213,7 @@ impl Event {
 
 impl Meta {
     pub fn require_version(&self, expected: Option<i64>) -> Result<()> {
-        let reason = format_args!("it has been changed meanwhile, and is now at version {}", self.version);
+        let reason = phrase!("changed-meanwhile", version = self.version);
         Code::VersionConflict.unless(expected.is_none_or(|expected| expected == self.version), reason)
     }
 }

@@ -1,6 +1,7 @@
 //! A report that is made in the background, and kept for a week.
 
 use chrono::Months;
+use kernel_values::{phrase, words};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -8,6 +9,7 @@ use uuid::Uuid;
 use crate::{
     Change, Code, Day, Meta, Result, Timestamp,
     given::{Date, require},
+    term,
 };
 
 pub const ROWS_MAX: usize = 100_000;
@@ -78,12 +80,13 @@ impl Export {
         require(
             report.is_the_platforms() == is_platform,
             "report",
-            format_args!("{report} is not one of this collection's"),
+            phrase!("is-not-one-of-this-collections", report = term(report)),
         )?;
-        require(first_day <= last_day, "to", "is before from")?;
-        require(last_day.date() - Months::new(12) < first_day.date(), "the period", "is longer than a year")?;
+        require(first_day <= last_day, "to", phrase!("is-before-from"))?;
+        Code::InvalidValue
+            .unless(last_day.date() - Months::new(12) < first_day.date(), words!("period-is-longer-than-year"))?;
         Code::TooMany
-            .unless(unfinished < UNFINISHED_MAX, format_args!("the company has {UNFINISHED_MAX} unfinished exports"))?;
+            .unless(unfinished < UNFINISHED_MAX, phrase!("company-has-unfinished-exports", most = UNFINISHED_MAX))?;
         let (meta, lang) = (change.create(id, None), lang.unwrap_or(Language::Ru));
         Ok(Self {
             meta,

@@ -3,6 +3,7 @@
 use std::{collections::BTreeSet, fmt::Display, str::FromStr};
 
 use chrono::{DateTime, Datelike};
+use kernel_values::{Cell, Phrase, phrase};
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -37,11 +38,11 @@ pub struct Because {
     pub reason: Option<String>,
 }
 
-pub(crate) fn invalid(field: &str, fault: impl Display) -> Refusal {
-    Code::InvalidValue.because(format_args!("{field} {fault}"))
+pub fn invalid(field: &str, fault: impl Into<Phrase>) -> Refusal {
+    Code::InvalidValue.of_field(field, fault)
 }
 
-pub(crate) fn require(is_so: bool, field: &str, fault: impl Display) -> Result<()> {
+pub fn require(is_so: bool, field: &str, fault: impl Into<Phrase>) -> Result<()> {
     if is_so { Ok(()) } else { Err(invalid(field, fault)) }
 }
 
@@ -86,11 +87,11 @@ impl Number {
     }
 
     pub(crate) fn percent(self, field: &str) -> Result<Percent> {
-        Percent::new(self.0).ok_or_else(|| invalid(field, "must be from 0 to 100, with at most four decimals"))
+        Percent::new(self.0).ok_or_else(|| invalid(field, phrase!("must-be-from-0-to-100")))
     }
 
     pub(crate) fn percent_above_zero(self, field: &str) -> Result<Percent> {
-        require(self.0 > Decimal::ZERO, field, "must be above zero").and(self.percent(field))
+        require(self.0 > Decimal::ZERO, field, phrase!("must-be-above-zero")).and(self.percent(field))
     }
 }
 
@@ -107,8 +108,8 @@ impl TryFrom<String> for Time {
 impl Time {
     /// Of what has happened. The wallet books money by such a time, and it cannot be changed afterwards.
     pub(crate) fn past(self, field: &str, now: Timestamp) -> Result<Timestamp> {
-        require(self.0.day().date().year() >= 2000, field, "is before the year 2000")?;
-        require(self.0.day() <= now.day().next(), field, "is later than tomorrow").map(|()| self.0)
+        require(self.0.day().date().year() >= 2000, field, phrase!("is-before-year-2000"))?;
+        require(self.0.day() <= now.day().next(), field, phrase!("is-later-than-tomorrow")).map(|()| self.0)
     }
 }
 
@@ -122,9 +123,9 @@ impl TryFrom<String> for Date {
 
 pub(crate) fn text(field: &str, text: &str, chars_max: usize) -> Result<String> {
     let text = text.trim();
-    require(!text.is_empty(), field, "is empty")?;
-    require(!text.contains('\0'), field, "holds a NUL character")?;
-    require(text.chars().count() <= chars_max, field, format_args!("is longer than {chars_max} characters"))?;
+    require(!text.is_empty(), field, phrase!("is-empty"))?;
+    require(!text.contains('\0'), field, phrase!("holds-nul-character"))?;
+    require(text.chars().count() <= chars_max, field, phrase!("is-longer-than-characters", chars_max))?;
     Ok(text.into())
 }
 
@@ -133,12 +134,12 @@ pub fn reason(reason: Option<&str>) -> Result<String> {
 }
 
 pub fn guid(field: &str, id: Uuid) -> Result<Uuid> {
-    require(!id.is_nil(), field, "is the nil Guid").map(|()| id)
+    require(!id.is_nil(), field, phrase!("is-nil-guid")).map(|()| id)
 }
 
 /// One that a caller chooses for what it makes.
 pub fn own_id(id: Uuid) -> Result<Uuid> {
-    require(!crate::ids::is_derived(id), "id", "is of the kind that rewards keeps for itself")?;
+    require(!crate::ids::is_derived(id), "id", phrase!("is-of-kind-that-rewards"))?;
     guid("id", id)
 }
 
@@ -147,18 +148,18 @@ pub(crate) fn optional_guid(field: &str, id: Option<Uuid>) -> Result<Option<Uuid
 }
 
 pub fn at_most(field: &str, count: usize, most: usize) -> Result<()> {
-    require(count <= most, field, format_args!("has more than {most} items"))
+    require(count <= most, field, phrase!("has-more-than-items", most))
 }
 
 /// Not empty, within a limit, and with nothing twice.
 pub fn list<T: Ord + Display>(field: &str, items: &[T], most: usize) -> Result<()> {
-    require(!items.is_empty(), field, "is empty")?;
+    require(!items.is_empty(), field, phrase!("is-empty"))?;
     at_most(field, items.len(), most)?;
     let mut seen = BTreeSet::new();
     items
         .iter()
         .find(|item| !seen.insert(*item))
-        .map_or(Ok(()), |item| Err(invalid(field, format_args!("has {item} twice"))))
+        .map_or(Ok(()), |item| Err(invalid(field, phrase!("has-twice", item = Cell::person(&item.to_string())))))
 }
 
 #[cfg(test)]
@@ -167,16 +168,17 @@ mod tests {
 
     #[test]
     fn an_amount_is_exact_or_refused() {
-        let read = |text: &str| text.parse::<Number>().map(|it| it.kopecks("amount").map_err(|refusal| refusal.reason));
+        let kopecks = |number: Number| number.kopecks("amount").map_err(|refusal| refusal.reason.to_string());
+        let read = |text: &str| text.parse::<Number>().map(kopecks).map_err(|fault| fault.to_string());
         for (text, expected) in [
             ("100", Ok(Ok(Kopecks(10_000)))),
             ("0.500000000000000000000000000000000", Ok(Ok(Kopecks(50)))),
             ("-0.00", Ok(Ok(Kopecks::ZERO))),
             ("0.001", Ok(Err("amount has a fraction of a kopeck".into()))),
             ("-1", Ok(Err("amount is negative".into()))),
-            ("0.000000000000000000000000000000001", Err("has too many digits")),
-            ("1_000", Err("is not a number such as 1234.50")),
-            ("1,5", Err("is not a number such as 1234.50")),
+            ("0.000000000000000000000000000000001", Err("has too many digits".into())),
+            ("1_000", Err("is not a number such as 1234.50".into())),
+            ("1,5", Err("is not a number such as 1234.50".into())),
         ] {
             assert_eq!(read(text), expected, "{text}");
         }

@@ -1,8 +1,10 @@
 //! What other services tell, and the replicas that are kept of it. Each replica comes out the same in any order.
 
+use serde::Serialize;
+use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::{Timestamp, accrual::Parties, net::WalletEntry, property::Property};
+use crate::{Timestamp, net::WalletEntry, property::Property};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Incoming {
@@ -89,6 +91,20 @@ impl Incoming {
             Self::Bond(_) | Self::Fixation(_) | Self::Membership(_) | Self::Layout(_) | Self::WalletEntry(_) => None,
         }
     }
+}
+
+/// Whose deal it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Parties {
+    pub deal_id: Uuid,
+    #[serde(rename = "developerCompanyId")]
+    pub developer_id: Uuid,
+    #[serde(rename = "agencyCompanyId")]
+    pub agency_id: Uuid,
+    #[serde(rename = "agentUserId")]
+    pub agent_id: Uuid,
+    pub completed_at: Timestamp,
 }
 
 impl Sale {

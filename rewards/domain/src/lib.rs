@@ -15,6 +15,7 @@ macro_rules! names {
 }
 
 pub mod accrual;
+mod cells;
 mod change;
 pub mod compensation;
 pub mod deal;
@@ -45,4 +46,11 @@ pub use change::{Adjustment, AdjustmentKind, CancelReason, Change, Event, Hold, 
 pub use kernel_values::{Day, Kopecks, Timestamp};
 pub use percent::Percent;
 pub use period::{NewEnd, Period};
-pub use refusal::{Code, Refusal, Result};
+pub use refusal::{Code, Refusal, Result, not_found};
+
+kernel_values::catalog!();
+
+/// The identifier of a status, a kind or a field, which people see by its name.
+pub fn term(identifier: impl AsRef<str>) -> kernel_values::Cell {
+    WORDS.term(identifier)
+}

@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use kernel_values::{phrase, words};
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -173,7 +174,7 @@ pub fn require_as_lost<'e>(events: impl Iterator<Item = &'e Event>, lost: &[Lost
     }
     for (key, changes) in events.filter_map(Event::changes_of_nets) {
         let changes: BTreeMap<_, _> = changes.into_iter().filter(|(_, change)| *change != Kopecks::ZERO).collect();
-        let fault = format_args!("the wallet has this step with other amounts, under the source id {}", key.source_id);
+        let fault = phrase!("wallet-has-this-step-with-other", source_id = key.source_id);
         Code::Conflict.unless(posted.get(&key).is_none_or(|posted| *posted == changes), fault)?;
     }
     Ok(())
@@ -257,10 +258,14 @@ impl Nets {
     }
 
     pub(crate) fn require_cover(&self, holder: Holder, amount: Kopecks) -> Result<()> {
-        let whose = if holder.kind == HolderKind::Agency { "agency" } else { "agent" };
+        let fault = if holder.kind == HolderKind::Agency {
+            words!("not-held-for-agency")
+        } else {
+            words!("not-held-for-agent")
+        };
         let [_, paid_already] = self.taken_by_lost_steps(holder);
         let is_covered = self.net(holder).0 - paid_already >= amount.0;
-        Code::Conflict.unless(is_covered, format_args!("PIN no longer holds that much for the {whose}"))
+        Code::Conflict.unless(is_covered, fault)
     }
 
     /// What an order withholds from each of these shares, given with its recipient, its id and its amount.

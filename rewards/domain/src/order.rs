@@ -4,6 +4,7 @@
 
 use std::collections::HashSet;
 
+use kernel_values::phrase;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -19,6 +20,7 @@ use crate::{
     receipt::ITEMS_MAX,
     referral::ReferralStatus,
     refusal::require_status,
+    term,
 };
 
 names! {
@@ -146,11 +148,7 @@ impl Order {
         let items = given.accrual_ids.iter().map(item).collect::<Result<Vec<_>>>()?;
         given::list("accrualIds", &given.accrual_ids, ITEMS_MAX)?;
         for Item { share_id, amount, .. } in &items {
-            require(
-                *amount > Kopecks::ZERO,
-                "accrualIds",
-                format_args!("has {share_id}, whose agent's share is zero"),
-            )?;
+            require(*amount > Kopecks::ZERO, "accrualIds", phrase!("has-whose-agents-share-is-zero", share_id))?;
         }
         self.items = items;
         self.add_up();
@@ -168,7 +166,7 @@ impl Order {
             referral.require(&[ReferralStatus::Approved], action).and(referral.require_no_order(own))?;
             referral.hold
         };
-        hold.map_or(Ok(()), |hold| Err(Code::Conflict.because(format_args!("the share {share_id} is held: {hold}"))))
+        hold.map_or(Ok(()), |hold| Err(Code::Conflict.because(phrase!("share-is-held", share_id, hold = term(hold)))))
     }
 
     /// Its recipient, and what is left of it.
@@ -222,7 +220,7 @@ impl Order {
         for &Item { share_id, .. } in &self.items {
             self.require_payable(share_id, "paid", deals)?;
             let is_left = self.share(share_id, deals)?.1 > Kopecks::ZERO;
-            Code::Conflict.unless(is_left, format_args!("the share {share_id} has been taken back"))?;
+            Code::Conflict.unless(is_left, phrase!("share-has-been-taken-back", share_id))?;
         }
         self.withhold(deals, nets)?;
         // A draft that a restore has brought back may have been paid since, and its items' ids are then taken.
@@ -254,7 +252,7 @@ impl Order {
         require_status("order", self.status, &[PendingPayment], "marked as paid")?;
         let at = given.paid_at.past("paidAt", change.at)?;
         let last_receipt = self.items.iter().filter_map(|item| deals.received_at(item.share_id)).max();
-        let fault = "is before the day on which the developer's money came";
+        let fault = phrase!("is-before-day-on-which-developers");
         given::require(last_receipt.is_none_or(|received_at| received_at.day() <= at.day()), "paidAt", fault)?;
         self.paid_at = Some(at);
         self.move_to(Paid, change);

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use kernel_values::phrase;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -66,17 +67,17 @@ impl PayoutReturn {
         let item_ids = given.item_ids.clone().unwrap_or(all.clone());
         let (all, wanted) = (HashSet::<_>::from_iter(all), HashSet::<_>::from_iter(item_ids.clone()));
         if let Some(unknown) = item_ids.iter().find(|id| !all.contains(id)) {
-            return Err(Code::NotFound.because(format_args!("the order has no item {unknown}")));
+            return Err(Code::NotFound.because(phrase!("order-has-no-item", unknown)));
         }
         require_status("order", order.status, &[OrderStatus::Paid], "returned")?;
         if let Some(item) = order.items.iter().find(|item| wanted.contains(&item.id) && item.return_id.is_some()) {
-            return Err(Code::Conflict.because(format_args!("the payment for {} has been returned", item.share_id)));
+            return Err(Code::Conflict.because(phrase!("payment-for-has-been-returned", share_id = item.share_id)));
         }
         given::list("itemIds", &item_ids, ITEMS_MAX)?;
         let paid_at = order.paid_at.unwrap_or(change.at);
         let returned_at = given.returned_at.map(|time| time.past("returnedAt", change.at)).transpose()?;
         let is_after = returned_at.is_none_or(|time| paid_at.day() <= time.day());
-        require(is_after, "returnedAt", "is before the day of the payment")?;
+        require(is_after, "returnedAt", phrase!("is-before-day-of-payment"))?;
         let reason = given::reason(given.reason.as_deref())?;
 
         let meta = change.create(id, Some(reason.clone()));

@@ -1,3 +1,4 @@
+use kernel_values::phrase;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -26,7 +27,11 @@ pub struct NewEnd {
 impl Period {
     pub(crate) fn new(Time(effective_from): Time, end: Option<Time>) -> Result<Self> {
         let effective_to = end.map(|end| end.0);
-        require(effective_to.is_none_or(|end| end > effective_from), "effectiveTo", "must be after effectiveFrom")?;
+        require(
+            effective_to.is_none_or(|end| end > effective_from),
+            "effectiveTo",
+            phrase!("must-be-after-effectivefrom"),
+        )?;
         Ok(Self { effective_from, effective_to })
     }
 

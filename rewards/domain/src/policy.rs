@@ -2,6 +2,7 @@
 //!
 //! `Draft` → `Active` → `Archived`, or `Draft` → `Archived`.
 
+use kernel_values::phrase;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -83,11 +84,11 @@ impl Retention {
 }
 
 impl GivenRetention {
-    fn checked(self, field: &str) -> Result<Retention> {
+    pub fn checked(self, field: &str) -> Result<Retention> {
         match (self.percent, self.amount) {
             (Some(percent), None) => percent.percent(&format!("{field}.percent")).map(Retention::Percent),
             (None, Some(amount)) => amount.kopecks(&format!("{field}.amount")).map(Retention::Amount),
-            _ => Err(invalid(field, "must have either percent or amount")),
+            _ => Err(invalid(field, phrase!("must-have-either-percent-or-amount"))),
         }
     }
 }
@@ -123,7 +124,7 @@ impl Policy {
     pub fn activate(&mut self, last: Option<&mut Self>, known: &[Membership], change: &mut Change) -> Result<()> {
         require_status("policy", self.status, &[Draft], "activated")?;
         if let Some(Membership { agent_id, .. }) = known.iter().find(|it| it.agency_id != Some(self.agency_id)) {
-            return Err(invalid("overrides", format_args!("has {agent_id}, who does not work for this agency")));
+            return Err(invalid("overrides", phrase!("has-who-does-not-work", agent_id)));
         }
         last.map(|last| last.archive(change)).transpose()?;
         self.move_to(Active, change)

@@ -3,6 +3,7 @@
 //! The gross is the rule's percent of the price, and the fee is the platform's points of the same price. The pool is
 //! what is left for the agency and its agent.
 
+use kernel_values::phrase;
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -62,7 +63,7 @@ impl Pricing {
         };
         let Rule { meta: Meta { id, .. }, basis, percent, priority, .. } = *rule;
         let pricing = Self::by_hand(rule.price_of(property), terms, agency_id, at);
-        let reason = format_args!("the platform's points are not below the percent of the rule {id}");
+        let reason = phrase!("platforms-points-are-not-below", id);
         Code::RetentionExceedsRule.unless(pricing.points < percent, reason)?;
         let (gross, rule) =
             (percent.of(pricing.basis_amount), AppliedRule { id, name: rule.name.clone(), basis, percent, priority });

@@ -1,5 +1,6 @@
 //! A property that is sold, and the conditions that a rule may put on it.
 
+use kernel_values::phrase;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -58,8 +59,8 @@ pub struct Conditions {
 impl GivenProperty {
     pub fn checked(&self) -> Result<Property> {
         let Self { layout_id, layout_group_id, rooms, area_total_m2: Number(area), .. } = *self;
-        require(rooms.is_none_or(|rooms| rooms >= 0), "rooms", "is negative")?;
-        require(area >= Decimal::ZERO, "areaTotalM2", "is negative")?;
+        require(rooms.is_none_or(|rooms| rooms >= 0), "rooms", phrase!("is-negative"))?;
+        require(area >= Decimal::ZERO, "areaTotalM2", phrase!("is-negative"))?;
         let kind = given::text("propertyType", &self.property_type, NAME_CHARS_MAX)?;
         let (base_price, final_price) =
             (self.base_price.kopecks("basePrice")?, self.final_price.kopecks("finalPrice")?);
@@ -79,11 +80,11 @@ impl Conditions {
         list("conditions.layoutIds", &self.layout_ids)?;
         list("conditions.layoutGroupIds", &self.layout_group_ids)?;
         list("conditions.rooms", &self.rooms)?;
-        require(self.rooms.iter().flatten().all(|rooms| *rooms >= 0), "conditions.rooms", "is negative")?;
+        require(self.rooms.iter().flatten().all(|rooms| *rooms >= 0), "conditions.rooms", phrase!("is-negative"))?;
         let least = self.area_from.unwrap_or(Number(Decimal::ZERO));
-        require(least.0 >= Decimal::ZERO, "conditions.areaFrom", "is negative")?;
-        require(self.area_to.is_none_or(|most| most.0 >= Decimal::ZERO), "conditions.areaTo", "is negative")?;
-        require(self.area_to.is_none_or(|most| most >= least), "conditions.areaTo", "is below areaFrom")
+        require(least.0 >= Decimal::ZERO, "conditions.areaFrom", phrase!("is-negative"))?;
+        require(self.area_to.is_none_or(|most| most.0 >= Decimal::ZERO), "conditions.areaTo", phrase!("is-negative"))?;
+        require(self.area_to.is_none_or(|most| most >= least), "conditions.areaTo", phrase!("is-below-areafrom"))
     }
 
     pub(crate) fn admit(&self, property: &Property) -> bool {

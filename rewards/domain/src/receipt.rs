@@ -2,6 +2,7 @@
 //!
 //! `Draft` → `Registered` or `Cancelled`.
 
+use kernel_values::{phrase, words};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -13,6 +14,7 @@ use crate::{
     compensation::{self, CompensationStatus},
     deal::Deals,
     given::{self, NAME_CHARS_MAX, Number, Time, require},
+    not_found,
     refusal::require_status,
 };
 
@@ -91,7 +93,7 @@ impl GivenReceipt {
         }
         self.compensations().iter().try_for_each(|id| {
             let is_own = deals.compensation(*id)?.developer_id == self.developer_company_id;
-            Code::NotFound.unless(is_own, format_args!("there is no compensation {id}"))
+            if is_own { Ok(()) } else { Err(not_found("compensation", id)) }
         })
     }
 }
@@ -149,7 +151,7 @@ impl Receipt {
             let accrual = deals.accrual(*id, |_| true)?;
             accrual.require(&[AccrualStatus::Confirmed], "put into a receipt")?;
             if let Some(other) = accrual.receipt_id.filter(|other| *other != meta.id) {
-                return Err(Code::Conflict.because(format_args!("the accrual {id} is in the receipt {other}")));
+                return Err(Code::Conflict.because(phrase!("accrual-is-in-receipt", id, other)));
             }
         }
         for id in given.compensations() {
@@ -158,7 +160,7 @@ impl Receipt {
             compensation.require_no_receipt(Some(meta.id))?;
         }
         if let Some(other) = rival {
-            return Err(Code::Conflict.because(format_args!("paymentReference is that of the receipt {other}")));
+            return Err(Code::Conflict.of_field("paymentReference", phrase!("is-that-of-receipt", other)));
         }
         given::list("accrualIds", &given.accrual_ids, ITEMS_MAX)?;
         if !given.compensations().is_empty() {
@@ -191,8 +193,11 @@ impl Receipt {
         for id in &self.compensation_ids {
             sum -= deals.compensation(*id)?.taken_back.amount.0;
         }
-        let less = if self.compensation_ids.is_empty() { "" } else { ", less the compensations" };
-        require(sum == self.amount.0, "amount", format_args!("is not the sum of the accruals{less}"))?;
+        let fault = match self.compensation_ids.is_empty() {
+            true => words!("is-not-sum-of-accruals"),
+            false => words!("is-not-sum-of-accruals-less"),
+        };
+        require(sum == self.amount.0, "amount", fault)?;
         let number = self.number.as_str().into();
         for id in &self.accrual_ids {
             deals.accrual(*id, |_| true)?.receive(self.meta.id, &number, self.received_at, change);
@@ -257,7 +262,10 @@ mod tests {
             let deals = &mut Deals::from_iter([deal]);
             let registered = Receipt::new(id(1), &given(body), 7, None, deals, change)
                 .and_then(|mut it| it.register(deals, change).map(|()| it));
-            assert_eq!(registered.as_ref().map(|it| &*it.number).map_err(|refusal| &*refusal.reason), expected);
+            assert_eq!(
+                registered.as_ref().map(|it| &*it.number).map_err(|it| it.reason.to_string()),
+                expected.map_err(str::to_owned)
+            );
             let deal = &deals.by_id[&DEAL];
             assert_eq!(
                 [deal.accruals[0].has_money(), deal.referrals[0].status == ReferralStatus::Approved],

@@ -3,6 +3,7 @@
 //! `Pending` → `Approved` → `Paid`, and the first two → `Cancelled`. A payout that is returned takes it from `Paid`
 //! back to `Approved`.
 
+use kernel_values::phrase;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -12,11 +13,11 @@ use crate::{
     Adjustment, AdjustmentKind, CancelReason, Change, Code, Event, Hold, Kopecks, Meta, Notice, Percent, Result,
     Timestamp,
     accrual::{Accrual, NewAmount},
-    compensation::Compensation,
+    compensation::record::Compensation,
     given::{self, Because, require},
     ids,
     incoming::Sale,
-    refusal::require_status,
+    refusal::require_status_of,
 };
 
 names! {
@@ -113,10 +114,7 @@ impl Referral {
 
     pub(crate) fn approve(&mut self, given: &Because, has_commission: bool, change: &mut Change) -> Result<()> {
         self.require(&[Pending], "approved")?;
-        Code::InvalidState.unless(
-            !self.basis.has_agent && !has_commission,
-            "its deal has an agent, so only the deal's receipt approves it",
-        )?;
+        Code::InvalidState.unless(!self.basis.has_agent && !has_commission, phrase!("its-deal-has-agent-so-only"))?;
         self.move_to(Approved, Some(given::reason(given.reason.as_deref())?), change);
         Ok(())
     }
@@ -128,7 +126,7 @@ impl Referral {
         require(
             matches!(why, CancelReason::BondRevoked | CancelReason::Manual),
             "cancelReason",
-            "must be BondRevoked or Manual",
+            phrase!("must-be-bondrevoked-or-manual"),
         )?;
         self.cancel_for(why, Some(given::reason(given.reason.as_deref())?), change);
         Ok(())
@@ -139,7 +137,7 @@ impl Referral {
         self.require(&[Pending, Approved], "given another amount")?;
         self.require_no_order(None).and(self.require_not_taken_back())?;
         let (amount, reason) = (given.amount.kopecks("amount")?, given::reason(given.reason.as_deref())?);
-        require(amount > Kopecks::ZERO, "amount", "must be above zero")?;
+        require(amount > Kopecks::ZERO, "amount", phrase!("must-be-above-zero"))?;
         let amounts = [self.amount, amount];
         if self.amount == amount {
             return Ok(None);
@@ -236,17 +234,17 @@ impl Referral {
     }
 
     pub(crate) fn require(&self, allowed: &[ReferralStatus], action: &str) -> Result<()> {
-        require_status(format_args!("referral {}", self.meta.id), self.status, allowed, action)
+        require_status_of(("referral", self.meta.id), self.status, allowed, action)
     }
 
     pub(crate) fn require_not_taken_back(&self) -> Result<()> {
-        let fault = format_args!("the referral {} has been taken back", self.meta.id);
+        let fault = phrase!("referral-has-been-taken-back", id = self.meta.id);
         Code::InvalidState.unless(self.taken_back == Kopecks::ZERO, fault)
     }
 
     pub(crate) fn require_no_order(&self, but: Option<Uuid>) -> Result<()> {
         let Some(order) = self.order_id.filter(|order| Some(*order) != but) else { return Ok(()) };
-        Err(Code::Conflict.because(format_args!("the referral {} is in the payout order {order}", self.meta.id)))
+        Err(Code::Conflict.because(phrase!("referral-is-in-payout-order", id = self.meta.id, order)))
     }
 }
 

@@ -1,4 +1,7 @@
-use std::fmt::Display;
+use kernel_values::{Cell, Phrase, phrase};
+use uuid::Uuid;
+
+use crate::term;
 
 kernel_values::named_enum! {
     pub enum Code {
@@ -21,7 +24,7 @@ kernel_values::named_enum! {
 #[error("{code}: {reason}")]
 pub struct Refusal {
     pub code: Code,
-    pub reason: String,
+    pub reason: Phrase,
 }
 
 pub type Result<T, E = Refusal> = std::result::Result<T, E>;
@@ -31,21 +34,46 @@ impl Code {
     pub const OF_LETTERS: [Self; 5] =
         [Self::Malformed, Self::CurrencyMismatch, Self::RetentionExceedsRule, Self::DealConflict, Self::NotStored];
 
-    pub fn because(self, reason: impl Display) -> Refusal {
-        Refusal { code: self, reason: reason.to_string() }
+    pub fn because(self, reason: impl Into<Phrase>) -> Refusal {
+        Refusal { code: self, reason: reason.into() }
     }
 
-    pub fn unless(self, is_so: bool, reason: impl Display) -> Result<()> {
+    /// `field` is named as the API names it, and a page shows its label.
+    pub fn of_field(self, field: &str, fault: impl Into<Phrase>) -> Refusal {
+        self.because(phrase!("invalid-field", field = term(field), fault = fault.into()))
+    }
+
+    pub fn unless(self, is_so: bool, reason: impl Into<Phrase>) -> Result<()> {
         if is_so { Ok(()) } else { Err(self.because(reason)) }
     }
 }
 
-/// `what` is the entity, and `action` a participle such as "confirmed".
-pub(crate) fn require_status<S: Copy + PartialEq + Display>(
-    what: impl Display,
+pub fn not_found(what: &str, id: impl Into<Cell>) -> Refusal {
+    Code::NotFound.because(phrase!("not-found", what, id = id.into()))
+}
+
+/// `what` is the entity, and `action` a participle such as "confirmed". Russian does without both.
+pub(crate) fn require_status<S: PartialEq + AsRef<str>>(
+    what: &str,
     status: S,
     allowed: &[S],
     action: &str,
 ) -> Result<()> {
-    Code::InvalidState.unless(allowed.contains(&status), format_args!("the {what} is {status}, and cannot be {action}"))
+    if allowed.contains(&status) {
+        return Ok(());
+    }
+    Err(Code::InvalidState.because(phrase!("wrong-status", what, status = term(status), action)))
+}
+
+/// The same, of one among many.
+pub(crate) fn require_status_of<S: PartialEq + AsRef<str>>(
+    (what, id): (&str, Uuid),
+    status: S,
+    allowed: &[S],
+    action: &str,
+) -> Result<()> {
+    if allowed.contains(&status) {
+        return Ok(());
+    }
+    Err(Code::InvalidState.because(phrase!("wrong-status-of", what, id, status = term(status), action)))
 }

@@ -2,6 +2,7 @@
 //!
 //! `Draft` → `Active` ⇄ `Inactive`, and any of them → `Archived`.
 
+use kernel_values::phrase;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -9,7 +10,7 @@ use uuid::Uuid;
 use self::RuleStatus::{Active, Archived, Draft, Inactive};
 use crate::{
     Change, Code, Event, Kopecks, Meta, NewEnd, Percent, Period, Result, Timestamp,
-    given::{self, NAME_CHARS_MAX, Number, Time, invalid, require},
+    given::{self, NAME_CHARS_MAX, Number, Time, invalid},
     incoming::{Layout, LayoutKind},
     property::{Conditions, Property},
     refusal::require_status,
@@ -87,17 +88,16 @@ impl Rule {
     pub fn activate(&mut self, others: &[Self], known: &[Layout], change: &mut Change) -> Result<()> {
         require_status("rule", self.status, &[Draft, Inactive], "activated")?;
         if let Some(rival) = others.iter().find(|other| other.priority == self.priority) {
-            return Err(Code::Conflict.because(format_args!("priority is taken by the active rule {}", rival.meta.id)));
+            return Err(Code::Conflict.of_field("priority", phrase!("is-taken-by-active-rule", id = rival.meta.id)));
         }
         let is_its_own = |&(kind, id): &(_, _)| known.contains(&Layout { kind, id, developer_id: self.developer_id });
         if let Some((kind, id)) = self.layouts().find(|named| !is_its_own(named)) {
             let field = if kind == LayoutKind::Layout { "conditions.layoutIds" } else { "conditions.layoutGroupIds" };
-            return Err(invalid(field, format_args!("has {id}, which is not known as this developer's")));
+            return Err(invalid(field, phrase!("has-which-is-not-known", id)));
         }
         let bytes: usize = others.iter().chain([&*self]).map(|rule| rule.conditions.bytes()).sum();
-        let limits =
-            format_args!("may be {ACTIVE_RULES_MAX} at most, with {ACTIVE_BYTES_MAX} bytes of conditions among them");
-        require(others.len() < ACTIVE_RULES_MAX && bytes <= ACTIVE_BYTES_MAX, "active rules", limits)?;
+        let limits = phrase!("too-many-rules", rules = ACTIVE_RULES_MAX, bytes = ACTIVE_BYTES_MAX);
+        Code::InvalidValue.unless(others.len() < ACTIVE_RULES_MAX && bytes <= ACTIVE_BYTES_MAX, limits)?;
         self.move_to(Active, others, change)
     }
 

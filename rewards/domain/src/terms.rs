@@ -3,6 +3,7 @@
 //! Each holds for a scope and a period. Periods of one scope do not overlap. Only the end of one changes, or it is
 //! withdrawn, and then holds for no time at all.
 
+use kernel_values::phrase;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -83,7 +84,7 @@ pub trait Scoped: Sized {
         let Some((rival, _)) = rivals.find(|(other, its)| other.id != meta.id && its.overlaps(period)) else {
             return Ok(());
         };
-        Err(Code::Conflict.because(format_args!("its period overlaps that of {}", rival.id)))
+        Err(Code::Conflict.because(phrase!("its-period-overlaps-that-of", id = rival.id)))
     }
 
     fn end(&mut self, end: NewEnd, all: &[Self], change: &mut Change) -> Result<()> {
@@ -106,7 +107,7 @@ pub trait Scoped: Sized {
     /// The reason stays here, and off the accruals: it may name points, and developers read their history.
     fn note_repricing(&mut self, given: &Because, change: &mut Change) -> Result<()> {
         let reason = given::reason(given.reason.as_deref())?;
-        let fault = "there is nothing to price again: the money has come, or no setting gives another amount";
+        let fault = phrase!("there-is-nothing-to-price");
         Code::InvalidState.unless(!change.events.is_empty(), fault)?;
         change.record(self.parts_mut().0, "DealsRepriced", Some(reason));
         Ok(())
@@ -148,7 +149,7 @@ scoped! {
 impl Terms {
     pub fn new(id: Uuid, given: &GivenTerms, all: &[Self], change: &mut Change) -> Result<Self> {
         let points = given.points.percent("points").ok().filter(|points| (2_500..=15_000).contains(&points.ppm()));
-        require(points.is_some(), "points", "must be from 0.25 to 1.50, with at most four decimals")?;
+        require(points.is_some(), "points", phrase!("must-be-from-0-25"))?;
         let terms = Self {
             meta: change.create(id, None),
             status: SettingStatus::Active,

@@ -1,5 +1,7 @@
 //! From a message's bytes to what it says. Spellings are read as the wallet reads them.
 
+use kernel_messages::{Mapped, Mapping, json::Field};
+use kernel_values::{FieldFault, phrase};
 use rewards_domain::{
     Code, Kopecks, Result,
     incoming::{Bond, Fixation, Incoming, Layout, LayoutKind, Membership, Opening, Sale},
@@ -8,20 +10,16 @@ use rewards_domain::{
 };
 use rust_decimal::Decimal;
 use uuid::Uuid;
-use wallet_events::{
-    Mapped, Mapping,
-    json::{Fault, Field},
-};
 
 use crate::Topic;
 
 enum Unreadable {
-    Malformed(Fault),
-    Currency(Fault),
+    Malformed(FieldFault),
+    Currency(FieldFault),
 }
 
-impl From<Fault> for Unreadable {
-    fn from(fault: Fault) -> Self {
+impl From<FieldFault> for Unreadable {
+    fn from(fault: FieldFault) -> Self {
         Self::Malformed(fault)
     }
 }
@@ -30,7 +28,7 @@ type Read<T> = Result<T, Unreadable>;
 
 pub fn decode(topic: Topic, value: Option<&[u8]>, mapping: Option<&Mapping>, currency_id: Uuid) -> Result<Incoming> {
     let read = || {
-        let json = wallet_events::json_of(value, mapping)?;
+        let json = kernel_messages::json_of(value, mapping)?;
         let message = Field::root(&json).mapped(mapping);
         match topic {
             Topic::DealCompleted => completed_deal(message, currency_id),
@@ -46,8 +44,8 @@ pub fn decode(topic: Topic, value: Option<&[u8]>, mapping: Option<&Mapping>, cur
         }
     };
     read().map_err(|unreadable| match unreadable {
-        Unreadable::Malformed(fault) => Code::Malformed.because(fault.reason),
-        Unreadable::Currency(fault) => Code::CurrencyMismatch.because(fault.reason),
+        Unreadable::Malformed(fault) => Code::Malformed.because(fault),
+        Unreadable::Currency(fault) => Code::CurrencyMismatch.because(fault),
     })
 }
 
@@ -90,7 +88,7 @@ impl Mapped for Topic {
     }
 }
 
-fn optional<'a, T>(field: Field<'a>, read: fn(&Field<'a>) -> Result<T, Fault>) -> Result<Option<T>, Fault> {
+fn optional<'a, T>(field: Field<'a>, read: fn(&Field<'a>) -> Result<T, FieldFault>) -> Result<Option<T>, FieldFault> {
     field.given().as_ref().map(read).transpose()
 }
 
@@ -132,25 +130,25 @@ fn completed_deal(message: Field<'_>, currency_id: Uuid) -> Read<Incoming> {
     Ok(Incoming::DealCompleted { deal_id, sale })
 }
 
-fn name(field: &Field<'_>) -> Result<String, Fault> {
+fn name(field: &Field<'_>) -> Result<String, FieldFault> {
     Some(field.word()?.trim().replace('\0', "\u{fffd}"))
         .filter(|name| !name.is_empty())
-        .ok_or_else(|| field.malformed("is empty"))
+        .ok_or_else(|| field.malformed(phrase!("is-empty")))
 }
 
-fn count(field: &Field<'_>) -> Result<i64, Fault> {
+fn count(field: &Field<'_>) -> Result<i64, FieldFault> {
     let whole = Some(decimal(field)?).filter(Decimal::is_integer).and_then(|number| number.try_into().ok());
-    whole.ok_or_else(|| field.malformed("is not a whole number"))
+    whole.ok_or_else(|| field.malformed(phrase!("is-not-whole-number")))
 }
 
-fn decimal(field: &Field<'_>) -> Result<Decimal, Fault> {
+fn decimal(field: &Field<'_>) -> Result<Decimal, FieldFault> {
     let text = field.text_or_json()?;
     let number =
         if text.contains(['e', 'E']) { Decimal::from_scientific(&text) } else { Decimal::from_str_exact(&text) };
     number
         .ok()
         .filter(|number| *number >= Decimal::ZERO && !text.contains('_'))
-        .ok_or_else(|| field.malformed("is not a number from 0"))
+        .ok_or_else(|| field.malformed(phrase!("is-not-number-from-0")))
 }
 
 /// The snapshot's code says what the currency is. Without one, only the ruble's own id does.
@@ -160,11 +158,9 @@ fn price(field: Field<'_>, ruble_id: Uuid) -> Read<Kopecks> {
     let code = optional(snapshot, |snapshot| snapshot.fields(&["Code"]))?.and_then(|[code]| code.given());
     match (currency_id.guid()?, code) {
         (_, Some(code)) if code.word()?.eq_ignore_ascii_case("RUB") => Ok(value),
-        (_, Some(code)) => Err(Unreadable::Currency(code.malformed("is not RUB"))),
+        (_, Some(code)) => Err(Unreadable::Currency(code.malformed(phrase!("is-not-rub")))),
         (id, None) if id == ruble_id => Ok(value),
-        (_, None) => {
-            Err(Unreadable::Currency(currency_id.malformed("is not the ruble's, and no snapshot gives its code")))
-        }
+        (_, None) => Err(Unreadable::Currency(currency_id.malformed(phrase!("is-not-rubles-and-no-snapshot")))),
     }
 }
 

@@ -1,5 +1,6 @@
 //! From a change's events to their JSON. Amounts are numbers written digit for digit, never by way of a float.
 
+use kernel_messages::Money;
 use rewards_domain::{
     CancelReason, Event, Kopecks, Meta, Percent, Timestamp,
     accrual::{Accrual, AccrualStatus, Parties, Recipient},
@@ -12,7 +13,6 @@ use rewards_domain::{
 };
 use serde::Serialize;
 use uuid::Uuid;
-use wallet_events::Money;
 
 use crate::OutTopic;
 

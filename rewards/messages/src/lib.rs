@@ -8,12 +8,14 @@ mod topics;
 
 pub use decode::decode;
 pub use encode::{Encoded, encode};
+pub use kernel_messages::{Mapping, message_id};
 pub use message::{Delivery, Message, traceparent_or_new};
-pub use published::{add_told, type_and_time};
+pub use published::{add_to_summary, type_and_time};
 pub use topics::{OutTopic, Topic};
-pub use wallet_events::{Mapping, message_id};
 
-pub type Mappings = wallet_events::Mappings<Topic>;
+kernel_values::catalog!();
+
+pub type Mappings = kernel_messages::Mappings<Topic>;
 
 /// The ruble's id in the platform's catalogue, unless the operator gives another.
 pub const DEFAULT_CURRENCY_ID: uuid::Uuid = uuid::uuid!("00000643-0000-4000-8000-000000000643");

@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
+use kernel_messages::{Header, Mapping, Mappings, traceparent};
 use rewards_domain::{Result, incoming::Incoming};
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
-use wallet_events::{Header, Mapping, Mappings, traceparent};
 
 use crate::{Topic, decode};
 

@@ -1,5 +1,6 @@
 //! Reads stored events back.
 
+use kernel_messages::json::Field;
 use rewards_domain::{
     Kopecks,
     compensation::{CompensationStatus, Shares},
@@ -7,7 +8,6 @@ use rewards_domain::{
     order::OrderKind,
     referral::ReferralStatus,
 };
-use wallet_events::json::Field;
 
 use crate::OutTopic;
 
@@ -20,7 +20,7 @@ fn rows_of(rows: Field<'_>) -> Option<Vec<Kopecks>> {
 }
 
 fn add_compensation(published: &mut EventSummary, payload: &str) -> Option<()> {
-    let [status, amount, rows] = Field::root(payload).fields(&["Status", "Amount", "Distributions"]).ok()?;
+    let [status, amount, rows] = <Field>::root(payload).fields(&["Status", "Amount", "Distributions"]).ok()?;
     let [fee, _, agent] = rows_of(rows).and_then(|rows| <[_; 3]>::try_from(rows).ok()).unwrap_or_default();
     let shares = Shares { amount: kopecks(amount)?, fee, agent };
     let is_reversed = status.choice::<CompensationStatus>().ok()? == CompensationStatus::Reversed;
@@ -30,20 +30,20 @@ fn add_compensation(published: &mut EventSummary, payload: &str) -> Option<()> {
 
 /// An accrual has an event of its own for it.
 fn add_return(published: &mut EventSummary, payload: &str) -> Option<()> {
-    let [kind] = Field::root(payload).fields(&["Kind"]).ok()?;
+    let [kind] = <Field>::root(payload).fields(&["Kind"]).ok()?;
     (kind.choice::<OrderKind>().ok()? == OrderKind::ReferralReward)
         .then(|| published.status = ReferralStatus::Approved.to_string())
 }
 
 /// Adds the next event of an accrual, a referral or an order. What cannot be read is not told.
-pub fn add_told(published: &mut EventSummary, topic: OutTopic, payload: &str) -> Option<()> {
+pub fn add_to_summary(published: &mut EventSummary, topic: OutTopic, payload: &str) -> Option<()> {
     if topic == OutTopic::Compensations {
         return add_compensation(published, payload);
     }
     if topic == OutTopic::Returns {
         return add_return(published, payload);
     }
-    let [status, to, gross, amount, share, rows, parties @ ..] = Field::root(payload)
+    let [status, to, gross, amount, share, rows, parties @ ..] = <Field>::root(payload)
         .fields(&[
             "Status",
             "ToStatus",
@@ -71,7 +71,7 @@ pub fn add_told(published: &mut EventSummary, topic: OutTopic, payload: &str) ->
 
 /// An event's `EventType`, which is the platform's name for it, and its `OccurredAt`.
 pub fn type_and_time(topic: OutTopic, payload: &str) -> (&'static str, String) {
-    let fields = Field::root(payload).fields(&["ToStatus", "ChangedAt"]).ok();
+    let fields = <Field>::root(payload).fields(&["ToStatus", "ChangedAt"]).ok();
     let is_a_move = fields.is_some_and(|[to, _]| !to.is_absent());
     let time = fields.and_then(|[_, changed_at]| changed_at.text().ok()).unwrap_or_default();
     let name = match topic {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use kernel_store::{Database, Halves, Locked, Result};
+use kernel_values::Phrase;
 use rewards_domain::{
     Change, Code, Notice, Refusal,
     deal::{Contradiction, Deal, Deals},
@@ -15,14 +16,12 @@ use uuid::Uuid;
 use crate::{
     Author, Service, Work,
     letters::{self, Left},
-    prices::Prices,
+    prices::{BONDS, Prices},
     work::announce,
 };
 
 /// The actor of all that messages cause.
 pub const CONSUMER: &str = "rewards";
-/// Whoever stores a bond, or gives a deal another investor, waits for it.
-pub(crate) const BONDS: &str = "rewards bonds";
 
 /// What a batch has done, which may be told once it is committed.
 #[derive(Debug, Default)]
@@ -65,7 +64,8 @@ impl Service {
                 let mut tx = self.db.lock().await?;
                 let taken = take(&mut tx, part.inputs).await?;
                 let refuse = |why| {
-                    let (message, refusal) = (taken.first()?.1.message.clone(), Code::NotStored.because(why));
+                    let (message, refusal) =
+                        (taken.first()?.1.message.clone(), Code::NotStored.because(Phrase::verbatim(why)));
                     Some(Delivery { message, incoming: Err(refusal) })
                 };
                 let refused = part.not_stored.as_ref().and_then(refuse);

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use kernel_sheets::sheet::{self, Column, Hidden, Reading, Record, at_row};
 use kernel_store::StoreError;
+use kernel_values::phrase;
 use rewards_domain::directory::Entry;
 
 use crate::Service;
@@ -24,14 +25,14 @@ pub fn read(file: &[u8], options: &sheet::Options) -> kernel_sheets::Result<(Vec
             let entry = Entry::new(&id, &name, &kind).map_err(|fault| at_row(number, fault))?;
             match found.entry(entry.id).or_insert((number, entry.clone())) {
                 (first, other) if *other != entry => {
-                    Err(at_row(number, format!("row {first} has the same id, with other values")))
+                    Err(at_row(number, phrase!("row-has-same-id-with-other", first = *first)))
                 }
                 _ => Ok(()),
             }
         },
     )?;
     if found.is_empty() {
-        return Err(kernel_sheets::Error::Input("it has no rows under its header".into()));
+        return Err(kernel_sheets::Error::Input(phrase!("it-has-no-rows-under")));
     }
     Ok((found.into_values().map(|(_, entry)| entry).collect(), reading))
 }

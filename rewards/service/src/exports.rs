@@ -1,6 +1,7 @@
 //! Export jobs. A job is a row, so any server may finish it, also after a restart.
 
 use kernel_store::{Database, ReadTx, StoreError};
+use kernel_values::phrase;
 use rewards_domain::{
     Code,
     export::{Export, ExportStatus, GivenExport},
@@ -68,5 +69,5 @@ impl Service {
 async fn kept_file(tx: &mut ReadTx, id: Uuid) -> Result<(Export, Vec<u8>)> {
     let export: Export = Target::any(id).read(tx).await?;
     let file = exports::file(tx, id).await?.filter(|_| export.kept_until > Some(kernel_values::now()));
-    Ok((export, file.ok_or_else(|| Code::NotFound.because("the file is no longer kept; make the export again"))?))
+    Ok((export, file.ok_or_else(|| Code::NotFound.because(phrase!("file-is-no-longer-kept")))?))
 }

@@ -23,3 +23,5 @@ pub mod verify;
 mod work;
 
 pub use work::{Author, Error, New, Once, Result, Service, Target, Work, describe_notices};
+
+kernel_values::catalog!();

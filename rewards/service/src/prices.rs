@@ -12,6 +12,9 @@ use rewards_domain::{
 use rewards_storage::{replicas, settings};
 use uuid::Uuid;
 
+/// Whoever stores a bond, or gives a deal another investor, waits for it.
+pub(crate) const BONDS: &str = "rewards bonds";
+
 /// Each under the party that it is for. `None` stands for any.
 pub(crate) struct Prices {
     rules: HashMap<Uuid, Vec<Rule>>,

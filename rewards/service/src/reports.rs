@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, HashMap};
 
 use kernel_sheets::{
-    Lang, Words,
     report::{Row, Section, Sink, TOTAL, Xlsx},
     row,
 };
 use kernel_store::{ReadTx, StoreError};
+use kernel_values::{Lang, Words, phrase, words};
 use rewards_domain::{
     Code, Day, Kopecks, Timestamp,
     accrual::{Accrual, AccrualStatus},
@@ -39,61 +39,61 @@ impl From<kernel_sheets::Error> for Error {
 }
 
 row! {
-    DealRow("deals", Words("Deals", "Сделки")) {
-        agent: Uuid = ("Agent", "Агент"),
-        deal: Uuid = ("Deal", "Сделка"),
-        developer: Uuid = ("Developer", "Застройщик"),
-        completed_at: Timestamp = ("Completed", "Завершена"),
-        status: String = ("Status", "Статус"),
-        pool: Kopecks = ("Pool", "Пул"),
-        agency_share: Option<Kopecks> = ("Agency's share", "Доля агентства"),
-        agent_share: Option<Kopecks> = ("Agent's share", "Доля агента"),
-        agent_name: Option<String> = ("Agent's name", "Имя агента"),
-        developer_name: Option<String> = ("Developer's name", "Название застройщика"),
+    DealRow("deals", words!("deals")) {
+        agent: Uuid = "agent",
+        deal: Uuid = "deal",
+        developer: Uuid = "developer",
+        completed_at: Timestamp = "completed",
+        status: String = "status",
+        pool: Kopecks = "pool",
+        agency_share: Option<Kopecks> = "agencys-share",
+        agent_share: Option<Kopecks> = "agents-share",
+        agent_name: Option<String> = "agents-name",
+        developer_name: Option<String> = "developers-name",
     }
 }
 
 row! {
-    AgentRow("agents", Words("Pools by agent", "Пулы по агентам")) {
-        agent: String = ("Agent", "Агент"),
-        accruals: i64 = ("Accruals", "Начислений"),
-        pending_confirmation: Kopecks = ("Pending confirmation", "Ожидает подтверждения"),
-        confirmed: Kopecks = ("Confirmed", "Подтверждено"),
-        money_received: Kopecks = ("Money received", "Деньги получены"),
-        paid: Kopecks = ("Paid", "Выплачено"),
-        name: Option<String> = ("Agent's name", "Имя агента"),
+    AgentRow("agents", words!("pools-by-agent")) {
+        agent: String = "agent",
+        accruals: i64 = "accruals",
+        pending_confirmation: Kopecks = "pending-confirmation",
+        confirmed: Kopecks = "confirmed",
+        money_received: Kopecks = "money-received",
+        paid: Kopecks = "paid",
+        name: Option<String> = "agents-name",
     }
 }
 
 row! {
-    ReferralRow("referrals", Words("Referrals", "Реферальные начисления")) {
-        partner: Uuid = ("Partner", "Партнёр"),
-        deal: Uuid = ("Deal", "Сделка"),
-        completed_at: Timestamp = ("Completed", "Завершена"),
-        status: String = ("Status", "Статус"),
-        percent: String = ("Rate, %", "Ставка, %"),
-        amount: Kopecks = ("Amount", "Сумма"),
-        name: Option<String> = ("Partner's name", "Имя партнёра"),
+    ReferralRow("referrals", words!("referrals")) {
+        partner: Uuid = "partner",
+        deal: Uuid = "deal",
+        completed_at: Timestamp = "completed",
+        status: String = "status",
+        percent: String = "rate-percent",
+        amount: Kopecks = "amount",
+        name: Option<String> = "partners-name",
     }
 }
 
 row! {
     #[derive(Default)]
-    PartnerRow("partners", Words("Referrals by partner", "Начисления по партнёрам")) {
-        partner: String = ("Partner", "Партнёр"),
-        referrals: i64 = ("Referrals", "Начислений"),
-        pending: Kopecks = ("Pending", "Ожидает денег"),
-        approved: Kopecks = ("Approved", "Одобрено"),
-        paid: Kopecks = ("Paid", "Выплачено"),
-        name: Option<String> = ("Partner's name", "Имя партнёра"),
+    PartnerRow("partners", words!("referrals-by-partner")) {
+        partner: String = "partner",
+        referrals: i64 = "reports-referrals",
+        pending: Kopecks = "pending",
+        approved: Kopecks = "approved",
+        paid: Kopecks = "paid",
+        name: Option<String> = "partners-name",
     }
 }
 
 row! {
-    PeriodRow("period", Words("Period", "Период")) {
-        from: Day = ("Deals completed from", "Сделки, завершённые с"),
-        to: Day = ("To", "По"),
-        made_at: Timestamp = ("Made", "Сформирован"),
+    PeriodRow("period", words!("period")) {
+        from: Day = "deals-completed-from",
+        to: Day = "to",
+        made_at: Timestamp = "made",
     }
 }
 
@@ -111,13 +111,13 @@ pub(crate) async fn require_within_limit(tx: &mut ReadTx, export: &Export) -> cr
         Report::ReferralsByPartner => exports::count::<Referral>(tx, &selection(export)).await?,
         Report::PeriodSummary | Report::ReferralPeriodSummary => 0,
     };
-    let reason = format_args!("the period has more than {ROWS_MAX} rows; choose a shorter one");
+    let reason = phrase!("period-has-more-than-rows", most = ROWS_MAX);
     Ok(Code::InvalidValue.unless(usize::try_from(rows).is_ok_and(|rows| rows <= ROWS_MAX), reason)?)
 }
 
 pub(crate) async fn workbook(tx: &mut ReadTx, export: &Export) -> Result<Vec<u8>, Error> {
     require_within_limit(tx, export).await.map_err(|error| match error {
-        crate::Error::Refused(refusal) => Error::Failed(refusal.reason),
+        crate::Error::Refused(refusal) => Error::Failed(refusal.reason.to_string()),
         crate::Error::Store(error) => error.into(),
     })?;
     let (mut file, lang) = (Vec::new(), if export.lang == Language::Ru { Lang::Ru } else { Lang::En });
@@ -153,9 +153,9 @@ fn whole(sheet: &mut impl Sink, section: Section, rows: &[impl Row]) -> kernel_s
 
 fn deal_row(it: &Accrual, names: &Names, lang: Lang) -> DealRow {
     let status = match it.status {
-        AccrualStatus::PendingConfirmation => Words("Pending confirmation", "Ожидает подтверждения"),
-        AccrualStatus::Confirmed => Words("Confirmed", "Подтверждено"),
-        AccrualStatus::MoneyReceived => Words("Money received", "Деньги получены"),
+        AccrualStatus::PendingConfirmation => words!("pending-confirmation"),
+        AccrualStatus::Confirmed => words!("confirmed"),
+        AccrualStatus::MoneyReceived => words!("money-received"),
         AccrualStatus::Paid => PAID,
         AccrualStatus::Cancelled => CANCELLED,
     };
@@ -165,7 +165,7 @@ fn deal_row(it: &Accrual, names: &Names, lang: Lang) -> DealRow {
         deal: it.parties.deal_id,
         developer: it.parties.developer_id,
         completed_at: it.parties.completed_at,
-        status: lang.say(status).into(),
+        status: lang.say(status),
         pool: left.pool(),
         agency_share: it.agent_amount.map(|_| left.rows()[1].1),
         agent_share: it.agent_amount.map(|_| left.agent),
@@ -174,13 +174,13 @@ fn deal_row(it: &Accrual, names: &Names, lang: Lang) -> DealRow {
     }
 }
 
-const PAID: Words = Words("Paid", "Выплачено");
-const CANCELLED: Words = Words("Cancelled", "Отменено");
+const PAID: Words = words!("paid");
+const CANCELLED: Words = words!("cancelled");
 
 fn referral_row(it: &Referral, names: &Names, lang: Lang) -> ReferralRow {
     let status = match it.status {
-        ReferralStatus::Pending => Words("Pending", "Ожидает денег"),
-        ReferralStatus::Approved => Words("Approved", "Одобрено"),
+        ReferralStatus::Pending => words!("pending"),
+        ReferralStatus::Approved => words!("approved"),
         ReferralStatus::Paid => PAID,
         ReferralStatus::Cancelled => CANCELLED,
     };
@@ -188,7 +188,7 @@ fn referral_row(it: &Referral, names: &Names, lang: Lang) -> ReferralRow {
         partner: it.basis.partner_id,
         deal: it.basis.deal_id,
         completed_at: it.basis.completed_at,
-        status: lang.say(status).into(),
+        status: lang.say(status),
         percent: it.basis.percent.to_string().replace('.', lang.pick(".", ",")),
         amount: it.amount,
         name: names.get(&it.basis.partner_id).cloned(),
@@ -207,7 +207,7 @@ async fn agent_rows(tx: &mut ReadTx, wanted: &Filter, names: &Names, lang: Lang)
         paid,
     };
     let agents = statistics::pools(tx, wanted).await?;
-    let total = row(lang.say(TOTAL).into(), agents.values().map(|it| it.0).sum(), agents.values().map(|it| it.1).sum());
+    let total = row(lang.say(TOTAL), agents.values().map(|it| it.0).sum(), agents.values().map(|it| it.1).sum());
     Ok(agents.into_iter().map(|(id, (count, summary))| row(id.to_string(), count, summary)).chain([total]).collect())
 }
 
@@ -218,8 +218,7 @@ async fn partner_rows(
     names: &Names,
     lang: Lang,
 ) -> Result<Vec<PartnerRow>, StoreError> {
-    let (mut rows, mut total) =
-        (BTreeMap::new(), PartnerRow { partner: lang.say(TOTAL).into(), ..PartnerRow::default() });
+    let (mut rows, mut total) = (BTreeMap::new(), PartnerRow { partner: lang.say(TOTAL), ..PartnerRow::default() });
     for sum in summaries::of_referrals(tx, wanted).await? {
         let new = || PartnerRow {
             partner: sum.partner_id.to_string(),

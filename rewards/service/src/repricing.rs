@@ -1,12 +1,15 @@
 //! A person has deals priced again, by today's settings.
 
+use kernel_values::phrase;
 use rewards_domain::{
     Change, Code,
     accrual::Accrual,
     deal::{Deal, Settings},
     given::{self, Because},
+    not_found,
     receipt::ITEMS_MAX,
     referral::Referral,
+    term,
     terms::{ReferralRate, Scoped, Terms},
 };
 use rewards_storage::{
@@ -24,14 +27,14 @@ pub async fn unpriced(work: &mut Work<'_>, developer_id: Option<Uuid>, ids: &[Uu
     let mut held = deals::hold(work.tx, ids.iter().copied()).await?;
     for deal in held.deals.by_id.values() {
         let is_own = deal.sale.as_ref().is_some_and(|sale| developer_id.is_none_or(|own| own == sale.developer_id));
-        Code::NotFound.unless(is_own, format_args!("there is no deal {}", deal.id))?;
+        is_own.then_some(()).ok_or_else(|| not_found("deal", deal.id))?;
     }
     price(work, &mut held, Deal::price_again).await?;
     let all: Vec<_> = held.deals.by_id.into_values().collect();
     if let Some(Deal { id, unpriced: Some(why), .. }) = all.first()
         && all.iter().all(|deal| deal.unpriced.is_some())
     {
-        return Err(Code::InvalidState.because(format_args!("the deal {id} still earns no commission: {why}")).into());
+        return Err(Code::InvalidState.because(phrase!("deal-still-earns-no-commission", id, why = term(why))).into());
     }
     Ok(all)
 }

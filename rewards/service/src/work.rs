@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 
 use kernel_store::{Failure, ReadTx, StoreError, Tx};
+use kernel_values::phrase;
 use metrics::{counter, describe_counter};
 use rewards_domain::{
-    Change, Code, Event, Notice, Refusal, deal::Deal, given, net, receipt::Receipt, statistics::Statistics,
+    Change, Code, Event, Notice, Refusal, deal::Deal, given, net, not_found, receipt::Receipt, statistics::Statistics,
 };
 use rewards_messages::traceparent_or_new;
 use rewards_storage::{
@@ -164,9 +165,7 @@ impl Service {
             match claim {
                 Claim::New => make(work, New { id, company_id, has_own_id: own_id.is_some() }).await.map(|()| id),
                 Claim::Repeat => Ok(id),
-                Claim::Taken => {
-                    Err(Code::Conflict.because(format_args!("the id {id} is that of something else")).into())
-                }
+                Claim::Taken => Err(Code::Conflict.because(phrase!("id-is-that-of-something", id)).into()),
             }
         };
         Ok((self.change(by, act).await?, is_new.get()))
@@ -188,7 +187,7 @@ impl Target {
     }
 
     fn found<T: Entity>(&self, entity: Option<T>) -> Result<T> {
-        Ok(entity.ok_or_else(|| Code::NotFound.because(format_args!("there is no {} {}", T::NOUN, self.id)))?)
+        Ok(entity.ok_or_else(|| not_found(T::NOUN, self.id))?)
     }
 
     pub(crate) fn require_version(&self, entity: &impl Entity) -> Result<(), Refusal> {

@@ -21,6 +21,11 @@ pub const SCHEMA: Schema = Schema {
             postgres: include_str!("../postgres/0003_deals.sql"),
             checksum: "bfcbbc5490a30af8bb5d01fcbcd5ca65bcc6bb24b43876dd5fed0d535fedcb7b",
         },
+        Migration {
+            sqlite: include_str!("../sqlite/0004_drafts.sql"),
+            postgres: include_str!("../postgres/0004_drafts.sql"),
+            checksum: "dad39630e5c638fe68b04caa04675d4297e487985989e7dcbe17b1c9a21712c7",
+        },
     ],
 };
 

@@ -6,7 +6,8 @@ use rewards_domain::{
 };
 use uuid::Uuid;
 
-use crate::parts::HOLDING;
+/// Of the items that keep their shares out of other orders. It is spelled as the indexes have it.
+pub(crate) const HOLDING: &str = "status IN ('Draft', 'PendingPayment', 'Paid') AND return_id IS NULL";
 
 /// Of an accrual or a referral of which something is left.
 pub(crate) const STANDS: &str = "status <> 'Cancelled' AND amount > taken_back_amount";

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use kernel_store::{Result, Value};
+use kernel_values::Phrase;
 use rewards_domain::{
     Adjustment, AdjustmentKind, CancelReason, Code, Day, Hold, Kopecks, Meta, Percent, Period, Refusal, Step,
     Timestamp,
@@ -39,6 +40,7 @@ scalars! {
     Uuid => Uuid, |it| Cell::Value((*it).into()), |row, at| row.get(at);
     Kopecks => Int, |it| Cell::Value((*it).into()), |row, at| row.kopecks(at);
     Timestamp => Int, |it| Cell::Value((*it).into()), |row, at| row.time(at);
+    Phrase => Text, |it| Cell::Text(it.to_string()), |row, at| row.get::<&str>(at).map(Phrase::verbatim);
     String => Text, |it| Cell::Value(it.as_str().into()), |row, at| row.get(at);
     Vec<u8> => Bytes, |it| Cell::Value(it.as_slice().into()), |row, at| row.get(at);
     bool => Int, |it| Cell::Value(i64::from(*it).into()), |row, at| Ok(row.get::<i64>(at)? == 1);

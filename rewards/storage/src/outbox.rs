@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use kernel_store::{Database, ReadTx, Result, Rows, StoreError, Tx, values};
 use rewards_domain::{Change, faults::EventSummary};
-use rewards_messages::{OutTopic, add_told, encode, message_id, type_and_time};
+use rewards_messages::{OutTopic, add_to_summary, encode, message_id, type_and_time};
 use uuid::Uuid;
 
 use crate::{
@@ -120,7 +120,7 @@ pub async fn published(tx: &mut ReadTx, keys: impl IntoIterator<Item = Uuid>) ->
     let (sql, mut all) =
         ("SELECT key, topic, payload FROM given CROSS JOIN outbox WHERE key = wanted ORDER BY id", HashMap::new());
     for row in tx.fetch_given(&columns::ids(keys), sql, Ok).await? {
-        add_told(all.entry(row.get(0)?).or_default(), row.named(1)?, row.get(2)?);
+        add_to_summary(all.entry(row.get(0)?).or_default(), row.named(1)?, row.get(2)?);
     }
     Ok(all)
 }

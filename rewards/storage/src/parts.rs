@@ -21,11 +21,10 @@ use uuid::Uuid;
 use crate::{
     Entity,
     columns::{self, Columns, OnConflict, by},
-    deals, nets,
+    deals,
+    filter::HOLDING,
+    nets,
 };
-
-/// Of the items that keep their shares out of other orders. It is spelled as the indexes have it.
-pub(crate) const HOLDING: &str = "status IN ('Draft', 'PendingPayment', 'Paid') AND return_id IS NULL";
 
 pub(crate) struct PolicyOverride {
     pub policy_id: Uuid,

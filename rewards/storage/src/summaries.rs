@@ -12,8 +12,8 @@ use uuid::Uuid;
 use crate::{
     Filter,
     columns::{Reader, from_row, keyed, selected},
-    filter::STANDS,
-    parts::{HOLDING, OrderItem},
+    filter::{HOLDING, STANDS},
+    parts::OrderItem,
 };
 
 /// Of one agent's accruals in one status, less what has been taken back.

@@ -39,7 +39,7 @@ pub async fn lost_steps(tx: &mut ReadTx) -> Result<Vec<LostStep>> {
     let is_approved = |column| {
         format!(
             "EXISTS (SELECT 1 FROM order_items WHERE {column} = share_id AND {} AND status = 'PendingPayment')",
-            crate::parts::HOLDING
+            crate::filter::HOLDING
         )
     };
     let sql = format!(

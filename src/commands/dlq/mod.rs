@@ -5,14 +5,16 @@ mod selection;
 use anyhow::Result;
 use clap::Subcommand;
 use wallet_domain::letter::State;
-use wallet_posting::letters::LetterFilter;
+use wallet_operations::LetterAction;
+use wallet_posting::{Reader, letters::LetterFilter};
 
-pub use self::read::summary;
 use self::selection::{Filters, Selection};
 use crate::{
     context::Context,
     options::{ActorOption, ReaderOptions},
 };
+
+pub use self::read::summary;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -87,16 +89,34 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         Action::List { filters, state } => read::list(&filters, state, context).await,
         Action::Show { id, raw } => read::show(id, raw, context).await,
         Action::Replay { selection, reading, reason, actor } => {
-            change::replay(&selection, reading.reader(), &actor.because(&reason)?, context).await
+            change::handle(
+                selection.request(LetterAction::Replay, reason, true)?,
+                &selection,
+                (actor, reading.reader()),
+                context,
+            )
+            .await
         }
         Action::Dismiss { reason, actor, deleted: true, .. } => {
             change::dismiss_deleted(&actor.because(&reason)?, context).await
         }
         Action::Dismiss { selection, reason, actor, include_waiting, .. } => {
-            change::dismiss(&selection, &actor.because(&reason)?, include_waiting, context).await
+            change::handle(
+                selection.request(LetterAction::Dismiss, reason, include_waiting)?,
+                &selection,
+                (actor, Reader::default()),
+                context,
+            )
+            .await
         }
         Action::Reopen { selection, reading, reason, actor } => {
-            change::reopen(&selection, reading.reader(), &actor.because(&reason)?, context).await
+            change::handle(
+                selection.request(LetterAction::Reopen, reason, true)?,
+                &selection,
+                (actor, reading.reader()),
+                context,
+            )
+            .await
         }
     }
 }

@@ -1,10 +1,10 @@
 use anyhow::Result;
-use kernel_sheets::{Cell, Lang, cells};
+use kernel_values::{Cell, Lang, cells};
 use wallet_api::views::{LetterGroupView, LetterView, LetterWithMessageView};
 use wallet_domain::letter::State;
 use wallet_posting::letters::{self, Letter, LetterFilter};
 
-use super::selection::{Filters, named};
+use super::selection::Filters;
 use crate::{context::Context, output::Output, table::Table};
 
 pub async fn summary(filter: LetterFilter, context: &mut Context) -> Result<()> {
@@ -24,7 +24,8 @@ pub async fn summary(filter: LetterFilter, context: &mut Context) -> Result<()> 
 pub async fn list(filters: &Filters, state: State, context: &mut Context) -> Result<()> {
     let mut tx = context.begin_read().await?;
     let mut table = LetterTable::new();
-    filters.each(&mut tx, state, |letter| table.row(&mut context.out, letter)).await?;
+    let listing = letters::Listing::new(&mut tx, filters.filter(state), 0).await?;
+    listing.each(&mut tx, filters.most(), |letter| table.row(&mut context.out, &letter)).await?;
     Ok(table.0.finish(
         &mut context.out,
         &format!("No {state} dead letters{}.", if *filters == Filters::default() { "" } else { " match" }),
@@ -42,15 +43,14 @@ impl LetterTable {
         if out.json {
             return Ok(out.json_line(&LetterView::from(letter))?);
         }
-        let (topic, code, reason) =
-            (letter.topic.short_name(), letter.refusal().code.name(), letter.refusal().reason.as_str());
+        let (topic, code, reason) = (letter.topic.short_name(), letter.refusal().code.name(), &letter.refusal().reason);
         Ok(self.0.row(out, cells![letter.id, letter.status.name(), topic, code, letter.source_id, reason])?)
     }
 }
 
 pub async fn show(id: i64, raw: bool, context: &mut Context) -> Result<()> {
     let mut tx = context.begin_read().await?;
-    let letter = named(&mut tx, &[id]).await?.remove(0);
+    let letter = letters::named(&mut tx, &[id]).await?.remove(0);
     let message = letters::message_of(&mut tx, &letter).await?;
     let out = &mut context.out;
     if raw {
@@ -65,7 +65,7 @@ pub async fn show(id: i64, raw: bool, context: &mut Context) -> Result<()> {
     let facts = [
         ("Letter", Some(format!("{id}, {}", letter.status.name()))),
         ("Code", Some(letter.refusal().code.to_string())),
-        ("Reason", Some(letter.refusal().reason.clone())),
+        ("Reason", Some(letter.refusal().reason.to_string())),
         (
             "Damage",
             (message.hash() != letter.message_hash).then(|| "the message below is not the one that arrived".into()),

@@ -1,9 +1,9 @@
 use anyhow::{Result, bail};
-use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_domain::{Code, letter::State};
 use wallet_events::{Topic, TopicNames};
-use wallet_posting::letters::{self, Letter, LetterFilter, Listing};
+use wallet_operations::{ChosenLetters, HandleLetters, LetterAction};
+use wallet_posting::letters::LetterFilter;
 
 #[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "Filters")]
@@ -41,16 +41,8 @@ impl Filters {
         LetterFilter { state: Some(state), topic, code, field, holder, source, accepted, issues_only: self.issues }
     }
 
-    pub async fn each(&self, tx: &mut ReadTx, state: State, mut each: impl FnMut(&Letter) -> Result<()>) -> Result<()> {
-        let mut listing = Listing::new(tx, self.filter(state), 0).await?;
-        let mut left = self.limit.unwrap_or(usize::MAX);
-        while left > 0
-            && let Some(page) = listing.next_page(tx).await?
-        {
-            page.iter().take(left).try_for_each(&mut each)?;
-            left = left.saturating_sub(page.len());
-        }
-        Ok(())
+    pub fn most(&self) -> usize {
+        self.limit.unwrap_or(usize::MAX)
     }
 }
 
@@ -70,21 +62,14 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// Goes through the letters named, whatever their state, or else those in `state` that the filters pick.
-    pub async fn each(&self, tx: &mut ReadTx, state: State, each: impl FnMut(&Letter) -> Result<()>) -> Result<()> {
-        match (self.ids.is_empty(), self.all || self.filters != Filters::default()) {
-            (true, true) => self.filters.each(tx, state, each).await,
+    pub fn request(&self, action: LetterAction, reason: String, waiting_too: bool) -> Result<HandleLetters> {
+        let (filter, most) = (self.filters.filter(action.applies_to()), self.filters.most());
+        let chosen = match (self.ids.is_empty(), self.all || self.filters != Filters::default()) {
+            (true, true) => ChosenLetters::Matching { filter, most, last: i64::MAX, waiting_too },
             (true, false) => bail!("say which letters: give their numbers, a filter, or --all"),
             (false, true) => bail!("give the letters' numbers or filters, not both"),
-            (false, false) => named(tx, &self.ids).await?.iter().try_for_each(each),
-        }
-    }
-}
-
-pub async fn named(tx: &mut ReadTx, ids: &[i64]) -> Result<Vec<Letter>> {
-    let found = letters::by_ids(tx, ids).await?;
-    match ids.iter().find(|id| found.binary_search_by_key(*id, |letter| letter.id).is_err()) {
-        Some(missing) => bail!("there is no dead letter {missing}"),
-        None => Ok(found),
+            (false, false) => ChosenLetters::Named(self.ids.clone()),
+        };
+        Ok(HandleLetters { action, chosen, reason: Some(reason) })
     }
 }

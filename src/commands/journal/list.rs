@@ -1,9 +1,9 @@
 use anyhow::Result;
-use kernel_sheets::{Cell, cells};
 use kernel_store::ReadTx;
+use kernel_values::{Cell, cells};
 use uuid::Uuid;
 use wallet_api::views::FactView;
-use wallet_audit::AccountName;
+use wallet_audit::account_called;
 use wallet_domain::{Booked, Direction, OperationKind};
 use wallet_journal::PAGE_FACTS;
 use wallet_projections::{FactFilter, Listed, list_facts};
@@ -23,7 +23,7 @@ pub struct Selection {
     source: Option<Uuid>,
     /// Only this account: KIND:HOLDER, KIND alone for the system's two, or its id
     #[arg(long)]
-    account: Option<AccountName>,
+    account: Option<String>,
     /// At most this many
     #[arg(long, value_name = "N")]
     pub limit: Option<usize>,
@@ -36,8 +36,8 @@ impl Selection {
 
     pub async fn filter(&self, tx: &mut ReadTx) -> Result<FactFilter> {
         let mut filter = FactFilter { kind: self.kind, source: self.source, account: None };
-        if let Some(name) = self.account {
-            filter.account = Some(name.resolve(tx).await?);
+        if let Some(name) = &self.account {
+            filter.account = Some(account_called(tx, name).await?);
         }
         Ok(filter)
     }

@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
 use kernel_store::Access;
+use kernel_values::Phrase;
 use serde_json::json;
-use wallet_domain::ActionKind;
 use wallet_posting::transfer::{self, Imported, Wanted};
 
 use crate::{
@@ -45,7 +45,7 @@ pub struct ImportArgs {
 pub async fn export(args: ExportArgs, context: &mut Context) -> Result<()> {
     let mut tx = context.begin_read().await?;
     let mut file = args.out.as_deref().map(SavedFile::create).transpose()?;
-    context.record_export(ActionKind::Export, &args.actor.because("a copy of the ledger")?).await?;
+    context.record_export(&args.actor.exporting(Phrase::verbatim("a copy of the ledger"))?).await?;
     let out = file.as_mut().map_or(context.out.raw(), SavedFile::writer);
     let head = transfer::export(&mut tx, !args.facts_only, out, &progress::facts("Exporting")).await?;
     file.map(SavedFile::keep).transpose()?;

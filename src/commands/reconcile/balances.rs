@@ -5,6 +5,7 @@ use std::{
 
 use anyhow::{Context as _, Result};
 use kernel_store::{Access, offsets::Readings};
+use kernel_values::phrase;
 use wallet_audit::reconcile::{BalanceCheck, BalancesFile};
 
 use super::Args;
@@ -45,6 +46,8 @@ pub async fn run(path: &Path, args: Args, context: &mut Context) -> Result<()> {
     }
     let mut tx = db.begin_read().await?;
     args.report
-        .write(context, &format!("reconciliation with {name}"), async |sink| check.write(&mut tx, sink).await)
+        .write(context, phrase!("reconciliation-with", name = name.to_string()), async |sink| {
+            check.write(&mut tx, sink).await
+        })
         .await
 }

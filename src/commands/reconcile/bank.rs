@@ -1,7 +1,11 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, anyhow};
-use wallet_audit::bank::{BankHeadings, BankStatement, Terms};
+use anyhow::{Context as _, Result};
+use wallet_audit::{
+    Period,
+    bank::{BankHeadings, BankStatement, Terms},
+    titles,
+};
 
 use crate::{context::Context, input};
 
@@ -24,20 +28,10 @@ pub struct Options {
     purpose_column: Option<String>,
 }
 
-fn with_flags(error: wallet_audit::Error) -> anyhow::Error {
-    match error.to_string() {
-        fault if fault.contains("column") => {
-            anyhow!("{fault} (see --date-column, --purpose-column and --amount-column)")
-        }
-        _ => error.into(),
-    }
-}
-
 pub async fn run(file: &Path, args: super::Args, context: &mut Context) -> Result<()> {
     let (Options { days, set_aside, date_column, purpose_column, .. }, name) = (args.bank, file.display());
     let headings = BankHeadings { date: date_column, purpose: purpose_column, amount: args.amount_column };
     let statement = BankStatement::read(&input::read_table(file)?, &args.sheet.options(), &headings)
-        .map_err(with_flags)
         .with_context(|| name.to_string())?;
     input::tell_of(&name, &statement.reading);
     let terms = Terms { period: args.period.period()?, days: days.unwrap_or(Terms::DAYS), set_aside };
@@ -47,6 +41,6 @@ pub async fn run(file: &Path, args: super::Args, context: &mut Context) -> Resul
     if out.json && args.report.out.is_none() {
         return Ok(result.rows().try_for_each(|row| out.json_line(&row))?);
     }
-    let what = format!("reconciliation with the bank from {} to {}", result.from.0, result.to.0);
-    args.report.write(context, &what, async |sink| result.write(sink)).await
+    let what = Period::new(Some(result.from.0), Some(result.to.0))?.title(titles::BANK);
+    args.report.write(context, what, async |sink| result.write(sink)).await
 }

@@ -1,13 +1,15 @@
 //! A dump is read on a thread of its own, and looked up in the store a part at a time.
 
 use anyhow::Result;
+use kernel_messages::dump::{FileError, Input};
 use kernel_store::ReadTx;
 use wallet_audit::{Period, reconcile::Dump};
-use wallet_ingest::file::{FileError, Format, Input};
+use wallet_ingest::file::Format;
 use wallet_posting::BATCH_WEIGHT_MAX;
 
 use crate::output::note;
 
+/// Compared at a time, so that a dump of any size takes little memory.
 const PART_WEIGHT: usize = BATCH_WEIGHT_MAX / 10;
 
 /// Also returns the number of lines that are no record.

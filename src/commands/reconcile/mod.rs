@@ -51,7 +51,7 @@ pub struct Args {
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let file = args.bank.bank.clone().or(args.balances.balances.clone()).or(args.file.clone()).unwrap_or_default();
-    let (period, lang, name) = (args.period.period()?, args.report.lang, file.display().to_string());
+    let (period, name) = (args.period.period()?, file.display().to_string());
     let out = args.report.out.as_ref().and_then(|out| out.canonicalize().ok());
     ensure!(out.is_none() || out != file.canonicalize().ok(), "--out would write over {name}");
     if args.bank.bank.is_some() {
@@ -76,18 +76,20 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
             ));
         }
         unread = skipped + dump.unreadable;
-        dump.compare(&mut tx, lang).await?
+        dump.compare(&mut tx).await?
     } else {
         let headings = Headings { id: args.id_column, amount: args.amount_column };
         let register =
             Register::read(&input::read_table(&file)?, &args.sheet.options(), &headings).context(name.clone())?;
         input::tell_of(&name, &register.reading);
-        register.compare(&mut context.begin_read().await?, period, lang).await?
+        register.compare(&mut context.begin_read().await?, period).await?
     };
     let out = &mut context.out;
     out.needs_attention = result.differences_count() > 0 || unread > 0;
     if out.json && args.report.out.is_none() {
         return result.each_difference(|difference| Ok(out.json_line(&difference)?));
     }
-    args.report.write(context, &format!("reconciliation with {name} {period}"), async |sink| result.write(sink)).await
+    args.report
+        .write(context, period.title(format!("reconciliation with {name}")), async |sink| result.write(sink))
+        .await
 }

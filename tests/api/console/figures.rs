@@ -50,7 +50,12 @@ async fn long_tables_page_and_download(c: &Console) {
     c.sees("Brought forward").await;
     c.press("CSV").await;
     let statement = c.downloaded("statement of Platform revenue from 2026-03-01 to 2026-03-31.csv").await;
-    assert_eq!(String::from_utf8(statement).unwrap().lines().count(), 1 + 1 + 255 + 1);
+    assert_eq!(String::from_utf8(statement).unwrap().lines().count(), 1 + 1 + 255 + 1 + 4);
+
+    c.go("/trial-balance?from=2026-03-01&to=2026-03-31&knownAt=76").await;
+    c.press("Platform revenue").await;
+    c.sees("Opening balance").await;
+    c.sees("as they were known at").await;
 
     // It was recorded after April's facts, and stands before them in the statement.
     c.go("/facts/77").await;

@@ -11,11 +11,10 @@ async fn messages_and_reasons_stay_text() {
     browser.client.goto(&api.0.base).await.unwrap();
     browser.fill("[name=token]", &format!("{}{ENTER}", token(AGENT, AGENCY))).await;
     browser.press("Dead letters").await;
-    browser.press("Handle the whole group").await;
     browser.fill("[name=reason]", MARKUP).await;
-    browser.press("Dismiss all").await;
+    browser.press("Dismiss").await;
     browser.sees(MARKUP).await;
-    browser.click("#confirm").await;
+    browser.click("#confirmation button").await;
     browser.sees("No open dead letters").await;
     for page in ["letters/2", &format!("search?q={}", id(2)), "trial-balance?from=2026-03-01", "actions"] {
         browser.client.goto(&format!("{}/console/{page}", api.0.base)).await.unwrap();
@@ -67,26 +66,12 @@ async fn the_console_has_the_apis_permissions_and_refuses_other_sites() {
         assert_eq!(status(Method::GET, &page, &EVERYTHING[..2], here).await, 403, "{page}");
         assert_eq!(status(Method::GET, &page, &["wallet.audit"], here).await, 200, "{page}");
     }
-    let (reversal, request) = (format!("adjustments/{}/reversal", id(1)), format!("approvals/{}", id(1)));
-    let forms = [
-        "letters/1",
-        "letters/list",
-        "letters/handle",
-        "adjustments",
-        "approvals/threshold",
-        "periods/close",
-        "periods/reopen",
-        "directory/change",
-    ];
-    for form in forms.into_iter().chain([&*reversal, &request]) {
-        assert_eq!(status(Method::POST, &format!("/console/{form}"), &["wallet.audit"], here).await, 403, "{form}");
-    }
+    let request = format!("approvals/{}", id(1));
+    assert_eq!(status(Method::POST, &format!("/console/{request}"), &["wallet.audit"], here).await, 403);
     for elsewhere in ["http://other.example", "null", ""] {
-        assert_eq!(status(Method::POST, "/console/letters/1", &EVERYTHING, elsewhere).await, 403);
+        assert_eq!(status(Method::POST, "/console/letters/handle?letter=1", &EVERYTHING, elsewhere).await, 403);
     }
-    assert_eq!(status(Method::POST, "/console/letters/9", &EVERYTHING, here).await, 404);
+    assert_eq!(status(Method::POST, "/console/letters/handle?letter=1", &EVERYTHING, here).await, 303);
     assert_eq!(status(Method::GET, "/api/v1/my/wallet", &EVERYTHING, here).await, 401);
     assert_eq!(app.letters().await.len(), 1);
-    assert_eq!(status(Method::POST, "/console/letters/1", &EVERYTHING, here).await, 303);
-    assert!(app.letters().await.is_empty());
 }

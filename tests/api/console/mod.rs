@@ -1,5 +1,6 @@
 //! The console, in Chromium.
 
+mod drafts;
 mod figures;
 mod guards;
 mod money;
@@ -56,7 +57,7 @@ impl Console {
     async fn sign_in(&self, user: Uuid) {
         self.go("/sign-in").await;
         self.fill("[name=token]", &format!("{}{ENTER}", token(user, AGENCY))).await;
-        self.client.wait().for_element(fantoccini::Locator::Css("#verify")).await.unwrap();
+        self.client.wait().for_element(fantoccini::Locator::Css("#action")).await.unwrap();
     }
 
     async fn go(&self, page: &str) {
@@ -69,7 +70,7 @@ impl Console {
     }
 
     async fn confirm(&self) {
-        self.click("#confirm").await;
+        self.click("#confirmation button").await;
     }
 
     async fn upload(&self, field: &str, name: &str, contents: impl AsRef<[u8]>) {

@@ -16,7 +16,7 @@ async fn a_settlement_is_confirmed_shown_and_undone_whole(c: &Console) {
     c.sees("more than letter 2 has left").await;
     assert_eq!([c.value("[name=amount3]").await, c.value("#adjust [name=reason]").await], ["3 000 000", "A typo"]);
     c.fill("[name=amount3]", &format!("30000{ENTER}")).await;
-    c.sees("will be: settled by hand").await;
+    c.sees("will be: Settled by hand").await;
     let confirmation = c.address().await;
     assert_eq!(c.facts().await, 76);
     c.confirm().await;
@@ -35,17 +35,16 @@ async fn a_settlement_is_confirmed_shown_and_undone_whole(c: &Console) {
     assert_eq!(c.run("return document.querySelector('#reverse')").await, Value::Null);
 
     c.open(&confirmation).await;
-    c.sees("This has been posted already").await;
-    c.sees("has since been reversed").await;
-    assert_eq!(c.run("return document.querySelector('#confirm')").await, Value::Null);
-    c.press("Go back").await;
+    c.sees("This form has been").await;
+    assert_eq!(c.run("return document.querySelector('#confirmation button')").await, Value::Null);
+    c.go("/letters/2").await;
     c.submit("adjust", "It did not").await;
     c.confirm().await;
     c.sees("Posted. Facts: 3.").await;
     assert_eq!(march_receipt(c).await, "60000.00");
     c.press("Dead letters").await;
     c.press("Settled by hand").await;
-    c.press("The shares do not add up").await;
+    c.press("The shares do not add up: 1").await;
     c.sees("№ 2").await;
     c.app.audit().await;
 }
@@ -68,7 +67,7 @@ async fn what_is_doubtful_is_asked_about_and_what_was_posted_is_shown(c: &Consol
     c.sees("Posted. Facts: 3.").await;
     c.go("/letters/2").await;
     c.sees("Money has been posted from this letter already").await;
-    c.sees("not in the letter's place").await;
+    c.sees("does not take the letter’s place").await;
     assert_eq!(c.value("[name=amount1]").await, "");
     for (field, value) in [("debit1", "PlatformSettlement"), ("credit1", "PlatformRevenue"), ("amount1", "10000")] {
         c.fill(&format!("[name={field}]"), value).await;
@@ -82,7 +81,7 @@ async fn what_is_doubtful_is_asked_about_and_what_was_posted_is_shown(c: &Consol
     assert_eq!(c.api.post("/adjustments", payment).await.0, 202);
     c.go("/adjustments/new").await;
     for (field, value) in [
-        ("debit1", "Комиссия агентства: bb343ad3"),
+        ("debit1", "Комиссия агентства: bb343ad3-31b9-43b6-885f-26a39b9f7e63"),
         ("credit1", "PlatformSettlement"),
         ("amount1", "334235.27"),
         ("occurredAt", "2026-03-12"),
@@ -94,21 +93,19 @@ async fn what_is_doubtful_is_asked_about_and_what_was_posted_is_shown(c: &Consol
     c.go("/periods?day=2026-03-31").await;
     c.click("[name=acceptOpenLetters]").await;
     c.submit("close", "March").await;
-    c.sees("could no longer be approved: 1.").await;
+    c.sees("have them decided or withdrawn").await;
 }
 
 #[apply(in_the_console!)]
 async fn dismissing_asks_first_says_what_it_did_and_can_be_undone_at_once(c: &Console) {
     c.app.ingest((1..=64).map(|number| edited(commission(number, [1, 2, 7]), "+03:00", ""))).await.exits(1);
     c.go("/letters").await;
-    c.press("Handle the whole group").await;
     c.fill("[name=reason]", &format!("Tests{ENTER}")).await;
     c.sees("Letters: 64.").await;
     assert_eq!(c.app.letters().await.len(), 67);
     c.confirm().await;
     c.sees("Letters dismissed: 64.").await;
     c.press("Dismissed").await;
-    c.press("Handle the whole group").await;
     c.fill("[name=reason]", &format!("They were real{ENTER}")).await;
     c.confirm().await;
     c.sees("Still open: 64.").await;
@@ -118,15 +115,17 @@ async fn dismissing_asks_first_says_what_it_did_and_can_be_undone_at_once(c: &Co
     c.sees("Dismiss?").await;
     c.app.run("dlq dismiss 1 --reason first --actor operator").await.exits(0);
     c.confirm().await;
-    c.sees("operator had already dismissed it").await;
+    c.sees("no longer do what you were shown").await;
     c.go("/letters/3").await;
     c.press("Replay").await;
+    c.confirm().await;
     c.sees("still cannot be posted").await;
 }
 
 #[apply(in_the_console!)]
 async fn a_payment_and_a_file_post_once_however_often_their_pages_are_opened(c: &Console) {
     c.fill("[name=q]", &format!("Комиссия агентства: юг{ENTER}")).await;
+    c.press("Agency commission: ООО «Демо-агентство Юг»").await;
     c.press("Record a payment").await;
     c.fill("[name=amount1]", "1 000,50").await;
     let form = c.address().await;
@@ -136,10 +135,11 @@ async fn a_payment_and_a_file_post_once_however_often_their_pages_are_opened(c: 
     c.sees("Posted. Facts: 1.").await;
     // The browser may show the page as it was, with its button.
     c.client.back().await.unwrap();
-    c.run("document.querySelector('form.toolbar').submit()").await;
-    c.sees("This had been posted before").await;
+    c.run("document.querySelector('#confirmation button')?.click()").await;
+    assert_eq!(c.facts().await, 77);
     c.open(&form).await;
     c.sees("This form has been posted").await;
+    c.press("Start a new one").await;
 
     let file = format!(
         "Id;Debit;Credit;Amount\n{};Выручка платформы;Расчётный счёт;10\n{};PlatformRevenue;Никто;20\n",
@@ -148,7 +148,7 @@ async fn a_payment_and_a_file_post_once_however_often_their_pages_are_opened(c: 
     );
     c.upload("#file [name=file]", "fees.csv", &file).await;
     c.submit("file", "Fees").await;
-    c.sees("Row 3: no account is called \"Никто\"").await;
+    c.sees("Row 3: the credit: no account is called \"Никто\"").await;
     c.upload("#file [name=file]", "fees.csv", file.replace("Никто", "PlatformSettlement")).await;
     c.press("Preview…").await;
     c.sees("30.00").await;

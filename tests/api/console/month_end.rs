@@ -29,7 +29,7 @@ async fn march_is_reconciled_approved_closed_and_reported(c: &Console) {
     c.sees("Проведено. Проводок: 3.").await;
 
     for (debit, amount, day, purpose) in [
-        ("Север", "334235,27", "2026-03-12", "agency-payment"),
+        ("ООО «Демо-агентство Север»", "334235,27", "2026-03-12", "agency-payment"),
         ("Выручка платформы", "1990", "2026-03-31", "bank-fee"),
     ] {
         c.press("Корректировки").await;
@@ -41,7 +41,7 @@ async fn march_is_reconciled_approved_closed_and_reported(c: &Console) {
         c.click(&format!("option[value={purpose}]")).await;
         c.submit("adjust", "За март").await;
         c.confirm().await;
-        c.sees(if debit == "Север" {
+        c.sees(if debit.contains("Север") {
             "Решение должен принять другой сотрудник"
         } else {
             "Проводок: 1."
@@ -49,9 +49,9 @@ async fn march_is_reconciled_approved_closed_and_reported(c: &Console) {
         .await;
     }
     c.go("/periods?day=2026-03-31").await;
-    c.sees("Запросов ждёт подтверждения: 1").await;
+    c.sees("Запросов этого периода ждёт подтверждения: 1").await;
     c.submit("close", "Сверено").await;
-    c.sees("В периоде есть непроведённые сообщения (1").await;
+    c.sees("В периоде есть запросы").await;
     assert_eq!(c.value("#close [name=reason]").await, "Сверено");
     c.go("/letters/1").await;
     c.submit("handle", "Проверка в долларах").await;
@@ -112,6 +112,17 @@ async fn a_name_is_changed_imported_and_erased(c: &Console) {
     c.fill("[name=name]", &format!("Новое имя{ENTER}")).await;
     c.confirm().await;
     c.sees("Changed: 1.").await;
+    c.app
+        .run_with_input(
+            "directory import -",
+            format!("Id;Name;Inn\n{AGENT};Семёнова Алёна Петровна;7707083893").as_bytes(),
+        )
+        .await;
+    c.fill("#label [name=id]", "Алёна Семёнова").await;
+    c.fill("[name=name]", &format!("Иванова Алёна{ENTER}")).await;
+    c.confirm().await;
+    c.sees("Changed: 1.").await;
+    c.app.run("directory list").await.says("Иванова Алёна").says("7707083893");
     c.upload(
         "#file [name=file]",
         "names.csv",

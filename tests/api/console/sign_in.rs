@@ -48,7 +48,7 @@ fn realm(console: &str) -> Value {
 
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs Chromium and Keycloak"]
-async fn a_person_signs_in_stays_in_and_is_published_when_that_ends() {
+async fn a_person_signs_in_stays_in_and_is_told_when_that_ends() {
     let (app, server) = (App::on_sqlite(), Server::start("keycloak"));
     let (keycloak, listen) = (format!("http://{}", server.address()), format!("127.0.0.1:{}", free_port()));
     let (issuer, base) = (format!("{keycloak}/realms/pin"), format!("http://{listen}"));
@@ -90,11 +90,11 @@ async fn a_person_signs_in_stays_in_and_is_published_when_that_ends() {
     browser.sees("Dismiss?").await;
     administer(&keycloak, "/pin/logout-all", json!({})).await;
     tokio::time::sleep(TOKEN_LIFE).await;
-    browser.click("#confirm").await;
+    browser.click("#confirmation button").await;
     browser.sees("Your sign-in has expired. Nothing was posted.").await;
     assert_eq!(app.letters().await.len(), 1);
     sign_in("finance").await;
-    browser.click("#confirm").await;
+    browser.click("#confirmation button").await;
     browser.sees("Letters dismissed: 1.").await;
     browser.press("Sign out").await;
     browser.sees("Your platform token").await;

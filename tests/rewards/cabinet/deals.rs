@@ -19,7 +19,7 @@ async fn unpriced_deals_conflicts_and_mistyped_terms_are_put_right() {
     c.go("developer/unpriced").await;
     c.leave_by("#list button[value=all]").await;
     c.send("list", &[]).await;
-    c.sees("still earns no commission: the rule is too low").await;
+    c.sees("still earns no commission: The rule is too low").await;
     stage.activate(rule("3", 3)).await;
     c.carry_out("list", &[], ["300 000.00", "Deals priced: 1"]).await;
 

@@ -18,15 +18,14 @@ async fn nothing_is_done_twice_or_over_someones_change() {
     c.press("Back to the form").await;
     assert_eq!((c.value("[name=reason]").await, count().await), ("Бонус".into(), 1));
     c.send("draft", &[]).await;
-    // A double click whose first request the browser does not withdraw.
-    c.run("fetch(document.querySelector('#confirmation').action, {method: 'POST', body: new URLSearchParams(), keepalive: true})").await;
+    c.confirm_unseen().await;
     c.send("confirmation", &[]).await;
     c.sees("Commission on the deal").await;
     c.client.refresh().await.unwrap();
     for _ in 0..2 {
         c.client.back().await.unwrap();
         c.run("document.querySelector('#confirmation button')?.click()").await;
-        c.sees("was not done again").await;
+        c.until("/Added for|carried out|not done again/.test(document.body.innerText)").await;
     }
     assert_eq!(count().await, 2);
 
@@ -112,7 +111,8 @@ async fn each_sees_only_what_their_company_and_permissions_allow() {
     c.show("agency/orders", &order).await;
     c.sees("Cancel").await;
     assert!(!c.text().await.contains("Approve"));
-    c.go(&format!("agency/orders/{}/approve", text(&order["id"]))).await;
+    c.run("document.querySelector('#cancel').action = location.pathname + '/approve'").await;
+    c.send("cancel", &[]).await;
     assert_eq!(status(&c).await, 403);
 
     // The fee is between PIN and the agency, and the split between the agency and its agent.

@@ -12,16 +12,17 @@ use std::{
 
 use encoding_rs::Encoding;
 use foldhash::{HashMap, HashSet};
-use kernel_sheets::{Cell, Lang};
+use kernel_values::{Words, phrase, words};
 use wallet_domain::{
     Day, Kopecks,
     bank::{Flow, Payment},
 };
 
-pub(super) use self::sections::is_exchange;
 use self::sections::{Contents, Document, Section, at_line, contents, text};
 use super::statement::{BankStatement, Line, WrongTotal};
-use crate::{Error, Result, Worded, error::add};
+use crate::{Error, Result, error::add};
+
+pub(super) use self::sections::is_exchange;
 
 /// As the payer, and as the payee.
 const FLOWS: [Flow; 2] = [Flow::Out, Flow::In];
@@ -33,7 +34,7 @@ pub(super) fn read(file: &[u8], encoding: Option<&'static Encoding>) -> Result<B
         .iter()
         .any(|account| account.len() == 20 && matches!(account.get(5..8), Some("840" | "978" | "156")))
     {
-        return Err(Error::Input("it has an account that is not in rubles".into()));
+        return Err(Error::Input(phrase!("it-has-account-that-is-not-in-rubles")));
     }
     let (mut lines, mut seen_twice) = (Vec::new(), HashSet::default());
     let mut turnover = HashMap::<_, BTreeMap<Day, Kopecks>>::default();
@@ -43,7 +44,7 @@ pub(super) fn read(file: &[u8], encoding: Option<&'static Encoding>) -> Result<B
         let is_dated = days.map(|day| day.is_some());
         let sides = if is_dated[0] == is_dated[1] { is_own } else { is_dated };
         if sides == [false; 2] {
-            return Err(at_line(line, "neither its dates nor its accounts say whether the money came in or went out"));
+            return Err(at_line(line, phrase!("neither-its-dates-nor-its-accounts")));
         }
         // A transfer that gives both its sides at once may still be listed under each account.
         let identity = (number, day, amount, accounts.clone());
@@ -51,7 +52,7 @@ pub(super) fn read(file: &[u8], encoding: Option<&'static Encoding>) -> Result<B
             continue;
         }
         for side in (0..2).filter(|side| sides[*side]) {
-            let day = days[side].or(day).ok_or_else(|| at_line(line, "the document has no date"))?;
+            let day = days[side].or(day).ok_or_else(|| at_line(line, phrase!("document-has-no-date")))?;
             let account = only_account.or(accounts[side].as_ref()).cloned();
             add(turnover.entry((account, FLOWS[side])).or_default().entry(day).or_default(), amount)?;
             let (payment, counterparty) = (Payment { flow: FLOWS[side], day, amount }, names[1 - side].clone());
@@ -80,7 +81,7 @@ fn check(section: &Section, day: Option<Day>, [spent, received]: [Kopecks; 2]) -
     let (stated_out, stated_in) = (section.amount("ВсегоСписано")?, section.amount("ВсегоПоступило")?);
     let change = stated_in.unwrap_or(received).0.saturating_sub(stated_out.unwrap_or(spent).0);
     let closing = section.amount("НачальныйОстаток")?.map(|opening| Kopecks(opening.0.saturating_add(change)));
-    let by_documents = ["its documents add up to", "а документы дают"];
+    let by_documents = words!("its-documents-add-up-to");
     let checks = [
         ("ВсегоСписано", Flow::Out, stated_out, Some(spent), by_documents),
         ("ВсегоПоступило", Flow::In, stated_in, Some(received), by_documents),
@@ -89,16 +90,12 @@ fn check(section: &Section, day: Option<Day>, [spent, received]: [Kopecks; 2]) -
             Flow::In,
             section.amount("КонечныйОстаток")?,
             closing,
-            ["its opening and turnover give", "а остаток и обороты дают"],
+            words!("its-opening-and-turnover-give"),
         ),
     ];
-    let wrong = |(key, flow, stated, due, [english, russian]): (_, _, Option<Kopecks>, Option<Kopecks>, [&str; 2])| {
+    let wrong = |(key, flow, stated, due, basis): (&str, _, Option<Kopecks>, Option<Kopecks>, Words)| {
         let (stated, due) = stated.zip(due).filter(|(stated, due)| stated != due)?;
-        let [in_english, in_russian] = Lang::ALL.map(|lang| Cell::Money(due).shown(lang));
-        let note = Worded::new(
-            format!("the statement's {key}, but {english} {in_english}"),
-            format!("{key} в выписке, {russian} {in_russian}"),
-        );
+        let note = phrase!("section-differs", key, basis, due);
         Some(WrongTotal { line: section.line, flow, day, stated, note })
     };
     Ok(checks.into_iter().filter_map(wrong).collect())

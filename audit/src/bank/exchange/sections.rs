@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use encoding_rs::{Encoding, IBM866, UTF_8, WINDOWS_1251};
 use foldhash::HashSet;
 use kernel_sheets::sheet::read_amount;
+use kernel_values::{BadTime, Phrase, phrase, words};
 use wallet_domain::{Day, Kopecks};
 
 use crate::{Error, Result, bank::statement::LINES_MAX};
@@ -18,8 +19,8 @@ pub fn is_exchange(file: &[u8]) -> bool {
     start.trim_start().get(..MARK.len()).is_some_and(|start| start.eq_ignore_ascii_case(MARK))
 }
 
-pub fn at_line(number: u64, fault: impl std::fmt::Display) -> Error {
-    Error::Input(format!("line {number}: {fault}"))
+pub fn at_line(number: u64, fault: impl Into<Phrase>) -> Error {
+    Error::Input(fault.into().at(phrase!("line", number)))
 }
 
 /// The file declares its encoding in Russian, so that line reads right in only one. Its value is not trusted: a file
@@ -31,13 +32,12 @@ pub fn text<'a>(file: &'a [u8], given: Option<&'static Encoding>) -> Result<std:
     };
     let encodings = given.map_or(vec![UTF_8, WINDOWS_1251, IBM866], |given| vec![given]);
     let names = encodings.iter().map(|encoding| encoding.name()).collect::<Vec<_>>().join(" or ");
-    let encoding =
-        encodings.into_iter().find(reads).ok_or_else(|| at_line(2, format!("it is not ВерсияФормата in {names}")))?;
+    let encoding = encodings.into_iter().find(reads).ok_or_else(|| at_line(2, phrase!("it-is-not-in", names)))?;
     match encoding.decode(file) {
         (text, _, false) => Ok(text),
         (text, encoding, true) => {
             let number = text.lines().take_while(|line| !line.contains('\u{fffd}')).count() as u64 + 1;
-            Err(at_line(number, format!("it is not {} text", encoding.name())))
+            Err(at_line(number, phrase!("it-is-not-text", name = encoding.name())))
         }
     }
 }
@@ -63,25 +63,27 @@ impl Section {
 
     pub fn day(&self, key: &str) -> Result<Option<Day>> {
         let day = self.get(&[key]).map(|text| text.split(' ').next().unwrap_or(text).parse()).transpose();
-        day.map_err(|fault| at_line(self.line, format!("{key} {fault}")))
+        day.map_err(|fault: BadTime| at_line(self.line, Phrase::from(fault).of(key)))
     }
 
     pub fn amount(&self, key: &str) -> Result<Option<Kopecks>> {
-        self.get(&[key]).map(read_amount).transpose().map_err(|fault| at_line(self.line, format!("{key} {fault}")))
+        self.get(&[key]).map(read_amount).transpose().map_err(|fault| at_line(self.line, fault.of(key)))
     }
 
     fn add(&mut self, number: u64, key: Option<&str>, value: &str) -> Result<()> {
         if let Some(key) = key {
             self.last_key = key.into();
         } else if !self.last_key.starts_with("назначениеплатежа") {
-            return Err(at_line(number, "it is neither Key=Value nor the start or end of a section"));
+            return Err(at_line(number, phrase!("it-is-neither-key-value")));
         }
         match self.fields.get_mut(&self.last_key) {
             _ if value.is_empty() => {}
             Some(earlier) if self.last_key.starts_with("назначениеплатежа") => {
                 *earlier += &format!("\n{value}")
             }
-            Some(earlier) if earlier != value => return Err(at_line(number, "the section has this field already")),
+            Some(earlier) if earlier != value => {
+                return Err(at_line(number, phrase!("section-has-this-field-already")));
+            }
             _ => _ = self.fields.insert(self.last_key.clone(), value.into()),
         }
         Ok(())
@@ -130,7 +132,7 @@ impl Document {
         let amount = section.amount("Сумма")?.filter(|amount| *amount >= Kopecks::ZERO);
         Ok(Self {
             line: section.line,
-            amount: amount.ok_or_else(|| at_line(section.line, "the document's Сумма is missing or negative"))?,
+            amount: amount.ok_or_else(|| at_line(section.line, phrase!("documents-is-missing-or-negative")))?,
             purpose: section.purpose(),
             number: section.get(&["Номер"]).map(Into::into),
             day: section.day("Дата")?,
@@ -162,7 +164,7 @@ pub fn contents(text: &str) -> Result<Contents> {
         match (key.as_str(), &mut open) {
             ("секциядокумент" | "секциярасчсчет" | "конецфайла", Some((_, section))) =>
             {
-                return Err(at_line(section.line, "the section is not closed"));
+                return Err(at_line(section.line, phrase!("section-is-not-closed")));
             }
             ("секциядокумент", None) => {
                 open = Some((Kind::Document, Section { line: number, ..Section::default() }))
@@ -179,30 +181,30 @@ pub fn contents(text: &str) -> Result<Contents> {
                 contents.totals.extend(open.take().map(|(_, section)| section));
             }
             (_, Some((_, section))) if section.fields.len() >= SECTION_LINES_MAX => {
-                return Err(at_line(section.line, format!("the section has more than {SECTION_LINES_MAX} fields")));
+                return Err(at_line(section.line, phrase!("section-has-more-than-fields", most = SECTION_LINES_MAX)));
             }
             (_, Some((_, section))) => {
                 section.add(number, field.map(|_| key.as_str()), field.map_or(line, |_| value))?
             }
             ("версияформата", None) if !VERSIONS.contains(&value) => {
-                return Err(at_line(number, format!("ВерсияФормата is none of {}", VERSIONS.join(", "))));
+                return Err(at_line(number, phrase!("is-none-of", versions = VERSIONS.join(", "))));
             }
             ("расчсчет", None) if !value.is_empty() => _ = contents.own_accounts.insert(value.into()),
             ("датаначала" | "датаконца", None) if !value.is_empty() => {
-                contents.days.push(value.parse().map_err(|fault| at_line(number, format!("its value {fault}")))?);
+                contents.days.push(
+                    value.parse().map_err(|fault: BadTime| {
+                        at_line(number, Phrase::from(fault).of(words!("sections-its-value")))
+                    })?,
+                );
             }
             ("сумма" | "конецдокумента" | "конецрасчсчет", None) => {
-                return Err(at_line(number, "it stands outside any section"));
+                return Err(at_line(number, phrase!("it-stands-outside-any-section")));
             }
             (_, None) => {}
         }
         if contents.documents.len() + contents.totals.len() > LINES_MAX {
-            return Err(Error::Input(format!("it has more than {LINES_MAX} documents")));
+            return Err(Error::Input(phrase!("it-has-more-than-documents", most = LINES_MAX)));
         }
     }
-    if has_ended {
-        Ok(contents)
-    } else {
-        Err(Error::Input("it does not end in КонецФайла, so it may be cut short".into()))
-    }
+    if has_ended { Ok(contents) } else { Err(Error::Input(phrase!("it-does-not-end-in-so-it-may"))) }
 }

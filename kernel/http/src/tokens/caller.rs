@@ -1,3 +1,4 @@
+use kernel_values::phrase;
 use uuid::Uuid;
 
 use crate::problem::{Problem, Result};
@@ -20,16 +21,16 @@ impl Caller {
         if self.may(permission) {
             Ok(())
         } else {
-            Err(Problem::forbidden(format!("this needs the permission {permission}")))
+            Err(Problem::forbidden(phrase!("this-needs-permission", permission)))
         }
     }
 
     pub fn user(&self) -> Result<Uuid> {
-        guid(&self.subject).ok_or_else(|| Problem::forbidden("the token's user is not a Guid"))
+        guid(&self.subject).ok_or_else(|| Problem::forbidden(phrase!("tokens-user-is-not-guid")))
     }
 
     pub fn company(&self) -> Result<Uuid> {
-        self.company.ok_or_else(|| Problem::forbidden("the token names no company"))
+        self.company.ok_or_else(|| Problem::forbidden(phrase!("token-names-no-company")))
     }
 }
 

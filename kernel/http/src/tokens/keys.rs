@@ -9,6 +9,7 @@ use jsonwebtoken::{
     Algorithm, AlgorithmFamily, DecodingKey, Validation,
     jwk::{Jwk, PublicKeyUse},
 };
+use kernel_values::phrase;
 use reqwest::{Client, Url};
 use serde::Deserialize;
 use tokio::sync::Mutex;
@@ -46,7 +47,7 @@ impl KeySet {
             self.fetch_if_older_than(FETCH_PAUSE).await;
         }
         if self.is_empty() {
-            Err(Problem::unavailable("the identity service's keys cannot be fetched"))
+            Err(Problem::unavailable(phrase!("identity-services-keys-cannot-be-fetched")))
         } else {
             Ok(self.known(id, algorithm))
         }

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use axum::http::{header, request::Parts};
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation, errors::ErrorKind};
+use kernel_values::phrase;
 use serde_json::{Value, json};
 
 use self::{caller::guid, keys::KeySet};
@@ -97,7 +98,8 @@ impl Verifier {
         let caller = match parts.extensions.get::<Caller>() {
             Some(signed_in) => signed_in.clone(),
             None => {
-                self.verify(bearer(parts).ok_or_else(|| Problem::unauthorized("there is no bearer token"))?).await?
+                self.verify(bearer(parts).ok_or_else(|| Problem::unauthorized(phrase!("there-is-no-bearer-token")))?)
+                    .await?
             }
         };
         log_user(&parts.extensions, &caller.subject);
@@ -105,8 +107,8 @@ impl Verifier {
     }
 
     pub async fn verify(&self, token: &str) -> Result<Caller> {
-        let header =
-            jsonwebtoken::decode_header(token).map_err(|_| Problem::unauthorized("the token is not a signed JWT"))?;
+        let header = jsonwebtoken::decode_header(token)
+            .map_err(|_| Problem::unauthorized(phrase!("token-is-not-signed-jwt")))?;
         // The secret checks only HS256 and a published key only its own algorithms, whatever the token asks for.
         let keys = match (&self.key_set, header.alg) {
             (Some(key_set), algorithm) if algorithm != Algorithm::HS256 => {
@@ -123,13 +125,13 @@ impl Verifier {
         // No leeway for `exp`. The library would also accept a token throughout that very second.
         validation.reject_tokens_expiring_in_less_than = CLOCK_SKEW_SECONDS + 1;
 
-        let mut fault = "no known key has signed the token";
+        let mut fault = phrase!("no-known-key-has-signed");
         for key in keys {
             match jsonwebtoken::decode::<Value>(token, &key, &validation) {
                 Ok(token) => return self.caller(&token.claims),
-                Err(error) if *error.kind() == ErrorKind::ExpiredSignature => fault = "the token has expired",
+                Err(error) if *error.kind() == ErrorKind::ExpiredSignature => fault = phrase!("token-has-expired"),
                 Err(error) if *error.kind() == ErrorKind::InvalidSignature => {}
-                Err(_) => fault = "the token's issuer, audience or times are wrong",
+                Err(_) => fault = phrase!("tokens-issuer-audience-or-times"),
             }
         }
         Err(Problem::unauthorized(fault))
@@ -145,7 +147,7 @@ impl Verifier {
         let listed = claim(permissions_claim).and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str);
         let names = listed.chain(text(permissions_claim).into_iter().flat_map(str::split_whitespace));
         Ok(Caller {
-            subject: text(user_claim).ok_or_else(|| Problem::unauthorized("the token names no user"))?.into(),
+            subject: text(user_claim).ok_or_else(|| Problem::unauthorized(phrase!("token-names-no-user")))?.into(),
             company: text(company_claim).and_then(guid),
             permissions: names.map(Into::into).collect(),
         })

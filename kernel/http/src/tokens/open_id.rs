@@ -2,6 +2,7 @@
 
 use std::{fmt::Display, time::Duration};
 
+use kernel_values::phrase;
 use openidconnect::{
     AuthorizationCode, ClientId, ClientSecret, CsrfToken, EndpointMaybeSet, EndpointNotSet, EndpointSet, HttpRequest,
     HttpResponse, IssuerUrl, Nonce, OAuth2TokenResponse, PkceCodeChallenge, PkceCodeVerifier, RedirectUrl,
@@ -39,7 +40,7 @@ impl From<CoreTokenResponse> for Granted {
 
 fn refused(cause: impl Display) -> Problem {
     tracing::warn!("a sign-in failed: {cause}");
-    Problem::unauthorized("the identity service did not sign you in; try again")
+    Problem::unauthorized(phrase!("identity-service-did-not-sign"))
 }
 
 impl OpenId {
@@ -110,7 +111,7 @@ impl OpenId {
         let found = CoreProviderMetadata::discover_async(self.issuer.clone(), &|request| self.call(request)).await;
         let found =
             found.inspect_err(|cause| tracing::warn!("the identity service's settings cannot be fetched: {cause}"));
-        let found = found.map_err(|_| Problem::unavailable("the identity service does not answer"))?;
+        let found = found.map_err(|_| Problem::unavailable(phrase!("identity-service-does-not-answer")))?;
         let client = CoreClient::from_provider_metadata(found, self.client_id.clone(), self.secret.clone());
         Ok(client.set_redirect_uri(self.callback.clone()))
     }

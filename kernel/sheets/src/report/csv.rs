@@ -1,7 +1,9 @@
 use std::io::{self, Write};
 
+use kernel_values::{Cell, Lang};
+
 use super::{Row, Section, Sink};
-use crate::{Cell, Lang, Result};
+use crate::Result;
 
 /// The first section starts on the first line. Each later one follows an empty line and its title.
 pub struct Csv<W: Write> {
@@ -25,13 +27,12 @@ impl<W: Write> Csv<W> {
 }
 
 fn field(cell: Cell, lang: Lang) -> String {
-    let text = cell.shown(lang);
-    match cell {
-        // A spreadsheet would run it as a formula.
-        Cell::Text(_) | Cell::Worded(..) if text.trim_start().starts_with(['=', '+', '-', '@']) => format!("'{text}"),
-        Cell::Money(money) => money.to_string().replace('.', lang.pick(".", ",")),
-        Cell::Time(_) | Cell::Day(_) | Cell::Empty | Cell::Text(_) | Cell::Worded(..) | Cell::Count(_) => text,
+    if let Cell::Money(money) = cell {
+        return money.to_string().replace('.', lang.pick(".", ","));
     }
+    let text = cell.shown(lang);
+    // A spreadsheet would run it as a formula.
+    if !cell.is_number() && text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }
 
 impl<W: Write + Send> Sink for Csv<W> {
@@ -46,7 +47,7 @@ impl<W: Write + Send> Sink for Csv<W> {
 
     fn row(&mut self, row: &dyn Row) -> Result<()> {
         let (lang, section) = (self.lang, self.section.unwrap_or(row.section()));
-        self.write(section.lay_out(row, lang).0.into_iter().map(|cell| field(cell, lang)))
+        self.write(section.lay_out(row).0.into_iter().map(|cell| field(cell, lang)))
     }
 
     fn finish(&mut self) -> Result<()> {

@@ -7,9 +7,11 @@ pub use self::{
     csv::Csv,
     xlsx::{Xlsx, as_number},
 };
-use crate::{Cell, Result, Words};
+use kernel_values::{Cell, Words, words};
 
-pub const TOTAL: Words = Words("Total", "Итого");
+use crate::Result;
+
+pub const TOTAL: Words = words!("total");
 
 #[derive(Clone, Copy, Debug)]
 pub struct Section {
@@ -59,7 +61,7 @@ impl Section {
     }
 
     /// The row's cells under this section's columns, and whether it is of another type.
-    pub fn lay_out(&self, row: &dyn Row, lang: crate::Lang) -> (Vec<Cell>, bool) {
+    pub fn lay_out(&self, row: &dyn Row) -> (Vec<Cell>, bool) {
         let (own, cells) = (row.section(), row.cells());
         if own.key == self.key {
             let shown = cells.into_iter().enumerate().filter(|(at, _)| self.left_out >> at & 1 == 0);
@@ -68,7 +70,7 @@ impl Section {
         let under =
             |(name, _): &(&str, Words)| own.columns.iter().position(|(own, _)| own == name).map(|at| cells[at].clone());
         let mut laid_out: Vec<_> = self.shown().map(|column| under(column).unwrap_or_default()).collect();
-        laid_out[0] = lang.say(own.title).into();
+        laid_out[0] = own.title.into();
         (laid_out, true)
     }
 }
@@ -77,7 +79,7 @@ impl Section {
 #[macro_export]
 macro_rules! row {
     ($(#[$meta:meta])* $name:ident($key:literal, $title:expr $(, optional: $($optional:ident),+)?) {
-        $($(#[$field_meta:meta])* $field:ident: $type:ty $(= ($english:literal, $russian:literal))?,)+
+        $($(#[$field_meta:meta])* $field:ident: $type:ty $(= $heading:tt)?,)+
     }) => {
         $(#[$meta])*
         #[derive(Clone, Debug, serde::Serialize, utoipa::ToSchema)]
@@ -90,7 +92,7 @@ macro_rules! row {
             pub const SECTION: $crate::report::Section = $crate::report::Section {
                 key: $key,
                 title: $title,
-                columns: &[$($((stringify!($field), $crate::Words($english, $russian)),)?)+],
+                columns: &[$($((stringify!($field), kernel_values::words!($heading)),)?)+],
                 optional: &[$($(stringify!($optional)),+)?],
                 left_out: 0,
             };
@@ -101,8 +103,8 @@ macro_rules! row {
                 Self::SECTION
             }
 
-            fn cells(&self) -> Vec<$crate::Cell> {
-                vec![$($((self.$field.clone().into(), $english).0,)?)+]
+            fn cells(&self) -> Vec<kernel_values::Cell> {
+                vec![$($((self.$field.clone().into(), $heading).0,)?)+]
             }
 
             fn json(&self) -> serde_json::Value {

@@ -1,13 +1,14 @@
 use std::io::{self, Write};
 
 use chrono::Datelike;
-use kernel_values::Kopecks;
+use kernel_values::{Cell, Kopecks, Lang, phrase};
 use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, Workbook, Worksheet, XlsxError};
 
 use super::{Row, Section, Sink};
-use crate::{Cell, Error, Lang, Result};
+use crate::{Error, Result};
 
 const SHEET_ROWS_MAX: u32 = 1_048_576;
+const CELL_UNITS_MAX: usize = 32_767;
 /// Excel keeps 15 digits of a number, so a larger sum is written as text.
 const EXACT_KOPECKS_MAX: u64 = 999_999_999_999_999;
 
@@ -61,8 +62,9 @@ pub fn as_number(money: Kopecks) -> Option<f64> {
 fn write(sheet: &mut Worksheet, (row, column): (u32, u16), cell: &Cell, formats: &Formats, lang: Lang) -> Result<()> {
     match cell {
         Cell::Empty => sheet,
-        Cell::Text(text) => sheet.write_string_with_format(row, column, text, &formats.plain)?,
-        Cell::Worded(..) => sheet.write_string_with_format(row, column, cell.shown(lang), &formats.plain)?,
+        Cell::Text(_) | Cell::Phrase(_) | Cell::Term(..) | Cell::Id(_) | Cell::Decimal(_) => {
+            sheet.write_string_with_format(row, column, fitted(cell.shown(lang)), &formats.plain)?
+        }
         Cell::Count(count) => sheet.write_with_format(row, column, *count, &formats.plain)?,
         Cell::Money(money) => match as_number(*money) {
             Some(rubles) => sheet.write_number_with_format(row, column, rubles, &formats.money)?,
@@ -81,6 +83,12 @@ fn write(sheet: &mut Worksheet, (row, column): (u32, u16), cell: &Cell, formats:
     Ok(())
 }
 
+/// A longer text is cut, and ends in an ellipsis. Excel counts in UTF-16.
+fn fitted(text: String) -> String {
+    let units: Vec<_> = text.encode_utf16().take(CELL_UNITS_MAX + 1).collect();
+    if units.len() > CELL_UNITS_MAX { String::from_utf16_lossy(&units[..CELL_UNITS_MAX - 1]) + "…" } else { text }
+}
+
 fn width(text: &str) -> u16 {
     u16::try_from(text.chars().count()).unwrap_or(u16::MAX)
 }
@@ -93,7 +101,7 @@ impl<W: Write + Send> Sink for Xlsx<W> {
         sheet.set_name(self.lang.say(section.title))?.set_freeze_panes(1, 0)?;
         for (column, (_, heading)) in (0..).zip(section.shown()) {
             sheet.write_string_with_format(0, column, self.lang.say(*heading), &style)?;
-            self.widths.push(width(self.lang.say(*heading)));
+            self.widths.push(width(&self.lang.say(*heading)));
         }
         (self.section, self.next_row) = (Some(section), 1);
         Ok(())
@@ -104,9 +112,9 @@ impl<W: Write + Send> Sink for Xlsx<W> {
             unreachable!("a report begins a section before its rows")
         };
         if self.next_row == SHEET_ROWS_MAX {
-            return Err(Error::Input(format!("a sheet holds {SHEET_ROWS_MAX} rows; choose a shorter period, or CSV")));
+            return Err(Error::Input(phrase!("sheet-holds-rows", most = SHEET_ROWS_MAX)));
         }
-        let (cells, is_total) = section.lay_out(row, self.lang);
+        let (cells, is_total) = section.lay_out(row);
         for ((column, cell), widest) in (0..).zip(&cells).zip(&mut self.widths) {
             write(sheet, (self.next_row, column), cell, &self.formats[usize::from(is_total)], self.lang)?;
             *widest = width(&cell.shown(self.lang)).max(*widest);
@@ -130,13 +138,12 @@ impl From<XlsxError> for Error {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Words;
 
     struct Blank;
 
     impl Row for Blank {
         fn section(&self) -> Section {
-            Section { key: "blank", title: Words("Blank", "Пусто"), columns: &[], left_out: 0, optional: &[] }
+            Section { key: "blank", title: crate::report::TOTAL, columns: &[], left_out: 0, optional: &[] }
         }
 
         fn cells(&self) -> Vec<Cell> {

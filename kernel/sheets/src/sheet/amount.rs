@@ -1,7 +1,7 @@
-use kernel_values::Kopecks;
+use kernel_values::{BadAmount, Kopecks, Phrase, phrase, text::IS_EMPTY};
 
 /// Reads rubles as a person writes them, such as `1 234,50 ₽` or `1,234.50`. The fault never quotes the amount.
-pub fn read_amount(text: &str) -> Result<Kopecks, String> {
+pub fn read_amount(text: &str) -> Result<Kopecks, Phrase> {
     let lower = text.trim().to_lowercase();
     let units = ["₽", "руб.", "руб", "р.", "р", "rub", "rur"];
     let bare = units
@@ -21,19 +21,14 @@ pub fn read_amount(text: &str) -> Result<Kopecks, String> {
     let digits = with_mark.as_str();
     let is_gap = |character: char| character.is_whitespace() || matches!(character, '\'' | '’');
     if digits.is_empty() {
-        return Err("is empty".into());
+        return Err(IS_EMPTY.into());
     }
     if !digits
         .chars()
         .all(|character| character.is_ascii_digit() || matches!(character, '.' | ',') || is_gap(character))
     {
         let is_exponent = digits.replace(',', ".").parse::<f64>().is_ok() && digits.contains('e');
-        return Err(if is_exponent {
-            "has an exponent, so its digits may have been rounded"
-        } else {
-            "is not a number"
-        }
-        .into());
+        return Err(if is_exponent { phrase!("has-exponent-so-its-digits") } else { BadAmount::NotANumber.into() });
     }
 
     // The last mark is the decimal one, unless it also sets the thousands apart.
@@ -42,13 +37,12 @@ pub fn read_amount(text: &str) -> Result<Kopecks, String> {
     let groups: Vec<_> = whole.split(|character: char| !character.is_ascii_digit()).collect();
     let could_lead = (1..=3).contains(&groups[0].len()) && !groups[0].starts_with('0');
     if groups.len() > 1 && !(could_lead && groups[1..].iter().all(|group| group.len() == 3)) {
-        return Err("has its digits in groups that are not thousands".into());
+        return Err(phrase!("has-its-digits-in-groups"));
     }
     if groups.len() == 1 && could_lead && fraction.len() == 3 {
-        return Err("is ambiguous: its mark may set apart thousands or a fraction".into());
+        return Err(phrase!("is-ambiguous"));
     }
-    let kopecks =
-        Kopecks::parse_rubles(&format!("{}.{fraction}", groups.concat())).map_err(|fault| fault.to_string())?;
+    let kopecks = Kopecks::parse_rubles(&format!("{}.{fraction}", groups.concat()))?;
     Ok(if negative.is_some() { Kopecks(-kopecks.0) } else { kopecks })
 }
 
@@ -91,7 +85,7 @@ mod tests {
             ("1000-0", "not a number"),
             ("2026-03-31", "not a number"),
         ] {
-            assert!(read_amount(text).unwrap_err().contains(fault), "{text}");
+            assert!(read_amount(text).unwrap_err().to_string().contains(fault), "{text}");
         }
     }
 }

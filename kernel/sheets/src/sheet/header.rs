@@ -1,6 +1,9 @@
 //! Finding a table's header, and reading a row by it.
 
+use kernel_values::{Cell, phrase};
+
 use super::{
+    entry::Entry,
     row::{RawRow, at_row},
     totals::is_total_label,
 };
@@ -17,7 +20,7 @@ pub struct Column<'a> {
 /// A row under the header, with the wanted columns' cells in their order.
 pub struct Record<const N: usize> {
     pub number: u64,
-    pub cells: [String; N],
+    pub cells: [Entry; N],
     /// Whether the table has each column at all.
     pub has_column: [bool; N],
     /// Its first cell that is not empty.
@@ -29,9 +32,9 @@ pub struct Record<const N: usize> {
 }
 
 /// The required columns that the row has no heading for.
-pub(super) fn missing<'a>(row: &RawRow, columns: &[Column<'a>]) -> Vec<&'a str> {
+pub(super) fn missing(row: &RawRow, columns: &[Column<'_>]) -> Vec<Cell> {
     let is_missing = |column: &&Column<'_>| column.is_required && !row.cells.iter().any(|(_, it)| column.is_headed(it));
-    columns.iter().filter(is_missing).map(|column| column.names[0]).collect()
+    columns.iter().filter(is_missing).map(Column::called).collect()
 }
 
 pub(super) struct Header<const N: usize> {
@@ -53,10 +56,7 @@ impl<const N: usize> Header<N> {
             return Ok(None);
         }
         if let Some([(_, first), (_, second), ..]) = places.iter().map(Vec::as_slice).find(|places| places.len() > 1) {
-            return Err(at_row(
-                row.number,
-                format!("the columns {first:?} and {second:?} mean the same; name one, or rename one"),
-            ));
+            return Err(at_row(row.number, phrase!("columns-and-mean-same", first, second)));
         }
         let unknown =
             row.cells.iter().map(|(_, text)| text.clone()).filter(|text| !columns.iter().any(|it| it.is_headed(text)));
@@ -87,7 +87,10 @@ impl<const N: usize> Header<N> {
 
     /// `None` for the header itself, which a printed register repeats on each page.
     pub fn record(&self, row: &RawRow, columns: &[Column<'_>; N]) -> Result<Option<Record<N>>> {
-        let cells = self.places.map(|place| row.cell(place).to_owned());
+        let cells = self.places.map(|place| Entry {
+            text: row.cell(place).into(),
+            is_number: place.is_some_and(|at| row.numbers.contains(&at)),
+        });
         if columns.iter().zip(&cells).all(|(column, text)| !column.is_required || column.is_headed(text)) {
             return Ok(None);
         }
@@ -96,7 +99,7 @@ impl<const N: usize> Header<N> {
         let is_stray =
             |(place, text): &(usize, String)| (*place >= self.width || is_wider) && is_kopecks(text) && *place > 0;
         if row.comma_fields.is_some() && row.cells.iter().any(is_stray) {
-            return Err(at_row(row.number, "it has more fields than the header; put an amount with a comma in quotes"));
+            return Err(at_row(row.number, phrase!("it-has-more-fields-than-header")));
         }
         Ok(Some(Record {
             number: row.number,
@@ -114,6 +117,12 @@ impl<const N: usize> Header<N> {
 }
 
 impl Column<'_> {
+    fn called(&self) -> Cell {
+        let english = self.names[0];
+        let russian = self.names[1..].iter().find(|name| !name.is_ascii());
+        russian.map_or(english.into(), |russian| phrase!("column", english, russian).into())
+    }
+
     fn is_headed(&self, heading: &str) -> bool {
         if heading.len() > HEADING_BYTES_MAX {
             return false;

@@ -2,6 +2,7 @@
 
 mod amount;
 mod csv;
+mod entry;
 mod header;
 mod package;
 mod row;
@@ -11,20 +12,22 @@ mod workbook;
 use std::borrow::Cow;
 
 use encoding_rs::Encoding;
+use kernel_values::{Cell, Phrase, phrase};
 
-pub use self::{
-    amount::read_amount,
-    header::{Column, Record},
-    row::{FILE_BYTES_MAX, at_row},
-    totals::{Totals, WrongTotal, is_total_label},
-    workbook::as_typed,
-};
 use self::{
     header::Header,
     row::{Oddity, ROWS_MAX, RawRow, TEXT_BYTES_MAX, Take},
     workbook::Workbook,
 };
 use crate::{Error, Result};
+
+pub use self::{
+    amount::read_amount,
+    entry::Entry,
+    header::{Column, Record},
+    row::{FILE_BYTES_MAX, at_row, row_called},
+    totals::{Totals, WrongTotal, is_total_label},
+};
 
 /// A title and notes may take this many rows above the header.
 const HEADER_ROW_MAX: usize = 100;
@@ -37,11 +40,11 @@ pub struct Options {
 }
 
 /// By its usual label, or as 1C names it.
-pub fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+pub fn encoding(name: &str) -> Result<&'static Encoding, Phrase> {
     match name.to_lowercase().as_str() {
         "windows" => Ok(encoding_rs::WINDOWS_1251),
         "dos" => Ok(encoding_rs::IBM866),
-        label => Encoding::for_label_no_replacement(label.as_bytes()).ok_or("unknown encoding"),
+        label => Encoding::for_label_no_replacement(label.as_bytes()).ok_or(phrase!("unknown-encoding")),
     }
 }
 
@@ -84,8 +87,8 @@ pub fn read<const N: usize>(
     let way = source.find_table(options, columns, &mut budget)?;
     if let Source::Xlsx(workbook) = &source {
         if workbook.is_hidden(&way) && (hidden == Hidden::Refuse || options.sheet.is_none()) {
-            let remedy = if hidden == Hidden::Read { ", or name it with --sheet" } else { "" };
-            return Err(Error::Input(format!("the table is on the hidden sheet {way:?}; show that sheet{remedy}")));
+            let fault = phrase!("hidden-sheet", way);
+            return Err(Error::Input(if hidden == Hidden::Read { phrase!("or-name-it", fault) } else { fault }));
         }
         reading.sheet = Some(way.clone());
     }
@@ -96,29 +99,23 @@ pub fn read<const N: usize>(
             let Some(header) = &header else {
                 header = Header::find(&row, columns)?;
                 let stray = header.as_ref().and_then(|header| above.iter().find(|row| header.fits(row, columns)));
-                stray.map_or(Ok(()), |stray: &RawRow| Err(at_row(stray.number, "it stands above the header")))?;
+                stray.map_or(Ok(()), |stray: &RawRow| Err(at_row(stray.number, phrase!("it-stands-above-header"))))?;
                 above.push(row);
                 return Ok(true);
             };
             rows += 1;
             if rows > ROWS_MAX {
-                return Err(Error::Input(format!("it has more than {ROWS_MAX} rows")));
+                return Err(Error::Input(phrase!("it-has-more-than-rows", most = ROWS_MAX)));
             }
             let (record, is_strict) = (header.record(&row, columns)?, hidden == Hidden::Refuse);
             let is_data = is_strict && record.as_ref().is_some_and(|record| record.has_guid);
             let fault = match (row.oddity, header.stray_column(&row, is_data)) {
-                (Some(Oddity::Hidden), _) if is_strict => {
-                    Some("it is hidden or filtered out; show it, or delete it".into())
-                }
-                (Some(Oddity::Uncomputed), _) if is_data => {
-                    Some("a formula in it has no result; open the file in a spreadsheet, and save it".into())
-                }
-                (Some(Oddity::Merged), _) if is_data => {
-                    Some("a cell of it is merged with the row above; fill in each row".into())
-                }
-                (_, stray) => stray.map(|place| format!("column {} has data, but no heading", place + 1)),
+                (Some(Oddity::Hidden), _) if is_strict => Some(phrase!("it-is-hidden-or-filtered")),
+                (Some(Oddity::Uncomputed), _) if is_data => Some(phrase!("formula-in-it-has-no-result")),
+                (Some(Oddity::Merged), _) if is_data => Some(phrase!("cell-of-it-is-merged")),
+                (_, stray) => stray.map(|place| phrase!("column-has-data-but-no-heading", place = place + 1)),
             };
-            fault.map_or(Ok(()), |fault: String| Err(at_row(row.number, fault)))?;
+            fault.map_or(Ok(()), |fault: Phrase| Err(at_row(row.number, fault)))?;
             reading.hidden_rows.extend((row.oddity == Some(Oddity::Hidden)).then_some(row.number));
             record.map_or(Ok(()), &mut each).map(|()| true)
         })
@@ -131,7 +128,7 @@ pub fn read<const N: usize>(
 impl<'a> Source<'a> {
     fn open(file: &'a [u8], options: &Options) -> Result<Self> {
         if file.len() > FILE_BYTES_MAX {
-            Err(Error::Input("the file is larger than 64 MiB".into()))
+            Err(Error::Input(phrase!("file-is-larger-than-64")))
         } else if file.starts_with(b"PK\x03\x04") {
             Workbook::open(file).map(|workbook| Self::Xlsx(Box::new(workbook)))
         } else {
@@ -142,9 +139,7 @@ impl<'a> Source<'a> {
     /// `way` is a separator or a sheet.
     fn rows(&mut self, way: &str, budget: &mut usize, take: Take<'_>) -> Result<()> {
         let take = &mut |row: RawRow| {
-            *budget = budget
-                .checked_sub(row.bytes)
-                .ok_or_else(|| Error::Input("it holds more than 96 MiB of text".into()))?;
+            *budget = budget.checked_sub(row.bytes).ok_or_else(|| Error::Input(phrase!("it-holds-more-than-96")))?;
             take(row)
         };
         match self {
@@ -155,7 +150,7 @@ impl<'a> Source<'a> {
 
     fn placed(&self, error: Error, way: &str) -> Error {
         match (self, error) {
-            (Self::Xlsx(_), Error::Input(fault)) => Error::Input(format!("sheet {way:?}: {fault}")),
+            (Self::Xlsx(_), Error::Input(fault)) => Error::Input(fault.at(phrase!("sheet", way))),
             (_, error) => error,
         }
     }
@@ -199,22 +194,17 @@ impl<'a> Source<'a> {
         }
         match (headed.as_slice(), nearest) {
             ([only], _) => match with_ids.iter().find(|other| *other != only) {
-                Some(other) => Err(Error::Input(format!(
-                    "the sheet {other:?} has ids too, but not such a header; to read only {only:?}, name it with --sheet"
-                ))),
+                Some(other) => Err(Error::Input(phrase!("sheet-has-ids-too-but-not-such", other, only))),
                 None => Ok(only.clone()),
             },
             ([], Some((way, row, missing))) => {
-                Err(self.placed(at_row(row, format!("the header has no column {}", missing.join(" or "))), &way))
+                Err(self.placed(at_row(row, phrase!("header-has-no-column", missing = Cell::list(missing))), &way))
             }
             ([], None) => Err(failure.unwrap_or(Error::Input(match is_empty {
-                true => "the file is empty".into(),
-                false => format!("no row has the column headings {}", required.join(" and ")),
+                true => phrase!("file-is-empty"),
+                false => phrase!("no-row-has-column-headings", required = Cell::list(required)),
             }))),
-            (several, _) => Err(Error::Input(format!(
-                "the sheets {} each have such a table; choose one with --sheet",
-                several.join(", ")
-            ))),
+            (several, _) => Err(Error::Input(phrase!("sheets-each-have-such-table", several = several.join(", ")))),
         }
     }
 }

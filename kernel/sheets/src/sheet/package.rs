@@ -5,6 +5,7 @@ use std::{
     io::{BufReader, Cursor, Read},
 };
 
+use kernel_values::{Phrase, phrase};
 use quick_xml::{
     Reader, XmlVersion,
     events::{BytesStart, Event},
@@ -53,11 +54,11 @@ impl CellParts {
 }
 
 pub(super) fn not_a_workbook(_: impl std::error::Error) -> Error {
-    Error::Input("it is not a readable XLSX workbook".into())
+    Error::Input(phrase!("it-is-not-readable-xlsx"))
 }
 
-fn too_large(what: &str) -> Error {
-    Error::Input(format!("the workbook is too large: {what}"))
+fn too_large(what: Phrase) -> Error {
+    Error::Input(phrase!("workbook-is-too-large", what))
 }
 
 fn file_name(path: &str) -> String {
@@ -73,7 +74,7 @@ impl Package {
     pub fn survey(file: &[u8]) -> Result<Self> {
         let (mut archive, mut package) = (ZipArchive::new(Cursor::new(file)).map_err(not_a_workbook)?, Self::default());
         if archive.decompressed_size() > Some(UNPACKED_BYTES_MAX.into()) {
-            return Err(too_large("it unpacks to more than 512 MiB"));
+            return Err(too_large(phrase!("it-unpacks-to-more-than-512")));
         }
         for index in 0..archive.len() {
             let part = archive.by_index(index).map_err(not_a_workbook)?;
@@ -88,7 +89,7 @@ impl Package {
         let parts: Option<HashSet<_>> = package.relationships.keys().map(|sheet| package.part_of(sheet)).collect();
         match parts {
             Some(parts) if parts.len() == package.relationships.len() => Ok(package),
-            _ => Err(Error::Input("it is not a readable XLSX workbook: its sheets are not where it says".into())),
+            _ => Err(Error::Input(phrase!("it-is-not-readable-xlsx-workbook"))),
         }
     }
 
@@ -107,7 +108,7 @@ impl Package {
             let bytes = LIMIT - reader.get_ref().limit();
             (self.unpacked, row_bytes) = (self.unpacked + bytes, if is_in_rows { row_bytes + bytes } else { 0 });
             if bytes == LIMIT || row_bytes > LIMIT {
-                return Err(too_large("one row or text in it is longer than 1 MiB"));
+                return Err(too_large(phrase!("one-row-or-text-in-it-is-longer")));
             }
             match event.map_err(not_a_workbook)? {
                 Event::Eof => return Ok(()),
@@ -131,10 +132,10 @@ impl Package {
                 _ => {}
             }
             if self.unpacked > UNPACKED_BYTES_MAX {
-                return Err(too_large("it unpacks to more than 512 MiB"));
+                return Err(too_large(phrase!("it-unpacks-to-more-than-512")));
             }
             if self.kept > KEPT_BYTES_MAX || self.odd_count > ODD_ROWS_MAX {
-                return Err(too_large("its texts and styles take more than 64 MiB"));
+                return Err(too_large(phrase!("its-texts-and-styles-take")));
             }
         }
     }

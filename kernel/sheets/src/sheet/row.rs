@@ -1,5 +1,7 @@
 //! A row as a file has it, and the limits that keep reading a table within 256 MiB of memory.
 
+use kernel_values::{Phrase, phrase};
+
 use crate::{Error, Result};
 
 pub const FILE_BYTES_MAX: usize = 64 << 20;
@@ -15,6 +17,8 @@ pub(super) const TEXT_BYTES_MAX: usize = 96 << 20;
 pub(super) struct RawRow {
     pub number: u64,
     pub cells: Vec<(usize, String)>,
+    /// The columns whose cells are numbers to the spreadsheet, and not texts.
+    pub numbers: Vec<usize>,
     pub bytes: usize,
     pub oddity: Option<Oddity>,
     /// How many fields the line has, where a comma in an amount could have made one more.
@@ -42,7 +46,7 @@ impl RawRow {
             return Err(too_long(self.number));
         }
         if column.max(self.cells.len()) >= COLUMNS_MAX {
-            return Err(at_row(self.number, format!("it has more than {COLUMNS_MAX} cells")));
+            return Err(at_row(self.number, phrase!("it-has-more-than-cells", most = COLUMNS_MAX)));
         }
         self.cells.extend((!text.is_empty()).then(|| (column, text.into())));
         Ok(())
@@ -59,9 +63,13 @@ impl RawRow {
 }
 
 pub(super) fn too_long(number: u64) -> Error {
-    at_row(number, "it is longer than 1 MiB")
+    at_row(number, phrase!("it-is-longer-than-1"))
 }
 
-pub fn at_row(number: u64, fault: impl std::fmt::Display) -> Error {
-    Error::Input(format!("row {number}: {fault}"))
+pub fn at_row(number: u64, fault: impl Into<Phrase>) -> Error {
+    Error::Input(fault.into().at(row_called(number)))
+}
+
+pub fn row_called(number: u64) -> Phrase {
+    phrase!("row", number)
 }

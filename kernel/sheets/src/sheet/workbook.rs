@@ -1,6 +1,7 @@
 use std::io::Cursor;
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use kernel_values::phrase;
 
 use super::{
     package::{Package, not_a_workbook},
@@ -26,7 +27,7 @@ impl<'a> Workbook<'a> {
         match wanted {
             None => Ok(sheets),
             Some(sheet) if sheets.contains(sheet) => Ok(vec![sheet.clone()]),
-            Some(sheet) => Err(Error::Input(format!("there is no sheet {sheet:?}, only {}", sheets.join(", ")))),
+            Some(sheet) => Err(Error::Input(phrase!("there-is-no-sheet-only", sheet, sheets = sheets.join(", ")))),
         }
     }
 
@@ -36,7 +37,7 @@ impl<'a> Workbook<'a> {
 
     /// Cell by cell: a sheet's whole rectangle can be billions of cells when only two are filled.
     pub fn rows(&mut self, sheet: &str, take: Take<'_>) -> Result<()> {
-        let missing = || Error::Input(format!("the sheet {sheet:?} is not where the workbook says"));
+        let missing = || Error::Input(phrase!("sheet-is-not-where-workbook", sheet));
         let odd = self.package.odd_rows(sheet).ok_or_else(missing)?;
         let mut cells = self.reader.worksheet_cells_reader(sheet).map_err(not_a_workbook)?;
         let mut row = RawRow::default();
@@ -52,7 +53,9 @@ impl<'a> Workbook<'a> {
                 }
             }
             let Some(cell) = cell else { return Ok(()) };
-            row.add(cell.get_position().1 as usize, &text_of(cell.get_value()))?;
+            let column = cell.get_position().1 as usize;
+            row.add(column, &text_of(cell.get_value()))?;
+            row.numbers.extend(matches!(cell.get_value(), DataRef::Int(_) | DataRef::Float(_)).then_some(column));
         }
     }
 }
@@ -78,16 +81,7 @@ fn as_shown(number: f64) -> String {
     let rounded = |digits: String| digits.parse::<f64>().unwrap_or(number);
     let nearly = format!("{number:.5}");
     let exact = if nearly.ends_with("000") { rounded(nearly) } else { number };
-    // Four decimals or more cannot be taken for thousands.
-    match rounded(format!("{exact:.14e}")).to_string() {
-        digits if digits.contains('.') => digits + "000",
-        digits => digits,
-    }
-}
-
-/// The text of a cell that is no amount, such as the account code 76.09, without the zeros that an amount is given.
-pub fn as_typed(text: &str) -> &str {
-    text.strip_suffix("000").filter(|number| number.contains('.') && number.parse::<f64>().is_ok()).unwrap_or(text)
+    rounded(format!("{exact:.14e}")).to_string()
 }
 
 #[cfg(test)]
@@ -97,6 +91,6 @@ mod tests {
     #[test]
     fn a_computed_cell_loses_the_floats_error_and_no_real_fraction() {
         let numbers = [110.699_999_999_997_09, 0.300_000_000_000_000_04, 999_999_999_999.99, 110.695, 0.000_1, 7.0];
-        assert_eq!(numbers.map(as_shown), ["110.7000", "0.3000", "999999999999.99000", "110.695000", "0.0001000", "7"]);
+        assert_eq!(numbers.map(as_shown), ["110.7", "0.3", "999999999999.99", "110.695", "0.0001", "7"]);
     }
 }

@@ -1,18 +1,18 @@
 //! From a deal's price to its shares, so far as each party may know them.
 
-use kernel_sheets::{Worded, Words};
+use kernel_pages::{Card, Table, Value, row};
 use kernel_store::ReadTx;
+use kernel_values::{Cell, Phrase, phrase, words};
 use rewards_domain::{
     AdjustmentKind, Kopecks,
     accrual::{Accrual, AccrualStatus},
     policy::Retention,
+    term,
 };
 use rewards_service::Result;
 use rewards_storage::settings;
 
 use super::{
-    cell::Cell,
-    page::{Card, Table},
     request::{CabinetRequest, Role},
     wording::{AGENCYS_SHARE, AGENTS_SHARE, AMOUNT, FEE, GROSS, POOL},
 };
@@ -27,9 +27,9 @@ pub async fn retention(tx: &mut ReadTx, it: &Accrual) -> Result<Option<Retention
     })
 }
 
-pub fn card(rows: Vec<Vec<Cell>>) -> Card {
-    let headings = [Words("What", "Что"), Words("How", "Как"), AMOUNT];
-    Card::titled("arithmetic", Words("Why it is this sum", "Как получилась сумма")).table(Table::new(headings, rows))
+pub fn card(rows: Vec<Vec<Value>>) -> Card {
+    let headings = [words!("what"), words!("how"), AMOUNT];
+    Card::titled("arithmetic", words!("why-it-is-this-sum")).table(Table::new(headings, rows))
 }
 
 pub async fn of_accrual(r: &CabinetRequest, tx: &mut ReadTx, it: &Accrual) -> Result<Card> {
@@ -40,42 +40,36 @@ pub async fn of_accrual(r: &CabinetRequest, tx: &mut ReadTx, it: &Accrual) -> Re
     let retention = retention(tx, it).await?;
     let by_policy = Retention::agents_share(retention, it.pool());
     let share = it.agent_amount.unwrap_or(by_policy);
-    let by_hand = (share != by_policy).then(|| worded!("As the agency has changed it", "Как изменило агентство"));
+    let by_hand = (share != by_policy).then(|| phrase!("as-agency-has-changed-it"));
     if r.role == Role::Person {
-        let others = Words("PIN’s and the agency’s part", "Доля PIN и агентства");
-        let by_terms = worded!("By their terms and policy", "По их условиям и политике");
+        let others = words!("pins-and-agencys-part");
+        let by_terms = phrase!("by-their-terms-and-policy");
         rows.push(row![others, by_hand.unwrap_or(by_terms), Kopecks(it.amount.0 - share.0)]);
     } else {
-        let kept: Cell = match (by_hand, retention) {
+        let kept: Value = match (by_hand, retention) {
             (Some(by_hand), _) => by_hand.into(),
             (None, Some(retention)) => retention.into(),
-            (None, None) => Words("The agency has no policy", "У агентства нет политики").into(),
+            (None, None) => words!("agency-has-no-policy").into(),
         };
-        rows.push(row![FEE, worded!("{} of the price", "{} от цены", it.pricing.points), it.pricing.fee]);
-        rows.push(row![POOL, Words("The gross less the fee", "Комиссия за вычетом доли PIN"), it.pool()]);
+        rows.push(row![FEE, phrase!("of-price", points = it.pricing.points), it.pricing.fee]);
+        rows.push(row![POOL, words!("gross-less-fee"), it.pool()]);
         rows.push(row![AGENCYS_SHARE, kept, it.rows_with(share)[1].1]);
     }
-    rows.push(row![AGENTS_SHARE, Words("The rest", "Остаток"), share]);
-    let left = row![AGENTS_SHARE, Words("What compensations have left", "Остаток после компенсаций"), it.left().agent];
+    rows.push(row![AGENTS_SHARE, words!("rest"), share]);
+    let left = row![AGENTS_SHARE, words!("what-compensations-have-left"), it.left().agent];
     rows.extend((it.taken_back.agent > Kopecks::ZERO).then_some(left));
-    let estimate = Words(
-        "The shares are an estimate by today’s policy. They are fixed when the developer confirms.",
-        "Доли оценены по нынешней политике. Они закрепляются, когда застройщик подтверждает начисление.",
-    );
+    let estimate = words!("shares-are-estimate-by-todays");
     Ok(card(rows).note(it.agent_amount.is_none().then_some(estimate)))
 }
 
-fn to_the_gross(it: &Accrual) -> Vec<Vec<Cell>> {
+fn to_the_gross(it: &Accrual) -> Vec<Vec<Value>> {
     let corrections: Vec<_> = it.adjustments.iter().filter(|row| row.kind != AdjustmentKind::Distribution).collect();
-    let (basis, how): (_, Worded) = match &it.pricing.rule {
-        Some(rule) => (
-            Cell::named(rule.basis),
-            worded!("{} of the price, by the rule “{}”", "{} от цены, по правилу «{}»", rule.percent, &*rule.name),
-        ),
-        None => (Cell::default(), worded!("Added by hand: {}", "Добавлено вручную: {}", it.reason.as_deref())),
+    let (basis, how): (_, Phrase) = match &it.pricing.rule {
+        Some(rule) => (term(rule.basis), phrase!("of-price-by-rule", percent = rule.percent, name = &*rule.name)),
+        None => (Cell::Empty, phrase!("added-by-hand", reason = it.reason.as_deref())),
     };
     let first = corrections.first().map_or(it.amount, |row| row.before);
-    let mut rows = vec![row![Words("Price", "Цена"), basis, it.pricing.basis_amount], row![GROSS, how, first]];
-    rows.extend(corrections.into_iter().map(|row| row![Cell::named(row.kind), &*row.reason, row.after]));
+    let mut rows = vec![row![words!("price"), basis, it.pricing.basis_amount], row![GROSS, how, first]];
+    rows.extend(corrections.into_iter().map(|row| row![term(row.kind), &*row.reason, row.after]));
     rows
 }

@@ -1,44 +1,38 @@
 //! What the demo adds to every page.
 
-use axum::{Extension, extract::State, response::Response};
-use kernel_http::{problem::Problem, server::apart};
+use askama::Template;
+use axum::{extract::State, response::Response};
+use kernel_http::server::apart;
 use kernel_pages::PageRequest;
-use kernel_sheets::Words;
 use kernel_store::Database;
-use rewards_messages::Delivery;
+use kernel_values::{phrase, words};
 use uuid::Uuid;
 
-use super::{CABINET, Cabinet};
+use super::{
+    map::CABINET,
+    state::{Cabinet, Demo},
+};
 use crate::{error::Result, routing::CALL_TIME_MAX};
 
 pub const NEW_DEAL: &str = "/cabinet/demo/deal";
 
-pub struct Demo {
-    /// Each one's name, and their token.
-    pub users: Vec<(Words, String)>,
-    /// The address of the wallet's console.
-    pub console: String,
-    /// The message that completes a deal with this id now.
-    pub new_deal: Box<dyn Fn(Uuid) -> Delivery + Send + Sync>,
+#[derive(Template)]
+#[template(path = "demo.html")]
+pub struct Banner<'a> {
+    pub r: &'a PageRequest,
+    pub demo: &'a Demo,
 }
 
-pub(super) async fn complete_a_deal(
-    State(Cabinet { app, demo, .. }): State<Cabinet>,
-    Extension(f): Extension<PageRequest>,
-) -> Response {
-    let id = f.value("once").parse().ok();
+pub async fn complete_a_deal(State(Cabinet { app, demo, .. }): State<Cabinet>, r: PageRequest) -> Response {
+    let id = r.value("once").parse().ok();
     let complete = async move || -> Result<Uuid> {
-        let (demo, id) = demo.zip(id).ok_or_else(|| Problem::not_found("there is no such page"))?;
+        let (demo, id) = demo.zip(id).ok_or_else(PageRequest::no_such_page)?;
         let mut tx = app.service.db.lock().await?;
         app.service.consume(&mut tx, &[&(demo.new_deal)(id)], None).await?;
         Ok(tx.commit().await.map(|()| id)?)
     };
     match apart(CALL_TIME_MAX, complete).await {
-        Ok(id) => f.tell(
-            CABINET,
-            format!("The deal {id} is completed. The developer’s manager can now confirm its commission."),
-            format!("Сделка {id} завершена. Теперь менеджер застройщика может подтвердить комиссию."),
-        ),
-        Err(error) => f.fail(error.0),
+        Ok(id) => r.tell(CABINET, phrase!("deal-is-completed-developers", id)),
+        Err(error) => r.fail(error.0),
     }
 }

@@ -1,29 +1,29 @@
 //! Reports, which are made in the background.
 
 use axum::response::Response;
-use kernel_sheets::Words;
+use kernel_pages::{Button, Card, Field, Page, Table, Value, row};
 use kernel_store::{Database, ReadTx};
+use kernel_values::{Words, phrase, words};
 use rewards_domain::{
     Day,
     export::{Export, ExportStatus, GivenExport, Language, Report},
     given::Date,
+    term,
 };
 use rewards_service::{Result, Work, exports};
 use rewards_storage::Filter;
 
 use super::{
-    cell::Cell,
-    field::Field,
     lists,
-    page::{Button, Card, Page, Table},
     request::{CabinetRequest, Owned, Role},
     steps::Outcome,
+    typed,
     wording::*,
 };
 use crate::downloads;
 
-pub const REPORTS: Words = Words("Reports", "Отчёты");
-const DOWNLOAD: Words = Words("Download", "Скачать");
+pub const REPORTS: Words = words!("reports");
+const DOWNLOAD: Words = words!("download");
 
 impl Owned for Export {
     fn of(r: &CabinetRequest) -> Filter {
@@ -31,8 +31,8 @@ impl Owned for Export {
     }
 }
 
-fn days(it: &Export) -> Cell {
-    worded!("{} to {}", "с {} по {}", it.first_day, it.last_day).into()
+fn days(it: &Export) -> Value {
+    phrase!("first-day-to-last-day", first_day = it.first_day, last_day = it.last_day).into()
 }
 
 fn status(it: &Export) -> &'static str {
@@ -51,53 +51,44 @@ pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     );
     let form = Card::new("report")
         .wide()
-        .field(Field::one_of("report", None::<Report>, own))
+        .field(one_of("report", None::<Report>, own))
         .field(Field::day("from", Day::month(today.month_number()).map(|(first, _)| first)).required())
         .field(Field::day("to", Some(today)).required())
-        .button(Button::new(Words("Make the report", "Сформировать"), r.to("create")));
+        .button(Button::new(words!("make-report"), r.to("create")));
     let row = |it: &Export| {
-        let download = file(r, it).map(|address| Cell::link(DOWNLOAD, address));
+        let download = file(r, it).map(|address| Value::link(DOWNLOAD, address));
         row![
-            Cell::link(Cell::named(it.report), r.of(it.meta.id)),
+            Value::link(term(it.report), r.of(it.meta.id)),
             days(it),
             it.meta.created_at,
-            Cell::status(status(it)),
-            download
+            status_badge(status(it)),
+            download.unwrap_or_default()
         ]
     };
-    let table = Table::new(
-        [Words("Report", "Отчёт"), PERIOD, Words("Asked for", "Заказан"), STATUS, Words("", "")],
-        found.iter().map(row),
-    );
+    let table =
+        Table::new([words!("report"), PERIOD, words!("asked-for"), STATUS, words!("text")], found.iter().map(row));
     Ok(Page::new(REPORTS).card(form).card(Card::new("list").table(table).link(next)))
 }
 
 pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let it: Export = r.read(tx).await?;
-    Ok(Page::new(Cell::named(it.report))
-        .in_status(status(&it))
+    Ok(Page::new(term(it.report))
+        .status(status_badge(status(&it)))
         .link(file(r, &it).map(|address| Button::new(DOWNLOAD, address)))
-        .link((it.status == ExportStatus::Pending).then(|| Button::new(Words("Refresh", "Обновить"), r.afresh())))
-        .warning(it.failure.as_deref().map(sentence))
-        .card(
-            Card::new("about")
-                .fact(PERIOD, days(&it))
-                .fact(Words("The file is kept until", "Файл хранится до"), it.kept_until),
-        ))
+        .link((it.status == ExportStatus::Pending).then(|| Button::new(words!("refresh"), r.afresh())))
+        .warning(it.failure.as_deref().map(|cause| phrase!("report-was-not-made", cause)))
+        .card(Card::new("about").fact(PERIOD, days(&it)).fact(words!("file-is-kept-until"), it.kept_until)))
 }
 
 pub async fn create(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
     let given = GivenExport {
-        report: r.needed("report", CabinetRequest::choice)?,
-        from: Date(r.needed("from", CabinetRequest::day)?),
-        to: Date(r.needed("to", CabinetRequest::day)?),
+        report: r.needed("report", typed::choice)?,
+        from: Date(r.needed("from", typed::day)?),
+        to: Date(r.needed("to", typed::day)?),
         lang: Some(r.lang.pick(Language::En, Language::Ru)),
     };
     exports::create(work, r.new_entity()?, r.role == Role::Platform, &given).await?;
-    Ok(Outcome::done(worded!(
-        "The report has been asked for. It takes a few seconds.",
-        "Отчёт заказан. Это займёт несколько секунд."
-    )))
+    Ok(Outcome::done(phrase!("report-has-been-asked-for-it-takes")))
 }
 
 pub async fn download(r: CabinetRequest) -> crate::error::Result<Response> {

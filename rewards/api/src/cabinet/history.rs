@@ -1,13 +1,12 @@
-use kernel_sheets::Words;
+use kernel_pages::{Card, Table, Value, row};
 use kernel_store::ReadTx;
-use rewards_domain::{Adjustment, AdjustmentKind, Meta, Step, accrual::AccrualStatus};
+use kernel_values::{phrase, words};
+use rewards_domain::{Adjustment, AdjustmentKind, Meta, Step, accrual::AccrualStatus, term};
 use rewards_service::{Result, consuming::CONSUMER};
 use rewards_storage::audit;
 use uuid::Uuid;
 
 use super::{
-    cell::Cell,
-    page::{Card, Table},
     request::{CabinetRequest, Role},
     wording::REASON,
 };
@@ -18,18 +17,20 @@ pub async fn of(r: &CabinetRequest, tx: &mut ReadTx, meta: &Meta, corrections: &
     steps.retain(|step| r.role != Role::Developer || step.action != AdjustmentKind::Distribution.name());
     let row = |Step { version, action, actor, at, reason, .. }| {
         let what = match corrections.iter().find(|row| row.version == version) {
-            Some(row) => worded!("{}: {} → {}", "{}: {} → {}", Cell::named(&action), row.before, row.after).into(),
-            None => Cell::named(&action),
+            Some(row) => {
+                phrase!("action-before-after", action = term(&action), before = row.before, after = row.after).into()
+            }
+            None => term(&action),
         };
         let who = match actor.parse::<Uuid>() {
-            Ok(id) => Cell::from(id),
-            Err(_) if actor == CONSUMER => Words("Automatically", "Автоматически").into(),
+            Ok(id) => Value::from(id),
+            Err(_) if actor == CONSUMER => words!("automatically").into(),
             Err(_) => actor.into(),
         };
         // Only a returned payout has one there, and that is the agent's business.
         let is_private = r.role == Role::Developer && action == AccrualStatus::MoneyReceived.name();
         row![at, what, who, reason.filter(|_| !is_private)]
     };
-    let headings = [Words("When", "Когда"), Words("What", "Что"), Words("Who", "Кто"), REASON];
-    Ok(Card::titled("history", Words("History", "История")).table(Table::new(headings, steps.into_iter().map(row))))
+    let headings = [words!("when"), words!("what"), words!("who"), REASON];
+    Ok(Card::titled("history", words!("history")).table(Table::new(headings, steps.into_iter().map(row))))
 }

@@ -1,28 +1,27 @@
 //! What lists share: their filter, their pages, and their ticks.
 
-use kernel_sheets::Words;
+use kernel_pages::{Button, Card, Field, Value};
 use kernel_store::ReadTx;
+use kernel_values::{Words, text, words};
 use rewards_domain::Meta;
 use rewards_service::Result;
 use rewards_storage::{self as storage, Entity, Filter};
 use uuid::Uuid;
 
 use super::{
-    cell::Cell,
-    field::Field,
-    page::{Button, Card},
     request::CabinetRequest,
+    typed,
+    wording::{one_of, version},
 };
 
 pub const PAGE_ROWS: u8 = 50;
-pub const ANY: Words = Words("Any", "Все");
+pub const ANY: Words = words!("any");
 /// It starts the name of a row's tick, whose value is the version that was shown.
 pub const PICK: &str = "pick-";
 
 /// One page, newest first, with the link to the next.
 pub async fn page<T: Entity>(r: &CabinetRequest, tx: &mut ReadTx, filter: &Filter) -> Result<(Vec<T>, Option<Button>)> {
-    let (found, _) =
-        storage::list(tx, filter, r.optional("before", CabinetRequest::whole)?, i64::from(PAGE_ROWS) + 1).await?;
+    let (found, _) = storage::list(tx, filter, r.optional("before", text::whole)?, i64::from(PAGE_ROWS) + 1).await?;
     Ok(cut(r, found, "before"))
 }
 
@@ -30,15 +29,14 @@ pub async fn page<T: Entity>(r: &CabinetRequest, tx: &mut ReadTx, filter: &Filte
 pub fn cut<T>(r: &CabinetRequest, mut found: Vec<(i64, T)>, parameter: &str) -> (Vec<T>, Option<Button>) {
     let has_more = found.len() > PAGE_ROWS.into();
     found.truncate(PAGE_ROWS.into());
-    let next = |(place, _): &(i64, T)| {
-        Button::link(Words("Next page", "Дальше"), kernel_pages::with(&r.afresh(), parameter, place))
-    };
+    let next =
+        |(place, _): &(i64, T)| Button::link(words!("next-page"), kernel_pages::with(&r.afresh(), parameter, place));
     let link = found.last().filter(|_| has_more).map(next);
     (found.into_iter().map(|(_, it)| it).collect(), link)
 }
 
 pub fn by_status<T: AsRef<str>>(r: &CabinetRequest, all: impl IntoIterator<Item = T>) -> Field {
-    Field::one_of("status", r.input.get("status"), all).or(ANY)
+    one_of("status", r.input.get("status"), all).or(ANY)
 }
 
 pub fn by_party(r: &CabinetRequest, name: &str, ids: Vec<Uuid>) -> Field {
@@ -47,38 +45,37 @@ pub fn by_party(r: &CabinetRequest, name: &str, ids: Vec<Uuid>) -> Field {
 
 /// Narrows to the deals that were completed on the days asked for.
 pub fn in_days(r: &CabinetRequest, filter: Filter) -> Result<Filter> {
-    Ok(filter.completed(r.optional("from", CabinetRequest::day)?, r.optional("to", CabinetRequest::day)?))
+    Ok(filter.completed(r.optional("from", typed::day)?, r.optional("to", typed::day)?))
 }
 
 /// The form of [`in_days`], after other fields.
 pub fn filter(r: &CabinetRequest, fields: Vec<Field>) -> Card {
     let [from, to] = ["from", "to"].map(|name| r.value(name).parse().ok());
     let is_backwards = from.zip(to).is_some_and(|(from, to)| from > to);
-    let mut card = Card::new("filter").wide().button(Button::link(Words("Show", "Показать"), r.section()));
-    (card.fields, card.is_filter) = (fields, true);
-    card.note(is_backwards.then_some(Words("The last day is before the first.", "Последний день раньше первого.")))
+    Card::filter(&r.section(), words!("show"), fields)
+        .note(is_backwards.then_some(words!("last-day-is-before-first")))
         .field(Field::day("from", from))
         .field(Field::day("to", to))
 }
 
-pub fn pick(meta: &Meta, deal_id: Uuid, is_ticked: bool) -> Cell {
-    Field::tick(format!("{PICK}{}", meta.id), meta.version, is_ticked).called(deal_id).into()
+pub fn pick(meta: &Meta, deal_id: Uuid, is_ticked: bool) -> Value {
+    Field::row_tick(format!("{PICK}{}", meta.id), meta.version, is_ticked).called(deal_id).into()
 }
 
 /// The ids of the rows that are ticked, none of which has changed since it was shown.
 pub async fn picked<T: Entity>(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Vec<Uuid>> {
     let ids = r.ticked(PICK);
     for it in storage::some::<T>(tx, &ids).await? {
-        it.meta().require_version(Some(r.needed(&format!("{PICK}{}", it.meta().id), CabinetRequest::whole)?))?;
+        it.meta().require_version(Some(r.needed(&format!("{PICK}{}", it.meta().id), text::whole)?))?;
     }
     Ok(ids)
 }
 
 /// The form of a draft: the step that makes a new one, or saves the one of the address.
 pub fn draft_form(r: &CabinetRequest, edited: Option<&Meta>) -> Card {
-    let (edited, save) = (edited.filter(|_| r.id.is_some()), Words("Save the draft", "Сохранить черновик"));
+    let (edited, save) = (edited.filter(|_| r.id.is_some()), words!("save-draft"));
     Card::new("draft")
         .wide()
-        .field(edited.map(Field::version))
+        .field(edited.map(version))
         .button(Button::new(save, r.to(edited.map_or("create", |_| "save"))))
 }

@@ -2,16 +2,14 @@
 
 use std::collections::HashMap;
 
-use kernel_http::{
-    problem::{Problem, Result},
-    tokens::Caller,
-};
+use kernel_http::{problem::Result, tokens::Caller};
 use kernel_pages::{Link, Menu, PageRequest};
-use kernel_sheets::Words;
+use kernel_values::Words;
 use uuid::Uuid;
 
-use super::CABINET;
 use crate::access::{self, AnyOf};
+
+pub const CABINET: &str = "/cabinet";
 
 #[derive(Default)]
 pub struct Map {
@@ -32,7 +30,7 @@ impl Map {
     pub fn party(&self, caller: &Caller, address: &str) -> Result<Uuid> {
         let parts: Vec<_> = parts(address).map(|part| Uuid::try_parse(part).map_or(part, |_| "{id}")).collect();
         let pattern = parts.join("/");
-        let any_of = self.guards.get(&pattern).ok_or_else(|| Problem::not_found("there is no such page"))?;
+        let any_of = self.guards.get(&pattern).ok_or_else(PageRequest::no_such_page)?;
         access::party(caller, &pattern, any_of, self.platform_id)
     }
 
@@ -47,12 +45,9 @@ impl Map {
             .filter(|(address, _)| self.party(caller, address).is_ok())
     }
 
-    pub fn menu(&self, f: &PageRequest) -> Menu {
-        let link = |(address, name): (String, _)| Link {
-            is_here: f.path().starts_with(&address),
-            address,
-            name: f.lang.say(name),
-        };
-        Menu { entries: f.caller.iter().flat_map(|caller| self.sections(caller)).map(link).collect(), tabs: Vec::new() }
+    pub fn menu(&self, caller: &Caller, path: &str) -> Menu {
+        let link =
+            |(address, name): (String, Words)| Link { is_here: path.starts_with(&address), address, name: name.into() };
+        Menu { entries: self.sections(caller).map(link).collect(), tabs: Vec::new() }
     }
 }

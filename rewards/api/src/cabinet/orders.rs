@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use kernel_sheets::{Worded, Words};
+use kernel_pages::{Button, Card, Field, Page, Table, Value, row};
 use kernel_store::ReadTx;
+use kernel_values::{Phrase, Words, phrase, words};
 use rewards_domain::{
     Hold, Kopecks, Meta,
     accrual::Accrual,
@@ -14,33 +15,28 @@ use rewards_domain::{
     },
     receipt::ITEMS_MAX,
     referral::Referral,
+    term,
 };
 use rewards_service::{Result, Work, orders};
 use rewards_storage::{self as storage, Entity, Filter, nets};
 use uuid::Uuid;
 
 use super::{
-    cell::Cell,
-    field::Field,
     history, lists,
-    page::{Button, Card, Page, Table},
-    payout_returns::CAME_BACK,
     request::{CabinetRequest, Owned, Role},
     steps::Outcome,
     wording::*,
 };
 
-pub const ORDERS: Words = Words("Payout orders", "Ведомости выплат");
-pub const OF_AGENCIES: Words = Words("Agencies’ orders", "Ведомости агентств");
-const NEW: Words = Words("New payout order", "Новая ведомость");
-const APPROVE: Words = Words("Approve", "Утвердить");
-const REJECT: Words = Words("Reject", "Отклонить");
-const PAY: Words = Words("Mark as paid", "Отметить выплату");
-pub const RECIPIENT: Words = Words("Recipient", "Получатель");
-const TO_PAY: Words = Words("The bank pays", "К перечислению");
-const PAID_ON: Words = Words("Paid on", "Дата выплаты");
-const FREED: Words =
-    Words("Its shares can then go into another order.", "После этого суммы можно включить в другую ведомость.");
+pub const ORDERS: Words = words!("payout-orders");
+pub const OF_AGENCIES: Words = words!("agencies-orders");
+const NEW: Words = words!("new-payout-order");
+const APPROVE: Words = words!("approve");
+const REJECT: Words = words!("reject");
+const PAY: Words = words!("mark-as-paid");
+const TO_PAY: Words = words!("bank-pays");
+const PAID_ON: Words = words!("paid-on");
+const FREED: Words = words!("its-shares-can-then-go");
 
 /// PIN reads them, and records their returns.
 fn is_of_all_agencies(r: &CabinetRequest) -> bool {
@@ -109,45 +105,32 @@ async fn shares(r: &CabinetRequest, tx: &mut ReadTx, order: Option<&Order>, with
 }
 
 impl Share {
-    fn deal(&self, r: &CabinetRequest) -> Cell {
+    fn deal(&self, r: &CabinetRequest) -> Value {
         let section = if kind(r) == OrderKind::ReferralReward { "referrals" } else { "accruals" };
-        let held = self.hold.map(|hold| worded!("{} ({})", "{} ({})", self.deal_id, Cell::named(hold)));
-        Cell::link(held.map_or(self.deal_id.into(), Cell::from), r.at(format_args!("{section}/{}", self.meta.id)))
+        let held = self.hold.map(|hold| phrase!("deal-id-hold", deal_id = self.deal_id, hold = term(hold)));
+        Value::link(held.map_or(self.deal_id.into(), Value::from), r.at(format_args!("{section}/{}", self.meta.id)))
     }
 }
 
 /// The deal of each of its shares.
-pub async fn deals_of(r: &CabinetRequest, tx: &mut ReadTx, order: &Order) -> Result<HashMap<Uuid, Cell>> {
+pub async fn deals_of(r: &CabinetRequest, tx: &mut ReadTx, order: &Order) -> Result<HashMap<Uuid, Value>> {
     Ok(shares(r, tx, Some(order), false).await?.iter().map(|share| (share.meta.id, share.deal(r))).collect())
 }
 
-fn held_warning(order: &Order, shares: &[Share]) -> Option<Worded> {
+fn held_warning(order: &Order, shares: &[Share]) -> Option<Phrase> {
     let held = shares.iter().filter(|share| share.hold.is_some()).count();
     let has_shrunk = || shares.iter().map(|share| share.amount.0).sum::<i64>() < order.shares.0;
     match order.status {
-        Draft if held > 0 => Some(worded!(
-            "Shares that are held: {}. Take them out, or wait for PIN’s decision.",
-            "Задержанных долей: {}. Исключите их или дождитесь решения PIN.",
-            held
-        )),
-        PendingPayment | Paid if held > 0 || has_shrunk() => Some(worded!(
-            "Some of these shares are held, or have been taken back. What is paid beyond a share becomes its recipient’s debt.",
-            "Часть этих долей задержана или возвращена. Выплаченное сверх доли становится долгом получателя."
-        )),
+        Draft if held > 0 => Some(phrase!("shares-that-are-held", held)),
+        PendingPayment | Paid if held > 0 || has_shrunk() => Some(phrase!("some-of-these-shares-are")),
         Draft | PendingPayment | Paid | Rejected | Cancelled => None,
     }
 }
 
-async fn twice_warning(tx: &mut ReadTx, order: &Order) -> Result<Option<Worded>> {
+async fn twice_warning(tx: &mut ReadTx, order: &Order) -> Result<Option<Phrase>> {
     let nets = nets::of(tx, order.recipients()).await?;
     let count = order.paying_twice(&nets).count();
-    Ok((count > 0).then(|| {
-        worded!(
-            "Shares that another order has paid already: {}. Unless the bank has paid this one too, reject it and make a new one.",
-            "Долей, уже выплаченных по другой ведомости: {}. Если банк не исполнил и эту, отклоните её и создайте новую.",
-            count
-        )
-    }))
+    Ok((count > 0).then(|| phrase!("shares-that-another-order-has-paid", count)))
 }
 
 pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
@@ -155,18 +138,18 @@ pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let of_all = is_of_all_agencies(r);
     let row = |it: &Order| {
         let paid_on = it.paid_at.map(|at| at.day());
-        let start = row![Cell::link(it.meta.id, r.of(it.meta.id)), it.meta.created_at.day(), status(it), paid_on];
+        let start = row![Value::link(it.meta.id, r.of(it.meta.id)), it.meta.created_at.day(), status(it), paid_on];
         start.into_iter().chain(of_all.then(|| it.company_id.into())).chain([it.amount.into()]).collect()
     };
-    let start = [Words("Order", "Ведомость"), Words("Made", "Создана"), STATUS, PAID_ON];
+    let start = [words!("order"), words!("made"), STATUS, PAID_ON];
     let table = Table::new([&start[..], &[AGENCY][..of_all.into()], &[AMOUNT]].concat(), found.iter().map(row));
     let page = Page::new(if of_all { OF_AGENCIES } else { ORDERS }).link(Button::new(NEW, r.to("new")));
     Ok(page.card(Card::new("list").table(table).link(next)))
 }
 
-fn status(it: &Order) -> Cell {
+fn status(it: &Order) -> Value {
     let is_returned = !it.items.is_empty() && it.items.iter().all(|item| item.return_id.is_some());
-    if is_returned { Cell::status(PayoutStatus::Returned) } else { Cell::status(it.status) }
+    if is_returned { status_badge(PayoutStatus::Returned) } else { status_badge(it.status) }
 }
 
 /// What each person is to be paid.
@@ -178,19 +161,16 @@ fn by_recipient(it: &Order) -> Card {
         amount.0 += item.amount.0;
     }
     let withholds = it.withheld > Kopecks::ZERO;
-    let row = |who: Cell, [withheld, amount]: [Kopecks; 2]| {
+    let row = |who: Value, [withheld, amount]: [Kopecks; 2]| {
         [who].into_iter().chain(withholds.then(|| withheld.into())).chain([amount.into()]).collect()
     };
     let headings = if withholds { vec![RECIPIENT, WITHHELD, TO_PAY] } else { vec![RECIPIENT, AMOUNT] };
     let table = Table::new(headings, sums.into_iter().map(|(id, sums)| row(id.into(), sums)));
-    let why = Words(
-        "What is withheld repays the recipient’s debt to PIN, or has been paid already. The bank pays only the rest.",
-        "Удержанное гасит долг получателя перед PIN или уже было выплачено. Банк перечисляет только остаток.",
-    );
+    let why = words!("what-is-withheld-repays-recipients");
     let returned = it.items.iter().filter(|item| item.return_id.is_some()).map(|item| item.amount.0);
     Card::new("about")
         .fact(PAID_ON, it.paid_at.map(|at| at.day()))
-        .fact(Words("Of this, came back", "Из них вернулось"), returned.reduce(|sum, more| sum + more).map(Kopecks))
+        .fact(words!("of-this-came-back"), returned.reduce(|sum, more| sum + more).map(Kopecks))
         .fact(REASON, it.reason.clone())
         .note(withholds.then_some(why))
         .table(table.total(row(TOTAL.into(), [it.withheld, it.amount])))
@@ -201,14 +181,20 @@ pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let shares = shares(r, tx, Some(&it), false).await?;
     let deals: HashMap<_, _> = shares.iter().map(|share| (share.meta.id, share.deal(r))).collect();
     let item = |item: &Item| {
-        let status = Cell::status(item.status(it.status));
-        row![deals.get(&item.share_id).cloned(), item.recipient_id, status, item.withheld, item.amount]
+        let status = status_badge(item.status(it.status));
+        row![
+            deals.get(&item.share_id).cloned().unwrap_or_default(),
+            item.recipient_id,
+            status,
+            item.withheld,
+            item.amount
+        ]
     };
     let items = Table::new([DEAL, RECIPIENT, STATUS, WITHHELD, TO_PAY], it.items.iter().map(item));
     let can_come_back = it.status == Paid && it.items.iter().any(|item| item.return_id.is_none());
-    let action = |id, name| Card::action(id, name, &it.meta);
+    let action = |id, name| action_card(id, name, &it.meta);
     let paid_twice = if it.status == PendingPayment { twice_warning(tx, &it).await? } else { None };
-    let mut page = Page::new(worded!("Payout order {}", "Ведомость выплат {}", it.meta.id))
+    let mut page = Page::new(phrase!("payout-order", id = it.meta.id))
         .warning(held_warning(&it, &shares).filter(|_| it.status != Paid))
         .warning(paid_twice)
         .link(can_come_back.then(|| Button::link(CAME_BACK, r.to("came-back"))))
@@ -228,9 +214,7 @@ pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
         ],
         Paid | Rejected | Cancelled => Vec::new(),
     });
-    Ok(page
-        .card(Card::titled("items", Words("By deal", "По сделкам")).table(items))
-        .card(history::of(r, tx, &it.meta, &[]).await?))
+    Ok(page.card(Card::titled("items", words!("by-deal")).table(items)).card(history::of(r, tx, &it.meta, &[]).await?))
 }
 
 pub async fn form(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
@@ -241,13 +225,9 @@ pub async fn form(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
         row![lists::pick(&it.meta, it.deal_id, is_ticked), it.deal(r), it.recipient_id, it.amount]
     };
     let card = lists::draft_form(r, old.as_ref().map(|it| &it.meta))
-        .note(Words(
-            "These are the shares whose money has come, and which no order holds.",
-            "Здесь суммы, по которым поступили деньги и которых нет в других ведомостях.",
-        ))
+        .note(words!("these-are-shares-whose-money"))
         .table(Table::new([TICK, DEAL, RECIPIENT, AMOUNT], all.iter().enumerate().map(row)));
-    Ok(Page::new(if old.is_some() { Words("Edit the order", "Изменение ведомости") } else { NEW })
-        .card(card.with_ticks(r)))
+    Ok(Page::new(if old.is_some() { words!("edit-order") } else { NEW }).card(card.with_ticks(r)))
 }
 
 async fn given(r: &CabinetRequest, work: &mut Work<'_>) -> Result<GivenItems> {
@@ -260,7 +240,7 @@ async fn given(r: &CabinetRequest, work: &mut Work<'_>) -> Result<GivenItems> {
 
 async fn saved(r: &CabinetRequest, work: &mut Work<'_>, id: Uuid) -> Result<Outcome> {
     let it: Order = r.own::<Order>(id).read(work.reading()).await?;
-    Ok(Outcome::done(worded!("The draft is saved, for {}.", "Черновик на {} сохранён.", it.amount)))
+    Ok(Outcome::done(phrase!("draft-is-saved-for", amount = it.amount)))
 }
 
 pub async fn create(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
@@ -278,10 +258,9 @@ pub async fn save(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
 pub async fn approve(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
     orders::approve(work, &r.target::<Order>()?).await?;
     let it: Order = r.read(work.reading()).await?;
-    let card =
-        by_recipient(&it).note(Words("It can then no longer be edited.", "После этого изменить её будет нельзя."));
-    Ok(Outcome::done(worded!("Approved: {} is to be paid.", "Утверждено к выплате: {}.", it.amount)).after_asking(
-        Words("Approve this order?", "Утвердить ведомость?"),
+    let card = by_recipient(&it).note(words!("it-can-then-no-longer"));
+    Ok(Outcome::done(phrase!("approved-is-to-be-paid", amount = it.amount)).after_asking(
+        words!("approve-this-order-question"),
         APPROVE,
         card,
     ))
@@ -291,20 +270,10 @@ pub async fn pay(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
     orders::mark_paid(work, &r.target::<Order>()?, &Payment { paid_at: r.moment("paidAt", None)? }).await?;
     let it: Order = r.read(work.reading()).await?;
     let (paid_on, made_on) = (it.paid_at.map(|at| at.day()), it.meta.created_at.day());
-    let too_early = paid_on.filter(|day| *day < made_on).map(|day| {
-        worded!(
-            "Check the date: {} is before the order was made, on {}.",
-            "Проверьте дату: {} — раньше, чем создана ведомость ({}).",
-            day,
-            made_on
-        )
-    });
-    let card = by_recipient(&it).note(Words(
-        "Do this only once the bank has paid. These sums leave the balances, and only PIN can undo that.",
-        "Делайте это только после платежа в банке. Суммы спишутся с балансов, и отменить это сможет только PIN.",
-    ));
-    Ok(Outcome::done(worded!("Marked as paid: {}.", "Выплата отмечена: {}.", it.amount))
-        .after_asking(Words("Mark this order as paid?", "Отметить выплату по ведомости?"), PAY, card)
+    let too_early = paid_on.filter(|day| *day < made_on).map(|day| phrase!("check-date", day, made_on));
+    let card = by_recipient(&it).note(words!("do-this-only-once-bank-has"));
+    Ok(Outcome::done(phrase!("marked-as-paid", amount = it.amount))
+        .after_asking(words!("mark-this-order-as-paid-question"), PAY, card)
         .warning(too_early)
         .warning(twice_warning(work.reading(), &it).await?)
         .warning(held_warning(&it, &shares(r, work.reading(), Some(&it), false).await?)))
@@ -312,10 +281,9 @@ pub async fn pay(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
 
 pub async fn reject(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
     orders::reject(work, &r.target::<Order>()?, &r.because()).await?;
-    let card = by_recipient(&r.read(work.reading()).await?)
-        .note(Words("Make sure that the bank has not paid it.", "Убедитесь, что банк её не исполнил."));
-    Ok(Outcome::done(worded!("The order is rejected.", "Ведомость отклонена.")).after_asking(
-        Words("Reject this order?", "Отклонить ведомость?"),
+    let card = by_recipient(&r.read(work.reading()).await?).note(words!("make-sure-that-bank-has-not-paid"));
+    Ok(Outcome::done(phrase!("order-is-rejected")).after_asking(
+        words!("reject-this-order-question"),
         REJECT,
         card.note(FREED),
     ))
@@ -324,5 +292,5 @@ pub async fn reject(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> 
 pub async fn cancel(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
     orders::cancel(work, &r.target::<Order>()?).await?;
     let card = by_recipient(&r.read(work.reading()).await?).note(FREED);
-    Ok(Outcome::done(worded!("The draft is cancelled.", "Черновик отменён.")).after_asking(CANCEL_IT, CANCEL, card))
+    Ok(Outcome::done(phrase!("draft-is-cancelled")).after_asking(CANCEL_IT, CANCEL, card))
 }

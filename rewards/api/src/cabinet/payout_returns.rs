@@ -1,28 +1,20 @@
 //! Payments of an order that have come back, or were never made.
 
-use kernel_sheets::Words;
+use kernel_pages::{Button, Card, Field, Page, Table, Value, row};
 use kernel_store::ReadTx;
+use kernel_values::{Words, phrase, words};
 use rewards_domain::{
     given::{self, Time},
     order::{Item, Order},
     payout_return::{GivenReturn, PayoutReturn},
     receipt::ITEMS_MAX,
+    term,
 };
 use rewards_service::{Result, Target, Work, orders};
 
-use super::{
-    cell::Cell,
-    field::Field,
-    lists::PICK,
-    orders::{RECIPIENT, deals_of},
-    page::{Button, Card, Page, Table},
-    request::CabinetRequest,
-    steps::Outcome,
-    wording::*,
-};
+use super::{lists::PICK, orders::deals_of, request::CabinetRequest, steps::Outcome, typed, wording::*};
 
-pub const CAME_BACK: Words = Words("A payment came back", "Платёж вернулся");
-const RECORD: Words = Words("Record the return", "Отметить возврат");
+const RECORD: Words = words!("record-return");
 const BY_THE_BANK: &str = "ReturnedByTheBank";
 const BY_MISTAKE: &str = "MarkedByMistake";
 
@@ -30,12 +22,13 @@ pub async fn form(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let order: Order = r.read(tx).await?;
     let deals = deals_of(r, tx, &order).await?;
     let row = |item: &Item| {
-        let tick = Field::tick(format!("{PICK}{}", item.id), true, order.items.len() == 1).called(item.recipient_id);
-        row![tick, deals.get(&item.share_id).cloned(), item.recipient_id, item.amount]
+        let tick =
+            Field::row_tick(format!("{PICK}{}", item.id), true, order.items.len() == 1).called(item.recipient_id);
+        row![tick, deals.get(&item.share_id).cloned().unwrap_or_default(), item.recipient_id, item.amount]
     };
     let standing = order.items.iter().filter(|item| item.return_id.is_none());
     let card = Card::new("draft")
-        .field(Field::one_of("cause", None::<&str>, [BY_THE_BANK, BY_MISTAKE]).or(CHOOSE).required())
+        .field(one_of("cause", None::<&str>, [BY_THE_BANK, BY_MISTAKE]).or(CHOOSE).required())
         .field(Field::day("returnedAt", Some(kernel_values::now().day())))
         .field(Field::reason())
         .table(Table::new([TICK, DEAL, RECIPIENT, AMOUNT], standing.map(row)))
@@ -45,7 +38,7 @@ pub async fn form(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
 
 pub async fn record(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
     let (new, order) = (r.new_entity()?, r.read::<Order>(work.reading()).await?);
-    let is_cash = r.needed("cause", CabinetRequest::text)? != BY_MISTAKE;
+    let is_cash = r.needed("cause", typed::any_text)? != BY_MISTAKE;
     let returned_at: Option<Time> = is_cash.then(|| r.moment("returnedAt", None)).transpose()?;
     let item_ids = r.ticked(PICK);
     given::list("accrualIds", &item_ids, ITEMS_MAX)?;
@@ -57,18 +50,16 @@ pub async fn record(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> 
     let order: Order = r.read(work.reading()).await?;
     let deals = deals_of(r, work.reading(), &order).await?;
     let returned = order.items.iter().filter(|item| item.return_id == Some(new.id));
-    let rows =
-        returned.map(|item| row![deals.get(&item.share_id).cloned(), item.recipient_id, item.withheld, item.amount]);
-    let total = row![TOTAL, Cell::default(), Cell::default(), it.amount];
+    let rows = returned.map(|item| {
+        row![deals.get(&item.share_id).cloned().unwrap_or_default(), item.recipient_id, item.withheld, item.amount]
+    });
+    let total = row![TOTAL, Value::default(), Value::default(), it.amount];
     let card = Card::new("about")
-        .fact(Words("What happened", "Что произошло"), Cell::named(if is_cash { BY_THE_BANK } else { BY_MISTAKE }))
+        .fact(words!("what-happened"), term(if is_cash { BY_THE_BANK } else { BY_MISTAKE }))
         .fact(DAY, it.returned_at.or(order.paid_at).map(|at| at.day()))
         .fact(REASON, it.reason)
-        .note(Words(
-            "These sums return to the balances, and the shares can go into a new order.",
-            "Суммы вернутся на балансы, и их можно будет включить в новую ведомость.",
-        ))
+        .note(words!("these-sums-return-to-balances-and"))
         .table(Table::new([DEAL, RECIPIENT, WITHHELD, AMOUNT], rows).total(total));
-    let said = worded!("Returned: {}.", "Возврат отмечен: {}.", it.amount);
-    Ok(Outcome::done(said).after_asking(Words("Record this return?", "Отметить возврат платежа?"), RECORD, card))
+    let said = phrase!("returned-amount", amount = it.amount);
+    Ok(Outcome::done(said).after_asking(words!("record-this-return-question"), RECORD, card))
 }

@@ -1,7 +1,8 @@
 //! Developers' payments.
 
-use kernel_sheets::Words;
+use kernel_pages::{Button, Card, Field, Page, Table, Value, row};
 use kernel_store::ReadTx;
+use kernel_values::{Cell, Words, phrase, text, words};
 use rewards_domain::{
     Kopecks,
     accrual::Accrual,
@@ -16,21 +17,19 @@ use rewards_storage::{self as storage, Filter, summaries};
 use uuid::Uuid;
 
 use super::{
-    cell::Cell,
     compensations::NEVER_CAME,
-    field::Field,
     history,
     lists::{self, PICK},
-    page::{Button, Card, Page, Table},
     request::{CabinetRequest, Owned},
     steps::Outcome,
+    typed,
     wording::*,
 };
 
-const REGISTER: Words = Words("Register", "Зарегистрировать");
-const PAYMENT: Words = Words("The payment", "Платёж");
-const RECEIVED_ON: Words = Words("Received on", "Дата поступления");
-const KEPT_OUT: Words = Words("Compensations kept out", "Зачтённые компенсации");
+const REGISTER: Words = words!("register");
+const PAYMENT: Words = words!("payment");
+const RECEIVED_ON: Words = words!("received-on");
+const KEPT_OUT: Words = words!("compensations-kept-out");
 const NETTED: &str = "netted-";
 
 impl Owned for Receipt {
@@ -48,53 +47,48 @@ struct Sums {
 
 fn with_sums(page: Page, payment: Option<Kopecks>, Sums { accruals, netted }: Sums) -> Page {
     let difference = payment.map(|payment| match payment.0 - accruals + netted {
-        0 => Cell::from(Words("None: the sums agree", "Нет, суммы сходятся")),
+        0 => Cell::from(words!("none-sums-agree")),
         difference => Kopecks(difference).into(),
     });
-    let page = page.tile(PAYMENT, payment).tile(Words("Its accruals", "Начисления"), Kopecks(accruals));
+    let page = page.tile(PAYMENT, payment).tile(words!("its-accruals"), Kopecks(accruals));
     let page = if netted == 0 { page } else { page.tile(KEPT_OUT, Kopecks(-netted)) };
-    page.tile(Words("Difference", "Разница"), difference)
+    page.tile(words!("difference"), difference)
 }
 
 const COLUMNS: [Words; 4] = [DEAL, COMPLETED, AGENCY, GROSS];
 
-fn columns(r: &CabinetRequest, it: &Accrual) -> Vec<Cell> {
-    let deal = Cell::link(it.parties.deal_id, r.at(format_args!("accruals/{}", it.meta.id)));
+fn columns(r: &CabinetRequest, it: &Accrual) -> Vec<Value> {
+    let deal = Value::link(it.parties.deal_id, r.at(format_args!("accruals/{}", it.meta.id)));
     row![deal, it.parties.completed_at.day(), it.parties.agency_id, it.amount]
 }
 
-fn netted_columns(r: &CabinetRequest, it: &Compensation) -> Vec<Cell> {
-    let deal = worded!("Compensation on {}", "Компенсация по {}", it.deal_id);
-    let deal = Cell::link(deal, r.at(format_args!("compensations/{}", it.meta.id)));
-    row![deal, Cell::default(), it.agency_id, Kopecks(-it.taken_back.amount.0)]
+fn netted_columns(r: &CabinetRequest, it: &Compensation) -> Vec<Value> {
+    let deal = phrase!("compensation-on", deal_id = it.deal_id);
+    let deal = Value::link(deal, r.at(format_args!("compensations/{}", it.meta.id)));
+    row![deal, Value::default(), it.agency_id, Kopecks(-it.taken_back.amount.0)]
 }
 
 pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
-    let start = |id| {
-        Cell::link(Words("Make a receipt", "Оформить поступление"), format!("{}?developerCompanyId={id}", r.to("new")))
-    };
+    let start = |id| Value::link(words!("make-receipt"), format!("{}?developerCompanyId={id}", r.to("new")));
     let awaited =
         summaries::awaiting_receipt(tx).await?.into_iter().map(|(id, count, sum)| row![id, count, sum, start(id)]);
-    let awaited =
-        Card::titled("awaited", Words("Confirmed, and in no receipt", "Подтверждено и не входит в поступления"))
-            .table(Table::new([DEVELOPER, ACCRUALS, GROSS, Words("", "")], awaited));
+    let awaited = Card::titled("awaited", words!("confirmed-and-in-no-receipt"))
+        .table(Table::new([DEVELOPER, ACCRUALS, GROSS, words!("text")], awaited));
     let (found, next) = lists::page::<Receipt>(r, tx, &Filter::all()).await?;
     let row = |it: &Receipt| {
-        let number = Cell::link(&*it.number, r.of(it.meta.id));
+        let number = Value::link(&*it.number, r.of(it.meta.id));
         row![
             number,
             it.received_at.day(),
-            Cell::status(it.status),
+            status_badge(it.status),
             it.developer_id,
             it.payment_reference.clone(),
             it.amount
         ]
     };
-    let table = Table::new(
-        [Words("Number", "Номер"), RECEIVED_ON, STATUS, DEVELOPER, REFERENCE, AMOUNT],
-        found.iter().map(row),
-    );
-    let title = Words("Receipts", "Поступления");
+    let table =
+        Table::new([words!("number"), RECEIVED_ON, STATUS, DEVELOPER, REFERENCE, AMOUNT], found.iter().map(row));
+    let title = words!("receipts");
     Ok(Page::new(title).card(awaited).card(Card::titled("list", title).table(table).link(next)))
 }
 
@@ -119,18 +113,13 @@ pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let is_draft = it.status == Draft;
     let agrees = it.amount.0 == sums.accruals - sums.netted && !accruals.is_empty();
     let voided = Some(rewards_storage::receipts::voided(tx, it.meta.id).await?).filter(|sum| *sum > Kopecks::ZERO);
-    let voided = voided
-        .filter(|_| it.status == Registered)
-        .map(|sum| worded!("Of this payment, {} never came.", "Из этого платежа не поступило {}.", sum));
+    let voided = voided.filter(|_| it.status == Registered).map(|sum| phrase!("of-this-payment-never-came", sum));
     let rows = accruals.iter().map(|it| columns(r, it)).chain(netted.iter().map(|it| netted_columns(r, it)));
-    let hint = Words("To take a deal’s money back, open the deal.", "Чтобы вернуть деньги по сделке, откройте её.");
-    let mut status = Card::action("status", STATUS, &it.meta);
+    let hint = words!("to-take-deals-money-back");
+    let mut status = action_card("status", STATUS, &it.meta);
     status.buttons.extend(agrees.then(|| Button::new(REGISTER, r.to("register"))));
-    let differs = Words(
-        "It can be registered only when the payment is exactly the sum of its accruals, less its compensations.",
-        "Зарегистрировать поступление можно, только когда платёж в точности равен сумме начислений за вычетом компенсаций.",
-    );
-    let page = Page::new(worded!("Receipt {}", "Поступление {}", &*it.number)).in_status(it.status);
+    let differs = words!("it-can-be-registered-only");
+    let page = Page::new(phrase!("receipt-number", number = &*it.number)).status(status_badge(it.status));
     Ok(with_sums(page, Some(it.amount), sums)
         .link((it.status == Registered).then(|| Button::link(NEVER_CAME, r.to("never-came"))))
         .warning(voided)
@@ -145,8 +134,7 @@ pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
 pub async fn form(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let old = if r.id.is_some() { Some(r.read::<Receipt>(tx).await?) } else { None };
     let (it, ids) = (old.as_ref(), old.as_ref().map_or(&[][..], |it| &it.accrual_ids));
-    let developer_id =
-        it.map_or_else(|| r.needed("developerCompanyId", CabinetRequest::guid), |it| Ok(it.developer_id))?;
+    let developer_id = it.map_or_else(|| r.needed("developerCompanyId", text::guid), |it| Ok(it.developer_id))?;
     let mut all: Vec<Accrual> = storage::some(tx, ids).await?;
     all.extend(
         storage::oldest(
@@ -164,15 +152,14 @@ pub async fn form(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let ticked =
         all.iter().zip(&ticks).filter(|(_, tick)| tick.field.as_ref().is_some_and(|field| field.is_ticked(r, "draft")));
     // The payment is never filled in from the accruals: it is the bank's figure that they are checked against.
-    let amount = Field::rubles("amount", it.map(|it| it.amount))
-        .called(Words("Amount in the bank statement", "Сумма по выписке банка"));
+    let amount = Field::rubles("amount", it.map(|it| it.amount)).called(words!("amount-in-bank-statement"));
     let payment = kernel_sheets::sheet::read_amount(&amount.value(r, "draft")).ok();
-    let title = worded!("A payment from {}", "Платёж: {}", developer_id);
+    let title = phrase!("payment-from", developer_id);
     let mut sums = Sums { accruals: ticked.map(|(it, _)| it.amount.0).sum(), netted: 0 };
     let mut rows = Vec::new();
     for (compensation, is_in_it) in nettable(tx, it, developer_id).await? {
         let tick =
-            Field::tick(format!("{NETTED}{}", compensation.meta.id), true, is_in_it).called(compensation.deal_id);
+            Field::row_tick(format!("{NETTED}{}", compensation.meta.id), true, is_in_it).called(compensation.deal_id);
         sums.netted += if tick.is_ticked(r, "draft") { compensation.taken_back.amount.0 } else { 0 };
         rows.push([row![tick], netted_columns(r, &compensation)].concat());
     }
@@ -184,7 +171,7 @@ pub async fn form(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
         .field(Field::day("receivedAt", Some(it.map_or(kernel_values::now(), |it| it.received_at).day())).required())
         .field(Field::text("paymentReference", it.and_then(|it| it.payment_reference.as_ref())))
         .table(Table::new([&[TICK][..], &COLUMNS].concat(), rows))
-        .button(Button::link(Words("Add up", "Пересчитать"), r.afresh()));
+        .button(Button::link(words!("add-up"), r.afresh()));
     Ok(page.card(card.with_ticks(r)))
 }
 
@@ -197,8 +184,8 @@ async fn nettable(tx: &mut ReadTx, draft: Option<&Receipt>, developer_id: Uuid) 
 
 fn given(r: &CabinetRequest, old: Option<&Receipt>) -> Result<GivenReceipt> {
     Ok(GivenReceipt {
-        developer_company_id: r.needed("developerCompanyId", CabinetRequest::guid)?,
-        amount: r.needed("amount", CabinetRequest::rubles)?,
+        developer_company_id: r.needed("developerCompanyId", text::guid)?,
+        amount: r.needed("amount", typed::rubles)?,
         received_at: r.moment("receivedAt", old.map(|it| it.received_at))?,
         payment_reference: r.input.text("paymentReference"),
         accrual_ids: r.ticked(PICK),
@@ -207,10 +194,7 @@ fn given(r: &CabinetRequest, old: Option<&Receipt>) -> Result<GivenReceipt> {
 }
 
 fn saved() -> Outcome {
-    Outcome::done(worded!(
-        "The draft is saved. No money moves until it is registered.",
-        "Черновик сохранён. До регистрации деньги не зачисляются."
-    ))
+    Outcome::done(phrase!("draft-is-saved-no"))
 }
 
 pub async fn create(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
@@ -228,29 +212,16 @@ pub async fn register(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome
     let accruals: Vec<Accrual> = storage::some(work.reading(), &it.accrual_ids).await?;
     let (received_on, last_deal) =
         (it.received_at.day(), accruals.iter().map(|it| it.parties.completed_at.day()).max());
-    let too_early = last_deal.filter(|day| received_on < *day).map(|day| {
-        worded!(
-            "Check the date: {} is before one of its deals was completed, on {}.",
-            "Проверьте дату: {} — раньше, чем завершена одна из сделок ({}).",
-            received_on,
-            day
-        )
-    });
-    let card = about(&it).note(Words(
-        "The money goes to the balances of agents, agencies and PIN. After that, only a compensation can correct it.",
-        "Деньги будут зачислены на балансы агентов, агентств и PIN. После этого исправить поступление можно только компенсацией.",
-    ));
-    Ok(Outcome::done(worded!("Registered: {} has come.", "Поступление на {} зарегистрировано.", it.amount))
-        .after_asking(Words("Register this receipt?", "Зарегистрировать поступление?"), REGISTER, card)
+    let too_early = last_deal.filter(|day| received_on < *day).map(|day| phrase!("check-date-is", received_on, day));
+    let card = about(&it).note(words!("money-goes-to-balances-of-agents"));
+    Ok(Outcome::done(phrase!("registered-has-come", amount = it.amount))
+        .after_asking(words!("register-this-receipt-question"), REGISTER, card)
         .warning(too_early))
 }
 
 pub async fn cancel(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
     receipts::cancel(work, &r.target::<Receipt>()?).await?;
-    let freed = Words(
-        "Its accruals can then go into another receipt.",
-        "После этого начисления можно включить в другое поступление.",
-    );
+    let freed = words!("its-accruals-can-then-go");
     let card = about(&r.read(work.reading()).await?).note(freed);
-    Ok(Outcome::done(worded!("The draft is cancelled.", "Черновик отменён.")).after_asking(CANCEL_IT, CANCEL, card))
+    Ok(Outcome::done(phrase!("draft-is-cancelled")).after_asking(CANCEL_IT, CANCEL, card))
 }

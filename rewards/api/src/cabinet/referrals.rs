@@ -1,7 +1,8 @@
 //! Referrals, for their partners and for PIN.
 
-use kernel_sheets::Words;
+use kernel_pages::{Button, Card, Field, Page, Table, Value, row};
 use kernel_store::ReadTx;
+use kernel_values::{Words, phrase, text, words};
 use rewards_domain::{
     CancelReason, Kopecks,
     accrual::NewAmount,
@@ -10,26 +11,22 @@ use rewards_domain::{
         Cancellation, Referral,
         ReferralStatus::{self, Approved, Paid, Pending},
     },
+    term,
 };
 use rewards_service::{Result, Work, referrals};
 use rewards_storage::{Filter, directory, summaries};
 
 use super::{
-    arithmetic,
-    cell::Cell,
-    compensations,
-    field::Field,
-    history, lists,
-    page::{Button, Card, Page, Table},
+    arithmetic, compensations, history, lists,
     request::{CabinetRequest, Owned, Role},
     steps::Outcome,
-    withheld,
+    typed, withheld,
     wording::*,
 };
 
-const APPROVE: Words = Words("Approve", "Одобрить");
-const ADJUST: Words = Words("Correct the amount", "Исправить сумму");
-const CANCEL: Words = Words("Cancel the referral", "Отменить начисление");
+const APPROVE: Words = words!("referrals-approve");
+const ADJUST: Words = words!("correct-amount");
+const CANCEL: Words = words!("cancel-referral");
 
 impl Owned for Referral {
     fn of(r: &CabinetRequest) -> Filter {
@@ -38,15 +35,13 @@ impl Owned for Referral {
 }
 
 pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
-    let selected =
-        lists::in_days(r, Referral::of(r).and_if("partner_id", r.optional("partnerUserId", CabinetRequest::guid)?))?;
-    let status = r.optional("status", CabinetRequest::choice)?.map(ReferralStatus::name);
+    let selected = lists::in_days(r, Referral::of(r).and_if("partner_id", r.optional("partnerUserId", text::guid)?))?;
+    let status = r.optional("status", typed::choice)?.map(ReferralStatus::name);
     let (found, next) = lists::page::<Referral>(r, tx, &selected.clone().named("status", status)).await?;
     let sums = summaries::of_referrals(tx, &selected).await?;
     let sum = |status| Kopecks(sums.iter().filter(|sum| sum.status == status).map(|sum| sum.amount.0).sum());
-    let page = Page::new(Words("Referral rewards", "Реферальные начисления"));
-    let page =
-        [Pending, Approved, Paid].into_iter().fold(page, |page, status| page.tile(Cell::named(status), sum(status)));
+    let page = Page::new(words!("referral-rewards"));
+    let page = [Pending, Approved, Paid].into_iter().fold(page, |page, status| page.tile(term(status), sum(status)));
     let (mut fields, is_platform) = (vec![lists::by_status(r, ReferralStatus::ALL)], r.role == Role::Platform);
     if is_platform {
         fields.push(lists::by_party(r, "partnerUserId", directory::partners(tx).await?));
@@ -54,9 +49,9 @@ pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let row = |it @ Referral { meta, basis, .. }: &Referral| {
         let party = if is_platform { basis.partner_id } else { basis.developer_id };
         row![
-            Cell::link(basis.deal_id, r.of(meta.id)),
+            Value::link(basis.deal_id, r.of(meta.id)),
             basis.completed_at.day(),
-            Cell::standing(it.status, it.hold, it.left()),
+            standing_badge(it.status, it.hold, it.left()),
             party,
             it.left()
         ]
@@ -81,52 +76,37 @@ pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let it: Referral = r.read(tx).await?;
     let (price, percent) = (it.basis.basis_amount, it.basis.percent);
     let mut rows = vec![
-        row![Words("Price", "Цена"), Cell::named("FinalPrice"), price],
-        row![Words("Reward", "Вознаграждение"), worded!("{} of the price", "{} от цены", percent), percent.of(price)],
+        row![words!("price"), term("FinalPrice"), price],
+        row![words!("reward"), phrase!("referrals-of-price", percent), percent.of(price)],
     ];
-    rows.extend(it.adjustments.iter().map(|row| row![Cell::named(row.kind), &*row.reason, row.after]));
+    rows.extend(it.adjustments.iter().map(|row| row![term(row.kind), &*row.reason, row.after]));
     if let Some(item) = summaries::approved_item(tx, it.meta.id).await?.filter(|item| item.withheld > Kopecks::ZERO) {
-        rows.push(row![WITHHELD, Words("Towards the partner’s debt", "В счёт долга партнёра"), item.withheld]);
-        rows.push(row![Words("Payment", "К выплате"), Words("The rest", "Остаток"), item.amount]);
+        rows.push(row![WITHHELD, words!("towards-partners-debt"), item.withheld]);
+        rows.push(row![words!("referrals-payment"), words!("rest"), item.amount]);
     }
     let is_free = matches!(it.status, Pending | Approved) && it.order_id.is_none() && it.left() > Kopecks::ZERO;
-    let approve = Card::action("approve", APPROVE, &it.meta)
-        .note(Words(
-            "The deal had no agent, so no receipt will approve this.",
-            "У сделки нет агента, поэтому поступление его не одобрит.",
-        ))
+    let approve = action_card("approve", APPROVE, &it.meta)
+        .note(words!("deal-had-no-agent-so-no-receipt"))
         .field(Field::reason())
         .button(Button::new(APPROVE, r.to("approve")));
-    let adjust = Card::action("adjust", ADJUST, &it.meta)
+    let adjust = action_card("adjust", ADJUST, &it.meta)
         .field(Field::rubles("amount", Some(it.amount)).required())
         .field(Field::reason())
         .button(Button::new(ADJUST, r.to("adjust")));
-    let cancel = Card::action("cancel", CANCEL, &it.meta)
-        .field(Field::one_of(
-            "cancelReason",
-            Some(CancelReason::Manual),
-            [CancelReason::Manual, CancelReason::BondRevoked],
-        ))
+    let cancel = action_card("cancel", CANCEL, &it.meta)
+        .field(one_of("cancelReason", Some(CancelReason::Manual), [CancelReason::Manual, CancelReason::BondRevoked]))
         .field(Field::reason())
         .button(Button::danger(CANCEL, r.to("cancel")));
-    let mut page =
-        Page::new(worded!("Referral on the deal {}", "Реферальное начисление по сделке {}", it.basis.deal_id));
-    page.status = Some(Cell::standing(it.status, it.hold, it.left()));
+    let mut page = Page::new(phrase!("referral-on-deal", deal_id = it.basis.deal_id));
+    page.status = Some(standing_badge(it.status, it.hold, it.left()));
     Ok(page
         .warning(it.hold.map(held))
-        .link(
-            it.replaces_id
-                .map(|id| Button::link(Words("The one that it corrects", "Исправленное начисление"), r.of(id))),
-        )
-        .link(
-            it.order_id.map(|id| {
-                Button::link(Words("Its payout order", "Ведомость выплат"), r.at(format_args!("orders/{id}")))
-            }),
-        )
-        .warning(it.cancel_reason.map(Cell::named))
+        .link(it.replaces_id.map(|id| Button::link(words!("one-that-it-corrects"), r.of(id))))
+        .link(it.order_id.map(|id| Button::link(words!("its-payout-order"), r.at(format_args!("orders/{id}")))))
+        .warning(it.cancel_reason.map(term))
         .warning(
             (it.deal_cancelled && it.cancel_reason.is_none() && it.hold.is_none())
-                .then_some(Cell::named(CancelReason::DealCancelled)),
+                .then_some(term(CancelReason::DealCancelled)),
         )
         .card(about(&it).wide())
         .card(arithmetic::card(rows))
@@ -141,10 +121,10 @@ pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
 pub async fn approve(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
     referrals::approve(work, &r.target::<Referral>()?, &r.because()).await?;
     let it: Referral = r.read(work.reading()).await?;
-    let credited = Words("The sum goes to the partner’s balance.", "Сумма будет зачислена на баланс партнёра.");
+    let credited = words!("sum-goes-to-partners-balance");
     let card = about(&it).fact(AMOUNT, it.amount).fact(REASON, r.because().reason).note(credited);
-    Ok(Outcome::done(worded!("Approved for {}.", "Одобрено на {}.", it.amount)).after_asking(
-        Words("Approve this referral?", "Одобрить начисление?"),
+    Ok(Outcome::done(phrase!("approved-for", amount = it.amount)).after_asking(
+        words!("approve-this-referral-question"),
         APPROVE,
         card,
     ))
@@ -152,35 +132,34 @@ pub async fn approve(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome>
 
 pub async fn adjust(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
     let before: Referral = r.read(work.reading()).await?;
-    let given = NewAmount { amount: r.needed("amount", CabinetRequest::rubles)?, reason: r.because().reason };
+    let given = NewAmount { amount: r.needed("amount", typed::rubles)?, reason: r.because().reason };
     let id = referrals::adjust(work, &r.target::<Referral>()?, &given).await?;
     let it: Referral = r.own::<Referral>(id).read(work.reading()).await?;
     require_change("amount", before.amount, it.amount)?;
-    let replaced = Words(
-        "It is on the partner’s balance, so it is cancelled, and a new one takes its place.",
-        "Сумма уже на балансе партнёра, поэтому начисление будет отменено и заменено новым.",
-    );
+    let replaced = words!("it-is-on-partners-balance");
     let card = about(&it).fact(AMOUNT, changed(before.amount, it.amount)).fact(REASON, given.reason);
-    let mut outcome = Outcome::done(worded!("The referral is now {}.", "Теперь начисление равно {}.", it.amount));
+    let mut outcome = Outcome::done(phrase!("referral-is-now", amount = it.amount));
     outcome.then = Some(id);
     Ok(outcome.after_asking(
-        Words("Correct this referral?", "Исправить начисление?"),
+        words!("correct-this-referral-question"),
         ADJUST,
         card.note((before.status == Approved).then_some(replaced)),
     ))
 }
 
 pub async fn cancel(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
-    let given =
-        Cancellation { reason: r.because().reason, cancel_reason: r.optional("cancelReason", CabinetRequest::choice)? };
+    let given = Cancellation { reason: r.because().reason, cancel_reason: r.optional("cancelReason", typed::choice)? };
     let it: Referral = r.read(work.reading()).await?;
     referrals::cancel(work, &r.target::<Referral>()?, &given).await?;
-    let debited = Words("The sum leaves the partner’s balance.", "Сумма будет списана с баланса партнёра.");
+    let debited = words!("sum-leaves-partners-balance");
     let card = about(&it)
         .fact(AMOUNT, it.amount)
         .fact(REASON, given.reason)
         .note((it.status == Approved).then_some(debited))
         .note(FOR_GOOD);
-    Ok(Outcome::done(worded!("Cancelled: {} will not be paid.", "Отменено: {} выплачено не будет.", it.amount))
-        .after_asking(Words("Cancel this referral?", "Отменить начисление?"), CANCEL, card))
+    Ok(Outcome::done(phrase!("cancelled-will-not-be-paid", amount = it.amount)).after_asking(
+        words!("cancel-this-referral-question"),
+        CANCEL,
+        card,
+    ))
 }

@@ -1,6 +1,7 @@
 //! What a step that prices deals again is about to cancel and to make.
 
-use kernel_sheets::Words;
+use kernel_pages::{Card, Table, Value, row};
+use kernel_values::{phrase, words};
 use rewards_domain::{
     Event,
     accrual::{Accrual, AccrualStatus},
@@ -8,22 +9,18 @@ use rewards_domain::{
 };
 use rewards_service::Work;
 
-use super::{
-    cell::Cell,
-    page::{Card, Table},
-    wording::*,
-};
+use super::wording::*;
 
 const ROWS_MAX: usize = 200;
 
 pub fn changes(work: &Work<'_>) -> Card {
-    let (cancelled, made) = (Words("Is cancelled", "Отменяется"), Words("Is made", "Создаётся"));
+    let (cancelled, made) = (words!("is-cancelled"), words!("is-made"));
     let row = |event: &Event| {
         let of_accrual = |it: &Accrual, what| {
             row![it.parties.deal_id, what, COMMISSION, it.parties.agent_id, it.pricing.fee, it.amount]
         };
         let of_referral = |it: &Referral, what| {
-            row![it.basis.deal_id, what, REFERRAL, it.basis.partner_id, Cell::default(), it.amount]
+            row![it.basis.deal_id, what, REFERRAL, it.basis.partner_id, Value::default(), it.amount]
         };
         match event {
             Event::AccrualCreated(it) => Some(of_accrual(it, made)),
@@ -46,8 +43,8 @@ pub fn changes(work: &Work<'_>) -> Card {
     let mut rows: Vec<_> = work.events().filter_map(row).collect();
     let more = rows.len().saturating_sub(ROWS_MAX);
     rows.truncate(ROWS_MAX);
-    let headings = [DEAL, Words("What happens", "Что произойдёт"), Words("What", "Что"), WHOSE, FEE, AMOUNT];
+    let headings = [DEAL, words!("what-happens"), words!("what"), WHOSE, FEE, AMOUNT];
     Card::new("about")
         .table(Table::new(headings, rows))
-        .note((more > 0).then(|| worded!("Rows that are not shown: {}.", "Не показано строк: {}.", more)))
+        .note((more > 0).then(|| phrase!("rows-that-are-not-shown", more)))
 }

@@ -1,14 +1,23 @@
 //! A request that is allowed.
 
-use axum::{extract::FromRequestParts, http::request::Parts, response::Response};
+use axum::{
+    extract::FromRequestParts,
+    http::request::Parts,
+    response::{IntoResponse, Response},
+};
 use kernel_http::problem::Problem;
-use kernel_pages::{PageRequest, with};
+use kernel_pages::PageRequest;
 use kernel_store::ReadTx;
+use kernel_values::{Phrase, text};
+use rewards_domain::{Code, Refusal};
 use rewards_service::{Author, New, Result, Target};
 use rewards_storage::{Entity, Filter};
 use uuid::Uuid;
 
-use super::{CABINET, Cabinet, map};
+use super::{
+    map::{self, CABINET},
+    state::Cabinet,
+};
 use crate::SERVICE;
 
 kernel_values::named_enum! {
@@ -22,7 +31,7 @@ kernel_values::named_enum! {
 }
 
 pub struct CabinetRequest {
-    pub f: PageRequest,
+    pub request: PageRequest,
     pub(super) cabinet: Cabinet,
     pub role: Role,
     /// The user or the company that it acts for.
@@ -35,7 +44,7 @@ impl std::ops::Deref for CabinetRequest {
     type Target = PageRequest;
 
     fn deref(&self) -> &PageRequest {
-        &self.f
+        &self.request
     }
 }
 
@@ -43,13 +52,12 @@ impl FromRequestParts<Cabinet> for CabinetRequest {
     type Rejection = Response;
 
     async fn from_request_parts(parts: &mut Parts, cabinet: &Cabinet) -> Result<Self, Response> {
+        let request = PageRequest::from_request_parts(parts, cabinet).await.map_err(IntoResponse::into_response)?;
         let admit = || {
-            let f: PageRequest =
-                parts.extensions.get().cloned().ok_or_else(|| Problem::internal("a page is outside the gate"))?;
-            let party = cabinet.map.party(f.signed_in()?, f.path())?;
-            let role = map::parts(f.path()).next().unwrap_or_default().parse().map_err(Problem::internal)?;
-            let id = map::parts(f.path()).find_map(|part| Uuid::try_parse(part).ok());
-            Ok(Self { f, cabinet: cabinet.clone(), role, party, id })
+            let party = cabinet.map.party(request.signed_in()?, request.path())?;
+            let role = map::parts(request.path()).next().unwrap_or_default().parse().map_err(Problem::internal)?;
+            let id = map::parts(request.path()).find_map(|part| Uuid::try_parse(part).ok());
+            Ok(Self { request, cabinet: cabinet.clone(), role, party, id })
         };
         admit().map_err(|problem: Problem| problem.response(SERVICE))
     }
@@ -61,6 +69,15 @@ pub trait Owned: Entity {
 }
 
 impl CabinetRequest {
+    /// A fault is refused as the domain refuses one.
+    pub fn optional<T>(&self, name: &str, read: impl Fn(&str) -> Result<T, Phrase>) -> Result<Option<T>, Refusal> {
+        self.request.optional(name, read).map_err(|fault| Code::InvalidValue.because(fault))
+    }
+
+    pub fn needed<T>(&self, name: &str, read: impl Fn(&str) -> Result<T, Phrase>) -> Result<T, Refusal> {
+        self.request.needed(name, read).map_err(|fault| Code::InvalidValue.because(fault))
+    }
+
     pub fn may_use(&self, address: &str) -> bool {
         self.caller.as_ref().is_some_and(|caller| self.cabinet.map.party(caller, address).is_ok())
     }
@@ -85,24 +102,19 @@ impl CabinetRequest {
         format!("{}/{id}", self.section())
     }
 
-    /// This page, without what has been typed or said.
-    pub fn afresh(&self) -> String {
-        with(&self.here, "draft", "")
-    }
-
     pub fn author(&self) -> Author {
         Author { actor: self.user().into(), traceparent: None }
     }
 
     /// What is made takes the id of its form.
     pub fn new_entity(&self) -> Result<New> {
-        Ok(New { id: self.needed("once", Self::guid)?, company_id: self.party, has_own_id: true })
+        Ok(New { id: self.needed("once", text::guid)?, company_id: self.party, has_own_id: true })
     }
 
     /// The entity of the address, at the version that its form has shown.
     pub fn target<T: Owned>(&self) -> Result<Target> {
         Ok(Target {
-            expected_version: Some(self.needed("version", Self::whole)?),
+            expected_version: Some(self.needed("version", text::whole)?),
             ..self.own::<T>(self.id.unwrap_or_default())
         })
     }
@@ -117,7 +129,7 @@ impl CabinetRequest {
 
     /// What a form starts from: the entity that it edits or copies.
     pub async fn original<T: Owned>(&self, tx: &mut ReadTx) -> Result<Option<T>> {
-        match self.id.or(self.optional("copy", Self::guid)?) {
+        match self.id.or(self.optional("copy", text::guid)?) {
             Some(id) => self.own::<T>(id).read(tx).await.map(Some),
             None => Ok(None),
         }

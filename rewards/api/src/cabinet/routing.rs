@@ -6,20 +6,25 @@ use axum::{
     routing::{MethodRouter, get, post},
 };
 use kernel_http::server::apart;
-use kernel_pages::Draft;
-use kernel_sheets::Words;
+use kernel_pages::{Page, asking_first};
 use kernel_store::{Database, ReadTx};
+use kernel_values::Words;
 use rewards_service::Work;
 use uuid::Uuid;
 
 use super::{
-    CABINET, Cabinet,
-    map::Map,
-    page::Page,
+    map::{CABINET, Map},
     request::CabinetRequest,
+    state::Cabinet,
     steps::{self, Outcome},
 };
-use crate::{SERVICE, access::AnyOf, collection::Shared, error::Result, routing::CALL_TIME_MAX};
+use crate::{
+    SERVICE,
+    access::{AnyOf, Permissions},
+    collection::Shared,
+    error::Result,
+    routing::CALL_TIME_MAX,
+};
 
 type Done<T> = rewards_service::Result<T>;
 
@@ -27,7 +32,11 @@ pub struct Screens {
     pub router: Router<Cabinet>,
     pub map: Map,
     section: &'static str,
-    any_of: AnyOf,
+    /// The section's collection in the API.
+    collection: &'static str,
+    of_routes: Permissions,
+    /// In place of those of the collection's routes.
+    any_of: Option<AnyOf>,
 }
 
 async fn answer(
@@ -37,26 +46,27 @@ async fn answer(
     apart(CALL_TIME_MAX, async move || handler(r).await).await.unwrap_or_else(|error| error.0.response(SERVICE))
 }
 
-/// Shows the same page again, with what has been typed.
-async fn keep(r: CabinetRequest) -> Response {
-    r.go_on(&r.here, Draft { input: r.input.clone(), notice: None })
-}
-
 impl Screens {
-    pub fn new(platform_id: Option<Uuid>) -> Self {
-        Self { router: Router::new(), map: Map { platform_id, ..Map::default() }, section: "", any_of: &[] }
+    pub fn new(platform_id: Option<Uuid>, of_routes: Permissions) -> Self {
+        let map = Map { platform_id, ..Map::default() };
+        Self { router: Router::new(), map, section: "", collection: "", of_routes, any_of: None }
     }
 
-    /// Starts an entry of the menu.
-    pub fn section(&mut self, path: &'static str, name: Words, any_of: AnyOf) -> &mut Self {
+    /// Starts an entry of the menu. Each of its addresses needs the permission of its route in that collection.
+    pub fn section(&mut self, path: &'static str, name: Words, collection: &'static str) -> &mut Self {
         self.map.sections.push((path, name));
-        self.section = path;
-        self.for_those_who(any_of)
+        (self.section, self.collection, self.any_of) = (path, collection, None);
+        self
     }
 
-    /// Holds for the addresses that follow.
+    /// The section's other addresses need the permission of this route.
+    pub fn like(&mut self, route: &str) -> &mut Self {
+        self.for_those_who(self.of_routes[route])
+    }
+
+    /// For addresses that the API has no route for.
     pub fn for_those_who(&mut self, any_of: AnyOf) -> &mut Self {
-        self.any_of = any_of;
+        self.any_of = Some(any_of);
         self
     }
 
@@ -71,13 +81,14 @@ impl Screens {
     ) -> &mut Self {
         let show = async move |r: CabinetRequest| {
             // So that Back leads to the same form, which can be sent only once.
-            if r.path().ends_with("/new") && !r.input.has("once") {
+            if r.path().ends_with("/new") && r.once.is_none() {
                 return Ok(Redirect::to(&r.here_with("once", Uuid::new_v4())).into_response());
             }
             let mut tx = r.cabinet.app.service.db.begin_read().await?;
-            show(&r, &mut tx).await?.draw(r, &mut tx).await
+            let page = show(&r, &mut tx).await?;
+            r.draw(page, &mut tx).await
         };
-        self.add(path, get(move |r| answer(r, show)).post(keep))
+        self.add(path, get(move |r| answer(r, show)).post(async |r: CabinetRequest| r.keep()))
     }
 
     pub fn answers(
@@ -97,23 +108,32 @@ impl Screens {
         self.add(path, post(move |r| answer(r, async move |r| steps::take(r, false, act).await)))
     }
 
-    /// A step that asks first. Its form is kept as a draft, a GET shows what it would do, and a second POST does it.
+    /// A step that asks first.
     pub fn asks(
         &mut self,
         path: &str,
         act: impl AsyncFn(&CabinetRequest, &mut Work<'_>) -> Done<Outcome> + Shared,
     ) -> &mut Self {
         let take = move |r, is_trial| answer(r, async move |r| steps::take(r, is_trial, act).await);
-        let send = move |r: CabinetRequest| async move {
-            if r.draft.is_some() { take(r, false).await } else { keep(r).await }
-        };
-        self.add(path, get(move |r| take(r, true)).post(send))
+        self.add(path, asking_first(get(move |r| take(r, true)).post(move |r| take(r, false))))
+    }
+
+    /// The route of the API that does what this address does.
+    fn route_of(&self, path: &str) -> String {
+        let collection = self.collection;
+        match path {
+            "" | "{id}" | "{id}/file" => format!("GET {collection}"),
+            "new" | "create" => format!("POST {collection}"),
+            "{id}/edit" | "{id}/save" => format!("PUT {collection}/{{id}}"),
+            action => format!("POST {collection}/{{id}}/{}", action.trim_start_matches("{id}/")),
+        }
     }
 
     fn add(&mut self, path: &str, handlers: MethodRouter<Cabinet>) -> &mut Self {
         let pattern = format!("{}/{path}", self.section).trim_end_matches('/').to_owned();
         self.router = std::mem::take(&mut self.router).route(&format!("{CABINET}/{pattern}"), handlers);
-        self.map.guards.insert(pattern, self.any_of);
+        let any_of = self.any_of.unwrap_or_else(|| self.of_routes[&self.route_of(path)]);
+        self.map.guards.insert(pattern, any_of);
         self
     }
 }

@@ -1,25 +1,18 @@
 //! Writing a rule.
 
-use kernel_sheets::Words;
+use kernel_pages::{Field, Page, Table, row};
 use kernel_store::ReadTx;
+use kernel_values::{phrase, text, words};
 use rewards_domain::{
     incoming::LayoutKind,
     property::Conditions,
     rule::{Basis, GivenRule, Rule},
+    term,
 };
 use rewards_service::{Result, Work, settings::rules};
 use rewards_storage::directory;
 
-use super::{
-    cell::Cell,
-    field::Field,
-    lists,
-    page::{Page, Table},
-    request::CabinetRequest,
-    steps::Outcome,
-    terms,
-    wording::*,
-};
+use super::{lists, request::CabinetRequest, steps::Outcome, terms, typed, wording::*};
 
 pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let old: Option<Rule> = r.original(tx).await?;
@@ -29,58 +22,47 @@ pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
         let named: Vec<_> =
             it.into_iter().flat_map(Rule::layouts).filter(|(its, _)| *its == kind).map(|(_, id)| id).collect();
         let others = directory::layouts_of(tx, r.party, kind).await?.into_iter().filter(|id| !named.contains(id));
-        let tick = |id| Field::tick(format!("{kind}-{id}"), 1, named.contains(&id)).called(id);
-        layouts.extend(named.iter().copied().chain(others).map(|id| row![tick(id), id, Cell::named(kind)]));
+        let tick = |id| Field::row_tick(format!("{kind}-{id}"), 1, named.contains(&id)).called(id);
+        layouts.extend(named.iter().copied().chain(others).map(|id| row![tick(id), id, term(kind)]));
     }
     let card = lists::draft_form(r, it.map(|it| &it.meta))
         .field(Field::text("name", it.map(|it| &it.name)).required())
         .field(Field::decimal("percent", it.map(|it| it.percent)).required())
-        .field(Field::one_of("basis", Some(it.map_or(Basis::FinalPrice, |it| it.basis)), Basis::ALL))
+        .field(one_of("basis", Some(it.map_or(Basis::FinalPrice, |it| it.basis)), Basis::ALL))
         .field(Field::decimal("priority", it.map(|it| it.priority)).required());
     let card = terms::with_period(card, it.map(|it| it.period))
         .field(Field::text("conditions.propertyTypes", joined(&conditions.property_types)))
         .field(Field::text("conditions.rooms", joined(&conditions.rooms)))
         .field(Field::decimal("conditions.areaFrom", conditions.area_from.map(String::from)))
         .field(Field::decimal("conditions.areaTo", conditions.area_to.map(String::from)))
-        .note(Words(
-            "An empty condition fits any property. A type is the CRM’s own code, such as Apartment. Put commas between several types or numbers of rooms. Of two rules that fit, the higher priority wins.",
-            "Пустое условие подходит любому объекту. Тип — это код из CRM, например Apartment. Несколько типов или чисел комнат пишите через запятую. Из двух подходящих правил применяется то, у которого приоритет выше.",
-        ));
-    let headings = [TICK, Words("Only for these layouts", "Только для этих планировок"), Words("Kind", "Вид")];
+        .note(words!("empty-condition-fits-any-property"));
+    let headings = [TICK, words!("only-for-these-layouts"), words!("kind")];
     let card = if layouts.is_empty() { card } else { card.table(Table::new(headings, layouts)) };
-    Ok(Page::new(if r.id.is_some() {
-        Words("Edit the rule", "Изменение правила")
-    } else {
-        super::rules::NEW
-    })
-    .card(card))
+    Ok(Page::new(if r.id.is_some() { words!("edit-rule") } else { super::rules::NEW }).card(card))
 }
 
 fn given(r: &CabinetRequest, old: Option<&Rule>) -> Result<GivenRule> {
     let layouts = |kind: LayoutKind| Some(r.ticked(&format!("{kind}-"))).filter(|ids| !ids.is_empty());
     Ok(GivenRule {
         name: r.value("name").into(),
-        basis: r.needed("basis", CabinetRequest::choice)?,
-        percent: r.needed("percent", CabinetRequest::decimal)?,
-        priority: r.needed("priority", CabinetRequest::whole)?,
+        basis: r.needed("basis", typed::choice)?,
+        percent: r.needed("percent", typed::decimal)?,
+        priority: r.needed("priority", text::whole)?,
         effective_from: r.period_start(old.map(|it| it.period))?,
         effective_to: r.period_end(old.map(|it| it.period))?,
         conditions: Some(Conditions {
-            property_types: r.optional("conditions.propertyTypes", CabinetRequest::several(CabinetRequest::text))?,
+            property_types: r.optional("conditions.propertyTypes", typed::several(typed::any_text))?,
             layout_ids: layouts(LayoutKind::Layout),
             layout_group_ids: layouts(LayoutKind::LayoutGroup),
-            rooms: r.optional("conditions.rooms", CabinetRequest::several(CabinetRequest::whole))?,
-            area_from: r.optional("conditions.areaFrom", CabinetRequest::decimal)?,
-            area_to: r.optional("conditions.areaTo", CabinetRequest::decimal)?,
+            rooms: r.optional("conditions.rooms", typed::several(text::whole))?,
+            area_from: r.optional("conditions.areaFrom", typed::decimal)?,
+            area_to: r.optional("conditions.areaTo", typed::decimal)?,
         }),
     })
 }
 
 fn saved() -> Outcome {
-    Outcome::done(worded!(
-        "The draft is saved. It prices nothing until it is activated.",
-        "Черновик сохранён. Он не применяется, пока не введён в действие."
-    ))
+    Outcome::done(phrase!("draft-is-saved-it"))
 }
 
 pub async fn create(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {

@@ -1,7 +1,8 @@
 //! A developer's rules, and trying one on a property.
 
-use kernel_sheets::Words;
+use kernel_pages::{Button, Card, Field, Page, Table, Value, row};
 use kernel_store::ReadTx;
+use kernel_values::{Cell, Words, phrase, text, words};
 use rewards_domain::{
     NewEnd,
     property::{Conditions, GivenProperty},
@@ -9,25 +10,24 @@ use rewards_domain::{
         Rule,
         RuleStatus::{Active, Archived, Draft, Inactive},
     },
+    term,
 };
 use rewards_service::{Result, Work, quotes, settings::rules};
 use rewards_storage::Filter;
+use uuid::Uuid;
 
 use super::{
-    cell::Cell,
-    field::Field,
     history, lists,
-    page::{Button, Card, Page, Table},
     request::{CabinetRequest, Owned},
     steps::Outcome,
-    terms,
+    terms, typed,
     wording::*,
 };
 
-pub const NEW: Words = Words("New rule", "Новое правило");
-const DEACTIVATE: Words = Words("Deactivate", "Приостановить");
-const PRIORITY: Words = Words("Priority", "Приоритет");
-const PAYS: Words = Words("Pays", "Ставка");
+pub const NEW: Words = words!("new-rule");
+const DEACTIVATE: Words = words!("deactivate");
+const PRIORITY: Words = words!("priority");
+const PAYS: Words = words!("pays");
 
 impl Owned for Rule {
     fn of(r: &CabinetRequest) -> Filter {
@@ -35,49 +35,42 @@ impl Owned for Rule {
     }
 }
 
-fn pays(it: &Rule) -> Cell {
-    worded!("{} · {}", "{} · {}", it.percent, Cell::named(it.basis)).into()
+fn pays(it: &Rule) -> Value {
+    phrase!("percent-basis", percent = it.percent, basis = term(it.basis)).into()
 }
 
 pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let (found, next) = lists::page::<Rule>(r, tx, &Rule::of(r)).await?;
     let row = |it: &Rule| {
-        row![Cell::link(&*it.name, r.of(it.meta.id)), Cell::status(it.status), pays(it), it.period, it.priority]
+        row![Value::link(&*it.name, r.of(it.meta.id)), status_badge(it.status), pays(it), it.period, it.priority]
     };
     let card = Card::new("list")
         .table(Table::new([NAME, STATUS, PAYS, PERIOD, PRIORITY], found.iter().map(row)))
         .link(next)
-        .note(Words(
-            "Of the active rules that fit a deal, the one with the highest priority prices it.",
-            "Из действующих правил, подходящих к сделке, применяется правило с наибольшим приоритетом.",
-        ));
-    Ok(Page::new(Words("Rules", "Правила")).link(Button::new(NEW, r.to("new"))).card(card))
+        .note(words!("of-active-rules-that-fit"));
+    Ok(Page::new(words!("rules")).link(Button::new(NEW, r.to("new"))).card(card))
 }
 
 fn about(it: &Rule) -> Card {
     let Conditions { property_types, layout_ids, layout_group_ids, rooms, area_from, area_to } = &it.conditions;
-    let ids = |ids: &Option<Vec<_>>| joined(ids).map(kernel_sheets::Worded::from);
-    let field = |name| label(name).unwrap_or(NAME);
+    let ids = |ids: &Option<Vec<Uuid>>| ids.as_ref().map(Cell::list);
     Card::new("about")
         .fact(NAME, &*it.name)
         .fact(PAYS, pays(it))
         .fact(PERIOD, it.period)
         .fact(PRIORITY, it.priority)
-        .fact(field("conditions.propertyTypes"), joined(property_types))
-        .fact(field("conditions.rooms"), joined(rooms))
-        .fact(field("conditions.areaFrom"), *area_from)
-        .fact(field("conditions.areaTo"), *area_to)
-        .fact(field("conditions.layoutIds"), ids(layout_ids))
-        .fact(field("conditions.layoutGroupIds"), ids(layout_group_ids))
-        .fact(
-            Words("Fits", "Подходит"),
-            (it.conditions == Conditions::default()).then_some(Words("Any property", "Любому объекту")),
-        )
+        .fact(term("conditions.propertyTypes"), joined(property_types))
+        .fact(term("conditions.rooms"), joined(rooms))
+        .fact(term("conditions.areaFrom"), *area_from)
+        .fact(term("conditions.areaTo"), *area_to)
+        .fact(term("conditions.layoutIds"), ids(layout_ids))
+        .fact(term("conditions.layoutGroupIds"), ids(layout_group_ids))
+        .fact(words!("fits"), (it.conditions == Conditions::default()).then_some(words!("any-property")))
 }
 
 pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let it: Rule = r.read(tx).await?;
-    let mut status = Card::action("status", STATUS, &it.meta);
+    let mut status = action_card("status", STATUS, &it.meta);
     status.buttons = match it.status {
         Draft | Inactive => vec![Button::new(ACTIVATE, r.to("activate")), Button::danger(ARCHIVE, r.to("archive"))],
         Active => vec![Button::link(DEACTIVATE, r.to("deactivate")), Button::danger(ARCHIVE, r.to("archive"))],
@@ -85,7 +78,7 @@ pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     };
     let is_live = it.status != Archived;
     Ok(Page::new(&*it.name)
-        .in_status(it.status)
+        .status(status_badge(it.status))
         .link((it.status == Draft).then(|| Button::link(EDIT, r.to("edit"))))
         .link(Button::link(COPY, format!("{}/new?copy={}", r.section(), it.meta.id)))
         .card(about(&it).wide())
@@ -99,9 +92,9 @@ pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
 async fn trial(r: &CabinetRequest, tx: &mut ReadTx, it: &Rule) -> Result<Card> {
     let Conditions { property_types, layout_ids, layout_group_ids, .. } = &it.conditions;
     let among = |name, ids: &Option<Vec<_>>| {
-        ids.clone().map(|ids| Field::party(name, ids.first().copied(), ids).or(Words("Another", "Другая")))
+        ids.clone().map(|ids| Field::party(name, ids.first().copied(), ids).or(words!("another")))
     };
-    let card = Card::titled("try", Words("Try it on a flat", "Проверить на квартире"))
+    let card = Card::titled("try", words!("try-it-on-flat"))
         .wide()
         .field(
             Field::text(
@@ -117,64 +110,43 @@ async fn trial(r: &CabinetRequest, tx: &mut ReadTx, it: &Rule) -> Result<Card> {
         .field(among("layoutId", layout_ids))
         .field(among("layoutGroupId", layout_group_ids))
         .field(Field::day("at", Some(kernel_values::now().max(it.period.effective_from).day())).required())
-        .button(Button::link(Words("Try", "Проверить"), r.afresh()));
-    if !r.is_submitted() || r.value("form") != "try" {
+        .button(Button::link(words!("try"), r.afresh()));
+    if r.draft.is_none() || r.notice.is_some() || r.value("form") != "try" {
         return Ok(card);
     }
     let property = GivenProperty {
-        property_type: r.needed("propertyType", CabinetRequest::text)?,
-        layout_id: r.optional("layoutId", CabinetRequest::guid)?,
-        layout_group_id: r.optional("layoutGroupId", CabinetRequest::guid)?,
-        rooms: r.optional("rooms", CabinetRequest::whole)?,
-        area_total_m2: r.needed("areaTotalM2", CabinetRequest::decimal)?,
-        base_price: r.needed("basePrice", CabinetRequest::rubles)?,
-        final_price: r.needed("finalPrice", CabinetRequest::rubles)?,
+        property_type: r.needed("propertyType", typed::any_text)?,
+        layout_id: r.optional("layoutId", text::guid)?,
+        layout_group_id: r.optional("layoutGroupId", text::guid)?,
+        rooms: r.optional("rooms", text::whole)?,
+        area_total_m2: r.needed("areaTotalM2", typed::decimal)?,
+        base_price: r.needed("basePrice", typed::rubles)?,
+        final_price: r.needed("finalPrice", typed::rubles)?,
         at: Some(r.moment("at", Some(it.period.effective_from))?),
     };
     let [alone, among_all] = quotes::if_active(tx, it, &property).await?;
     let said = |(pricing, gross): (rewards_domain::pricing::Pricing, _)| {
         let rule = pricing.rule?;
-        let how = worded!(
-            "{}: {} of {}, by “{}”",
-            "{}: {} от {}, по правилу «{}»",
-            Cell::from(gross),
-            rule.percent,
-            pricing.basis_amount,
-            &*rule.name
-        );
-        Some(Cell::link(how, r.of(rule.id)))
+        let how =
+            phrase!("of-by", gross, percent = rule.percent, basis_amount = pricing.basis_amount, name = &*rule.name);
+        Some(Value::link(how, r.of(rule.id)))
     };
-    let [alone, among_all] = [
-        (alone, Words("It does not fit", "Не подходит")),
-        (among_all, Words("No rule fits", "Ни одно правило не подходит")),
-    ]
-    .map(|(quote, none)| quote.and_then(said).unwrap_or(none.into()));
-    Ok(card
-        .fact(Words("By this rule", "По этому правилу"), alone)
-        .fact(Words("With the active rules", "Вместе с действующими"), among_all))
+    let [alone, among_all] = [(alone, words!("it-does-not-fit")), (among_all, words!("no-rule-fits"))]
+        .map(|(quote, none)| quote.and_then(said).unwrap_or(none.into()));
+    Ok(card.fact(words!("by-this-rule"), alone).fact(words!("with-active-rules"), among_all))
 }
 
 pub async fn activate(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
     rules::activate(work, &r.target::<Rule>()?).await?;
-    let card = about(&r.read(work.reading()).await?).note(Words(
-        "It will price the deals that come from now on, and can no longer be edited.",
-        "По нему будут считаться новые сделки, и изменить его будет нельзя.",
-    ));
-    Ok(Outcome::done(worded!("The rule is active.", "Правило действует.")).after_asking(
-        Words("Activate this rule?", "Ввести правило в действие?"),
-        ACTIVATE,
-        card,
-    ))
+    let card = about(&r.read(work.reading()).await?).note(words!("it-will-price-deals-that-come"));
+    Ok(Outcome::done(phrase!("rule-is-active")).after_asking(words!("activate-this-rule-question"), ACTIVATE, card))
 }
 
 pub async fn deactivate(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
     rules::deactivate(work, &r.target::<Rule>()?).await?;
-    let card = about(&r.read(work.reading()).await?).note(Words(
-        "A deal that no other rule fits will earn no commission.",
-        "По сделке, к которой не подойдёт другое правило, комиссия не начислится.",
-    ));
-    Ok(Outcome::done(worded!("The rule no longer prices deals.", "Правило больше не применяется.")).after_asking(
-        Words("Deactivate this rule?", "Приостановить правило?"),
+    let card = about(&r.read(work.reading()).await?).note(words!("deal-that-no-other-rule"));
+    Ok(Outcome::done(phrase!("rule-no-longer-prices-deals")).after_asking(
+        words!("deactivate-this-rule-question"),
         DEACTIVATE,
         card,
     ))
@@ -183,11 +155,7 @@ pub async fn deactivate(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outco
 pub async fn archive(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
     rules::archive(work, &r.target::<Rule>()?).await?;
     let card = about(&r.read(work.reading()).await?).note(FOR_GOOD);
-    Ok(Outcome::done(worded!("The rule is archived.", "Правило перенесено в архив.")).after_asking(
-        Words("Archive this rule?", "Перенести правило в архив?"),
-        ARCHIVE,
-        card,
-    ))
+    Ok(Outcome::done(phrase!("rule-is-archived")).after_asking(words!("archive-this-rule-question"), ARCHIVE, card))
 }
 
 pub async fn end(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {

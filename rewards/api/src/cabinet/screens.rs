@@ -1,12 +1,12 @@
-//! Every address, by who uses it, with the permissions that open it. They are those of the API's routes.
+//! Every address, by who uses it. The permissions that open it are those of its route in the API.
 
-use kernel_sheets::Words;
+use kernel_values::words;
 
 use super::{
     accrual, accruals, compensations, decisions, exports, letters, orders, own, payout_returns, policies, receipts,
     referrals, routing::Screens, rule_form, rules, terms, unpriced,
 };
-use crate::{Permission::*, access::AnyOf};
+use crate::Permission::{AdjustAccruals, ManageAccruals};
 
 pub fn add(screens: &mut Screens) {
     [developer, agency, platform, person].into_iter().for_each(|add| add(screens));
@@ -14,21 +14,18 @@ pub fn add(screens: &mut Screens) {
 
 fn developer(screens: &mut Screens) {
     screens
-        .section("developer/accruals", Words("Accruals", "Начисления"), &[ConfirmAccruals, ManageAccruals])
+        .section("developer/accruals", words!("accruals"), "developer/accruals")
         .list(accruals::list)
         .page("{id}", accrual::show)
-        .for_those_who(&[ConfirmAccruals])
         .asks("confirm", accruals::confirm)
         .asks("{id}/confirm", accrual::confirm)
         .asks("{id}/reject", accrual::reject)
-        .for_those_who(&[ManageAccruals])
         .page("new", accruals::form)
         .asks("create", accruals::create);
     screens
-        .section("developer/rules", Words("Rules", "Правила"), &[ViewRules, ManageRules])
+        .section("developer/rules", words!("rules"), "developer/rules")
         .list(rules::list)
         .page("{id}", rules::show)
-        .for_those_who(&[ManageRules])
         .page("new", rule_form::show)
         .page("{id}/edit", rule_form::show)
         .does("create", rule_form::create)
@@ -38,37 +35,36 @@ fn developer(screens: &mut Screens) {
         .asks("{id}/archive", rules::archive)
         .asks("{id}/end", rules::end);
     screens
-        .section("developer/unpriced", unpriced::UNPRICED, &[ManageAccruals, ManageRules])
+        .section("developer/unpriced", unpriced::UNPRICED, "developer/unpriced-deals")
         .list(unpriced::list)
         .asks("price", unpriced::price);
 }
 
 fn agency(screens: &mut Screens) {
-    screens.section("agency/summary", Words("Summary", "Сводка"), &[ViewAllCommission]).list(accruals::by_agent);
+    screens.section("agency/summary", words!("summary"), "agency/summary").list(accruals::by_agent);
     screens
-        .section("agency/accruals", Words("Commission", "Комиссии"), &[ViewAllCommission])
+        .section("agency/accruals", words!("commission"), "agency/accruals")
         .list(accruals::list)
         .page("{id}", accrual::show)
-        .for_those_who(&[ManagePolicy])
+        .like("POST agency/accruals/{id}/distribution")
         .asks("{id}/split", accrual::split);
-    payout_orders(screens, "agency/orders");
+    payout_orders(screens, "agency/orders", "agency/payout-orders");
     screens
-        .section("agency/policies", Words("Policy", "Политика"), &[ViewPolicy, ManagePolicy])
+        .section("agency/policies", words!("policy"), "agency/policies")
         .list(policies::list)
         .page("{id}", policies::show)
-        .for_those_who(&[ManagePolicy])
         .page("new", policies::form)
         .page("{id}/edit", policies::form)
         .does("create", policies::create)
         .does("{id}/save", policies::save)
         .asks("{id}/activate", policies::activate)
         .asks("{id}/archive", policies::archive);
-    reports(screens, "agency/reports", &[ViewAllCommission]);
+    reports(screens, "agency/reports", "agency/exports");
 }
 
 fn platform(screens: &mut Screens) {
     screens
-        .section("platform/receipts", Words("Receipts", "Поступления"), &[ManageReceipts])
+        .section("platform/receipts", words!("receipts"), "platform/receipts")
         .list(receipts::list)
         .page("{id}", receipts::show)
         .page("new", receipts::form)
@@ -77,20 +73,18 @@ fn platform(screens: &mut Screens) {
         .does("{id}/save", receipts::save)
         .asks("{id}/register", receipts::register)
         .asks("{id}/cancel", receipts::cancel)
+        .like("POST platform/receipts/{id}/register")
         .page("{id}/never-came", compensations::never_came_form)
         .asks("{id}/void", compensations::void_receipt);
+    screens.section("platform/decisions", decisions::DECISIONS, "platform/debts").list(decisions::list);
     screens
-        .section("platform/decisions", decisions::DECISIONS, &[AdjustAccruals, ManageReceipts])
-        .list(decisions::list);
-    screens
-        .section("platform/accruals", Words("Accruals", "Начисления"), &[AdjustAccruals, ManageReceipts])
+        .section("platform/accruals", words!("accruals"), "platform/accruals")
         .list(accruals::list)
         .page("{id}", accrual::show)
-        .for_those_who(&[AdjustAccruals])
         .asks("{id}/adjust", accrual::adjust)
         .asks("{id}/release", accrual::release);
     screens
-        .section("platform/compensations", compensations::COMPENSATIONS, &[AdjustAccruals, ManageReceipts])
+        .section("platform/compensations", compensations::COMPENSATIONS, "platform/compensations")
         .list(compensations::list)
         .page("{id}", compensations::show)
         .asks("create", compensations::create)
@@ -99,34 +93,30 @@ fn platform(screens: &mut Screens) {
         .asks("{id}/cancel", compensations::cancel)
         .asks("{id}/reverse", compensations::reverse);
     screens
-        .section("platform/referrals", Words("Referrals", "Реферальные"), &[ManageAccruals, ManagePayouts])
+        .section("platform/referrals", words!("referrals"), "platform/referral-accruals")
         .list(referrals::list)
         .page("{id}", referrals::show)
-        .for_those_who(&[ManageAccruals])
         .asks("{id}/cancel", referrals::cancel)
-        .for_those_who(&[ManageReceipts])
         .asks("{id}/approve", referrals::approve)
-        .for_those_who(&[AdjustAccruals, ManageRates])
         .asks("{id}/adjust", referrals::adjust);
-    returns(payout_orders(screens, "platform/orders"));
+    returns(payout_orders(screens, "platform/orders", "platform/payout-orders"));
     returns(
         screens
-            .section("platform/agency-orders", orders::OF_AGENCIES, &[ManagePayouts, ApprovePayouts])
+            .section("platform/agency-orders", orders::OF_AGENCIES, "platform/agency-payout-orders")
             .list(orders::list)
             .page("{id}", orders::show),
     );
     screens
-        .section("platform/terms", terms::TERMS, &[ViewTerms, ManageTerms])
+        .section("platform/terms", terms::TERMS, "platform/terms")
         .list(terms::list_terms)
         .page("{id}", terms::show_terms)
-        .for_those_who(&[ManageTerms])
         .page("new", terms::terms_form)
         .asks("create", terms::create_terms)
         .asks("{id}/end", terms::end_terms)
         .asks("{id}/withdraw", terms::withdraw_terms)
         .asks("{id}/reprice", terms::reprice_terms);
     screens
-        .section("platform/rates", terms::RATES, &[ManageRates])
+        .section("platform/rates", terms::RATES, "platform/referral-rates")
         .list(terms::list_rates)
         .page("{id}", terms::show_rate)
         .page("new", terms::rate_form)
@@ -135,60 +125,58 @@ fn platform(screens: &mut Screens) {
         .asks("{id}/withdraw", terms::withdraw_rate)
         .asks("{id}/reprice", terms::reprice_rate);
     screens
-        .section("platform/unpriced", unpriced::UNPRICED, &[ManageAccruals, AdjustAccruals])
+        .section("platform/unpriced", unpriced::UNPRICED, "platform/unpriced-deals")
         .list(unpriced::list)
         .asks("price", unpriced::price);
     screens
-        .section("platform/letters", letters::LETTERS, &[ManageAccruals, AdjustAccruals])
+        .section("platform/letters", letters::LETTERS, "")
+        .for_those_who(&[ManageAccruals, AdjustAccruals])
         .list(letters::list)
         .page("one", letters::show)
         .for_those_who(&[AdjustAccruals])
         .asks("accept", letters::accept)
         .asks("dismiss", letters::dismiss);
-    reports(screens, "platform/reports", &[ManageAccruals]);
+    reports(screens, "platform/reports", "platform/exports");
 }
 
 fn person(screens: &mut Screens) {
+    screens.section("my/accruals", words!("my-deals"), "my/accruals").list(accruals::list).page("{id}", accrual::show);
+    screens.section("my/payouts", own::PAYOUTS, "my/payouts").list(own::payouts);
+    screens.section("my/statistics", own::STATISTICS, "my/performance").list(own::statistics);
     screens
-        .section("my/accruals", Words("My deals", "Мои сделки"), &[ViewOwnCommission])
-        .list(accruals::list)
-        .page("{id}", accrual::show);
-    screens.section("my/payouts", own::PAYOUTS, &[ViewOwnPayouts]).list(own::payouts);
-    screens.section("my/statistics", own::STATISTICS, &[ViewOwnPerformance]).list(own::statistics);
-    screens
-        .section("my/referrals", Words("My referrals", "Мои реферальные"), &[ViewOwnReferrals])
+        .section("my/referrals", words!("my-referrals"), "my/referral-accruals")
         .list(referrals::list)
         .page("{id}", referrals::show);
 }
 
-fn payout_orders<'s>(screens: &'s mut Screens, path: &'static str) -> &'s mut Screens {
+fn payout_orders<'s>(screens: &'s mut Screens, path: &'static str, collection: &'static str) -> &'s mut Screens {
     screens
-        .section(path, orders::ORDERS, &[ManagePayouts, ApprovePayouts])
+        .section(path, orders::ORDERS, collection)
         .list(orders::list)
         .page("{id}", orders::show)
-        .for_those_who(&[ManagePayouts])
         .page("new", orders::form)
-        .page("{id}/edit", orders::form)
         .does("create", orders::create)
-        .does("{id}/save", orders::save)
         .asks("{id}/cancel", orders::cancel)
-        .asks("{id}/pay", orders::pay)
-        .for_those_who(&[ApprovePayouts])
         .asks("{id}/approve", orders::approve)
         .asks("{id}/reject", orders::reject)
+        .like(&format!("POST {collection}/{{id}}/items"))
+        .page("{id}/edit", orders::form)
+        .does("{id}/save", orders::save)
+        .like(&format!("POST {collection}/{{id}}/mark-paid"))
+        .asks("{id}/pay", orders::pay)
 }
 
 /// Of the section's orders.
 fn returns(screens: &mut Screens) {
     screens
-        .for_those_who(&[ApprovePayouts])
+        .like("POST platform/payout-returns")
         .page("{id}/came-back", payout_returns::form)
         .asks("{id}/return", payout_returns::record);
 }
 
-fn reports(screens: &mut Screens, path: &'static str, any_of: AnyOf) {
+fn reports(screens: &mut Screens, path: &'static str, collection: &'static str) {
     screens
-        .section(path, exports::REPORTS, any_of)
+        .section(path, exports::REPORTS, collection)
         .list(exports::list)
         .page("{id}", exports::show)
         .does("create", exports::create)

@@ -3,23 +3,20 @@
 use std::collections::BTreeMap;
 
 use axum::{http::StatusCode, response::Response};
-use kernel_pages::{Draft, Notice, with};
-use kernel_sheets::{Lang, Worded, Words};
+use kernel_pages::{Card, Draft, Notice, Page, with};
 use kernel_store::Database;
+use kernel_values::{Phrase, Words, phrase, words};
 use rewards_domain::Code;
 use rewards_service::{Once, Work};
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
-use super::{
-    page::{Button, Card, Page},
-    request::CabinetRequest,
-};
+use super::request::CabinetRequest;
 use crate::error::Result;
 
 pub struct Outcome {
     /// What it did.
-    said: Worded,
+    said: Phrase,
     /// The page that asks first, with its button.
     question: Option<(Page, Words)>,
     /// The entity to go on to, if it is not that of the address.
@@ -27,7 +24,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub fn done(said: Worded) -> Self {
+    pub fn done(said: Phrase) -> Self {
         Self { said, question: None, then: None }
     }
 
@@ -37,16 +34,23 @@ impl Outcome {
     }
 
     /// Shown above the question.
-    pub fn warning(mut self, warning: Option<Worded>) -> Self {
+    pub fn warning(mut self, warning: Option<Phrase>) -> Self {
         self.question = self.question.map(|(page, button)| (page.warning(warning), button));
         self
     }
 }
 
+/// Of all that the page says.
+fn digest(page: &mut Page) -> Uuid {
+    let said: Vec<_> = page.values().map(|value| value.cell.to_string()).collect();
+    Uuid::new_v5(&Uuid::nil(), said.join("\n").as_bytes())
+}
+
 /// A step is done only if it comes to just what its question showed.
 fn as_asked(r: &CabinetRequest, is_trial: bool, mut outcome: Outcome) -> rewards_service::Result<Outcome> {
-    let is_the_same = is_trial || outcome.question.as_mut().is_none_or(|(page, _)| page.digest() == r.value("asked"));
-    Ok(Code::VersionConflict.unless(is_the_same, "it has been changed meanwhile").map(|()| outcome)?)
+    let is_the_same = is_trial || outcome.question.as_mut().is_none_or(|(page, _)| digest(page) == r.asked());
+    let changed = words!("question-is-outdated");
+    Ok(Code::VersionConflict.unless(is_the_same, changed).map(|()| outcome)?)
 }
 
 fn fingerprint(r: &CabinetRequest) -> Vec<u8> {
@@ -61,9 +65,6 @@ pub async fn take(
     is_trial: bool,
     act: impl AsyncFn(&CabinetRequest, &mut Work<'_>) -> rewards_service::Result<Outcome>,
 ) -> Result<Response> {
-    if is_trial || r.input.has("draft") {
-        r.require_draft()?;
-    }
     let (app, once) = (std::sync::Arc::clone(&r.cabinet.app), r.new_entity()?.id);
     let turn = app.turn(r.party).await;
     let done = app
@@ -75,28 +76,19 @@ pub async fn take(
     drop(turn);
     let made = Some(once).filter(|_| r.path().ends_with("/create"));
     let then = |other: Option<Uuid>| other.or(r.id).or(made).map_or(r.section(), |id| r.of(id));
-    let form = r.site.own_page(r.value("back")).to_owned();
+    let form = r.form_page().to_owned();
     Ok(match done {
         Once::Done(Outcome { question: Some((mut page, button)), .. }) if is_trial => {
-            let address = with(&r.here, "asked", page.digest());
-            let back =
-                Button::link(Words("Back to the form", "Вернуться к форме"), with(&form, "draft", r.require_draft()?));
-            let page = page.card(Card::confirming(Button::new(button, address), back));
-            page.draw(r, &mut app.service.db.begin_read().await?).await?
+            let digest = digest(&mut page);
+            let page = page.asking(&r, Some(button), digest);
+            r.draw(page, &mut app.service.db.begin_read().await?).await?
         }
-        Once::Done(Outcome { said, then: other, .. }) => r.tell(&then(other), said.say(Lang::En), said.say(Lang::Ru)),
-        Once::Repeat => r.tell(
-            &then(None),
-            "This has been done, and was not done again.",
-            "Это уже выполнено и повторно не выполнялось.",
-        ),
+        Once::Done(Outcome { said, then: other, .. }) => r.tell(&then(other), said),
+        Once::Repeat => r.tell(&then(None), words!("this-has-been-done-and-was")),
         Once::Taken => {
             let (mut input, once) = (r.input.clone(), Uuid::new_v4());
             input.set("once", once);
-            let words = worded!(
-                "This form has already been carried out, with other values. Send it again only to do it a second time.",
-                "Эта форма уже выполнена с другими значениями. Отправьте её снова, только если нужно выполнить её ещё раз."
-            );
+            let words = phrase!("this-form-has-already-been");
             r.go_on(
                 &with(&form, "once", once),
                 Draft { input, notice: Some(Notice { status: StatusCode::CONFLICT, words }) },

@@ -1,24 +1,22 @@
 //! Deals that have an agent, and no standing commission.
 
-use kernel_sheets::Words;
+use kernel_pages::{Button, Card, Field, Page, Table, Value, row};
 use kernel_store::ReadTx;
-use rewards_domain::deal::Deal;
+use kernel_values::{Cell, Words, phrase, words};
+use rewards_domain::{deal::Deal, term};
 use rewards_service::{Result, Work, repricing};
 use rewards_storage::{Filter, deals};
 use uuid::Uuid;
 
 use super::{
-    cell::Cell,
-    field::Field,
     lists::{self, PICK},
-    page::{Button, Card, Page, Table},
     request::{CabinetRequest, Role},
     steps::Outcome,
     wording::*,
 };
 
-pub const UNPRICED: Words = Words("Deals with no commission", "Сделки без комиссии");
-const PRICE: Words = Words("Price those ticked", "Рассчитать отмеченные");
+pub const UNPRICED: Words = words!("deals-with-no-commission");
+const PRICE: Words = words!("price-those-ticked");
 const ROWS_MAX: u16 = 500;
 
 fn developer(r: &CabinetRequest) -> Option<Uuid> {
@@ -31,31 +29,25 @@ pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let found = deals::unpriced(tx, &filter, None, ROWS_MAX.into()).await?;
     let row = |deal: &Deal| {
         let sale = deal.sale.as_ref()?;
-        let tick = Field::tick(format!("{PICK}{}", deal.id), 1, false).called(deal.id);
+        let tick = Field::row_tick(format!("{PICK}{}", deal.id), 1, false).called(deal.id);
         let add = format!("{}?unpriced={}", r.at("accruals/new"), deal.id);
         Some(row![
-            (!sale.is_partial()).then_some(tick),
-            Cell::link(deal.id, add),
+            if sale.is_partial() { Value::default() } else { tick.into() },
+            Value::link(deal.id, add),
             sale.completed_at.day(),
             if is_own { sale.agent_id? } else { sale.developer_id },
             sale.agency_id,
             &*sale.property.kind,
-            deal.unpriced.map(Cell::named),
+            deal.unpriced.map(term),
             sale.property.final_price
         ])
     };
     let party = if is_own { AGENT } else { DEVELOPER };
-    let headings = [TICK, DEAL, COMPLETED, party, AGENCY, Words("Type", "Тип"), WHY, PRICE_OF_DEAL];
-    let cut_short = Words(
-        "Only the latest are shown. Choose days to see others.",
-        "Показаны только последние. Чтобы увидеть другие, выберите дни.",
-    );
+    let headings = [TICK, DEAL, COMPLETED, party, AGENCY, words!("type"), WHY, PRICE_OF_DEAL];
+    let cut_short = words!("only-latest-are-shown");
     let mut card = Card::new("list")
         .table(Table::new(headings, found.iter().filter_map(row)))
-        .note(Words(
-            "Once a rule fits a deal, tick it and price it. Or the developer can open it, and add its accrual by hand.",
-            "Когда к сделке подойдёт правило, отметьте её и рассчитайте. Или застройщик может открыть сделку и добавить начисление вручную.",
-        ))
+        .note(words!("once-rule-fits-deal-tick"))
         .note((found.len() == usize::from(ROWS_MAX)).then_some(cut_short));
     if !found.is_empty() {
         card = card.button(Button::new(PRICE, r.to("price"))).with_ticks(r);
@@ -69,10 +61,9 @@ pub async fn price(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
     let row = |deal: &Deal| {
         let made = deal.accruals.last().filter(|_| deal.unpriced.is_none());
         let rule = made.and_then(|it| it.pricing.rule.as_ref()).map(|rule| Cell::from(&*rule.name));
-        row![deal.id, rule.or(deal.unpriced.map(Cell::named)), made.map(|it| it.amount)]
+        row![deal.id, rule.or(deal.unpriced.map(term)), made.map(|it| it.amount)]
     };
-    let card = Card::new("about").table(Table::new([DEAL, Words("Rule", "Правило"), GROSS], all.iter().map(row)));
-    let said =
-        worded!("Deals priced: {}. They await confirmation.", "Рассчитано сделок: {}. Они ждут подтверждения.", count);
-    Ok(Outcome::done(said).after_asking(Words("Price these deals?", "Рассчитать сделки?"), PRICE, card))
+    let card = Card::new("about").table(Table::new([DEAL, words!("rule"), GROSS], all.iter().map(row)));
+    let said = phrase!("deals-priced", count);
+    Ok(Outcome::done(said).after_asking(words!("price-these-deals-question"), PRICE, card))
 }

@@ -16,14 +16,15 @@ use rewards_service::orders;
 
 use crate::{
     Permission::{ApprovePayouts, ManagePayouts},
+    access::Permissions,
+    app::App,
     collection::Collection,
     downloads,
     routing::Routes,
     selection,
-    server::App,
 };
 
-pub fn router() -> Router<Arc<App>> {
+pub fn router() -> (Router<Arc<App>>, Permissions) {
     let mut routes = Routes::new();
     for add in
         [developer::add, agency::add, own::add, platform::add, returns::add, unpriced::add, quotes::add, downloads::add]

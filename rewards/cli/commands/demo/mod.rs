@@ -12,8 +12,9 @@ use kernel_cli::{
     service,
     table::Table,
 };
-use kernel_sheets::{Cell, Lang, cells};
+use kernel_messages::dump::Input;
 use kernel_store::Database;
+use kernel_values::{Cell, Lang, cells};
 use platform_fixtures::{deals::Deals, events::Event};
 use rewards_consumers::file;
 use rewards_domain::{Day, Kopecks};
@@ -89,8 +90,8 @@ async fn consume(service: &Service, events: impl IntoIterator<Item = Event>) -> 
 }
 
 async fn consume_dump(service: &Service, dump: Vec<u8>) -> Result<file::Summary> {
-    let dump = ("demo.jsonl".to_owned(), Ok(Box::new(Cursor::new(dump)) as _));
-    Ok(file::ingest(service, [dump].into_iter(), (None, None), note).await?)
+    let dump = Input { name: "demo.jsonl".into(), bytes: Box::new(Cursor::new(dump)) };
+    Ok(file::ingest(service, [Ok(dump)].into_iter(), (None, None), note).await?)
 }
 
 /// It leaves some deals at each stage.

@@ -1,7 +1,7 @@
 //! Who is in the demo.
 
 use kernel_http::tokens::Caller;
-use kernel_sheets::Words;
+use kernel_values::{Lang, Words, words};
 use platform_fixtures::{
     deals::Deals,
     events::{Accrual, Referral},
@@ -43,31 +43,19 @@ pub fn of_deal(developer: Uuid, commission: Accrual, referral: Referral) -> [Per
     let managers = [ViewTerms, ManageTerms, ManageRates, AdjustAccruals, ManageAccruals, ViewPropertyCommission];
     let operators = [ManageReceipts, ManagePayouts, ApprovePayouts];
     [
-        person(
-            "developer",
-            Words("The developer’s manager", "Менеджер застройщика"),
-            None,
-            Some(developer),
-            &developers,
-        ),
-        person(
-            "finance",
-            Words("PIN’s finance operator", "Финансовый оператор PIN"),
-            None,
-            Some(PLATFORM_ID),
-            &operators,
-        ),
-        person("agency", Words("The agency’s head", "Руководитель агентства"), None, Some(commission.agency), &heads),
-        person("agent", Words("The agent", "Агент"), Some(commission.agent), None, &agents),
-        person("partner", Words("The partner", "Партнёр"), Some(referral.partner), None, &[ViewOwnReferrals]),
-        person("manager", Words("PIN’s manager", "Менеджер PIN"), None, Some(PLATFORM_ID), &managers),
+        person("developer", words!("developers-manager"), None, Some(developer), &developers),
+        person("finance", words!("pins-finance-operator"), None, Some(PLATFORM_ID), &operators),
+        person("agency", words!("agencys-head"), None, Some(commission.agency), &heads),
+        person("agent", words!("agent"), Some(commission.agent), None, &agents),
+        person("partner", words!("partner"), Some(referral.partner), None, &[ViewOwnReferrals]),
+        person("manager", words!("pins-manager"), None, Some(PLATFORM_ID), &managers),
     ]
 }
 
 /// Those who act for a company go by their jobs.
 pub fn staff_names(people: &[Person]) -> Vec<Entry> {
     let named = |it: &Person| {
-        Some(Entry { id: it.caller.company.and(it.caller.user().ok())?, name: it.name.1.into(), kind: None })
+        Some(Entry { id: it.caller.company.and(it.caller.user().ok())?, name: Lang::Ru.say(it.name), kind: None })
     };
     people.iter().filter_map(named).collect()
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context as _, Result};
 use kernel_cli::service;
 use kernel_http::tokens::{Caller, Settings, Verifier};
-use kernel_sheets::Words;
+use kernel_values::words;
 use platform_fixtures::{deals::Deal, events::Event};
 use rewards_api::{CABINET, SERVICE};
 use rewards_messages::{Message, Topic};
@@ -36,7 +36,7 @@ pub async fn run(
 
     let settings = Settings::with_secret(SERVICE, "demo", "pin", Uuid::new_v4().to_string());
     let tokens = people.iter().map(|it| settings.mint(&it.caller, TOKEN_LIFE)).collect::<Result<Vec<_>, _>>()?;
-    let permissions = wallet_api::Permission::ALL.map(|permission| permission.to_string()).into();
+    let permissions = wallet_domain::Permission::ALL.map(|permission| permission.to_string()).into();
     let of_wallet = settings.mint(&Caller { subject: "demo".into(), company: None, permissions }, TOKEN_LIFE)?;
     let stop = service::stop_signal()?;
     let ((listener, address), (wallets_listener, wallets_address)) =
@@ -74,10 +74,7 @@ pub async fn run(
         verifier: Verifier::new(settings)?,
         company: Party { name: "PIN".into(), inn: None },
         open_id: None,
-        demo: wallet_api::Demo {
-            users: vec![(Words("Enter as finance", "Войти как финансист"), of_wallet)],
-            bank_statement: None,
-        },
+        demo: wallet_api::Demo { users: vec![(words!("enter-as-finance"), of_wallet)], bank_statement: None },
         standby: None,
         cors_origins: Vec::new(),
     };

@@ -7,6 +7,7 @@ use std::{
 
 use anyhow::{Error, Result};
 use kernel_cli::output::note;
+use kernel_messages::dump::Input;
 use kernel_store::Access;
 use rewards_domain::directory::Entry;
 use rewards_service::Service;
@@ -16,8 +17,8 @@ use wallet_domain::{
     directory::{Label, LabelChange},
 };
 use wallet_events::{NOTIFICATIONS_TOPIC, Notification};
-use wallet_ingest::file::{self, Format, Input};
-use wallet_posting::Writer;
+use wallet_ingest::file::{self, Format};
+use wallet_posting::{Writer, step::Mode};
 use wallet_projections::{BalanceFilter, FactFilter, Listed, WalletDb, list_facts};
 
 use crate::commands::events;
@@ -41,7 +42,8 @@ impl Wallet {
     pub async fn name(&mut self, entries: &[Entry]) -> Result<()> {
         let label = |it: &Entry| LabelChange::new(it.id, Label { name: Some(it.name.clone()), ..Label::default() });
         let labels = entries.iter().map(label).collect::<Result<Vec<_>, _>>().map_err(Error::msg)?;
-        self.writer.change_directory(&labels, &Attribution::new("demo", "made-up names").map_err(Error::msg)?).await?;
+        let by = Attribution::new("demo", "made-up names").map_err(Error::msg)?;
+        self.writer.change_directory(&labels, &by, Mode::AT_ONCE).await?;
         Ok(())
     }
 

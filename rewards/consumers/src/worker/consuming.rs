@@ -70,7 +70,7 @@ fn tell(delivery: &Delivery) {
 }
 
 fn tell_of_letter(Letter { id, topic, place, refusal: Refusal { code, reason }, deal_id, .. }: &Letter) {
-    tracing::error!(letter = id, %code, reason, deal_id = deal_id.map(display), %topic, place, "dead-letter");
+    tracing::error!(letter = id, %code, %reason, deal_id = deal_id.map(display), %topic, place, "dead-letter");
     metrics::refused(*code);
 }
 

@@ -2,68 +2,25 @@
 //!
 //! `Open` → `Settled` or `Cancelled`, and `Settled` → `Reversed`. Only settling and reversing move money.
 
-use std::ops::{Add, Sub};
+pub(crate) mod record;
 
+use kernel_values::phrase;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 use self::CompensationStatus::{Cancelled, Open, Reversed, Settled};
 use crate::{
-    CancelReason, Change, Code, Event, Kopecks, Meta, Result, Timestamp,
-    accrual::{Accrual, AccrualStatus, Recipient},
+    CancelReason, Change, Code, Event, Kopecks, Result, Timestamp,
+    accrual::{Accrual, AccrualStatus},
     deal::{Deal, Deals},
     given::{self, Because, NAME_CHARS_MAX, Number, Time, invalid, require},
-    ids,
+    ids, not_found,
     referral::{Referral, ReferralStatus},
-    refusal::require_status,
+    refusal::require_status_of,
 };
 
-names! {
-    CompensationStatus { Open = "Open", Settled = "Settled", Cancelled = "Cancelled", Reversed = "Reversed" }
-    /// PIN paid it back, the developer kept it out of a later payment, or the money never came.
-    Method { Refund = "Refund", Offset = "Offset", Void = "Void" }
-}
-
-/// A gross, with PIN's part of it and the agent's. The rest is the agency's.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Shares {
-    pub amount: Kopecks,
-    pub fee: Kopecks,
-    pub agent: Kopecks,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Compensation {
-    pub meta: Meta,
-    pub deal_id: Uuid,
-    pub developer_id: Uuid,
-    /// The accrual or the referral.
-    pub share_id: Uuid,
-    /// `None` for a referral.
-    pub agency_id: Option<Uuid>,
-    /// The agent, or the partner.
-    pub recipient_id: Uuid,
-    pub status: CompensationStatus,
-    pub taken_back: Shares,
-    pub owed_again: bool,
-    pub reason: String,
-    pub settlement: Option<Settlement>,
-    /// The receipt, draft or registered, that nets it. It is looked up, and is no part of its versions.
-    pub receipt_id: Option<Uuid>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Settlement {
-    /// What the wallet knows it by. It follows from the share, and from how many have been settled before.
-    pub wallet_id: Uuid,
-    /// `None` for a referral.
-    pub method: Option<Method>,
-    pub settled_at: Timestamp,
-    pub payment_reference: Option<String>,
-    /// It is then PIN's answer to the cancellation.
-    pub deal_was_cancelled: bool,
-}
+pub use self::record::{Compensation, CompensationStatus, Method, Settlement, Shares};
 
 /// It names either an accrual or a referral.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
@@ -85,85 +42,26 @@ pub struct Refund {
     pub payment_reference: Option<String>,
 }
 
-impl Shares {
-    pub fn pool(self) -> Kopecks {
-        Kopecks(self.amount.0 - self.fee.0)
-    }
-
-    pub fn rows(self) -> [(Recipient, Kopecks); 3] {
-        let kept = Kopecks(self.pool().0 - self.agent.0);
-        [(Recipient::Platform, self.fee), (Recipient::Agency, kept), (Recipient::Agent, self.agent)]
-    }
-
-    /// So much of the gross, from each in proportion. All of it is exactly these shares.
-    fn part(self, amount: Kopecks) -> Self {
-        let fee = in_proportion(amount, self.fee, self.amount);
-        Self { amount, fee, agent: in_proportion(Kopecks(amount.0 - fee.0), self.agent, self.pool()) }
-    }
-}
-
-/// `sum` × `part` ÷ `whole`, half a kopeck up.
-fn in_proportion(sum: Kopecks, part: Kopecks, whole: Kopecks) -> Kopecks {
-    let [sum, part, whole] = [sum, part, whole].map(|it| i128::from(it.0));
-    let rounded = (2 * sum * part + whole).checked_div(2 * whole).unwrap_or(0);
-    Kopecks(rounded.try_into().expect("a part is no larger than the whole"))
-}
-
-impl Add for Shares {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        let sum = |of: fn(Self) -> Kopecks| Kopecks(of(self).0 + of(other).0);
-        Self { amount: sum(|it| it.amount), fee: sum(|it| it.fee), agent: sum(|it| it.agent) }
-    }
-}
-
-impl Sub for Shares {
-    type Output = Self;
-
-    fn sub(self, other: Self) -> Self {
-        let rest = |of: fn(Self) -> Kopecks| Kopecks(of(self).0 - of(other).0);
-        Self { amount: rest(|it| it.amount), fee: rest(|it| it.fee), agent: rest(|it| it.agent) }
-    }
-}
-
 impl GivenCompensation {
     pub fn share_id(&self) -> Result<Uuid> {
         match (self.accrual_id, self.referral_id) {
             (Some(id), None) | (None, Some(id)) => Ok(id),
-            (None, None) => Err(Code::Malformed.because("missing field `accrualId`")),
-            (Some(_), Some(_)) => Err(invalid("referralId", "cannot be given with accrualId")),
+            (None, None) => Err(Code::Malformed.because(phrase!("missing-field-accrualid"))),
+            (Some(_), Some(_)) => Err(invalid("referralId", phrase!("cannot-be-given-with-accrualid"))),
         }
     }
 }
 
 impl Compensation {
-    pub fn is_of_a_referral(&self) -> bool {
-        self.agency_id.is_none()
-    }
-
-    pub fn method(&self) -> Option<Method> {
-        self.settlement.as_ref()?.method
-    }
-
-    /// The accrual that is owed in its own accrual's place.
-    pub fn successor_id(&self) -> Option<Uuid> {
-        self.settlement.as_ref().filter(|_| self.owed_again).map(|it| ids::derived(it.wallet_id, "commission", 1))
-    }
-
-    pub(crate) fn releases_the_rest(&self) -> bool {
-        self.status == Settled && self.settlement.as_ref().is_some_and(|it| it.deal_was_cancelled)
-    }
-
     fn of_accrual(id: Uuid, accrual: &Accrual, given: &GivenCompensation, change: &mut Change) -> Result<Self> {
         accrual.require(&[AccrualStatus::MoneyReceived, AccrualStatus::Paid], "compensated")?;
         let left = accrual.uncompensated();
         let amount = given.amount.map_or(Ok(left.amount), |amount| amount.kopecks("amount"))?;
         let owed_again = given.owed_again.unwrap_or(false);
-        require(left.amount > Kopecks::ZERO, "accrualId", "has nothing left to take back")?;
-        require(amount > Kopecks::ZERO, "amount", "must be above zero")?;
-        require(amount <= left.amount, "amount", "is more than other compensations have left")?;
-        require(!owed_again || amount == accrual.amount, "owedAgain", "takes the whole gross")?;
+        require(left.amount > Kopecks::ZERO, "accrualId", phrase!("has-nothing-left-to-take"))?;
+        require(amount > Kopecks::ZERO, "amount", phrase!("must-be-above-zero"))?;
+        require(amount <= left.amount, "amount", phrase!("is-more-than-other-compensations"))?;
+        require(!owed_again || amount == accrual.amount, "owedAgain", phrase!("takes-whole-gross"))?;
         let reason = given::reason(given.reason.as_deref())?;
         Ok(Self {
             meta: change.create(id, Some(reason.clone())),
@@ -185,8 +83,8 @@ impl Compensation {
         referral.require(&[ReferralStatus::Paid], "taken back")?;
         referral.require_not_taken_back()?;
         let amount = referral.amount;
-        require(given.amount.is_none_or(|given| given == amount.into()), "amount", "must be the whole referral")?;
-        require(given.owed_again != Some(true), "owedAgain", "is only for an accrual")?;
+        require(given.amount.is_none_or(|given| given == amount.into()), "amount", phrase!("must-be-whole-referral"))?;
+        require(given.owed_again != Some(true), "owedAgain", phrase!("is-only-for-accrual"))?;
         let reason = given::reason(given.reason.as_deref())?;
         Ok(Self {
             meta: change.create(id, Some(reason.clone())),
@@ -205,12 +103,12 @@ impl Compensation {
     }
 
     pub(crate) fn require(&self, allowed: &[CompensationStatus], action: &str) -> Result<()> {
-        require_status(format_args!("compensation {}", self.meta.id), self.status, allowed, action)
+        require_status_of(("compensation", self.meta.id), self.status, allowed, action)
     }
 
     pub(crate) fn require_no_receipt(&self, but: Option<Uuid>) -> Result<()> {
         let Some(receipt) = self.receipt_id.filter(|receipt| Some(*receipt) != but) else { return Ok(()) };
-        Err(Code::Conflict.because(format_args!("the compensation {} is in the receipt {receipt}", self.meta.id)))
+        Err(Code::Conflict.because(phrase!("compensation-is-in-receipt", id = self.meta.id, receipt)))
     }
 }
 
@@ -247,7 +145,7 @@ pub fn refund(id: Uuid, given: &Refund, deals: &mut Deals, change: &mut Change) 
 pub fn void(id: Uuid, in_the_bank: Kopecks, deals: &mut Deals, change: &mut Change) -> Result<()> {
     let received_at = accrual_to_settle(id, "voided", None, deals)?.received_at.unwrap_or(change.at);
     let amount = deals.compensation(id)?.taken_back.amount;
-    Code::Conflict.unless(amount <= in_the_bank, "it would take its receipt below zero")?;
+    Code::Conflict.unless(amount <= in_the_bank, phrase!("it-would-take-its-receipt"))?;
     deals.change_deal(id, change, |deal, change| settle(deal, id, Some(Method::Void), (received_at, None), change))
 }
 
@@ -269,9 +167,9 @@ pub fn reverse(id: Uuid, given: &Because, deals: &mut Deals, change: &mut Change
     deals.change_deal(id, change, |deal, change| {
         let successor = deal.accruals.iter_mut().find(|it| Some(it.meta.id) == successor_id);
         let is_received = successor.as_ref().is_some_and(|it| it.has_money());
-        Code::Conflict.unless(!is_received, "the accrual that replaces its own has been received")?;
+        Code::Conflict.unless(!is_received, phrase!("accrual-that-replaces-its-own"))?;
         let is_replaced = is_of_a_referral && deal.referrals.iter().any(Referral::stands);
-        Code::Conflict.unless(!is_replaced, "its deal has another referral by now")?;
+        Code::Conflict.unless(!is_replaced, phrase!("its-deal-has-another-referral"))?;
         let reason = Some(given::reason(given.reason.as_deref())?);
         if let Some(successor) = successor.filter(|it| it.status != AccrualStatus::Cancelled) {
             successor.cancel(CancelReason::Manual, reason.clone(), change);
@@ -294,13 +192,13 @@ fn accrual_to_settle<'d>(
 
 fn require_after_its_money(accrual: &Accrual, field: &str, at: Timestamp) -> Result<()> {
     let is_after = accrual.received_at.is_none_or(|received_at| received_at.day() <= at.day());
-    require(is_after, field, "is before the day on which the money to take back came")
+    require(is_after, field, phrase!("is-before-day-on-which-money"))
 }
 
 fn find(deal: &mut Deal, id: Uuid) -> Result<&mut Compensation> {
     let of_referrals = deal.referrals.iter_mut().flat_map(|it| &mut it.compensations);
     let mut all = deal.accruals.iter_mut().flat_map(|it| &mut it.compensations).chain(of_referrals);
-    all.find(|it| it.meta.id == id).ok_or_else(|| Code::NotFound.because(format_args!("there is no compensation {id}")))
+    all.find(|it| it.meta.id == id).ok_or_else(|| not_found("compensation", id))
 }
 
 fn settle(

@@ -1,5 +1,6 @@
 //! Messages that disagree with each other, or with what has been made. What was made stays until PIN accepts them.
 
+use kernel_values::{Phrase, phrase};
 use uuid::Uuid;
 
 use super::{Deal, Settings};
@@ -51,17 +52,16 @@ impl Sale {
 impl Deal {
     pub fn require_agreement(&self, sale: &Sale) -> Result<()> {
         let Some(known) = &self.sale else {
-            let fault = format_args!("the deal {} is completed after its cancellation", self.id);
+            let fault = phrase!("deal-is-completed-after-its-cancellation", id = self.id);
             return Code::DealConflict.unless(self.cancelled_at.is_none_or(|at| sale.completed_at <= at), fault);
         };
         let fields = known.differences(sale).join(", ");
-        Code::DealConflict
-            .unless(fields.is_empty(), format_args!("the deal {} came before with another {fields}", self.id))
+        Code::DealConflict.unless(fields.is_empty(), phrase!("deal-came-before-with-another", id = self.id, fields))
     }
 
     pub(super) fn require_cancellable_at(&self, at: Timestamp) -> Result<()> {
         let is_early = self.cancelled_at.is_none() && self.sale.as_ref().is_some_and(|sale| at < sale.completed_at);
-        Code::DealConflict.unless(!is_early, format_args!("the deal {} is cancelled before its completion", self.id))
+        Code::DealConflict.unless(!is_early, phrase!("deal-is-cancelled-before-its-completion", id = self.id))
     }
 
     /// `bonds` are its investor's.
@@ -69,14 +69,14 @@ impl Deal {
         let is_open = |sale: &&Sale| !sale.is_partial() && self.cancelled_at.is_none();
         let Some(sale) = self.sale.as_ref().filter(is_open) else { return Vec::new() };
         let deal_id = self.id;
-        let commission = (!self.fits_its_accruals(sale))
-            .then(|| format!("the deal {deal_id} has another agent, CompletedAt or price than its manual accruals"));
+        let commission =
+            (!self.fits_its_accruals(sale)).then(|| phrase!("deal-has-another-agent-completedat", deal_id));
         let due = sale.referrer(bonds).map(|(_, partner_id)| partner_id);
         let referral = self.referrals.iter().find(|it| it.stands() && Some(it.basis.partner_id) != due).map(|it| {
-            let whose = due.map_or("nobody".into(), |id| format!("the partner {id}"));
-            format!("the bonds now give the deal {deal_id} to {whose}, and not to the partner {}", it.basis.partner_id)
+            let whose = due.map_or(phrase!("nobody"), |id| phrase!("partner", id));
+            phrase!("bonds-now-give-deal-to-and-not-to", deal_id, whose, partner_id = it.basis.partner_id)
         });
-        let found = |(part, reason): (Part, Option<String>)| {
+        let found = |(part, reason): (Part, Option<Phrase>)| {
             Some(Contradiction { deal_id, part, refusal: Code::DealConflict.because(reason?) })
         };
         [(Part::Commission, commission), (Part::Referral, referral)].into_iter().filter_map(found).collect()
@@ -122,7 +122,7 @@ impl Deal {
     /// Says whether any of those accruals stood.
     fn cancel_commission(&mut self, which: impl Fn(&Accrual) -> bool, change: &mut Change) -> Result<bool> {
         let Some(developer_id) = self.sale.as_ref().map(|sale| sale.developer_id) else { return Ok(false) };
-        let fault = format_args!("the money of the deal {} has come, and must first be taken back", self.id);
+        let fault = phrase!("money-of-deal-has-come", id = self.id);
         Code::InvalidState.unless(!self.standing(developer_id).any(Accrual::has_money), fault)?;
         let mut has_cancelled = false;
         for it in self.accruals.iter_mut().filter(|it| it.parties.developer_id == developer_id && it.stands()) {
@@ -136,7 +136,7 @@ impl Deal {
 
     fn cancel_referral(&mut self, change: &mut Change) -> Result<()> {
         let Some(it) = self.referrals.iter_mut().find(|it| it.stands()) else { return Ok(()) };
-        let fault = format_args!("the referral {} must first leave its payout order, or be taken back", it.meta.id);
+        let fault = phrase!("referral-must-first-leave-its-payout", id = it.meta.id);
         Code::InvalidState.unless(it.can_be_cancelled(), fault)?;
         it.cancel_for(CancelReason::Repriced, None, change);
         Ok(())

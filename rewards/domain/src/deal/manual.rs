@@ -1,5 +1,6 @@
 //! Accruals that a developer adds or rejects. Neither may take PIN's fee away.
 
+use kernel_values::phrase;
 use uuid::Uuid;
 
 use super::Deal;
@@ -35,20 +36,20 @@ impl Deal {
             (it.parties, first_gross(it), it.pricing.basis_amount, &it.reason) == (parties, amount, basis, &reason)
         };
         if let Some(equal) = self.standing(developer_id).find(is_equal).filter(|_| !has_own_id) {
-            let fault = format_args!("the accrual {} is the same; a second one needs an id of its own", equal.meta.id);
+            let fault = phrase!("accrual-is-same", id = equal.meta.id);
             return Err(Code::Conflict.because(fault));
         }
         let sale = self.sale_of(developer_id);
         if let Some(at) = sale.map(|sale| sale.completed_at) {
-            require(parties.completed_at == at, "completedAt", format_args!("must be the deal's own, {at}"))?;
+            require(parties.completed_at == at, "completedAt", phrase!("must-be-deals-own", at))?;
         }
         let fault = match sale {
-            Some(_) => "is below the deal's price, less those of its other accruals",
-            None => "may be zero only beside another accrual of the deal",
+            Some(_) => phrase!("is-below-deals-price-less"),
+            None => phrase!("may-be-zero-only-beside"),
         };
         require(basis >= self.price_without_fee(developer_id), "basisAmount", fault)?;
         let pricing = Pricing::by_hand(basis, terms, Some(parties.agency_id), parties.completed_at);
-        require(amount > pricing.fee, "amount", "must be above the platform's fee")?;
+        require(amount > pricing.fee, "amount", phrase!("must-be-above-platforms-fee"))?;
         let accrual = Accrual::new(id, parties, (pricing, amount), reason, None, change);
         let deal_cancelled = self.cancelled_at.is_some();
         self.accruals.push(Accrual { deal_cancelled, is_released: deal_cancelled, ..accrual });
@@ -64,7 +65,7 @@ impl Deal {
         self.accruals[at].reject(given, change)?;
         let is_empty = self.on_time(developer_id).next().is_none();
         let is_covered = is_empty || self.price_without_fee(developer_id) == Kopecks::ZERO;
-        let fault = "the deal's other accruals bear too little of its price; reject those first, or correct this one";
+        let fault = phrase!("deals-other-accruals-bear-too");
         Code::Conflict.unless(!was_covered || is_covered, fault)
     }
 

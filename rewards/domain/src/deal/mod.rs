@@ -10,17 +10,19 @@ use std::collections::{BTreeMap, HashMap};
 
 use uuid::Uuid;
 
+use crate::{
+    Change, Meta, Result, Timestamp,
+    accrual::{Accrual, Parties},
+    compensation::record::Compensation,
+    given::Because,
+    incoming::Sale,
+    not_found,
+    referral::Referral,
+};
+
 pub use self::{
     conflicts::{Contradiction, Part},
     pricing::{Settings, Unpriced},
-};
-use crate::{
-    Change, Code, Meta, Result, Timestamp,
-    accrual::{Accrual, Parties},
-    compensation::Compensation,
-    given::Because,
-    incoming::Sale,
-    referral::Referral,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -144,18 +146,18 @@ impl Deals {
         let found = self
             .holding(id)
             .and_then(|deal| deal.accruals.iter_mut().find(|it| it.meta.id == id && visible(&it.parties)));
-        found.ok_or_else(|| Code::NotFound.because(format_args!("there is no accrual {id}")))
+        found.ok_or_else(|| not_found("accrual", id))
     }
 
     pub fn referral(&mut self, id: Uuid) -> Result<&mut Referral> {
         let found = self.holding(id).and_then(|deal| deal.referrals.iter_mut().find(|it| it.meta.id == id));
-        found.ok_or_else(|| Code::NotFound.because(format_args!("there is no referral {id}")))
+        found.ok_or_else(|| not_found("referral", id))
     }
 
     pub fn compensation(&self, id: Uuid) -> Result<&Compensation> {
         let deal = self.of_share.get(&id).and_then(|deal_id| self.by_id.get(deal_id));
         let found = deal.and_then(|deal| deal.compensations().find(|it| it.meta.id == id));
-        found.ok_or_else(|| Code::NotFound.because(format_args!("there is no compensation {id}")))
+        found.ok_or_else(|| not_found("compensation", id))
     }
 
     /// The time of the receipt that brought a share's money. None brings that of a referral with no agent.
@@ -178,8 +180,7 @@ impl Deals {
         change: &mut Change,
         act: impl FnOnce(&mut Deal, &mut Change) -> Result<T>,
     ) -> Result<T> {
-        let deal =
-            self.holding(part_id).ok_or_else(|| Code::NotFound.because(format_args!("there is no {part_id}")))?;
+        let deal = self.holding(part_id).ok_or_else(|| not_found("share", part_id))?;
         let done = act(deal, change)?;
         deal.follow_holds(change);
         Ok(done)

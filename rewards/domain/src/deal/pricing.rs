@@ -1,5 +1,6 @@
 //! What a deal earns by its settings. Each step makes only what is missing, so the order of messages does not matter.
 
+use kernel_values::phrase;
 use uuid::Uuid;
 
 use super::Deal;
@@ -67,9 +68,9 @@ impl Deal {
 
     /// As a person asks, so also after a rejection. If that makes nothing, `unpriced` says why.
     pub fn price_again(&mut self, settings: Settings<'_>, change: &mut Change) -> Result<()> {
-        let is_priced = format_args!("the deal {} has a commission by now, or has been cancelled", self.id);
+        let is_priced = phrase!("deal-has-commission-by-now", id = self.id);
         Code::InvalidState.unless(self.unpriced.is_some(), is_priced)?;
-        let is_partial = format_args!("too little is kept of the deal {} to price it, until it comes again", self.id);
+        let is_partial = phrase!("too-little-is-kept-of-deal", id = self.id);
         Code::InvalidState.unless(self.sale.as_ref().is_some_and(|sale| !sale.is_partial()), is_partial)?;
         self.make_commission(settings, change).ok();
         self.make_referral(settings, change);

@@ -118,14 +118,14 @@ pub(crate) async fn follow_deals(
     let lapsed: Vec<_> = before.iter().filter(|it| it.status == Open).filter(has_lapsed).map(|it| it.id).collect();
     letters::set_status(tx, &lapsed, Resolved, actor, None).await?;
 
-    let by_reason: HashMap<_, _> = before.iter().map(|letter| (&letter.refusal.reason, letter)).collect();
+    let by_reason: HashMap<_, _> = before.iter().map(|letter| (letter.refusal.reason.to_string(), letter)).collect();
     let (mut left, mut new) = (Vec::new(), Vec::new());
     for (message, Contradiction { deal_id, part, refusal }) in found {
-        match by_reason.get(&refusal.reason).copied() {
+        match by_reason.get(&refusal.reason.to_string()).copied() {
             Some(Letter { status: Dismissed, .. }) => {}
             Some(old @ Letter { status: Open, .. }) => left.push(Left { letter: old.clone(), is_new: false }),
             Some(Letter { status: Resolved, .. }) | None => {
-                new.push(refused(refusal.reason.clone().into(), message, &refusal, Some(deal_id), Some(part)));
+                new.push(refused(refusal.reason.to_string().into(), message, &refusal, Some(deal_id), Some(part)));
             }
         }
     }

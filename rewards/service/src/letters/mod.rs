@@ -4,10 +4,12 @@
 mod following;
 
 use kernel_store::{Database, ReadTx};
+use kernel_values::phrase;
 use rewards_domain::{
     Code, Refusal,
     given::{self, Because},
     incoming::Incoming,
+    not_found, term,
 };
 use rewards_messages::{Mappings, Message};
 use rewards_storage::{
@@ -15,9 +17,13 @@ use rewards_storage::{
     letters::{self, Letter, LetterStatus},
 };
 
+use crate::{
+    Result, Service, Work,
+    prices::{BONDS, Prices},
+};
+
 pub use self::following::Left;
 pub(crate) use self::following::{OfBatch, dismissed_deals, follow_deals};
-use crate::{Result, Service, Work, consuming::BONDS, prices::Prices};
 
 impl Service {
     /// Reads a letter's message again, by today's settings. One that is dismissed is first reopened.
@@ -53,7 +59,7 @@ pub async fn dismiss(work: &mut Work<'_>, ids: &[i64], given: &Because) -> Resul
 /// Lets a conflicting message hold, in place of what was known and made.
 pub async fn accept(work: &mut Work<'_>, id: i64, given: &Because) -> Result<()> {
     let (letter, _) = find(work.tx, id, LetterStatus::Open).await?;
-    let no_conflict = || Code::InvalidState.because(format_args!("the letter {id} is no conflict about a deal"));
+    let no_conflict = || Code::InvalidState.because(phrase!("letter-is-no-conflict-about", id));
     let deal_id = letter.deal_id.filter(|_| letter.refusal.code == Code::DealConflict).ok_or_else(no_conflict)?;
     work.tx.wait_for(BONDS).await?;
     let mut held = deals::hold(work.tx, [deal_id]).await?;
@@ -83,7 +89,7 @@ pub async fn accept(work: &mut Work<'_>, id: i64, given: &Because) -> Result<()>
 /// A letter that must have this status, with its message.
 pub async fn find(tx: &mut ReadTx, id: i64, status: LetterStatus) -> Result<(Letter, Message)> {
     let found = letters::find(tx, id).await?;
-    let (letter, message) = found.ok_or_else(|| Code::NotFound.because(format_args!("there is no letter {id}")))?;
-    Code::InvalidState.unless(letter.status == status, format_args!("the letter {id} is {}", letter.status))?;
+    let (letter, message) = found.ok_or_else(|| not_found("letter", id))?;
+    Code::InvalidState.unless(letter.status == status, phrase!("letter-is", id, status = term(letter.status)))?;
     Ok((letter, message))
 }

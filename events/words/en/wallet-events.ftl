@@ -1,0 +1,3 @@
+## src/decode.rs
+
+has-more-than-items = has more than {$most} items

@@ -1,0 +1,3 @@
+## src/decode.rs
+
+has-more-than-items = больше {$most} позиций

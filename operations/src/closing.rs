@@ -1,0 +1,71 @@
+//! Closing a period, and reopening it.
+
+use kernel_store::ReadTx;
+use kernel_values::words;
+use wallet_audit::verification::Verified;
+use wallet_domain::{Day, Permission};
+use wallet_journal::actions;
+use wallet_posting::{
+    letters,
+    periods::{self, Close},
+    step::{Result, Why},
+};
+use wallet_projections::{Progress, is_sound_after};
+
+use crate::step::{Request, Step};
+
+pub struct ClosePeriod {
+    pub to: Day,
+    pub reason: String,
+    pub accepts_open_letters: bool,
+    /// As for a seal, which reads the whole journal: old damage must stop the close, and not just its seal.
+    pub verifies_all: bool,
+}
+
+/// Undoes the last close.
+pub struct ReopenPeriod {
+    /// Only if that is the close to this day.
+    pub to: Option<Day>,
+    pub reason: String,
+}
+
+impl Request for ClosePeriod {
+    const PERMISSIONS: &[Permission] = &[Permission::Close];
+    type Plan = Close;
+
+    fn is_heavy(&self) -> bool {
+        true
+    }
+
+    async fn run(self, step: Step<'_>) -> Result<Close> {
+        let (by, mut tx) = (step.person.because(&self.reason)?, step.begin_read().await?);
+        // Nobody should wait for a verification only to be refused.
+        let plan = periods::plan_close(&mut tx, self.to, &by, self.accepts_open_letters).await?;
+        if !step.mode.commits(&plan)? {
+            return Ok(plan);
+        }
+        if !is_sound(&mut tx, self.verifies_all, step.progress).await? {
+            return Err(Why::Conflict.with_code("WALLET_NOT_VERIFIED", words!("not-verified")));
+        }
+        drop(tx);
+        step.writer.close_period(&plan, self.accepts_open_letters, step.mode).await
+    }
+}
+
+async fn is_sound(tx: &mut ReadTx, verifies_all: bool, progress: Progress<'_>) -> Result<bool> {
+    let Some(close) = periods::last_close(tx).await?.filter(|_| !verifies_all) else {
+        return Ok(Verified::read(tx, progress).await?.is_clean());
+    };
+    Ok(is_sound_after(tx, close.verified_to, progress).await?
+        && actions::check(tx).await?.is_none()
+        && letters::verify(tx).await?.is_empty())
+}
+
+impl Request for ReopenPeriod {
+    const PERMISSIONS: &[Permission] = ClosePeriod::PERMISSIONS;
+    type Plan = Close;
+
+    async fn run(self, step: Step<'_>) -> Result<Close> {
+        step.writer.reopen_period(&step.person.because(&self.reason)?, self.to, step.mode).await
+    }
+}

@@ -1,0 +1,15 @@
+-- Forms that people have sent to the pages, kept for some hours. Nothing else depends on them.
+CREATE TABLE drafts (
+    id       BLOB PRIMARY KEY,
+    owner    TEXT NOT NULL,
+    kept_at  INTEGER NOT NULL,
+    -- What it counts for in its owner's quota.
+    bytes    INTEGER NOT NULL,
+    form     BLOB NOT NULL,
+    file     BLOB,
+    -- When a request began to carry it out, and the address of the page that says what was done.
+    taken_at INTEGER,
+    outcome  TEXT
+) STRICT;
+CREATE INDEX drafts_by_owner ON drafts (owner, kept_at);
+CREATE INDEX drafts_by_age ON drafts (kept_at);
