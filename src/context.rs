@@ -78,7 +78,9 @@ impl Context {
         reader: Reader,
     ) -> Result<R::Plan> {
         Step::admit::<R>(person)?;
-        let (mut writer, progress) = (self.writer().await?, progress::facts("Verifying"));
+        let only_reads = mode == Mode::Plan && R::PLANS_BY_READING;
+        let mut writer = if only_reads { Writer::new(self.db(Access::Read).await?) } else { self.writer().await? };
+        let progress = progress::facts("Verifying");
         Ok(Step { writer: &mut writer, person, mode, reader, progress: &progress }.take(request).await?)
     }
 

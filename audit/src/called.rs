@@ -1,10 +1,7 @@
 //! The one way in which a person names an account, whichever door they use.
 
 use kernel_store::ReadTx;
-use kernel_values::{
-    Lang, phrase,
-    text::{IS_EMPTY, guid_in},
-};
+use kernel_values::{Lang, phrase, text::IS_EMPTY};
 use uuid::Uuid;
 use wallet_domain::{Account, AccountKind, directory::searchable};
 use wallet_posting::directory;
@@ -29,6 +26,15 @@ pub fn meant<T: Copy + AsRef<str>>(text: &str, among: impl IntoIterator<Item = T
 ///
 /// A holder is an id, a whole name or an ИНН. An account that is named by its kind need not be open yet.
 pub async fn account_called(tx: &mut ReadTx, text: &str) -> Result<Account> {
+    account_with_hints(tx, text, SUGGESTIONS_MAX).await
+}
+
+/// The same for someone who may not read the directory, and so is told no other names.
+pub async fn account_called_quietly(tx: &mut ReadTx, text: &str) -> Result<Account> {
+    account_with_hints(tx, text, 0).await
+}
+
+async fn account_with_hints(tx: &mut ReadTx, text: &str, hints: usize) -> Result<Account> {
     let text = text.trim();
     let unreadable = match text.parse() {
         Ok(account) => return Ok(account),
@@ -41,16 +47,21 @@ pub async fn account_called(tx: &mut ReadTx, text: &str) -> Result<Account> {
     }
     let (first, rest) = text.split_once(':').unwrap_or((text, ""));
     let (kind, holder) = meant(first, AccountKind::ALL).map_or((None, text), |kind| (Some(kind), rest.trim()));
-    let id = guid_in(holder);
+    let id = id_in(tx, holder).await?;
     if let Some(kind) = kind.filter(|_| id.is_some() || holder.is_empty()) {
         return Account::new(kind, id).map_err(Error::Input);
     }
-    let (ids, near) = if let Some(id) = id { (vec![id], Vec::new()) } else { holders_called(tx, holder).await? };
+    let (ids, near) =
+        if let Some(id) = id { (vec![id], Vec::new()) } else { holders_called(tx, holder, hints).await? };
     let mut accounts = Vec::new();
     for id in ids {
+        let open: Vec<_> = accounts_of(tx, id).await?.iter().map(|found| found.account).collect();
+        // A name must not open an agency's account for an agent.
+        let is_of_its_sort =
+            |new: &Account| open.is_empty() || open.iter().any(|it| is_personal(*it) == is_personal(*new));
         match kind {
-            Some(kind) => accounts.extend(Account::new(kind, Some(id))),
-            None => accounts.extend(accounts_of(tx, id).await?.iter().map(|found| found.account)),
+            Some(kind) => accounts.extend(Account::new(kind, Some(id)).ok().filter(is_of_its_sort)),
+            None => accounts.extend(open),
         }
     }
     accounts.retain(|account| kind.is_some() || !account.kind().is_debt());
@@ -64,8 +75,23 @@ pub async fn account_called(tx: &mut ReadTx, text: &str) -> Result<Account> {
     }))
 }
 
+fn is_personal(account: Account) -> bool {
+    matches!(account.without_debt(), Account::Agent(_) | Account::Referral(_))
+}
+
+/// That of a holder who is written as `GUID` or `Name (GUID)`.
+async fn id_in(tx: &mut ReadTx, holder: &str) -> Result<Option<Uuid>> {
+    let (name, id) = holder.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')).unwrap_or(("", holder));
+    let Ok(id) = Uuid::try_parse(id) else { return Ok(None) };
+    let known = directory::labels_of(tx, [id]).await?.remove(&id).and_then(|label| label.name);
+    if !name.is_empty() && known.is_some_and(|known| searchable(&known) != searchable(name.trim())) {
+        return Err(Error::Input(phrase!("name-is-not-that-ids", id = id.to_string(), name = name.trim())));
+    }
+    Ok(Some(id))
+}
+
 /// Those with just this name or ИНН, and some names that only contain it. A part of a name moves no money.
-async fn holders_called(tx: &mut ReadTx, text: &str) -> Result<(Vec<Uuid>, Vec<String>)> {
+async fn holders_called(tx: &mut ReadTx, text: &str, hints: usize) -> Result<(Vec<Uuid>, Vec<String>)> {
     let sought = searchable(text);
     let found = if sought.is_empty() {
         Vec::new()
@@ -74,7 +100,7 @@ async fn holders_called(tx: &mut ReadTx, text: &str) -> Result<(Vec<Uuid>, Vec<S
     };
     let is_it = |field: &Option<String>| field.as_deref().is_some_and(|it| searchable(it) == sought);
     let (exact, near): (Vec<_>, Vec<_>) = found.into_iter().partition(|(_, it)| is_it(&it.name) || is_it(&it.inn));
-    let names = near.into_iter().filter_map(|(_, label)| label.name).take(SUGGESTIONS_MAX);
+    let names = near.into_iter().filter_map(|(_, label)| label.name).take(hints);
     Ok((exact.into_iter().map(|(id, _)| id).collect(), names.collect()))
 }
 

@@ -21,7 +21,7 @@ pub mod trial_balance;
 mod values;
 pub mod verification;
 
-pub use called::{account_called, meant, open_account_called};
+pub use called::{account_called, account_called_quietly, meant, open_account_called};
 pub use error::{Error, Result};
 pub use labels::{LabelRow, Labels, NamedAccount};
 pub use names::{KnownAt, Period};

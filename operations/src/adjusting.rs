@@ -7,7 +7,7 @@ use kernel_sheets::sheet::row_called;
 use kernel_store::ReadTx;
 use kernel_values::{Phrase, Words, phrase, words};
 use uuid::Uuid;
-use wallet_audit::account_called;
+use wallet_audit::{account_called, account_called_quietly};
 use wallet_domain::{
     Account, AccountKind, Amount, Attribution, Permission, Person, Purpose, Timestamp,
     rules::{
@@ -20,7 +20,10 @@ use wallet_posting::{
     step::{Denial, Result, StepError, Why},
 };
 
-use crate::step::{Request, Step};
+use crate::{
+    letters::HandleLetters,
+    step::{Request, Step},
+};
 
 /// All of them, in their order, or none.
 pub struct Adjust {
@@ -82,6 +85,9 @@ impl Request for Adjust {
     }
 
     async fn run(self, step: Step<'_>) -> Result<Answer> {
+        if self.adjustments.iter().any(|it| it.settles.is_some()) {
+            Step::admit::<HandleLetters>(step.person)?;
+        }
         let count = self.adjustments.len();
         let placed = |denial: Denial, place: Option<usize>| match place {
             Some(place) => Denial { reason: self.places.place(denial.reason, place, count), ..denial },
@@ -125,6 +131,7 @@ impl Names<'_> {
         let debit = self.account(new.debit, words!("debit")).await?;
         let credit = self.account(new.credit, words!("credit")).await?;
         let agency = match new.agency {
+            Some(agency) if Uuid::try_parse(&agency).is_ok() => agency.parse().ok(),
             Some(agency) => self
                 .account(format!("{}: {agency}", AccountKind::AgencyCommission).into(), words!("agency"))
                 .await?
@@ -152,7 +159,11 @@ impl Names<'_> {
         if let Some(account) = self.accounts.get(&text) {
             return Ok(*account);
         }
-        let account = account_called(&mut self.tx, &text).await.map_err(|error| match error {
+        let found = match self.person.may(&[Permission::Audit]) {
+            true => account_called(&mut self.tx, &text).await,
+            false => account_called_quietly(&mut self.tx, &text).await,
+        };
+        let account = found.map_err(|error| match error {
             wallet_audit::Error::Input(fault) => fault.at(field).into(),
             wallet_audit::Error::NotFound(fault) => Why::NotFound.because(fault),
             wallet_audit::Error::Io(cause) => Phrase::verbatim(cause).into(),

@@ -105,6 +105,7 @@ impl HandleLetters {
 
 impl Request for HandleLetters {
     const PERMISSIONS: &[Permission] = &[Permission::ManageLetters];
+    const PLANS_BY_READING: bool = true;
     type Plan = Handled;
 
     /// It takes many transactions, each of which leaves alone a letter that has changed since the plan.

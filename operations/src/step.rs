@@ -11,6 +11,8 @@ use wallet_projections::Progress;
 pub trait Request: Send + 'static {
     /// Any one of them will do.
     const PERMISSIONS: &[Permission];
+    /// Whether its plan needs no lock, so that a role which only reads can make it.
+    const PLANS_BY_READING: bool = false;
     type Plan: Plan + Send;
 
     /// Whether it may read the whole journal, or a large file's worth of the store.

@@ -168,6 +168,11 @@ fn show(out: &mut Output, request: &Request, preview: &Result<Answer, Denial>) -
         return Ok(out.json_line(&view)?);
     }
     out.line(format_args!("{} asks to {}: {}", request.by.actor, view.words, request.by.reason))?;
+    view.letter_ids.iter().try_for_each(|id| out.line(format_args!("It is about letter {id}.")))?;
+    view.documents.iter().try_for_each(|document| out.line(format_args!("Document: {document}")))?;
+    if view.accepts_difference {
+        out.line("It is meant to differ from the letter's message.")?;
+    }
     if let Ok(answer) = preview {
         manual::list(out, answer)?;
         manual::warn(answer);

@@ -115,10 +115,19 @@ async fn run_the_table(door: Door) {
     let auditor = &signed(&claims(AUTHOR, AGENCY, &["wallet.audit"]));
     let (fee, income) = (["Platform revenue", "Settlement"], ["Settlement", "Platform revenue"]);
     let (march, payment) = (Some("2026-03-20"), |agency| [agency, "Settlement"]);
+    let twice = format!("Agency commission: {AGENCY}, {OTHER_AGENCY}");
+    let misnamed = format!("Agency commission: ООО «Юг» ({AGENCY})");
     let table = [
         (auditor, adjust(0x10, fee, "1", march, None), Some("needs the permission wallet.adjust")),
         (author, adjust(0x10, payment("Комиссия агентства: Север"), "50", march, None), Some("северо-запад")),
         (author, adjust(0x10, payment("комиссия агентства: ООО Северо-Запад"), "50", march, None), None),
+        (author, adjust(0x11, payment(&twice), "50", march, None), Some("no account is called")),
+        (author, adjust(0x11, payment(&misnamed), "50", march, None), Some("has another name")),
+        (
+            author,
+            adjust(0x11, ["Settlement", "Agent commission: ООО Северо-Запад"], "5", march, None),
+            Some("no account"),
+        ),
         (author, adjust(0x11, fee, "70", march, None), None),
         (auditor, reverse(0x11), Some("needs the permission wallet.adjust")),
         (author, reverse(0x11), None),

@@ -53,7 +53,7 @@ row! {
 impl From<&Request> for Listed {
     fn from(request: &Request) -> Self {
         let Attribution { actor, reason } = request.by.clone();
-        let (words, state) = (Phrase::from(&request.instruction), Term(request.state().name()));
+        let (words, state) = (request.instruction.words(Cell::Money), Term(request.state().name()));
         let approver = request.decision.as_ref().map(|decision| decision.actor.clone());
         Self { request_id: request.id, at: Time(request.at), actor, words, reason, state, approver }
     }
@@ -117,7 +117,7 @@ fn about(request: &Request) -> Card {
     let signed = |actor: &str, at: Timestamp| Cell::list([Cell::person(actor), at.into()]);
     let documents: BTreeSet<_> = request.adjustments().iter().filter_map(|it| it.document.as_deref()).collect();
     let card = Card::new("about")
-        .fact(ASKS_TO, Phrase::from(&request.instruction))
+        .fact(ASKS_TO, request.instruction.words(Cell::Money))
         .fact(words!("by"), signed(&request.by.actor, request.at))
         .fact(words!("reason"), &request.by.reason)
         .fact(words!("document"), Cell::list(documents.into_iter().take(LISTED_MAX)))

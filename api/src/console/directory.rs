@@ -15,7 +15,7 @@ use kernel_values::{
 };
 use uuid::Uuid;
 use wallet_audit::{LabelRow, titles};
-use wallet_domain::directory::{Label, LabelChange};
+use wallet_domain::directory::{Label, LabelChange, searchable};
 use wallet_operations::{ChangeDirectory, directory_file};
 use wallet_posting::directory::{self, Changed};
 
@@ -96,9 +96,12 @@ async fn read(r: &ConsoleRequest, tx: &mut ReadTx) -> Result<(ChangeDirectory, R
         let (changes, reading) = directory_file::read(&file.bytes, &options)?;
         return Ok((request(changes), reading));
     }
+    let is_so_called = |Label { name, inn, number }: &Label| {
+        [name, inn, number].into_iter().flatten().any(|field| searchable(field) == searchable(r.value("id")))
+    };
     let id = match (guid_in(r.value("id")), &directory::find(tx, Some(r.value("id")), Uuid::nil(), 2).await?[..]) {
         (Some(id), _) => id,
-        (None, [(only, _)]) if r.input.has("id") => *only,
+        (None, [(only, label)]) if is_so_called(label) => *only,
         (None, _) => r.needed("id", text::guid)?,
     };
     // An empty field erases only what the person saw in it.

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use kernel_values::{Door, Phrase};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -88,6 +90,11 @@ pub struct RequestView {
     kind: &'static str,
     /// What is asked for.
     pub words: Phrase,
+    /// The dead letters that it settles, or whose settlement it reverses.
+    pub letter_ids: Vec<i64>,
+    pub documents: BTreeSet<String>,
+    /// A settlement in it is meant to differ from its letter.
+    pub accepts_difference: bool,
     requested_by: String,
     requested_at: Time,
     reason: String,
@@ -112,7 +119,10 @@ impl RequestView {
             id: request.id,
             state: request.state().name(),
             kind,
-            words: Phrase::from(&request.instruction),
+            words: request.instruction.words(|amount| amount.to_string().into()),
+            letter_ids: request.letters().into_iter().collect(),
+            documents: request.adjustments().iter().filter_map(|it| it.document.clone()).collect(),
+            accepts_difference: request.adjustments().iter().any(|it| it.accepts_difference),
             requested_by: request.by.actor.clone(),
             requested_at: Time(request.at),
             reason: request.by.reason.clone(),

@@ -1,5 +1,3 @@
-## In several places
-
 account = Account
 amount = the amount {$fault}
 amount-rubles = Amount, ₽
@@ -34,27 +32,15 @@ statement-purpose = Purpose
 summary = Summary
 to = To
 total-is-too-large-to-hold = a total is too large to hold
-
-## src/act/mod.rs
-
 act-is-drawn-up-with-holder = an act is drawn up with a holder, and {$account} has none
 act-has-at-most-rows = an act has at most {$most} rows; choose a shorter period
-
-## src/bank/cash.rs
-
 wallet-has-more-than-receipts = the wallet has more than {$most} receipts, payout orders and items in these days; compare a statement of fewer days
-
-## src/bank/exchange/mod.rs
-
 it-has-account-that-is-not-in-rubles = it has an account that is not in rubles
 neither-its-dates-nor-its-accounts = neither its dates nor its accounts say whether the money came in or went out
 document-has-no-date = the document has no date
 its-documents-add-up-to = its documents add up to
 its-opening-and-turnover-give = its opening and turnover give
 section-differs = the statement's {$key}, but {$basis} {$due}
-
-## src/bank/exchange/sections.rs
-
 it-is-not-in = it is not ВерсияФормата in {$names}
 it-is-not-text = it is not {$name} text
 it-is-neither-key-value = it is neither Key=Value nor the start or end of a section
@@ -67,13 +53,7 @@ sections-its-value = its value
 it-stands-outside-any-section = it stands outside any section
 it-has-more-than-documents = it has more than {$most} documents
 it-does-not-end-in-so-it-may = it does not end in КонецФайла, so it may be cut short
-
-## src/bank/mod.rs
-
 statement-has-no-payments-and-names = the statement has no payments, and names no period
-
-## src/bank/proof.rs
-
 banks-turnover = The bank's turnover
 less-set-aside = Less: set aside
 less-in-wallet-in-another = Less: in the wallet in another period
@@ -83,9 +63,6 @@ wallets-cash-turnover = The wallet's cash turnover
 difference = Difference
 no-cash-not-compared = No cash, not compared: referral accruals
 not-compared = Not compared: adjustments with no cash purpose
-
-## src/bank/rows.rs
-
 bank-statement = Bank statement
 direction = Direction
 date = Date
@@ -96,9 +73,6 @@ turnover = Turnover
 in-rubles = In, ₽
 out-rubles = Out, ₽
 period = Period
-
-## src/bank/table.rs
-
 its-direction-is-neither-nor = its direction is neither Приход nor Расход, and no amount has a sign
 statement-total-differs = the statement's total, but its rows add up to {$sum}
 header-has-no-column-amount = the header has no column Amount (Сумма), nor both In (Приход) and Out (Расход)
@@ -108,24 +82,15 @@ it-has-no-amount = it has no amount
 money-in-is-negative = the money in is negative
 it-has-both-money-in-and-money = it has both money in and money out
 it-has-more-than-payments = it has more than {$most} payments
-
-## src/bank/telling.rs
-
 between-own-accounts = between own accounts
 amount-fits-but-purpose-has-another = the amount fits, but the purpose has another number
 pending-request = the request {$id}, for this amount, waits for approval
-
-## src/called.rs
-
 no-account-has-id = no account has the id {$id}; a holder's account is named KIND:HOLDER
     .page = no account has the id {$id}; give its kind and its holder
 no-account-is-called = no account is called "{$text}"
 did-you-mean = {$unknown}; did you mean {$names}?
 several-accounts = several accounts are called "{$text}"; give its kind, or its holder's id
 account-has-no-entries = the account {$account} has no entries
-
-## src/explain/rows.rs
-
 accounts = Accounts
 facts = Facts
 what-happened = What happened
@@ -159,30 +124,18 @@ rows-booked-on = booked on {$day}
 with-remarks = {$what} ({$remarks})
 refused = Refused: {$cause}.
 refused-and-dismissed = {$refused} Dismissed by {$actor}: {$reason}
-
-## src/labels.rs
-
 directory = Directory
 inn = Inn
-
-## src/names.rs
-
 period-ends-on-before-it-starts = the period ends on {$to}, before it starts on {$from}
 start = the start
 end = the end
 report-of-period = {$report} from {$from} to {$to}
-
-## src/postings.rs
-
 postings = Postings
 kind-is-none-of = the kind is none of {$kinds}
 code-is-number-and-may = the code is a number, and may have lost a zero; make the cell text
 code-is-empty = the code is empty
 has-code-already = {$kind} has a code already
 chart-has-no-code-for = the chart has no code for {$name}
-
-## src/reconcile/balances.rs
-
 of-that-by-hand-rubles = Of that by hand, ₽
 unexplained-rubles = Unexplained, ₽
 open-letters = Open letters
@@ -192,9 +145,6 @@ accounts-that-agree = Accounts that agree
 that-differ = That differ
 facts-later-than-file = Facts later than the file
 file-lists-no-account-while-question = the file lists no account, while the wallet holds money; did the command that makes it fail?
-
-## src/reconcile/balances_file.rs
-
 its-position-is-not-that-of-lines = its position is not that of the lines above
 readat-is-not-time = readAt is not a time
 accounts-kind-is-not-one = the account's kind is not one of the wallet's
@@ -202,27 +152,15 @@ debt-has-no-row-of-its-own = a debt has no row of its own; give the holder's acc
 balances-file-holder = the holder
 balance = the balance
 is-there-twice = {$account} is there twice
-
-## src/reconcile/differences.rs
-
 amount-differs = Amount differs
 missing-in-wallet = Missing in the wallet
 missing-in-file = Missing in the file
 repeated-in-file = Repeated in the file
 matched = Matched
 total-differs-from-its-rows = Total differs from its rows
-
-## src/reconcile/events.rs
-
 dump-has-no-message-while-question = the dump has no message, while the wallet has events of the period; did the command that makes it fail?
 same-total-on-other-accounts = the same total, on other accounts
-
-## src/reconcile/letters.rs
-
 letter-cause = {$code} ({$state})
-
-## src/reconcile/register.rs
-
 total = the total {$fault}
 id-is-empty = the id is empty
 id-is-not-guid = the id is not a Guid
@@ -230,27 +168,18 @@ it-has-no-rows-with-id = it has no rows with an id under its header
 rows-add-up = row {$row}: its rows add up to {$sum}
 rows-first-second = rows {$first}, {$second}
 posted-outside-period-on = posted outside the period, on {$day}
-
-## src/seal.rs
-
 is-more-than-year-ahead = {$to} is more than a year ahead
 seal-to = seal to {$to} at position {$position}, hash {$hash}
 it-is-not-seal-line = it is not a seal (line {$line})
 its-format-is-newer-than-this-program = its format is newer than this program
 it-is-not-whole-seal = it is not a whole seal: it lacks `actions`
 day-in-it = a day in it
-
-## src/statement.rs
-
 statement = Statement
 debit-rubles = Debit, ₽
 credit-rubles = Credit, ₽
 payout-order = Payout order
 opening-balance = Opening balance
 brought-forward = Brought forward
-
-## src/titles.rs
-
 title-trial-balance = trial balance
 title-postings = postings
 every-agency = every agency
@@ -258,9 +187,6 @@ title-bank = reconciliation with the bank
 title-directory = the directory
 title-statement = statement of {$account}
 title-act = act of {$whose}
-
-## src/trial_balance/rows.rs
-
 trial-balance = Trial balance
 rows-inn = INN
 opening-rubles = Opening, ₽
@@ -287,3 +213,4 @@ basis = Basis
 known-at-position = Known at position
 its-hash = Its hash
 closed-to = Closed to
+name-is-not-that-ids = {$id} has another name than "{$name}"; give only the name, or only the id

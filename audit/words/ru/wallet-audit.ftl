@@ -1,5 +1,3 @@
-## In several places
-
 account = Счёт
 amount = сумма: {$fault}
 amount-rubles = Сумма, ₽
@@ -34,27 +32,15 @@ statement-purpose = Назначение
 summary = Сводка
 to = По
 total-is-too-large-to-hold = итог слишком велик
-
-## src/act/mod.rs
-
 act-is-drawn-up-with-holder = акт составляют с владельцем счёта, а у счёта «{$account}» его нет
 act-has-at-most-rows = в акте не больше {$most} строк; выберите период короче
-
-## src/bank/cash.rs
-
 wallet-has-more-than-receipts = за эти дни в кошельке больше {$most} поступлений, поручений и их строк; сверьте выписку за меньший срок
-
-## src/bank/exchange/mod.rs
-
 it-has-account-that-is-not-in-rubles = в выписке есть нерублёвый счёт
 neither-its-dates-nor-its-accounts = ни по датам, ни по счетам не понять, приход это или расход
 document-has-no-date = у документа нет даты
 its-documents-add-up-to = а документы дают
 its-opening-and-turnover-give = а остаток и обороты дают
 section-differs = {$key} в выписке, {$basis} {$due}
-
-## src/bank/exchange/sections.rs
-
 it-is-not-in = поле ВерсияФормата не читается в кодировке {$names}
 it-is-not-text = текст не в кодировке {$name}
 it-is-neither-key-value = это не поле и не начало или конец секции
@@ -67,13 +53,7 @@ sections-its-value = значение
 it-stands-outside-any-section = она стоит вне секций
 it-has-more-than-documents = больше {$most} документов
 it-does-not-end-in-so-it-may = нет строки КонецФайла: возможно, файл оборван
-
-## src/bank/mod.rs
-
 statement-has-no-payments-and-names = в выписке нет ни платежей, ни периода
-
-## src/bank/proof.rs
-
 banks-turnover = Оборот по выписке
 less-set-aside = Минус: исключено
 less-in-wallet-in-another = Минус: в кошельке в другом периоде
@@ -83,9 +63,6 @@ wallets-cash-turnover = Денежный оборот кошелька
 difference = Расхождение
 no-cash-not-compared = Не деньги, не сверяется: реферальные начисления
 not-compared = Не сверяется: корректировки без денежного назначения
-
-## src/bank/rows.rs
-
 bank-statement = Банковская выписка
 direction = Направление
 date = Дата
@@ -96,9 +73,6 @@ turnover = Оборот
 in-rubles = Приход, ₽
 out-rubles = Расход, ₽
 period = Период
-
-## src/bank/table.rs
-
 its-direction-is-neither-nor = направление — не приход и не расход, а у сумм нет знаков
 statement-total-differs = итог выписки, а строки дают {$sum}
 header-has-no-column-amount = нет ни столбца «Сумма», ни столбцов «Приход» и «Расход»
@@ -108,23 +82,14 @@ it-has-no-amount = нет суммы
 money-in-is-negative = приход отрицательный
 it-has-both-money-in-and-money = указаны и приход, и расход
 it-has-more-than-payments = больше {$most} платежей
-
-## src/bank/telling.rs
-
 between-own-accounts = между своими счетами
 amount-fits-but-purpose-has-another = сумма совпадает, но в назначении другой номер
 pending-request = запрос {$id} на эту сумму ждёт подтверждения
-
-## src/called.rs
-
 no-account-has-id = нет счёта с идентификатором {$id}; укажите вид счёта и владельца
 no-account-is-called = нет счёта с названием «{$text}»
 did-you-mean = {$unknown}; может быть, {$names}?
 several-accounts = под «{$text}» подходит несколько счетов; укажите вид счёта или идентификатор владельца
 account-has-no-entries = по счёту «{$account}» нет проводок
-
-## src/explain/rows.rs
-
 accounts = Счета
 facts = Проводки
 what-happened = Что произошло
@@ -158,30 +123,18 @@ rows-booked-on = учтено {$day}
 with-remarks = {$what} ({$remarks})
 refused = Не проведено: {$cause}.
 refused-and-dismissed = {$refused} Отклонил(а) {$actor}: {$reason}
-
-## src/labels.rs
-
 directory = Справочник
 inn = ИНН
-
-## src/names.rs
-
 period-ends-on-before-it-starts = период кончается {$to}, раньше, чем начинается ({$from})
 start = начала
 end = конец
 report-of-period = {$report} с {$from} по {$to}
-
-## src/postings.rs
-
 postings = Сводные проводки
 kind-is-none-of = вид счёта должен быть одним из: {$kinds}
 code-is-number-and-may = код записан числом и мог потерять ноль; сделайте ячейку текстовой
 code-is-empty = не заполнен код
 has-code-already = для вида «{$kind}» код уже указан
 chart-has-no-code-for = в плане счетов нет кода для вида «{$name}»
-
-## src/reconcile/balances.rs
-
 of-that-by-hand-rubles = Из них вручную, ₽
 unexplained-rubles = Не объяснено, ₽
 open-letters = Непроведённые сообщения
@@ -191,9 +144,6 @@ accounts-that-agree = Счетов совпало
 that-differ = Расходится
 facts-later-than-file = Операций позже файла
 file-lists-no-account-while-question = в файле нет ни одного счёта, а в кошельке есть деньги; не сорвалась ли команда, которая его создаёт?
-
-## src/reconcile/balances_file.rs
-
 its-position-is-not-that-of-lines = её позиция не та, что у строк выше
 readat-is-not-time = readAt — не время
 accounts-kind-is-not-one = такого вида счёта в кошельке нет
@@ -201,27 +151,15 @@ debt-has-no-row-of-its-own = у долга нет своей строки; ук�
 balances-file-holder = владелец
 balance = остаток
 is-there-twice = счёт «{$account}» указан дважды
-
-## src/reconcile/differences.rs
-
 amount-differs = Сумма отличается
 missing-in-wallet = Нет в кошельке
 missing-in-file = Нет в файле
 repeated-in-file = Повтор в файле
 matched = Совпало
 total-differs-from-its-rows = Итог не равен сумме строк
-
-## src/reconcile/events.rs
-
 dump-has-no-message-while-question = в выгрузке нет сообщений, а в кошельке есть события за этот период; не сорвалась ли команда, которая её создаёт?
 same-total-on-other-accounts = та же сумма, но другие счета
-
-## src/reconcile/letters.rs
-
 letter-cause = {$code} ({$state})
-
-## src/reconcile/register.rs
-
 total = итог: {$fault}
 id-is-empty = не заполнен идентификатор
 id-is-not-guid = идентификатор записан неверно
@@ -229,27 +167,18 @@ it-has-no-rows-with-id = под заголовком нет строк с иде
 rows-add-up = строка {$row}: сумма строк {$sum}
 rows-first-second = строки {$first}, {$second}
 posted-outside-period-on = проведено вне периода, {$day}
-
-## src/seal.rs
-
 is-more-than-year-ahead = {$to} — больше чем на год вперёд
 seal-to = печать по {$to}, проводок: {$position}
 it-is-not-seal-line = это не печать (строка {$line})
 its-format-is-newer-than-this-program = её формат новее этой программы
 it-is-not-whole-seal = печать неполная: в ней нет `actions`
 day-in-it = дата в ней
-
-## src/statement.rs
-
 statement = Выписка
 debit-rubles = Дебет, ₽
 credit-rubles = Кредит, ₽
 payout-order = Платёжное поручение
 opening-balance = Входящий остаток
 brought-forward = Перенесено
-
-## src/titles.rs
-
 title-trial-balance = оборотно-сальдовая ведомость
 title-postings = сводные проводки
 every-agency = все агентства
@@ -257,9 +186,6 @@ title-bank = сверка с банком
 title-directory = справочник
 title-statement = выписка по счёту {$account}
 title-act = акт сверки: {$whose}
-
-## src/trial_balance/rows.rs
-
 trial-balance = Оборотно-сальдовая ведомость
 rows-inn = ИНН
 opening-rubles = Входящий остаток, ₽
@@ -286,3 +212,4 @@ basis = Параметры отчёта
 known-at-position = По позицию журнала
 its-hash = Её хеш
 closed-to = Закрыто по
+name-is-not-that-ids = у {$id} другое имя, не «{$name}»; оставьте только имя или только идентификатор

@@ -1,6 +1,6 @@
 //! Who may move money by hand, and when it takes two people.
 
-use kernel_values::{Phrase, phrase};
+use kernel_values::{Cell, Phrase, phrase};
 use uuid::Uuid;
 
 use super::adjustment::Adjustment;
@@ -54,14 +54,12 @@ impl Instruction {
             Self::Reverse { by, .. } | Self::SetThreshold { by, .. } => Some(by),
         }
     }
-}
 
-/// What is asked for.
-impl From<&Instruction> for Phrase {
-    fn from(instruction: &Instruction) -> Self {
-        match instruction {
+    /// What is asked for, with amounts as `money` writes them.
+    pub fn words(&self, money: fn(Kopecks) -> Cell) -> Phrase {
+        match self {
             Instruction::Adjust(all) => {
-                let total = Kopecks(all.iter().map(|it| it.amount.kopecks().0).fold(0, i64::saturating_add));
+                let total = money(Kopecks(all.iter().map(|it| it.amount.kopecks().0).fold(0, i64::saturating_add)));
                 match &all[..] {
                     [only] => phrase!("asks-to-move", total, debit = only.debit, credit = only.credit),
                     _ => phrase!("asks-to-post", count = all.len(), total),
@@ -69,7 +67,9 @@ impl From<&Instruction> for Phrase {
             }
             Instruction::Reverse { what: Reversed::Adjustment(id), .. } => phrase!("asks-to-reverse", id),
             Instruction::Reverse { what: Reversed::Settlement(id), .. } => phrase!("asks-to-unsettle", id),
-            Instruction::SetThreshold { threshold: Threshold(Some(above)), .. } => phrase!("asks-to-raise", above),
+            Instruction::SetThreshold { threshold: Threshold(Some(above)), .. } => {
+                phrase!("asks-to-raise", above = money(*above))
+            }
             Instruction::SetThreshold { .. } => phrase!("asks-to-turn-off"),
         }
     }

@@ -21,7 +21,7 @@ const USER_BYTES_MAX: i64 = 64 << 20;
 /// What a draft counts for besides its texts, which also limits how many a user has.
 const OVERHEAD_BYTES: usize = 64 << 10;
 /// A request that has been carrying a draft out for this long may have died.
-const TAKEN_MICROS_MAX: i64 = 60 * SECOND_MICROS;
+const TAKEN_MICROS_MAX: i64 = 330 * SECOND_MICROS;
 const STORE_TIME_MAX: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Default)]
@@ -122,11 +122,15 @@ impl Drafts {
         .await
     }
 
-    /// With no outcome, the draft can be tried again. With one, its file is no longer needed.
+    /// With no outcome, the draft can be tried again. With one, what was typed and uploaded is no longer needed.
     pub(crate) async fn release(&self, id: Uuid, outcome: Option<String>) -> Result<()> {
-        let sql =
-            "UPDATE drafts SET taken_at = NULL, outcome = $2, file = CASE WHEN $2 IS NULL THEN file END WHERE id = $1";
-        self.write(async move |tx, _| tx.execute(sql, &values![id, outcome.as_deref()]).await.map(drop)).await
+        self.write(async move |tx, _| {
+            tx.execute("UPDATE drafts SET taken_at = NULL WHERE id = $1", &values![id]).await?;
+            let Some(outcome) = outcome else { return Ok(()) };
+            let finish = "UPDATE drafts SET outcome = $2, form = $3, file = NULL WHERE id = $1 AND outcome IS NULL";
+            tx.execute(finish, &values![id, outcome.as_str(), &br#"{"fields": {}}"#[..]]).await.map(drop)
+        })
+        .await
     }
 
     /// `work` is given the time, in microseconds.

@@ -2,7 +2,10 @@ use anyhow::Result;
 use kernel_values::{Cell, Lang, cells};
 use wallet_api::views::{LetterGroupView, LetterView, LetterWithMessageView};
 use wallet_domain::letter::State;
-use wallet_posting::letters::{self, Letter, LetterFilter};
+use wallet_posting::{
+    letters::{self, Letter, LetterFilter},
+    requests::{self, RequestState},
+};
 
 use super::selection::Filters;
 use crate::{context::Context, output::Output, table::Table};
@@ -62,6 +65,8 @@ pub async fn show(id: i64, raw: bool, context: &mut Context) -> Result<()> {
     let time = |time| format!("{} Moscow time", Cell::Time(time).shown(Lang::En));
     let holders = letter.holders.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ");
     let dismissal = letter.status.dismissal();
+    let pending = requests::in_state(&mut tx, RequestState::Pending).await?;
+    let request = pending.iter().find(|request| request.letters().contains(&id));
     let facts = [
         ("Letter", Some(format!("{id}, {}", letter.status.name()))),
         ("Code", Some(letter.refusal().code.to_string())),
@@ -75,6 +80,7 @@ pub async fn show(id: i64, raw: bool, context: &mut Context) -> Result<()> {
         ("From", Some(letter.origin.to_string())),
         ("Made", Some(time(letter.made_at))),
         ("Raised", letter.status.raised_at().map(time)),
+        ("Request", request.map(|it| format!("{} waits for approval", it.id))),
         ("Dismissed", dismissal.map(|it| format!("{} by {}: {}", time(it.at), it.by.actor, it.by.reason))),
     ];
     for (name, value) in facts.into_iter().filter_map(|(name, value)| Some((name, value?))) {

@@ -118,7 +118,8 @@ async fn a_name_is_changed_imported_and_erased(c: &Console) {
             format!("Id;Name;Inn\n{AGENT};Семёнова Алёна Петровна;7707083893").as_bytes(),
         )
         .await;
-    c.fill("#label [name=id]", "Алёна Семёнова").await;
+    c.app.run("explain 'Алёна Семёнова'").await.exits(0).says("Семёнова Алёна Петровна");
+    c.fill("#label [name=id]", "семенова алена петровна").await;
     c.fill("[name=name]", &format!("Иванова Алёна{ENTER}")).await;
     c.confirm().await;
     c.sees("Changed: 1.").await;
