@@ -5,6 +5,7 @@
 #[allow(dead_code, unused_imports, unused_macros, reason = "the tests use the rest")]
 mod support;
 
+mod bank;
 mod figures;
 mod history;
 mod kafka;
@@ -50,6 +51,8 @@ enum Part {
     Order,
     /// Replaying and dismissing the letters of one large order
     Letters,
+    /// Saving and comparing a bank's statement of 100,000 payments
+    Bank,
     /// Reports at 200,000 facts and at 2,000,000
     History,
     /// Peak memory over a whole history of 2,000,000 facts
@@ -81,6 +84,9 @@ async fn main() {
             let app = if name == "sqlite" { App::on_sqlite() } else { App::on_postgres().await };
             if wants(Part::Letters) {
                 order::letters(&app, &mut figures).await;
+            }
+            if wants(Part::Bank) {
+                bank::run(&app.another().await, &mut figures).await;
             }
             if wants(Part::History) {
                 history::run(&app, &mut figures).await;

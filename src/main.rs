@@ -1,5 +1,6 @@
 //! The `wallet` command: one file in `commands/` for each subcommand.
 
+mod bank_file;
 mod commands;
 mod context;
 mod kafka_options;

@@ -58,10 +58,8 @@ fn is_no_cash(fact: &Fact) -> bool {
 impl Chart {
     pub fn read(file: &[u8], options: &sheet::Options) -> Result<(Self, Reading)> {
         const COLUMNS: [Column<'static>; 2] = [
-            Column { names: &["Kind", "Account kind", "Вид", "Вид счёта"], is_required: true },
-            Column {
-                names: &["Code", "Account", "Account code", "Счёт", "Код", "Код счёта"], is_required: true
-            },
+            Column::required(&["Kind", "Account kind", "Вид", "Вид счёта"]),
+            Column::required(&["Code", "Account", "Account code", "Счёт", "Код", "Код счёта"]),
         ];
         let mut codes = BTreeMap::new();
         let kinds = [&AccountKind::ALL.map(AccountKind::name)[..], &[NO_CASH]].concat();

@@ -21,6 +21,12 @@ named_enum! {
         ReopenPeriod = "reopen-period",
         /// Changes or erases names. It says how many, and not which.
         Directory = "directory",
+        /// Saves a bank's statement, or deletes what was saved of some days.
+        BankSave = "bank-save",
+        BankForget = "bank-forget",
+        /// Matches lines or sets them aside, or takes that back.
+        BankDecision = "bank-decision",
+        BankUndo = "bank-undo",
         Seal = "seal",
         Export = "export",
     }

@@ -61,8 +61,19 @@ impl LabelChange {
     }
 }
 
-/// A receipt's number as a message gives it, if that can be one.
-pub fn receipt_number(text: &str) -> Option<String> {
+/// What a message says of a receipt or an order that no fact keeps. A bank's statement shows the same.
+#[derive(Clone, Debug, Default)]
+pub struct Particulars {
+    /// What people call it.
+    pub number: Option<String>,
+    /// The developer whose money it is.
+    pub payer: Option<Uuid>,
+    /// The number of the bank's payment.
+    pub reference: Option<String>,
+}
+
+/// A number as a message gives it, if that can be one.
+pub fn stated_number(text: &str) -> Option<String> {
     one_line(text, NUMBER_CHARS_MAX).ok().filter(|number| !number.is_empty())
 }
 

@@ -6,7 +6,7 @@ use kernel_messages::{Mapped, json_of};
 use kernel_values::phrase;
 use wallet_domain::{
     BadAmount, Code, Kopecks, Refusal, Stated,
-    directory::receipt_number,
+    directory::{Particulars, stated_number},
     rules::{
         CurrencyCode, Distribution, Event, Money, Recipient, ShareRow,
         commission::Commission,
@@ -42,10 +42,13 @@ impl Mapped for Topic {
         match self {
             Self::Commissions => and_shared!(
                 "TenantId PlatformReceiptId PlatformReceiptNumber MoneyReceivedAt CommissionAmount Distributions \
+                 DeveloperCompanyId PaymentReference \
                  RecipientType RecipientUserId"
             ),
             Self::Payouts => {
-                and_shared!("TenantId Kind ToStatus PaidAt Items PayoutOrderItemId RecipientUserId ShareId")
+                and_shared!(
+                    "TenantId Kind ToStatus PaidAt Items PayoutOrderItemId RecipientUserId ShareId PayoutOrderNumber PaymentReference"
+                )
             }
             Self::Referrals => and_shared!("PartnerUserId Status FromStatus ToStatus ChangedAt"),
             Self::Resplits => and_shared!(
@@ -112,25 +115,28 @@ pub fn decode_on_arrival(message: &Message) -> Stated<Event> {
 }
 
 fn commission(message: Field<'_>) -> Decoded<'_> {
-    let [id, tenant, receipt, number, received_at, amount, distributions, version] = message.fields(&[
-        "Id",
-        "TenantId",
-        "PlatformReceiptId",
-        "PlatformReceiptNumber",
-        "MoneyReceivedAt",
-        "CommissionAmount",
-        "Distributions",
-        "ContractVersion",
-    ])?;
+    let [id, tenant, receipt, number, payer, reference, received_at, amount, distributions, version] =
+        message.fields(&[
+            "Id",
+            "TenantId",
+            "PlatformReceiptId",
+            "PlatformReceiptNumber",
+            "DeveloperCompanyId",
+            "PaymentReference",
+            "MoneyReceivedAt",
+            "CommissionAmount",
+            "Distributions",
+            "ContractVersion",
+        ])?;
     let commission = Commission {
         id: id.guid(),
         agency: tenant.guid(),
         receipt: receipt.guid().ok(),
-        receipt_number: number
-            .given()
-            .and_then(|it| it.text_or_json().ok())
-            .filter(|text| !text.starts_with(['{', '[']))
-            .and_then(|text| receipt_number(&text)),
+        particulars: Particulars {
+            number: number_in(number),
+            payer: payer.given().and_then(|it| it.guid().ok()),
+            reference: number_in(reference),
+        },
         received_at: received_at.time(),
         amount: money(amount),
         distribution: distribution(distributions),
@@ -138,14 +144,28 @@ fn commission(message: Field<'_>) -> Decoded<'_> {
     Ok((Event::Commission(commission), version))
 }
 
+fn number_in(field: Field<'_>) -> Option<String> {
+    stated_number(&field.given()?.text_or_json().ok().filter(|text| !text.starts_with(['{', '[']))?)
+}
+
 fn order(message: Field<'_>) -> Decoded<'_> {
-    let [id, kind, status, paid_at, items, tenant, version] =
-        message.fields(&["Id", "Kind", "ToStatus", "PaidAt", "Items", "TenantId", "ContractVersion"])?;
+    let [id, kind, status, paid_at, items, tenant, number, reference, version] = message.fields(&[
+        "Id",
+        "Kind",
+        "ToStatus",
+        "PaidAt",
+        "Items",
+        "TenantId",
+        "PayoutOrderNumber",
+        "PaymentReference",
+        "ContractVersion",
+    ])?;
     let listed =
         || items.list(ITEMS_MAX)?.ok_or_else(|| items.malformed(phrase!("has-more-than-items", most = ITEMS_MAX)));
     let order = Order {
         id: id.guid().ok(),
         agency: tenant.guid().ok(),
+        particulars: Particulars { number: number_in(number), payer: None, reference: number_in(reference) },
         status: status.choice(),
         kind: kind.choice(),
         paid_at: paid_at.time(),

@@ -17,12 +17,12 @@ use wallet_domain::{
 };
 use wallet_posting::{
     Answer,
-    step::{Denial, Result, StepError, Why},
+    step::{Denial, Result, Why},
 };
 
 use crate::{
     letters::HandleLetters,
-    step::{Request, Step},
+    step::{Request, Step, denied},
 };
 
 /// All of them, in their order, or none.
@@ -163,12 +163,9 @@ impl Names<'_> {
             true => account_called(&mut self.tx, &text).await,
             false => account_called_quietly(&mut self.tx, &text).await,
         };
-        let account = found.map_err(|error| match error {
-            wallet_audit::Error::Input(fault) => fault.at(field).into(),
-            wallet_audit::Error::NotFound(fault) => Why::NotFound.because(fault),
-            wallet_audit::Error::Io(cause) => Phrase::verbatim(cause).into(),
-            wallet_audit::Error::Store(error) => StepError::Store(error),
-        })?;
+        let of_field =
+            |it: Denial| if it.why == Why::Unreadable { Denial { reason: it.reason.at(field), ..it } } else { it };
+        let account = found.map_err(|error| denied(error).map(of_field))?;
         self.accounts.insert(text, account);
         Ok(account)
     }

@@ -21,17 +21,17 @@ use crate::adjusting::{Adjust, NewAdjustment, Places};
 const ROWS_MAX: usize = 200_000;
 
 const COLUMNS: [Column<'static>; 11] = [
-    Column { names: &["Id", "Идентификатор", "Ид"], is_required: true },
-    Column { names: &["Debit", "Дебет", "Счёт дебета"], is_required: true },
-    Column { names: &["Credit", "Кредит", "Счёт кредита"], is_required: true },
-    Column { names: &["Amount", "Сумма"], is_required: true },
-    Column { names: &["Reason", "Основание", "Причина"], is_required: false },
-    Column { names: &["Actor", "Автор"], is_required: false },
-    Column { names: &["OccurredAt", "Date", "Дата", "Дата операции"], is_required: false },
-    Column { names: &["Agency", "Агентство"], is_required: false },
-    Column { names: &["Settles", "Letter", "Номер сообщения"], is_required: false },
-    Column { names: &["Purpose", "Назначение", "Вид операции"], is_required: false },
-    Column { names: &["Document", "Документ"], is_required: false },
+    Column::required(&["Id", "Идентификатор", "Ид"]),
+    Column::required(&["Debit", "Дебет", "Счёт дебета"]),
+    Column::required(&["Credit", "Кредит", "Счёт кредита"]),
+    Column::required(&["Amount", "Сумма"]),
+    Column::optional(&["Reason", "Основание", "Причина"]),
+    Column::optional(&["Actor", "Автор"]),
+    Column::optional(&["OccurredAt", "Date", "Дата", "Дата операции"]),
+    Column::optional(&["Agency", "Агентство"]),
+    Column::optional(&["Settles", "Letter", "Номер сообщения"]),
+    Column::optional(&["Purpose", "Назначение", "Вид операции"]),
+    Column::optional(&["Document", "Документ"]),
 ];
 
 /// Columns for the file's own readers. Each also stands for its longer forms, such as `Remarks` or `№ п/п`.
@@ -85,7 +85,7 @@ pub fn read(file: &[u8], options: &sheet::Options, defaults: &Defaults) -> Resul
     // A misspelled `Settles` or `Date` would post something else than was meant.
     let is_a_note = |heading: &&String| NOTES.iter().any(|start| heading.to_lowercase().starts_with(start));
     if let Some(heading) = reading.unknown_headings.iter().find(|heading| !is_a_note(heading)) {
-        let known = COLUMNS.map(|column| column.names[0]).join(", ");
+        let known = COLUMNS.map(|column| column.name()).join(", ");
         return Err(Error::Input(phrase!("unknown-column", heading, known)));
     }
     match (first_fault, totals.wrong().first()) {
@@ -119,7 +119,7 @@ fn adjustment(
         amount: amount.map_err(|fault| fault.of(words!("amount")))?,
         reason: shared(given(reason).or(defaults.reason.as_deref()).unwrap_or_default()),
         actor: given(actor).map(&mut shared),
-        occurred_at: optional(occurred_at, words!("date"), |text| Ok(Timestamp::parse_typed(text)?))?
+        occurred_at: optional(occurred_at, words!("date"), |text| Ok(sheet::read_time(text)?))?
             .or(defaults.occurred_at),
         agency: given(agency).or(defaults.agency.as_deref()).map(&mut shared),
         settles: optional(settles, words!("letter"), text::whole)?,

@@ -1,23 +1,28 @@
 //! Closing a period, and reopening it.
 
 use kernel_store::ReadTx;
-use kernel_values::words;
-use wallet_audit::verification::Verified;
+use kernel_values::{phrase, words};
+use wallet_audit::{
+    Period,
+    bank::{BankStatement, Terms},
+    verification::Verified,
+};
 use wallet_domain::{Day, Permission};
 use wallet_journal::actions;
 use wallet_posting::{
     letters,
-    periods::{self, Close},
+    periods::{self, BankProof, Close},
     step::{Result, Why},
 };
 use wallet_projections::{Progress, is_sound_after};
 
-use crate::step::{Request, Step};
+use crate::step::{Request, Step, denied};
 
 pub struct ClosePeriod {
     pub to: Day,
     pub reason: String,
     pub accepts_open_letters: bool,
+    pub accepts_unexplained_lines: bool,
     /// As for a seal, which reads the whole journal: old damage must stop the close, and not just its seal.
     pub verifies_all: bool,
 }
@@ -41,6 +46,11 @@ impl Request for ClosePeriod {
         let (by, mut tx) = (step.person.because(&self.reason)?, step.begin_read().await?);
         // Nobody should wait for a verification only to be refused.
         let plan = periods::plan_close(&mut tx, self.to, &by, self.accepts_open_letters).await?;
+        let plan = Close { bank: bank_proof(&mut tx, plan.from, plan.to).await.map_err(denied)?, ..plan };
+        if let Some(count @ 1..) = plan.bank.map(|it| it.unexplained).filter(|_| !self.accepts_unexplained_lines) {
+            let reason = phrase!("period-has-unexplained-lines", count);
+            return Err(Why::Conflict.with_code("WALLET_UNEXPLAINED_LINES", reason));
+        }
         if !step.mode.commits(&plan)? {
             return Ok(plan);
         }
@@ -50,6 +60,16 @@ impl Request for ClosePeriod {
         drop(tx);
         step.writer.close_period(&plan, self.accepts_open_letters, step.mode).await
     }
+}
+
+/// `None` if no statement of those days is saved. The first close starts with the first statement.
+pub async fn bank_proof(tx: &mut ReadTx, from: Option<Day>, to: Day) -> wallet_audit::Result<Option<BankProof>> {
+    let period = Period::new(from, Some(to))?;
+    let Some(statement) = BankStatement::saved(tx, period).await? else { return Ok(None) };
+    let found = statement.compare(tx, &Terms::of(period)).await?;
+    let turnover = |line| found.proof.iter().find(|row| row.line == line).map(|row| [row.money_in.0, row.money_out.0]);
+    let [bank, wallet] = ["bank", "wallet"].map(|line| turnover(line).unwrap_or_default());
+    Ok(Some(BankProof { from: found.from.0, unexplained: found.differences, bank, wallet }))
 }
 
 async fn is_sound(tx: &mut ReadTx, verifies_all: bool, progress: Progress<'_>) -> Result<bool> {

@@ -10,10 +10,10 @@ use kernel_values::phrase;
 use wallet_domain::directory::{Label, LabelChange};
 
 const COLUMNS: [Column<'static>; 4] = [
-    Column { names: &["Id", "Идентификатор", "Ид", "Guid"], is_required: true },
-    Column { names: &["Name", "Наименование", "Название", "Имя", "ФИО"], is_required: false },
-    Column { names: &["Inn", "ИНН"], is_required: false },
-    Column { names: &["Number", "Номер", "Номер документа"], is_required: false },
+    Column::required(&["Id", "Идентификатор", "Ид", "Guid"]),
+    Column::optional(&["Name", "Наименование", "Название", "Имя", "ФИО"]),
+    Column::optional(&["Inn", "ИНН"]),
+    Column::optional(&["Number", "Номер", "Номер документа"]),
 ];
 
 /// A column that the file lacks changes nothing, and an empty cell erases.

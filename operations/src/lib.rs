@@ -4,6 +4,7 @@
 mod adjusting;
 pub mod adjustments_file;
 mod approving;
+mod bank;
 mod closing;
 mod directory;
 pub mod directory_file;
@@ -12,7 +13,8 @@ mod step;
 
 pub use adjusting::{Adjust, NewAdjustment, Places, Reverse};
 pub use approving::{Decide, Decided, SetThreshold, Withdraw};
-pub use closing::{ClosePeriod, ReopenPeriod};
+pub use bank::{AboutLines, DecideLines, ForgetStatements, Ruled, SaveStatement, UndoDecisions};
+pub use closing::{ClosePeriod, ReopenPeriod, bank_proof};
 pub use directory::ChangeDirectory;
 pub use letters::{ChosenLetters, HandleLetters, Handled, LetterAction};
 pub use step::{Request, Step};

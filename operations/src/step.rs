@@ -1,9 +1,9 @@
 use kernel_store::ReadTx;
-use kernel_values::phrase;
+use kernel_values::{Phrase, phrase};
 use wallet_domain::{Permission, Person};
 use wallet_posting::{
     Reader, Writer,
-    step::{Mode, Plan, Result, Why},
+    step::{Mode, Plan, Result, StepError, Why},
 };
 use wallet_projections::Progress;
 
@@ -55,5 +55,14 @@ impl<'a> Step<'a> {
 
     pub(crate) async fn begin_read(&self) -> Result<ReadTx> {
         Ok(self.writer.db().begin_read().await?)
+    }
+}
+
+pub(crate) fn denied(error: wallet_audit::Error) -> StepError {
+    match error {
+        wallet_audit::Error::Input(fault) => fault.into(),
+        wallet_audit::Error::NotFound(fault) => Why::NotFound.because(fault),
+        wallet_audit::Error::Io(cause) => Phrase::verbatim(cause).into(),
+        wallet_audit::Error::Store(error) => StepError::Store(error),
     }
 }

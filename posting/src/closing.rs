@@ -17,6 +17,7 @@ impl Writer {
     pub async fn close_period(&mut self, verified: &Close, accepts_open_letters: bool, mode: Mode) -> Result<Close> {
         let (mut tx, by) = (self.db().lock().await?, verified.action.by());
         let plan = plan_close(&mut tx, verified.to, &by, accepts_open_letters).await?;
+        let plan = Close { bank: verified.bank, ..plan };
         if !mode.commits(&plan)? {
             return Ok(plan);
         }
@@ -26,6 +27,7 @@ impl Writer {
             position,
             open_letters: plan.open_letters,
             verified_to: verified.position,
+            bank: plan.bank.map(Into::into),
         };
         record(&mut tx, ActionKind::Close, &by, serde_json::to_string(&stored).ok()).await?;
         let close = last_close(&mut tx).await?.expect("it has just been recorded");

@@ -5,6 +5,7 @@ use kernel_store::{Locked, Result};
 use uuid::Uuid;
 use wallet_domain::{
     Item, Timestamp,
+    directory::Particulars,
     rules::{Currency, Event, payout},
 };
 use wallet_events::{Message, Topic};
@@ -28,7 +29,7 @@ pub struct Delivery {
     pub id: Option<Uuid>,
     /// Also of a message that is refused, if its time can be read.
     pub occurred_at: Option<Timestamp>,
-    pub receipt_number: Option<(Uuid, String)>,
+    pub particulars: Option<(Uuid, Particulars)>,
     pub order_kind: Option<payout::Kind>,
     pub items: Vec<Item>,
 }
@@ -59,13 +60,13 @@ impl Reader {
             message.mapping = mappings.of(message.topic);
         }
         let decoded = wallet_events::decode_on_arrival(&message).map(|event| event.received_at(kernel_values::now()));
-        let receipt_number = decoded.as_ref().ok().and_then(Event::receipt_number);
+        let particulars = decoded.as_ref().ok().and_then(Event::particulars);
         let order_kind = decoded.as_ref().ok().and_then(Event::order_kind);
         let (id, occurred_at, items) = match decoded {
             Ok(event) => (event.id(), event.occurred_at(), event.items(self.currency)),
             Err(refusal) => (None, None, vec![Item::new(None, None, Err(refusal), Vec::new)]),
         };
-        Delivery { message, id, occurred_at, receipt_number, order_kind, items }
+        Delivery { message, id, occurred_at, particulars, order_kind, items }
     }
 }
 

@@ -107,7 +107,7 @@ pub async fn numbered(tx: &mut ReadTx, numbers: &BTreeSet<String>) -> Result<Vec
 /// Numbers that messages give. One that a person has set stays.
 pub(crate) async fn offer_numbers<'a>(
     tx: &mut Locked,
-    numbers: impl Iterator<Item = &'a (Uuid, String)>,
+    numbers: impl Iterator<Item = (&'a Uuid, &'a String)>,
 ) -> Result<()> {
     // In the order of their ids, each page of the index is visited once.
     let mut first = BTreeMap::new();

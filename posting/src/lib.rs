@@ -3,6 +3,7 @@
 //! A refusal is a result and travels in `Ok`. An `Err` means that no answer was reached and nothing was kept.
 
 mod append;
+pub mod bank;
 mod batch;
 mod closing;
 mod delivery;

@@ -4,7 +4,7 @@ use kernel_store::{ReadTx, StoreError};
 use kernel_values::{Phrase, phrase};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
-use wallet_domain::{Action, ActionKind, Attribution, Closed, Day};
+use wallet_domain::{Action, ActionKind, Attribution, Closed, Day, Kopecks};
 use wallet_journal::{
     self as journal, Head,
     actions::{self, Logged},
@@ -26,10 +26,55 @@ pub struct Close {
     pub open_letters: i64,
     /// Short of the head if facts were posted while it verified.
     pub verified_to: i64,
+    /// `None` if it was not held against the bank.
+    pub bank: Option<BankProof>,
     pub action: Action,
     /// Where the log of actions ended with it.
     pub logged: Head,
     pub reopening: Option<Action>,
+}
+
+/// What came of holding a period against the saved statements.
+#[derive(Clone, Copy, Debug)]
+pub struct BankProof {
+    /// The first day that was compared.
+    pub from: Day,
+    pub unexplained: usize,
+    /// Each side's money in, and money out.
+    pub bank: [Kopecks; 2],
+    pub wallet: [Kopecks; 2],
+}
+
+impl BankProof {
+    pub fn in_words(proof: Option<Self>) -> Phrase {
+        match proof {
+            None => phrase!("not-held-against-bank"),
+            Some(Self { from, unexplained: 0, .. }) => phrase!("agrees-with-bank", from),
+            Some(Self { from, unexplained, .. }) => phrase!("differs-from-bank", from, unexplained),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct StoredProof {
+    from: String,
+    unexplained: usize,
+    /// In kopecks.
+    bank: [i64; 2],
+    wallet: [i64; 2],
+}
+
+impl From<BankProof> for StoredProof {
+    fn from(BankProof { from, unexplained, bank, wallet }: BankProof) -> Self {
+        Self { from: from.to_string(), unexplained, bank: bank.map(|it| it.0), wallet: wallet.map(|it| it.0) }
+    }
+}
+
+impl StoredProof {
+    fn read(self) -> Option<BankProof> {
+        let Self { from, unexplained, bank, wallet } = self;
+        Some(BankProof { from: from.parse().ok()?, unexplained, bank: bank.map(Kopecks), wallet: wallet.map(Kopecks) })
+    }
 }
 
 /// As the log of actions keeps it. A released field is never edited.
@@ -40,6 +85,7 @@ pub(crate) struct StoredClose {
     pub position: i64,
     pub open_letters: i64,
     pub verified_to: i64,
+    pub bank: Option<StoredProof>,
 }
 
 impl StoredClose {
@@ -53,21 +99,29 @@ impl StoredClose {
         let (position, rest) = rest.split_once(", open letters ")?;
         let (open_letters, verified_to) = rest.split_once(", verified to ").unwrap_or((rest, position));
         let [position, open_letters, verified_to] = [position, open_letters, verified_to].map(|it| it.parse().ok());
-        Some(Self { to: to.into(), position: position?, open_letters: open_letters?, verified_to: verified_to? })
+        Some(Self {
+            to: to.into(),
+            position: position?,
+            open_letters: open_letters?,
+            verified_to: verified_to?,
+            bank: None,
+        })
     }
 }
 
 impl Plan for Close {
     fn digest(&self) -> Uuid {
-        digest_of((self.from, self.to, self.open_letters))
+        digest_of((self.from, self.to, self.open_letters, self.bank))
     }
 }
 
 /// What an action has closed.
 pub fn outcome_of(action: &Action) -> Option<Phrase> {
-    let StoredClose { to, position, open_letters, verified_to } = StoredClose::of(action)?;
+    let StoredClose { to, position, open_letters, verified_to, bank } = StoredClose::of(action)?;
     let close = phrase!("close-outcome", to = to.parse::<Day>().ok()?, position, open_letters);
-    Some(if verified_to < position { phrase!("close-verified-to", close, verified_to) } else { close })
+    let close = if verified_to < position { phrase!("close-verified-to", close, verified_to) } else { close };
+    let Some(proof) = bank.and_then(StoredProof::read) else { return Some(close) };
+    Some(phrase!("close-with-proof", close, proof = BankProof::in_words(Some(proof))))
 }
 
 /// Every close, oldest first, with those that were reopened.
@@ -81,11 +135,21 @@ pub async fn closes(tx: &mut ReadTx) -> Result<Vec<Close>, StoreError> {
             last.into_iter().for_each(|close| close.reopening = Some(action.clone()));
             continue;
         }
-        let StoredClose { to, position, open_letters, verified_to } =
+        let StoredClose { to, position, open_letters, verified_to, bank } =
             StoredClose::of(&action).ok_or_else(unreadable)?;
         let (from, to) = (last.map(|close| close.to.next()), to.parse().map_err(|_| unreadable())?);
         let logged = Head { position: number, hash };
-        closes.push(Close { from, to, position, open_letters, verified_to, action, logged, reopening: None });
+        closes.push(Close {
+            from,
+            to,
+            position,
+            open_letters,
+            verified_to,
+            bank: bank.and_then(StoredProof::read),
+            action,
+            logged,
+            reopening: None,
+        });
     }
     Ok(closes)
 }
@@ -120,5 +184,5 @@ pub async fn plan_close(tx: &mut ReadTx, to: Day, by: &Attribution, accepts_open
     }
     let (from, position) = (closed.0.map(Day::next), journal::stated_head(tx).await?.position);
     let (action, logged) = (Action::new(ActionKind::Close, by, now), Head::default());
-    Ok(Close { from, to, position, open_letters, verified_to: position, action, logged, reopening: None })
+    Ok(Close { from, to, position, open_letters, verified_to: position, bank: None, action, logged, reopening: None })
 }

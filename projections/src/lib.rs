@@ -24,7 +24,7 @@ pub use projection::{Column, Emit, Merge, Projection};
 pub use rebuild::{RebuildError, Rebuilt, is_rebuilding, migrate, rebuild};
 pub use tables::{
     PROJECTIONS,
-    agency_agents::{AgentPart, agent_parts},
+    agency_agents::{AgentPart, agencies_of, agent_parts},
     balances::{
         AccountBalance, BalanceFilter, KindTotal, account_by_id, balances, balances_after_id, balances_of,
         load_balances, totals_by_kind,

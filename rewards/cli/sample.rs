@@ -123,8 +123,10 @@ impl Users<'_> {
             let draft: Order = self
                 .make(agency, async |work, new| orders::create(work, new, OrderKind::AgencyCommission, &given).await)
                 .await?;
-            let (order, payment) =
-                (self.act(&draft, orders::approve).await?, Payment { paid_at: Time(kernel_values::now()) });
+            let (order, payment) = (
+                self.act(&draft, orders::approve).await?,
+                Payment { paid_at: Time(kernel_values::now()), payment_reference: None },
+            );
             paid.push(self.act(&order, async |work, target| orders::mark_paid(work, target, &payment).await).await?);
         }
         Ok(paid)

@@ -3,6 +3,7 @@ mod actions;
 mod adjust;
 mod approvals;
 mod balances;
+mod bank;
 mod completions;
 mod demo;
 mod directory;
@@ -80,6 +81,8 @@ kernel_cli::commands! {
     Explain(explain),
     /// Compare the wallet with a bank statement, a register, a dump of the topics or rewards' balances
     Reconcile(reconcile),
+    /// Save the bank's statements, compare the wallet with them, and explain their lines
+    Bank(bank),
     /// Move money between two accounts by hand
     Adjust(adjust),
     /// Undo a manual adjustment, or a letter's whole settlement

@@ -52,6 +52,9 @@ struct CloseArgs {
     /// Close it although it has open dead letters. If they post later, they are booked on the first open day
     #[arg(long)]
     accept_open_letters: bool,
+    /// Close it although it differs from the bank's saved statements
+    #[arg(long)]
+    accept_unexplained_lines: bool,
     /// Also write the seal to this file
     #[arg(long, value_name = "FILE", alias = "out")]
     seal: Option<PathBuf>,
@@ -75,11 +78,17 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
 }
 
 async fn close(
-    CloseArgs { to, reason, accept_open_letters, seal: path, person }: CloseArgs,
+    CloseArgs { to, reason, accept_open_letters, accept_unexplained_lines, seal: path, person }: CloseArgs,
     context: &mut Context,
 ) -> Result<()> {
     let (person, file) = (person.identify().await?, path.as_deref().map(seal::new_file).transpose()?);
-    let request = ClosePeriod { to, reason, accepts_open_letters: accept_open_letters, verifies_all: path.is_some() };
+    let request = ClosePeriod {
+        to,
+        reason,
+        accepts_open_letters: accept_open_letters,
+        accepts_unexplained_lines: accept_unexplained_lines,
+        verifies_all: path.is_some(),
+    };
     let close = context.take(&person, request, Mode::AT_ONCE, Reader::default()).await?;
     let letters = if close.open_letters > 0 {
         format!(", with {}", counted(close.open_letters, "open letter"))
@@ -87,9 +96,10 @@ async fn close(
         String::new()
     };
     let words = format_args!(
-        "Verified, and closed to {to} at position {}{letters}. The first open day is {}.",
+        "Verified, and closed to {to} at position {}{letters}. The first open day is {}.\nOn record: {}.",
         close.position,
-        to.next()
+        to.next(),
+        periods::BankProof::in_words(close.bank)
     );
     context.out.result(&CloseView::from(&close), words)?;
     if let Some(path) = path {
@@ -104,8 +114,10 @@ async fn close(
 
 async fn list(all: bool, context: &mut Context) -> Result<()> {
     let closes = periods::closes(&mut context.begin_read().await?).await?;
-    let (out, mut table) =
-        (&mut context.out, Table::new(&["From", "To", "State", "Closed (Moscow)", "By", "Open letters", "Reason"]));
+    let (out, mut table) = (
+        &mut context.out,
+        Table::new(&["From", "To", "State", "Closed (Moscow)", "By", "Open letters", "Unexplained lines", "Reason"]),
+    );
     for close in closes.iter().filter(|close| all || close.reopening.is_none()) {
         let (view, action) = (CloseView::from(close), &close.action);
         if out.json {
@@ -120,6 +132,7 @@ async fn list(all: bool, context: &mut Context) -> Result<()> {
                     action.at,
                     &*action.actor,
                     close.open_letters,
+                    close.bank.map_or("not compared".into(), |it| it.unexplained.to_string()),
                     &*action.reason
                 ],
             )?;

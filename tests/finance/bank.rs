@@ -3,10 +3,10 @@ use serde_json::Value;
 
 use super::*;
 
-const OWN: &str = "40702810000000000001";
+pub const OWN: &str = "40702810000000000001";
 
 /// Receipts of 100 and 1,000 and an order of 30 and 20, all in March, with a referral and an agency's payment of 15.
-async fn march(app: &App) {
+pub async fn march(app: &App) {
     let numbered =
         |event, number| edited(event, "\"TenantId\"", &format!("\"PlatformReceiptNumber\":\"{number}\",\"TenantId\""));
     app.given([
@@ -21,7 +21,7 @@ async fn march(app: &App) {
 }
 
 /// A payment is a day of March, an amount that is negative for money out, and a purpose.
-const PAYMENTS: [(u8, i64, &str); 5] = [
+pub const PAYMENTS: [(u8, i64, &str); 5] = [
     (3, 100, "По договору"),
     (30, 1_000, "Оплата по акту rc-2026-17, без НДС"),
     (20, -30, "Агенту"),
@@ -29,7 +29,7 @@ const PAYMENTS: [(u8, i64, &str); 5] = [
     (25, -15, "Агентству"),
 ];
 
-fn exchange(payments: &[(u8, i64, &str)], section: &str) -> String {
+pub fn exchange(payments: &[(u8, i64, &str)], section: &str) -> String {
     let document = |(day, amount, purpose): &(u8, i64, &str)| {
         let (ours, theirs, date) = if *amount < 0 {
             ("Плательщик", "Получатель", "ДатаСписано")
@@ -49,12 +49,12 @@ fn exchange(payments: &[(u8, i64, &str)], section: &str) -> String {
     )
 }
 
-async fn compare(app: &App, file: impl AsRef<[u8]>, flags: &str) -> Run {
+pub async fn compare(app: &App, file: impl AsRef<[u8]>, flags: &str) -> Run {
     app.write("statement", file);
     app.run(&format!("reconcile --bank statement {flags}")).await
 }
 
-fn rows(run: &Run) -> String {
+pub fn rows(run: &Run) -> String {
     let row =
         |row: &Value| ["result", "direction", "date", "amount", "id"].map(|field| text(&row[field])).join(" ") + "\n";
     run.lines().iter().map(row).collect::<String>().replace(&with_ids("#"), "#")
@@ -249,8 +249,11 @@ async fn a_table_is_read_by_its_direction_status_currency_and_title() {
     march(app).await;
     let table = "Период;01.03.2026 - 05.03.2026\nДата;Д/К;Сумма, RUR;Валюта;Статус;Назначение\n\
                  01.03.26;К;5;RUR;;Входящий остаток\n03.03.26;К;100;RUR;FAILED;x\n04.03.26;Д;100;RUR;OK;x\n";
-    let run = compare(app, table, "--json").await.exits(1).says("row 4 moves no money");
-    assert_eq!(rows(&run), "missing-in-file in 2026-03-02 100.00 #e1\nmissing-in-wallet out 2026-03-04 100.00 null\n");
+    let run = compare(app, table, "--json").await.exits(1);
+    assert_eq!(
+        rows(&run),
+        "missing-in-file in 2026-03-02 100.00 #e1\nnot-carried-out in 2026-03-03 100.00 null\nmissing-in-wallet out 2026-03-04 100.00 null\n"
+    );
     compare(app, table.replace(";Д;", ";Перевод;"), "").await.exits(2).says("row 5: its direction");
     compare(app, table.replace("RUR;OK", "USD;OK"), "").await.exits(2).says("row 5: its currency");
 }

@@ -4,6 +4,8 @@ mod actions;
 mod adjustments;
 mod approvals;
 mod bank;
+mod bank_doubts;
+mod bank_saved;
 mod debts;
 mod directory;
 mod exports;

@@ -153,3 +153,22 @@ async fn the_catalogue_is_told_of_rules_and_of_what_a_flat_would_earn(app: &App)
     assert_eq!(events[0]["payload"]["Rules"].as_array().unwrap().len(), 2);
     stage.rewards.audit().await;
 }
+
+#[apply(on_both_stores!)]
+async fn an_orders_number_and_the_banks_reach_the_wallet(app: &App) {
+    let stage = Stage::new(app).await;
+    stage.given([deal(1), deal(2)]).await;
+    stage.api.confirm_and_receive().await;
+    let mut numbers = Vec::new();
+    for number in [1, 2] {
+        let order = stage.agency.pay("agency/payout-orders", &[stage.accrual(number).await]).await;
+        assert_eq!(order["paymentReference"], "ПП 77");
+        numbers.push(text(&order["number"]));
+    }
+    let year = kernel_values::now().day().month_number() / 12;
+    assert_eq!(numbers, [1, 2].map(|place| format!("PO-{year}-{place}")));
+    stage.rewards.audit().await;
+    assert_eq!(app.list("directory list").await.iter().filter(|it| numbers.contains(&text(&it["number"]))).count(), 2);
+    assert_eq!(app.number("SELECT count(*) FROM cash_particulars WHERE reference = 'ПП 77'").await, 2);
+    assert_eq!(app.number("SELECT count(payer_id) FROM cash_particulars").await, 1);
+}

@@ -85,9 +85,14 @@ impl Browser {
     /// A link or a button, by its words.
     pub async fn press(&self, words: &str) {
         let path = format!("(//a | //button | //summary)[normalize-space() = '{words}']");
-        match self.client.wait().for_element(Locator::XPath(&path)).await {
-            Ok(element) => element.click().await.unwrap(),
+        let find = async || match self.client.wait().for_element(Locator::XPath(&path)).await {
+            Ok(element) => element,
             Err(_) => panic!("nothing is called {words:?} in\n{}", self.text().await),
+        };
+        // The page before may have had the same words.
+        if let Err(error) = find().await.click().await {
+            assert!(error.is_stale_element_reference(), "{error}");
+            find().await.click().await.unwrap();
         }
     }
 

@@ -299,7 +299,13 @@ impl User {
     pub async fn pay(&self, orders: &str, shares: &[Value]) -> Value {
         let draft = self.post(orders, json!({"accrualIds": ids(shares)})).await;
         self.act(orders, &draft, "approve", json!({})).await;
-        self.act(orders, &draft, "mark-paid", json!({"paidAt": "2026-07-02T12:00:00+03:00"})).await
+        self.act(
+            orders,
+            &draft,
+            "mark-paid",
+            json!({"paidAt": "2026-07-02T12:00:00+03:00", "paymentReference": "ПП 77"}),
+        )
+        .await
     }
 }
 

@@ -1,6 +1,10 @@
 //! The form of a manual adjustment, on a page of its own or on a letter's, and reading what was typed into it.
 
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::{
+    http::StatusCode,
+    response::{IntoResponse, Redirect, Response},
+};
+use kernel_http::problem::Problem;
 use kernel_pages::{Button, Card, Field, Page, Value};
 use kernel_sheets::{
     report::{Sink, section},
@@ -8,16 +12,22 @@ use kernel_sheets::{
     sheet::{Reading, read_amount},
 };
 use kernel_store::ReadTx;
-use kernel_values::{Amount, Kopecks, Words, phrase, text, words};
+use kernel_values::{Amount, Cell, Kopecks, Words, phrase, text, words};
 use uuid::Uuid;
-use wallet_domain::{Account, AccountKind, Key, OperationKind, Purpose, term};
+use wallet_domain::{
+    Account, AccountKind, Key, OperationKind, Purpose,
+    bank::{Flow, Line, Payment},
+    term,
+};
 use wallet_operations::{
     Adjust, NewAdjustment, Places,
     adjustments_file::{self, Defaults},
 };
+use wallet_posting::requests::{self, RequestState};
 use wallet_projections::balances_after_id;
 
 use super::{
+    bank_line,
     request::{ConsoleRequest, sheet_fields},
     wording::fact_link,
 };
@@ -35,6 +45,14 @@ pub struct FormRow {
     pub debit: Option<Account>,
     pub credit: Option<Account>,
     pub amount: Option<Kopecks>,
+}
+
+impl FormRow {
+    fn of_payment(Payment { flow, amount, .. }: Payment, party: Option<Account>) -> Self {
+        let bank = Some(Account::PlatformSettlement);
+        let (debit, credit) = if flow == Flow::In { (bank, party) } else { (party, bank) };
+        Self { debit, credit, amount: Some(amount) }
+    }
 }
 
 /// The first row has the form's own id, so one form can post only once.
@@ -70,25 +88,37 @@ pub fn card(r: &ConsoleRequest, rows: &[FormRow], offered: &[Account], agency: O
         .button(Button::new(words!("check-and-post-button"), POSTING))
 }
 
-/// Says so if the form with this id has been posted.
+/// Says so if the form with this id has been posted, or sent for approval.
 pub async fn posted(tx: &mut ReadTx, form: Uuid) -> Result<Option<Value>> {
-    let fact = wallet_journal::facts_by_key(tx, &[Key::new(OperationKind::Adjustment, form)]).await?.pop();
-    let said = |position| phrase!("form-is-posted", position);
-    Ok(fact.map(|fact| Value { cell: said(fact.position).into(), ..fact_link(fact.position) }))
+    if let Some(fact) = wallet_journal::facts_by_key(tx, &[Key::new(OperationKind::Adjustment, form)]).await?.pop() {
+        return Ok(Some(Value {
+            cell: phrase!("form-is-posted", position = fact.position).into(),
+            ..fact_link(fact.position)
+        }));
+    }
+    let pending = requests::in_state(tx, RequestState::Pending).await?;
+    let request = pending.iter().find(|request| request.adjustments().iter().any(|it| it.id == form));
+    let said = words!("form-is-requested");
+    Ok(request.map(|request| Value::link(said, format!("/console/approvals/{}", request.id))))
 }
 
 pub const START_ANEW: Words = words!("start-new-one");
 
 pub async fn show(mut r: ConsoleRequest) -> Result<Response> {
     let Some(once) = r.once else { return Ok(Redirect::to(&r.here_with("once", Uuid::new_v4())).into_response()) };
+    let request = r.clone();
     let read = r.app.read(async move |tx| {
         let agencies =
             balances_after_id(tx, Some(AccountKind::AgencyCommission), None, Uuid::nil(), OFFERED_MAX).await?;
-        Ok((agencies, posted(tx, once).await?))
+        Ok((agencies, posted(tx, once).await?, bank_line::of_address(&request, tx).await?))
     });
-    let (agencies, posted) = read.await?;
-    let row =
-        FormRow { debit: r.optional("debit", str::parse)?, credit: r.optional("credit", str::parse)?, amount: None };
+    let (agencies, posted, line) = read.await?;
+    let row = match &line {
+        Some((Line { payment, .. }, party)) => FormRow::of_payment(*payment, *party),
+        None => {
+            FormRow { debit: r.optional("debit", str::parse)?, credit: r.optional("credit", str::parse)?, amount: None }
+        }
+    };
     let mut offered = vec![Account::PlatformSettlement, Account::PlatformRevenue];
     offered.extend(agencies.into_iter().map(|found| found.account));
     let shown = offered.iter().chain(&row.debit).chain(&row.credit);
@@ -97,19 +127,36 @@ pub async fn show(mut r: ConsoleRequest) -> Result<Response> {
     let page = Page::new(words!("adjustments-and-payments-by-hand"))
         .about(words!("pick-account-or-type-its-kind"))
         .about(Value::link(words!("those-already-posted-are-in-trial"), "/console/trial-balance#manual"));
-    let purposes = Purpose::ALL.map(|purpose| (purpose.to_string(), term(purpose)));
-    let own = vec![
-        Field::line_break(),
-        Field::day("occurredAt", None).called(words!("day-if-not-today")),
-        Field::choice("purpose", Some(""), purposes).or("—"),
-        Field::empty("document"),
-    ];
+    let page = page.notice(
+        "",
+        line.as_ref().map(|(it, _)| {
+            phrase!(
+                "from-banks-line",
+                text = Cell::list([&it.counterparty, &it.purpose].into_iter().filter(|it| !it.is_empty()))
+            )
+        }),
+    );
+    let own = own_fields(&r, line.map(|(line, _)| line), &row);
     let page = match posted {
         _ if !r.may::<Adjust>() => page.notice("", Some(words!("you-may-read-books-but-not-post"))),
         Some(posted) => page.warning(Some(posted)).link(Button::link(START_ANEW, r.path().into())),
         None => page.card(card(&r, &[row], &offered, None, own)).card(file_card()),
     };
     r.draw(page).await
+}
+
+/// A bank's line is matched only by an adjustment whose purpose is cash.
+fn own_fields(r: &ConsoleRequest, line: Option<Line>, row: &FormRow) -> Vec<Field> {
+    let is_of_a_line = r.input.has("savedLine") || r.input.has("line");
+    let purposes = Purpose::ALL.into_iter().filter(|purpose| purpose.is_cash() || !is_of_a_line);
+    let purposes = purposes.map(|purpose| (purpose.to_string(), term(purpose)));
+    let purpose = Field::choice("purpose", row.debit.and_then(Purpose::of_payment), purposes).or("—");
+    vec![
+        Field::line_break(),
+        Field::day("occurredAt", line.as_ref().map(|it| it.payment.day)).called(words!("day-if-not-today")),
+        if is_of_a_line { purpose.required() } else { purpose },
+        Field::text("document", line.and_then(|it| it.document)),
+    ]
 }
 
 fn file_card() -> Card {
@@ -148,7 +195,7 @@ pub async fn blank(r: ConsoleRequest) -> Result<Response> {
 }
 
 /// What the form or its file asks for.
-pub async fn read(r: &ConsoleRequest, _: &mut ReadTx) -> Result<(Adjust, Reading)> {
+pub async fn read(r: &ConsoleRequest, tx: &mut ReadTx) -> Result<(Adjust, Reading)> {
     let occurred_at = r.time("occurredAt")?;
     if r.value("form") == "file" {
         let (file, options) = r.table()?;
@@ -156,6 +203,9 @@ pub async fn read(r: &ConsoleRequest, _: &mut ReadTx) -> Result<(Adjust, Reading
         return Ok(adjustments_file::read(&file.bytes, &options, &defaults)?);
     }
     let (once, mut adjustments) = (r.needed("once", text::guid)?, Vec::new());
+    if posted(tx, once).await?.is_some() {
+        return Err(Problem::new(StatusCode::CONFLICT, words!("form-was-sent-before")).into());
+    }
     let mut places = 0..ROWS_MAX;
     for row in 1..=ROWS_MAX {
         let amount =

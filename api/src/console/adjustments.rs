@@ -65,7 +65,7 @@ pub fn with_plan(r: &ConsoleRequest, page: Page, card: Card, answer: &Answer) ->
     let rows: Vec<_> = answer.adjusted.iter().filter(is_shown).map(Planned::from).collect();
     let mut tables = Tables::new(r);
     section(&mut tables, &rows)?;
-    if rows.len() > 1 {
+    if answer.new_facts().nth(1).is_some() {
         let amounts = answer.new_facts().map(|draft| draft.transaction.total().0);
         tables.row(&PlannedTotal { amount: Money(Kopecks(amounts.fold(0, i64::saturating_add))) })?;
     }
@@ -77,6 +77,7 @@ pub fn with_plan(r: &ConsoleRequest, page: Page, card: Card, answer: &Answer) ->
     let settled = answer
         .settled
         .iter()
+        .filter(|_| answer.new_facts().next().is_some())
         .map(|letter| phrase!("letter-will-be", id = letter.id, state = term(letter.status.name())));
     let differs = answer.new_facts().any(|draft| draft.concerns.accepts_difference);
     let woken = phrase!("operations-woken", count = answer.woken);

@@ -3,24 +3,27 @@
 use std::collections::BTreeSet;
 
 use axum::{extract::Path, response::Response, routing::MethodRouter};
-use kernel_pages::{Button, Card, Field, Page, Value};
+use kernel_pages::{Button, Card, Field, Page, Table, Value};
 use kernel_sheets::{
     report::{Sink, section},
     row,
     sheet::{Reading, read_amount},
 };
 use kernel_store::ReadTx;
-use kernel_values::{Cell, Phrase, Timestamp, Words, phrase, words};
+use kernel_values::{Cell, Kopecks, Phrase, Timestamp, Words, phrase, words};
 use uuid::Uuid;
 use wallet_audit::{Term, Time};
 use wallet_domain::{
     Attribution,
-    rules::approval::{Threshold, is_same_person},
+    rules::{
+        adjustment::Adjustment,
+        approval::{Threshold, is_same_person},
+    },
     term,
 };
 use wallet_operations::{Decide, Decided, SetThreshold, Withdraw};
 use wallet_posting::{
-    Answer,
+    Answer, letters,
     requests::{self, Request, RequestState},
     step::Mode,
 };
@@ -30,7 +33,8 @@ use super::{
     report::Work,
     request::ConsoleRequest,
     steps::step,
-    wording::letter_link,
+    table::PAGE_ROWS,
+    wording::{letter_link, search_link},
 };
 use crate::{app::App, error::Result};
 
@@ -89,13 +93,18 @@ pub async fn list(r: ConsoleRequest) -> Result<Response> {
 pub async fn show(r: ConsoleRequest, Path(id): Path<Uuid>) -> Result<Response> {
     let reader = r.app.reader;
     let (request, plan) = r.app.write(async move |writer| Ok(writer.preview(id, reader).await?)).await?;
+    let pending = request.clone();
+    let differences = r.app.read(async move |tx| differences(tx, &pending).await).await?;
     let badge = if request.state() == RequestState::Approved { "badge good" } else { "badge" };
     let refusal = plan.as_ref().err().map(|denial| phrase!("request-is-refused", reason = &denial.reason));
     let page = Page::new(words!("request-for-approval"))
         .status(Value::marked(term(request.state()), badge))
         .notice("bad", refusal);
+    let page = differences.into_iter().map(Some).fold(page, Page::warning);
     let page = with_plan(&r, page, about(&request), plan.as_ref().unwrap_or(&Answer::default()))?;
 
+    let page =
+        page.card(if plan.as_ref().is_ok_and(|it| !it.adjusted.is_empty()) { None } else { asked_for(&request) });
     let form = Card { waits_for_a_click: true, ..Card::new("decide") }
         .wide()
         .field(Field::empty("reason").called(words!("comment-if-any")));
@@ -113,6 +122,38 @@ pub async fn show(r: ConsoleRequest, Path(id): Path<Uuid>) -> Result<Response> {
     r.draw(page).await
 }
 
+/// For each letter that it settles with other money than the message's.
+async fn differences(tx: &mut ReadTx, request: &Request) -> Result<Vec<Phrase>> {
+    let differing = || request.adjustments().iter().filter(|it| it.accepts_difference && request.decision.is_none());
+    let ids: BTreeSet<_> = differing().filter_map(|it| it.settles).take(LISTED_MAX).collect();
+    let mut found = Vec::new();
+    for letter in letters::by_ids(tx, &Vec::from_iter(ids)).await? {
+        let remaining = letters::progress_of(tx, &letter).await?.remaining;
+        let due = remaining.iter().try_fold(Kopecks::ZERO, |sum, it| sum.checked_add(it.amount?));
+        let own = differing().filter(|it| it.settles == Some(letter.id));
+        let posted = Kopecks(own.map(|it| it.amount.kopecks().0).fold(0, i64::saturating_add));
+        found.extend(due.map(|due| phrase!("request-differs", id = letter.id, due, posted)));
+    }
+    Ok(found)
+}
+
+/// As its author wrote it, for a request that would post nothing now.
+fn asked_for(request: &Request) -> Option<Card> {
+    let row = |it: &Adjustment| {
+        let id = Some(search_link(it.id)).filter(|_| request.state() == RequestState::Approved);
+        kernel_pages::row![
+            it.occurred_at.map(Timestamp::day),
+            it.debit,
+            it.credit,
+            it.amount.kopecks(),
+            id.unwrap_or_default()
+        ]
+    };
+    let headings = [words!("day"), words!("debit"), words!("credit"), words!("amount"), words!("posted-as")];
+    let rows = request.adjustments().iter().take(PAGE_ROWS).map(row);
+    request.adjustments().first().map(|_| Card::titled("asked", ASKS_TO).table(Table::new(headings, rows)))
+}
+
 fn about(request: &Request) -> Card {
     let signed = |actor: &str, at: Timestamp| Cell::list([Cell::person(actor), at.into()]);
     let documents: BTreeSet<_> = request.adjustments().iter().filter_map(|it| it.document.as_deref()).collect();
@@ -122,7 +163,10 @@ fn about(request: &Request) -> Card {
         .fact(words!("reason"), &request.by.reason)
         .fact(words!("document"), Cell::list(documents.into_iter().take(LISTED_MAX)))
         .fact(words!("decided-by"), request.decision.as_ref().map(|it| signed(&it.actor, it.at)))
-        .fact(words!("their-comment"), request.decision.as_ref().map(|it| term(&it.reason)));
+        .fact(
+            words!("their-comment"),
+            request.decision.as_ref().map(|it| &it.reason).filter(|it| *it != request.state().name()),
+        );
     request
         .letters()
         .into_iter()
@@ -157,7 +201,7 @@ pub fn setting_the_threshold() -> MethodRouter<App> {
             true => (words!("loosening-rule-takes-second-person"), SEND_FOR_APPROVAL),
             false => (words!("loosening-it-again-will-take"), words!("set-it")),
         };
-        let card = Card::new("about").wide().note(in_words(threshold(r)?)).note(rule);
+        let card = Card::new("about").wide().fact(words!("from-then-on"), in_words(threshold(r)?)).note(rule);
         Ok((Page::new(words!("change-threshold-question")).card(card), Some(button)))
     };
     let outcome = |r: &ConsoleRequest, answer: &Answer| match answer.needs_approval {

@@ -126,5 +126,10 @@ fn question(r: &ConsoleRequest, Changed { labels, erased, .. }: &Changed) -> Res
     let page = Page::new(words!("change-directory-question"))
         .about(phrase!("entries-that-will-change", count = labels.len()))
         .warning((*erased > 0).then(|| phrase!("erased-for-good", erased)));
+    let is_cleared = |old: &Option<String>, new: &Option<String>| old.is_some() && new.is_none();
+    let clears = labels.iter().any(|(_, old, new)| {
+        is_cleared(&old.name, &new.name) || is_cleared(&old.inn, &new.inn) || is_cleared(&old.number, &new.number)
+    });
+    let page = page.warning((clears && *erased == 0).then_some(words!("a-field-is-erased")));
     Ok((page.cards(tables.cards()), labels.first().map(|_| words!("change-it"))))
 }

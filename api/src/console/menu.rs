@@ -18,7 +18,15 @@ const MENU: [Entry; 10] = [
             (words!("by-month"), "/months"),
         ],
     ),
-    (words!("reconcile"), "/bank", &[(words!("with-bank"), "/bank"), (words!("with-register"), "/reconcile")]),
+    (
+        words!("reconcile"),
+        "/bank",
+        &[
+            (words!("with-bank"), "/bank"),
+            (words!("saved-statements"), "/statements"),
+            (words!("with-register"), "/reconcile"),
+        ],
+    ),
     (words!("menu-dead-letters"), "/letters", &[]),
     (words!("adjustments"), "/adjustments/new", &[]),
     (words!("approvals"), "/approvals", &[]),

@@ -5,6 +5,8 @@ mod actions;
 mod adjustment_form;
 mod adjustments;
 mod approvals;
+mod bank_file;
+mod bank_line;
 mod directory;
 mod facts;
 mod handling;
@@ -19,6 +21,7 @@ mod report;
 mod reports;
 mod request;
 mod search;
+mod statements;
 mod steps;
 mod table;
 mod wording;
@@ -70,6 +73,11 @@ fn pages() -> Router<App> {
         .route("/console/acts", get(reports::acts))
         .route("/console/bank", get(reconcile::with_bank).post(keep))
         .route("/console/bank/sample", get(reconcile::sample))
+        .route("/console/statements", get(statements::show))
+        .route("/console/statements/save", statements::saving())
+        .route("/console/statements/decide", statements::deciding())
+        .route("/console/statements/undo", statements::undoing())
+        .route("/console/statements/forget", statements::forgetting())
         .route("/console/reconcile", get(reconcile::with_register).post(keep))
         .route("/console/letters", get(letters::groups))
         .route("/console/letters/list", get(letters::list))

@@ -13,12 +13,12 @@ use kernel_sheets::{
     sheet::Reading,
 };
 use kernel_store::ReadTx;
-use kernel_values::{Day, Phrase, Words, phrase, text, words};
+use kernel_values::{Cell, Day, Phrase, Words, phrase, text, words};
 use wallet_audit::{Date, Term, Time};
-use wallet_operations::{ClosePeriod, ReopenPeriod};
+use wallet_operations::{ClosePeriod, ReopenPeriod, bank_proof};
 use wallet_posting::{
     letters,
-    periods::{self, Close},
+    periods::{self, BankProof, Close},
     status::Status,
 };
 
@@ -41,6 +41,7 @@ row! {
         actor: String = "by",
         reason: String = "reason",
         open_letters: i64 = "open-letters",
+        note: Phrase = "bank-proof",
         approver: Option<String> = "reopened-by",
         /// The number of the close in the log of actions.
         seal: i64 = "seal",
@@ -49,7 +50,7 @@ row! {
 
 pub async fn show(r: ConsoleRequest) -> Result<Response> {
     let write = async |r: &ConsoleRequest, tx: &mut ReadTx, sink: &mut dyn Sink| {
-        let row = |Close { from, to, open_letters, action, logged, reopening, .. }| Listed {
+        let row = |Close { from, to, open_letters, bank, action, logged, reopening, .. }| Listed {
             from: from.map(Date),
             to: Date(to),
             state: Term(if reopening.is_some() { "reopened" } else { "closed" }),
@@ -57,6 +58,7 @@ pub async fn show(r: ConsoleRequest) -> Result<Response> {
             actor: action.actor,
             reason: action.reason,
             open_letters,
+            note: BankProof::in_words(bank),
             approver: reopening.map(|it| it.actor),
             seal: logged.position,
         };
@@ -75,7 +77,7 @@ pub async fn show(r: ConsoleRequest) -> Result<Response> {
             .link(Button::link(words!("download-seal"), "/console/periods/seal".into()))
             .card(r.may::<ReopenPeriod>().then_some(reopening))
     };
-    r.report((Listed::SECTION.title, Work::Light), write, page).await
+    r.report((Listed::SECTION.title, Work::Heavy), write, page).await
 }
 
 /// By default, for the first month that is open.
@@ -88,6 +90,9 @@ async fn checklist(r: &ConsoleRequest, tx: &mut ReadTx) -> Result<[Card; 2]> {
     let bad_day = closed.may_move_to(to, now).err();
     let open_letters = letters::open_before(tx, to.end()).await?.0;
     let requests = periods::requests_by(tx, to).await?.len();
+    let from = closed.0.map(Day::next);
+    let bank = if bad_day.is_none() { bank_proof(tx, from, to).await? } else { None };
+    let statements = format!("/console/statements?from={}&to={to}", Cell::from(from));
     let unread: i64 = Status::read(tx).await?.readings.partitions.values().filter_map(|reading| reading.lag()).sum();
 
     let (good, bad) = (
@@ -105,7 +110,11 @@ async fn checklist(r: &ConsoleRequest, tx: &mut ReadTx) -> Result<[Card; 2]> {
             0 => good(words!("no-requests-of-period")),
             count => bad(phrase!("requests-of-period", count), "/console/approvals"),
         },
-        Value::link(words!("reconcile-it-with-banks-statement"), "/console/bank"),
+        match bank.map(|it| it.unexplained) {
+            None => Value::marked(Value::link(words!("save-banks-statement"), "/console/bank"), "warning"),
+            Some(0) => Value::marked(BankProof::in_words(bank), "good"),
+            Some(count) => Value::marked(Value::link(phrase!("unexplained-lines", count), statements), "bad"),
+        },
         words!("books-are-verified-as-period").into(),
     ];
     let unread = (unread > 0).then(|| phrase!("unread-messages", unread));
@@ -114,6 +123,7 @@ async fn checklist(r: &ConsoleRequest, tx: &mut ReadTx) -> Result<[Card; 2]> {
         card = card
             .fields([Field::hidden("day", to), Field::reason()])
             .field((open_letters > 0).then(|| Field::tick("acceptOpenLetters", "on", false)))
+            .field(bank.filter(|it| it.unexplained > 0).map(|_| Field::tick("acceptUnexplainedLines", "on", false)))
             .button(Button::new(words!("close-period-button"), "/console/periods/close"));
     }
     Ok([
@@ -129,17 +139,24 @@ async fn checklist(r: &ConsoleRequest, tx: &mut ReadTx) -> Result<[Card; 2]> {
 pub fn closing() -> MethodRouter<App> {
     let read = async |r: &ConsoleRequest, _: &mut ReadTx| {
         let (to, reason) = (r.needed("day", text::parsed)?, r.value("reason").into());
-        let accepts_open_letters = r.input.has("acceptOpenLetters");
-        Ok((ClosePeriod { to, reason, accepts_open_letters, verifies_all: false }, Reading::default()))
+        let [accepts_open_letters, accepts_unexplained_lines] =
+            ["acceptOpenLetters", "acceptUnexplainedLines"].map(|name| r.input.has(name));
+        Ok((
+            ClosePeriod { to, reason, accepts_open_letters, accepts_unexplained_lines, verifies_all: false },
+            Reading::default(),
+        ))
     };
-    let question = |r: &ConsoleRequest, Close { to, open_letters, .. }: &Close| {
+    let question = |r: &ConsoleRequest, Close { to, open_letters, bank, .. }: &Close| {
         let card = Card::new("about")
             .wide()
             .note(phrase!("will-be-closed", day = day_in_words(*to)))
             .note(words!("figures-will-not-change"))
             .note(reason(r.input.get("reason")));
         let stay_open = phrase!("letters-stay-open", open_letters);
-        let page = Page::new(words!("close-period-question")).warning((*open_letters > 0).then_some(stay_open));
+        let page = Page::new(words!("close-period-question")).warning((*open_letters > 0).then_some(stay_open)).notice(
+            if bank.is_some_and(|it| it.unexplained == 0) { "good" } else { "warning" },
+            Some(BankProof::in_words(*bank)),
+        );
         Ok((page.card(card), Some(words!("close-it"))))
     };
     let outcome =

@@ -4,24 +4,24 @@ use axum::{
     http::header,
     response::{IntoResponse, Response},
 };
-use kernel_pages::{Button, Card, Field, File, Page, PageRequest};
+use kernel_pages::{Button, Card, Field, Page, PageRequest};
 use kernel_sheets::{report::Sink, sheet::Reading};
 use kernel_store::ReadTx;
 use kernel_values::{Phrase, Words, phrase, text, words};
 use wallet_audit::{
-    bank::{BankHeadings, BankStatement, Terms},
+    bank::Terms,
     reconcile::{Headings, Register},
     titles,
 };
+use wallet_operations::SaveStatement;
 
 use super::{
+    bank_file::{self, SAMPLE_NAME},
     report::{Work, Writing},
     request::{ConsoleRequest, sheet_fields},
     wording::{day_in_words, of_reading},
 };
 use crate::error::Result;
-
-const SAMPLE_NAME: &str = "kl_to_1c.txt";
 
 struct Outcome {
     differences: usize,
@@ -29,8 +29,8 @@ struct Outcome {
     period: Phrase,
 }
 
-fn form(r: &ConsoleRequest, own: Option<Field>, columns: &[&str]) -> Card {
-    let folded = columns.iter().map(|name| Field::empty(name)).chain(sheet_fields()).collect();
+fn form(r: &ConsoleRequest, own: Option<Field>, columns: Vec<Field>) -> Card {
+    let folded = columns.into_iter().chain(sheet_fields()).collect();
     Card { folded: Some((words!("other-headings-sheet-or-encoding"), folded)), ..Card::new("compare") }
         .wide()
         .field(Field::file())
@@ -63,23 +63,19 @@ async fn compare(
     r.report((what, Work::Heavy), write, page).await
 }
 
-pub async fn with_bank(mut r: ConsoleRequest) -> Result<Response> {
-    if let Some(bytes) = r.app.sample_statement.clone().filter(|_| r.input.has("sample")) {
-        r.input.file = Some(File { name: SAMPLE_NAME.into(), bytes });
-    }
+pub async fn with_bank(r: ConsoleRequest) -> Result<Response> {
     let write = async |r: &ConsoleRequest, tx: &mut ReadTx, sink: &mut dyn Sink| {
-        let (file, options) = r.table()?;
-        let [date, purpose, amount] = ["dateColumn", "purposeColumn", "amountColumn"].map(|name| r.input.text(name));
-        let statement = BankStatement::read(&file.bytes, &options, &BankHeadings { date, purpose, amount })?;
-        let set_aside = r.value("setAside").split([',', ';']).map(Into::into).collect();
-        let terms =
-            Terms { period: r.period()?, days: r.optional("days", text::whole)?.unwrap_or(Terms::DAYS), set_aside };
-        let result = statement.compare(tx, &terms).await?;
+        let days = r.optional("days", text::whole)?.unwrap_or(Terms::DAYS);
+        let terms = Terms { period: r.period()?, days, set_aside: bank_file::list(r, "setAside") };
+        let result = bank_file::read(r)?.compare(tx, &terms).await?;
         result.write_differences_first(sink)?;
         let period = phrase!("between-days", from = day_in_words(result.from.0), to = day_in_words(result.to.0));
-        Ok(Outcome { differences: result.differences, reading: statement.reading.clone(), period })
+        Ok(Outcome { differences: result.differences, reading: result.reading().clone(), period })
     };
-    let mut form = form(&r, Some(Field::empty("setAside")), &["dateColumn", "purposeColumn", "days", "amountColumn"]);
+    let save = Button::link(words!("save-statement-button"), "/console/statements/save".into());
+    let mut form = form(&r, Some(Field::empty("setAside")), bank_file::fields())
+        .field((r.input.has("sample") && r.input.file.is_none()).then(|| Field::hidden("sample", 1)))
+        .button(r.may::<SaveStatement>().then_some(save));
     if r.app.sample_statement.is_some() {
         form = form
             .button(Button::link(words!("try-sample-statement"), r.path().into()).sending("sample", "1"))
@@ -102,7 +98,11 @@ pub async fn with_register(mut r: ConsoleRequest) -> Result<Response> {
         Ok(Outcome { differences: result.differences_count(), reading: register.reading, period: r.period_in_words() })
     };
     let help = words!("register-help");
-    let page = Page::new(words!("reconcile-with-register")).card(form(&r, None, &["idColumn", "amountColumn"]));
+    let page = Page::new(words!("reconcile-with-register")).card(form(
+        &r,
+        None,
+        ["idColumn", "amountColumn"].map(Field::empty).into(),
+    ));
     compare(r, (words!("title-register"), help), page, write).await
 }
 

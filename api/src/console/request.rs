@@ -10,7 +10,7 @@ use axum::{
 use kernel_pages::{Field, File, Page, PageRequest};
 use kernel_sheets::sheet;
 use kernel_store::ReadTx;
-use kernel_values::{Day, Phrase, Timestamp, phrase, text, words};
+use kernel_values::{Cell, Day, Phrase, Timestamp, phrase, text, words};
 use uuid::Uuid;
 use wallet_audit::{KnownAt, Labels, Period};
 use wallet_domain::Person;
@@ -116,7 +116,9 @@ impl ConsoleRequest {
 
     /// Says that the page has old figures.
     pub fn known_at_notice(&self) -> Option<Phrase> {
-        let known_at = self.input.get("knownAt")?;
+        let typed = self.input.get("knownAt").filter(|text| text.parse::<KnownAt>().is_ok())?;
+        let known_at =
+            typed.parse::<i64>().map_or(Cell::from(typed), |position| phrase!("as-of-position", position).into());
         Some(phrase!("known-at-notice", known_at))
     }
 

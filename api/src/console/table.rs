@@ -1,6 +1,6 @@
 //! Reports as tables, a page of each at a time, whose ids lead on to what they stand for.
 
-use kernel_pages::{Button, Card, Table, Value, with};
+use kernel_pages::{Button, Card, Field, Table, Value, with};
 use kernel_sheets::{
     Result,
     report::{Row, Section, Sink},
@@ -8,6 +8,7 @@ use kernel_sheets::{
 use kernel_values::{Cell, Words, phrase, text::short, words};
 
 use super::{
+    bank_line,
     request::ConsoleRequest,
     wording::{fact_link, letter_link, search_link},
 };
@@ -17,7 +18,13 @@ pub const PAGE_ROWS: usize = 100;
 const OPENING_AT_THE_END: [&str; 2] = ["fact", "action"];
 /// In a table of more columns than this, the remarks go on a line of their own under their row.
 const COLUMNS_MAX: usize = 8;
+/// It starts the name of a row's tick.
+pub const PICK: &str = "pick-";
+/// Columns of ids that a command needs. A page has ticks in their place.
+const TICKED: [&str; 2] = ["line_id", "decision_id"];
 const REMARKS: [&str; 7] = ["reason", "purpose", "document", "counterparty", "note", "approver", "booked_on"];
+
+const TICK: Words = words!("tick");
 
 pub struct Tables {
     r: ConsoleRequest,
@@ -39,6 +46,10 @@ struct LaidOut {
     is_total: bool,
     /// The address of the account that it is about.
     account: Option<String>,
+    /// The value of its tick.
+    pick: Option<String>,
+    /// A link to what would put it right.
+    remedy: Option<Value>,
 }
 
 impl Tables {
@@ -94,8 +105,10 @@ impl Sink for Tables {
             }
         }
         let (cells, is_total) = table.section.lay_out(row);
-        let account = row.json()["accountId"].as_str().map(|id| format!("/console/accounts/{id}"));
-        table.rows.push(LaidOut { cells, is_total, account });
+        let json = row.json();
+        let account = json["accountId"].as_str().map(|id| format!("/console/accounts/{id}"));
+        let (pick, remedy) = (bank_line::pick(&self.r, &json), bank_line::remedy(&self.r, &json));
+        table.rows.push(LaidOut { cells, is_total, account, pick, remedy });
         Ok(())
     }
 
@@ -108,7 +121,13 @@ impl Paged {
     /// Without the columns that are empty throughout.
     fn card(&self, r: &ConsoleRequest) -> Card {
         let is_filled = |at: &usize| self.rows.iter().any(|row| row.cells[*at] != Cell::Empty);
-        let columns: Vec<_> = self.section.shown().enumerate().filter(|(at, _)| is_filled(at)).collect();
+        let columns: Vec<_> = self
+            .section
+            .shown()
+            .enumerate()
+            .filter(|(at, (name, _))| is_filled(at) && !TICKED.contains(name))
+            .collect();
+        let has_ticks = self.rows.iter().any(|row| row.pick.is_some());
         let has_labels = columns.iter().any(|(_, (name, _))| ["name", "number"].contains(name));
         let is_a_remark = |name| columns.len() > COLUMNS_MAX && REMARKS.contains(name);
         let (under, beside): (Vec<_>, Vec<_>) = columns.iter().partition(|(_, (name, _))| is_a_remark(name));
@@ -116,15 +135,19 @@ impl Paged {
             let value = |&&(at, (name, _)): &&(usize, &(&str, Words))| {
                 value(r, (name, &row.cells[at]), row.account.as_deref(), has_labels)
             };
-            let values: Vec<_> = beside.iter().map(value).collect();
+            let tick = |ids: &String| Field::row_tick(format!("{PICK}{ids:.50}"), ids, false).called(TICK).into();
+            let tick = has_ticks.then(|| row.pick.as_ref().map_or_else(Value::default, tick));
+            let values: Vec<_> = tick.into_iter().chain(beside.iter().map(value)).collect();
             let remarks = under.iter().map(|column| (column.1.1, value(column)));
             let remarks =
                 remarks.filter(|(_, remark)| !remark.is_empty() && values.iter().all(|it| it.cell != remark.cell));
-            kernel_pages::Row { remarks: remarks.collect(), values, is_total: row.is_total }
+            let remedy = row.remedy.clone().map(|link| (words!("what-to-do"), link));
+            kernel_pages::Row { remarks: remarks.chain(remedy).collect(), values, is_total: row.is_total }
         };
         let (page, pages, key) = (self.page + 1, self.count.div_ceil(PAGE_ROWS), self.section.key);
         let caption = phrase!("page-of-pages", page, pages, rows = self.count).into();
-        let headings = beside.iter().map(|(_, (_, heading))| *heading).collect();
+        let headings =
+            has_ticks.then_some(TICK).into_iter().chain(beside.iter().map(|(_, (_, heading))| *heading)).collect();
         let card = Card::titled(key, self.section.title).table(Table {
             headings,
             rows: self.rows.iter().map(shown).collect(),

@@ -11,7 +11,7 @@ use wallet_audit::{
     Period,
     bank::{BankHeadings, BankReconciliation, BankStatement, Terms},
 };
-use wallet_domain::Day;
+use wallet_domain::{Day, bank::Flow};
 
 use crate::{
     app::App,
@@ -35,6 +35,13 @@ pub struct BankQuery {
     days: Option<u16>,
     /// Texts, separated by `|`. A line whose purpose or counterparty has one is set aside.
     set_aside: Option<String>,
+    /// Statuses that are not known, separated by `|`, of payments that were carried out.
+    carried_out: Option<String>,
+    not_carried_out: Option<String>,
+    /// What a minus means where every debit has one: `in` or `out`.
+    #[serde(deserialize_with = "typed")]
+    #[param(value_type = Option<String>)]
+    debit_minus: Option<Flow>,
     /// Such as `windows-1251`.
     encoding: Option<String>,
     sheet: Option<String>,
@@ -51,14 +58,18 @@ pub async fn reconcile(
     request: Request,
 ) -> Result<Json<BankReconciliation>> {
     let encoding = query.encoding.as_deref().map(sheet::encoding).transpose()?;
-    let set_aside = query.set_aside.iter().flat_map(|texts| texts.split('|')).map(Into::into).collect();
+    let list = |texts: Option<String>| texts.iter().flat_map(|texts| texts.split('|')).map(Into::into).collect();
+    let [set_aside, carried_out, not_carried_out] =
+        [query.set_aside, query.carried_out, query.not_carried_out].map(list);
+    let headings =
+        BankHeadings { carried_out, not_carried_out, debit_minus: query.debit_minus, ..BankHeadings::default() };
     let terms =
         Terms { period: Period::new(query.from, query.to)?, days: query.days.unwrap_or(Terms::DAYS), set_aside };
     let (file, turn) = app.uploads.receive(Bytes::from_request(request, &())).await?;
     let file = file.map_err(|refusal| Problem::unreadable(refusal.status(), refusal.body_text()))?;
     app.read_heavy(async move |tx| {
         let (_turn, options) = (turn, sheet::Options { encoding, sheet: query.sheet });
-        Ok(Json(BankStatement::read(&file, &options, &BankHeadings::default())?.compare(tx, &terms).await?.into()))
+        Ok(Json(BankStatement::read(&file, &options, &headings)?.compare(tx, &terms).await?.into()))
     })
     .await
 }

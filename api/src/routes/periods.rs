@@ -23,6 +23,9 @@ pub struct NewClose {
     /// Close it although it has open dead letters.
     #[serde(default)]
     accept_open_letters: bool,
+    /// Close it although it differs from the bank's saved statements.
+    #[serde(default)]
+    accept_unexplained_lines: bool,
     /// Answer with a seal too.
     #[serde(default)]
     seal: bool,
@@ -60,8 +63,20 @@ pub async fn close(
     State(app): State<App>,
     Json(body): Json<NewClose>,
 ) -> Result<Json<ClosedView>> {
-    let NewClose { to, reason, accept_open_letters: accepts_open_letters, seal: is_sealed } = body;
-    let request = ClosePeriod { to: parse("to", &to)?, reason, accepts_open_letters, verifies_all: is_sealed };
+    let NewClose {
+        to,
+        reason,
+        accept_open_letters: accepts_open_letters,
+        accept_unexplained_lines: accepts_unexplained_lines,
+        seal: is_sealed,
+    } = body;
+    let request = ClosePeriod {
+        to: parse("to", &to)?,
+        reason,
+        accepts_open_letters,
+        accepts_unexplained_lines,
+        verifies_all: is_sealed,
+    };
     let close = acting.take(request, Mode::AT_ONCE).await?;
     let seal = if is_sealed { Some(app.seal(close.clone(), acting.name()).await?) } else { None };
     Ok(Json(ClosedView { close: (&close).into(), seal }))

@@ -54,7 +54,9 @@ impl ActionView {
         let detail =
             action.detail.as_deref().filter(|_| action.kind != ActionKind::Request && !is_an_export(action))?;
         let close = (action.kind == ActionKind::Close).then(|| periods::outcome_of(action)).flatten();
-        Some(close.or_else(|| phrase_in(detail, &CATALOGS)).map_or_else(|| term(detail), Cell::from))
+        let is_on_bank = matches!(action.kind, ActionKind::BankDecision | ActionKind::BankUndo);
+        let decision = is_on_bank.then(|| wallet_posting::bank::decisions::outcome_of(action)).flatten();
+        Some(close.or(decision).or_else(|| phrase_in(detail, &CATALOGS)).map_or_else(|| term(detail), Cell::from))
     }
 }
 

@@ -8,12 +8,13 @@ use kernel_values::phrase;
 use uuid::Uuid;
 use wallet_domain::{
     Account, Fact, Kopecks, OperationKind, Timestamp,
-    bank::{Cash, Flow, Payment},
+    bank::{Cash, CashId, Flow, Marks, Payment},
 };
 use wallet_journal::Scan;
-use wallet_projections::{spans_of_days, spans_of_ids, spans_of_manual_facts};
+use wallet_posting::bank::particulars;
+use wallet_projections::{agencies_of, spans_of_days, spans_of_ids, spans_of_manual_facts};
 
-use crate::{Error, Period, Result, error::add};
+use crate::{Error, Labels, Period, Result, error::add};
 
 /// Receipts, orders, items and payments made by hand that one comparison may hold in memory.
 const CASH_MAX: usize = 500_000;
@@ -43,6 +44,8 @@ struct Sum {
     first: Timestamp,
     operation: &'static str,
     document: Option<String>,
+    holder: Option<Uuid>,
+    agency: Option<Uuid>,
 }
 
 /// A receipt, an order or a payment. What the bank sends back of an order is apart from what went out.
@@ -80,6 +83,21 @@ impl Parts {
 fn operation(fact: &Fact) -> &'static str {
     let kind = if fact.concerns.receipt.is_some() { OperationKind::CommissionCredit } else { fact.counts_as().kind };
     fact.concerns.purpose.filter(|it| it.is_cash()).map_or(kind.name(), |it| it.name())
+}
+
+fn is_a_developers(fact: &Fact) -> bool {
+    use OperationKind::{CommissionCredit, Compensation, CompensationReversal};
+    matches!(fact.counts_as().kind, CommissionCredit | Compensation | CompensationReversal)
+}
+
+/// The one whom the bank pays, or who pays in.
+fn holder(fact: &Fact) -> Option<Uuid> {
+    fact.transaction.entries().iter().find_map(|entry| entry.account.holder()).filter(|_| !is_a_developers(fact))
+}
+
+fn agency(fact: &Fact) -> Option<Uuid> {
+    let is_paid_itself = fact.transaction.entries().iter().any(|entry| matches!(entry.account, Account::Agency(_)));
+    if is_paid_itself { holder(fact) } else { fact.concerns.agency.filter(|_| !is_a_developers(fact)) }
 }
 
 impl CashBook {
@@ -126,7 +144,10 @@ impl CashBook {
                         first: fact.occurred_at,
                         operation: operation(fact),
                         document: fact.origin.document().filter(|_| fact.concerns.settles.is_none()).map(Into::into),
+                        holder: holder(fact),
+                        agency: agency(fact),
                     });
+                    sum.holder = sum.holder.filter(|first| holder(fact) == Some(*first));
                     sum.first = sum.first.min(fact.occurred_at);
                     add(&mut sum.net, money_in(fact))?;
                 }
@@ -140,7 +161,51 @@ impl CashBook {
         }
         book.by_id = book.items.iter().map(|item| item.id).zip(0..).collect();
         book.by_id.sort_unstable();
+        book.mark(tx).await?;
         Ok(book)
+    }
+
+    pub async fn of_ids(tx: &mut ReadTx, named: &HashSet<Uuid>) -> Result<Self> {
+        // Nothing is dated so early.
+        let day = Some(Timestamp::EPOCH.day());
+        Self::read(tx, Period::new(day, day)?, Period::new(day, day)?, named).await
+    }
+
+    /// Gives each cash the ИНН that its other party may have, and the bank's number for it.
+    async fn mark(&mut self, tx: &mut ReadTx) -> Result<()> {
+        let particulars = particulars::of(tx, self.items.iter().map(|item| item.id)).await?;
+        let mut agencies = HashMap::<_, Vec<_>>::default();
+        let with_no_agency = self.cash.iter().filter(|cash| cash.agency.is_none()).filter_map(|cash| cash.holder);
+        for (agent, agency) in agencies_of(tx, with_no_agency).await? {
+            agencies.entry(agent).or_default().push(agency);
+        }
+        let parties = |cash: &Cash, item: &Item| {
+            let payer = particulars.get(&item.id).and_then(|it| it.payer);
+            let others = cash.holder.filter(|_| cash.agency.is_none()).and_then(|agent| agencies.get(&agent));
+            Vec::from_iter(
+                [payer, cash.holder, cash.agency].iter().flatten().chain(others.into_iter().flatten()).copied(),
+            )
+        };
+        let labels =
+            Labels::of(tx, self.cash.iter().zip(&self.items).flat_map(|(cash, item)| parties(cash, item))).await?;
+        for (cash, item) in self.cash.iter_mut().zip(&self.items) {
+            let inns: Vec<_> = parties(cash, item).into_iter().map(|id| labels.inn(Some(id))).collect();
+            // If only the agency's is known, any other may be the agent's.
+            let is_known = inns.first().is_some_and(Option::is_some);
+            let reference = particulars.get(&item.id).and_then(|it| it.reference.as_ref()).or(item.document.as_ref());
+            cash.marks.inns = inns.into_iter().flatten().filter(|_| is_known).collect();
+            cash.marks.reference = reference.and_then(|text| Marks::reference(text));
+        }
+        Ok(())
+    }
+
+    pub fn id_of(&self, at: usize) -> CashId {
+        let Payment { flow, day, .. } = self.cash[at].payment;
+        CashId { id: self.items[at].id, flow, month: day.month_number() }
+    }
+
+    pub fn place_of(&self, id: CashId) -> Option<usize> {
+        self.places_of(id.id).find(|at| self.id_of(*at) == id)
     }
 
     pub fn places_of(&self, id: Uuid) -> impl Iterator<Item = usize> {
@@ -155,10 +220,10 @@ impl CashBook {
     /// The whole comes first. An order of one item is no more than that item.
     fn push(&mut self, whole: Uuid, parts: Vec<(Option<Uuid>, Sum)>) {
         let (order, count) = (self.cash.len(), if parts.len() > 2 && parts[0].0.is_none() { parts.len() } else { 1 });
-        for (item, Sum { net, first, operation, document }) in parts.into_iter().take(count) {
+        for (item, Sum { net, first, operation, document, holder, agency }) in parts.into_iter().take(count) {
             let flow = if net > Kopecks::ZERO { Flow::In } else { Flow::Out };
             let payment = Payment { flow, day: first.day(), amount: Kopecks(net.0.abs()) };
-            self.cash.push(Cash { payment, order: item.filter(|_| count > 1).map(|_| order) });
+            self.cash.push(Cash { holder, agency, ..Cash::new(payment, item.filter(|_| count > 1).map(|_| order)) });
             self.items.push(Item { id: item.unwrap_or(whole), operation, document });
         }
     }

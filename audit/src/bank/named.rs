@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 
 use kernel_store::ReadTx;
 use uuid::Uuid;
-use wallet_domain::bank::{Numbers, possible_numbers, spellings};
+use wallet_domain::bank::{Line, Numbers, possible_numbers, spellings};
 use wallet_journal::Scan;
 use wallet_posting::directory;
 use wallet_projections::spans_of_manual_facts;
 
-use super::statement::Line;
 use crate::Result;
 
 /// Looked up at a time, since a long statement's purposes hold millions of words that may be numbers.

@@ -4,10 +4,10 @@ use foldhash::HashMap;
 use kernel_values::{Words, words};
 use wallet_domain::{
     Kopecks,
-    bank::{BankLine, Matching, Payment, Verdict},
+    bank::{BankLine, Line, Matching, Payment, Verdict},
 };
 
-use super::{cash::CashBook, rows::ProofRow, statement::Line};
+use super::{cash::CashBook, rows::ProofRow, telling::Subject};
 use crate::{Money, Period, Result, error::add};
 
 /// Money in, and money out.
@@ -26,13 +26,19 @@ fn plus(mut sums: Turnover, more: Turnover, sign: i64) -> Result<Turnover> {
 
 pub(super) fn rows(
     period: Period,
-    (lines, set_aside): (&[Line], &[&Line]),
+    (lines, subjects): (&[Line], &[Subject]),
     book: &CashBook,
     (compared, matching): (&[BankLine], &Matching<'_>),
 ) -> Result<Vec<ProofRow>> {
     let is_inside = |payment: &Payment| period.contains(payment.day.start());
     let bank = turnover(lines.iter().map(|line| line.payment).filter(is_inside))?;
-    let set_aside = turnover(set_aside.iter().map(|line| line.payment).filter(is_inside))?;
+    let of = |line: fn(&Subject) -> Option<usize>| {
+        turnover(subjects.iter().filter_map(line).map(|at| lines[at].payment).filter(is_inside))
+    };
+    let set_aside = of(|it| if let Subject::SetAside(at, _) = it { Some(*at) } else { None })?;
+    let decided = of(|it| if let Subject::MatchedByHand(at, _) = it { Some(*at) } else { None })?;
+    let decided_cash = book.cash.iter().filter(|cash| cash.is_decided).map(|cash| cash.payment);
+    let by_hand = plus(decided, turnover(decided_cash.filter(is_inside))?, -1)?;
     let wholes = book.cash.iter().filter(|cash| cash.order.is_none());
     let wallet = turnover(wholes.map(|cash| cash.payment).filter(is_inside))?;
     // What is matched across an end of the period: by how much its lines inside exceed its cash inside.
@@ -52,10 +58,13 @@ pub(super) fn rows(
             Kopecks(excess.0.abs()),
         )?;
     }
-    let comparable = plus(plus(plus(bank, set_aside, -1)?, only_bank, -1)?, only_wallet, 1)?;
+    let comparable = [set_aside, by_hand, only_bank]
+        .into_iter()
+        .try_fold(plus(bank, only_wallet, 1)?, |sum, less| plus(sum, less, -1))?;
     let rows = [
         ("bank", words!("banks-turnover"), bank, true),
         ("set-aside", words!("less-set-aside"), set_aside, true),
+        ("by-hand", words!("less-matched-by-hand"), by_hand, false),
         ("other-period-in-wallet", words!("less-in-wallet-in-another"), only_bank, false),
         ("other-period-at-bank", words!("plus-at-bank-in-another"), only_wallet, false),
         ("comparable", words!("left-to-compare"), comparable, true),

@@ -6,158 +6,239 @@ use kernel_sheets::{
 };
 use kernel_values::{Phrase, phrase, words};
 use wallet_domain::{
-    Day, Kopecks, Timestamp,
-    bank::{Flow, Payment},
+    Day, Kopecks,
+    bank::{Flow, Line, Payment},
 };
 
 use super::{
     headings::*,
-    statement::{BankStatement, LINES_MAX, Line, WrongTotal},
+    stated_balances::{Balance, stretches},
+    statement::{BankStatement, LINES_MAX, WrongTotal, inn_of, require_rubles, storable},
+    title,
 };
 
 type Result<T> = std::result::Result<T, Error>;
 
-/// The columns' headings, where they are not the usual ones.
+/// What a person says of a table that does not speak for itself.
 #[derive(Clone, Debug, Default)]
 pub struct BankHeadings {
     pub date: Option<String>,
     pub purpose: Option<String>,
     /// Of the signed amount.
     pub amount: Option<String>,
+    /// Statuses, besides those that are known.
+    pub carried_out: Vec<String>,
+    pub not_carried_out: Vec<String>,
+    /// What a minus means in a column of debits that has nothing else.
+    pub debit_minus: Option<Flow>,
 }
 
-#[derive(Default)]
-struct Table {
-    is_amount_named: bool,
-    lines: Vec<Line>,
-    passed_over: Vec<u64>,
+struct Table<'a> {
+    told: &'a BankHeadings,
+    statement: BankStatement,
+    balances: Vec<Balance>,
     /// Money in and money out; in a signed column, the first holds both.
     totals: [Totals; 2],
+    has_two_columns: bool,
     has_signs: bool,
     /// The first row whose direction is a word that is not known.
     undirected: Option<u64>,
+    has_plain_debits: bool,
+    /// The places of the lines that are debits with a minus.
+    negative_debits: Vec<usize>,
 }
 
-pub(super) fn read(file: &[u8], options: &sheet::Options, headings: &BankHeadings) -> Result<BankStatement> {
-    let given = [&headings.date, &headings.purpose, &headings.amount].map(|name| name.as_deref().map(|name| [name]));
-    let named = |place: usize, usual| given[place].as_ref().map_or(usual, |name| &name[..]);
-    let names = [
-        named(0, DATE),
-        named(1, PURPOSE),
-        named(2, SIGNED),
-        IN,
-        OUT,
-        DIRECTION,
-        COUNTERPARTY,
-        INN,
-        STATUS,
-        ACCOUNT_CURRENCY,
-        PAYMENT_CURRENCY,
+pub(super) fn read(file: &[u8], options: &sheet::Options, told: &BankHeadings) -> Result<BankStatement> {
+    let [date, purpose, amount] = [&told.date, &told.purpose, &told.amount].map(|name| Vec::from_iter(name.as_deref()));
+    let columns = [
+        Column::required(if date.is_empty() { DATE } else { &date }),
+        if purpose.is_empty() { Column::required(PURPOSE).or_else(DESCRIPTION) } else { Column::required(&purpose) },
+        Column::optional(if amount.is_empty() { SIGNED } else { &amount }),
+        Column::optional(IN),
+        Column::optional(OUT),
+        Column::optional(DIRECTION),
+        Column::optional(STATUS),
+        Column::optional(ACCOUNT_CURRENCY).or_else(CURRENCY_CODE),
+        Column::optional(PAYMENT_CURRENCY).or_else(PAID_IN),
+        Column::optional(COUNTERPARTY),
+        Column::optional(INN),
+        Column::optional(PAYERS_INN),
+        Column::optional(PAYEES_INN),
+        Column::optional(DOCUMENT).or_else(PAYMENT_NUMBER),
     ];
-    let columns = std::array::from_fn(|place| Column { names: names[place], is_required: place < 2 });
-    let mut table = Table { is_amount_named: headings.amount.is_some(), ..Table::default() };
+    let (statement, balances, totals, has_two_columns, has_signs, undirected, has_plain_debits, negative_debits) =
+        Default::default();
+    let mut table = Table {
+        told,
+        statement,
+        balances,
+        totals,
+        has_two_columns,
+        has_signs,
+        undirected,
+        has_plain_debits,
+        negative_debits,
+    };
     let reading = sheet::read(file, options, (&columns, Hidden::Read), |record| table.add(record))?;
-    if let Some(row) = table.undirected.filter(|_| !table.has_signs) {
-        return Err(at_row(row, phrase!("its-direction-is-neither-nor")));
-    }
-    let wrong_totals = table.totals.iter().zip(Flow::ALL).flat_map(|(totals, flow)| {
-        totals.wrong().into_iter().map(move |wrong| {
-            let note = phrase!("statement-total-differs", sum = wrong.sum);
-            WrongTotal { line: wrong.row, flow, day: None, stated: wrong.stated, note }
-        })
-    });
-    Ok(BankStatement {
-        wrong_totals: wrong_totals.collect(),
-        lines: table.lines,
-        days: period_in(&reading.title),
-        reading: sheet::Reading { passed_over: table.passed_over, ..reading },
-    })
+    table.finish(reading)
 }
 
-/// The two days that the rows above the header give as the period.
-fn period_in(title: &[String]) -> Option<(Day, Day)> {
-    let is_about_it = |row: &&String| ["период", "period", " по "].iter().any(|word| row.to_lowercase().contains(word));
-    let words = title
-        .iter()
-        .filter(is_about_it)
-        .flat_map(|row| row.split(|it: char| !it.is_ascii_digit() && it != '.' && it != '-'));
-    let parts = words.flat_map(|word| word.split(if word.contains('.') { '-' } else { ' ' }));
-    let days: Vec<Day> = parts.filter_map(|word| word.trim_end_matches('.').parse().ok()).collect();
-    if let [from, to] = days[..] { (from <= to).then_some((from, to)) } else { None }
+fn has_digits(text: &str) -> bool {
+    text.contains(|character: char| character.is_ascii_digit())
 }
 
-/// A bank may write the year in two digits.
-fn with_century(date: String) -> String {
-    match date.split('.').collect::<Vec<_>>()[..] {
-        [day, month, year] if year.len() == 2 => format!("{day}.{month}.20{year}"),
-        _ => date,
-    }
+fn amount_in(cell: &Entry, row: u64) -> Result<Option<Kopecks>> {
+    has_digits(cell).then(|| cell.amount()).transpose().map_err(|fault| at_row(row, phrase!("amount", fault)))
 }
 
-impl Table {
-    fn add(&mut self, record: Record<11>) -> Result<()> {
+impl Table<'_> {
+    fn add(&mut self, record: Record<14>) -> Result<()> {
         let Record { number, cells, has_column, label, is_labelled_total, .. } = record;
-        let [date, purpose, signed, money_in, money_out, direction, name, inn, status, currency, paid_in] = cells;
-        let [date, purpose, name, inn] = [date, purpose, name, inn].map(|cell| cell.text);
-        let has_two_columns = has_column[3] && has_column[4] && !self.is_amount_named;
-        if !has_two_columns && !has_column[2] {
+        let [date, purpose, signed, money_in, money_out, direction, status, currency, paid_in, party @ .., document] =
+            cells;
+        let is_amount_named = self.told.amount.is_some();
+        self.has_two_columns = has_column[3] && has_column[4] && !is_amount_named;
+        if !self.has_two_columns && !has_column[2] {
             return Err(Error::Input(phrase!("header-has-no-column-amount")));
         }
-        let cells = if has_two_columns { [money_in, money_out] } else { [signed, Entry::default()] };
-        let has_digits = |text: &str| text.contains(|character: char| character.is_ascii_digit());
-        let amount = |text: &Entry| {
-            has_digits(text)
-                .then(|| text.amount())
-                .transpose()
-                .map_err(|fault| at_row(number, phrase!("amount", fault)))
-        };
-        let texts = [&label, &purpose].map(|text| text.to_lowercase());
-        let says = |words: &[&str]| texts.iter().any(|text| words.iter().any(|word| text.contains(word)));
-        let day = match Timestamp::parse_typed(&with_century(date)) {
-            Ok(_) if ["входящий остаток", "исходящий остаток"].iter().any(|it| texts[1].starts_with(it)) =>
+        let cells = if self.has_two_columns { [money_in, money_out] } else { [signed, Entry::default()] };
+        let day = sheet::read_time(&date).map(|time| time.day());
+        let texts = [&label, &purpose.text];
+        if let Some((text, is_opening)) = texts.iter().find_map(|text| Some((text, is_opening_balance(text)?))) {
+            self.add_balance(number, (text, is_opening), day.ok(), &cells, flow(&direction));
+            return Ok(());
+        }
+        let starts = |word: &str| texts.iter().any(|text| text.to_lowercase().starts_with(word));
+        let day = match day {
+            Ok(day) => day,
+            Err(_) if starts("количество операций") || starts("количество документов") =>
             {
                 return Ok(());
             }
-            Ok(time) if !has_failed(&status) => time.day(),
-            Err(_) if says(&["остаток", "сальдо", "balance", "количество"]) => return Ok(()),
-            Err(_) if is_labelled_total || says(&["оборот"]) => {
-                for (totals, text) in self.totals.iter_mut().zip(&cells) {
-                    amount(text)?.into_iter().for_each(|total| totals.add_total(number, total));
+            Err(_) if is_labelled_total || starts("оборот") => {
+                for (totals, cell) in self.totals.iter_mut().zip(&cells) {
+                    amount_in(cell, number)?.into_iter().for_each(|total| totals.add_total(number, total));
                 }
                 return Ok(());
             }
             Err(fault) if cells.iter().any(|text| has_digits(text)) => {
                 return Err(at_row(number, Phrase::from(fault).of(words!("table-date"))));
             }
-            Ok(_) | Err(_) => {
-                self.passed_over.push(number);
+            Err(_) => {
+                self.statement.reading.passed_over.push(number);
                 return Ok(());
             }
         };
-        if !is_ruble(&currency) || !is_ruble(&paid_in) && !has_two_columns && !self.is_amount_named {
+        if !is_ruble(&currency) || !is_ruble(&paid_in) && !self.has_two_columns && !is_amount_named {
             return Err(at_row(number, phrase!("its-currency-is-not-ruble")));
         }
-        let [first, second] = [amount(&cells[0])?, amount(&cells[1])?].map(Option::unwrap_or_default);
-        self.totals.iter_mut().zip([first, second]).for_each(|(totals, amount)| totals.add_row(amount));
-        let (flow, amount) = match (first.0, second.0) {
+        let is_carried_out = !has_column[6] || self.is_carried_out(&status).map_err(|fault| at_row(number, fault))?;
+        let amounts = [amount_in(&cells[0], number)?, amount_in(&cells[1], number)?].map(Option::unwrap_or_default);
+        let (side, amount) = match (amounts[0].0, amounts[1].0) {
             (0, 0) => return Err(at_row(number, phrase!("it-has-no-amount"))),
-            (0, spent) => (Flow::Out, spent),
-            (received @ 1.., 0) if has_two_columns => (Flow::In, received),
-            (..0, 0) if has_two_columns => return Err(at_row(number, phrase!("money-in-is-negative"))),
-            (signed, 0) => {
-                self.has_signs |= signed < 0;
-                self.undirected = self.undirected.or((has_column[5] && flow(&direction).is_none()).then_some(number));
-                (flow(&direction).unwrap_or(if signed < 0 { Flow::Out } else { Flow::In }), signed)
-            }
+            (0, spent) => (Some(Flow::Out), spent),
+            (received, 0) => (if self.has_two_columns { Some(Flow::In) } else { flow(&direction) }, received),
             _ => return Err(at_row(number, phrase!("it-has-both-money-in-and-money"))),
         };
-        let (payment, counterparty) =
-            (Payment { flow, day, amount: Kopecks(amount.abs()) }, format!("{name} {inn}").trim().into());
-        self.lines.push(Line { number, payment, purpose, counterparty, is_transfer: false });
-        if self.lines.len() > LINES_MAX {
-            Err(Error::Input(phrase!("it-has-more-than-payments", most = LINES_MAX)))
+        let flow = if side == Some(Flow::Out) || amount < 0 { Flow::Out } else { Flow::In };
+        let [name, inn, payers_inn, payees_inn] = party.map(|cell| cell.text);
+        let inn = if !inn.is_empty() {
+            inn
+        } else if flow == Flow::In {
+            payers_inn
         } else {
-            Ok(())
+            payees_inn
+        };
+        let line = Line {
+            id: None,
+            number: Some(number),
+            payment: Payment { flow, day, amount: Kopecks(amount.abs()) },
+            purpose: storable(&purpose),
+            counterparty: storable(format!("{name} {inn}").trim()),
+            is_transfer: false,
+            account: None,
+            inn: inn_of(&inn),
+            document: Some(storable(&document)).filter(|text| !text.is_empty()),
+        };
+        let BankStatement { lines, not_carried_out, .. } = &mut self.statement;
+        if lines.len() + not_carried_out.len() == LINES_MAX {
+            return Err(Error::Input(phrase!("it-has-more-than-payments", most = LINES_MAX)));
         }
+        if !is_carried_out {
+            not_carried_out.push((line, status.text));
+            return Ok(());
+        }
+        self.totals.iter_mut().zip(amounts).for_each(|(totals, amount)| totals.add_row(amount));
+        self.has_signs |= amount < 0;
+        self.undirected = self.undirected.or((has_column[5] && side.is_none()).then_some(number));
+        self.has_plain_debits |= side == Some(Flow::Out) && amount > 0;
+        self.negative_debits.extend((side == Some(Flow::Out) && amount < 0).then_some(lines.len()));
+        lines.push(line);
+        Ok(())
+    }
+
+    fn is_carried_out(&self, status: &str) -> std::result::Result<bool, Phrase> {
+        let told = [(&self.told.carried_out, true), (&self.told.not_carried_out, false)];
+        let told = told.into_iter().find(|(words, _)| is_among(status, words)).map(|(_, meaning)| meaning);
+        told.or_else(|| is_carried_out(status))
+            .ok_or_else(|| phrase!("unknown-status", status = format!("{status:.60}")))
+    }
+
+    /// A balance is what the bank owes its customer, and so a credit. One that cannot be read is passed over.
+    fn add_balance(
+        &mut self,
+        row: u64,
+        (text, is_opening): (&str, bool),
+        day: Option<Day>,
+        cells: &[Entry; 2],
+        side: Option<Flow>,
+    ) {
+        let amount = match cells.each_ref().map(|cell| amount_in(cell, row)) {
+            [Ok(None), Ok(None)] => title::last_amount(text),
+            [Ok(Some(debit)), Ok(None)] if side == Some(Flow::Out) => Some(Kopecks(-debit.0.abs())),
+            [Ok(credit), Ok(debit)] => Some(Kopecks(credit.unwrap_or_default().0 - debit.unwrap_or_default().0)),
+            _ => None,
+        };
+        let (day, place) = (day.or(title::days_in(text).pop()), self.statement.lines.len());
+        match amount {
+            Some(amount) => self.balances.push(Balance { row: Some(row), place, day, is_opening, amount }),
+            None => self.statement.reading.passed_over.push(row),
+        }
+    }
+
+    /// Beside plain debits, one with a minus takes a debit back. Alone it may as well be the bank's way of writing them.
+    fn direct_negative_debits(&mut self) -> Result<()> {
+        let Some(first) = self.negative_debits.first() else { return Ok(()) };
+        let evident = if self.has_plain_debits { Some(Flow::In) } else { (!self.has_two_columns).then_some(Flow::Out) };
+        let row = self.statement.lines[*first].number.unwrap_or_default();
+        let unclear = || at_row(row, phrase!("debits-are-all-negative"));
+        let flow = self.told.debit_minus.or(evident).ok_or_else(unclear)?;
+        self.negative_debits.iter().for_each(|at| self.statement.lines[*at].payment.flow = flow);
+        Ok(())
+    }
+
+    fn finish(mut self, reading: sheet::Reading) -> Result<BankStatement> {
+        if let Some(row) = self.undirected.filter(|_| !self.has_signs) {
+            return Err(at_row(row, phrase!("its-direction-is-neither-nor")));
+        }
+        self.direct_negative_debits()?;
+        let (mut statement, account) = (self.statement, title::account(&reading.title));
+        account.as_deref().map(require_rubles).transpose().map_err(Error::Input)?;
+        statement.lines.iter_mut().for_each(|line| line.account.clone_from(&account));
+        for (totals, flow) in self.totals.iter().zip(Flow::ALL) {
+            statement.wrong_totals.extend(totals.wrong().into_iter().map(|wrong| {
+                let note = phrase!("statement-total-differs", sum = wrong.sum);
+                WrongTotal { line: Some(wrong.row), flow, day: None, stated: wrong.stated, note }
+            }));
+        }
+        let above = reading.title.iter().filter_map(|text| {
+            let (is_opening, amount) = is_opening_balance(text).zip(title::last_amount(text))?;
+            Some(Balance { row: None, place: 0, day: None, is_opening, amount })
+        });
+        let balances = if self.balances.len() > 2 { self.balances } else { above.chain(self.balances).collect() };
+        statement.days = title::period(&reading.title);
+        statement.stretches = stretches(&balances, &statement, account).map_err(Error::Input)?;
+        statement.reading = sheet::Reading { passed_over: statement.reading.passed_over, ..reading };
+        Ok(statement)
     }
 }

@@ -2,27 +2,32 @@
 
 use foldhash::HashMap;
 use kernel_store::ReadTx;
-use kernel_values::phrase;
+use kernel_values::{Cell, phrase};
 use uuid::Uuid;
 use wallet_domain::{
     Account, Day, Kopecks,
-    bank::{Finding, Flow, Payment, Verdict, has_one_of_its_series},
+    bank::{Decision, Finding, Flow, Line, Payment, Ruling, Verdict, has_one_of_its_series},
 };
 use wallet_posting::{letters::Letter, requests};
 
 use super::{
+    by_hand::ByHand,
     cash::CashBook,
     rows::BankRow,
-    statement::{Line, WrongTotal},
+    statement::{BankStatement, WrongTotal},
 };
 use crate::{Date, Labels, Money, Term, reconcile::cause};
 
-pub const MATCHED: Term = Term("matched");
-pub const SET_ASIDE: Term = Term("set-aside");
+const MATCHED: Term = Term("matched");
+const SET_ASIDE: Term = Term("set-aside");
+const NOT_CARRIED_OUT: Term = Term("not-carried-out");
+/// The results that are no difference.
+pub const ACCOUNTED_FOR: [Term; 3] = [NOT_CARRIED_OUT, SET_ASIDE, MATCHED];
 
 fn blank(result: Term, Payment { flow, day, amount }: Payment) -> BankRow {
     let (direction, date, amount) = (Term(flow.name()), Some(Date(day)), Money(amount));
     let (wallet_amount, operation, number, id, line, letter_id, note, counterparty, purpose, ids) = Default::default();
+    let (line_id, wallet_line_ids, decision_id, request_id) = Default::default();
     BankRow {
         result,
         direction,
@@ -37,6 +42,10 @@ fn blank(result: Term, Payment { flow, day, amount }: Payment) -> BankRow {
         note,
         counterparty,
         purpose,
+        line_id,
+        wallet_line_ids,
+        decision_id,
+        request_id,
         ids,
     }
 }
@@ -44,66 +53,111 @@ fn blank(result: Term, Payment { flow, day, amount }: Payment) -> BankRow {
 fn of_line(result: Term, line: &Line) -> BankRow {
     let [counterparty, purpose] =
         [&line.counterparty, &line.purpose].map(|text| Some(text.replace('\n', " ")).filter(|text| !text.is_empty()));
-    BankRow { line: line.number.try_into().ok(), counterparty, purpose, ..blank(result, line.payment) }
+    let line_id = line.id.map(|id| id.to_string());
+    BankRow { line: line.number.map(u64::cast_signed), line_id, counterparty, purpose, ..blank(result, line.payment) }
 }
 
-/// What a row is about.
-pub(super) enum Subject<'s> {
+/// What a row is about. Each starts with its place among the statement's lines, or among the wallet's cash.
+pub(super) enum Subject {
     /// With the ids that it names.
-    Line(&'s Line, Box<[Uuid]>, Finding),
-    SetAside(&'s Line),
-    /// The place of cash that no line accounts for.
+    Line(usize, Box<[Uuid]>, Finding),
+    /// These three have the place of their decision.
+    SetAside(usize, Option<usize>),
+    MatchedByHand(usize, usize),
+    /// Cash that a person has matched with other cash.
+    CancelledOut(usize, usize),
+    /// Cash that no line accounts for.
     LeftOver(usize, Verdict),
-    /// With the day to give it if it names none.
-    WrongTotal(&'s WrongTotal, Day),
+    NotCarriedOut(usize),
+    WrongTotal(usize),
 }
 
-impl Subject<'_> {
-    /// Its day and its line in the file. A day's cash comes after its lines.
-    pub fn place(&self, book: &CashBook) -> (Day, u64) {
-        match self {
-            Self::Line(line, ..) | Self::SetAside(line) => (line.payment.day, line.number),
-            Self::LeftOver(at, _) => (book.cash[*at].payment.day, u64::MAX),
-            Self::WrongTotal(wrong, last_day) => (wrong.day.unwrap_or(*last_day), wrong.line),
-        }
+impl Subject {
+    pub fn decided(line: usize, decision: usize, by_hand: &ByHand) -> Self {
+        let is_match = matches!(by_hand.decisions[decision].ruling, Ruling::Match(..));
+        if is_match { Self::MatchedByHand(line, decision) } else { Self::SetAside(line, Some(decision)) }
     }
 }
 
 pub(super) struct Telling {
+    pub statement: BankStatement,
+    /// Of the period. A wrong total that names no day is given this.
+    pub last_day: Day,
     pub book: CashBook,
+    pub by_hand: ByHand,
     pub labels: Labels,
     pub letters: HashMap<Uuid, Letter>,
-    /// The requests that wait for approval, by the cash that each would move.
-    pub requests: HashMap<(Flow, Kopecks), Uuid>,
+    pub requests: Requests,
 }
 
-pub(super) async fn requested_cash(tx: &mut ReadTx) -> crate::Result<HashMap<(Flow, Kopecks), Uuid>> {
-    let mut found = HashMap::default();
-    for request in requests::in_state(tx, requests::RequestState::Pending).await? {
-        for it in request.adjustments() {
-            let sides = [(it.debit, Flow::In), (it.credit, Flow::Out)];
-            let flows = sides.into_iter().filter(|(account, _)| *account == Account::PlatformSettlement);
-            found.extend(flows.map(|(_, flow)| ((flow, it.amount.kopecks()), request.id)));
+/// Those that wait for approval.
+#[derive(Default)]
+pub(super) struct Requests {
+    by_cash: HashMap<(Flow, Kopecks), Uuid>,
+    by_letter: HashMap<i64, Uuid>,
+}
+
+impl Requests {
+    pub async fn read(tx: &mut ReadTx) -> crate::Result<Self> {
+        let mut found = Self::default();
+        for request in requests::in_state(tx, requests::RequestState::Pending).await? {
+            found.by_letter.extend(request.letters().into_iter().map(|letter| (letter, request.id)));
+            for it in request.adjustments() {
+                let sides = [(it.debit, Flow::In), (it.credit, Flow::Out)];
+                let flows = sides.into_iter().filter(|(account, _)| *account == Account::PlatformSettlement);
+                found.by_cash.extend(flows.map(|(_, flow)| ((flow, it.amount.kopecks()), request.id)));
+            }
         }
+        Ok(found)
     }
-    Ok(found)
 }
 
 impl Telling {
-    pub fn row(&self, subject: &Subject<'_>) -> BankRow {
-        match subject {
-            Subject::Line(line, named, finding) => self.line(line, named, finding),
-            Subject::SetAside(line) => {
-                let note = line.is_transfer.then(|| phrase!("between-own-accounts"));
-                BankRow { note, ..of_line(SET_ASIDE, line) }
+    /// Its day and its line in the file. A day's cash comes after its lines.
+    pub fn place(&self, subject: &Subject) -> (Day, u64) {
+        let of = |line: &Line| (line.payment.day, line.number.unwrap_or_default());
+        match *subject {
+            Subject::Line(at, ..) | Subject::SetAside(at, _) | Subject::MatchedByHand(at, _) => {
+                of(&self.statement.lines[at])
             }
-            Subject::LeftOver(at, verdict) => self.left_over(*at, *verdict),
-            Subject::WrongTotal(WrongTotal { line, flow, stated, note, .. }, _) => {
-                let payment = Payment { flow: *flow, day: subject.place(&self.book).0, amount: *stated };
-                let row = blank(Term("amount-differs"), payment);
-                BankRow { line: (*line).try_into().ok(), note: Some(note.clone()), ..row }
+            Subject::NotCarriedOut(at) => of(&self.statement.not_carried_out[at].0),
+            Subject::LeftOver(at, _) | Subject::CancelledOut(at, _) => (self.book.cash[at].payment.day, u64::MAX),
+            Subject::WrongTotal(at) => (self.statement.wrong_totals[at].day.unwrap_or(self.last_day), u64::MAX),
+        }
+    }
+
+    pub fn row(&self, subject: &Subject) -> BankRow {
+        let lines = &self.statement.lines;
+        match *subject {
+            Subject::Line(at, ref named, ref finding) => self.line(&lines[at], named, finding),
+            Subject::SetAside(at, Some(decision)) => self.decided(of_line(SET_ASIDE, &lines[at]), decision),
+            Subject::SetAside(at, None) => {
+                let note = lines[at].is_transfer.then(|| phrase!("between-own-accounts"));
+                BankRow { note, ..of_line(SET_ASIDE, &lines[at]) }
+            }
+            Subject::MatchedByHand(at, decision) => self.decided(of_line(MATCHED, &lines[at]), decision),
+            Subject::CancelledOut(at, decision) => {
+                self.decided(self.against(blank(MATCHED, self.book.cash[at].payment), &[at]), decision)
+            }
+            Subject::LeftOver(at, verdict) => self.left_over(at, verdict),
+            Subject::NotCarriedOut(at) => {
+                let (line, status) = &self.statement.not_carried_out[at];
+                BankRow { note: Some(phrase!("its-status-is", status)), ..of_line(NOT_CARRIED_OUT, line) }
+            }
+            Subject::WrongTotal(at) => {
+                let WrongTotal { line, flow, stated, note, .. } = &self.statement.wrong_totals[at];
+                let row =
+                    blank(Term("amount-differs"), Payment { flow: *flow, day: self.place(subject).0, amount: *stated });
+                BankRow { line: line.map(u64::cast_signed), note: Some(note.clone()), ..row }
             }
         }
+    }
+
+    fn decided(&self, row: BankRow, decision: usize) -> BankRow {
+        let Decision { id, ruling, by, .. } = &self.by_hand.decisions[decision];
+        let note = phrase!("decided-by-hand", actor = Cell::person(&by.actor), reason = &by.reason);
+        let ids = ruling.cash().iter().take(10).map(|cash| cash.id).collect();
+        BankRow { decision_id: Some(*id), note: Some(note), ids, ..row }
     }
 
     fn line(&self, line: &Line, named: &[Uuid], Finding { verdict, cash }: &Finding) -> BankRow {
@@ -122,20 +176,24 @@ impl Telling {
                 BankRow { result: Term("ambiguous"), note: Some(note), ..matched }
             }
             Verdict::AmountDiffers => self.with_letter(self.against(row("amount-differs"), cash)),
+            Verdict::OtherParty => {
+                let note = phrase!("other-inn");
+                BankRow { note: Some(note), ..self.against(row("ambiguous"), cash) }
+            }
             Verdict::Ambiguous => row("ambiguous"),
             Verdict::Missing => {
                 let id = named.iter().copied().find(|id| self.letters.contains_key(id));
                 let row = self.with_letter(BankRow { id, number: self.labels.number(id), ..row("missing-in-wallet") });
-                let request = self.requests.get(&(line.payment.flow, line.payment.amount));
-                let pending = request.map(|id| phrase!("pending-request", id));
-                BankRow { note: pending.or(row.note), ..row }
+                with_request(row, self.requests.by_cash.get(&(line.payment.flow, line.payment.amount)))
             }
         }
     }
 
     fn left_over(&self, at: usize, verdict: Verdict) -> BankRow {
         let result = if verdict == Verdict::Ambiguous { "ambiguous" } else { "missing-in-file" };
-        let row = BankRow { ids: vec![self.book.items[at].id], ..blank(Term(result), self.book.cash[at].payment) };
+        let line_id = self.statement.is_saved.then(|| self.book.id_of(at).to_string());
+        let row =
+            BankRow { ids: vec![self.book.items[at].id], line_id, ..blank(Term(result), self.book.cash[at].payment) };
         self.with_letter(self.against(row, &[at]))
     }
 
@@ -146,6 +204,11 @@ impl Telling {
         let number = first.document.clone().or(self.labels.number(Some(first.id))).or(self.labels.number(order));
         BankRow {
             id: Some(first.id),
+            wallet_line_ids: cash
+                .iter()
+                .filter(|_| self.statement.is_saved)
+                .map(|at| self.book.id_of(*at).to_string())
+                .collect(),
             wallet_amount: Some(Money(Kopecks(sum))),
             operation: Some(Term(first.operation)),
             number,
@@ -155,6 +218,12 @@ impl Telling {
 
     fn with_letter(&self, row: BankRow) -> BankRow {
         let letter = row.id.and_then(|id| self.letters.get(&id));
-        BankRow { letter_id: letter.map(|letter| letter.id), note: letter.map(cause), ..row }
+        let request = letter.and_then(|letter| self.requests.by_letter.get(&letter.id));
+        with_request(BankRow { letter_id: letter.map(|letter| letter.id), note: letter.map(cause), ..row }, request)
     }
+}
+
+fn with_request(row: BankRow, request: Option<&Uuid>) -> BankRow {
+    let Some(id) = row.request_id.or(request.copied()) else { return row };
+    BankRow { note: Some(phrase!("pending-request", id)), request_id: Some(id), ..row }
 }

@@ -10,9 +10,9 @@ use wallet_domain::{Account, AccountKind, Kopecks, Timestamp};
 use crate::{Error, Result, meant};
 
 const COLUMNS: [Column<'static>; 3] = [
-    Column { names: &["AccountKind", "Account kind", "Account", "Вид счёта", "Счёт"], is_required: true },
-    Column { names: &["HolderId", "Holder id", "Holder", "Владелец"], is_required: true },
-    Column { names: &["Balance", "Остаток", "Сальдо"], is_required: true },
+    Column::required(&["AccountKind", "Account kind", "Account", "Вид счёта", "Счёт"]),
+    Column::required(&["HolderId", "Holder id", "Holder", "Владелец"]),
+    Column::required(&["Balance", "Остаток", "Сальдо"]),
 ];
 
 #[derive(Debug, Default)]

@@ -48,7 +48,7 @@ impl Register {
         let (id, amount) = (headings.id.as_deref().map(|name| [name]), headings.amount.as_deref().map(|name| [name]));
         let names = [id.as_ref().map_or(ID_NAMES, |name| name), amount.as_ref().map_or(AMOUNT_NAMES, |name| name)];
         let (mut register, mut totals) = (Self::default(), Totals::default());
-        let columns = names.map(|names| Column { names, is_required: true });
+        let columns = names.map(Column::required);
         let reading = sheet::read(file, options, (&columns, Hidden::Read), |record| {
             let Record { number, cells: [id, amount], is_labelled_total, has_guid, .. } = record;
             match Uuid::try_parse(&id) {

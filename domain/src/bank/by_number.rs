@@ -7,7 +7,7 @@ use crate::Kopecks;
 
 impl Matching<'_> {
     /// Returns the lines that name nothing.
-    pub(super) fn by_number(&mut self) -> Vec<usize> {
+    pub(super) fn by_number(&mut self, days: i64) -> Vec<usize> {
         let named = |line: usize| {
             let flow = self.lines[line].payment.flow;
             self.lines[line].named.iter().copied().filter(|at| self.cash[*at].payment.flow == flow).collect()
@@ -16,7 +16,9 @@ impl Matching<'_> {
         // One that names only money of the other direction, such as a refund, is about that and nothing else.
         let (unnamed, lines): (Vec<_>, Vec<_>) =
             (0..self.lines.len()).partition(|line| self.lines[*line].named.is_empty());
-        let inexact = self.pair_exact_amounts(lines, &named);
+        let mut inexact = self.pair_exact_amounts(lines, &named);
+        self.by_sum(&inexact, days);
+        inexact.retain(|line| self.findings[*line].cash.is_empty());
         for (lines, named) in connected(inexact, &named) {
             self.compare_sums(&lines, &named);
         }
@@ -27,7 +29,7 @@ impl Matching<'_> {
     fn pair_exact_amounts(&mut self, lines: Vec<usize>, named: &[BTreeSet<usize>]) -> Vec<usize> {
         let mut by_amount = Vec::new();
         for name in BTreeSet::from_iter(named.iter().flatten().copied()) {
-            let stands_for = [name].into_iter().chain(self.items_of(name));
+            let stands_for = [name].into_iter().chain(self.items_of(name)).filter(|at| self.is_free(*at));
             by_amount.extend(stands_for.map(|at| ((name, self.cash[at].payment.amount), at)));
         }
         by_amount.sort_unstable();

@@ -1,29 +1,49 @@
 //! Matching a bank's lines with the money that the wallet says came in and went out.
 //!
-//! First by a number in the line's purpose, then by exact amount within some days, one to one. It never guesses: lines
-//! and candidates that cannot be told apart are ambiguous, unless they pair off completely.
+//! First by a number in the line's purpose, then by exact amount within some days, one to one, and last by the sum of
+//! what one party is paid together. It never guesses: lines and candidates that cannot be told apart are ambiguous,
+//! unless they pair off completely.
 
+mod balances;
 mod by_amount;
 mod by_number;
+mod by_sum;
+mod line;
 mod numbers;
+mod overlap;
+mod ruling;
 
-use std::ops::Range;
+use std::{collections::BTreeSet, ops::Range};
 
-pub use self::numbers::{Numbers, has_one_of_its_series, possible_numbers, spellings};
-use crate::{Day, Kopecks, named_enum};
+use uuid::Uuid;
 
-named_enum! {
-    pub enum Flow {
-        In = "in",
-        Out = "out",
-    }
+pub use self::{
+    balances::{Gap, Stretch, gaps},
+    line::{Flow, Line, Payment, net},
+    numbers::{Numbers, has_one_of_its_series, possible_numbers, spellings},
+    overlap::find_among,
+    ruling::{CashId, Decision, Ruling},
+};
+
+/// What tells equal sums apart.
+#[derive(Clone, Debug, Default)]
+pub struct Marks {
+    /// The other party's ИНН, if that is known. An agent's is followed by those of their agencies.
+    pub inns: Vec<String>,
+    /// The payment's number, as [`Marks::reference`] gives it.
+    pub reference: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Payment {
-    pub flow: Flow,
-    pub day: Day,
-    pub amount: Kopecks,
+impl Marks {
+    /// `п/п № 0104 от 5 марта` is payment 104.
+    pub fn reference(text: &str) -> Option<String> {
+        let digits = text.split(|it: char| !it.is_ascii_digit()).find(|digits| !digits.is_empty())?;
+        Some(digits.trim_start_matches('0').into())
+    }
+
+    fn fits(&self, cash: &Self) -> bool {
+        cash.inns.is_empty() || self.inns.iter().all(|inn| cash.inns.contains(inn))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -31,21 +51,37 @@ pub struct BankLine {
     pub payment: Payment,
     /// The places of the cash whose numbers its purpose has.
     pub named: Vec<usize>,
+    pub marks: Marks,
 }
 
 /// A receipt, a payout order, an item of one, or a payment made by hand.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Cash {
     pub payment: Payment,
     /// The place of the order that it is one of several items of, which come right after it. A bank shows either the
     /// order or its items.
     pub order: Option<usize>,
+    /// The holder whose money it is, if there is just one.
+    pub holder: Option<Uuid>,
+    /// The agency that it is paid through, or to.
+    pub agency: Option<Uuid>,
+    pub marks: Marks,
+    /// A person has matched it.
+    pub is_decided: bool,
+}
+
+impl Cash {
+    pub fn new(payment: Payment, order: Option<usize>) -> Self {
+        Self { payment, order, holder: None, agency: None, marks: Marks::default(), is_decided: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Verdict {
     Matched,
     AmountDiffers,
+    /// All fits but the ИНН.
+    OtherParty,
     Ambiguous,
     #[default]
     Missing,
@@ -79,8 +115,10 @@ impl<'a> Matching<'a> {
         let none = vec![false; cash.len()];
         let (findings, taken_by) = (vec![Finding::default(); lines.len()], vec![None; cash.len()]);
         let mut matching = Self { lines, cash, findings, taken_by, is_split: none.clone(), is_ambiguous: none };
-        let unnamed = matching.by_number();
-        matching.by_amount(unnamed, days);
+        cash.iter().filter(|it| it.is_decided).filter_map(|it| it.order).for_each(|it| matching.is_split[it] = true);
+        let unnamed = matching.by_number(days);
+        matching.by_amount(unnamed.clone(), days);
+        matching.by_sum(&unnamed, days);
         matching
     }
 
@@ -98,8 +136,20 @@ impl<'a> Matching<'a> {
     }
 
     fn is_free(&self, at: usize) -> bool {
-        let is_whole_taken = self.cash[at].order.is_some_and(|order| self.taken_by[order].is_some());
-        self.taken_by[at].is_none() && !self.is_split[at] && !is_whole_taken
+        let is_taken = |at: usize| self.taken_by[at].is_some() || self.cash[at].is_decided;
+        !is_taken(at) && !self.is_split[at] && !self.cash[at].order.is_some_and(is_taken)
+    }
+
+    fn days_apart(&self, line: usize, at: usize) -> i64 {
+        self.cash[at].payment.day.days_since(self.lines[line].payment.day)
+    }
+
+    /// The ИНН that these lines may have. `None` if any will do.
+    fn parties(&self, lines: &[usize], cash: &[usize]) -> Option<BTreeSet<&'a String>> {
+        // Several lines for one order may each be for an item.
+        let items = cash.iter().filter(|_| lines.len() > 1).flat_map(|at| self.items_of(*at));
+        let all: Vec<_> = cash.iter().copied().chain(items).map(|at| &self.cash[at].marks.inns).collect();
+        all.iter().all(|inns| !inns.is_empty()).then(|| all.into_iter().flatten().collect())
     }
 
     fn take(&mut self, lines: &[usize], cash: &[usize], verdict: Verdict) {
@@ -107,7 +157,11 @@ impl<'a> Matching<'a> {
             self.taken_by[at] = lines.first().copied();
             self.cash[at].order.into_iter().for_each(|order| self.is_split[order] = true);
         }
+        let parties = self.parties(lines, cash).filter(|_| verdict == Verdict::Matched);
         for (place, &line) in lines.iter().enumerate() {
+            let is_strange = |inn: &String| parties.as_ref().is_some_and(|parties| !parties.contains(inn));
+            let verdict =
+                if self.lines[line].marks.inns.iter().any(is_strange) { Verdict::OtherParty } else { verdict };
             let listed = if place == 0 { cash } else { &cash[..cash.len().min(LISTED_MAX)] };
             self.findings[line] = Finding { verdict, cash: listed.into() };
         }
@@ -137,13 +191,26 @@ impl<'a> Matching<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Kopecks;
 
     /// `100@5` is 100 on 5 March. A line may name cash, as in `100@5#0#1`; cash may be an item, as in `60@5#0`.
-    fn read(list: &str) -> Vec<(Payment, Vec<usize>)> {
+    /// After a `/` come marks: a capital is an ИНН, a digit a reference, `x` or `y` a holder, and `z` an agency.
+    fn read(list: &str) -> Vec<(Cash, Vec<usize>)> {
         let one = |text: &str| {
+            let (text, marks) = text.split_once('/').unwrap_or((text, ""));
             let numbers: Vec<usize> = text.split(['@', '#']).map(|part| part.parse().unwrap()).collect();
             let day = format!("{}.03.2026", numbers[1]).parse().unwrap();
-            (Payment { flow: Flow::Out, day, amount: Kopecks(numbers[0].try_into().unwrap()) }, numbers[2..].into())
+            let payment = Payment { flow: Flow::Out, day, amount: Kopecks(numbers[0].try_into().unwrap()) };
+            let id = |letter: char| Uuid::from_u128(letter.into());
+            let inns = marks.matches(char::is_uppercase).map(String::from).collect();
+            let cash = Cash {
+                holder: marks.chars().find(char::is_ascii_lowercase).map(id),
+                agency: marks.contains('z').then(|| id('z')),
+                marks: Marks { inns, reference: Marks::reference(marks) },
+                is_decided: marks.contains('!'),
+                ..Cash::new(payment, numbers.get(2).copied())
+            };
+            (cash, numbers[2..].into())
         };
         list.split_whitespace().map(one).collect()
     }
@@ -151,6 +218,7 @@ mod tests {
     #[test]
     fn what_matches_and_what_is_never_guessed() {
         const ORDER: &str = "100@5 60@5#0 40@5#0";
+        const BY_AGENT: &str = "42@5 10@5#0/xA 25@5#0/xA 7@5#0/y";
         for (lines, cash, expected) in [
             ("100@10", "100@5", "Matched[0] /"),
             ("100@11", "100@5", "Missing[] / 0 Missing"),
@@ -181,10 +249,30 @@ mod tests {
             ("60@5", "100@5 60@5#0 40@5#0 60@5", "Ambiguous[1, 3] / 0 Ambiguous 3 Ambiguous"),
             ("60@5 100@5", "100@5 60@5#0 40@5#0 60@5", "Matched[3] Matched[0] /"),
             ("50@5#0 50@5#0", "100@5 50@5#0 50@5#0", "Matched[1] Matched[2] /"),
+            // The ИНН must fit where both know it, and tells equal sums apart, as the payment's number does.
+            ("100@5/A", "100@5/B", "OtherParty[0] /"),
+            ("100@5#0/A", "100@5/B", "OtherParty[0] /"),
+            ("100@5/A 7@5", "100@5 7@5/B", "Matched[0] Matched[1] /"),
+            ("100@5/B 100@5/C", "100@5/A 100@5/B", "Matched[1] OtherParty[0] /"),
+            ("100@5/C", "100@5/AD 100@5/BC", "Matched[1] / 0 Missing"),
+            ("100@5/A8", "100@5/A7 100@5/A08", "Matched[1] / 0 Missing"),
+            ("100@5/A8", "100@5/A7 100@5/B8", "Matched[0] / 1 Missing"),
+            // One transfer for all that one party is paid.
+            ("35@5 7@5", BY_AGENT, "Matched[1, 2] Matched[3] /"),
+            ("35@30#0", BY_AGENT, "Matched[1, 2] / 3 Missing"),
+            ("35@30", BY_AGENT, "Missing[] / 0 Missing"),
+            ("17@5", BY_AGENT, "Missing[] / 0 Missing"),
+            ("35@5 35@5", BY_AGENT, "Missing[] Missing[] / 0 Missing"),
+            ("35@5/B", BY_AGENT, "Missing[] / 0 Missing"),
+            ("50@5", "42@5/xz 8@6/z", "Matched[0, 1] /"),
+            ("50@5", "42@5/x 8@6/z", "Missing[] / 0 Missing 1 Missing"),
+            // What a person has matched is taken.
+            ("60@5#0", "100@5 60@5#0/! 40@5#0", "AmountDiffers[2] /"),
+            ("60@5", "100@5/! 60@5#0 40@5#0", "Missing[] /"),
         ] {
-            let lines: Vec<_> = read(lines).into_iter().map(|(payment, named)| BankLine { payment, named }).collect();
-            let cash: Vec<_> =
-                read(cash).into_iter().map(|(payment, of)| Cash { payment, order: of.first().copied() }).collect();
+            let line = |(Cash { payment, marks, .. }, named)| BankLine { payment, named, marks };
+            let lines: Vec<_> = read(lines).into_iter().map(line).collect();
+            let cash: Vec<_> = read(cash).into_iter().map(|(cash, _)| cash).collect();
             let matching = Matching::new(&lines, &cash, 5);
             let found = matching.findings.iter().map(|it| format!("{:?}{:?}", it.verdict, it.cash));
             let left = matching.left_over().map(|(at, verdict)| format!("{at} {verdict:?}"));

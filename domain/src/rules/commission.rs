@@ -6,7 +6,10 @@ use kernel_values::phrase;
 use uuid::Uuid;
 
 use super::{Currency, Distribution, Intent, Money};
-use crate::{Code, Concerns, Draft, Item, Key, Kopecks, Operation, OperationKind, Refusal, Stated, Timestamp};
+use crate::{
+    Code, Concerns, Draft, Item, Key, Kopecks, Operation, OperationKind, Refusal, Stated, Timestamp,
+    directory::Particulars,
+};
 
 #[derive(Clone, Debug)]
 pub struct Commission {
@@ -14,8 +17,8 @@ pub struct Commission {
     pub id: Stated<Uuid>,
     pub agency: Stated<Uuid>,
     pub receipt: Option<Uuid>,
-    /// What people call the receipt.
-    pub receipt_number: Option<String>,
+    /// Of the receipt.
+    pub particulars: Particulars,
     pub received_at: Stated<Timestamp>,
     pub amount: Stated<Money>,
     pub distribution: Distribution,

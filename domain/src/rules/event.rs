@@ -5,7 +5,7 @@ use super::{
     Currency, CurrencyCode, Intent, Money, commission::Commission, compensation::Compensation, payout::Order,
     payout_return::PayoutReturn, referral::Referral, resplit::Resplit,
 };
-use crate::{Code, Concerns, Item, Kopecks, Stated, Timestamp};
+use crate::{Code, Concerns, Item, Kopecks, Stated, Timestamp, directory::Particulars};
 
 /// What one message of the rewards service says.
 #[derive(Clone, Debug)]
@@ -91,9 +91,13 @@ impl Event {
         if let Self::Payout(order) = self { order.kind.clone().ok() } else { None }
     }
 
-    pub fn receipt_number(&self) -> Option<(Uuid, String)> {
-        let Self::Commission(commission) = self else { return None };
-        commission.receipt.zip(commission.receipt_number.clone())
+    /// With the id of the receipt or order.
+    pub fn particulars(&self) -> Option<(Uuid, Particulars)> {
+        match self {
+            Self::Commission(commission) => Some((commission.receipt?, commission.particulars.clone())),
+            Self::Payout(order) => Some((order.id?, order.particulars.clone())),
+            Self::Referral(_) | Self::Resplit(_) | Self::Compensation(_) | Self::Return(_) => None,
+        }
     }
 
     /// How much money it or its `item` is about, unless that cannot be read or is said not to be rubles.

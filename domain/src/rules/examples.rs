@@ -76,7 +76,7 @@ pub fn deal(total: i64, shares: [i64; 3]) -> Commission {
         id: Ok(DEAL),
         agency: Ok(AGENCY),
         receipt: None,
-        receipt_number: None,
+        particulars: Default::default(),
         received_at: Ok(noon()),
         amount,
         distribution,
@@ -94,6 +94,7 @@ pub fn order(amounts: &[i64]) -> Order {
         Ok(OrderItem { id: Ok(Uuid::from_u128(id)), recipient: Ok(AGENT), amount: Ok(rubles(*amount)), share: None })
     };
     Order {
+        particulars: Default::default(),
         id: Some(Uuid::from_u128(0xf0)),
         agency: None,
         status: Ok(payout::Status::Paid),

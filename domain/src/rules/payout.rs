@@ -8,7 +8,7 @@ use uuid::Uuid;
 use super::{Currency, Intent, Money, Transfer};
 use crate::{
     Account, Code, Concerns, Draft, Item, Key, Operation, OperationKind, Refusal, Stated, Timestamp, Transaction,
-    named_enum,
+    directory::Particulars, named_enum,
 };
 
 named_enum! {
@@ -34,6 +34,7 @@ pub struct Order {
     pub kind: Stated<Kind>,
     pub paid_at: Stated<Timestamp>,
     pub items: Stated<Vec<Stated<OrderItem>>>,
+    pub particulars: Particulars,
 }
 
 #[derive(Clone, Debug)]

@@ -13,7 +13,7 @@ use wallet_events::Topic;
 
 use super::Batch;
 use crate::{
-    Delivery, Outcome, directory,
+    Delivery, Outcome, bank, directory,
     letters::{Fingerprint, Letter},
 };
 
@@ -22,8 +22,10 @@ impl<'m> Batch<'m> {
         let items = deliveries.iter().flat_map(|delivery| delivery.items.iter().map(move |item| (*delivery, item)));
         let items: Vec<_> = items.collect();
         self.prepare(&items).await?;
-        let numbers = deliveries.iter().filter_map(|delivery| delivery.receipt_number.as_ref());
-        directory::offer_numbers(&mut self.tx, numbers.filter(|_| self.not_stored.is_none())).await?;
+        let said = deliveries.iter().filter_map(|it| it.particulars.as_ref()).filter(|_| self.not_stored.is_none());
+        directory::offer_numbers(&mut self.tx, said.clone().filter_map(|(id, it)| Some((id, it.number.as_ref()?))))
+            .await?;
+        bank::particulars::offer(&mut self.tx, said).await?;
         let mut outcomes = Vec::with_capacity(items.len());
         for (delivery, item) in items {
             outcomes.push(self.judge(delivery, item, None).await?);

@@ -56,6 +56,11 @@ pub(super) async fn merge(
     if let Some(id) = reopened.filter_map(|action| action.letter).min().filter(|_| replaces_letters) {
         return Err(TransferError::Diverged(format!("the copy lacks its reopening of letter {id} (see --facts-only)")));
     }
+    if replaces_letters && own.iter().any(|action| action.kind == ActionKind::BankSave) {
+        return Err(TransferError::Diverged(
+            "the copy lacks a bank statement that it has saved (see --facts-only)".into(),
+        ));
+    }
     let is_about_periods = |action: &Action| [ActionKind::Close, ActionKind::ReopenPeriod].contains(&action.kind);
     if own.iter().any(is_about_periods) && (adds_facts || copied.iter().any(is_about_periods)) {
         return Err(TransferError::Diverged("it has closed a period, and the copy has not".into()));

@@ -51,6 +51,12 @@ pub struct AgentPart {
     pub is_estimated: bool,
 }
 
+/// Each of these agents with each agency that they have earned through.
+pub async fn agencies_of(tx: &mut ReadTx, agents: impl IntoIterator<Item = Uuid>) -> Result<Vec<(Uuid, Uuid)>> {
+    let sql = "SELECT agent_id, agency_id FROM given CROSS JOIN agency_agents WHERE agent_id = wanted";
+    tx.fetch_by_ids(agents, sql, |row| Ok((row.get(0)?, row.get(1)?))).await
+}
+
 /// The agency's part of up to `limit` agents' accounts, in the order of their ids.
 pub async fn agent_parts(tx: &mut ReadTx, agency: Uuid, after: Uuid, limit: i64) -> Result<Vec<AgentPart>> {
     let page = "SELECT agent_id FROM agency_agents WHERE agency_id = $1 AND agent_id > $2 ORDER BY agent_id LIMIT $3";

@@ -341,10 +341,16 @@ impl Accrual {
         self.move_to(Cancelled, reason, change);
     }
 
-    pub(crate) fn receive(&mut self, receipt_id: Uuid, number: &Arc<str>, at: Timestamp, change: &mut Change) {
+    pub(crate) fn receive(
+        &mut self,
+        receipt_id: Uuid,
+        (receipt_number, reference): (Arc<str>, Option<Arc<str>>),
+        at: Timestamp,
+        change: &mut Change,
+    ) {
         self.received_at = Some(at);
         self.move_to(MoneyReceived, None, change);
-        change.publish(Event::MoneyReceived { accrual: self.clone(), receipt_id, receipt_number: Arc::clone(number) });
+        change.publish(Event::MoneyReceived { accrual: self.clone(), receipt_id, receipt_number, reference });
     }
 
     pub(crate) fn pay(&mut self, at: Timestamp, change: &mut Change) {

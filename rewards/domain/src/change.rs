@@ -92,6 +92,8 @@ pub enum Event {
         accrual: Accrual,
         receipt_id: Uuid,
         receipt_number: Arc<str>,
+        /// The number of the developer's payment.
+        reference: Option<Arc<str>>,
     },
     Resplit {
         accrual: Accrual,

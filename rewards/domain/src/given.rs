@@ -129,6 +129,10 @@ pub(crate) fn text(field: &str, text: &str, chars_max: usize) -> Result<String> 
     Ok(text.into())
 }
 
+pub(crate) fn reference(given: Option<&str>) -> Result<Option<String>> {
+    given.filter(|it| !it.trim().is_empty()).map(|it| text("paymentReference", it, NAME_CHARS_MAX)).transpose()
+}
+
 pub fn reason(reason: Option<&str>) -> Result<String> {
     text("reason", reason.unwrap_or_default(), REASON_CHARS_MAX)
 }

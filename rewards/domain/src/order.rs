@@ -56,6 +56,8 @@ pub struct Item {
 pub struct Order {
     #[serde(flatten)]
     pub meta: Meta,
+    /// Such as `PO-2026-17`. An order from before they were numbered has none.
+    pub number: Option<String>,
     pub kind: OrderKind,
     /// The agency, or PIN.
     pub company_id: Uuid,
@@ -66,6 +68,8 @@ pub struct Order {
     pub amount: Kopecks,
     pub withheld: Kopecks,
     pub paid_at: Option<Timestamp>,
+    /// The number of the bank's payment.
+    pub payment_reference: Option<String>,
     /// Why it was rejected.
     pub reason: Option<String>,
     pub items: Vec<Item>,
@@ -77,10 +81,12 @@ pub struct GivenItems {
     pub accrual_ids: Vec<Uuid>,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, ToSchema)]
+#[derive(Clone, Debug, Deserialize, ToSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Payment {
     pub paid_at: Time,
+    /// The number of the bank's payment.
+    pub payment_reference: Option<String>,
 }
 
 impl OrderKind {
@@ -115,11 +121,28 @@ impl Order {
         change: &mut Change,
     ) -> Result<Self> {
         let meta = change.create(id, None);
-        let (shares, amount, withheld, paid_at, reason, items) = Default::default();
-        let mut order =
-            Self { meta, kind, company_id, status: Draft, shares, amount, withheld, paid_at, reason, items };
+        let (number, shares, amount, withheld, paid_at, payment_reference, reason, items) = Default::default();
+        let mut order = Self {
+            meta,
+            number,
+            kind,
+            company_id,
+            status: Draft,
+            shares,
+            amount,
+            withheld,
+            paid_at,
+            payment_reference,
+            reason,
+            items,
+        };
         order.require_known(given, deals)?;
         order.take(given, deals).map(|()| order)
+    }
+
+    /// What its number starts with.
+    pub fn series(&self) -> String {
+        format!("PO-{}-", self.meta.created_at.day().month_number() / 12)
     }
 
     pub fn require_known(&self, given: &GivenItems, deals: &mut Deals) -> Result<()> {
@@ -248,12 +271,13 @@ impl Order {
         release(&self.items, deals, change)
     }
 
-    pub fn mark_paid(&mut self, given: Payment, deals: &mut Deals, change: &mut Change) -> Result<()> {
+    pub fn mark_paid(&mut self, given: &Payment, deals: &mut Deals, change: &mut Change) -> Result<()> {
         require_status("order", self.status, &[PendingPayment], "marked as paid")?;
         let at = given.paid_at.past("paidAt", change.at)?;
         let last_receipt = self.items.iter().filter_map(|item| deals.received_at(item.share_id)).max();
         let fault = phrase!("is-before-day-on-which-developers");
         given::require(last_receipt.is_none_or(|received_at| received_at.day() <= at.day()), "paidAt", fault)?;
+        self.payment_reference = given::reference(given.payment_reference.as_deref())?;
         self.paid_at = Some(at);
         self.move_to(Paid, change);
         self.items.iter().try_for_each(|item| match self.kind {
@@ -309,7 +333,7 @@ mod tests {
                 |(it, deals), change| it.approve(deals, &Nets::default(), change),
                 |(it, deals), change| it.cancel(deals, change),
                 |(it, deals), change| it.reject(&given(json!({"reason": "Wrong account"})), deals, change),
-                |(it, deals), change| it.mark_paid(given(json!({"paidAt": NOW})), deals, change),
+                |(it, deals), change| it.mark_paid(&given(json!({"paidAt": NOW})), deals, change),
                 |(it, deals), change| it.replace_items(&GivenItems { accrual_ids: Vec::new() }, deals, change),
             ];
             assert_eq!(

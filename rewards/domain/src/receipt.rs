@@ -198,9 +198,9 @@ impl Receipt {
             false => words!("is-not-sum-of-accruals-less"),
         };
         require(sum == self.amount.0, "amount", fault)?;
-        let number = self.number.as_str().into();
+        let numbers = (self.number.as_str().into(), self.payment_reference.as_deref().map(Into::into));
         for id in &self.accrual_ids {
-            deals.accrual(*id, |_| true)?.receive(self.meta.id, &number, self.received_at, change);
+            deals.accrual(*id, |_| true)?.receive(self.meta.id, numbers.clone(), self.received_at, change);
             deals.holding(*id).into_iter().for_each(|deal| deal.release_referrals(change));
         }
         // After the credits, so that they cover what is taken back.

@@ -48,7 +48,8 @@ payloads! {
     AccrualCreated { status: AccrualStatus, reward_rule_id: Option<Uuid>, completed_at: Timestamp, replaces_id: Option<Uuid>, }
     AccrualMoved { from_status: AccrualStatus, to_status: AccrualStatus, agent_amount: Option<Money>, cancel_reason: Option<CancelReason>, }
     MoneyReceived<'a> {
-        platform_receipt_id: Uuid, platform_receipt_number: &'a str, money_received_at: Option<Timestamp>, distributions: [Row; 3],
+        platform_receipt_id: Uuid, platform_receipt_number: &'a str, payment_reference: Option<&'a str>,
+        money_received_at: Option<Timestamp>, distributions: [Row; 3],
     }
     Resplit { adjustment_id: Uuid, adjusted_at: Timestamp, previous_distributions: [Row; 3], distributions: [Row; 3], }
     Row { id: Uuid, recipient_type: Recipient, recipient_user_id: Option<Uuid>, amount: Money, }
@@ -59,6 +60,7 @@ payloads! {
     ReferralMoved { from_status: ReferralStatus, to_status: ReferralStatus, cancel_reason: Option<CancelReason>, }
     OrderMoved {
         id: Uuid, version: i64, tenant_id: Uuid, kind: OrderKind, from_status: OrderStatus, to_status: OrderStatus,
+        payout_order_number: Option<String>, payment_reference: Option<String>,
         paid_at: Option<Timestamp>, changed_at: Timestamp, items: Vec<OrderItem>,
     }
     OrderItem { payout_order_item_id: Uuid, recipient_user_id: Uuid, amount: Money, share_id: Uuid, }
@@ -112,10 +114,11 @@ pub fn encode(event: &Event, currency_id: Uuid) -> Encoded {
                 AccrualMoved { from_status: from, to_status: it.status, agent_amount, cancel_reason: it.cancel_reason };
             (OutTopic::AccrualMoved, it.meta.id, json(to.accrual(it), news))
         }
-        Event::MoneyReceived { accrual: ref it, receipt_id, ref receipt_number } => {
+        Event::MoneyReceived { accrual: ref it, receipt_id, ref receipt_number, ref reference } => {
             let news = MoneyReceived {
                 platform_receipt_id: receipt_id,
                 platform_receipt_number: receipt_number,
+                payment_reference: reference.as_deref(),
                 money_received_at: it.received_at,
                 distributions: to.rows(it, it.agent_amount.unwrap_or_default()),
             };
@@ -259,6 +262,8 @@ impl Encoder {
             kind,
             from_status,
             to_status: status,
+            payout_order_number: it.number.clone(),
+            payment_reference: it.payment_reference.clone(),
             paid_at,
             changed_at,
             items: items.collect(),

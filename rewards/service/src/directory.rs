@@ -10,9 +10,9 @@ use rewards_domain::directory::Entry;
 use crate::Service;
 
 const COLUMNS: [Column<'static>; 3] = [
-    Column { names: &["Id", "Идентификатор", "Ид", "Guid"], is_required: true },
-    Column { names: &["Name", "Наименование", "Название", "Имя", "ФИО"], is_required: true },
-    Column { names: &["Kind", "Вид"], is_required: false },
+    Column::required(&["Id", "Идентификатор", "Ид", "Guid"]),
+    Column::required(&["Name", "Наименование", "Название", "Имя", "ФИО"]),
+    Column::optional(&["Kind", "Вид"]),
 ];
 
 pub fn read(file: &[u8], options: &sheet::Options) -> kernel_sheets::Result<(Vec<Entry>, Reading)> {

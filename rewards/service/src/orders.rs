@@ -19,7 +19,9 @@ pub async fn create(work: &mut Work<'_>, new: New, kind: OrderKind, given: &Give
     at_most("accrualIds", given.accrual_ids.len(), ITEMS_MAX)?;
     let mut held = deals::hold_shares(work.tx, given.accrual_ids.iter().copied()).await?;
     let order = Order::new(new.id, (kind, new.company_id), given, &mut held.deals, &mut work.change)?;
-    work.insert(&order).await
+    // Last, since all agencies wait for the series until the commit.
+    let earlier = storage::receipts::count_in(work.tx, &order.series()).await?;
+    work.insert(&Order { number: Some(format!("{}{}", order.series(), earlier + 1)), ..order }).await
 }
 
 pub async fn replace_items(work: &mut Work<'_>, target: &Target, given: &GivenItems) -> Result<Uuid> {
@@ -45,7 +47,7 @@ pub async fn reject(work: &mut Work<'_>, target: &Target, given: &Because) -> Re
 }
 
 pub async fn mark_paid(work: &mut Work<'_>, target: &Target, given: &Payment) -> Result<Uuid> {
-    edit(work, target, None, |order, deals, change| order.mark_paid(*given, deals, change)).await
+    edit(work, target, None, |order, deals, change| order.mark_paid(given, deals, change)).await
 }
 
 pub async fn record_return(work: &mut Work<'_>, new: New, given: &GivenReturn) -> Result<()> {

@@ -26,6 +26,11 @@ pub const SCHEMA: Schema = Schema {
             postgres: include_str!("../postgres/0004_drafts.sql"),
             checksum: "dad39630e5c638fe68b04caa04675d4297e487985989e7dcbe17b1c9a21712c7",
         },
+        Migration {
+            sqlite: include_str!("../sqlite/0005_orders.sql"),
+            postgres: include_str!("../postgres/0005_orders.sql"),
+            checksum: "1053800862f6dd9e25a53944248fea7076f070f7126ae4384a0eba9e257267ed",
+        },
     ],
 };
 

@@ -91,7 +91,7 @@ structs! {
     Receipt { meta, number, status, developer_id, amount, received_at, payment_reference; ..accrual_ids, compensation_ids }
     ReceiptCompensation { receipt_id, status, place, compensation_id }
     ReceiptItem { receipt_id, status, place, accrual_id }
-    Order { meta, kind, company_id, status, shares as "amount", paid_at, reason; ..amount, withheld, items }
+    Order { meta, number, kind, company_id, status, shares as "amount", paid_at, payment_reference, reason; ..amount, withheld, items }
     OrderItem { id, order_id, status, place, accrual_id, referral_id, recipient_id, amount, withheld, return_id }
     PayoutReturn { meta, order_id, amount, returned_at, reason; ..item_ids }
     Holder as "holder_" { kind, id }

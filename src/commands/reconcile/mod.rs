@@ -57,6 +57,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     if args.bank.bank.is_some() {
         return bank::run(&file, args, context).await;
     }
+    ensure!(args.bank.statement == Default::default(), "the options for a bank's statement need --bank");
     if args.balances.balances.is_some() {
         return balances::run(&file, args, context).await;
     }

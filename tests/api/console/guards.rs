@@ -55,6 +55,7 @@ async fn the_console_has_the_apis_permissions_and_refuses_other_sites() {
         "/postings",
         "/acts",
         "/bank",
+        "/statements",
         "/approvals",
         "/periods",
         "/directory",

@@ -1,5 +1,6 @@
 //! The console, in Chromium.
 
+mod bank;
 mod drafts;
 mod figures;
 mod guards;

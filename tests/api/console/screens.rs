@@ -17,6 +17,8 @@ async fn every_screen_fits_and_none_is_left_in_english() {
         format!("reverse {} --occurred-at 13.03.2026 {why}", id(1)),
         format!("dlq dismiss 1 {why}"),
         format!("period close --to 28.02.2026 {why}"),
+        format!("bank save {FIXTURES}/demo/bank-statement.txt --actor финансист"),
+        format!("bank set-aside --text аренда {why}"),
         format!("approvals require --above 1000 {why}"),
     ] {
         c.app.run(&command).await.exits(0);
@@ -32,6 +34,7 @@ async fn every_screen_fits_and_none_is_left_in_english() {
         "/acts",
         "/months",
         "/reconcile",
+        "/statements",
         "/letters",
         "/letters/list",
         "/letters/2",
@@ -68,7 +71,8 @@ async fn every_screen_fits_and_none_is_left_in_english() {
                 c.open(page).await;
                 c.screenshot(&format!("{lang}-{width}-{number:02}")).await;
                 faults.extend(c.layout_faults().await.iter().map(|fault| format!("{lang} {width} {page}: {fault}")));
-                assert!(!c.text().await.contains(" --"), "{page}");
+                let shown = c.text().await;
+                assert!(!shown.contains(" --") && !shown.contains("{$"), "{page}");
                 if lang == "ru" {
                     c.assert_russian(page).await;
                 }

@@ -8,7 +8,10 @@ use kernel_sheets::sheet::read_amount;
 use kernel_values::{BadTime, Phrase, phrase, words};
 use wallet_domain::{Day, Kopecks};
 
-use crate::{Error, Result, bank::statement::LINES_MAX};
+use crate::{
+    Error, Result,
+    bank::statement::{LINES_MAX, inn_of, storable},
+};
 
 const MARK: &str = "1CClientBankExchange";
 const VERSIONS: [&str; 3] = ["1.01", "1.02", "1.03"];
@@ -79,12 +82,12 @@ impl Section {
         match self.fields.get_mut(&self.last_key) {
             _ if value.is_empty() => {}
             Some(earlier) if self.last_key.starts_with("назначениеплатежа") => {
-                *earlier += &format!("\n{value}")
+                *earlier += &format!("\n{}", storable(value))
             }
             Some(earlier) if earlier != value => {
                 return Err(at_line(number, phrase!("section-has-this-field-already")));
             }
-            _ => _ = self.fields.insert(self.last_key.clone(), value.into()),
+            _ => _ = self.fields.insert(self.last_key.clone(), storable(value)),
         }
         Ok(())
     }
@@ -105,6 +108,12 @@ impl Section {
         self.get(&[&format!("{party}Счет"), &format!("{party}РасчСчет")]).map(Into::into)
     }
 
+    /// Older files have it only at the start of the name.
+    fn inn_of(&self, party: &str) -> Option<String> {
+        let in_name = || self.get(&[party])?.strip_prefix("ИНН")?.split_whitespace().next();
+        inn_of(self.get(&[&format!("{party}ИНН")]).or_else(in_name)?)
+    }
+
     fn name_of(&self, party: &str) -> String {
         let name = self.get(&[party, &format!("{party}1")]).unwrap_or_default();
         let inn = self.get(&[&format!("{party}ИНН")]).filter(|inn| !name.contains(inn));
@@ -123,6 +132,7 @@ pub struct Document {
     pub days: [Option<Day>; 2],
     pub accounts: [Option<String>; 2],
     pub names: [String; 2],
+    pub inns: [Option<String>; 2],
 }
 
 const PARTIES: [&str; 2] = ["Плательщик", "Получатель"];
@@ -139,6 +149,7 @@ impl Document {
             days: [section.day("ДатаСписано")?, section.day("ДатаПоступило")?],
             accounts: PARTIES.map(|party| section.account_of(party)),
             names: PARTIES.map(|party| section.name_of(party)),
+            inns: PARTIES.map(|party| section.inn_of(party)),
         })
     }
 }

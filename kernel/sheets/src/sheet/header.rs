@@ -13,8 +13,10 @@ const HEADING_BYTES_MAX: usize = 256;
 
 pub struct Column<'a> {
     /// The first is the one to use in messages.
-    pub names: &'a [&'a str],
-    pub is_required: bool,
+    names: &'a [&'a str],
+    /// Headings that count only in a table with none of `names`.
+    lesser_names: &'a [&'a str],
+    is_required: bool,
 }
 
 /// A row under the header, with the wanted columns' cells in their order.
@@ -50,7 +52,8 @@ impl<const N: usize> Header<N> {
     pub fn find(row: &RawRow, columns: &[Column<'_>; N]) -> Result<Option<Self>> {
         let places = columns.each_ref().map(|column| {
             let named = row.cells.iter().filter(|(_, text)| column.is_headed(text));
-            named.collect::<Vec<_>>()
+            let (own, lesser): (Vec<_>, Vec<_>) = named.partition(|(_, text)| is_among(text, column.names));
+            if own.is_empty() { lesser } else { own }
         });
         if columns.iter().zip(&places).any(|(column, places)| column.is_required && places.is_empty()) {
             return Ok(None);
@@ -116,7 +119,24 @@ impl<const N: usize> Header<N> {
     }
 }
 
-impl Column<'_> {
+impl<'a> Column<'a> {
+    pub const fn required(names: &'a [&'a str]) -> Self {
+        Self { names, lesser_names: &[], is_required: true }
+    }
+
+    pub const fn optional(names: &'a [&'a str]) -> Self {
+        Self { is_required: false, ..Self::required(names) }
+    }
+
+    #[must_use]
+    pub const fn or_else(self, lesser_names: &'a [&'a str]) -> Self {
+        Self { lesser_names, ..self }
+    }
+
+    pub fn name(&self) -> &'a str {
+        self.names[0]
+    }
+
     fn called(&self) -> Cell {
         let english = self.names[0];
         let russian = self.names[1..].iter().find(|name| !name.is_ascii());
@@ -124,13 +144,17 @@ impl Column<'_> {
     }
 
     fn is_headed(&self, heading: &str) -> bool {
-        if heading.len() > HEADING_BYTES_MAX {
-            return false;
-        }
-        let heading = plain(heading);
-        let without_unit = ["руб", "рублей", "р", "rub", "rur"].iter().filter_map(|unit| heading.strip_suffix(unit));
-        without_unit.chain([heading.as_str()]).any(|heading| self.names.iter().any(|name| plain(name) == heading))
+        is_among(heading, self.names) || is_among(heading, self.lesser_names)
     }
+}
+
+fn is_among(heading: &str, names: &[&str]) -> bool {
+    if heading.len() > HEADING_BYTES_MAX {
+        return false;
+    }
+    let heading = plain(heading);
+    let without_unit = ["руб", "рублей", "р", "rub", "rur"].iter().filter_map(|unit| heading.strip_suffix(unit));
+    without_unit.chain([heading.as_str()]).any(|heading| names.iter().any(|name| plain(name) == heading))
 }
 
 /// `Сумма, ₽` and `СУММА` are one heading, and so are `Occurred at` and `occurred_at`.

@@ -6,6 +6,7 @@ mod entry;
 mod header;
 mod package;
 mod row;
+mod time;
 mod totals;
 mod workbook;
 
@@ -26,6 +27,7 @@ pub use self::{
     entry::Entry,
     header::{Column, Record},
     row::{FILE_BYTES_MAX, at_row, row_called},
+    time::read_time,
     totals::{Totals, WrongTotal, is_total_label},
 };
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use kernel_pages::{Button, Card, Field, Page, Table, Value, row};
 use kernel_store::ReadTx;
-use kernel_values::{Phrase, Words, phrase, words};
+use kernel_values::{Cell, Phrase, Words, phrase, words};
 use rewards_domain::{
     Hold, Kopecks, Meta,
     accrual::Accrual,
@@ -138,13 +138,17 @@ pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let of_all = is_of_all_agencies(r);
     let row = |it: &Order| {
         let paid_on = it.paid_at.map(|at| at.day());
-        let start = row![Value::link(it.meta.id, r.of(it.meta.id)), it.meta.created_at.day(), status(it), paid_on];
+        let start = row![Value::link(called(it), r.of(it.meta.id)), it.meta.created_at.day(), status(it), paid_on];
         start.into_iter().chain(of_all.then(|| it.company_id.into())).chain([it.amount.into()]).collect()
     };
     let start = [words!("order"), words!("made"), STATUS, PAID_ON];
     let table = Table::new([&start[..], &[AGENCY][..of_all.into()], &[AMOUNT]].concat(), found.iter().map(row));
     let page = Page::new(if of_all { OF_AGENCIES } else { ORDERS }).link(Button::new(NEW, r.to("new")));
     Ok(page.card(Card::new("list").table(table).link(next)))
+}
+
+fn called(it: &Order) -> Cell {
+    it.number.as_deref().map_or(it.meta.id.into(), Into::into)
 }
 
 fn status(it: &Order) -> Value {
@@ -170,6 +174,7 @@ fn by_recipient(it: &Order) -> Card {
     let returned = it.items.iter().filter(|item| item.return_id.is_some()).map(|item| item.amount.0);
     Card::new("about")
         .fact(PAID_ON, it.paid_at.map(|at| at.day()))
+        .fact(REFERENCE, it.payment_reference.clone())
         .fact(words!("of-this-came-back"), returned.reduce(|sum, more| sum + more).map(Kopecks))
         .fact(REASON, it.reason.clone())
         .note(withholds.then_some(why))
@@ -194,7 +199,7 @@ pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let can_come_back = it.status == Paid && it.items.iter().any(|item| item.return_id.is_none());
     let action = |id, name| action_card(id, name, &it.meta);
     let paid_twice = if it.status == PendingPayment { twice_warning(tx, &it).await? } else { None };
-    let mut page = Page::new(phrase!("payout-order", id = it.meta.id))
+    let mut page = Page::new(phrase!("payout-order", id = called(&it)))
         .warning(held_warning(&it, &shares).filter(|_| it.status != Paid))
         .warning(paid_twice)
         .link(can_come_back.then(|| Button::link(CAME_BACK, r.to("came-back"))))
@@ -209,6 +214,7 @@ pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
         PendingPayment => vec![
             action("pay", PAY)
                 .field(Field::day("paidAt", Some(kernel_values::now().day())).required())
+                .field(Field::empty("paymentReference"))
                 .button(Button::new(PAY, r.to("pay"))),
             action("reject", REJECT).field(Field::reason()).button(Button::danger(REJECT, r.to("reject"))),
         ],
@@ -267,7 +273,12 @@ pub async fn approve(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome>
 }
 
 pub async fn pay(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
-    orders::mark_paid(work, &r.target::<Order>()?, &Payment { paid_at: r.moment("paidAt", None)? }).await?;
+    orders::mark_paid(
+        work,
+        &r.target::<Order>()?,
+        &Payment { paid_at: r.moment("paidAt", None)?, payment_reference: r.input.text("paymentReference") },
+    )
+    .await?;
     let it: Order = r.read(work.reading()).await?;
     let (paid_on, made_on) = (it.paid_at.map(|at| at.day()), it.meta.created_at.day());
     let too_early = paid_on.filter(|day| *day < made_on).map(|day| phrase!("check-date", day, made_on));

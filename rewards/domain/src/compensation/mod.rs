@@ -14,7 +14,7 @@ use crate::{
     CancelReason, Change, Code, Event, Kopecks, Result, Timestamp,
     accrual::{Accrual, AccrualStatus},
     deal::{Deal, Deals},
-    given::{self, Because, NAME_CHARS_MAX, Number, Time, invalid, require},
+    given::{self, Because, Number, Time, invalid, require},
     ids, not_found,
     referral::{Referral, ReferralStatus},
     refusal::require_status_of,
@@ -136,8 +136,7 @@ pub fn refund(id: Uuid, given: &Refund, deals: &mut Deals, change: &mut Change) 
     let accrual = accrual_to_settle(id, "refunded", None, deals)?;
     let paid_at = given.paid_at.past("paidAt", change.at)?;
     require_after_its_money(accrual, "paidAt", paid_at)?;
-    let reference = given.payment_reference.as_deref().filter(|text| !text.trim().is_empty());
-    let reference = reference.map(|text| given::text("paymentReference", text, NAME_CHARS_MAX)).transpose()?;
+    let reference = given::reference(given.payment_reference.as_deref())?;
     deals.change_deal(id, change, |deal, change| settle(deal, id, Some(Method::Refund), (paid_at, reference), change))
 }
 

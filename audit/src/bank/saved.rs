@@ -1,0 +1,142 @@
+//! Statements in the store: saving a file's, reading them back, and checking what a person decides about their lines.
+
+use foldhash::HashSet;
+use kernel_store::ReadTx;
+use kernel_values::{Phrase, phrase};
+use uuid::Uuid;
+use wallet_domain::{
+    Day,
+    bank::{CashId, Line, Payment, Ruling, Stretch, find_among, gaps, net},
+};
+use wallet_posting::bank::{decisions, statements};
+
+use super::{
+    cash::CashBook,
+    statement::{BankStatement, WrongTotal},
+};
+use crate::{Error, Period, Result};
+
+/// Lines this many days beyond a period are matched too, so that two months never claim the same money.
+const MARGIN_DAYS: u64 = 31;
+/// That one comparison holds in memory.
+const SAVED_LINES_MAX: usize = 400_000;
+
+async fn lines_of(tx: &mut ReadTx, days: [Day; 2]) -> Result<Vec<Line>> {
+    if statements::count(tx, days).await? > SAVED_LINES_MAX {
+        return Err(Error::Input(phrase!("too-many-saved-lines", most = SAVED_LINES_MAX)));
+    }
+    Ok(statements::lines(tx, days).await?)
+}
+
+impl BankStatement {
+    /// `None` if no statement of the period is saved.
+    pub async fn saved(tx: &mut ReadTx, period: Period) -> Result<Option<Self>> {
+        let all = statements::stretches(tx).await?;
+        let (first, last) = (all.iter().map(|it| it.from).min(), all.iter().map(|it| it.to).max());
+        let (Some(from), Some(to)) = (period.days().0.or(first), period.days().1.or(last)) else { return Ok(None) };
+        if !all.iter().any(|it| it.overlaps([from, to])) {
+            return Ok(None);
+        }
+        let [start, end] = [from.days_back(MARGIN_DAYS), to.days_on(MARGIN_DAYS)];
+        let lines = lines_of(tx, [start, end]).await?;
+        let within = |it: Stretch| {
+            let (opening, closing) = (it.opening.filter(|_| it.from >= start), it.closing.filter(|_| it.to <= end));
+            Stretch { opening, closing, ..it }
+        };
+        let near: Vec<_> = all.into_iter().filter(|it| it.overlaps([start, end])).map(within).collect();
+        let found = gaps(&near, &lines).into_iter().filter(|gap| (from..=to).contains(&gap.day));
+        let wrong_totals = found.map(WrongTotal::from).collect();
+        Ok(Some(Self { lines, days: Some((from, to)), wrong_totals, is_saved: true, ..Self::default() }))
+    }
+
+    pub fn none_saved() -> Error {
+        Error::NotFound(phrase!("no-statement-is-saved"))
+    }
+
+    /// Finds a file's lines among those that are saved, and holds its balances against the saved day before it.
+    pub(super) async fn recognize(&mut self, tx: &mut ReadTx) -> Result<()> {
+        let Some(days) = self.span().filter(|_| !self.is_saved) else { return Ok(()) };
+        let saved = lines_of(tx, days).await?;
+        let found = find_among(&self.lines, &saved);
+        self.lines.iter_mut().zip(found).for_each(|(line, at)| line.id = at.and_then(|at| saved[at].id));
+        let before = statements::stretches(tx).await?.into_iter().filter(|it| it.to.next() == days[0]);
+        let all: Vec<_> = before.map(|it| Stretch { opening: None, ..it }).chain(self.stretches.clone()).collect();
+        self.wrong_totals.extend(gaps(&all, &self.lines).into_iter().map(WrongTotal::from));
+        Ok(())
+    }
+
+    /// Its lines, what it covers, and its first and last day. One that disagrees with itself proves nothing.
+    pub fn into_saved(mut self) -> Result<(Vec<Line>, Vec<Stretch>, [Day; 2]), Phrase> {
+        let [from, to] = self.span().ok_or(phrase!("statement-has-no-payments-and-names"))?;
+        let mut wrong =
+            self.wrong_totals.into_iter().chain(gaps(&self.stretches, &self.lines).into_iter().map(Into::into));
+        if let Some(WrongTotal { line, .. }) = wrong.next() {
+            let fault = phrase!("statement-disagrees");
+            return Err(line.map_or(fault.clone(), |number| fault.at(phrase!("line", number))));
+        }
+        self.stretches.push(Stretch { account: None, from, to, opening: None, closing: None, line: None });
+        Ok((self.lines, self.stretches, [from, to]))
+    }
+}
+
+/// A payment that a person has picked, with the purpose of a bank's line. The wallet's have none.
+pub type Picked = (Payment, Option<String>);
+
+/// Each text is the id of a saved line, or of something in the wallet. `is_match` unless the lines are to be set aside.
+pub async fn ruling(tx: &mut ReadTx, texts: &[String], is_match: bool) -> Result<(Ruling, Vec<Picked>)> {
+    let unknown = |text: &str| Error::NotFound(phrase!("no-such-line", text = format!("{text:.80}")));
+    let id_in =
+        |text: &String| text.split(':').next().and_then(|id| Uuid::try_parse(id).ok()).ok_or_else(|| unknown(text));
+    let ids = texts.iter().map(id_in).collect::<Result<Vec<_>>>()?;
+    let mut saved = statements::by_ids(tx, ids.iter().copied()).await?;
+    let named: HashSet<_> = ids.iter().copied().filter(|id| !saved.contains_key(id)).collect();
+    let book = CashBook::of_ids(tx, &named).await?;
+    let (mut lines, mut places, mut picked) = (Vec::new(), Vec::new(), Vec::new());
+    for (text, id) in texts.iter().zip(ids) {
+        let meant = |at: &usize| !text.contains(':') || text.parse() == Ok(book.id_of(*at));
+        match (saved.remove(&id), &Vec::from_iter(book.places_of(id).filter(meant))[..]) {
+            (Some(line), _) => {
+                lines.push(id);
+                picked.push((line.payment, Some(line.purpose)));
+            }
+            (None, _) if !named.contains(&id) => {}
+            (None, []) => return Err(unknown(text)),
+            (None, [only]) => places.push(*only),
+            (None, several) => {
+                let ids = several.iter().map(|at| book.id_of(*at).to_string()).collect::<Vec<_>>().join(", ");
+                return Err(Error::Input(phrase!("several-payments", id, ids)));
+            }
+        }
+    }
+    places.sort_unstable();
+    places.dedup();
+    if lines.is_empty() && places.is_empty() {
+        return Err(Error::Input(phrase!("no-line-is-chosen")));
+    }
+    if !is_match {
+        let fault = phrase!("only-banks-lines-are-set-aside");
+        return if places.is_empty() { Ok((Ruling::SetAside(lines), picked)) } else { Err(Error::Input(fault)) };
+    }
+    require_each_once(tx, &book, &places).await?;
+    let ours = places.iter().map(|at| book.cash[*at].payment);
+    if net(picked.iter().map(|it| it.0)) != net(ours.clone()) {
+        return Err(Error::Input(phrase!("sums-differ")));
+    }
+    picked.extend(ours.map(|payment| (payment, None)));
+    Ok((Ruling::Match(lines, places.iter().map(|at| book.id_of(*at)).collect()), picked))
+}
+
+/// An order has the money of its items, so no two matches may have one each.
+async fn require_each_once(tx: &mut ReadTx, book: &CashBook, places: &[usize]) -> Result<()> {
+    let orders: HashSet<_> = places.iter().filter_map(|at| book.cash[*at].order).collect();
+    if places.iter().any(|at| orders.contains(at)) {
+        return Err(Error::Input(phrase!("order-and-its-item")));
+    }
+    let overlaps = |id: &CashId| {
+        book.place_of(*id).is_some_and(|at| {
+            orders.contains(&at) || book.cash[at].order.is_some_and(|it| places.binary_search(&it).is_ok())
+        })
+    };
+    let rival = decisions::standing(tx).await?.into_iter().find(|it| it.ruling.cash().iter().any(overlaps));
+    rival.map_or(Ok(()), |rival| Err(Error::Input(decisions::already_decided(rival.id))))
+}
