@@ -36,12 +36,16 @@ pub struct StatementOptions {
     /// What a minus in the column of debits means: money in, or out
     #[arg(long, value_name = "in|out")]
     debit_minus: Option<Flow>,
+    /// The number of the account that it is of, if it does not say and you have several
+    #[arg(long, value_name = "NUMBER")]
+    account: Option<String>,
 }
 
 impl StatementOptions {
     pub fn read(self, file: &Path, amount: Option<String>, sheet: &SheetOptions) -> Result<BankStatement> {
-        let Self { date_column: date, purpose_column: purpose, carried_out, not_carried_out, debit_minus } = self;
-        let headings = BankHeadings { date, purpose, amount, carried_out, not_carried_out, debit_minus };
+        let Self { date_column: date, purpose_column: purpose, carried_out, not_carried_out, debit_minus, account } =
+            self;
+        let headings = BankHeadings { date, purpose, amount, carried_out, not_carried_out, debit_minus, account };
         let statement = BankStatement::read(&input::read_table(file)?, &sheet.options(), &headings);
         let for_a_command = |error| match error {
             Error::Input(fault) => anyhow!(fault.shown(Door::Command)),

@@ -21,7 +21,11 @@ use crate::step::{Request, Step, denied};
 /// A shorter rule would set aside lines that only happen to have its letters.
 const RULE_CHARS: std::ops::RangeInclusive<usize> = 3..=200;
 
-pub struct SaveStatement(pub BankStatement);
+pub struct SaveStatement {
+    pub statement: BankStatement,
+    /// Days that it covers, beyond those that it names itself.
+    pub period: Period,
+}
 
 pub struct ForgetStatements {
     pub days: [Day; 2],
@@ -66,8 +70,8 @@ impl Request for SaveStatement {
     }
 
     async fn run(self, step: Step<'_>) -> Result<Saved> {
-        let (lines, covered, days) = self.0.into_saved()?;
-        step.writer.save_statement((&lines, &covered), days, &step.person.because("from the bank")?, step.mode).await
+        let statement = self.statement.into_saved(self.period)?;
+        step.writer.save_statement(&statement, &step.person.because("from the bank")?, step.mode).await
     }
 }
 

@@ -19,7 +19,7 @@ use crate::{
     context::Context,
     input::SheetOptions,
     manual::PersonOptions,
-    output::counted,
+    output::{counted, note},
     report::{PeriodOptions, ReportOptions},
 };
 
@@ -31,7 +31,7 @@ pub struct Args {
 
 #[derive(Subcommand)]
 enum Action {
-    /// Save a statement. A payment that is saved already is not added again
+    /// Save a statement. A payment that is saved already is not added again. If it names no period, give that
     Save {
         /// 1CClientBankExchange, CSV or XLSX; `-` is standard input
         file: PathBuf,
@@ -40,6 +40,8 @@ enum Action {
         amount_column: Option<String>,
         #[command(flatten)]
         sheet: SheetOptions,
+        #[command(flatten)]
+        period: PeriodOptions,
         #[command(flatten)]
         person: PersonOptions,
         #[command(flatten)]
@@ -108,9 +110,16 @@ struct Why {
 
 pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     match args.action {
-        Action::Save { file, amount_column, sheet, person, statement } => {
-            let request = SaveStatement(statement.read(&file, amount_column, &sheet)?);
-            let Saved { from, to, lines, known } = take(request, person, context).await?;
+        Action::Save { file, amount_column, sheet, period, person, statement } => {
+            let request =
+                SaveStatement { statement: statement.read(&file, amount_column, &sheet)?, period: period.period()? };
+            let Saved { from, to, lines, known, absent } = take(request, person, context).await?;
+            if absent > 0 {
+                note(format_args!(
+                    "It lacks {} of those days. If they are wrong, see `bank forget`.",
+                    counted(absent, "saved payment")
+                ));
+            }
             let words =
                 format_args!("Saved {from} to {to}: {}, and {known} saved before.", counted(lines, "new payment"));
             let days = [from, to].map(|day| day.to_string());

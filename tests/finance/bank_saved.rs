@@ -120,3 +120,40 @@ async fn a_close_records_the_proof_or_that_there_is_none(app: &App) {
     assert_eq!(app.list("period list").await[1]["bank"], proof);
     app.run("period close --to 30.04.2026 --reason done").await.exits(0).says("was not held against the bank");
 }
+
+#[tokio::test]
+async fn what_a_closed_month_has_proved_is_not_used_again() {
+    let app = &App::on_sqlite();
+    let received = accrual(1, [0, 0, 1_000]).received(id(0xe1), "2026-01-15T12:00:00+03:00");
+    app.given([edited(received, "\"TenantId\"", "\"PlatformReceiptNumber\":\"RC-2026-1\",\"TenantId\"")]).await;
+    let table = |rows: &str| format!("Дата;Сумма;Статус;Назначение\n{rows}\n");
+    let paid = "15.01.2026;1000;OK;RC-2026-1";
+    save(app, table(paid)).await.exits(0);
+    let close = "period close --to 28.02.2026 --reason done";
+    app.run(close).await.exits(2);
+    app.run("bank compare --to 28.02.2026").await.exits(1).says("covers the days from 2026-01-16 to 2026-02-28");
+    save(app, table(&paid.replace("OK", "Отозван"))).await.exits(2).says("was not carried out");
+    app.write("statement", table(paid));
+    app.run("bank save statement --to 28.02.2026").await.exits(0);
+    app.run(close).await.exits(0).says("agrees with the bank");
+    save(app, table("20.02.2026;-9;OK;x")).await.exits(2).says("reopen the period first");
+
+    save(app, exchange(&[(20, 1_000, "RC-2026-1")], "")).await.exits(0);
+    let [(_, again)] = &differences(app).await[..] else { panic!("it is paid twice") };
+    decide(app, &format!("match {again} {}", id(0xe1))).await.exits(2).says("in a closed period");
+}
+
+#[apply(on_both_stores!)]
+async fn a_fuller_statement_completes_a_saved_line(app: &App) {
+    march(app).await;
+    app.write("names.csv", with_ids("Id;Inn\n#c1;0000000018\n"));
+    app.run("directory import names.csv").await.exits(0);
+    let row = |(day, amount, purpose)| format!("{day:02}.03.2026;{amount};{purpose}\n");
+    save(app, format!("Период 01.03.2026 - 31.03.2026\nДата;Сумма;Назначение\n{}", PAYMENTS.map(row).concat()))
+        .await
+        .exits(0);
+    assert_eq!(differences(app).await, []);
+    let to_a_stranger = exchange(&PAYMENTS, "").replace("Очередность=", "ПолучательИНН=0000000025");
+    save(app, to_a_stranger).await.exits(0).says("0 new payments");
+    assert_eq!(differences(app).await.len(), 1);
+}

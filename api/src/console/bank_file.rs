@@ -12,8 +12,8 @@ pub const SAMPLE_NAME: &str = "kl_to_1c.txt";
 
 /// Those that a table may need.
 pub fn fields() -> Vec<Field> {
-    let texts =
-        ["dateColumn", "purposeColumn", "amountColumn", "carriedOut", "notCarriedOut", "days"].map(Field::empty);
+    let texts = ["dateColumn", "purposeColumn", "amountColumn", "carriedOut", "notCarriedOut", "bankAccount", "days"]
+        .map(Field::empty);
     let minus = Field::choice("debitMinus", Some(""), Flow::ALL.map(|flow| (flow.to_string(), term(flow))));
     texts.into_iter().chain([minus.or("—")]).collect()
 }
@@ -32,6 +32,14 @@ pub fn read(r: &ConsoleRequest) -> Result<BankStatement> {
     let [date, purpose, amount] = ["dateColumn", "purposeColumn", "amountColumn"].map(|name| r.input.text(name));
     let [carried_out, not_carried_out] = ["carriedOut", "notCarriedOut"].map(|name| list(&r, name));
     let debit_minus = r.optional("debitMinus", text::parsed)?;
-    let headings = BankHeadings { date, purpose, amount, carried_out, not_carried_out, debit_minus };
+    let headings = BankHeadings {
+        date,
+        purpose,
+        amount,
+        carried_out,
+        not_carried_out,
+        debit_minus,
+        account: r.input.text("bankAccount"),
+    };
     Ok(BankStatement::read(&file.bytes, &options, &headings)?)
 }

@@ -131,16 +131,19 @@ fn asking(title: Words, note: impl Into<Cell>, r: &ConsoleRequest) -> Page {
 }
 
 pub fn saving() -> MethodRouter<App> {
-    fn counts(&Saved { from, to, lines, known }: &Saved) -> Phrase {
+    fn counts(&Saved { from, to, lines, known, .. }: &Saved) -> Phrase {
         phrase!("statement-counts", from = day_in_words(from), to = day_in_words(to), lines, known)
     }
     let read = async |r: &ConsoleRequest, _: &mut ReadTx| {
         let statement = bank_file::read(r)?;
         let reading = statement.reading.clone();
-        Ok((SaveStatement(statement), reading))
+        Ok((SaveStatement { statement, period: r.period()? }, reading))
     };
-    let question = |r: &ConsoleRequest, saved: &Saved| {
-        Ok((asking(words!("save-statement-question"), counts(saved), r), Some(words!("save-it"))))
+    let question = |r: &ConsoleRequest, saved @ Saved { absent, .. }: &Saved| {
+        let lacks = (*absent > 0).then(|| {
+            phrase!("statement-lacks-saved", absent)
+        });
+        Ok((asking(words!("save-statement-question"), counts(saved), r).warning(lacks), Some(words!("save-it"))))
     };
     let outcome = |r: &ConsoleRequest, saved: &Saved| {
         r.tell(

@@ -6,7 +6,7 @@ use kernel_values::phrase;
 use uuid::Uuid;
 use wallet_domain::{
     Day,
-    bank::{BankLine, Finding, Line, Marks, Matching},
+    bank::{BankLine, Finding, Line, Marks, Matching, has_one_of_its_series},
     directory::searchable,
 };
 
@@ -36,6 +36,13 @@ impl Terms {
     pub fn of(period: Period) -> Self {
         Self { period, days: Self::DAYS, set_aside: Vec::new() }
     }
+}
+
+/// One such as rewards gives its receipts and orders, even if the wallet has not heard of it.
+fn has_our_number(line: &Line) -> bool {
+    let year = line.payment.day.month_number() / 12;
+    let series = ["RC", "PO"].into_iter().flat_map(|kind| [year - 1, year].map(|year| format!("{kind}-{year}-0")));
+    series.into_iter().any(|number| has_one_of_its_series(&line.purpose, &number))
 }
 
 impl BankStatement {
@@ -83,10 +90,12 @@ impl BankStatement {
         let (mut subjects, mut compared, mut bank_lines) = (Vec::new(), Vec::new(), Vec::new());
         for (at, (line, ids)) in self.lines.iter().zip(named).enumerate() {
             let named = cash_named(line, &ids);
-            let is_ours = named.iter().any(|at| book.cash[*at].payment.flow == line.payment.flow);
             // A line that names a refused message is that message's, and must not match another by its amount.
             let is_refused = ids.iter().any(|id| letters.contains_key(id)) && !ids.iter().any(|id| book.has(*id));
-            match (by_hand.about(line), rule_for(line).filter(|_| !is_ours)) {
+            match (
+                by_hand.about(line),
+                rule_for(line).filter(|_| named.is_empty() && !is_refused && !has_our_number(line)),
+            ) {
                 (Some(decision), _) => subjects.push(Subject::decided(at, decision, &by_hand)),
                 (None, _) if line.is_transfer => subjects.push(Subject::SetAside(at, None)),
                 (None, Some(decision)) => subjects.push(Subject::SetAside(at, decision)),
@@ -103,6 +112,7 @@ impl BankStatement {
         let proof = proof::rows(period, (&self.lines, &subjects), &book, (&bank_lines, &matching))?;
         subjects.extend(matching.left_over().map(|(at, verdict)| Subject::LeftOver(at, verdict)));
         subjects.extend(compared.into_iter().zip(matching.findings).map(|((at, ids), it)| Subject::Line(at, ids, it)));
+        subjects.extend(self.uncovered.iter().copied().map(Subject::Uncovered));
         subjects.extend((0..self.not_carried_out.len()).map(Subject::NotCarriedOut));
         for (decision, it) in by_hand.decisions.iter().enumerate().filter(|(_, it)| it.ruling.lines().is_empty()) {
             let places = it.ruling.cash().iter().filter_map(|id| book.place_of(*id));

@@ -25,6 +25,9 @@ pub const DIRECTION: &[&str] =
     &["Direction", "Направление", "Тип операции", "Тип операции (пополнение/списание)", "Дебет/Кредит", "Д/К", "Дт/Кт"];
 pub const COUNTERPARTY: &[&str] = &["Counterparty", "Контрагент", "Наименование контрагента", "Корреспондент"];
 pub const INN: &[&str] = &["Inn", "ИНН", "ИНН контрагента"];
+pub const OTHER_INN: &[&str] = &["ИНН корреспондента", "ИНН/КПП", "ИНН/КПП контрагента"];
+pub const ACCOUNT: &[&str] = &["Account number", "Номер счёта"];
+pub const STATE: &[&str] = &["State", "Статус платежа", "Статус документа", "Статус исполнения", "Состояние"];
 pub const PAYERS_INN: &[&str] = &["ИНН плательщика"];
 pub const PAYEES_INN: &[&str] = &["ИНН получателя"];
 /// A bare `Номер` or `№` may only count the rows.
@@ -42,15 +45,22 @@ pub fn is_among(text: &str, words: &[impl AsRef<str>]) -> bool {
     words.iter().any(|word| plain(word.as_ref()) == text)
 }
 
+/// By its first word, as in `Исходящий платёж`.
 pub fn flow(direction: &str) -> Option<Flow> {
-    if is_among(direction, IN) || is_among(direction, &["Incoming", "Входящий", "Входящая", "К", "Кт", "C"])
-    {
-        Some(Flow::In)
-    } else {
-        let is_out =
-            is_among(direction, OUT) || is_among(direction, &["Outgoing", "Исходящий", "Исходящая", "Д", "Дт", "D"]);
-        is_out.then_some(Flow::Out)
-    }
+    const MORE_IN: &[&str] = &["Incoming", "Входящий", "Входящая", "К", "Кт", "C"];
+    const MORE_OUT: &[&str] = &["Outgoing", "Исходящий", "Исходящая", "Д", "Дт", "D"];
+    let says = |words: &[&str]| {
+        [direction, direction.split(' ').next().unwrap_or_default()].iter().any(|it| is_among(it, words))
+    };
+    let [is_in, is_out] = [[IN, MORE_IN], [OUT, MORE_OUT]].map(|lists| lists.into_iter().any(says));
+    (is_in != is_out).then_some(if is_in { Flow::In } else { Flow::Out })
+}
+
+/// A payer's status for taxes is another matter.
+pub fn may_be_a_status(heading: &str) -> bool {
+    let heading = searchable(heading);
+    ["статус", "status", "состояние"].iter().any(|word| heading.contains(word))
+        && !["составител", "плательщик"].iter().any(|it| heading.contains(it))
 }
 
 /// `None` for a status that is not known.
@@ -66,20 +76,6 @@ pub fn is_carried_out(status: &str) -> Option<bool> {
     let waits = ["в обработке", "на исполнении", "на подписи", "в картотеке", "ожидает исполнения", "in progress"];
     let is_not = is_denied || is_in(&status, NOT_DONE) || waits.contains(&&*status);
     (is_not || is_in(&status, DONE)).then_some(!is_not)
-}
-
-/// Whether a text that says no more than that is of an opening balance or a closing one.
-pub fn is_opening_balance(text: &str) -> Option<bool> {
-    const BALANCE: &str = "остаток сальдо balance";
-    const OPENING: &str = "входящий входящее начальный начальное начало opening";
-    const CLOSING: &str = "исходящий исходящее конечный конечное конец closing";
-    const OTHER: &str = "на за по в дня периода счете счета счету г руб rub rur п а at as of on";
-    let text = searchable(text);
-    let words = || text.split(|it: char| !it.is_alphabetic()).filter(|word| !word.is_empty());
-    let is_in = |word: &str, all: &str| all.split(' ').any(|it| it == word);
-    let says_no_more = words().all(|word| [BALANCE, OPENING, CLOSING, OTHER].iter().any(|all| is_in(word, all)));
-    let [is_balance, opens, closes] = [BALANCE, OPENING, CLOSING].map(|all| words().any(|word| is_in(word, all)));
-    (says_no_more && is_balance && opens != closes).then_some(opens)
 }
 
 pub fn is_ruble(currency: &str) -> bool {

@@ -1,5 +1,6 @@
 //! Holds the wallet's cash against a bank's statement, line by line and then in total.
 
+mod balance_text;
 mod by_hand;
 mod cash;
 mod compare;

@@ -6,12 +6,21 @@ use kernel_values::{Phrase, phrase};
 use uuid::Uuid;
 use wallet_domain::{
     Day,
-    bank::{CashId, Line, Payment, Ruling, Stretch, find_among, gaps, net},
+    bank::{CashId, Line, Payment, Ruling, Stretch, find_among, gaps, net, uncovered},
 };
-use wallet_posting::bank::{decisions, statements};
+use wallet_posting::{
+    bank::{
+        decisions,
+        statements::{self, Statement},
+    },
+    periods,
+};
 
 use super::{
     cash::CashBook,
+    compare::Terms,
+    named,
+    rows::BankRow,
     statement::{BankStatement, WrongTotal},
 };
 use crate::{Error, Period, Result};
@@ -37,8 +46,20 @@ impl BankStatement {
         if !all.iter().any(|it| it.overlaps([from, to])) {
             return Ok(None);
         }
-        let [start, end] = [from.days_back(MARGIN_DAYS), to.days_on(MARGIN_DAYS)];
-        let lines = lines_of(tx, [start, end]).await?;
+        // From the last balance before the period, however long ago.
+        let closings = all.iter().filter(|it| it.closing.is_some() && it.to < from).map(|it| it.to);
+        let (mut start, end) =
+            (from.days_back(MARGIN_DAYS).min(closings.max().unwrap_or(from)), to.days_on(MARGIN_DAYS));
+        let mut lines = lines_of(tx, [start, end]).await?;
+        // A number may name old money, which an old line has matched already.
+        if first.is_some_and(|first| first < start) {
+            let named = named::ids(tx, &lines).await?.into_iter().flatten().collect();
+            let oldest = CashBook::of_ids(tx, &named).await?.cash.iter().map(|cash| cash.payment.day).min();
+            if let Some(day) = oldest.map(|day| day.days_back(MARGIN_DAYS)).filter(|day| *day < start) {
+                (start, lines) = (day, lines_of(tx, [day, end]).await?);
+            }
+        }
+        let missing = uncovered(&all, [from, to.min(tx.now().await?.day().days_back(1))]);
         let within = |it: Stretch| {
             let (opening, closing) = (it.opening.filter(|_| it.from >= start), it.closing.filter(|_| it.to <= end));
             Stretch { opening, closing, ..it }
@@ -46,7 +67,14 @@ impl BankStatement {
         let near: Vec<_> = all.into_iter().filter(|it| it.overlaps([start, end])).map(within).collect();
         let found = gaps(&near, &lines).into_iter().filter(|gap| (from..=to).contains(&gap.day));
         let wrong_totals = found.map(WrongTotal::from).collect();
-        Ok(Some(Self { lines, days: Some((from, to)), wrong_totals, is_saved: true, ..Self::default() }))
+        Ok(Some(Self {
+            lines,
+            days: Some((from, to)),
+            wrong_totals,
+            uncovered: missing,
+            is_saved: true,
+            ..Self::default()
+        }))
     }
 
     pub fn none_saved() -> Error {
@@ -59,23 +87,32 @@ impl BankStatement {
         let saved = lines_of(tx, days).await?;
         let found = find_among(&self.lines, &saved);
         self.lines.iter_mut().zip(found).for_each(|(line, at)| line.id = at.and_then(|at| saved[at].id));
-        let before = statements::stretches(tx).await?.into_iter().filter(|it| it.to.next() == days[0]);
-        let all: Vec<_> = before.map(|it| Stretch { opening: None, ..it }).chain(self.stretches.clone()).collect();
+        // A table that names no period starts with its first payment, which may be some days into it.
+        let since = days[0].days_back(if self.days.is_some() { 1 } else { MARGIN_DAYS });
+        let mut before = statements::stretches(tx).await?;
+        let last = before.iter().map(|it| it.to).filter(|day| (since..days[0]).contains(day)).max();
+        before.retain(|it| Some(it.to) == last);
+        let all: Vec<_> =
+            before.into_iter().map(|it| Stretch { opening: None, ..it }).chain(self.stretches.clone()).collect();
         self.wrong_totals.extend(gaps(&all, &self.lines).into_iter().map(WrongTotal::from));
         Ok(())
     }
 
-    /// Its lines, what it covers, and its first and last day. One that disagrees with itself proves nothing.
-    pub fn into_saved(mut self) -> Result<(Vec<Line>, Vec<Stretch>, [Day; 2]), Phrase> {
-        let [from, to] = self.span().ok_or(phrase!("statement-has-no-payments-and-names"))?;
+    /// `period` is what a person says that it covers. One that disagrees with itself proves nothing.
+    pub fn into_saved(self, period: Period) -> Result<Statement, Phrase> {
+        let (from, to) = period.days();
+        let failed = self.not_carried_out.iter().map(|(line, _)| line.payment.day);
+        let days: Vec<_> = self.span().into_iter().flatten().chain(failed).chain(from).chain(to).collect();
+        let (from, to) =
+            days.iter().min().zip(days.iter().max()).ok_or(phrase!("statement-has-no-payments-and-names"))?;
         let mut wrong =
             self.wrong_totals.into_iter().chain(gaps(&self.stretches, &self.lines).into_iter().map(Into::into));
         if let Some(WrongTotal { line, .. }) = wrong.next() {
             let fault = phrase!("statement-disagrees");
             return Err(line.map_or(fault.clone(), |number| fault.at(phrase!("line", number))));
         }
-        self.stretches.push(Stretch { account: None, from, to, opening: None, closing: None, line: None });
-        Ok((self.lines, self.stretches, [from, to]))
+        let not_carried_out = self.not_carried_out.into_iter().map(|(line, _)| line).collect();
+        Ok(Statement { days: [*from, *to], lines: self.lines, not_carried_out, stretches: self.stretches })
     }
 }
 
@@ -118,6 +155,7 @@ pub async fn ruling(tx: &mut ReadTx, texts: &[String], is_match: bool) -> Result
         return if places.is_empty() { Ok((Ruling::SetAside(lines), picked)) } else { Err(Error::Input(fault)) };
     }
     require_each_once(tx, &book, &places).await?;
+    require_unclaimed(tx, &book, &lines, &places).await?;
     let ours = places.iter().map(|at| book.cash[*at].payment);
     if net(picked.iter().map(|it| it.0)) != net(ours.clone()) {
         return Err(Error::Input(phrase!("sums-differ")));
@@ -139,4 +177,26 @@ async fn require_each_once(tx: &mut ReadTx, book: &CashBook, places: &[usize]) -
     };
     let rival = decisions::standing(tx).await?.into_iter().find(|it| it.ruling.cash().iter().any(overlaps));
     rival.map_or(Ok(()), |rival| Err(Error::Input(decisions::already_decided(rival.id))))
+}
+
+/// A match by hand frees the line that had the money before. In a closed period nobody would see that.
+async fn require_unclaimed(tx: &mut ReadTx, book: &CashBook, lines: &[Uuid], places: &[usize]) -> Result<()> {
+    let first = places.iter().map(|at| book.cash[*at].payment.day.days_back(MARGIN_DAYS)).min();
+    let Some((from, to)) = first.zip(periods::closed(tx).await?.0).filter(|(from, to)| from <= to) else {
+        return Ok(());
+    };
+    let period = Period::new(Some(from), Some(to))?;
+    let Some(statement) = BankStatement::saved(tx, period).await? else { return Ok(()) };
+    let whole = |at: usize| book.cash[at].order.unwrap_or(at);
+    let overlaps = |at: usize| places.iter().any(|own| *own == at || whole(*own) == at || whole(at) == *own);
+    let is_picked = |id: &String| id.parse().ok().and_then(|id| book.place_of(id)).is_some_and(overlaps);
+    let is_anothers =
+        |row: &BankRow| row.line_id.as_ref().and_then(|id| id.parse().ok()).is_some_and(|id| !lines.contains(&id));
+    let found = statement.compare(tx, &Terms::of(period)).await?;
+    let rival = found
+        .rows()
+        .find(|row| row.result.0 == "matched" && is_anothers(row) && row.wallet_line_ids.iter().any(is_picked));
+    rival.map_or(Ok(()), |row| {
+        Err(Error::Input(phrase!("matched-in-closed-period", day = row.date)))
+    })
 }

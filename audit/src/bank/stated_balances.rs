@@ -11,7 +11,8 @@ pub struct Balance {
     /// How many payments stand above it.
     pub place: usize,
     pub day: Option<Day>,
-    pub is_opening: bool,
+    /// `None` where only its day tells.
+    pub is_opening: Option<bool>,
     pub amount: Kopecks,
 }
 
@@ -21,7 +22,9 @@ pub fn stretches(
     statement: &BankStatement,
     account: Option<String>,
 ) -> Result<Vec<Stretch>, Phrase> {
-    let (mut openings, mut closings): (Vec<_>, Vec<_>) = balances.iter().partition(|it| it.is_opening);
+    let first_payment = statement.lines.iter().map(|line| line.payment.day).min();
+    let (mut openings, mut closings): (Vec<_>, Vec<_>) =
+        balances.iter().partition(|it| it.is_opening.unwrap_or(it.day <= first_payment));
     // A table may give them both above its header and in its rows.
     [&mut openings, &mut closings]
         .into_iter()
@@ -32,7 +35,10 @@ pub fn stretches(
         let [opening, closing] = [opening, closing].map(|it| it.map(|it| it.amount));
         Some(Stretch { account: account.clone(), from, to, opening, closing, line })
     };
-    if openings.len() <= 1 && closings.len() <= 1 {
+    // Nothing checks a balance that stands alone, and one among the payments could as well be a payment.
+    let stands_apart = |it: &&Balance| it.row.is_none() || it.place == 0 && !openings.is_empty();
+    let is_one_pair = openings.len() == 1 && closings.len() == 1;
+    if is_one_pair || openings.len() + closings.len() <= 1 && openings.iter().chain(&closings).all(stands_apart) {
         let days = statement.span().into_iter().flatten().collect();
         return Ok(Vec::from_iter(stretch(days, openings.pop(), closings.pop())));
     }

@@ -18,6 +18,8 @@ pub struct BankStatement {
     pub(super) days: Option<(Day, Day)>,
     pub(super) stretches: Vec<Stretch>,
     pub(super) wrong_totals: Vec<WrongTotal>,
+    /// Runs of days for which no statement is saved.
+    pub(super) uncovered: Vec<[Day; 2]>,
     /// It is all that has been saved of some days, and no file.
     pub(super) is_saved: bool,
     pub reading: Reading,
@@ -59,6 +61,8 @@ impl BankStatement {
 
 /// A spreadsheet drops the zero that an ИНН may start with. Anything else, such as `0`, is no ИНН.
 pub(super) fn inn_of(text: &str) -> Option<String> {
+    // The КПП may follow it.
+    let text = text.split('/').next().unwrap_or(text).trim();
     let is_one = (9..=12).contains(&text.len()) && text.bytes().all(|it| it.is_ascii_digit());
     (is_one && !text.trim_matches('0').is_empty()).then(|| format!("{text:0>0$}", text.len().next_multiple_of(2)))
 }
@@ -66,7 +70,8 @@ pub(super) fn inn_of(text: &str) -> Option<String> {
 /// The sixth to eighth of a Russian account's twenty digits are its currency.
 pub(super) fn require_rubles(account: &str) -> Result<(), Phrase> {
     match account.get(5..8).filter(|_| account.len() == 20 && account.bytes().all(|it| it.is_ascii_digit())) {
-        Some("810" | "643") => Ok(()),
+        // No currency has the code 000, which a masked number may show.
+        Some("810" | "643" | "000") => Ok(()),
         Some(code) => Err(phrase!("account-in-other-currency", code)),
         None if account.starts_with(|it: char| it.is_ascii_alphabetic()) => {
             Err(phrase!("it-has-account-that-is-not-in-rubles"))

@@ -70,6 +70,7 @@ pub(super) enum Subject {
     LeftOver(usize, Verdict),
     NotCarriedOut(usize),
     WrongTotal(usize),
+    Uncovered([Day; 2]),
 }
 
 impl Subject {
@@ -122,6 +123,7 @@ impl Telling {
             }
             Subject::NotCarriedOut(at) => of(&self.statement.not_carried_out[at].0),
             Subject::LeftOver(at, _) | Subject::CancelledOut(at, _) => (self.book.cash[at].payment.day, u64::MAX),
+            Subject::Uncovered([from, _]) => (from, 0),
             Subject::WrongTotal(at) => (self.statement.wrong_totals[at].day.unwrap_or(self.last_day), u64::MAX),
         }
     }
@@ -143,6 +145,13 @@ impl Telling {
             Subject::NotCarriedOut(at) => {
                 let (line, status) = &self.statement.not_carried_out[at];
                 BankRow { note: Some(phrase!("its-status-is", status)), ..of_line(NOT_CARRIED_OUT, line) }
+            }
+            Subject::Uncovered([from, to]) => {
+                let note = phrase!("days-are-not-covered", from, to);
+                BankRow {
+                    note: Some(note),
+                    ..blank(Term("missing-in-file"), Payment { flow: Flow::In, day: from, amount: Kopecks::ZERO })
+                }
             }
             Subject::WrongTotal(at) => {
                 let WrongTotal { line, flow, stated, note, .. } = &self.statement.wrong_totals[at];

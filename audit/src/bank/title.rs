@@ -1,12 +1,17 @@
 //! What a table says in the rows above its header.
 
-use kernel_sheets::sheet::{read_amount, read_time};
-use wallet_domain::{Day, Kopecks};
+use kernel_sheets::sheet::read_time;
+use kernel_values::{Phrase, phrase};
+use wallet_domain::{Day, directory::searchable};
+
+use super::headings::is_ruble;
+
+pub const BALANCE: [&str; 4] = ["остаток", "сальдо", "баланс", "balance"];
 
 /// The two days that they give as the period.
 pub fn period(title: &[String]) -> Option<(Day, Day)> {
     let is_about_it = |row: &&String| ["период", "period", " по "].iter().any(|word| row.to_lowercase().contains(word));
-    let rows = title.iter().filter(is_about_it).filter(|row| super::headings::is_opening_balance(row).is_none());
+    let rows = title.iter().filter(is_about_it).filter(|row| !mentions_a_balance(row));
     let days: Vec<_> = rows.flat_map(|row| days_in(row)).collect();
     if let [from, to] = days[..] { (from <= to).then_some((from, to)) } else { None }
 }
@@ -28,9 +33,24 @@ pub fn account(title: &[String]) -> Option<String> {
     title.iter().find_map(in_row)
 }
 
-/// The sum that ends a text such as `Входящий остаток на 01.03.2026: 1 000,00 руб.`
-pub fn last_amount(text: &str) -> Option<Kopecks> {
-    let words = text.split(|it: char| it.is_whitespace() || it == ':').filter(|word| !word.is_empty());
-    let figures = words.filter(|word| !word.contains(char::is_alphabetic) && read_time(word).is_err());
-    read_amount(&Vec::from_iter(figures).join(" ")).ok()
+pub fn mentions_a_balance(text: &str) -> bool {
+    searchable(text).split(|it: char| !it.is_alphabetic()).any(|word| BALANCE.contains(&word))
+}
+
+/// Refuses a row that names another currency than the ruble, or an account abroad.
+pub fn require_rubles_in(title: &[String]) -> Result<(), Phrase> {
+    let is_foreign = |row: &String| {
+        let row = searchable(row);
+        let words = || row.split(|it: char| !it.is_alphanumeric() && it != '₽').filter(|word| !word.is_empty());
+        let is_iban = |word: &str| {
+            word.len() >= 15
+                && word.is_ascii()
+                && word[..2].bytes().all(|it| it.is_ascii_lowercase())
+                && word[2..4].parse::<u8>().is_ok()
+                && !word.starts_with("ru")
+        };
+        let names_a_currency = words().any(|word| ["валюта", "currency"].contains(&word));
+        words().any(is_iban) || names_a_currency && !words().any(|word| is_ruble(word) || word.starts_with("рубл"))
+    };
+    if title.iter().any(is_foreign) { Err(phrase!("it-has-account-that-is-not-in-rubles")) } else { Ok(()) }
 }

@@ -39,7 +39,9 @@ impl Stretch {
             (*from, *to) = (it.from.min(*from), it.to.max(*to));
         }
         for (account, days) in spans {
-            let (own, others): (Vec<_>, Vec<_>) = all.into_iter().partition(|it| it.account == *account);
+            let (own, others): (Vec<_>, Vec<_>) = all
+                .into_iter()
+                .partition(|it| it.account == *account && (it.opening.is_some() || it.closing.is_some()));
             all = own.iter().flat_map(|it| it.without(days)).chain(others).collect();
         }
         let unnumbered = new.iter().map(|it| Self { line: None, ..it.clone() });
@@ -55,6 +57,18 @@ pub struct Gap {
     pub stated: Kopecks,
     pub due: Kopecks,
     pub line: Option<u64>,
+}
+
+/// The runs of those days that no stretch has.
+pub fn uncovered(stretches: &[Stretch], [from, to]: [Day; 2]) -> Vec<[Day; 2]> {
+    let (mut next, mut runs) = (from, Vec::new());
+    for [first, last] in
+        BTreeSet::from_iter(stretches.iter().map(|it| [it.from, it.to])).into_iter().chain([[to.next(); 2]])
+    {
+        runs.extend(Some([next, first.days_back(1).min(to)]).filter(|[from, to]| from <= to));
+        next = next.max(last.next());
+    }
+    runs
 }
 
 pub fn gaps(stretches: &[Stretch], lines: &[Line]) -> Vec<Gap> {

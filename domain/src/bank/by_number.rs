@@ -46,12 +46,24 @@ impl Matching<'_> {
             let candidates = names.iter().flat_map(|name| named_with((*name, amount)));
             match Vec::from_iter(candidates.collect::<BTreeSet<_>>()) {
                 candidates if candidates.is_empty() => inexact.extend(lines),
-                candidates if candidates.len() == lines.len() => pairs.extend(lines.into_iter().zip(candidates)),
+                candidates if candidates.len() == lines.len() => pairs.extend(self.by_inn(lines, candidates)),
                 candidates => self.doubt(&lines, &candidates),
             }
         }
         self.take_pairs(pairs).into_iter().for_each(|(line, at)| self.doubt(&[line], &[at]));
         inexact
+    }
+
+    /// Pairs as many lines as there are candidates: first those of one ИНН, and the rest in their order.
+    fn by_inn(&self, mut lines: Vec<usize>, candidates: Vec<usize>) -> Vec<(usize, usize)> {
+        let (mut free, mut pairs) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+        candidates.into_iter().rev().for_each(|at| free.entry(self.cash[at].marks.inns.first()).or_default().push(at));
+        lines.retain(|line| {
+            let own = self.lines[*line].marks.inns.first().and_then(|inn| free.get_mut(&Some(inn))?.pop());
+            own.map(|at| pairs.push((*line, at))).is_none()
+        });
+        pairs.extend(lines.into_iter().zip(BTreeSet::from_iter(free.into_values().flatten())));
+        pairs
     }
 
     /// A receipt may be paid in parts, and one payment may be for several.

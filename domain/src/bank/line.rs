@@ -40,3 +40,17 @@ pub struct Line {
     pub inn: Option<String>,
     pub document: Option<String>,
 }
+
+impl Line {
+    /// With what another statement says of the same payment, if that adds anything.
+    pub fn completed_by(&self, other: &Self) -> Option<Self> {
+        let pairs = [(&self.account, &other.account), (&self.inn, &other.inn), (&self.document, &other.document)];
+        let adds = pairs.iter().any(|(own, theirs)| own.is_none() && theirs.is_some())
+            || other.is_transfer && !self.is_transfer;
+        let [account, inn, document] = adds.then(|| pairs.map(|(own, theirs)| own.clone().or(theirs.clone())))?;
+        let counterparty =
+            if self.inn.is_some() || other.counterparty.is_empty() { &self.counterparty } else { &other.counterparty };
+        let is_transfer = self.is_transfer || other.is_transfer;
+        Some(Self { account, inn, document, counterparty: counterparty.clone(), is_transfer, ..self.clone() })
+    }
+}

@@ -13,12 +13,15 @@ mod numbers;
 mod overlap;
 mod ruling;
 
-use std::{collections::BTreeSet, ops::Range};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+};
 
 use uuid::Uuid;
 
 pub use self::{
-    balances::{Gap, Stretch, gaps},
+    balances::{Gap, Stretch, gaps, uncovered},
     line::{Flow, Line, Payment, net},
     numbers::{Numbers, has_one_of_its_series, possible_numbers, spellings},
     overlap::find_among,
@@ -144,12 +147,34 @@ impl<'a> Matching<'a> {
         self.cash[at].payment.day.days_since(self.lines[line].payment.day)
     }
 
-    /// The ИНН that these lines may have. `None` if any will do.
-    fn parties(&self, lines: &[usize], cash: &[usize]) -> Option<BTreeSet<&'a String>> {
-        // Several lines for one order may each be for an item.
-        let items = cash.iter().filter(|_| lines.len() > 1).flat_map(|at| self.items_of(*at));
-        let all: Vec<_> = cash.iter().copied().chain(items).map(|at| &self.cash[at].marks.inns).collect();
-        all.iter().all(|inns| !inns.is_empty()).then(|| all.into_iter().flatten().collect())
+    /// The ИНН of those lines that pay someone who has no part in the cash, or more than their part.
+    fn strangers(&self, lines: &[usize], cash: &[usize]) -> BTreeSet<&'a String> {
+        let inn = |line: &usize| self.lines[*line].marks.inns.first();
+        if lines.iter().all(|line| inn(line).is_none()) {
+            return BTreeSet::new();
+        }
+        // What each may get. An agency may get it all.
+        let (mut due, mut any_will_do) = (BTreeMap::<_, i64>::new(), false);
+        for &at in cash {
+            let (whole, items) = (&self.cash[at], self.items_of(at));
+            let is_for_several = !items.is_empty() && whole.holder.is_none();
+            due.extend(whole.marks.inns.iter().filter(|_| is_for_several).map(|agency| (agency, i64::MAX)));
+            any_will_do |= is_for_several && lines.len() == 1 && whole.agency.is_some() && whole.marks.inns.is_empty();
+            for Cash { marks, payment, .. } in &self.cash[if is_for_several { items } else { at..at + 1 }] {
+                any_will_do |=
+                    marks.inns.is_empty() && (!is_for_several || lines.len() > 1 || whole.marks.inns.is_empty());
+                for (place, inn) in marks.inns.iter().enumerate() {
+                    let sum = due.entry(inn).or_default();
+                    *sum = sum.saturating_add(if place == 0 { payment.amount.0 } else { i64::MAX });
+                }
+            }
+        }
+        let mut paid = BTreeMap::<_, i128>::new();
+        for (inn, line) in lines.iter().filter_map(|line| Some((inn(line)?, &self.lines[*line]))) {
+            *paid.entry(inn).or_default() += i128::from(line.payment.amount.0);
+        }
+        paid.retain(|inn, paid| due.get(inn).map_or(!any_will_do, |due| *paid > (*due).into()));
+        paid.into_keys().collect()
     }
 
     fn take(&mut self, lines: &[usize], cash: &[usize], verdict: Verdict) {
@@ -157,9 +182,9 @@ impl<'a> Matching<'a> {
             self.taken_by[at] = lines.first().copied();
             self.cash[at].order.into_iter().for_each(|order| self.is_split[order] = true);
         }
-        let parties = self.parties(lines, cash).filter(|_| verdict == Verdict::Matched);
+        let strangers = self.strangers(lines, cash);
         for (place, &line) in lines.iter().enumerate() {
-            let is_strange = |inn: &String| parties.as_ref().is_some_and(|parties| !parties.contains(inn));
+            let is_strange = |inn: &String| verdict == Verdict::Matched && strangers.contains(inn);
             let verdict =
                 if self.lines[line].marks.inns.iter().any(is_strange) { Verdict::OtherParty } else { verdict };
             let listed = if place == 0 { cash } else { &cash[..cash.len().min(LISTED_MAX)] };
@@ -218,6 +243,7 @@ mod tests {
     #[test]
     fn what_matches_and_what_is_never_guessed() {
         const ORDER: &str = "100@5 60@5#0 40@5#0";
+        const TWO: &str = "10@5 5@5#0/xA 5@5#0/yB";
         const BY_AGENT: &str = "42@5 10@5#0/xA 25@5#0/xA 7@5#0/y";
         for (lines, cash, expected) in [
             ("100@10", "100@5", "Matched[0] /"),
@@ -257,6 +283,10 @@ mod tests {
             ("100@5/C", "100@5/AD 100@5/BC", "Matched[1] / 0 Missing"),
             ("100@5/A8", "100@5/A7 100@5/A08", "Matched[1] / 0 Missing"),
             ("100@5/A8", "100@5/A7 100@5/B8", "Matched[0] / 1 Missing"),
+            ("9@5#0/A 1@5#0/B", TWO, "OtherParty[0] Matched[0] /"),
+            ("10@5#0/A", TWO, "OtherParty[0] /"),
+            ("7@5#0/C 3@5#0/C", TWO, "OtherParty[0] OtherParty[0] /"),
+            ("5@5#0/B 5@5#0/A", TWO, "Matched[2] Matched[1] /"),
             // One transfer for all that one party is paid.
             ("35@5 7@5", BY_AGENT, "Matched[1, 2] Matched[3] /"),
             ("35@30#0", BY_AGENT, "Matched[1, 2] / 3 Missing"),

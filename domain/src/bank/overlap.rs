@@ -4,10 +4,18 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 
-use super::line::Line;
+use super::{Marks, line::Line};
+use crate::directory::searchable;
 
-fn details(line: &Line) -> [Option<&str>; 3] {
-    [&line.account, &line.inn, &line.document].map(Option::as_deref)
+/// Formats spell a name differently, so that counts only for want of an ИНН.
+fn details(line: &Line) -> [Option<String>; 4] {
+    let name = Some(plain(&line.counterparty)).filter(|name| !name.is_empty() && line.inn.is_none());
+    [line.account.clone(), line.inn.clone(), line.document.as_deref().and_then(Marks::reference), name]
+}
+
+/// A format may cut a text into lines, even within a word.
+fn plain(text: &str) -> String {
+    searchable(text).replace(|it: char| !it.is_alphanumeric(), "")
 }
 
 /// A bit for each of its details that it has.
@@ -19,20 +27,18 @@ fn known(line: &Line) -> u8 {
 /// both give. No saved line is found twice, so two payments that look alike stay two.
 pub fn find_among(lines: &[Line], saved: &[Line]) -> Vec<Option<usize>> {
     let [own, theirs] = [lines, saved].map(|all| {
-        let mut by_known = [const { Vec::new() }; 8];
+        let mut by_known = [const { Vec::new() }; 16];
         all.iter().enumerate().for_each(|(at, line)| by_known[usize::from(known(line))].push(at));
         by_known
     });
-    let mut passes: Vec<(usize, usize)> = (0..8).flat_map(|one| (0..8).map(move |other| (one, other))).collect();
+    let mut passes: Vec<(usize, usize)> = (0..16).flat_map(|one| (0..16).map(move |other| (one, other))).collect();
     passes.retain(|(one, other)| !own[*one].is_empty() && !theirs[*other].is_empty());
     passes.sort_by_key(|(one, other)| Reverse((one & other).count_ones()));
     let (mut found, mut is_taken) = (vec![None; lines.len()], vec![false; saved.len()]);
     for (one, other) in passes {
         let key = |line: &Line| {
             let shared = (0..).zip(details(line)).map(|(bit, detail)| detail.filter(|_| (one & other) >> bit & 1 == 1));
-            // A format may cut a purpose into lines, even within a word.
-            let purpose = line.purpose.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
-            (line.payment, purpose, Vec::from_iter(shared.flatten().map(String::from)))
+            (line.payment, plain(&line.purpose), Vec::from_iter(shared.flatten()))
         };
         let mut free = HashMap::<_, Vec<_>>::default();
         theirs[other]

@@ -27,6 +27,17 @@ pub struct Saved {
     pub lines: usize,
     /// Of the statement's, those that were saved before.
     pub known: usize,
+    /// Lines that were saved for its days and account, and that it lacks.
+    pub absent: usize,
+}
+
+/// What a file gives to be saved.
+pub struct Statement {
+    pub days: [Day; 2],
+    pub lines: Vec<Line>,
+    pub not_carried_out: Vec<Line>,
+    /// Those of its days that it gives balances for.
+    pub stretches: Vec<Stretch>,
 }
 
 impl Plan for Saved {
@@ -88,20 +99,25 @@ async fn replace_stretches(tx: &mut Tx, all: &[Stretch]) -> Result<(), StoreErro
 }
 
 /// Ids follow from what the lines say, so a statement that is deleted and saved again keeps its decisions.
-async fn insert(tx: &mut Tx, new: &[&Line], saved: &[Line]) -> Result<(), StoreError> {
+fn with_ids(new: Vec<&Line>, saved: &[Line]) -> Vec<Line> {
     let taken: HashSet<_> = saved.iter().filter_map(|line| line.id).collect();
-    let (mut counts, mut made) = (HashMap::<_, u64>::default(), Vec::new());
-    for Line { payment: Payment { flow, day, amount }, purpose, account, inn, document, .. } in new {
+    let mut counts = HashMap::<_, u64>::default();
+    let identified = |line: &Line| {
+        let Line { payment: Payment { flow, day, amount }, purpose, account, inn, document, .. } = line;
         let said = serde_json::json!([flow.name(), day.to_string(), amount.0, purpose, account, inn, document]);
         let alike = Uuid::new_v5(&Uuid::nil(), said.to_string().as_bytes());
         let count = counts.entry(alike).or_default();
-        let ids = (*count..).map(|place| (place + 1, Uuid::new_v5(&alike, &place.to_be_bytes())));
-        let (next, id) = ids.into_iter().find(|(_, id)| !taken.contains(id)).unwrap_or_default();
-        *count = next;
-        made.push((id, day.to_string()));
-    }
-    let rows = new.iter().zip(&made).map(|(line, (id, day))| {
-        let Line { payment: Payment { flow, amount, .. }, purpose, counterparty, is_transfer, .. } = line;
+        let mut ids =
+            (*count..).inspect(|place| *count = place + 1).map(|place| Uuid::new_v5(&alike, &place.to_be_bytes()));
+        Line { id: ids.find(|id| !taken.contains(id)), ..line.clone() }
+    };
+    new.into_iter().map(identified).collect()
+}
+
+async fn write(tx: &mut Tx, lines: &[Line]) -> Result<(), StoreError> {
+    let days: Vec<_> = lines.iter().map(|line| line.payment.day.to_string()).collect();
+    let rows = lines.iter().zip(&days).map(|(line, day)| {
+        let Line { id, payment: Payment { flow, amount, .. }, purpose, counterparty, is_transfer, .. } = line;
         let [account, inn, document] = [&line.account, &line.inn, &line.document].map(Option::as_deref);
         values![
             *id,
@@ -116,29 +132,57 @@ async fn insert(tx: &mut Tx, new: &[&Line], saved: &[Line]) -> Result<(), StoreE
             document
         ]
     });
-    tx.insert("bank_lines", &Rows::of(COLUMNS, rows)).await
+    let complete =
+        "ON CONFLICT (line_id) DO UPDATE SET counterparty = excluded.counterparty, is_transfer = excluded.is_transfer,
+                        account = excluded.account, inn = excluded.inn, document = excluded.document";
+    tx.upsert("bank_lines", &Rows::of(COLUMNS, rows), complete).await
+}
+
+/// No later close would look at a payment that is added to a period whose proof is on record.
+async fn require_unproven(tx: &mut ReadTx, new: &[&Line]) -> Result<()> {
+    let standing = periods::closes(tx).await?.into_iter().filter(|close| close.reopening.is_none());
+    for days in standing.filter_map(|close| Some(close.bank?.from..=close.to)) {
+        if let Some(day) = new.iter().map(|line| line.payment.day).find(|day| days.contains(day)) {
+            return Err(Why::Conflict.because(phrase!("new-payment-in-proven-period", day)));
+        }
+    }
+    Ok(())
 }
 
 impl Writer {
-    /// Adds the lines that are new. `covered` has the statement's days, which are those from `from` to `to`.
-    pub async fn save_statement(
-        &mut self,
-        (given, covered): (&[Line], &[Stretch]),
-        [from, to]: [Day; 2],
-        by: &Attribution,
-        mode: Mode,
-    ) -> Result<Saved> {
-        let mut tx = self.db().lock().await?;
-        let saved = lines(&mut tx, [from, to]).await?;
-        let new: Vec<_> =
-            given.iter().zip(find_among(given, &saved)).filter(|it| it.1.is_none()).map(|it| it.0).collect();
-        let plan = Saved { from, to, lines: new.len(), known: given.len() - new.len() };
+    /// Adds the lines that are new, and completes those that it says more about.
+    pub async fn save_statement(&mut self, given: &Statement, by: &Attribution, mode: Mode) -> Result<Saved> {
+        let (mut tx, [from, to]) = (self.db().lock().await?, given.days);
+        let saved = lines(&mut tx, given.days).await?;
+        let found = find_among(&given.lines, &saved);
+        let new: Vec<_> = given.lines.iter().zip(&found).filter(|(_, at)| at.is_none()).map(|(line, _)| line).collect();
+        require_unproven(&mut tx, &new).await?;
+
+        let known: HashSet<_> = found.iter().flatten().collect();
+        let accounts: HashSet<_> = given.lines.iter().chain(&given.not_carried_out).map(|line| &line.account).collect();
+        let is_absent = |(at, line): &(usize, &Line)| {
+            !known.contains(at)
+                && (line.account.is_none() || accounts.contains(&line.account) || accounts.contains(&None))
+        };
+        let absent: Vec<_> = saved.iter().enumerate().filter(is_absent).map(|(_, line)| line.clone()).collect();
+        if let Some(day) =
+            find_among(&given.not_carried_out, &absent).into_iter().flatten().map(|at| absent[at].payment.day).min()
+        {
+            return Err(Why::Conflict.because(phrase!("saved-payment-was-not-carried-out", day)));
+        }
+        let plan = Saved { from, to, lines: new.len(), known: known.len(), absent: absent.len() };
         if !mode.commits(&plan)? {
             return Ok(plan);
         }
-        insert(&mut tx, &new, &saved).await?;
+        let mut written = with_ids(new, &saved);
+        written.extend(given.lines.iter().zip(&found).filter_map(|(line, at)| saved[(*at)?].completed_by(line)));
+        write(&mut tx, &written).await?;
+        // One that adds nothing and lacks something is the older, and its balances are out of date.
+        let balances = given.stretches.iter().filter(|_| plan.lines > 0 || plan.absent == 0).cloned();
+        let covered: Vec<_> =
+            balances.chain([Stretch { account: None, from, to, opening: None, closing: None, line: None }]).collect();
         let before = stretches(&mut tx).await?;
-        replace_stretches(&mut tx, &Stretch::superseding(before, covered)).await?;
+        replace_stretches(&mut tx, &Stretch::superseding(before, &covered)).await?;
         let detail = detail_of(&phrase!("statement-saved", from, to, lines = plan.lines));
         record(&mut tx, ActionKind::BankSave, by, Some(detail)).await?;
         Ok(tx.commit().await.map(|()| plan)?)
@@ -150,7 +194,7 @@ impl Writer {
         if let Some(last) = periods::closed(&mut tx).await?.0.filter(|last| from <= *last) {
             return Err(Why::Conflict.because(phrase!("statements-of-closed-period", last)));
         }
-        let plan = Saved { from, to, lines: count(&mut tx, [from, to]).await?, known: 0 };
+        let plan = Saved { from, to, lines: count(&mut tx, [from, to]).await?, known: 0, absent: 0 };
         if !mode.commits(&plan)? {
             return Ok(plan);
         }

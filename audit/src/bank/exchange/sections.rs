@@ -213,7 +213,7 @@ pub fn contents(text: &str) -> Result<Contents> {
             }
             (_, None) => {}
         }
-        if contents.documents.len() + contents.totals.len() > LINES_MAX {
+        if contents.documents.len().max(contents.totals.len()) > LINES_MAX {
             return Err(Error::Input(phrase!("it-has-more-than-documents", most = LINES_MAX)));
         }
     }
