@@ -110,9 +110,9 @@ impl Model {
                 let is_covered =
                     change == 0 || self.heard_net(if change > 0 { AGENCY } else { agent_of(number) }) >= change.abs();
                 let body = json!({"agentAmount": rubles(agent + change), "reason": "Agreed"});
-                let (status, _) =
+                let (status, answer) =
                     stage.agency.try_act("agency/accruals", &stage.accrual(number).await, "distribution", body).await;
-                assert_eq!(status, if is_covered { 200 } else { 409 });
+                assert_eq!(status, if is_covered { 200 } else { 409 }, "{change}, lost: {is_lost}, {answer}");
                 self.add(number, if is_covered { [0, -change, change] } else { [0; 3] });
             }
             Step::Pay(number) => {

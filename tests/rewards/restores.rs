@@ -146,3 +146,20 @@ async fn a_worker_that_cannot_hear_the_wallet_stays_ready_and_says_so(app: &App,
     assert_eq!(worker.metric("rewards_wallet_topic_unread").await, 0);
     assert_eq!(stage.pay(&accrual).await["amount"], "149000.00");
 }
+
+#[apply(on_both_stores!)]
+async fn a_lost_split_that_took_a_whole_share_is_entered_again(app: &App) {
+    let stage = Stage::new(app).await;
+    stage.given([deal(1)]).await;
+    stage.api.confirm_and_receive().await;
+    stage.rewards.back_up().await;
+    let split = async |stage: &Stage<'_>| {
+        let body = json!({"agentAmount": "0", "reason": "The agency's own deal"});
+        stage.agency.act("agency/accruals", &stage.accrual(1).await, "distribution", body).await;
+    };
+    split(&stage).await;
+    let stage = lose(stage).await;
+    stage.rewards.hear_wallet().await;
+    split(&stage).await;
+    assert_put_right(&stage, [0, 250_000, 0, 50_000]).await;
+}

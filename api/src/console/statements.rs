@@ -140,9 +140,7 @@ pub fn saving() -> MethodRouter<App> {
         Ok((SaveStatement { statement, period: r.period()? }, reading))
     };
     let question = |r: &ConsoleRequest, saved @ Saved { absent, .. }: &Saved| {
-        let lacks = (*absent > 0).then(|| {
-            phrase!("statement-lacks-saved", absent)
-        });
+        let lacks = (*absent > 0).then(|| phrase!("statement-lacks-saved", absent));
         Ok((asking(words!("save-statement-question"), counts(saved), r).warning(lacks), Some(words!("save-it"))))
     };
     let outcome = |r: &ConsoleRequest, saved: &Saved| {

@@ -155,7 +155,10 @@ pub async fn ruling(tx: &mut ReadTx, texts: &[String], is_match: bool) -> Result
         return if places.is_empty() { Ok((Ruling::SetAside(lines), picked)) } else { Err(Error::Input(fault)) };
     }
     require_each_once(tx, &book, &places).await?;
-    require_unclaimed(tx, &book, &lines, &places).await?;
+    let closed = periods::closed(tx).await?.0;
+    if let Some(to) = closed.filter(|to| lines.is_empty() || picked.iter().any(|(payment, _)| payment.day > *to)) {
+        require_unclaimed(tx, &book, (&lines, &places), to).await?;
+    }
     let ours = places.iter().map(|at| book.cash[*at].payment);
     if net(picked.iter().map(|it| it.0)) != net(ours.clone()) {
         return Err(Error::Input(phrase!("sums-differ")));
@@ -180,23 +183,22 @@ async fn require_each_once(tx: &mut ReadTx, book: &CashBook, places: &[usize]) -
 }
 
 /// A match by hand frees the line that had the money before. In a closed period nobody would see that.
-async fn require_unclaimed(tx: &mut ReadTx, book: &CashBook, lines: &[Uuid], places: &[usize]) -> Result<()> {
+async fn require_unclaimed(
+    tx: &mut ReadTx,
+    book: &CashBook,
+    (lines, places): (&[Uuid], &[usize]),
+    to: Day,
+) -> Result<()> {
     let first = places.iter().map(|at| book.cash[*at].payment.day.days_back(MARGIN_DAYS)).min();
-    let Some((from, to)) = first.zip(periods::closed(tx).await?.0).filter(|(from, to)| from <= to) else {
-        return Ok(());
-    };
+    let Some(from) = first.filter(|from| *from <= to) else { return Ok(()) };
     let period = Period::new(Some(from), Some(to))?;
     let Some(statement) = BankStatement::saved(tx, period).await? else { return Ok(()) };
     let whole = |at: usize| book.cash[at].order.unwrap_or(at);
     let overlaps = |at: usize| places.iter().any(|own| *own == at || whole(*own) == at || whole(at) == *own);
-    let is_picked = |id: &String| id.parse().ok().and_then(|id| book.place_of(id)).is_some_and(overlaps);
+    let is_picked = |id: &Uuid| book.places_of(*id).any(overlaps);
     let is_anothers =
-        |row: &BankRow| row.line_id.as_ref().and_then(|id| id.parse().ok()).is_some_and(|id| !lines.contains(&id));
+        |row: &BankRow| row.line_id.iter().filter_map(|id| id.parse().ok()).any(|id| !lines.contains(&id));
     let found = statement.compare(tx, &Terms::of(period)).await?;
-    let rival = found
-        .rows()
-        .find(|row| row.result.0 == "matched" && is_anothers(row) && row.wallet_line_ids.iter().any(is_picked));
-    rival.map_or(Ok(()), |row| {
-        Err(Error::Input(phrase!("matched-in-closed-period", day = row.date)))
-    })
+    let rival = found.rows().find(|row| is_anothers(row) && row.ids.iter().any(is_picked));
+    rival.map_or(Ok(()), |row| Err(Error::Input(phrase!("matched-in-closed-period", day = row.date))))
 }

@@ -173,10 +173,7 @@ impl Table {
             payees_inn
         };
         if inn.to_lowercase().contains("e+") {
-            return Err(at_row(
-                number,
-                phrase!("inn-is-rounded"),
-            ));
+            return Err(at_row(number, phrase!("inn-is-rounded")));
         }
         require_rubles(&account).map_err(|fault| at_row(number, fault))?;
         let line = Line {
@@ -282,9 +279,7 @@ impl Table {
         }
         let mut balances = Vec::new();
         for text in reading.title.iter().filter(|text| title::mentions_a_balance(text) && has_digits(text)) {
-            let unreadable = || {
-                Error::Input(unreadable_balance().at(words!("above-the-header")))
-            };
+            let unreadable = || Error::Input(unreadable_balance().at(words!("above-the-header")));
             for Said { is_opening, day, amount } in balances_in(text).ok_or_else(unreadable)? {
                 balances.push(Balance { row: None, place: 0, day, is_opening, amount: amount.ok_or_else(unreadable)? });
             }

@@ -1,3 +1,5 @@
+## In several places
+
 account = Account
 amount = the amount {$fault}
 amount-rubles = Amount, ₽
@@ -15,6 +17,7 @@ holder = Holder
 id = Id
 in-file-rubles = In the file, ₽
 in-wallet-rubles = In the wallet, ₽
+it-has-account-that-is-not-in-rubles = it has an account that is not in rubles
 letter = Letter
 line = line {$number}
 name = Name
@@ -33,13 +36,28 @@ statement-purpose = Purpose
 summary = Summary
 to = To
 total-is-too-large-to-hold = a total is too large to hold
+
+## src/act/mod.rs
+
 act-is-drawn-up-with-holder = an act is drawn up with a holder, and {$account} has none
 act-has-at-most-rows = an act has at most {$most} rows; choose a shorter period
+
+## src/bank/cash.rs
+
 wallet-has-more-than-receipts = the wallet has more than {$most} receipts, payout orders and items in these days; compare a statement of fewer days
+
+## src/bank/compare.rs
+
 statement-lies-outside = the statement is of the days from {$first} to {$last}, which lie outside the period
+
+## src/bank/exchange/mod.rs
+
 neither-its-dates-nor-its-accounts = neither its dates nor its accounts say whether the money came in or went out
 document-has-no-date = the document has no date
 turnover-differs = the statement's {$key}, but its documents add up to {$due}
+
+## src/bank/exchange/sections.rs
+
 it-is-not-in = it is not ВерсияФормата in {$names}
 it-is-not-text = it is not {$name} text
 it-is-neither-key-value = it is neither Key=Value nor the start or end of a section
@@ -52,6 +70,9 @@ sections-its-value = its value
 it-stands-outside-any-section = it stands outside any section
 it-has-more-than-documents = it has more than {$most} documents
 it-does-not-end-in-so-it-may = it does not end in КонецФайла, so it may be cut short
+
+## src/bank/proof.rs
+
 banks-turnover = The bank's turnover
 less-set-aside = Less: set aside
 less-matched-by-hand = Less: netted or of another period, in matches by hand
@@ -62,6 +83,9 @@ wallets-cash-turnover = The wallet's cash turnover
 difference = Difference
 no-cash-not-compared = No cash, not compared: referral accruals
 not-compared = Not compared: adjustments with no cash purpose
+
+## src/bank/rows.rs
+
 bank-statement = Bank statement
 direction = Direction
 date = Date
@@ -81,6 +105,9 @@ decided = Decided (Moscow)
 decided-by = By
 decided-what = What
 decided-why = Reason
+
+## src/bank/saved.rs
+
 too-many-saved-lines = more than {$most} payments are saved in and around the period; choose a shorter one
 no-statement-is-saved = no statement of that period is saved
 statement-disagrees = a total or a balance of it is not what its payments give, so it is not saved; compare it to see which
@@ -90,29 +117,49 @@ no-line-is-chosen = no line is chosen
 only-banks-lines-are-set-aside = only a bank's line can be set aside; the wallet's payment must be matched, or reversed
 sums-differ = the sums differ: in less out, the bank's lines must come to what the wallet's do
 order-and-its-item = choose either an order or its items
+matched-in-closed-period = that money is matched with a line of {$day}, in a closed period
+
+## src/bank/stated_balances.rs
+
 balances-do-not-pair = it has {$openings} opening balances and {$closings} closing ones, so what each is of cannot be told
+
+## src/bank/statement.rs
+
 opening-differs = an opening balance, but the balance before it and the payments since give {$due}
 closing-differs = a closing balance, but the balance before it and the payments since give {$due}
 account-in-other-currency = it has an account that is not in rubles, but in the currency {$code}
-it-has-account-that-is-not-in-rubles = it has an account that is not in rubles
+
+## src/bank/table.rs
+
+balance-is-unreadable = a balance in it cannot be read; write it as "Opening balance: 1000.00" or "Closing balance: 1000.00"
 header-has-no-column-amount = the header has no column Amount (Сумма), nor both In (Приход) and Out (Расход)
 table-date = the date
 its-currency-is-not-ruble = its currency is not the ruble
 it-has-no-amount = it has no amount
 it-has-both-money-in-and-money = it has both money in and money out
+inn-is-rounded = its ИНН has lost digits in a spreadsheet; save that column as text
 it-has-more-than-payments = it has more than {$most} payments
 unknown-status = the status "{$status}" is not known; say whether such a payment was carried out
     .command = the status "{$status}" is not known; say what it means with --carried-out or --not-carried-out
 debits-are-all-negative = every debit has a minus, which may mean money out or a debit taken back; say which
     .command = every debit has a minus, which may mean money out or a debit taken back; say which with --debit-minus
 its-direction-is-neither-nor = its direction is neither Приход nor Расход, and no amount has a sign
+column-may-be-status = the column "{$heading}" may say whether a payment was carried out; if it does, head it Status, and if not, give it another heading
 statement-total-differs = the statement's total, but its rows add up to {$sum}
+above-the-header = above the header
+
+## src/bank/telling.rs
+
 between-own-accounts = between own accounts
 its-status-is = its status is "{$status}"
+days-are-not-covered = no saved statement covers the days from {$from} to {$to}
 decided-by-hand = by hand, by {$actor}: {$reason}
 amount-fits-but-purpose-has-another = the amount fits, but the purpose has another number
 other-inn = the amount fits, but the ИНН is not that of the one who pays or is paid
 pending-request = the request {$id}, for this amount, waits for approval
+
+## src/called.rs
+
 no-account-has-id = no account has the id {$id}; a holder's account is named KIND:HOLDER
     .page = no account has the id {$id}; give its kind and its holder
 no-account-is-called = no account is called "{$text}"
@@ -120,6 +167,9 @@ did-you-mean = {$unknown}; did you mean {$names}?
 several-accounts = several accounts are called "{$text}"; give its kind, or its holder's id
 name-is-not-that-ids = {$id} has another name than "{$name}"; give only the name, or only the id
 account-has-no-entries = the account {$account} has no entries
+
+## src/explain/rows.rs
+
 accounts = Accounts
 facts = Facts
 what-happened = What happened
@@ -153,18 +203,30 @@ rows-booked-on = booked on {$day}
 with-remarks = {$what} ({$remarks})
 refused = Refused: {$cause}.
 refused-and-dismissed = {$refused} Dismissed by {$actor}: {$reason}
+
+## src/labels.rs
+
 directory = Directory
 inn = Inn
+
+## src/names.rs
+
 period-ends-on-before-it-starts = the period ends on {$to}, before it starts on {$from}
 start = the start
 end = the end
 report-of-period = {$report} from {$from} to {$to}
+
+## src/postings.rs
+
 postings = Postings
 kind-is-none-of = the kind is none of {$kinds}
 code-is-number-and-may = the code is a number, and may have lost a zero; make the cell text
 code-is-empty = the code is empty
 has-code-already = {$kind} has a code already
 chart-has-no-code-for = the chart has no code for {$name}
+
+## src/reconcile/balances.rs
+
 of-that-by-hand-rubles = Of that by hand, ₽
 unexplained-rubles = Unexplained, ₽
 open-letters = Open letters
@@ -174,6 +236,9 @@ accounts-that-agree = Accounts that agree
 that-differ = That differ
 facts-later-than-file = Facts later than the file
 file-lists-no-account-while-question = the file lists no account, while the wallet holds money; did the command that makes it fail?
+
+## src/reconcile/balances_file.rs
+
 its-position-is-not-that-of-lines = its position is not that of the lines above
 readat-is-not-time = readAt is not a time
 accounts-kind-is-not-one = the account's kind is not one of the wallet's
@@ -181,15 +246,27 @@ debt-has-no-row-of-its-own = a debt has no row of its own; give the holder's acc
 balances-file-holder = the holder
 balance = the balance
 is-there-twice = {$account} is there twice
+
+## src/reconcile/differences.rs
+
 amount-differs = Amount differs
 missing-in-wallet = Missing in the wallet
 missing-in-file = Missing in the file
 repeated-in-file = Repeated in the file
 matched = Matched
 total-differs-from-its-rows = Total differs from its rows
+
+## src/reconcile/events.rs
+
 dump-has-no-message-while-question = the dump has no message, while the wallet has events of the period; did the command that makes it fail?
 same-total-on-other-accounts = the same total, on other accounts
+
+## src/reconcile/letters.rs
+
 letter-cause = {$code} ({$state})
+
+## src/reconcile/register.rs
+
 total = the total {$fault}
 id-is-empty = the id is empty
 id-is-not-guid = the id is not a Guid
@@ -197,18 +274,27 @@ it-has-no-rows-with-id = it has no rows with an id under its header
 rows-add-up = row {$row}: its rows add up to {$sum}
 rows-first-second = rows {$first}, {$second}
 posted-outside-period-on = posted outside the period, on {$day}
+
+## src/seal.rs
+
 is-more-than-year-ahead = {$to} is more than a year ahead
 seal-to = seal to {$to} at position {$position}, hash {$hash}
 it-is-not-seal-line = it is not a seal (line {$line})
 its-format-is-newer-than-this-program = its format is newer than this program
 it-is-not-whole-seal = it is not a whole seal: it lacks `actions`
 day-in-it = a day in it
+
+## src/statement.rs
+
 statement = Statement
 debit-rubles = Debit, ₽
 credit-rubles = Credit, ₽
 payout-order = Payout order
 opening-balance = Opening balance
 brought-forward = Brought forward
+
+## src/titles.rs
+
 title-trial-balance = trial balance
 title-postings = postings
 every-agency = every agency
@@ -216,6 +302,9 @@ title-bank = reconciliation with the bank
 title-directory = the directory
 title-statement = statement of {$account}
 title-act = act of {$whose}
+
+## src/trial_balance/rows.rs
+
 trial-balance = Trial balance
 rows-inn = INN
 opening-rubles = Opening, ₽
@@ -242,9 +331,3 @@ basis = Basis
 known-at-position = Known at position
 its-hash = Its hash
 closed-to = Closed to
-matched-in-closed-period = that money is matched with a line of {$day}, in a closed period
-balance-is-unreadable = a balance in it cannot be read; write it as "Opening balance: 1000.00" or "Closing balance: 1000.00"
-inn-is-rounded = its ИНН has lost digits in a spreadsheet; save that column as text
-column-may-be-status = the column "{$heading}" may say whether a payment was carried out; if it does, head it Status, and if not, give it another heading
-above-the-header = above the header
-days-are-not-covered = no saved statement covers the days from {$from} to {$to}

@@ -1,3 +1,5 @@
+## In several places
+
 account = Счёт
 amount = сумма: {$fault}
 amount-rubles = Сумма, ₽
@@ -15,6 +17,7 @@ holder = Владелец
 id = Идентификатор
 in-file-rubles = В файле, ₽
 in-wallet-rubles = В кошельке, ₽
+it-has-account-that-is-not-in-rubles = в выписке есть нерублёвый счёт
 letter = Номер
 line = строка {$number}
 name = Наименование
@@ -33,13 +36,28 @@ statement-purpose = Назначение
 summary = Сводка
 to = По
 total-is-too-large-to-hold = итог слишком велик
+
+## src/act/mod.rs
+
 act-is-drawn-up-with-holder = акт составляют с владельцем счёта, а у счёта «{$account}» его нет
 act-has-at-most-rows = в акте не больше {$most} строк; выберите период короче
+
+## src/bank/cash.rs
+
 wallet-has-more-than-receipts = за эти дни в кошельке больше {$most} поступлений, поручений и их строк; сверьте выписку за меньший срок
+
+## src/bank/compare.rs
+
 statement-lies-outside = выписка охватывает дни с {$first} по {$last}, а они вне выбранного периода
+
+## src/bank/exchange/mod.rs
+
 neither-its-dates-nor-its-accounts = ни по датам, ни по счетам не понять, приход это или расход
 document-has-no-date = у документа нет даты
 turnover-differs = {$key} в выписке, а документы дают {$due}
+
+## src/bank/exchange/sections.rs
+
 it-is-not-in = поле ВерсияФормата не читается в кодировке {$names}
 it-is-not-text = текст не в кодировке {$name}
 it-is-neither-key-value = это не поле и не начало или конец секции
@@ -52,6 +70,9 @@ sections-its-value = значение
 it-stands-outside-any-section = она стоит вне секций
 it-has-more-than-documents = больше {$most} документов
 it-does-not-end-in-so-it-may = нет строки КонецФайла: возможно, файл оборван
+
+## src/bank/proof.rs
+
 banks-turnover = Оборот по выписке
 less-set-aside = Минус: исключено
 less-matched-by-hand = Минус: зачтено или в другом периоде при ручном сопоставлении
@@ -62,6 +83,9 @@ wallets-cash-turnover = Денежный оборот кошелька
 difference = Расхождение
 no-cash-not-compared = Не деньги, не сверяется: реферальные начисления
 not-compared = Не сверяется: корректировки без денежного назначения
+
+## src/bank/rows.rs
+
 bank-statement = Банковская выписка
 direction = Направление
 date = Дата
@@ -81,6 +105,9 @@ decided = Когда (МСК)
 decided-by = Кто
 decided-what = Что решено
 decided-why = Основание
+
+## src/bank/saved.rs
+
 too-many-saved-lines = за этот период и рядом с ним сохранено больше {$most} платежей; выберите период короче
 no-statement-is-saved = за этот период нет сохранённых выписок
 statement-disagrees = итог или остаток в выписке не сходится с её платежами, и она не сохранена; подробности покажет сверка
@@ -90,33 +117,56 @@ no-line-is-chosen = не выбрана ни одна строка
 only-banks-lines-are-set-aside = исключить можно только строку выписки; платёж кошелька нужно сопоставить или сторнировать
 sums-differ = суммы не равны: приход минус расход по строкам выписки и по платежам кошелька должен совпадать
 order-and-its-item = выберите либо распоряжение целиком, либо его строки
+matched-in-closed-period = эти деньги уже сопоставлены со строкой от {$day} в закрытом периоде
+
+## src/bank/stated_balances.rs
+
 balances-do-not-pair = входящих остатков {$openings}, а исходящих {$closings}: не понять, к каким дням они относятся
+
+## src/bank/statement.rs
+
 opening-differs = входящий остаток, а предыдущий остаток и платежи после него дают {$due}
 closing-differs = исходящий остаток, а предыдущий остаток и платежи после него дают {$due}
 account-in-other-currency = в выписке есть нерублёвый счёт, в валюте с кодом {$code}
-it-has-account-that-is-not-in-rubles = в выписке есть нерублёвый счёт
+
+## src/bank/table.rs
+
+balance-is-unreadable = остаток не читается; запишите его как «Входящий остаток: 1000,00» или «Исходящий остаток: 1000,00»
 header-has-no-column-amount = нет ни столбца «Сумма», ни столбцов «Приход» и «Расход»
 table-date = дата
 its-currency-is-not-ruble = валюта не рубль
 it-has-no-amount = нет суммы
 it-has-both-money-in-and-money = указаны и приход, и расход
+inn-is-rounded = ИНН округлён электронной таблицей; сохраните этот столбец как текст
 it-has-more-than-payments = больше {$most} платежей
 unknown-status = статус «{$status}» неизвестен; укажите, исполнен ли такой платёж
 debits-are-all-negative = все расходы записаны с минусом: это может быть и расход, и возврат списания; укажите, что это
 its-direction-is-neither-nor = направление — не приход и не расход, а у сумм нет знаков
+column-may-be-status = столбец «{$heading}» может означать, исполнен ли платёж; если так, назовите его «Статус», а если нет — иначе
 statement-total-differs = итог выписки, а строки дают {$sum}
+above-the-header = над заголовком таблицы
+
+## src/bank/telling.rs
+
 between-own-accounts = между своими счетами
 its-status-is = статус «{$status}»
+days-are-not-covered = нет сохранённой выписки за дни с {$from} по {$to}
 decided-by-hand = вручную, {$actor}: {$reason}
 amount-fits-but-purpose-has-another = сумма совпадает, но в назначении другой номер
 other-inn = сумма подходит, но ИНН не совпадает с ИНН плательщика или получателя
 pending-request = запрос {$id} на эту сумму ждёт подтверждения
+
+## src/called.rs
+
 no-account-has-id = нет счёта с идентификатором {$id}; укажите вид счёта и владельца
 no-account-is-called = нет счёта с названием «{$text}»
 did-you-mean = {$unknown}; может быть, {$names}?
 several-accounts = под «{$text}» подходит несколько счетов; укажите вид счёта или идентификатор владельца
 name-is-not-that-ids = у {$id} другое имя, не «{$name}»; оставьте только имя или только идентификатор
 account-has-no-entries = по счёту «{$account}» нет проводок
+
+## src/explain/rows.rs
+
 accounts = Счета
 facts = Проводки
 what-happened = Что произошло
@@ -150,18 +200,30 @@ rows-booked-on = учтено {$day}
 with-remarks = {$what} ({$remarks})
 refused = Не проведено: {$cause}.
 refused-and-dismissed = {$refused} Отклонил(а) {$actor}: {$reason}
+
+## src/labels.rs
+
 directory = Справочник
 inn = ИНН
+
+## src/names.rs
+
 period-ends-on-before-it-starts = период кончается {$to}, раньше, чем начинается ({$from})
 start = начала
 end = конец
 report-of-period = {$report} с {$from} по {$to}
+
+## src/postings.rs
+
 postings = Сводные проводки
 kind-is-none-of = вид счёта должен быть одним из: {$kinds}
 code-is-number-and-may = код записан числом и мог потерять ноль; сделайте ячейку текстовой
 code-is-empty = не заполнен код
 has-code-already = для вида «{$kind}» код уже указан
 chart-has-no-code-for = в плане счетов нет кода для вида «{$name}»
+
+## src/reconcile/balances.rs
+
 of-that-by-hand-rubles = Из них вручную, ₽
 unexplained-rubles = Не объяснено, ₽
 open-letters = Непроведённые сообщения
@@ -171,6 +233,9 @@ accounts-that-agree = Счетов совпало
 that-differ = Расходится
 facts-later-than-file = Операций позже файла
 file-lists-no-account-while-question = в файле нет ни одного счёта, а в кошельке есть деньги; не сорвалась ли команда, которая его создаёт?
+
+## src/reconcile/balances_file.rs
+
 its-position-is-not-that-of-lines = её позиция не та, что у строк выше
 readat-is-not-time = readAt — не время
 accounts-kind-is-not-one = такого вида счёта в кошельке нет
@@ -178,15 +243,27 @@ debt-has-no-row-of-its-own = у долга нет своей строки; ук�
 balances-file-holder = владелец
 balance = остаток
 is-there-twice = счёт «{$account}» указан дважды
+
+## src/reconcile/differences.rs
+
 amount-differs = Сумма отличается
 missing-in-wallet = Нет в кошельке
 missing-in-file = Нет в файле
 repeated-in-file = Повтор в файле
 matched = Совпало
 total-differs-from-its-rows = Итог не равен сумме строк
+
+## src/reconcile/events.rs
+
 dump-has-no-message-while-question = в выгрузке нет сообщений, а в кошельке есть события за этот период; не сорвалась ли команда, которая её создаёт?
 same-total-on-other-accounts = та же сумма, но другие счета
+
+## src/reconcile/letters.rs
+
 letter-cause = {$code} ({$state})
+
+## src/reconcile/register.rs
+
 total = итог: {$fault}
 id-is-empty = не заполнен идентификатор
 id-is-not-guid = идентификатор записан неверно
@@ -194,18 +271,27 @@ it-has-no-rows-with-id = под заголовком нет строк с иде
 rows-add-up = строка {$row}: сумма строк {$sum}
 rows-first-second = строки {$first}, {$second}
 posted-outside-period-on = проведено вне периода, {$day}
+
+## src/seal.rs
+
 is-more-than-year-ahead = {$to} — больше чем на год вперёд
 seal-to = печать по {$to}, проводок: {$position}
 it-is-not-seal-line = это не печать (строка {$line})
 its-format-is-newer-than-this-program = её формат новее этой программы
 it-is-not-whole-seal = печать неполная: в ней нет `actions`
 day-in-it = дата в ней
+
+## src/statement.rs
+
 statement = Выписка
 debit-rubles = Дебет, ₽
 credit-rubles = Кредит, ₽
 payout-order = Платёжное поручение
 opening-balance = Входящий остаток
 brought-forward = Перенесено
+
+## src/titles.rs
+
 title-trial-balance = оборотно-сальдовая ведомость
 title-postings = сводные проводки
 every-agency = все агентства
@@ -213,6 +299,9 @@ title-bank = сверка с банком
 title-directory = справочник
 title-statement = выписка по счёту {$account}
 title-act = акт сверки: {$whose}
+
+## src/trial_balance/rows.rs
+
 trial-balance = Оборотно-сальдовая ведомость
 rows-inn = ИНН
 opening-rubles = Входящий остаток, ₽
@@ -239,9 +328,3 @@ basis = Параметры отчёта
 known-at-position = По позицию журнала
 its-hash = Её хеш
 closed-to = Закрыто по
-matched-in-closed-period = эти деньги уже сопоставлены со строкой от {$day} в закрытом периоде
-balance-is-unreadable = остаток не читается; запишите его как «Входящий остаток: 1000,00» или «Исходящий остаток: 1000,00»
-inn-is-rounded = ИНН округлён электронной таблицей; сохраните этот столбец как текст
-column-may-be-status = столбец «{$heading}» может означать, исполнен ли платёж; если так, назовите его «Статус», а если нет — иначе
-above-the-header = над заголовком таблицы
-days-are-not-covered = нет сохранённой выписки за дни с {$from} по {$to}

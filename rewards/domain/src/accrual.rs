@@ -306,7 +306,11 @@ impl Accrual {
         }
         if self.status == MoneyReceived {
             let loser = if share > before { self.parties.agency() } else { self.parties.agent() };
-            nets.require_cover(loser, Kopecks((share.0 - before.0).abs()))?;
+            let (id, amount) = (ids::derived(self.meta.id, "split", self.resplits + 1), (share.0 - before.0).abs());
+            // The net counts a step that a restore has lost, so entering it again takes nothing more.
+            if !nets.has_lost(loser, id, Kopecks(-amount)) {
+                nets.require_cover(loser, Kopecks(amount))?;
+            }
         }
         let row = change.adjust(&mut self.meta, AdjustmentKind::Distribution, [before, share], reason);
         self.set_share(share, row);

@@ -208,6 +208,14 @@ impl Nets {
         self.lost.get(&holder).into_iter().flatten().filter(|step| step.key.kind == EventKind::PayoutDebit)
     }
 
+    pub(crate) fn has_lost(&self, holder: Holder, source_id: Uuid, change: Kopecks) -> bool {
+        self.lost
+            .get(&holder)
+            .into_iter()
+            .flatten()
+            .any(|step| (step.key.source_id, step.change) == (source_id, change))
+    }
+
     /// What each share's lost steps have taken, beyond the payouts that can be withheld from it, and then those.
     /// Lost credits count only against debits of the same share.
     fn taken_by_lost_steps(&self, holder: Holder) -> [i64; 2] {
