@@ -83,8 +83,11 @@ fn is_personal(account: Account) -> bool {
 async fn id_in(tx: &mut ReadTx, holder: &str) -> Result<Option<Uuid>> {
     let (name, id) = holder.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')).unwrap_or(("", holder));
     let Ok(id) = Uuid::try_parse(id) else { return Ok(None) };
+    if name.is_empty() {
+        return Ok(Some(id));
+    }
     let known = directory::labels_of(tx, [id]).await?.remove(&id).and_then(|label| label.name);
-    if !name.is_empty() && known.is_some_and(|known| searchable(&known) != searchable(name.trim())) {
+    if known.is_some_and(|known| searchable(&known) != searchable(name.trim())) {
         return Err(Error::Input(phrase!("name-is-not-that-ids", id = id.to_string(), name = name.trim())));
     }
     Ok(Some(id))

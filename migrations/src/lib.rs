@@ -2,18 +2,7 @@
 //!
 //! A released migration is never edited: add another to the end of the list.
 
-use kernel_store::{Migration, Schema};
-
-/// The checksum is what `cat sqlite/FILE postgres/FILE | sha256sum` prints.
-macro_rules! migration {
-    ($file:literal, $checksum:literal) => {
-        Migration {
-            sqlite: include_str!(concat!("../sqlite/", $file)),
-            postgres: include_str!(concat!("../postgres/", $file)),
-            checksum: $checksum,
-        }
-    };
-}
+use kernel_store::{Schema, migration};
 
 pub const SCHEMA: Schema = Schema {
     program: "wallet",

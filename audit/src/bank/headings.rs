@@ -1,5 +1,7 @@
 //! What banks call the columns of a statement, and the words in them.
 
+use std::{collections::HashMap, sync::LazyLock};
+
 use wallet_domain::{bank::Flow, directory::searchable};
 
 pub const DATE: &[&str] =
@@ -39,8 +41,11 @@ pub const CURRENCY_CODE: &[&str] = &["Currency code", "Код валюты"];
 pub const PAYMENT_CURRENCY: &[&str] = &["Валюта операции"];
 pub const PAID_IN: &[&str] = &["Валюта платежа"];
 
+fn plain(text: &str) -> String {
+    searchable(text.trim_end_matches('.'))
+}
+
 pub fn is_among(text: &str, words: &[impl AsRef<str>]) -> bool {
-    let plain = |text: &str| searchable(text.trim_end_matches('.'));
     let text = plain(text);
     words.iter().any(|word| plain(word.as_ref()) == text)
 }
@@ -49,11 +54,12 @@ pub fn is_among(text: &str, words: &[impl AsRef<str>]) -> bool {
 pub fn flow(direction: &str) -> Option<Flow> {
     const MORE_IN: &[&str] = &["Incoming", "Входящий", "Входящая", "К", "Кт", "C"];
     const MORE_OUT: &[&str] = &["Outgoing", "Исходящий", "Исходящая", "Д", "Дт", "D"];
-    let says = |words: &[&str]| {
-        [direction, direction.split(' ').next().unwrap_or_default()].iter().any(|it| is_among(it, words))
-    };
-    let [is_in, is_out] = [[IN, MORE_IN], [OUT, MORE_OUT]].map(|lists| lists.into_iter().any(says));
-    (is_in != is_out).then_some(if is_in { Flow::In } else { Flow::Out })
+    static FLOWS: LazyLock<HashMap<String, Flow>> = LazyLock::new(|| {
+        let lists = [(IN, Flow::In), (MORE_IN, Flow::In), (OUT, Flow::Out), (MORE_OUT, Flow::Out)];
+        lists.into_iter().flat_map(|(words, flow)| words.iter().map(move |word| (plain(word), flow))).collect()
+    });
+    let first_word = direction.split(' ').next().unwrap_or_default();
+    [direction, first_word].into_iter().find_map(|text| FLOWS.get(&plain(text)).copied())
 }
 
 /// A payer's status for taxes is another matter.
@@ -69,7 +75,7 @@ pub fn is_carried_out(status: &str) -> Option<bool> {
                         исполнен выполнен проведен оплачен зачислен списан завершен";
     const NOT_DONE: &str = "failed declined rejected cancelled canceled revoked pending processing draft error ошибка отказ \
                             черновик отклонен отменен отозван отвергнут аннулирован неисполнен приостановлен";
-    let status = searchable(status.trim_end_matches('.'));
+    let status = plain(status);
     // A Russian participle has a form for each gender.
     let is_in = |word: &str, all: &str| all.split(' ').any(|it| matches!(word.strip_prefix(it), Some("" | "а" | "о")));
     let is_denied = ["не ", "not "].iter().any(|not| status.strip_prefix(not).is_some_and(|rest| is_in(rest, DONE)));
@@ -79,5 +85,5 @@ pub fn is_carried_out(status: &str) -> Option<bool> {
 }
 
 pub fn is_ruble(currency: &str) -> bool {
-    is_among(currency, &["", "RUB", "RUR", "643", "810", "₽", "р", "руб", "рубль", "рубли", "российский рубль"])
+    ["", "rub", "rur", "643", "810", "₽", "р", "руб", "рубль", "рубли", "российский рубль"].contains(&&*plain(currency))
 }

@@ -177,8 +177,8 @@ impl Telling {
                 let matched = self.against(row(MATCHED.0), cash);
                 let order = self.book.cash[cash[0]].order.map(|order| self.book.items[order].id);
                 let is_named = ids.iter().chain(&order).any(|id| named.contains(id));
-                let has_another = matched.number.as_ref().is_some_and(|it| has_one_of_its_series(&line.purpose, it));
-                if is_named || !has_another {
+                let has_another = || matched.number.as_ref().is_some_and(|it| has_one_of_its_series(&line.purpose, it));
+                if is_named || !has_another() {
                     return matched;
                 }
                 let note = phrase!("amount-fits-but-purpose-has-another");

@@ -34,7 +34,10 @@ pub fn account(title: &[String]) -> Option<String> {
 }
 
 pub fn mentions_a_balance(text: &str) -> bool {
-    searchable(text).split(|it: char| !it.is_alphabetic()).any(|word| BALANCE.contains(&word))
+    let text = text.to_lowercase();
+    let is_apart = |beside: Option<char>| !beside.is_some_and(char::is_alphabetic);
+    let mut found = BALANCE.iter().flat_map(|word| text.match_indices(word));
+    found.any(|(at, word)| is_apart(text[..at].chars().next_back()) && is_apart(text[at + word.len()..].chars().next()))
 }
 
 /// Refuses a row that names another currency than the ruble, or an account abroad.

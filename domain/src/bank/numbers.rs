@@ -30,6 +30,7 @@ fn class(character: char) -> Class {
     match character {
         '0'..='9' => Class::Digit,
         'a'..='z' => Class::Latin,
+        'а'..='я' => Class::Letter,
         other if other.is_alphabetic() => Class::Letter,
         _ => Class::Other,
     }
@@ -95,9 +96,9 @@ pub fn has_one_of_its_series(text: &str, number: &str) -> bool {
 fn is_a_number(before: &str, number: &str, after: &str) -> bool {
     let is_bare = number.len() < BARE_DIGITS_MIN && number.bytes().all(|byte| byte.is_ascii_digit());
     let is_announced = || ["№", "#", " n", " no", " no.", "номер"].iter().any(|sign| before.trim_end().ends_with(sign));
-    !goes_on(number.chars().next_back(), after.chars())
+    number.bytes().any(|byte| byte.is_ascii_digit())
+        && !goes_on(number.chars().next_back(), after.chars())
         && !number.ends_with(' ')
-        && number.contains(|character: char| character.is_ascii_digit())
         && !number.contains(char::is_control)
         && (!is_bare || is_announced())
 }

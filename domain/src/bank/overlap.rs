@@ -26,6 +26,9 @@ fn known(line: &Line) -> u8 {
 /// For each line, the place of the saved one that it is. They have one day, sum and purpose, and differ in nothing that
 /// both give. No saved line is found twice, so two payments that look alike stay two.
 pub fn find_among(lines: &[Line], saved: &[Line]) -> Vec<Option<usize>> {
+    if lines.is_empty() || saved.is_empty() {
+        return vec![None; lines.len()];
+    }
     let [own, theirs] = [lines, saved].map(|all| {
         let mut by_known = [const { Vec::new() }; 16];
         all.iter().enumerate().for_each(|(at, line)| by_known[usize::from(known(line))].push(at));

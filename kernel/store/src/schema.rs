@@ -14,6 +14,18 @@ pub struct Migration {
     pub checksum: &'static str,
 }
 
+/// From the folders beside the calling crate's `src`. The checksum is what `cat sqlite/FILE postgres/FILE | sha256sum` prints.
+#[macro_export]
+macro_rules! migration {
+    ($file:literal, $checksum:literal) => {
+        $crate::Migration {
+            sqlite: include_str!(concat!("../sqlite/", $file)),
+            postgres: include_str!(concat!("../postgres/", $file)),
+            checksum: $checksum,
+        }
+    };
+}
+
 pub struct Schema {
     /// The program whose `migrate` upgrades it.
     pub program: &'static str,

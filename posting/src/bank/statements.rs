@@ -176,6 +176,8 @@ impl Writer {
         }
         let mut written = with_ids(new, &saved);
         written.extend(given.lines.iter().zip(&found).filter_map(|(line, at)| saved[(*at)?].completed_by(line)));
+        // In this order, each page of the index is visited once.
+        written.sort_unstable_by_key(|line| line.id);
         write(&mut tx, &written).await?;
         // One that adds nothing and lacks something is the older, and its balances are out of date.
         let balances = given.stretches.iter().filter(|_| plan.lines > 0 || plan.absent == 0).cloned();

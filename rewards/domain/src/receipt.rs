@@ -13,7 +13,7 @@ use crate::{
     accrual::AccrualStatus,
     compensation::{self, CompensationStatus},
     deal::Deals,
-    given::{self, NAME_CHARS_MAX, Number, Time, require},
+    given::{self, Number, Time, require},
     not_found,
     refusal::require_status,
 };
@@ -173,10 +173,7 @@ impl Receipt {
             developer_id: given.developer_company_id,
             amount: given.amount.kopecks("amount")?,
             received_at: given.received_at.past("receivedAt", now)?,
-            payment_reference: given
-                .reference()
-                .map(|it| given::text("paymentReference", it, NAME_CHARS_MAX))
-                .transpose()?,
+            payment_reference: given::reference(given.payment_reference.as_deref())?,
             accrual_ids: given.accrual_ids.clone(),
             compensation_ids: given.compensations().into(),
         })

@@ -1,36 +1,16 @@
-use kernel_store::{Access, Database, Lock, Locked, Migration, ReadTx, Result, Schema, Store, StoreError, Tx, values};
+use kernel_store::{Access, Database, Lock, Locked, ReadTx, Result, Schema, Store, StoreError, Tx, migration, values};
 use uuid::Uuid;
 
-/// A released migration is never edited. The checksum is what `cat sqlite/FILE postgres/FILE | sha256sum` prints.
+/// A released migration is never edited.
 pub const SCHEMA: Schema = Schema {
     program: "rewards",
     table: "service",
     migrations: &[
-        Migration {
-            sqlite: include_str!("../sqlite/0001_rewards.sql"),
-            postgres: include_str!("../postgres/0001_rewards.sql"),
-            checksum: "83ecf61923cc7eba7ba79d7625306aa472c2fa7ab2488a728a7fa71a9a5ec711",
-        },
-        Migration {
-            sqlite: include_str!("../sqlite/0002_returns.sql"),
-            postgres: include_str!("../postgres/0002_returns.sql"),
-            checksum: "1bd6bb6be21d2ff07ca3842b37925db7a27e4dfeb3e6ea655f354dffc8b07e3e",
-        },
-        Migration {
-            sqlite: include_str!("../sqlite/0003_deals.sql"),
-            postgres: include_str!("../postgres/0003_deals.sql"),
-            checksum: "bfcbbc5490a30af8bb5d01fcbcd5ca65bcc6bb24b43876dd5fed0d535fedcb7b",
-        },
-        Migration {
-            sqlite: include_str!("../sqlite/0004_drafts.sql"),
-            postgres: include_str!("../postgres/0004_drafts.sql"),
-            checksum: "dad39630e5c638fe68b04caa04675d4297e487985989e7dcbe17b1c9a21712c7",
-        },
-        Migration {
-            sqlite: include_str!("../sqlite/0005_orders.sql"),
-            postgres: include_str!("../postgres/0005_orders.sql"),
-            checksum: "1053800862f6dd9e25a53944248fea7076f070f7126ae4384a0eba9e257267ed",
-        },
+        migration!("0001_rewards.sql", "83ecf61923cc7eba7ba79d7625306aa472c2fa7ab2488a728a7fa71a9a5ec711"),
+        migration!("0002_returns.sql", "1bd6bb6be21d2ff07ca3842b37925db7a27e4dfeb3e6ea655f354dffc8b07e3e"),
+        migration!("0003_deals.sql", "bfcbbc5490a30af8bb5d01fcbcd5ca65bcc6bb24b43876dd5fed0d535fedcb7b"),
+        migration!("0004_drafts.sql", "dad39630e5c638fe68b04caa04675d4297e487985989e7dcbe17b1c9a21712c7"),
+        migration!("0005_orders.sql", "1053800862f6dd9e25a53944248fea7076f070f7126ae4384a0eba9e257267ed"),
     ],
 };
 

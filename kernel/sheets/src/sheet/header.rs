@@ -41,6 +41,8 @@ pub(super) fn missing(row: &RawRow, columns: &[Column<'_>]) -> Vec<Cell> {
 
 pub(super) struct Header<const N: usize> {
     places: [Option<usize>; N],
+    /// Each column's heading, made [`plain`].
+    headings: [String; N],
     pub unknown: Vec<String>,
     /// The columns that have any heading, in order.
     headed: Vec<usize>,
@@ -64,8 +66,10 @@ impl<const N: usize> Header<N> {
         let unknown =
             row.cells.iter().map(|(_, text)| text.clone()).filter(|text| !columns.iter().any(|it| it.is_headed(text)));
         let width = row.cells.last().map_or(0, |(place, _)| place + 1);
+        let places = places.map(|places| places.first().map(|(place, _)| *place));
         Ok(Some(Self {
-            places: places.map(|places| places.first().map(|(place, _)| *place)),
+            places,
+            headings: places.map(|place| plain(row.cell(place))),
             unknown: unknown.collect(),
             headed: row.cells.iter().map(|(place, _)| *place).collect(),
             width,
@@ -94,7 +98,8 @@ impl<const N: usize> Header<N> {
             text: row.cell(place).into(),
             is_number: place.is_some_and(|at| row.numbers.contains(&at)),
         });
-        if columns.iter().zip(&cells).all(|(column, text)| !column.is_required || column.is_headed(text)) {
+        let is_heading = |at: usize| cells[at].len() <= HEADING_BYTES_MAX && plain(&cells[at]) == self.headings[at];
+        if (0..N).filter(|at| columns[*at].is_required).all(is_heading) {
             return Ok(None);
         }
         let is_kopecks = |text: &str| text.len() <= 3 && text.bytes().all(|byte| byte.is_ascii_digit());
