@@ -37,8 +37,10 @@ pub async fn run(accruals: u64, figures: &mut Figures) {
     figures.note("ingest, deals a second", accruals as f64 / seconds);
     figures.note("ingest's peak memory, MiB", peak);
     let crowded = waits(&routes, 50).await;
-    for ((name, ..), (alone, crowded)) in
-        routes.iter().zip(alone.iter().zip(crowded)).filter(|((name, ..), _)| !name.starts_with("platform"))
+    for ((name, ..), (alone, crowded)) in routes
+        .iter()
+        .zip(alone.iter().zip(crowded))
+        .filter(|((name, ..), _)| !name.starts_with("platform") && !name.starts_with('/'))
     {
         figures.note(format!("{name}, beside others' data / alone"), crowded / alone);
     }
@@ -52,21 +54,28 @@ pub async fn run(accruals: u64, figures: &mut Figures) {
     backlog(&rewards, accruals / 10, figures).await;
 }
 
-/// Ingests the deals, and ages nine in ten of their accruals by SQL, which users would take hours to do.
+/// Ingests the deals, names a third of them, and ages nine in ten.
 async fn load(rewards: &Rewards<'_>, deals: Deals) -> (f64, f64) {
-    let file = saved(deals.flat_map(|deal| deal.events));
+    let [_, _, agents] = deals.parties();
+    let mut names = String::from("Id;Name;Number\n");
+    names.extend(agents.iter().zip(0..).map(|(id, number)| format!("{id};Агент {number};\n")));
+    let events = deals.zip(0..).flat_map(|(deal, number)| {
+        names.extend((number % 3 == 0).then(|| format!("{};;ДДУ-{number}\n", deal.id)));
+        deal.events
+    });
+    let file = saved(events);
     let timed = timed_command(rewards.app, rewards.command(&format!("ingest {}", file.path().display()))).await;
-    let age = "UPDATE rewards.accruals SET agent_amount = (amount - fee) / 2, confirmed_at = created_at,
-                   status = CASE seq % 20 WHEN 0 THEN 'Confirmed' WHEN 1 THEN 'MoneyReceived' ELSE 'Paid' END
-               WHERE status = 'PendingConfirmation' AND completed_at < extract(epoch FROM timestamptz '2026-06-10') * 1000000";
-    for sql in [age, "VACUUM ANALYZE"] {
-        postgres::execute(&rewards.app.url, sql).await.unwrap();
-    }
+    rewards.app.write("names.csv", names);
+    rewards.run("directory import names.csv").await.exits(0);
+    postgres::execute(&rewards.app.url, include_str!("ageing.sql")).await.unwrap();
+    postgres::execute(&rewards.app.url, "ANALYZE").await.unwrap();
+    rewards.run("rebuild").await.exits(0);
+    postgres::execute(&rewards.app.url, "VACUUM ANALYZE").await.unwrap();
     settle(rewards.app).await;
     (timed.seconds, timed.peak_mebibytes)
 }
 
-/// A path, who asks for it, and a body if it is posted.
+/// A path, who asks for it, and a body if it is posted. One that starts with a slash is a page of the cabinet.
 type Route = (&'static str, User, Option<Value>);
 
 async fn routes(api: &RewardsApi) -> Vec<Route> {
@@ -76,34 +85,32 @@ async fn routes(api: &RewardsApi) -> Vec<Route> {
     let [developer, agency, agent] =
         ["developerCompanyId", "agencyCompanyId", "agentUserId"].map(|it| user(&accrual[it]));
     let lists = [
-        (developer, &["developer/rules", "developer/accruals", "developer/accruals?status=PendingConfirmation"][..]),
+        (
+            developer,
+            "developer/rules developer/accruals developer/accruals?status=PendingConfirmation developer/receivables
+             developer/months developer/accruals?q=ДДУ-300",
+        ),
         (
             agency,
-            &[
-                "agency/accruals",
-                "agency/accruals?payable=true",
-                "agency/accruals?to=2026-01-31",
-                "agency/payout-orders",
-                "agency/summary",
-            ],
+            "agency/accruals agency/accruals?payable=true agency/accruals?to=2026-01-31 agency/payout-orders
+             agency/summary agency/summary?by=Paid&from=2026-02-10&to=2026-05-20 agency/months agency/accruals?q=агент+7
+             /agency/summary /agency/orders /agency/orders/new /search?q=ДДУ-300",
         ),
-        (agent, &["my/accruals", "my/summary", "my/payouts", "my/performance"]),
-        (user(&referral["partnerUserId"]), &["my/referral-accruals"]),
+        (agent, "my/accruals my/summary my/months my/payouts my/performance my/accruals?q=54,3 /my/accruals /my/payouts"),
+        (user(&referral["partnerUserId"]), "my/referral-accruals my/referral-summary my/referral-months my/referral-payouts"),
         (
             api.of(PIN),
-            &[
-                "platform/accruals",
-                "platform/accruals?status=Confirmed",
-                "platform/accruals?payable=true",
-                "platform/accruals?from=2026-02-01&to=2026-02-01",
-                "platform/referral-accruals",
-                "platform/receipts",
-            ],
+            "platform/accruals platform/accruals?status=Confirmed platform/accruals?payable=true
+             platform/accruals?from=2026-02-01&to=2026-02-01 platform/referral-accruals platform/receipts
+             platform/receivables platform/receivables?asOf=2026-03-31 platform/months platform/accruals?q=54,37
+             platform/accruals?q=01.03.2026 /platform/receivables /platform/names /search?q=ДДУ-3000 /search?q=RC-2026-17",
         ),
     ];
     let flat = json!({"developerCompanyId": accrual["developerCompanyId"], "agencyCompanyId": accrual["agencyCompanyId"],
         "propertyType": "Apartment", "areaTotalM2": "70", "basePrice": "17000000", "finalPrice": "17000000", "at": NOON});
-    let lists = lists.into_iter().flat_map(|(user, paths)| paths.iter().map(move |path| (*path, user.clone(), None)));
+    let lists = lists
+        .into_iter()
+        .flat_map(|(user, paths)| paths.split_whitespace().map(move |path| (path, user.clone(), None)));
     lists.chain([("internal/commission", api.of(PIN), Some(flat))]).collect()
 }
 
@@ -115,10 +122,11 @@ async fn waits(routes: &[Route], percent: usize) -> Vec<f64> {
             let mut waits = Vec::new();
             for _ in 0..REQUESTS_EACH {
                 let asked = Instant::now();
-                match body {
-                    Some(body) => user.post(path, body.clone()).await,
-                    None => user.get(path).await,
-                };
+                match (path.strip_prefix('/'), body) {
+                    (Some(page), _) => _ = user.open(page).await.error_for_status().unwrap().bytes().await.unwrap(),
+                    (None, Some(body)) => _ = user.post(path, body.clone()).await,
+                    (None, None) => _ = user.get(path).await,
+                }
                 waits.push(asked.elapsed().as_secs_f64() * 1e3);
             }
             waits

@@ -4,9 +4,9 @@ use anyhow::{Result, anyhow};
 use clap::Args;
 use kernel_cli::actor::Actor;
 use kernel_messages::Mappings;
+use kernel_sheets::act::{PLATFORM_NAME, Party};
 use kernel_values::Phrase;
 use uuid::Uuid;
-use wallet_audit::act::Party;
 use wallet_domain::{Attribution, BadTime, Day, Person, Timestamp, rules::Currency};
 use wallet_events::{Topic, TopicNames};
 use wallet_posting::{Export, Reader};
@@ -73,8 +73,6 @@ pub fn start_of(text: &str) -> Result<Timestamp, BadTime> {
     Timestamp::parse_or_day(text, Day::start)
 }
 
-const COMPANY_NAME: &str = "«Платформа PIN»";
-
 #[derive(Args, Default)]
 pub struct CompanyOptions {
     /// The platform's legal name, for acts [default: «Платформа PIN»]
@@ -87,7 +85,7 @@ pub struct CompanyOptions {
 
 impl From<CompanyOptions> for Party {
     fn from(CompanyOptions { company_name, company_inn }: CompanyOptions) -> Self {
-        Self { name: company_name.unwrap_or(COMPANY_NAME.into()), inn: company_inn }
+        Self { name: company_name.unwrap_or(PLATFORM_NAME.into()), inn: company_inn }
     }
 }
 

@@ -4,10 +4,11 @@ use std::{sync::Arc, time::Duration};
 
 use axum::{body::Bytes, extract::Request, middleware::Next, response::Response};
 use kernel_http::{Turns, Uploads, problem::Problem, server::apart, tokens::Verifier};
+use kernel_sheets::act::Party;
 use kernel_store::ReadTx;
 use kernel_values::words;
 use tokio::{sync::Mutex, time::timeout};
-use wallet_audit::{act::Party, seal::Seal};
+use wallet_audit::seal::Seal;
 use wallet_domain::Person;
 use wallet_operations::Step;
 use wallet_posting::{Export, Reader, Writer, periods::Close, step::Mode};

@@ -65,17 +65,16 @@ impl Format {
 }
 
 impl App {
-    /// Makes a file, and puts that on record. `name` is as `Content-Disposition` gives it.
+    /// Makes a file, and puts that on record. `disposition` names it.
     pub async fn export(
         &self,
         export: Export,
-        (format, name): (Format, String),
+        (format, disposition): (Format, String),
         make: impl AsyncFnOnce(&mut ReadTx, &mut Vec<u8>) -> Result<()> + Send + 'static,
     ) -> Result<Response> {
         let mut file = Vec::new();
         let file = self.read_heavy(async move |tx| make(tx, &mut file).await.map(|()| file)).await?;
         self.record(export).await?;
-        let disposition = format!("attachment; {name}");
         Ok(([(header::CONTENT_TYPE, format.media_type()), (header::CONTENT_DISPOSITION, &disposition)], file)
             .into_response())
     }
@@ -108,7 +107,7 @@ impl ExportQuery {
         let days = from.zip(to).filter(|(from, to)| to.days_since(*from) < DAYS_MAX);
         let (from, to) = days.ok_or(phrase!("export-needs-period"))?;
         let name = format!(
-            "filename=\"{}_{from}_{to}.{}\"",
+            "attachment; filename=\"{}_{from}_{to}.{}\"",
             what.to_string().replace([' ', ':'], "-"),
             self.format.extension()
         );

@@ -6,10 +6,10 @@ use kernel_http::{
     server,
     tokens::{OpenId, Verifier},
 };
+use kernel_sheets::act::Party;
 use kernel_values::Words;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
-use wallet_audit::act::Party;
 use wallet_posting::Reader;
 use wallet_projections::WalletDb;
 

@@ -30,21 +30,10 @@ impl LabelChange {
         let checked = |what: Words, text: Option<String>, most| {
             text.map(|text| one_line(&text, most)).transpose().map_err(|fault| fault.of(what))
         };
-        let inn = inn.map(|inn| inn.replace(char::is_whitespace, ""));
-        match inn.as_ref().map_or(0, String::len) {
-            _ if inn.iter().any(|inn| !inn.bytes().all(|byte| byte.is_ascii_digit())) => {
-                Err(phrase!("inn-is-not-all-digits"))
-            }
-            0 | 10 | 12 => {
-                let (name, number) = (
-                    checked(words!("name"), name, NAME_CHARS_MAX)?,
-                    checked(words!("number"), number, NUMBER_CHARS_MAX)?,
-                );
-                Ok(Self { id, fields: Label { name, inn, number } })
-            }
-            9 | 11 => Err(phrase!("inn-is-digit-short")),
-            _ => Err(phrase!("inn-has-neither-10-nor")),
-        }
+        let inn = inn.as_deref().map(kernel_values::text::inn).transpose()?;
+        let name = checked(words!("name"), name, NAME_CHARS_MAX)?;
+        let number = checked(words!("number"), number, NUMBER_CHARS_MAX)?;
+        Ok(Self { id, fields: Label { name, inn, number } })
     }
 
     pub fn erasing(id: Uuid) -> Self {

@@ -42,7 +42,7 @@ impl Mapped for Topic {
         match self {
             Self::Commissions => and_shared!(
                 "TenantId PlatformReceiptId PlatformReceiptNumber MoneyReceivedAt CommissionAmount Distributions \
-                 DeveloperCompanyId PaymentReference \
+                 DeveloperCompanyId PaymentReference DealId \
                  RecipientType RecipientUserId"
             ),
             Self::Payouts => {
@@ -50,7 +50,7 @@ impl Mapped for Topic {
                     "TenantId Kind ToStatus PaidAt Items PayoutOrderItemId RecipientUserId ShareId PayoutOrderNumber PaymentReference"
                 )
             }
-            Self::Referrals => and_shared!("PartnerUserId Status FromStatus ToStatus ChangedAt"),
+            Self::Referrals => and_shared!("PartnerUserId DealId Status FromStatus ToStatus ChangedAt"),
             Self::Resplits => and_shared!(
                 "TenantId AdjustmentId AdjustedAt PreviousDistributions Distributions RecipientType RecipientUserId"
             ),
@@ -115,9 +115,10 @@ pub fn decode_on_arrival(message: &Message) -> Stated<Event> {
 }
 
 fn commission(message: Field<'_>) -> Decoded<'_> {
-    let [id, tenant, receipt, number, payer, reference, received_at, amount, distributions, version] =
-        message.fields(&[
+    let [id, deal, tenant, receipt, number, payer, reference, received_at, amount, distributions, version] = message
+        .fields(&[
             "Id",
+            "DealId",
             "TenantId",
             "PlatformReceiptId",
             "PlatformReceiptNumber",
@@ -130,6 +131,7 @@ fn commission(message: Field<'_>) -> Decoded<'_> {
         ])?;
     let commission = Commission {
         id: id.guid(),
+        deal: deal.given().and_then(|it| it.guid().ok()),
         agency: tenant.guid(),
         receipt: receipt.guid().ok(),
         particulars: Particulars {
@@ -221,8 +223,9 @@ fn compensation(message: Field<'_>) -> Decoded<'_> {
 }
 
 fn referral(message: Field<'_>) -> Decoded<'_> {
-    let [id, partner, amount, status, from, to, changed_at, version] = message.fields(&[
+    let [id, deal, partner, amount, status, from, to, changed_at, version] = message.fields(&[
         "Id",
+        "DealId",
         "PartnerUserId",
         "Amount",
         "Status",
@@ -234,6 +237,7 @@ fn referral(message: Field<'_>) -> Decoded<'_> {
     let is_created_event = to.is_absent() && status.choice() == Ok(referral::Status::Pending);
     let referral = Referral {
         id: id.guid(),
+        deal: deal.given().and_then(|it| it.guid().ok()),
         partner: partner.guid(),
         amount: money(amount),
         from: from.choice(),

@@ -15,5 +15,6 @@ pub const SCHEMA: Schema = Schema {
         migration!("0005_append.sql", "b722f51d53dc6b7573d79a506cd2e19a11db7391c76973f13aa26ab23f679730"),
         migration!("0006_drafts.sql", "2b3df820d4abeb2a017caa8d768f3a25cec24ed29782362d6af635f9e47d474b"),
         migration!("0007_bank.sql", "e6f282a6ff1ea36d450b9015b34cb02dcb1d8b42868427a15c468adf9fa44c7c"),
+        migration!("0008_deals.sql", "6f7c387c0d1c4564cb9a220a44d870f713ca5ec4eb7fa7e91977262634c9f673"),
     ],
 };

@@ -29,6 +29,7 @@ pub struct Delivery {
     pub id: Option<Uuid>,
     /// Also of a message that is refused, if its time can be read.
     pub occurred_at: Option<Timestamp>,
+    pub deal: Option<Uuid>,
     pub particulars: Option<(Uuid, Particulars)>,
     pub order_kind: Option<payout::Kind>,
     pub items: Vec<Item>,
@@ -61,12 +62,13 @@ impl Reader {
         }
         let decoded = wallet_events::decode_on_arrival(&message).map(|event| event.received_at(kernel_values::now()));
         let particulars = decoded.as_ref().ok().and_then(Event::particulars);
+        let deal = decoded.as_ref().ok().and_then(Event::deal);
         let order_kind = decoded.as_ref().ok().and_then(Event::order_kind);
         let (id, occurred_at, items) = match decoded {
             Ok(event) => (event.id(), event.occurred_at(), event.items(self.currency)),
             Err(refusal) => (None, None, vec![Item::new(None, None, Err(refusal), Vec::new)]),
         };
-        Delivery { message, id, occurred_at, particulars, order_kind, items }
+        Delivery { message, id, occurred_at, deal, particulars, order_kind, items }
     }
 }
 

@@ -6,6 +6,7 @@ mod append;
 pub mod bank;
 mod batch;
 mod closing;
+pub mod deals;
 mod delivery;
 pub mod directory;
 mod letter_actions;

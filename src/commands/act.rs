@@ -1,13 +1,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
+use kernel_sheets::act::{Act, Party};
 use kernel_values::{Cell, cells};
 use serde_json::json;
-use wallet_audit::{
-    KnownAt, Period,
-    act::{Act, Party},
-    open_account_called, titles,
-};
+use wallet_audit::{KnownAt, Period, open_account_called, titles};
 use wallet_domain::{Account, AccountKind, Day};
 use wallet_projections::BalanceFilter;
 
@@ -67,7 +64,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let mut export = Some(args.actor.exporting(period.title(titles::act(whose)))?);
     let mut table = Table::new(&["Holder", "Owed at the end, ₽", "File"]);
     for account in accounts {
-        let act = Act::read(&mut tx, account, (args.from, args.to), known, company.clone()).await?;
+        let act = wallet_audit::act::read(&mut tx, account, (args.from, args.to), known, company.clone()).await?;
         let path = if args.all_agencies { file_in(&args.out, account, &act, args.to) } else { args.out.clone() };
         let mut file = SavedFile::create(&path)?;
         act.write(file.writer())?;
@@ -77,9 +74,11 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
         file.keep()?;
         let (out, path) = (&mut context.out, path.display().to_string());
         if out.json {
-            out.json_line(&json!({"account": account.to_string(), "closing": act.closing.to_string(), "file": path}))?;
+            out.json_line(
+                &json!({"account": account.to_string(), "closing": act.closing().to_string(), "file": path}),
+            )?;
         } else {
-            table.row(out, cells![act.holder.name, act.closing, path])?;
+            table.row(out, cells![&act.holder.name, act.closing(), path])?;
         }
     }
     Ok(table.finish(&mut context.out, "There are no agencies.")?)

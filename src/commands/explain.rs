@@ -5,7 +5,7 @@ use crate::{context::Context, output::note, report::ReportOptions};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The Guid of a holder, account, accrual, referral, receipt, payout order or item, adjustment or fact; or a name,
+    /// The Guid of a holder, account, deal, accrual, referral, receipt, payout order or item, adjustment or fact; or a name,
     /// ИНН or number in the directory
     #[arg(value_name = "ID")]
     id: String,

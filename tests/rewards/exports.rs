@@ -1,7 +1,5 @@
 //! Export jobs, and their signed addresses.
 
-use calamine::{Reader, Xlsx};
-
 use super::*;
 
 async fn finished(user: &User, collection: &str, job: &Value) -> Value {
@@ -28,13 +26,9 @@ async fn each_report_has_its_period_and_leaves_out_what_is_cancelled(app: &App) 
         (&stage.pin, "platform/exports", "ReferralPeriodSummary"),
     ] {
         let job = user.post(collection, json!({"report": report, "from": "2026-03-01", "to": "2026-03-31"})).await;
-        let file =
-            download(&stage.api, &text(&finished(user, collection, &job).await["url"])).await.bytes().await.unwrap();
-        for row in Xlsx::new(std::io::Cursor::new(file)).unwrap().worksheet_range_at(0).unwrap().unwrap().rows() {
-            shown += &(row.iter().map(ToString::to_string).collect::<Vec<_>>().join("|") + "\n");
-        }
+        shown += &sheet(download(&stage.api, &text(&finished(user, collection, &job).await["url"])).await).await;
     }
-    assert_shows!(named(&shown).replace("00000000-0000-0000-0000-0000000000", ""), @r"
+    assert_shows!(shown, @r"
     Агент|Сделка|Застройщик|Завершена|Статус|Пул|Доля агентства|Доля агента|Имя агента|Название застройщика
     AGENT|01|de|46097.5|Деньги получены|250000|100000|150000|Агент 1|Стройка
     AGENT|02|de|46097.5|Ожидает подтверждения|250000|||Агент 1|Стройка

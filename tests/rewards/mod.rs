@@ -14,10 +14,13 @@ mod reconciliation;
 mod requests;
 mod restores;
 mod returns;
+mod search;
 mod store;
+mod summaries;
 mod upgrade;
 mod worker;
 
+use calamine::{Reader, Xlsx};
 use platform_fixtures::{
     deals::{BONDS, CANCELLED, COMPLETED},
     events::{Event, RUB},
@@ -146,11 +149,15 @@ impl<'a> Stage<'a> {
         self.rewards.ingest(events).await.exits(0);
     }
 
+    async fn name(&self, table: &str) {
+        self.rewards.app.write("names.csv", table);
+        self.rewards.run("directory import names.csv").await.exits(0);
+    }
+
     async fn name_the_parties(&self) {
         let names =
             format!("Id;Name\n{DEVELOPER};Стройка\n{AGENCY};<b>Этажи</b>\n{AGENT};Агент 1\n{PARTNER};Партнёр 1");
-        self.rewards.app.write("names.csv", names);
-        self.rewards.run("directory import names.csv").await.exits(0);
+        self.name(&names).await;
     }
 
     async fn accrual(&self, deal: u128) -> Value {
@@ -178,6 +185,15 @@ impl<'a> Stage<'a> {
         let found = accounts.map(|(kind, holder)| all.get(&(kind.into(), holder)).copied().unwrap_or(0));
         assert_eq!(found, expected.map(|rubles| rubles * 100));
     }
+}
+
+/// The first sheet's rows, with a bar between cells.
+async fn sheet(file: reqwest::Response) -> String {
+    assert_eq!(file.status(), 200);
+    let mut workbook = Xlsx::new(std::io::Cursor::new(file.bytes().await.unwrap())).unwrap();
+    let line = |row: &[calamine::Data]| Vec::from_iter(row.iter().map(ToString::to_string)).join("|");
+    let lines = workbook.worksheet_range_at(0).unwrap().unwrap().rows().map(|row| line(row) + "\n").collect::<String>();
+    named(&lines).replace("00000000-0000-0000-0000-0000000000", "").replace('\u{a0}', " ")
 }
 
 /// `expected` is the status, the code without its prefix, and some words of the detail.

@@ -164,6 +164,14 @@ impl Model {
         let nets = in_wallet.into_iter().filter(|((kind, _), _)| kind != "PlatformSettlement");
         let nets: BTreeMap<_, _> = nets.map(|((_, holder), net)| (holder.unwrap_or_default(), net)).collect();
         assert_eq!(nets, self.nets.clone().into_iter().filter(|(_, net)| *net != 0).collect());
+        for (holder, net) in self.nets.iter().filter(|(holder, _)| !holder.is_nil()) {
+            let (path, field) = match *holder {
+                AGENCY => ("agency/summary", "/own/held"),
+                PARTNER => ("my/referral-summary", "/owed"),
+                _ => ("my/summary", "/owed"),
+            };
+            assert_eq!(kopecks(stage.api.of(*holder).get(path).await.pointer(field).unwrap()), *net, "{holder}");
+        }
         stage.rewards.compare().await.exits(0);
         stage.rewards.run("status").await.exits(0);
     }

@@ -60,6 +60,8 @@ async fn verify_finds_a_kopeck_and_rebuild_mends_the_statistics(app: &App) {
         ("rules", "percent_ppm", "its snapshots are not those"),
         ("policies", "version", "not the last in its history"),
         ("agent_statistics", "paid", "run `rewards rebuild`"),
+        ("pool_totals", "shares", "run `rewards rebuild`"),
+        ("receivable_totals", "amount", "run `rewards rebuild`"),
     ] {
         stage.rewards.try_sql(&format!("UPDATE {table} SET {column} = {column} + 1")).await.unwrap();
         stage.rewards.run("verify").await.exits(1).says(fault);
@@ -72,7 +74,7 @@ async fn verify_finds_a_kopeck_and_rebuild_mends_the_statistics(app: &App) {
         stage.rewards.try_sql(&swap).await.unwrap();
     }
     let before = stage.api.of(AGENT).get("my/performance").await;
-    stage.rewards.try_sql("DELETE FROM agent_statistics").await.unwrap();
+    stage.rewards.try_sql("DELETE FROM agent_statistics; DELETE FROM pool_totals").await.unwrap();
     stage.rewards.run("rebuild").await.exits(0).says("of 1 agent.");
     assert_eq!((&before["accrued"], &stage.api.of(AGENT).get("my/performance").await), (&json!("151000.00"), &before));
     stage.rewards.audit().await;

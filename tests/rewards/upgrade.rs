@@ -23,6 +23,7 @@ async fn every_frozen_store_goes_on_with_its_cancelled_deals_held(app: &App) {
         rewards.run("migrate").await.exits(0);
         let stage = Stage::on(rewards).await;
         stage.assert_balances([310_000, 290_000, 20_000, 150_000]).await;
+        assert_eq!(stage.agency.get("agency/summary").await["own"]["held"], "290000.00");
         stage.rewards.hear_wallet().await;
         stage.rewards.run("status").await.exits(0);
 

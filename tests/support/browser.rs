@@ -12,6 +12,8 @@ use tokio::process::{Child, Command};
 
 use super::*;
 
+/// Chromium without its own interface, which takes a fraction of the processor time.
+const BROWSER: &str = "/usr/bin/chromium-headless-shell";
 pub const ENTER: &str = "\u{e007}";
 /// Amounts that break, links too small for a finger, and anything that is off the screen or needs scrolling sideways.
 const FAULTS: &str = "
@@ -39,8 +41,9 @@ impl Browser {
                      --disable-component-update --disable-sync --window-size=1280,960";
         let is_root = std::os::unix::fs::MetadataExt::uid(&app.path("").metadata().unwrap()) == 0;
         let flags: Vec<_> = flags.split_whitespace().chain(is_root.then_some("--no-sandbox")).collect();
+        let downloads = json!({"download.default_directory": app.path("")});
         let options =
-            json!({"goog:chromeOptions": {"args": flags, "prefs": {"download.default_directory": app.path("")}}});
+            json!({"goog:chromeOptions": {"binary": BROWSER, "args": flags, "prefs": downloads}});
         let mut builder = ClientBuilder::new(HttpConnector::new());
         let client = builder
             .capabilities(options.as_object().unwrap().clone())

@@ -268,6 +268,12 @@ impl User {
         succeeded(path, self.try_get(path).await)
     }
 
+    /// A page or a file of the cabinet.
+    pub async fn open(&self, path: &str) -> reqwest::Response {
+        let address = self.base.replace("api/v1/rewards/", "cabinet/") + path;
+        self.http.get(address).header("cookie", format!("rewards_token={}", self.token)).send().await.unwrap()
+    }
+
     pub async fn post(&self, path: &str, body: Value) -> Value {
         succeeded(path, self.try_post(path, body).await)
     }

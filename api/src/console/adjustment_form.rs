@@ -26,11 +26,7 @@ use wallet_operations::{
 use wallet_posting::requests::{self, RequestState};
 use wallet_projections::balances_after_id;
 
-use super::{
-    bank_line,
-    request::{ConsoleRequest, sheet_fields},
-    wording::fact_link,
-};
+use super::{bank_line, request::ConsoleRequest, wording::fact_link};
 use crate::error::Result;
 
 /// A commission's shares, or the first items of an order.
@@ -165,7 +161,7 @@ fn file_card() -> Card {
         .note(words!("adjustments-file-help"))
         .note(Value::link(words!("blank-file-with-ids-filled"), "/console/adjustments/blank"))
         .field(Field::file())
-        .fields(sheet_fields())
+        .fields(Field::of_table())
         .field(Field::line_break())
         .field(Field::day("occurredAt", None).called(words!("day-for-rows-with-none")))
         .field(Field::empty("reason").called(words!("reason-for-rows-with-none")))

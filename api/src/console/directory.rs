@@ -21,7 +21,7 @@ use wallet_posting::directory::{self, Changed};
 
 use super::{
     report::Work,
-    request::{ConsoleRequest, sheet_fields},
+    request::ConsoleRequest,
     steps::{Question, step},
     table::Tables,
 };
@@ -78,7 +78,7 @@ fn file_form() -> Card {
     Card::titled("file", words!("from-file"))
         .note(words!("directory-file-help"))
         .fields([Field::file(), Field::line_break()])
-        .fields(sheet_fields())
+        .fields(Field::of_table())
         .button(Button::link(words!("preview-button"), CHANGING.into()))
 }
 

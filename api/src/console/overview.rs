@@ -1,7 +1,5 @@
-use askama::Template;
 use axum::response::Response;
-use kernel_http::problem::Problem;
-use kernel_pages::{Button, Card, Page, Value};
+use kernel_pages::{Button, Card, Chart, Page, Value, month_name};
 use kernel_sheets::{
     report::{Sink, TOTAL, section},
     row,
@@ -18,18 +16,13 @@ use wallet_posting::{
 };
 use wallet_projections::{KindTotal, MonthTotal, months, totals_by_kind};
 
-use super::{
-    report::Work,
-    request::ConsoleRequest,
-    wording::{letter_link, month_name},
-};
+use super::{report::Work, request::ConsoleRequest, wording::letter_link};
 use crate::{error::Result, routes::journal, views::StatusView};
 
 /// What agents, partners and agencies are owed.
 const EARNED: [AccountKind; 3] =
     [AccountKind::AgentCommission, AccountKind::ReferralCommission, AccountKind::AgencyCommission];
 const FAULTS_SHOWN_MAX: usize = 20;
-const CHARTED_MONTHS: usize = 12;
 
 row! {
     Month("month", words!("credits-and-payments-by-month")) {
@@ -45,17 +38,6 @@ row! {
         paid: Money = "paid-out-rubles",
     }
 }
-
-#[derive(Template)]
-#[template(path = "chart.html")]
-struct Chart<'a> {
-    r: &'a ConsoleRequest,
-    /// Each one's name and address, with what was credited and what was paid.
-    months: Vec<(Phrase, String, [Bar; 2])>,
-}
-
-/// An amount, and its length in percent.
-type Bar = (Kopecks, i128);
 
 /// Credited, and paid.
 fn sums(months: &[MonthTotal]) -> [Kopecks; 2] {
@@ -94,13 +76,12 @@ fn faults(Verified { books, actions_fault, wrong_letters }: &Verified) -> Vec<Va
 }
 
 async fn page(r: ConsoleRequest, faults: Vec<Value>) -> Result<Response> {
-    let own = r.clone();
     let page = r.app.read(async move |tx| {
         let mut page = Page::new(words!("what-platform-owes-and-has-earned"));
         page.action = Some(Button::new(words!("verify-books"), "/console"));
         page.tiles = tiles(&totals_by_kind(tx).await?);
         let status = Status::read(tx).await?;
-        Ok(page.card(chart(&own, months(tx).await?)?).card(to_deal_with(tx, &status).await?).card(flow(&status)))
+        Ok(page.card(chart(&months(tx).await?)).card(to_deal_with(tx, &status).await?).card(flow(&status)))
     });
     let page = faults.into_iter().fold(page.await?, |page, fault| page.notice("bad", Some(fault)));
     r.draw(page).await
@@ -128,23 +109,19 @@ fn figure(value: impl Into<Value>) -> Value {
     Value::marked(value, "figure")
 }
 
-fn chart(r: &ConsoleRequest, mut all: Vec<MonthTotal>) -> Result<Card> {
-    all.reverse();
-    let (shown, earlier) = all.split_at(all.len().min(CHARTED_MONTHS));
-    let most = shown.iter().map(|month| month.credited.max(month.paid).0).max().unwrap_or(0).max(1);
-    let bar = |amount: Kopecks| (amount, i128::from(amount.0.max(0)) * 100 / i128::from(most));
-    let month = |it: &MonthTotal| {
-        let days = Day::month(it.month).map(|(from, to)| format!("?from={from}&to={to}")).unwrap_or_default();
-        (month_name(it.month), format!("/console/trial-balance{days}"), [it.credited, it.paid].map(bar))
+fn chart(all: &[MonthTotal]) -> Card {
+    let link = |month: Option<i64>| match month.and_then(Day::month) {
+        Some((from, to)) => Some(format!("/console/trial-balance?from={from}&to={to}")),
+        None => Some("/console/months".into()),
     };
-    let rest = (phrase!("earlier"), "/console/months".into(), sums(earlier).map(|sum| (sum, 0)));
-    let chart = Chart { r, months: shown.iter().map(month).chain(earlier.first().map(|_| rest)).collect() };
-    let [credited, paid] = sums(&all);
+    let months = all.iter().map(|it| (it.month, [it.credited, it.paid]));
+    let chart = Chart::new([words!("credited"), words!("paid-out")], months, link);
+    let [credited, paid] = sums(all);
     let card = Card::titled("chart", Value::link(Month::SECTION.title, "/console/months"))
         .fact(words!("credited-less-cancellations"), figure(credited))
         .fact(words!("paid-out-by-hand-too"), figure(paid))
         .fact(words!("left-what-is-owed-and-revenue"), figure(Kopecks(credited.0.saturating_sub(paid.0))));
-    Ok(Card { html: Some(chart.render().map_err(Problem::internal)?), is_tall: true, ..card })
+    Card { chart: Some(chart), is_tall: true, ..card }
 }
 
 async fn to_deal_with(tx: &mut ReadTx, status: &Status) -> Result<Card> {

@@ -18,7 +18,7 @@ use wallet_operations::SaveStatement;
 use super::{
     bank_file::{self, SAMPLE_NAME},
     report::{Work, Writing},
-    request::{ConsoleRequest, sheet_fields},
+    request::ConsoleRequest,
     wording::{day_in_words, of_reading},
 };
 use crate::error::Result;
@@ -30,7 +30,7 @@ struct Outcome {
 }
 
 fn form(r: &ConsoleRequest, own: Option<Field>, columns: Vec<Field>) -> Card {
-    let folded = columns.into_iter().chain(sheet_fields()).collect();
+    let folded = columns.into_iter().chain(Field::of_table()).collect();
     Card { folded: Some((words!("other-headings-sheet-or-encoding"), folded)), ..Card::new("compare") }
         .wide()
         .field(Field::file())

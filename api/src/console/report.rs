@@ -1,7 +1,7 @@
 //! A page of tables, or with `format` in its address the same tables as a file.
 
 use axum::response::Response;
-use kernel_pages::{Button, Card, Page, encoded};
+use kernel_pages::{Button, Card, Page};
 use kernel_sheets::report::{Row, Section, Sink};
 use kernel_store::ReadTx;
 use kernel_values::{Cell, Phrase, Words, words};
@@ -89,12 +89,7 @@ impl ConsoleRequest {
         let period = Some(self.period()?).filter(|period| period.days() != (None, None));
         let what = period.map_or(what.clone(), |period| period.title(what));
         self.learn(Cell::from(&what).ids()).await?;
-        let name = self.show(&what);
-        let words = name.split(|it: char| !it.is_alphanumeric() && !".-".contains(it)).filter(|word| !word.is_empty());
-        let name = format!(
-            "filename*=UTF-8''{}",
-            encoded(format!("{:.150}.{}", Vec::from_iter(words).join(" "), format.extension()))
-        );
+        let name = kernel_pages::attachment(&self.show(&what), format.extension());
         let (app, export) = (self.app.clone(), Export::new(self.user(), what)?);
         app.export(export, (format, name), async move |tx, file| make(&self, tx, file).await).await
     }

@@ -13,7 +13,6 @@ use kernel_values::{Phrase, Words, phrase, words};
 use uuid::Uuid;
 use wallet_audit::{
     Money,
-    act::Act,
     postings::{Chart, Postings},
     titles,
     trial_balance::{AccountTurnover, TrialBalance},
@@ -119,7 +118,7 @@ pub async fn act(r: ConsoleRequest, Path(path): Path<AccountPath>) -> Result<Res
     let days = from.zip(to).ok_or(phrase!("act-needs-both-ends-of-its-period"))?;
     let make = async move |r: &ConsoleRequest, tx: &mut ReadTx, file: &mut Vec<u8>| {
         let known = r.known(tx).await?;
-        Ok(Act::read(tx, account, days, known, r.app.company.clone()).await?.write(file)?)
+        Ok(wallet_audit::act::read(tx, account, days, known, r.app.company.clone()).await?.write(file)?)
     };
     r.file(titles::act(account), Format::Xlsx, make).await
 }

@@ -7,10 +7,9 @@ use axum::{
     http::{StatusCode, request::Parts},
     response::Response,
 };
-use kernel_pages::{Field, File, Page, PageRequest};
-use kernel_sheets::sheet;
+use kernel_pages::{Field, Page, PageRequest};
 use kernel_store::ReadTx;
-use kernel_values::{Cell, Day, Phrase, Timestamp, phrase, text, words};
+use kernel_values::{Cell, Day, Phrase, Timestamp, phrase, text};
 use uuid::Uuid;
 use wallet_audit::{KnownAt, Labels, Period};
 use wallet_domain::Person;
@@ -121,16 +120,4 @@ impl ConsoleRequest {
             typed.parse::<i64>().map_or(Cell::from(typed), |position| phrase!("as-of-position", position).into());
         Some(phrase!("known-at-notice", known_at))
     }
-
-    pub fn table(&self) -> Result<(File, sheet::Options)> {
-        let encoding = self.optional("encoding", sheet::encoding)?;
-        let file = self.input.file.clone().ok_or(phrase!("choose-file"))?;
-        Ok((file, sheet::Options { encoding, sheet: self.input.text("sheet") }))
-    }
-}
-
-/// How a table's file is to be read.
-pub fn sheet_fields() -> [Field; 2] {
-    let encodings = ["UTF-8", "windows-1251", "IBM866"].map(|name| (name.into(), name.into()));
-    [Field::empty("sheet"), Field::choice("encoding", Some(""), encodings).or(words!("as-usual"))]
 }

@@ -152,6 +152,7 @@ impl Paged {
             headings,
             rows: self.rows.iter().map(shown).collect(),
             caption,
+            sorted_by: None,
         });
         let others = [
             (words!("first"), 1, page > 2),

@@ -7,18 +7,10 @@ use uuid::Uuid;
 
 const ROWS_LISTED_MAX: usize = 20;
 
-/// As the words of a date choose its name.
-fn month(number: i64) -> String {
-    format!("m{}", number % 12 + 1)
-}
-
-pub fn month_name(number: i64) -> Phrase {
-    phrase!("month-of-year", month = month(number), year = number / 12)
-}
-
 pub fn day_in_words(day: Day) -> Phrase {
     let number = day.month_number();
-    phrase!("day-in-words", day = day.date().format("%-d").to_string(), month = month(number), year = number / 12)
+    let month = format!("m{}", number % 12 + 1);
+    phrase!("day-in-words", day = day.date().format("%-d").to_string(), month, year = number / 12)
 }
 
 pub fn reason(text: Option<&str>) -> Option<Phrase> {

@@ -10,7 +10,6 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use wallet_audit::{
     KnownAt, Money,
-    act::Act,
     postings::Postings,
     statement::{Scope, Statement, StatementEntry},
     titles,
@@ -169,7 +168,7 @@ pub async fn export_act(
     let what = (titles::act(account), query.period()?);
     let make = async move |tx: &mut ReadTx, days, file: &mut Vec<u8>| {
         let known = KnownAt::position(query.known_at, tx).await?;
-        Ok(Act::read(tx, account, days, known, company).await?.write(file)?)
+        Ok(wallet_audit::act::read(tx, account, days, known, company).await?.write(file)?)
     };
     ExportQuery::default().download_file(&app, &caller, what, make).await
 }

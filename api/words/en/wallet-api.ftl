@@ -1,5 +1,3 @@
-## In several places
-
 account = Account
 accounts = Accounts
 adjustments = Adjustments
@@ -39,13 +37,7 @@ show = Show
 source-id = Source id
 state = State
 wallet = Wallet
-
-## src/app.rs
-
 other-reports-are-being-made = other reports are being made; try again shortly
-
-## src/console/accounts.rs
-
 balance-rubles = Balance, ₽
 all = All
 period-and-balance = {$period} · Balance now: {$balance}
@@ -57,17 +49,11 @@ record-payment = Record a payment
 record-repayment = Record a repayment
 write-it-off = Write it off
 statement-act = Act
-
-## src/console/actions.rs
-
 log-of-actions = The log of actions
 time-moscow = Time (Moscow)
 action = Action
 letter = Letter
 outcome = Outcome
-
-## src/console/adjustment_form.rs
-
 post-adjustment = Post an adjustment
 check-and-post-button = Check and post…
 form-is-posted = This form has been posted: № {$position}
@@ -86,9 +72,6 @@ reason-for-rows-with-none = Reason, for rows with none
 date = Date
 form-was-sent-before = this form was sent before, so nothing was done now
 every-amount-is-zero = every amount is zero
-
-## src/console/adjustments.rs
-
 posted-before = Posted before
 more-warnings = More warnings: {$count}
 letter-will-be = Letter № {$id} will be: {$state}.
@@ -106,9 +89,6 @@ undoes-settlement = This undoes the whole settlement, and opens again letter №
 reverse-this-question = Reverse this?
 sent-for-approval = Sent for approval. Nothing is done until another person approves it.
 facts-posted = Posted. Facts: {$count}.
-
-## src/console/approvals.rs
-
 asks-to = Asks to
 requests = Requests
 asked-moscow = Asked (Moscow)
@@ -136,14 +116,8 @@ set-it = Set it
 from-then-on = From then on
 change-threshold-question = Change the threshold?
 threshold-is-set = The threshold is set.
-
-## src/console/bank_line.rs
-
 open-request = Open the request
 post-it-by-hand = Post it by hand
-
-## src/console/directory.rs
-
 as-it-will-be = As it will be
 number = Number
 as-it-is-now = As it is now
@@ -159,9 +133,6 @@ entries-that-will-change = Entries that will change: {$count}.
 erased-for-good = Of them, erased for good: {$erased}.
 a-field-is-erased = A name, an ИНН or a number will be erased.
 change-it = Change it
-
-## src/console/facts.rs
-
 fact-is-reversed = This has been reversed: № {$position}, {$when}
 fact-number = Fact № {$position}
 hash = Hash
@@ -184,9 +155,6 @@ recorded-moscow = Recorded (Moscow)
 message-id = Message id
 trace = Trace
 approved-by = Approved by
-
-## src/console/handling.rs
-
 replay = Replay
 reopen-and-retry = Reopen and retry
 letter-is-overtaken = nothing was changed: letter № {$id} is “{$state}” by now
@@ -199,9 +167,6 @@ letters-spared = Left alone, since they wait and will post by themselves: {$coun
 letters-dismissed = Letters dismissed: {$closed}.
 it-was-read-again-and-still = It was read again, and still cannot be posted.
 letters-read-again = Read again. Closed: {$closed}. Still open: {$open}.
-
-## src/console/letter.rs
-
 posted-by-hand-from-this-letter = Posted by hand from this letter
 position = Position
 note = Note
@@ -220,15 +185,9 @@ it-has-no-value = It has no value.
 this-is-only-its-start = This is only its start.
 not-shown-to-be-rubles = The message’s amounts are not shown to be rubles. Check them before you post.
 messages-own-amounts = These are the message’s own amounts, less what is posted. The rows post together; type 0 to leave one out.
-
-## src/console/letter_rows.rs
-
 dead-letters = Dead letters
 letters-letter = Letter
 dismissed-by = Dismissed by
-
-## src/console/letters.rs
-
 no-open-dead-letters = No open dead letters.
 no-such-letters = No such letters.
 all-in-one-list = All in one list
@@ -238,9 +197,6 @@ it-posts-by-itself-as-soon = It posts by itself as soon as what it waits for arr
 rewards-and-wallet-disagree-about = Rewards and the wallet disagree about posted money. Decide who is right, adjust if need be, then dismiss.
 nothing-was-posted = Nothing was posted. An operator must look at the database first; then replay it.
 nothing-was-posted-ask = Nothing was posted. Ask rewards for a corrected message, or post the money by hand.
-
-## src/console/menu.rs
-
 overview = Overview
 reports = Reports
 trial-balance = Trial balance
@@ -253,13 +209,7 @@ menu-dead-letters = Dead letters
 closing = Closing
 names = Names
 actions = Actions
-
-## src/console/mod.rs
-
 name-inn-number-account-or-id = A name, INN, number, account or id
-
-## src/console/overview.rs
-
 credits-and-payments-by-month = Credits and payments by month
 month = Month
 credited-rubles = Credited, ₽
@@ -276,7 +226,6 @@ verify-books = Verify the books
 owed-in-all = Owed in all
 accounts-count = Accounts: {$accounts}
 to-agents-partners-and-agencies = To agents, partners and agencies
-earlier = Earlier
 credited-less-cancellations = Credited, less cancellations
 paid-out-by-hand-too = Paid out, by hand too
 left-what-is-owed-and-revenue = Left: what is owed, and the revenue
@@ -293,9 +242,6 @@ facts-in-journal = Facts in the journal
 lag-in-unread-messages = Lag, in unread messages
 stopped-partitions = Stopped partitions
 unpublished-notifications = Unpublished notifications
-
-## src/console/periods.rs
-
 closes = Closes
 from = From
 to = To
@@ -334,9 +280,6 @@ reopen-period-question = Reopen the period?
 reopen-it = Reopen it
 period-is-open-again = The period is open again.
 periods-no-period-is-closed = no period is closed
-
-## src/console/reconcile.rs
-
 other-headings-sheet-or-encoding = Other headings, sheet or encoding
 file-and-wallet-agree = The file and the wallet agree.
 save-statement-button = Save the statement…
@@ -347,39 +290,22 @@ reconcile-with-bank = Reconcile with the bank
 register-help = A CSV or XLSX file with an id and an amount on each row. Give the period that it covers.
 reconcile-with-register = Reconcile with a register
 title-register = reconciliation with a register
-
-## src/console/report.rs
-
 download-xlsx = Download XLSX
 download-csv = Download CSV
-
-## src/console/reports.rs
-
 agencies = Agencies
 owed-at-end-rubles = Owed at the end, ₽
 act = Act
 own-account-codes = Your own account codes, if wanted: a table with the columns Kind and Code
 acts-of-reconciliation = Acts of reconciliation
 act-needs-both-ends-of-its-period = an act needs both ends of its period
-
-## src/console/request.rs
-
 since-day = From {$from}
 until-day = Up to {$to}
 all-time = All time
 as-of-position = position {$position}
 known-at-notice = These are the figures as they were known at {$known_at}. What was posted later is left out.
-choose-file = choose a file
-as-usual = As usual
-
-## src/console/search.rs
-
 nothing-was-found = Nothing was found. Search takes a name, an INN, a number, an account, a fact’s position, or an id or its first six characters.
 what-came-of-it = What came of it
 title-search = search
-
-## src/console/statements.rs
-
 payments = Payments
 side = Where
 direction = Direction
@@ -413,9 +339,6 @@ will-be-deleted = Saved payments that will be deleted: {$lines}.
 forget-question = Delete these days’ lines?
 delete-them = Delete them
 payments-deleted = Saved payments deleted: {$lines}.
-
-## src/console/table.rs
-
 tick = Tick
 xlsx = XLSX
 what-to-do = What to do
@@ -424,23 +347,6 @@ first = First
 previous = Previous
 next = Next
 last = Last
-
-## src/console/wording.rs
-
-month-of-year = { $month ->
-        [m1] January
-        [m2] February
-        [m3] March
-        [m4] April
-        [m5] May
-        [m6] June
-        [m7] July
-        [m8] August
-        [m9] September
-        [m10] October
-        [m11] November
-       *[m12] December
-    } {$year}
 day-in-words = {$day} { $month ->
         [m1] January
         [m2] February
@@ -459,39 +365,18 @@ reason-is = Reason: {$reason}
 sheet-was-read = The sheet that was read: {$sheet}
 hidden-rows-were-read-too = Hidden rows were read too: {$rows}
 rows-passed-over = Rows that move no money were passed over: {$rows}
-
-## src/export.rs
-
 export-needs-period = an export needs `from` and `to`, at most a year apart
     .page = an export needs a period of at most a year
 export-is-too-long = it has more than {$most} rows; choose a shorter period, or use the command line
     .page = it has more than {$most} rows; choose a shorter period
-
-## src/routes/adjustments.rs
-
 only-adjustments-and-reversals-have = only adjustments and reversals have a dry run, and it is spelled dryRun
-
-## src/routes/holders.rs
-
 other-account-kind = accountKind: expected one of {$kinds}
 kind-statement-has-entries-of-every = kind: a statement has entries of every kind
 user-has-two-accounts = the user has two accounts; choose one with accountKind
-
-## src/routes/journal.rs
-
 there-is-no-fact-at-position = there is no fact at position {$position}
-
-## src/routes/letters.rs
-
 letter-stays = letter {$id} is {$state}, and stays so
-
-## templates/chart.html
-
 credited = Credited
 paid-out = Paid out
-
-## Names of identifiers
-
 term-from = From
 term-to = To
 term-knownAt = As known at: a position or a day

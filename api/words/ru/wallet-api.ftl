@@ -1,5 +1,3 @@
-## In several places
-
 account = Счёт
 accounts = Счета
 adjustments = Корректировки
@@ -39,13 +37,7 @@ show = Показать
 source-id = Идентификатор
 state = Состояние
 wallet = Кошелёк
-
-## src/app.rs
-
 other-reports-are-being-made = сейчас строятся другие отчёты; повторите чуть позже
-
-## src/console/accounts.rs
-
 balance-rubles = Остаток, ₽
 all = Все
 period-and-balance = {$period} · Текущий остаток: {$balance}
@@ -57,17 +49,11 @@ record-payment = Провести выплату
 record-repayment = Провести погашение
 write-it-off = Списать долг
 statement-act = Акт сверки
-
-## src/console/actions.rs
-
 log-of-actions = Журнал действий
 time-moscow = Время (МСК)
 action = Действие
 letter = Сообщение
 outcome = Итог
-
-## src/console/adjustment_form.rs
-
 post-adjustment = Провести корректировку
 check-and-post-button = Проверить и провести…
 form-is-posted = Эта форма уже проведена: № {$position}
@@ -86,9 +72,6 @@ reason-for-rows-with-none = Основание для строк без него
 date = Дата
 form-was-sent-before = эта форма уже была отправлена, и сейчас ничего не сделано
 every-amount-is-zero = все суммы равны нулю
-
-## src/console/adjustments.rs
-
 posted-before = Проведено ранее
 more-warnings = Ещё предупреждений: {$count}
 letter-will-be = Сообщение № {$id} станет: {$state}.
@@ -106,9 +89,6 @@ undoes-settlement = Сторнируется всё, что проведено �
 reverse-this-question = Сторнировать?
 sent-for-approval = Отправлено на подтверждение. Пока его нет, ничего не сделано.
 facts-posted = Проведено. Проводок: {$count}.
-
-## src/console/approvals.rs
-
 asks-to = Что сделать
 requests = Запросы
 asked-moscow = Создан (МСК)
@@ -136,14 +116,8 @@ set-it = Установить
 from-then-on = После изменения
 change-threshold-question = Изменить порог?
 threshold-is-set = Порог установлен.
-
-## src/console/bank_line.rs
-
 open-request = Открыть запрос
 post-it-by-hand = Провести вручную
-
-## src/console/directory.rs
-
 as-it-will-be = Как будет
 number = Номер
 as-it-is-now = Как сейчас
@@ -159,9 +133,6 @@ entries-that-will-change = Изменится записей: {$count}.
 erased-for-good = Из них будет стёрто безвозвратно: {$erased}.
 a-field-is-erased = Имя, ИНН или номер будет стёрт.
 change-it = Изменить
-
-## src/console/facts.rs
-
 fact-is-reversed = Эта проводка сторнирована: № {$position}, {$when}
 fact-number = Проводка № {$position}
 hash = Хеш
@@ -184,9 +155,6 @@ recorded-moscow = Проведено (МСК)
 message-id = Идентификатор сообщения
 trace = Трассировка
 approved-by = Подтверждение
-
-## src/console/handling.rs
-
 replay = Повторить
 reopen-and-retry = Открыть и повторить
 letter-is-overtaken = ничего не изменено: сообщение № {$id} уже в состоянии «{$state}»
@@ -199,9 +167,6 @@ letters-spared = Останутся, потому что ждут и прове�
 letters-dismissed = Отклонено сообщений: {$closed}.
 it-was-read-again-and-still = Сообщение прочитано заново, но провести его по-прежнему нельзя.
 letters-read-again = Прочитано заново. Закрыто: {$closed}. Осталось открытыми: {$open}.
-
-## src/console/letter.rs
-
 posted-by-hand-from-this-letter = Проведено вручную по этому сообщению
 position = Позиция
 note = Примечание
@@ -220,15 +185,9 @@ it-has-no-value = Сообщение пустое.
 this-is-only-its-start = Это только начало.
 not-shown-to-be-rubles = Не подтверждено, что суммы в сообщении — рубли. Проверьте их, прежде чем проводить.
 messages-own-amounts = Это суммы из сообщения за вычетом уже проведённого. Строки проводятся вместе; чтобы пропустить строку, введите 0.
-
-## src/console/letter_rows.rs
-
 dead-letters = Непроведённые сообщения
 letters-letter = Номер
 dismissed-by = Кем отклонено
-
-## src/console/letters.rs
-
 no-open-dead-letters = Непроведённых сообщений нет.
 no-such-letters = Таких сообщений нет.
 all-in-one-list = Все одним списком
@@ -238,9 +197,6 @@ it-posts-by-itself-as-soon = Проведётся само, как только 
 rewards-and-wallet-disagree-about = Сервис начислений и кошелёк расходятся. Решите, кто прав, при необходимости скорректируйте и отклоните.
 nothing-was-posted = Ничего не проведено. Сначала оператор должен проверить базу данных; затем повторите.
 nothing-was-posted-ask = Ничего не проведено. Запросите исправленное сообщение или проведите сумму вручную.
-
-## src/console/menu.rs
-
 overview = Обзор
 reports = Отчёты
 trial-balance = Ведомость
@@ -253,13 +209,7 @@ menu-dead-letters = Непроведённые
 closing = Закрытие
 names = Справочник
 actions = Действия
-
-## src/console/mod.rs
-
 name-inn-number-account-or-id = Наименование, ИНН, номер, счёт или идентификатор
-
-## src/console/overview.rs
-
 credits-and-payments-by-month = Начисления и выплаты по месяцам
 month = Месяц
 credited-rubles = Начислено, ₽
@@ -276,7 +226,6 @@ verify-books = Проверить учёт
 owed-in-all = Всего к выплате
 accounts-count = Счетов: {$accounts}
 to-agents-partners-and-agencies = Агентам, партнёрам и агентствам
-earlier = Ранее
 credited-less-cancellations = Начислено за вычетом отмен
 paid-out-by-hand-too = Выплачено, включая ручные выплаты
 left-what-is-owed-and-revenue = Остаётся: к выплате и выручка
@@ -293,9 +242,6 @@ facts-in-journal = Проводок в журнале
 lag-in-unread-messages = Отставание, сообщений
 stopped-partitions = Остановлено разделов
 unpublished-notifications = Неотправленных уведомлений
-
-## src/console/periods.rs
-
 closes = Закрытия
 from = С
 to = По
@@ -334,9 +280,6 @@ reopen-period-question = Открыть период?
 reopen-it = Открыть
 period-is-open-again = Период снова открыт.
 periods-no-period-is-closed = закрытых периодов нет
-
-## src/console/reconcile.rs
-
 other-headings-sheet-or-encoding = Другие заголовки, лист или кодировка
 file-and-wallet-agree = Файл и кошелёк сходятся.
 save-statement-button = Сохранить выписку…
@@ -347,39 +290,22 @@ reconcile-with-bank = Сверка с банком
 register-help = Файл CSV или XLSX с идентификатором и суммой в каждой строке. Укажите период, за который он составлен.
 reconcile-with-register = Сверка с реестром
 title-register = сверка с реестром
-
-## src/console/report.rs
-
 download-xlsx = Скачать XLSX
 download-csv = Скачать CSV
-
-## src/console/reports.rs
-
 agencies = Агентства
 owed-at-end-rubles = Долг на конец, ₽
 act = Акт
 own-account-codes = Свой план счетов, если нужен: таблица со столбцами «Вид счёта» и «Код»
 acts-of-reconciliation = Акты сверки
 act-needs-both-ends-of-its-period = для акта нужны обе даты периода
-
-## src/console/request.rs
-
 since-day = С {$from}
 until-day = По {$to}
 all-time = За всё время
 as-of-position = позицию {$position}
 known-at-notice = Показаны цифры по данным на {$known_at}. Проведённое позже в них не входит.
-choose-file = выберите файл
-as-usual = Обычная
-
-## src/console/search.rs
-
 nothing-was-found = Ничего не найдено. Искать можно по наименованию, ИНН, номеру, счёту, позиции проводки, идентификатору или его первым шести знакам.
 what-came-of-it = Что найдено
 title-search = поиск
-
-## src/console/statements.rs
-
 payments = Платежи
 side = Где
 direction = Направление
@@ -413,9 +339,6 @@ will-be-deleted = Будет удалено сохранённых платеж�
 forget-question = Удалить строки за эти дни?
 delete-them = Удалить
 payments-deleted = Удалено сохранённых платежей: {$lines}.
-
-## src/console/table.rs
-
 tick = Выбор
 xlsx = XLSX
 what-to-do = Что сделать
@@ -424,23 +347,6 @@ first = В начало
 previous = Назад
 next = Дальше
 last = В конец
-
-## src/console/wording.rs
-
-month-of-year = { $month ->
-        [m1] январь
-        [m2] февраль
-        [m3] март
-        [m4] апрель
-        [m5] май
-        [m6] июнь
-        [m7] июль
-        [m8] август
-        [m9] сентябрь
-        [m10] октябрь
-        [m11] ноябрь
-       *[m12] декабрь
-    } {$year}
 day-in-words = {$day} { $month ->
         [m1] января
         [m2] февраля
@@ -459,37 +365,16 @@ reason-is = Основание: {$reason}
 sheet-was-read = Прочитан лист: {$sheet}
 hidden-rows-were-read-too = Прочитаны и скрытые строки: {$rows}
 rows-passed-over = Пропущены строки без движения денег: {$rows}
-
-## src/export.rs
-
 export-needs-period = для выгрузки нужен период не длиннее года
 export-is-too-long = в выгрузке больше {$most} строк; выберите период короче
-
-## src/routes/adjustments.rs
-
 only-adjustments-and-reversals-have = пробный запуск есть только у корректировок и сторно, и пишется он dryRun
-
-## src/routes/holders.rs
-
 other-account-kind = accountKind: допустимы {$kinds}
 kind-statement-has-entries-of-every = kind: в выписке есть записи всех видов
 user-has-two-accounts = у пользователя два счёта; укажите accountKind
-
-## src/routes/journal.rs
-
 there-is-no-fact-at-position = нет проводки № {$position}
-
-## src/routes/letters.rs
-
 letter-stays = сообщение № {$id} остаётся в состоянии «{$state}»
-
-## templates/chart.html
-
 credited = Начислено
 paid-out = Выплачено
-
-## Names of identifiers
-
 term-from = С
 term-to = По
 term-knownAt = По данным на позицию или дату

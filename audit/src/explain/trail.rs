@@ -12,21 +12,24 @@ use crate::Result;
 
 pub(super) struct Trail {
     id: Uuid,
+    /// That id, and if it is a deal's, those of its accruals and referrals.
+    ids: Vec<Uuid>,
     own_account: Option<Account>,
     /// Of the facts found so far and of their possible corrections. An amendment always comes after its source.
     keys: HashSet<Key>,
 }
 
 impl Trail {
-    pub fn new(id: Uuid, own_account: Option<Account>) -> Self {
-        Self { id, own_account, keys: HashSet::default() }
+    pub fn new(id: Uuid, shares: &[Uuid], own_account: Option<Account>) -> Self {
+        Self { id, ids: [&[id], shares].concat(), own_account, keys: HashSet::default() }
     }
 
     /// Of every fact that it may follow. No index has the ids of messages, facts and entries, so for an id that is not
     /// known as anything else, that is the whole journal.
     pub async fn scan(&self, tx: &mut ReadTx) -> Result<Scan> {
-        let cancellation = Key::new(OperationKind::ReferralCredit, self.id).fact_id();
-        let mut spans = [spans_of_ids(tx, [self.id, cancellation]).await?, spans_of_manual_facts(tx).await?].concat();
+        let with_cancellation = |id: &Uuid| [*id, Key::new(OperationKind::ReferralCredit, *id).fact_id()];
+        let ids = Vec::from_iter(self.ids.iter().flat_map(with_cancellation));
+        let mut spans = [spans_of_ids(tx, ids).await?, spans_of_manual_facts(tx).await?].concat();
         let (mut scan, mut amended) = (Scan::over(spans.clone()), Vec::new());
         while let Some(page) = scan.next_page(tx).await? {
             let named = page.iter().map(|it| &it.fact).filter(|fact| self.is_operation_of(fact));
@@ -41,6 +44,10 @@ impl Trail {
         Ok(Scan::over(spans))
     }
 
+    fn has(&self, id: Option<Uuid>) -> bool {
+        id.is_some_and(|id| self.ids.contains(&id))
+    }
+
     /// A correction's source is the id of another fact.
     fn is_operation_of(&self, Fact { key, concerns: it, .. }: &Fact) -> bool {
         let sources = [Some(*key), it.settles].map(|key| key.filter(|key| key.kind != OperationKind::Correction));
@@ -50,7 +57,7 @@ impl Trail {
             it.receipt,
             it.payout_order,
         ]);
-        ids.any(|id| id == Some(self.id))
+        ids.any(|id| self.has(id))
     }
 
     pub fn follows(&mut self, fact: &Fact) -> bool {
@@ -95,7 +102,7 @@ impl Trail {
             [Some(key.source), agency, agent, accrual, referral, receipt, payout_order, settles.map(|key| key.source)];
         let is_its_account =
             |entry: &Entry| entry.account.holder() == Some(self.id) || Some(entry.account) == self.own_account;
-        ids.contains(&Some(self.id)) || entries.iter().any(is_its_account)
+        ids.into_iter().any(|id| self.has(id)) || entries.iter().any(is_its_account)
     }
 
     fn amends(&self, key: Key, concerns: &Concerns) -> bool {
@@ -109,7 +116,7 @@ impl Trail {
         while let Some(page) = listing.next_page(tx).await? {
             for letter in page {
                 let is_found = match letter.draft() {
-                    _ if letter.source_id == Some(self.id) || letter.holders.contains(&self.id) => true,
+                    _ if self.has(letter.source_id) || letter.holders.contains(&self.id) => true,
                     _ if self.is_message_of(&letter.origin) => true,
                     _ if letter.key().is_some_and(|key| self.keys.contains(&key)) => true,
                     Some(draft) => {

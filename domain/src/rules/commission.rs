@@ -15,6 +15,7 @@ use crate::{
 pub struct Commission {
     /// Of the accrual.
     pub id: Stated<Uuid>,
+    pub deal: Option<Uuid>,
     pub agency: Stated<Uuid>,
     pub receipt: Option<Uuid>,
     /// Of the receipt.

@@ -91,6 +91,14 @@ impl Event {
         if let Self::Payout(order) = self { order.kind.clone().ok() } else { None }
     }
 
+    /// The deal that an accrual or a referral was earned on.
+    pub fn deal(&self) -> Option<Uuid> {
+        match self {
+            Self::Commission(Commission { deal, .. }) | Self::Referral(Referral { deal, .. }) => *deal,
+            Self::Payout(_) | Self::Resplit(_) | Self::Compensation(_) | Self::Return(_) => None,
+        }
+    }
+
     /// With the id of the receipt or order.
     pub fn particulars(&self) -> Option<(Uuid, Particulars)> {
         match self {

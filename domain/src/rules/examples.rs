@@ -73,6 +73,7 @@ fn split(shares: [i64; 3]) -> Distribution {
 pub fn deal(total: i64, shares: [i64; 3]) -> Commission {
     let (amount, distribution) = (Ok(rubles(total)), split(shares));
     Commission {
+        deal: None,
         id: Ok(DEAL),
         agency: Ok(AGENCY),
         receipt: None,
@@ -131,7 +132,7 @@ pub fn payout_return(amount: i64) -> PayoutReturn {
 
 pub fn referral(amount: i64, from: Option<referral::Status>, to: referral::Status) -> Referral {
     let (id, amount, from) = (Ok(Uuid::from_u128(0xb1)), Ok(rubles(amount)), from.map_or(unreadable(), Ok));
-    Referral { id, partner: Ok(AGENT), amount, from, to: Some(Ok(to)), changed_at: Ok(noon()) }
+    Referral { deal: None, id, partner: Ok(AGENT), amount, from, to: Some(Ok(to)), changed_at: Ok(noon()) }
 }
 
 pub fn adjustment(debit: Account, credit: Account, whole: i64) -> Adjustment {

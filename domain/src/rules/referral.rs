@@ -24,6 +24,7 @@ named_enum! {
 #[derive(Clone, Debug)]
 pub struct Referral {
     pub id: Stated<Uuid>,
+    pub deal: Option<Uuid>,
     pub partner: Stated<Uuid>,
     pub amount: Stated<Money>,
     pub from: Stated<Status>,

@@ -1,39 +1,19 @@
-## src/account.rs
-
 needs-holder = {$kind} needs its holder's Guid, as in {$kind}:HOLDER
     .page = the account “{$kind}” needs its holder
 held-account = {$kind}:{$holder}
     .page = {$kind}: {$holder}
 has-no-holder = {$kind} has no holder
 unknown-account-kind = unknown account kind: {$fault}
-
-## src/directory.rs
-
 id-is-nil-guid = the id is the nil Guid
-inn-is-not-all-digits = the ИНН is not all digits
 name = the name
 number = the number
-inn-is-digit-short = the ИНН is a digit short; a spreadsheet drops a leading zero unless the cell is text
-inn-has-neither-10-nor = the ИНН has neither 10 nor 12 digits
-
-## src/fact.rs
-
 key = {$kind}:{$source}
     .page = {$kind} {$source}
-
-## src/ledger.rs
-
 amends-settled = it amends {$key}, which was settled by hand, so this must be too
 amends-unposted = it amends {$key}, which is not posted
 balance-of-does-not-cover = the balance of {$account} does not cover the debit
 balance-overflows = the balance of {$account} would pass what the store can hold
-
-## src/letter.rs
-
 letter-is-damaged = the letter is damaged: {$fault}
-
-## src/origin.rs
-
 origin-holds-nul-character = holds a NUL character
 origin-is-longer-than-characters = is longer than {$most} characters
 actor = the actor
@@ -41,15 +21,9 @@ reason = the reason
 from-kafka = {$topic}, partition {$partition} offset {$offset}
 by-hand = {$actor}, by hand: {$reason}
 by-hand-approved = {$actor}, by hand, approved by {$approver}: {$reason}
-
-## src/periods.rs
-
 is-in-closed-period = {$day2} is in a closed period; the first open day is {$day}
 has-not-ended-in-moscow = {$day} has not ended in Moscow
 books-are-already-closed-to = the books are already closed to {$last}
-
-## src/purpose.rs
-
 debits-agencycommission-and-credits-platformsettlement = debits an AgencyCommission and credits PlatformSettlement
 debits-platformrevenue-and-credits-platformsettlement = debits PlatformRevenue and credits PlatformSettlement
 moves-money-between-holders-account = moves money between a holder's account and PlatformRevenue
@@ -59,9 +33,6 @@ debits-platformsettlement-and-credits-holders = debits PlatformSettlement and cr
 debits-platformsettlement-and-credits-developeradvance = debits PlatformSettlement and credits a DeveloperAdvance
 debits-developeradvance-and-credits-platformsettlement = debits a DeveloperAdvance and credits PlatformSettlement
 has-platformsettlement-on-one-side = has PlatformSettlement on one side
-
-## src/rules/adjustment.rs
-
 its-key-is-taken = its key is taken
 it-debits-and-credits-same = it debits and credits the same account
 it-has-nil-guid-for-id = it has the nil Guid for an id
@@ -77,53 +48,26 @@ it-is-more-than-debt = it is more than the debt of {$debtor}
 may-not-debit-debt = only a settlement, a payment or an opening balance may debit a debt
 its-date-is-more-than-year = its date is more than a year ahead
 its-date-is-before-year = its date is before the year 2000
-
-## src/rules/approval.rs
-
 asks-to-move = move {$total} from {$debit} to {$credit}
 asks-to-post = post {$count} adjustments of {$total} in all
 asks-to-reverse = reverse the adjustment {$id}
 asks-to-unsettle = reverse the settlement of letter {$id}
 asks-to-raise = require approvals only above {$above}
 asks-to-turn-off = turn approvals off
-
-## src/rules/commission.rs
-
 does-not-add-up-to-commissionamount = does not add up to CommissionAmount
-
-## src/rules/compensation.rs
-
 does-not-add-up-to-amount = does not add up to Amount
 it-names-another-holder-than = it names another holder than {$key}
 it-takes-back-more-than-credited = it takes back more than {$key} credited
-
-## src/rules/decide.rs
-
 is-posted-at-position-with-other = {$key} is posted at position {$position} with other accounts or amounts
 was-settled-by-hand-with-other = {$key} was settled by hand with other accounts or amounts
-
-## src/rules/event.rs
-
 is-more-than-year-ahead = is more than a year ahead
-
-## src/rules/money.rs
-
 differs-from-messages-other-money = differs from the message's other money
 is-missing-and-wallet-currency = is missing, and WALLET_CURRENCY_ID is not set
 is-not-rub = is not RUB
 is-not-wallet-currency-id = is not WALLET_CURRENCY_ID
-
-## src/rules/payout.rs
-
 is-empty-or-missing-in-paid = is empty or missing in a paid order; if it has another name, a mapping can say so
-
-## src/rules/referral.rs
-
 is-which-cannot-follow = is {$after}, which cannot follow {$before}
 differs-from-what-was-credited = differs from what was credited
-
-## src/rules/resplit.rs
-
 names-another-agent-than-previousdistributions = names another agent than PreviousDistributions
 adds-up-to-another-total = adds up to another total than PreviousDistributions
 has-another-platform-row-than-previousdistributions = has another Platform row than PreviousDistributions
@@ -133,14 +77,8 @@ names-another-agent-than-posted = names another agent than the posted commission
 is-another-agency-than-posted = is another agency than the posted commission's
 adds-up-to-another-total-than = adds up to another total than the posted commission
 has-another-platform-row-than-posted = has another Platform row than the posted commission
-
-## src/rules/reversal.rs
-
 no-manual-adjustment-has-id = no manual adjustment has the id {$id}
 reversal-cannot-be-dated-before = a reversal cannot be dated before its adjustment, of {$day}
-
-## src/rules/settling.rs
-
 settling-letter-cannot-be-settled = letter {$letter} cannot be settled: {$why}
 it-is-damaged = it is damaged; replay it first
 it-is-closed = it is closed
@@ -154,14 +92,8 @@ other-accounts = letter {$letter} does not say that money moves from {$debit} to
 letter-takes-back-what-is-not-credited = letter {$letter} takes back what is not credited
 letter-names-no-money-that-can = letter {$letter} names no money that can be read
 no-item-of-letter-moves = no item of letter {$id} moves money from {$debit} to {$credit}; settle those that can be told first
-
-## src/rules/shares.rs
-
 must-have-exactly-one-platform = must have exactly one Platform, one Agency and one Agent row
 is-missing-from-agent-row = is missing from the Agent row; if it has another name, a mapping can say so
-
-## src/rules/warnings.rs
-
 it-was-posted-before-and-has-since = it was posted before, and has since been reversed; to post it anew, give it a new id
 it-opens-account = it opens the account {$account}; check the Guid
 ends-below-zero-counted-by-days = {$account} ends {$day} below zero, counted by the days on which facts occurred
@@ -170,18 +102,9 @@ it-is-dated-in-future = it is dated {$day}, in the future
 adjustment-at-position-has-same = the adjustment at position {$position} has the same accounts, amount and day
 request-which-waits-for-approval = the request {$request}, which waits for approval, has the same accounts, amount and day
 letter-gives-no-id-for-this-money = letter {$id} gives no id for this money, so a corrected message would post it again
-
-## src/transaction.rs
-
 its-debits-and-credits-differ = its debits and credits differ
 it-names-one-account-twice = it names one account twice
-
-## src/verdict.rs
-
 settled-unnamed = letter {$id} settled this order by hand without the item's id
-
-## Names of identifiers
-
 term-AgentCommission = Agent commission
 term-ReferralCommission = Referral rewards
 term-AgencyCommission = Agency commission

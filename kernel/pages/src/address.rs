@@ -4,6 +4,13 @@ pub fn encoded(text: impl ToString) -> String {
     utf8_percent_encode(&text.to_string(), NON_ALPHANUMERIC).to_string()
 }
 
+/// The `Content-Disposition` of a file that is called by these words, in any language.
+pub fn attachment(title: &str, extension: &str) -> String {
+    let words = title.split(|it: char| !it.is_alphanumeric() && !".-".contains(it)).filter(|word| !word.is_empty());
+    let name = format!("{:.150}.{extension}", Vec::from_iter(words).join(" "));
+    format!("attachment; filename*=UTF-8''{}", encoded(name))
+}
+
 /// The address with another value for one parameter, or with none if that is empty.
 pub fn with(address: &str, name: &str, value: impl ToString) -> String {
     let ((path, query), value) = (address.split_once('?').unwrap_or((address, "")), encoded(value).replace("%2D", "-"));

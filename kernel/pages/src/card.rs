@@ -1,6 +1,7 @@
 use kernel_values::{Words, words};
 
 use crate::{
+    Chart,
     field::{Field, Kind},
     request::PageRequest,
     table::Table,
@@ -17,8 +18,7 @@ pub struct Card {
     pub notes: Vec<Value>,
     /// Each is marked as good or bad by its badge.
     pub checks: Vec<Value>,
-    /// What a site has drawn by a template of its own, such as a chart.
-    pub html: Option<String>,
+    pub chart: Option<Chart>,
     pub facts: Vec<[Value; 2]>,
     pub fields: Vec<Field>,
     /// Fields that are seldom needed, and so are folded away under these words.
@@ -33,6 +33,8 @@ pub struct Card {
     /// Its fields go into the address.
     pub is_filter: bool,
     pub waits_for_a_click: bool,
+    /// Its table's caption sums up the ticks as they were last sent. It stays in sight, with the buttons.
+    pub counts_ticks: bool,
     /// It sends nothing but its address.
     pub is_confirmation: bool,
 }
@@ -134,6 +136,7 @@ impl Card {
 
     pub(crate) fn values(&mut self) -> impl Iterator<Item = &mut Value> {
         let own = self.notes.iter_mut().chain(&mut self.checks).chain(self.facts.iter_mut().flatten());
-        self.table.iter_mut().flat_map(Table::values).chain(own).chain([&mut self.title])
+        let months = self.chart.iter_mut().flat_map(|chart| &mut chart.rows).map(|(label, _)| label);
+        self.table.iter_mut().flat_map(Table::values).chain(months).chain(own).chain([&mut self.title])
     }
 }

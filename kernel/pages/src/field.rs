@@ -1,7 +1,11 @@
 //! One field of a form. Its name leads to its label, also in a refusal.
 
 use axum::http::StatusCode;
-use kernel_values::{Cell, Day, Kopecks, text::guid_in, words};
+use kernel_values::{
+    Cell, Day, Kopecks,
+    text::{alphabetical, guid_in},
+    words,
+};
 use uuid::Uuid;
 
 use crate::request::PageRequest;
@@ -9,6 +13,8 @@ use crate::request::PageRequest;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
     Text,
+    /// Of several lines.
+    Lines,
     Decimal,
     Day,
     Choice,
@@ -45,6 +51,10 @@ impl Field {
 
     pub fn empty(name: &str) -> Self {
         Self::text(name, Some(""))
+    }
+
+    pub fn lines(name: &str) -> Self {
+        Self::new(name, Kind::Lines, Some(""))
     }
 
     pub fn reason() -> Self {
@@ -137,7 +147,7 @@ impl Field {
             }
             _ if self.value(r, form) == self.stored(r) => None,
             Kind::Choice => self.choices.iter().find(|(value, _)| *value == self.value).map(|(_, name)| r.show(name)),
-            Kind::Text | Kind::Decimal | Kind::Day => Some(self.stored(r)),
+            Kind::Text | Kind::Lines | Kind::Decimal | Kind::Day => Some(self.stored(r)),
             Kind::Hidden | Kind::File | Kind::Break => None,
         };
         stored.map(|text| if text.is_empty() { r.show(words!("empty")) } else { text })
@@ -157,7 +167,7 @@ impl Field {
 
     pub(crate) fn choices(&self, r: &PageRequest) -> Vec<(&str, String)> {
         let mut all: Vec<_> = self.choices.iter().map(|(value, name)| (value.as_str(), r.show(name))).collect();
-        all.sort_by_cached_key(|(value, name)| guid_in(value).map(|_| name.to_lowercase()));
+        all.sort_by_cached_key(|(value, name)| guid_in(value).map(|_| alphabetical(name)));
         all
     }
 }

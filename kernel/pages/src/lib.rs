@@ -5,6 +5,7 @@
 
 mod address;
 mod card;
+mod chart;
 mod cookies;
 mod drafts;
 mod field;
@@ -20,8 +21,9 @@ mod table;
 mod upload;
 mod value;
 
-pub use address::{encoded, with};
+pub use address::{attachment, encoded, with};
 pub use card::{Button, Card};
+pub use chart::{Chart, month_name};
 pub use drafts::{Draft, Drafts, Notice};
 pub use field::Field;
 pub use input::{File, Input};

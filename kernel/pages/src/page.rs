@@ -99,11 +99,13 @@ impl Page {
         let mut ids: Vec<_> = self.values().flat_map(|value| value.ids()).collect();
         ids.extend(self.cards.iter().flat_map(|card| &card.fields).flat_map(|field| field.ids()));
         ids.extend(r.notice.iter().flat_map(|notice| Cell::from(&notice.words).ids()));
+        ids.extend(r.mentions.iter().flat_map(Value::ids));
         ids.extend(r.user().parse::<Uuid>());
         ids
     }
 
-    pub fn render(self, r: &PageRequest) -> Response {
+    pub fn render(mut self, r: &PageRequest) -> Response {
+        self.cards.iter_mut().flat_map(|card| &mut card.table).for_each(|table| table.sort(|cell| r.show(cell)));
         r.render(Drawn { r, page: self, once: r.once.unwrap_or_else(Uuid::new_v4) })
     }
 

@@ -16,6 +16,7 @@ use kernel_values::{Audience, Cell, Door, Lang, Phrase, phrase, text::IS_EMPTY, 
 use uuid::Uuid;
 
 use crate::{
+    Value,
     address::with,
     cookies::{self, Cookies},
     drafts::{Draft, Notice},
@@ -40,6 +41,8 @@ pub struct PageRequest {
     /// The address of what the draft has done, if it has been carried out.
     pub(crate) outcome: Option<String>,
     pub notice: Option<Notice>,
+    /// Links to what the notice names.
+    pub mentions: Vec<Value>,
     /// What the ids on the page are called.
     pub names: HashMap<Uuid, String>,
 }
@@ -64,7 +67,7 @@ impl From<Problem> for Notice {
 
 impl PageRequest {
     pub(crate) fn new(site: Arc<Site>, lang: Lang, here: &str, cookies: Cookies) -> Self {
-        let (caller, input, once, draft, outcome, notice, names) = Default::default();
+        let (caller, input, once, draft, outcome, notice, mentions, names) = Default::default();
         Self {
             site,
             lang,
@@ -77,6 +80,7 @@ impl PageRequest {
             draft,
             outcome,
             notice,
+            mentions,
             names,
         }
     }

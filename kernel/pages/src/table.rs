@@ -1,4 +1,4 @@
-use kernel_values::{Cell, Words};
+use kernel_values::{Cell, Kopecks, Words, text::alphabetical};
 
 use crate::value::Value;
 
@@ -8,6 +8,8 @@ pub struct Table {
     pub rows: Vec<Row>,
     /// Which of its rows these are, if they are not all.
     pub caption: Cell,
+    /// The column whose text orders the rows, once the names on the page are known.
+    pub sorted_by: Option<usize>,
 }
 
 #[derive(Default)]
@@ -21,7 +23,16 @@ pub struct Row {
 impl Table {
     pub fn new(headings: impl Into<Vec<Words>>, rows: impl IntoIterator<Item = Vec<Value>>) -> Self {
         let rows = rows.into_iter().map(|values| Row { values, ..Row::default() });
-        Self { headings: headings.into(), rows: rows.collect(), caption: Cell::Empty }
+        Self { headings: headings.into(), rows: rows.collect(), ..Self::default() }
+    }
+
+    pub fn by_name_in(self, column: usize) -> Self {
+        Self { sorted_by: Some(column), ..self }
+    }
+
+    pub(crate) fn sort(&mut self, show: impl Fn(&Cell) -> String) {
+        let Some(column) = self.sorted_by else { return };
+        self.rows.sort_by_cached_key(|row| (row.is_total, alphabetical(&show(&row.values[column].cell))));
     }
 
     /// An empty table has none.
@@ -29,6 +40,31 @@ impl Table {
         let total = self.rows.first().map(|_| Row { values, is_total: true, remarks: Vec::new() });
         self.rows.extend(total);
         self
+    }
+
+    /// Adds up each column of sums or counts.
+    pub fn summed(self, label: Words) -> Self {
+        self.summed_where(label, std::iter::repeat(true))
+    }
+
+    /// The same, of the rows that count.
+    pub fn summed_where(self, label: Words, counts: impl IntoIterator<Item = bool>) -> Self {
+        let mut total = vec![Value::default(); self.headings.len()];
+        for (row, counts) in self.rows.iter().zip(counts) {
+            let part = |number: i64| if counts { number } else { 0 };
+            for (Value { cell: sum, .. }, value) in total.iter_mut().zip(&row.values) {
+                *sum = match (&value.cell, &*sum) {
+                    (Cell::Money(more), Cell::Money(sum)) => Kopecks(sum.0 + part(more.0)).into(),
+                    (Cell::Money(first), _) => Kopecks(part(first.0)).into(),
+                    (Cell::Count(more), Cell::Count(sum)) => (sum + part(*more)).into(),
+                    (Cell::Count(first), _) => part(*first).into(),
+                    _ => continue,
+                };
+            }
+        }
+        let has_ticks = self.rows.iter().any(|row| row.values[0].field.is_some());
+        total[usize::from(has_ticks)] = label.into();
+        self.total(total)
     }
 
     pub(crate) fn is_number(&self, column: &usize) -> bool {

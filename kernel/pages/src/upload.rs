@@ -8,9 +8,11 @@ use kernel_http::{
     Uploads,
     problem::{Problem, Result},
 };
-use kernel_values::words;
+use kernel_sheets::sheet;
+use kernel_values::{Phrase, phrase, words};
 
 use crate::{
+    Field,
     input::{File, Input},
     request::PageRequest,
 };
@@ -49,5 +51,23 @@ fn unreadable(error: MultipartError) -> Problem {
         StatusCode::PAYLOAD_TOO_LARGE => Problem::new(error.status(), words!("file-is-larger-than-16")),
         StatusCode::BAD_REQUEST => Problem::bad_request(words!("file-stopped-arriving")),
         _ => Problem::new(StatusCode::REQUEST_TIMEOUT, words!("file-stopped-arriving")),
+    }
+}
+
+impl Field {
+    /// How a table's file is to be read.
+    pub fn of_table() -> [Self; 2] {
+        let encodings = ["UTF-8", "windows-1251", "IBM866"].map(|name| (name.into(), name.into()));
+        let encoding = Self::choice("encoding", Some(""), encodings).or(words!("as-usual"));
+        [Self::empty("sheet").called(words!("sheet")), encoding.called(words!("encoding"))]
+    }
+}
+
+impl PageRequest {
+    /// The file, with what [`Field::of_table`] says of it.
+    pub fn table(&self) -> Result<(File, sheet::Options), Phrase> {
+        let encoding = self.optional("encoding", sheet::encoding)?;
+        let file = self.input.file.clone().ok_or(phrase!("choose-file"))?;
+        Ok((file, sheet::Options { encoding, sheet: self.input.text("sheet") }))
     }
 }

@@ -123,6 +123,9 @@ impl fmt::Display for Timestamp {
 }
 
 impl Day {
+    /// The last that is written with four digits for its year.
+    pub const LAST: Self = Self(NaiveDate::from_ymd_opt(9999, 12, 31).expect("it is a date"));
+
     pub fn date(self) -> NaiveDate {
         self.0
     }

@@ -13,7 +13,7 @@ use wallet_events::Topic;
 
 use super::Batch;
 use crate::{
-    Delivery, Outcome, bank, directory,
+    Delivery, Outcome, bank, deals, directory,
     letters::{Fingerprint, Letter},
 };
 
@@ -26,6 +26,8 @@ impl<'m> Batch<'m> {
         directory::offer_numbers(&mut self.tx, said.clone().filter_map(|(id, it)| Some((id, it.number.as_ref()?))))
             .await?;
         bank::particulars::offer(&mut self.tx, said).await?;
+        let shares = deliveries.iter().filter_map(|it| it.deal.zip(it.id)).filter(|_| self.not_stored.is_none());
+        deals::offer(&mut self.tx, shares).await?;
         let mut outcomes = Vec::with_capacity(items.len());
         for (delivery, item) in items {
             outcomes.push(self.judge(delivery, item, None).await?);

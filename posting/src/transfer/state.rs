@@ -10,13 +10,21 @@ use uuid::Uuid;
 pub(super) type Values = BTreeMap<String, Json>;
 
 /// Each table that a copy carries, with all its columns, whatever a migration has added.
-pub const COPIED: [&str; 7] =
-    ["refused_messages", "dead_letters", "offsets", "publisher", "bank_lines", "bank_days", "cash_particulars"];
+pub const COPIED: [&str; 8] = [
+    "refused_messages",
+    "dead_letters",
+    "offsets",
+    "publisher",
+    "bank_lines",
+    "bank_days",
+    "cash_particulars",
+    "deal_shares",
+];
 /// Which worker publishes is no part of a ledger.
 const COLUMN_LEFT_OUT: &str = "lease_holder";
 /// SQLite keeps a Guid as bytes, and a copy must read the same from either store.
-pub const GUID_COLUMNS: [&str; 7] =
-    ["subject", "fingerprint", "source_id", "waits_for", "line_id", "cash_id", "payer_id"];
+pub const GUID_COLUMNS: [&str; 9] =
+    ["subject", "fingerprint", "source_id", "waits_for", "line_id", "cash_id", "payer_id", "deal_id", "share_id"];
 
 pub(super) struct Table {
     pub name: &'static str,

@@ -6,6 +6,7 @@ use axum::{
     response::IntoResponse,
 };
 use kernel_http::paging::PageQuery;
+use rewards_domain::search;
 use rewards_service::{New, Target, Work};
 use rewards_storage::{self as storage, Entity, Filter};
 use serde::Serialize;
@@ -18,7 +19,7 @@ use crate::{
     body::{self, Body, ExpectedVersion, Nothing, OwnId},
     document::Route,
     routing::{Call, Routes, json},
-    selection::{Selection, query},
+    selection::{Search, Selection, query},
 };
 
 type Done<T> = rewards_service::Result<T>;
@@ -41,15 +42,18 @@ impl<T: Entity + 'static, View: Serialize + ToSchema + 'static> Collection<'_, T
         let Self { path, own, view, .. } = *self;
         let list = async move |call: Call| {
             let selection: S = query(&call.uri)?;
-            let mut pager =
-                query::<PageQuery>(&call.uri)?.of::<1, i64>(&format!("{path} {} {selection:?}", call.party))?;
+            let text = query::<Search>(&call.uri)?.q.unwrap_or_default();
+            let list = format!("{path} {} {selection:?}{text}", call.party);
+            let mut pager = query::<PageQuery>(&call.uri)?.of::<1, i64>(&list)?;
             let (filter, before) = (selection.narrow(own(call.party))?, pager.after.map(|[place]| place));
-            let (found, whole) =
-                storage::list::<T>(&mut call.begin_read().await?, &filter, before, pager.wanted()).await?;
+            let mut tx = call.begin_read().await?;
+            let filter = storage::search::shares::<T>(&mut tx, filter, &search::terms(&text)?).await?;
+            let (found, whole) = storage::list::<T>(&mut tx, &filter, before, pager.wanted()).await?;
             pager.end_after(whole);
             json(pager.page(found, |(place, _)| [*place], |(_, it)| view(it, &call)))
         };
-        self.routes.add(Route::new(Method::GET, path, any_of, summary).query::<S>().page::<View>(), list);
+        let route = Route::new(Method::GET, path, any_of, summary).query::<S>().page::<View>();
+        self.routes.add(if T::SEARCHED.is_some() { route.query::<Search>() } else { route }, list);
 
         let one = async move |call: Call| {
             let target = Target { id: call.id, among: own(call.party), expected_version: None };

@@ -6,8 +6,11 @@ use axum::{
 };
 use hmac::{Hmac, KeyInit, Mac};
 use kernel_http::problem::Problem;
-use kernel_values::phrase;
-use rewards_domain::export::Export;
+use kernel_values::{Cell, Lang, phrase};
+use rewards_domain::{
+    export::{Export, Language},
+    term,
+};
 use serde::{Deserialize, Serialize};
 use sha2::Sha256;
 use utoipa::{IntoParams, ToSchema};
@@ -78,7 +81,16 @@ async fn download(call: Call) -> Result<Response> {
     Ok(file(call.app.service.download(call.id, &grant.user).await?))
 }
 
-pub fn file((Export { report, first_day, last_day, .. }, file): (Export, Vec<u8>)) -> Response {
+pub fn file((Export { report, first_day, last_day, lang, .. }, file): (Export, Vec<u8>)) -> Response {
+    if lang == Language::Ru {
+        let [first, last] = [first_day, last_day].map(|day| Cell::Day(day).shown(Lang::Ru));
+        return workbook(&format!("{} {first}-{last}", term(report).shown(Lang::Ru)), file);
+    }
     let name = format!("attachment; filename=\"{report}_{first_day}_{last_day}.xlsx\"");
+    ([(header::CONTENT_TYPE, XLSX), (header::CONTENT_DISPOSITION, &name)], file).into_response()
+}
+
+pub fn workbook(title: &str, file: Vec<u8>) -> Response {
+    let name = kernel_pages::attachment(title, "xlsx");
     ([(header::CONTENT_TYPE, XLSX), (header::CONTENT_DISPOSITION, &name)], file).into_response()
 }

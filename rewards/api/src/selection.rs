@@ -6,6 +6,7 @@ use axum::{extract::Query, http::Uri};
 use kernel_http::problem::{Problem, Result};
 use kernel_values::phrase;
 use rewards_domain::{
+    DatedBy, Dates,
     accrual::AccrualStatus,
     compensation::CompensationStatus,
     export::ExportStatus,
@@ -32,12 +33,40 @@ pub fn query<T: DeserializeOwned>(uri: &Uri) -> Result<T> {
         .map_err(|fault| Problem::unreadable(fault.status(), fault.body_text()))
 }
 
-fn completed(filter: Filter, from: Option<Date>, to: Option<Date>) -> Result<Filter> {
+fn dates(by: Option<DatedBy>, from: Option<Date>, to: Option<Date>) -> Result<Dates> {
     let (first, last) = (from.map(|it| it.0), to.map(|it| it.0));
     if first.zip(last).is_some_and(|(first, last)| first > last) {
         return Err(Problem::bad_request(phrase!("to-is-before-from")));
     }
-    Ok(filter.completed(first, last))
+    Ok(Dates::new(by, first, last))
+}
+
+#[derive(Debug, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Search {
+    /// Words that the deal must all fit: its type, rooms, area, price or day, the start of its id, or a name or a number
+    /// in the directory.
+    pub q: Option<String>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Period {
+    /// The first day, in Moscow.
+    #[param(inline)]
+    from: Option<Date>,
+    /// The last day.
+    #[param(inline)]
+    to: Option<Date>,
+    /// Which of an accrual's days those are. By default, its deal's.
+    #[param(inline)]
+    by: Option<DatedBy>,
+}
+
+impl Period {
+    pub fn dates(self) -> Result<Dates> {
+        dates(self.by, self.from, self.to)
+    }
 }
 
 macro_rules! selections {
@@ -90,7 +119,7 @@ selections! {
         from: Date,
         /// The last day.
         to: Date,
-    } |filter| completed(filter, from, to);
+    } |filter| Ok(filter.dated(dates(None, from, to)?));
 
     Accruals {
         status: AccrualStatus,
@@ -99,6 +128,8 @@ selections! {
         agent_user_id: Uuid,
         /// The terms that have priced it.
         terms_id: Uuid,
+        /// Which of its days `from` and `to` are. By default, its deal's.
+        by: DatedBy,
         /// Whether a payout order could take it.
         payable: bool,
         /// Whether it waits for a decision of PIN's.
@@ -110,7 +141,7 @@ selections! {
         let filter = filter.and_if("developer_id", developer_company_id).and_if("agent_id", agent_user_id);
         let filter = filter.and_if("terms_id", terms_id);
         let filter = held.into_iter().fold(filter, Filter::held);
-        completed(payable.into_iter().fold(filter, Filter::payable_accruals), from, to)
+        Ok(payable.into_iter().fold(filter, Filter::payable_accruals).dated(dates(by, from, to)?))
     };
 
     Referrals {
@@ -129,6 +160,6 @@ selections! {
         let filter = filter.named("status", status.map(ReferralStatus::name)).and_if("deal_id", deal_id);
         let filter = filter.and_if("partner_id", partner_user_id).and_if("rate_id", rate_id);
         let filter = held.into_iter().fold(filter, Filter::held);
-        completed(payable.into_iter().fold(filter, Filter::payable_referrals), from, to)
+        Ok(payable.into_iter().fold(filter, Filter::payable_referrals).dated(dates(None, from, to)?))
     };
 }

@@ -1,13 +1,16 @@
 //! What each party is shown of an accrual, a referral and their compensations. Other entities are shown whole, to those who may read them.
 
 use rewards_domain::{
-    Adjustment, AdjustmentKind, CancelReason, Hold, Kopecks, Meta, Percent, Timestamp,
+    Adjustment, AdjustmentKind, CancelReason, Hold, Kopecks, Meta, Percent, Step, Timestamp,
     accrual::{Accrual, AccrualStatus, Parties, Recipient},
     compensation::{Compensation, CompensationStatus, Method},
     policy::Retention,
     pricing::AppliedRule,
     referral::Referral,
+    stage::Stage,
+    story,
 };
+use rewards_storage::summaries::Months;
 use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -57,6 +60,11 @@ pub struct AccrualView {
     /// What settled compensations have left of `amount`, and of `distributions`.
     amount_left: Kopecks,
     distributions_left: Vec<Distribution>,
+    /// How far the agent's share has come. Not shown to a developer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stage: Option<Stage>,
+    /// Each step, with who took it, oldest first.
+    history: Vec<Step>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -92,6 +100,34 @@ pub struct ReferralView {
     #[serde(flatten)]
     referral: Referral,
     compensations: Vec<CompensationView>,
+    stage: Stage,
+    /// Each step, with who took it, oldest first.
+    history: Vec<Step>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Months)]
+pub struct MonthsView {
+    items: Vec<Month>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Month {
+    #[schema(example = "2026-03")]
+    month: String,
+    accrued: Kopecks,
+    paid: Kopecks,
+}
+
+pub fn month(number: i64) -> String {
+    format!("{}-{:02}", number / 12, number % 12 + 1)
+}
+
+impl From<Months> for MonthsView {
+    fn from(months: Months) -> Self {
+        let item = |(number, [accrued, paid]): (i64, [Kopecks; 2])| Month { month: month(number), accrued, paid };
+        Self { items: months.into_iter().map(item).collect() }
+    }
 }
 
 /// The settings as they were when they were applied. A developer and an agent see only the rule.
@@ -145,7 +181,7 @@ impl CompensationView {
 impl ReferralView {
     pub fn whole(it: &Referral, call: &Call) -> Self {
         let compensations = it.compensations.iter().map(|it| CompensationView::whole(it, call)).collect();
-        Self { referral: it.clone(), compensations }
+        Self { referral: it.clone(), compensations, stage: it.stage(), history: it.story.clone() }
     }
 }
 
@@ -175,6 +211,8 @@ impl AccrualView {
             hold: it.hold,
             replaces_id: it.replaces_id,
             compensations: it.compensations.iter().map(|it| CompensationView::whole(it, call)).collect(),
+            stage: Some(it.stage()),
+            history: it.story.clone(),
             amount_left: it.left().amount,
             distributions_left: distributions(it.agent_amount.into_iter().flat_map(|_| it.left().rows())),
         }
@@ -196,6 +234,6 @@ impl AccrualView {
         let mut view = Self::for_agent(it, call);
         view.adjustments.retain(|row| row.kind != AdjustmentKind::Distribution);
         view.keep_rows(|_| false);
-        Self { payout_order_id: None, ..view }
+        Self { payout_order_id: None, stage: None, history: story::for_developer(view.history), ..view }
     }
 }

@@ -9,7 +9,9 @@ pub struct Args {}
 
 pub async fn run(_: Args, context: &mut Context) -> Result<()> {
     let corrected = rewards_service::statistics::rebuild(&context.existing_service().await?.db).await?;
-    let words =
-        format_args!("Folded the agents' statistics again, which corrected those of {}.", counted(corrected, "agent"));
+    let words = format_args!(
+        "Folded the totals and the agents' statistics again, which corrected the statistics of {}.",
+        counted(corrected, "agent")
+    );
     Ok(context.out.result(&json!({"corrected": corrected}), words)?)
 }

@@ -5,14 +5,15 @@
 
 use std::sync::Arc;
 
-use kernel_values::{Words, phrase, words};
+use kernel_values::phrase;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
 use self::AccrualStatus::{Cancelled, Confirmed, MoneyReceived, Paid, PendingConfirmation};
 use crate::{
-    Adjustment, AdjustmentKind, CancelReason, Change, Code, Event, Hold, Kopecks, Meta, Notice, Result, Timestamp,
+    Adjustment, AdjustmentKind, CancelReason, Change, Code, Event, Hold, Kopecks, Meta, Notice, Result, Step,
+    Timestamp,
     compensation::record::{Compensation, CompensationStatus, Shares},
     given::{self, Because, Number, Time, require},
     ids,
@@ -73,8 +74,11 @@ pub struct Accrual {
     /// The receipt that holds it, and the live or paid order. They are looked up, and are no part of its versions.
     pub receipt_id: Option<Uuid>,
     pub order_id: Option<Uuid>,
+    pub is_in_approved_order: bool,
     pub adjustments: Vec<Adjustment>,
     pub compensations: Vec<Compensation>,
+    /// Only for a reader.
+    pub story: Vec<Step>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
@@ -112,10 +116,6 @@ pub struct NewShare {
     pub reason: Option<String>,
 }
 
-/// The headings of an accrual's statuses, on its way from the deal to the payout.
-pub const STAGES: [Words; 4] =
-    [words!("term-PendingConfirmation"), words!("term-Confirmed"), words!("term-MoneyReceived"), words!("term-Paid")];
-
 impl Accrual {
     pub(crate) fn new(
         id: Uuid,
@@ -149,8 +149,10 @@ impl Accrual {
             replaces_id,
             receipt_id: None,
             order_id: None,
+            is_in_approved_order: false,
             adjustments: Vec::new(),
             compensations: Vec::new(),
+            story: Vec::new(),
         };
         change.publish(Event::AccrualCreated(accrual.clone()));
         accrual
@@ -239,6 +241,15 @@ impl Accrual {
 
     pub fn rows(&self) -> impl Iterator<Item = (Recipient, Kopecks)> {
         self.agent_amount.into_iter().flat_map(|agent_amount| self.rows_with(agent_amount))
+    }
+
+    /// The corrections of the gross that have undone a split by the agency.
+    pub fn undoing_splits(&self) -> impl Iterator<Item = &Adjustment> {
+        let is_a_split = |row: &Adjustment| row.kind == AdjustmentKind::Distribution;
+        self.adjustments
+            .windows(2)
+            .filter(move |pair| is_a_split(&pair[0]) && !is_a_split(&pair[1]))
+            .map(|pair| &pair[1])
     }
 
     pub fn has_money(&self) -> bool {

@@ -33,14 +33,22 @@ pub struct Meta {
 }
 
 /// One version of an entity, in its history.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Step {
+    #[serde(skip)]
     pub entity_id: Uuid,
+    #[serde(skip)]
     pub version: i64,
     pub action: String,
+    /// The token's user, or `rewards` for what a message has caused.
     pub actor: String,
+    /// When it was recorded.
     pub at: Timestamp,
+    #[serde(skip)]
     pub reason: Option<String>,
+    /// For a receipt or a payment, when the bank moved the money.
+    pub occurred_at: Option<Timestamp>,
 }
 
 names! {
@@ -251,7 +259,7 @@ impl Change {
 
     fn note(&mut self, meta: &Meta, action: &str, reason: Option<String>) {
         let (entity_id, version, actor, at) = (meta.id, meta.version, self.actor.clone(), meta.updated_at);
-        self.history.push(Step { entity_id, version, action: action.into(), actor, at, reason });
+        self.history.push(Step { entity_id, version, action: action.into(), actor, at, reason, occurred_at: None });
     }
 
     /// Also records the entity's new version.

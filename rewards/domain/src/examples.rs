@@ -87,6 +87,7 @@ pub fn sale() -> Sale {
         agency_id: AGENCY,
         agent_id: Some(AGENT),
         investor_id: id(0x11),
+        property_id: Some(id(0x0b)),
         property,
         completed_at: now(),
     }

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use crate::{
-    Change, Code, Day, Meta, Result, Timestamp,
+    Change, Code, DatedBy, Dates, Day, Meta, Result, Timestamp,
     given::{Date, require},
     term,
 };
@@ -46,6 +46,8 @@ pub struct Export {
     pub first_day: Day,
     #[serde(rename = "to")]
     pub last_day: Day,
+    #[serde(rename = "by")]
+    pub dated_by: DatedBy,
     pub lang: Language,
     pub status: ExportStatus,
     /// Why it failed.
@@ -58,6 +60,9 @@ pub struct GivenExport {
     pub report: Report,
     pub from: Date,
     pub to: Date,
+    /// By default `Completed`, which is all that a report of referrals takes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by: Option<DatedBy>,
     /// By default `ru`.
     pub lang: Option<Language>,
 }
@@ -76,12 +81,14 @@ impl Export {
         unfinished: usize,
         change: &mut Change,
     ) -> Result<Self> {
-        let GivenExport { report, from: Date(first_day), to: Date(last_day), lang } = *given;
+        let GivenExport { report, from: Date(first_day), to: Date(last_day), by, lang } = *given;
+        let dated_by = by.unwrap_or(DatedBy::Completed);
         require(
             report.is_the_platforms() == is_platform,
             "report",
             phrase!("is-not-one-of-this-collections", report = term(report)),
         )?;
+        require(!is_platform || dated_by == DatedBy::Completed, "by", phrase!("must-be-completed-for-referrals"))?;
         require(first_day <= last_day, "to", phrase!("is-before-from"))?;
         Code::InvalidValue
             .unless(last_day.date() - Months::new(12) < first_day.date(), words!("period-is-longer-than-year"))?;
@@ -94,11 +101,16 @@ impl Export {
             report,
             first_day,
             last_day,
+            dated_by,
             lang,
             status: ExportStatus::Pending,
             failure: None,
             kept_until: None,
         })
+    }
+
+    pub fn dates(&self) -> Dates {
+        Dates { by: self.dated_by, first: Some(self.first_day), last: Some(self.last_day) }
     }
 
     pub fn finish(&mut self, failure: Option<String>, change: &mut Change) {

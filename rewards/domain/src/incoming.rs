@@ -31,6 +31,8 @@ pub struct Sale {
     pub agency_id: Uuid,
     pub agent_id: Option<Uuid>,
     pub investor_id: Uuid,
+    /// `None` if the deal has not come again since an older release kept it.
+    pub property_id: Option<Uuid>,
     pub property: Property,
     pub completed_at: Timestamp,
 }

@@ -200,7 +200,7 @@ impl Nets {
         Self { sums, lost }
     }
 
-    fn sums_of(&self, holder: Holder) -> Sums {
+    pub fn sums_of(&self, holder: Holder) -> Sums {
         self.sums.get(&holder).copied().unwrap_or_default()
     }
 
@@ -242,6 +242,13 @@ impl Nets {
     pub fn by_events(&self, holder: Holder) -> Kopecks {
         let Sums { earned, paid, .. } = self.sums_of(holder);
         Kopecks(earned.0 - paid.0 - self.lost_in(holder, Recovery::Done))
+    }
+
+    /// As the wallet has it, which counts every step that rewards has lost, and no order before it is paid.
+    pub fn now(&self, holder: Holder) -> Kopecks {
+        let Sums { earned, paid, by_hand, .. } = self.sums_of(holder);
+        let lost: i64 = self.lost.get(&holder).into_iter().flatten().map(|step| step.change.0).sum();
+        Kopecks(earned.0 - paid.0 + by_hand.0 + lost)
     }
 
     /// Once the approved orders are paid.

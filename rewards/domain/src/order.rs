@@ -2,7 +2,7 @@
 //!
 //! `Draft` → `PendingPayment` → `Paid` or `Rejected`, and `Draft` → `Cancelled`. It is *live* in the first two.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use kernel_values::phrase;
 use serde::{Deserialize, Serialize};
@@ -202,6 +202,17 @@ impl Order {
 
     pub fn recipients(&self) -> impl Iterator<Item = Holder> {
         self.items.iter().map(|item| self.kind.holder(item.recipient_id))
+    }
+
+    /// For each recipient, what is withheld and what the bank pays.
+    pub fn by_recipient(&self) -> BTreeMap<Uuid, [Kopecks; 2]> {
+        let mut sums = BTreeMap::<_, [Kopecks; 2]>::new();
+        for item in &self.items {
+            let [withheld, amount] = sums.entry(item.recipient_id).or_default();
+            withheld.0 += item.withheld.0;
+            amount.0 += item.amount.0;
+        }
+        sums
     }
 
     /// Those that the bank pays anything for.

@@ -10,7 +10,7 @@ use uuid::Uuid;
 
 use self::ReferralStatus::{Approved, Cancelled, Paid, Pending};
 use crate::{
-    Adjustment, AdjustmentKind, CancelReason, Change, Code, Event, Hold, Kopecks, Meta, Notice, Percent, Result,
+    Adjustment, AdjustmentKind, CancelReason, Change, Code, Event, Hold, Kopecks, Meta, Notice, Percent, Result, Step,
     Timestamp,
     accrual::{Accrual, NewAmount},
     compensation::record::Compensation,
@@ -68,6 +68,13 @@ pub struct Referral {
     pub adjustments: Vec<Adjustment>,
     #[serde(skip)]
     pub compensations: Vec<Compensation>,
+    #[serde(skip)]
+    pub is_in_approved_order: bool,
+    /// These two are only for a reader.
+    #[serde(skip)]
+    pub lacks_commission: bool,
+    #[serde(skip)]
+    pub story: Vec<Step>,
 }
 
 #[derive(Clone, Debug, Deserialize, ToSchema)]
@@ -107,6 +114,9 @@ impl Referral {
             order_id: None,
             adjustments: Vec::new(),
             compensations: Vec::new(),
+            is_in_approved_order: false,
+            lacks_commission: false,
+            story: Vec::new(),
         };
         change.publish(Event::ReferralCreated(referral.clone()));
         referral
@@ -163,7 +173,7 @@ impl Referral {
         }
     }
 
-    pub(crate) fn stands(&self) -> bool {
+    pub fn stands(&self) -> bool {
         self.status != Cancelled && self.left() > Kopecks::ZERO
     }
 

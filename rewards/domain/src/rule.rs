@@ -87,9 +87,7 @@ impl Rule {
     /// `others` are the developer's other active rules, here and below.
     pub fn activate(&mut self, others: &[Self], known: &[Layout], change: &mut Change) -> Result<()> {
         require_status("rule", self.status, &[Draft, Inactive], "activated")?;
-        if let Some(rival) = others.iter().find(|other| other.priority == self.priority) {
-            return Err(Code::Conflict.of_field("priority", phrase!("is-taken-by-active-rule", id = rival.meta.id)));
-        }
+        self.require_own_priority(others)?;
         let is_its_own = |&(kind, id): &(_, _)| known.contains(&Layout { kind, id, developer_id: self.developer_id });
         if let Some((kind, id)) = self.layouts().find(|named| !is_its_own(named)) {
             let field = if kind == LayoutKind::Layout { "conditions.layoutIds" } else { "conditions.layoutGroupIds" };
@@ -114,7 +112,37 @@ impl Rule {
     pub fn end(&mut self, end: NewEnd, others: &[Self], change: &mut Change) -> Result<()> {
         require_status("rule", self.status, &[Draft, Active, Inactive], "given another end")?;
         self.period = self.period.ending(end)?;
+        if self.status == Active {
+            self.require_own_priority(others)?;
+        }
         self.publish("Ended", others, change)
+    }
+
+    /// Gives its successor, active, and ends where that starts. It still prices the earlier deals that come late.
+    pub fn replace(
+        &mut self,
+        (id, given): (Uuid, &GivenRule),
+        others: &[Self],
+        known: &[Layout],
+        change: &mut Change,
+    ) -> Result<Self> {
+        require_status("rule", self.status, &[Active], "replaced")?;
+        let mut successor = Self::new(id, self.developer_id, given, change)?;
+        let start = successor.period.effective_from;
+        let fault = phrase!("must-be-after-start-of-rule");
+        given::require(start > self.period.effective_from, "effectiveFrom", fault)?;
+        if self.period.holds(start) {
+            self.end(NewEnd { effective_to: Some(Time(start)) }, others, change)?;
+        }
+        successor.activate(&[others, std::slice::from_ref(self)].concat(), known, change)?;
+        Ok(successor)
+    }
+
+    /// No two active rules have one priority at one time.
+    fn require_own_priority(&self, others: &[Self]) -> Result<()> {
+        let is_rival = |other: &&Self| other.priority == self.priority && other.period.overlaps(self.period);
+        let Some(rival) = others.iter().find(is_rival) else { return Ok(()) };
+        Err(Code::Conflict.of_field("priority", phrase!("is-taken-by-active-rule", id = rival.meta.id)))
     }
 
     fn move_to(&mut self, status: RuleStatus, others: &[Self], change: &mut Change) -> Result<()> {

@@ -107,6 +107,11 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// In the order of the statuses.
+    pub fn figures(self) -> [Kopecks; 4] {
+        [self.pending_confirmation, self.confirmed, self.money_received, self.paid]
+    }
+
     pub fn add(&mut self, status: AccrualStatus, Kopecks(amount): Kopecks) {
         match status {
             AccrualStatus::PendingConfirmation => self.pending_confirmation.0 += amount,
@@ -118,12 +123,51 @@ impl Summary {
     }
 }
 
-impl std::iter::Sum for Summary {
-    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
-        all.fold(Self::default(), |mut total, it| {
-            let figures = [it.pending_confirmation, it.confirmed, it.money_received, it.paid];
-            AccrualStatus::ALL.into_iter().zip(figures).for_each(|(status, amount)| total.add(status, amount));
-            total
-        })
+/// What an agent or a partner has with PIN now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Balance {
+    /// Their net in the wallet. Below zero, they owe PIN.
+    pub owed: Kopecks,
+    /// What the bank is to pay them under approved orders.
+    pub in_approved_orders: Kopecks,
+    /// All that the bank has paid them, and has not sent back.
+    pub paid_out: Kopecks,
+}
+
+/// Of the accruals that stand. An agent's share that is not confirmed is estimated by today's policy.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct AgentSums {
+    pub accruals: i64,
+    pub pools: Summary,
+    pub shares: Summary,
+}
+
+impl AgentSums {
+    /// The rest of the pools, whatever their status.
+    pub fn agencys_share(&self) -> Kopecks {
+        Kopecks(self.pools.figures().into_iter().zip(self.shares.figures()).map(|(pool, share)| pool.0 - share.0).sum())
+    }
+
+    /// The part of that whose money has not come.
+    pub fn expected_by_agency(&self) -> Kopecks {
+        let awaited = |it: Summary| it.pending_confirmation.0 + it.confirmed.0;
+        Kopecks(awaited(self.pools) - awaited(self.shares))
+    }
+}
+
+impl<'a> std::iter::Sum<&'a Self> for AgentSums {
+    fn sum<I: Iterator<Item = &'a Self>>(all: I) -> Self {
+        let mut total = Self::default();
+        for it in all {
+            total.accruals += it.accruals;
+            for (sums, more) in [(&mut total.pools, it.pools), (&mut total.shares, it.shares)] {
+                AccrualStatus::ALL
+                    .into_iter()
+                    .zip(more.figures())
+                    .for_each(|(status, amount)| sums.add(status, amount));
+            }
+        }
+        total
     }
 }

@@ -117,8 +117,9 @@ fn completed_deal(message: Field<'_>, currency_id: Uuid) -> Read<Incoming> {
         agent_id: optional(agent, Field::guid)?,
         investor_id: investor.guid()?,
         completed_at: at.time()?,
+        property_id: Some(object.guid()?),
         property: Property {
-            kind: object.guid().and_then(|_| name(&kind))?,
+            kind: name(&kind)?,
             layout_id: optional(layout, Field::guid)?,
             layout_group_id: optional(group, Field::guid)?,
             rooms: optional(rooms, count)?,

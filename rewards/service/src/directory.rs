@@ -3,15 +3,16 @@
 use std::collections::HashMap;
 
 use kernel_sheets::sheet::{self, Column, Hidden, Reading, Record, at_row};
-use kernel_store::StoreError;
 use kernel_values::phrase;
 use rewards_domain::directory::Entry;
 
-use crate::Service;
+use crate::{Author, Service, Work};
 
-const COLUMNS: [Column<'static>; 3] = [
+const COLUMNS: [Column<'static>; 5] = [
     Column::required(&["Id", "Идентификатор", "Ид", "Guid"]),
-    Column::required(&["Name", "Наименование", "Название", "Имя", "ФИО"]),
+    Column::optional(&["Name", "Наименование", "Название", "Имя", "ФИО"]).or_else(&["Address", "Адрес"]),
+    Column::optional(&["Number", "Номер", "Номер документа"]).or_else(&["Contract", "Договор", "Номер договора"]),
+    Column::optional(&["Inn", "ИНН"]),
     Column::optional(&["Kind", "Вид"]),
 ];
 
@@ -21,8 +22,12 @@ pub fn read(file: &[u8], options: &sheet::Options) -> kernel_sheets::Result<(Vec
         file,
         options,
         (&COLUMNS, Hidden::Refuse),
-        |Record { number, cells: [id, name, kind], .. }| {
-            let entry = Entry::new(&id, &name, &kind).map_err(|fault| at_row(number, fault))?;
+        |Record { number, cells: [id, name, contract, inn, kind], has_column, .. }| {
+            let texts = [(1, &name), (2, &contract), (3, &inn)].map(|(at, text)| has_column[at].then_some(&**text));
+            if texts == [None; 3] {
+                return Err(kernel_sheets::Error::Input(phrase!("no-column-of-names")));
+            }
+            let entry = Entry::new(&id, texts, &kind).map_err(|fault| at_row(number, fault))?;
             match found.entry(entry.id).or_insert((number, entry.clone())) {
                 (first, other) if *other != entry => {
                     Err(at_row(number, phrase!("row-has-same-id-with-other", first = *first)))
@@ -37,11 +42,14 @@ pub fn read(file: &[u8], options: &sheet::Options) -> kernel_sheets::Result<(Vec
     Ok((found.into_values().map(|(_, entry)| entry).collect(), reading))
 }
 
+pub async fn save(work: &mut Work<'_>, entries: &[Entry]) -> crate::Result<()> {
+    work.tx.wait_for("rewards directory").await?;
+    Ok(rewards_storage::directory::save(work.tx, entries).await?)
+}
+
 impl Service {
-    pub async fn name(&self, entries: &[Entry]) -> Result<(), StoreError> {
-        let mut tx = self.db.begin().await?;
-        tx.wait_for("rewards directory").await?;
-        rewards_storage::directory::save(&mut tx, entries).await?;
-        tx.commit().await
+    pub async fn name(&self, entries: &[Entry]) -> crate::Result<()> {
+        let by = Author { actor: String::new(), traceparent: None };
+        self.carry_out(&by, async |work| save(work, entries).await).await
     }
 }

@@ -13,6 +13,7 @@ use rewards_domain::{
     receipt::Receipt,
     rule::Rule,
     terms::{ReferralRate, Scoped, Terms},
+    totals::Totals,
 };
 use rewards_storage::{self as storage, Entity, Filter, audit, deals, outbox};
 use uuid::Uuid;
@@ -57,7 +58,11 @@ impl Verification {
         };
         found.each(tx, of_order).await?;
         found.each(tx, async |_, _: &PayoutReturn| Ok(Faults::new())).await?;
-        for agent_id in statistics::differences(tx).await?.into_keys() {
+        let (of_agents, of_totals) = statistics::differences(tx).await?;
+        let stale =
+            (of_totals != Totals::default()).then_some("they are not the sums of the deals; run `rewards rebuild`");
+        found.note("totals", Uuid::nil(), stale);
+        for agent_id in of_agents.into_keys() {
             found.note("agent", agent_id, ["its statistics are not those of the events; run `rewards rebuild`"]);
         }
         Ok(found)

@@ -1,4 +1,4 @@
-//! One transaction: a change, with its audit rows, its events and what it adds to the statistics.
+//! One transaction: a change, with its audit rows, its events and what it adds to the statistics and the totals.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -7,13 +7,14 @@ use kernel_values::phrase;
 use metrics::{counter, describe_counter};
 use rewards_domain::{
     Change, Code, Event, Notice, Refusal, deal::Deal, given, net, not_found, receipt::Receipt, statistics::Statistics,
+    totals::Totals,
 };
 use rewards_messages::traceparent_or_new;
 use rewards_storage::{
     self as storage, Db, Entity, Filter,
     audit::{self, Claim},
     deals::Held,
-    outbox, statistics, wallet,
+    outbox, statistics, totals, wallet,
 };
 use uuid::Uuid;
 
@@ -26,6 +27,15 @@ pub enum Error {
     Refused(#[from] Refusal),
     #[error(transparent)]
     Store(#[from] StoreError),
+}
+
+impl From<kernel_sheets::Error> for Error {
+    fn from(error: kernel_sheets::Error) -> Self {
+        Self::Refused(Code::InvalidValue.because(match error {
+            kernel_sheets::Error::Input(fault) => fault,
+            kernel_sheets::Error::Io(error) => kernel_values::Phrase::verbatim(error),
+        }))
+    }
 }
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -66,6 +76,7 @@ pub struct Work<'t> {
     pub(crate) currency_id: Uuid,
     /// By agent.
     statistics: BTreeMap<Uuid, Statistics>,
+    totals: Totals,
 }
 
 pub enum Once<T> {
@@ -201,6 +212,7 @@ impl<'t> Work<'t> {
         Ok(Self {
             change: Change::new(by.actor.replace('\0', "\u{fffd}"), tx.now().await?, traceparent),
             statistics: BTreeMap::new(),
+            totals: Totals::default(),
             currency_id,
             tx,
         })
@@ -242,6 +254,7 @@ impl<'t> Work<'t> {
         for (agent_id, change) in held.changes_of_statistics() {
             *self.statistics.entry(agent_id).or_default() += change;
         }
+        self.totals.merge(held.changes_of_totals(), 1);
         let mut leaving = held.cancelled_in_receipts();
         leaving.sort_unstable();
         for of_one in leaving.chunk_by(|one, other| one.0 == other.0) {
@@ -268,6 +281,7 @@ impl<'t> Work<'t> {
         audit::append(self.tx, &self.change).await?;
         outbox::append(self.tx, &self.change, self.currency_id).await?;
         statistics::add(self.tx, &self.statistics).await?;
+        totals::add(self.tx, &self.totals).await?;
         Ok(self.change.notices)
     }
 }

@@ -44,6 +44,12 @@ pub async fn record_download(tx: &mut Tx, export_id: Uuid, actor: &str, at: Time
         .map(drop)
 }
 
+/// Of a file that is no export. `subject_id` is the order or the company that it is about.
+pub async fn record_file(tx: &mut Tx, kind: &str, subject_id: Uuid, actor: &str) -> Result<()> {
+    let row = values![kind, subject_id, actor, tx.now().await?];
+    tx.execute("INSERT INTO file_downloads (kind, subject_id, actor, at) VALUES ($1, $2, $3, $4)", &row).await.map(drop)
+}
+
 pub async fn record_rewind(tx: &mut Tx, places: &str, actor: &str, reason: &str) -> Result<()> {
     let row = values![places, actor, tx.now().await?, reason];
     tx.execute("INSERT INTO rewinds (places, actor, at, reason) VALUES ($1, $2, $3, $4)", &row).await.map(drop)

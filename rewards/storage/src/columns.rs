@@ -3,9 +3,19 @@
 use kernel_store::{ReadTx, Result, Row, Rows, StoreError, Tx, Value};
 use uuid::Uuid;
 
+#[derive(Clone, Debug)]
 pub enum Cell<'a> {
     Value(Value<'a>),
     Text(String),
+}
+
+impl Cell<'_> {
+    pub fn value(&self) -> Value<'_> {
+        match self {
+            Self::Value(value) => *value,
+            Self::Text(text) => text.as_str().into(),
+        }
+    }
 }
 
 /// A row, read from left to right.
@@ -128,7 +138,7 @@ impl<T: Columns> Columns for Option<T> {
     }
 }
 
-fn list_of<T: Columns>() -> Vec<String> {
+pub fn list_of<T: Columns>() -> Vec<String> {
     let mut names = Vec::new();
     T::names("", "", &mut names);
     names
@@ -182,11 +192,7 @@ pub async fn write<'a, T: Columns + 'a>(
 ) -> Result<()> {
     let (names, mut cells) = (list_of::<T>(), Vec::new());
     items.into_iter().for_each(|item| item.write(&mut cells));
-    let values = cells.iter().map(|cell| match cell {
-        Cell::Value(value) => *value,
-        Cell::Text(text) => text.as_str().into(),
-    });
-    let rows = Rows::flat(&names.join(", "), values.collect());
+    let rows = Rows::flat(&names.join(", "), cells.iter().map(Cell::value).collect());
     match on_conflict {
         OnConflict::Fail => tx.insert(table, &rows).await,
         OnConflict::Replace(key) => {

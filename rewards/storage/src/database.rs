@@ -1,6 +1,8 @@
 use kernel_store::{Access, Database, Lock, Locked, ReadTx, Result, Schema, Store, StoreError, Tx, migration, values};
 use uuid::Uuid;
 
+use crate::{directory, totals};
+
 /// A released migration is never edited.
 pub const SCHEMA: Schema = Schema {
     program: "rewards",
@@ -11,8 +13,12 @@ pub const SCHEMA: Schema = Schema {
         migration!("0003_deals.sql", "bfcbbc5490a30af8bb5d01fcbcd5ca65bcc6bb24b43876dd5fed0d535fedcb7b"),
         migration!("0004_drafts.sql", "dad39630e5c638fe68b04caa04675d4297e487985989e7dcbe17b1c9a21712c7"),
         migration!("0005_orders.sql", "1053800862f6dd9e25a53944248fea7076f070f7126ae4384a0eba9e257267ed"),
+        migration!("0006_totals.sql", "664e55d7c5543ff71e891a277bee266995dbfc70012c16ad3c700b4c3b4b2302"),
     ],
 };
+
+/// The first version that has totals, and the words of names. SQL cannot work those out.
+const WITH_TOTALS: i64 = 6;
 
 /// Of offsets, replicas and the letters of messages. Requests never take it.
 const CONSUMING: Lock = Lock { key: 0x5257_0001, name: "consumer" };
@@ -53,6 +59,10 @@ impl Db {
     pub async fn migrate(&self) -> Result<i64> {
         let mut tx = self.store.lock(CONSUMING).await?;
         let before = SCHEMA.upgrade(&mut tx).await?;
+        if before < WITH_TOTALS {
+            totals::fill(&mut tx).await?;
+            directory::fill_words(&mut tx).await?;
+        }
         let key = [Uuid::new_v4().into_bytes(), Uuid::new_v4().into_bytes()].concat();
         tx.execute("UPDATE service SET signing_key = $1 WHERE signing_key IS NULL", &values![&*key]).await?;
         tx.commit().await.map(|()| before)

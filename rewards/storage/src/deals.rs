@@ -11,6 +11,7 @@ use rewards_domain::{
     incoming::Sale,
     referral::Referral,
     statistics::{Counted, Statistics},
+    totals::Totals,
 };
 use uuid::Uuid;
 
@@ -28,6 +29,7 @@ pub struct Held {
     versions: HashMap<Uuid, i64>,
     rows: HashMap<Uuid, OwnRow>,
     statistics: Vec<(Uuid, Statistics)>,
+    totals: Totals,
 }
 
 /// Also those that are not known yet. They are locked in the order of their ids, as everyone locks them.
@@ -57,8 +59,33 @@ pub async fn after(tx: &mut ReadTx, id: Uuid, limit: i64) -> Result<Deals> {
 }
 
 pub async fn find(tx: &mut ReadTx, id: Uuid) -> Result<Option<Deal>> {
-    let bare = by(tx, ("deals", "id"), &columns::ids([id]), "").await?;
-    Ok(fill(tx, bare).await?.by_id.remove(&id))
+    Ok(some(tx, [id]).await?.by_id.remove(&id))
+}
+
+pub async fn some(tx: &mut ReadTx, ids: impl IntoIterator<Item = Uuid>) -> Result<Deals> {
+    let bare = without_shares(tx, ids).await?;
+    fill(tx, bare).await
+}
+
+pub async fn without_shares(tx: &mut ReadTx, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<Deal>> {
+    by(tx, ("deals", "id"), &columns::ids(ids), "").await
+}
+
+/// Each of these deals with each of its parties. An accrual by hand of another developer than its own makes none.
+pub async fn parties(tx: &mut ReadTx, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<(Uuid, Uuid)>> {
+    let select = |(table, party)| {
+        format!(
+            "SELECT wanted, share.{party} FROM given CROSS JOIN deals CROSS JOIN {table} share
+             WHERE deals.id = wanted AND deal_id = wanted AND share.developer_id = coalesce(deals.developer_id, share.developer_id)"
+        )
+    };
+    let all = [
+        ("accruals", "developer_id"),
+        ("accruals", "agency_id"),
+        ("accruals", "agent_id"),
+        ("referrals", "partner_id"),
+    ];
+    tx.fetch_given(&columns::ids(ids), &all.map(select).join(" UNION ALL "), columns::keyed).await
 }
 
 /// Those that have an agent and no standing commission, latest first, and without their shares.
@@ -70,14 +97,13 @@ pub async fn unpriced(
 ) -> Result<Vec<Deal>> {
     let mut filter = filter.clone().also("unpriced IS NOT NULL");
     if let Some((completed_at, id)) = before {
-        filter.values.extend(values![completed_at, id]);
-        let count = filter.values.len();
-        filter = filter.also(&format!("(completed_at, id) < (${}, ${count})", count - 1));
+        let condition = format!("(completed_at, id) < ({}, {})", filter.bind(completed_at), filter.bind(id));
+        filter = filter.also(&condition);
     }
     let (columns, condition) = (selected::<Deal>("deals"), &filter.sql);
     let sql =
         format!("SELECT {columns} FROM deals WHERE {condition} ORDER BY completed_at DESC, id DESC LIMIT {limit}");
-    tx.fetch(&sql, &filter.values, from_row).await
+    tx.fetch(&sql, &filter.values(), from_row).await
 }
 
 /// Their ids. Before it has statistics, PostgreSQL would scan the investors once for each deal that a condition leaves.
@@ -89,7 +115,7 @@ pub async fn of_investors(tx: &mut ReadTx, investors: impl IntoIterator<Item = U
 /// The ids of the deals of the accruals or referrals that pass, and whose money has not come.
 pub async fn awaiting_money<T: Entity>(tx: &mut ReadTx, filter: Filter) -> Result<Vec<Uuid>> {
     let filter = filter.also("status IN ('PendingConfirmation', 'Confirmed', 'Pending')");
-    tx.fetch(&format!("SELECT deal_id FROM {} WHERE {}", T::TABLE, filter.sql), &filter.values, from_row).await
+    tx.fetch(&format!("SELECT deal_id FROM {} WHERE {}", T::TABLE, filter.sql), &filter.values(), from_row).await
 }
 
 /// The ids of those that pass, and have a bond and no referral.
@@ -100,7 +126,7 @@ pub async fn without_referrals(tx: &mut ReadTx, filter: &Filter) -> Result<Vec<U
              AND NOT EXISTS (SELECT 1 FROM referrals WHERE deal_id = deals.id AND status <> 'Cancelled')",
         filter.sql
     );
-    tx.fetch(&sql, &filter.values, from_row).await
+    tx.fetch(&sql, &filter.values(), from_row).await
 }
 
 async fn deal_ids(tx: &mut ReadTx, shares: impl IntoIterator<Item = Uuid>) -> Result<Rows<'static>> {
@@ -118,7 +144,7 @@ async fn lock(tx: &mut Tx, ids: &Rows<'_>) -> Result<Held> {
     let versions = all().flat_map(Deal::metas).map(|meta| (meta.id, meta.version)).collect();
     let rows = all().map(|deal| (deal.id, row(deal))).collect();
     let statistics = statistics(&deals).collect();
-    Ok(Held { deals, versions, rows, statistics })
+    Ok(Held { totals: Totals::of(all()), deals, versions, rows, statistics })
 }
 
 fn row(deal: &Deal) -> OwnRow {
@@ -163,6 +189,12 @@ impl Held {
     /// What is to be added to each agent's, in parts.
     pub fn changes_of_statistics(&self) -> impl Iterator<Item = (Uuid, Statistics)> {
         self.statistics.iter().map(|(agent_id, before)| (*agent_id, before.negated())).chain(statistics(&self.deals))
+    }
+
+    pub fn changes_of_totals(&self) -> Totals {
+        let mut changes = Totals::of(self.deals.by_id.values());
+        changes.merge(self.totals.clone(), -1);
+        changes
     }
 
     /// `order` is that in which the new ones were made, which lists keep.

@@ -1,49 +1,102 @@
 //! Names, and the parties that a person may pick from.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use kernel_store::{ReadTx, Result, Row, Rows, Tx, Value, values};
-use kernel_values::text::searchable;
+use kernel_values::text::{alphabetical, searchable};
 use rewards_domain::{
-    directory::{Entry, PartyKind},
+    directory::{Entry, Label, PartyKind, sought},
     incoming::LayoutKind,
 };
 use uuid::Uuid;
 
 use crate::{
     Filter,
-    columns::{self, keyed},
+    columns::{self, keyed, selected},
 };
 
+/// Its writers must take turns.
 pub async fn save(tx: &mut Tx, entries: &[Entry]) -> Result<()> {
-    let (erased, named): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| entry.name.is_empty());
-    let delete = "DELETE FROM directory WHERE id IN (SELECT wanted FROM given)";
-    tx.execute_given(&columns::ids(erased.iter().map(|entry| entry.id)), delete).await?;
-    let texts: Vec<_> = named.iter().map(|entry| searchable(&entry.name)).collect();
-    let rows =
-        named.iter().zip(&texts).map(|(it, text)| values![it.id, &*it.name, &**text, it.kind.map(PartyKind::name)]);
-    let replace = "ON CONFLICT (id) DO UPDATE SET name = excluded.name, searchable = excluded.searchable,
-                   kind = coalesce(excluded.kind, directory.kind)";
-    tx.upsert("directory", &Rows::of("id, name, searchable, kind", rows), replace).await
+    let mut old = labels(tx, entries.iter().map(|entry| entry.id)).await?;
+    let (mut kept, mut erased) = (Vec::new(), Vec::new());
+    for entry in entries {
+        match entry.applied_to(old.remove(&entry.id).unwrap_or_default()) {
+            Some(label) => kept.push((entry.id, label)),
+            None => erased.push(entry.id),
+        }
+    }
+    let changed = columns::ids(entries.iter().map(|entry| entry.id));
+    tx.execute_given(&changed, "DELETE FROM directory_words WHERE id IN (SELECT wanted FROM given)").await?;
+    tx.execute_given(&columns::ids(erased), "DELETE FROM directory WHERE id IN (SELECT wanted FROM given)").await?;
+    write(tx, &kept).await
 }
 
-pub async fn names(tx: &mut ReadTx, ids: impl IntoIterator<Item = Uuid>) -> Result<HashMap<Uuid, String>> {
-    let sql = "SELECT id, name FROM given CROSS JOIN directory WHERE id = wanted";
-    Ok(tx.fetch_given(&columns::ids(ids), sql, keyed).await?.into_iter().collect())
+pub(crate) async fn fill_words(tx: &mut Tx) -> Result<()> {
+    let all = tx.fetch(&format!("SELECT id, {} FROM directory", selected::<Label>("directory")), &[], keyed).await?;
+    write(tx, &all).await
 }
 
-/// Of the parties to some referrals, or else accruals.
-pub async fn names_in(tx: &mut ReadTx, of_referrals: bool, filter: &Filter) -> Result<HashMap<Uuid, String>> {
-    let (table, person) = if of_referrals { ("referrals", "partner_id") } else { ("accruals", "agent_id") };
-    let sql = format!("SELECT DISTINCT {person}, developer_id FROM {table} WHERE {}", filter.sql);
-    let pairs: Vec<(Uuid, Uuid)> = tx.fetch(&sql, &filter.values, keyed).await?;
-    names(tx, pairs.into_iter().flat_map(<[_; 2]>::from)).await
+async fn write(tx: &mut Tx, labels: &[(Uuid, Label)]) -> Result<()> {
+    let names: Vec<_> = labels.iter().map(|(_, it)| searchable(&it.name)).collect();
+    let rows = labels.iter().zip(&names).map(|((id, it), searchable)| {
+        values![*id, &*it.name, &*it.number, &*it.inn, it.kind.map(PartyKind::name), &**searchable]
+    });
+    let replace = "ON CONFLICT (id) DO UPDATE SET name = excluded.name, number = excluded.number, inn = excluded.inn,
+                   kind = excluded.kind, searchable = excluded.searchable";
+    tx.upsert("directory", &Rows::of("id, name, number, inn, kind, searchable", rows), replace).await?;
+    let found_by: Vec<_> =
+        labels.iter().flat_map(|(id, it)| it.found_by().into_iter().map(|words| (*id, words))).collect();
+    let rows = Rows::of("id, words", found_by.iter().map(|(id, words)| values![*id, &**words]));
+    tx.upsert("directory_words", &rows, "ON CONFLICT (id, words) DO NOTHING").await
 }
 
-/// Those whose name holds the text, by name.
-pub async fn find(tx: &mut ReadTx, text: &str, limit: i64) -> Result<Vec<(Uuid, String)>> {
-    let sql = "SELECT id, name FROM directory WHERE $1 = '' OR replace(searchable, $1, '') <> searchable ORDER BY searchable LIMIT $2";
-    tx.fetch(sql, &values![&*searchable(&text.replace('\0', "")), limit], keyed).await
+/// The condition on `directory_words` for what a person has typed, if that has any words.
+pub(crate) fn having(typed: &str, filter: &mut Filter) -> Option<String> {
+    let start = sought(typed)?;
+    let end = format!("{start}{}", char::MAX);
+    Some(format!("words >= {} AND words < {}", filter.bind_text(start), filter.bind_text(end)))
+}
+
+pub async fn labels(tx: &mut ReadTx, ids: impl IntoIterator<Item = Uuid>) -> Result<HashMap<Uuid, Label>> {
+    let sql =
+        format!("SELECT id, {} FROM given CROSS JOIN directory WHERE id = wanted", selected::<Label>("directory"));
+    Ok(tx.fetch_given(&columns::ids(ids), &sql, keyed).await?.into_iter().collect())
+}
+
+/// The ids that have each of these names, by its [`searchable`] form.
+pub async fn namesakes(tx: &mut ReadTx, names: &BTreeSet<String>) -> Result<HashMap<String, Vec<Uuid>>> {
+    let wanted = Rows::of("wanted", names.iter().map(|name| values![name.as_str()]));
+    let mut found = HashMap::<_, Vec<_>>::new();
+    let sql = "SELECT searchable, id FROM given CROSS JOIN directory WHERE searchable = wanted";
+    tx.fetch_given(&wanted, sql, keyed)
+        .await?
+        .into_iter()
+        .for_each(|(name, id)| found.entry(name).or_default().push(id));
+    Ok(found)
+}
+
+/// Those that have these words or this id, by name.
+pub async fn find(tx: &mut ReadTx, text: &str, limit: i64) -> Result<Vec<(Uuid, Label)>> {
+    let mut filter = Filter::all().and_if("id", text.trim().parse::<Uuid>().ok());
+    if text.trim().parse::<Uuid>().is_err()
+        && let Some(condition) = having(text, &mut filter)
+    {
+        filter = filter.also(&format!("id IN (SELECT id FROM directory_words WHERE {condition})"));
+    }
+    let columns = selected::<Label>("directory");
+    let sql = format!("SELECT id, {columns} FROM directory WHERE {} ORDER BY searchable, id LIMIT {limit}", filter.sql);
+    let mut found: Vec<(Uuid, Label)> = tx.fetch(&sql, &filter.values(), keyed).await?;
+    found.sort_by_cached_key(|(_, label)| alphabetical(&label.name));
+    Ok(found)
+}
+
+/// Some of the companies and agents that have earned or owed something, and have no name.
+pub async fn unnamed(tx: &mut ReadTx, limit: i64) -> Result<Vec<(Uuid, String)>> {
+    let sql = "SELECT id, role FROM (SELECT developer_id AS id, 'Developer' AS role FROM rules
+                   UNION SELECT agency_id, 'Agency' FROM pool_totals UNION SELECT agent_id, 'AgentCommission' FROM agent_statistics
+                   UNION SELECT partner_id, 'Partner' FROM bonds WHERE partner_id IS NOT NULL) AS parties
+               WHERE NOT EXISTS (SELECT 1 FROM directory WHERE directory.id = parties.id AND name <> '') ORDER BY role, id LIMIT $1";
+    tx.fetch(sql, &values![limit], keyed).await
 }
 
 async fn ids(tx: &mut ReadTx, sql: &str, values: &[Value<'_>]) -> Result<Vec<Uuid>> {
@@ -63,18 +116,18 @@ pub async fn agencies(tx: &mut ReadTx) -> Result<Vec<Uuid>> {
 /// Its members, and those who have earned with it and are not known to have left.
 pub async fn agents_of(tx: &mut ReadTx, agency_id: Uuid) -> Result<Vec<Uuid>> {
     let sql = "SELECT agent_id FROM memberships WHERE agency_id = $1
-               UNION SELECT agent_id FROM (SELECT DISTINCT agent_id FROM accruals WHERE agency_id = $1) AS earners
+               UNION SELECT agent_id FROM (SELECT DISTINCT agent_id FROM pool_totals WHERE agency_id = $1) AS earners
                WHERE NOT EXISTS (SELECT 1 FROM memberships WHERE agent_id = earners.agent_id)";
     ids(tx, sql, &values![agency_id]).await
 }
 
 /// Those who have ever earned with it.
 pub async fn earners_of(tx: &mut ReadTx, agency_id: Uuid) -> Result<Vec<Uuid>> {
-    ids(tx, "SELECT DISTINCT agent_id FROM accruals WHERE agency_id = $1", &values![agency_id]).await
+    ids(tx, "SELECT DISTINCT agent_id FROM pool_totals WHERE agency_id = $1", &values![agency_id]).await
 }
 
 pub async fn partners(tx: &mut ReadTx) -> Result<Vec<Uuid>> {
-    ids(tx, "SELECT partner_id FROM bonds UNION SELECT id FROM directory WHERE kind = 'Partner'", &[]).await
+    ids(tx, "SELECT partner_id FROM bonds WHERE partner_id IS NOT NULL UNION SELECT id FROM directory WHERE kind = 'Partner'", &[]).await
 }
 
 /// Each agency and agent that has sold for a developer.

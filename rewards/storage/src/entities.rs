@@ -7,6 +7,7 @@ use uuid::Uuid;
 use crate::{
     Filter,
     columns::{self, Columns, OnConflict, selected},
+    filter::Among,
 };
 
 /// A page ends early once its entities have this many items between them.
@@ -17,6 +18,8 @@ pub trait Entity: Columns + Clone {
     const NOUN: &str;
     /// How many get their parts in one query. It is small where one may have thousands.
     const AT_ONCE: usize = usize::MAX;
+
+    const SEARCHED: Option<Among> = None;
 
     fn meta(&self) -> &Meta;
 
@@ -37,7 +40,7 @@ pub trait Entity: Columns + Clone {
 
 async fn select<T: Entity>(tx: &mut ReadTx, filter: &Filter, ending: &str) -> Result<Vec<(i64, T)>> {
     let sql = format!("SELECT seq, {} FROM {} WHERE {} {ending}", selected::<T>(T::TABLE), T::TABLE, filter.sql);
-    tx.fetch(&sql, &filter.values, columns::keyed).await
+    tx.fetch(&sql, &filter.values(), columns::keyed).await
 }
 
 async fn whole<T: Entity>(tx: &mut ReadTx, filter: &Filter, ending: &str) -> Result<Vec<T>> {

@@ -1,6 +1,6 @@
 //! The files of finished exports. They are kept in the store, so that any server can hand them out.
 
-use kernel_store::{ReadTx, Result, StoreError, Tx, values};
+use kernel_store::{ReadTx, Result, Tx, values};
 use rewards_domain::Timestamp;
 use uuid::Uuid;
 
@@ -32,16 +32,12 @@ pub async fn signing_key(tx: &mut ReadTx) -> Result<Vec<u8>> {
 }
 
 pub async fn count<T: Entity>(tx: &mut ReadTx, filter: &Filter) -> Result<i64> {
-    tx.fetch_one(&format!("SELECT count(*) FROM {} WHERE {}", T::TABLE, filter.sql), &filter.values).await?.get(0)
+    tx.fetch_one(&format!("SELECT count(*) FROM {} WHERE {}", T::TABLE, filter.sql), &filter.values()).await?.get(0)
 }
 
-/// One at a time, and without their parts.
-pub async fn for_each<T: Entity, E: From<StoreError>>(
-    tx: &mut ReadTx,
-    filter: &Filter,
-    order: &'static str,
-    mut each: impl FnMut(T) -> Result<(), E>,
-) -> Result<(), E> {
-    let sql = format!("SELECT {} FROM {} WHERE {} ORDER BY {order}", selected::<T>(T::TABLE), T::TABLE, filter.sql);
-    tx.for_each(&sql, &filter.values, |row| each(from_row(row)?)).await
+/// What `row` makes of each share, in the order of their deals' times. They are read without their parts.
+pub async fn rows<T: Entity, R>(tx: &mut ReadTx, filter: &Filter, row: impl Fn(T) -> R) -> Result<Vec<R>> {
+    let sql =
+        format!("SELECT {} FROM {} WHERE {} ORDER BY completed_at, seq", selected::<T>(T::TABLE), T::TABLE, filter.sql);
+    tx.fetch(&sql, &filter.values(), |found| from_row(found).map(&row)).await
 }

@@ -1,10 +1,12 @@
 use kernel_store::Value;
 use rewards_domain::{
-    Day, Period,
+    DatedBy, Dates, Day, Period,
     export::Report,
     net::{Holder, HolderKind},
 };
 use uuid::Uuid;
+
+use crate::columns::Cell;
 
 /// Of the items that keep their shares out of other orders. It is spelled as the indexes have it.
 pub(crate) const HOLDING: &str = "status IN ('Draft', 'PendingPayment', 'Paid') AND return_id IS NULL";
@@ -16,12 +18,12 @@ pub(crate) const STANDS: &str = "status <> 'Cancelled' AND amount > taken_back_a
 #[derive(Clone, Debug)]
 pub struct Filter {
     pub(crate) sql: String,
-    pub(crate) values: Vec<Value<'static>>,
+    cells: Vec<Cell<'static>>,
 }
 
 impl Filter {
     pub fn all() -> Self {
-        Self { sql: "TRUE".into(), values: Vec::new() }
+        Self { sql: "TRUE".into(), cells: Vec::new() }
     }
 
     pub fn by(column: &'static str, value: impl Into<Value<'static>>) -> Self {
@@ -67,10 +69,14 @@ impl Filter {
         name.into_iter().fold(self, |filter, name| filter.also(&format!("{column} = '{name}'")))
     }
 
-    /// Of deals completed on these days in Moscow, both included.
     #[must_use]
-    pub fn completed(self, first: Option<Day>, last: Option<Day>) -> Self {
-        self.compare("completed_at", ">=", first.map(Day::start)).compare("completed_at", "<", last.map(Day::end))
+    pub fn dated(self, Dates { by, first, last }: Dates) -> Self {
+        let column = match by {
+            DatedBy::Completed => "completed_at",
+            DatedBy::Received => "received_at",
+            DatedBy::Paid => "paid_at",
+        };
+        self.compare(column, ">=", first.map(Day::start)).compare(column, "<", last.map(Day::end))
     }
 
     #[must_use]
@@ -125,12 +131,34 @@ impl Filter {
 
     pub(crate) fn compare(mut self, column: &str, sign: &str, value: Option<impl Into<Value<'static>>>) -> Self {
         let Some(value) = value else { return self };
-        self.values.push(value.into());
-        let condition = format!("{column} {sign} ${}", self.values.len());
+        let condition = format!("{column} {sign} {}", self.bind(value));
         self.also(&condition)
+    }
+
+    /// Gives the value's placeholder.
+    pub(crate) fn bind(&mut self, value: impl Into<Value<'static>>) -> String {
+        self.cells.push(Cell::Value(value.into()));
+        format!("${}", self.cells.len())
+    }
+
+    pub(crate) fn bind_text(&mut self, text: impl ToString) -> String {
+        self.cells.push(Cell::Text(text.to_string()));
+        format!("${}", self.cells.len())
+    }
+
+    pub(crate) fn values(&self) -> Vec<Value<'_>> {
+        self.cells.iter().map(Cell::value).collect()
     }
 
     pub(crate) fn also(self, condition: &str) -> Self {
         Self { sql: format!("{} AND {condition}", self.sql), ..self }
     }
 }
+
+/// A table that is searched by its deals: its name, and the columns of the deal and of the person.
+#[derive(Clone, Copy)]
+pub struct Among(pub(crate) &'static str, pub(crate) &'static str, pub(crate) &'static str);
+
+pub const ACCRUALS: Among = Among("accruals", "deal_id", "agent_id");
+pub const REFERRALS: Among = Among("referrals", "deal_id", "partner_id");
+pub const DEALS: Among = Among("deals", "id", "agent_id");

@@ -14,12 +14,17 @@ mod mappings;
 pub mod nets;
 pub mod outbox;
 mod parts;
+pub mod payouts;
 pub mod receipts;
+pub mod receivables;
 pub mod replicas;
+pub mod search;
 pub mod settings;
 pub mod statistics;
 pub mod status;
+mod story;
 pub mod summaries;
+pub mod totals;
 pub mod wallet;
 
 pub use database::{Db, SCHEMA};

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use kernel_store::{Result, Value};
 use kernel_values::Phrase;
 use rewards_domain::{
-    Adjustment, AdjustmentKind, CancelReason, Code, Day, Hold, Kopecks, Meta, Percent, Period, Refusal, Step,
+    Adjustment, AdjustmentKind, CancelReason, Code, DatedBy, Day, Hold, Kopecks, Meta, Percent, Period, Refusal, Step,
     Timestamp,
     accrual::{Accrual, AccrualStatus, Parties},
     compensation::{Compensation, CompensationStatus, Method, Settlement, Shares},
     deal::{Deal, Part, Unpriced},
+    directory::{Label, PartyKind},
     export::{Export, ExportStatus, Language, Report},
     incoming::{Bond, Fixation, Layout, LayoutKind, Membership, Opening, Sale},
     net::{EventKey, EventKind, Holder, HolderKind, Recovery, Remains, Sums, WalletEntry},
@@ -19,10 +20,12 @@ use rewards_domain::{
     pricing::{AppliedRule, Pricing},
     property::{Conditions, Property},
     receipt::{Receipt, ReceiptStatus},
+    receivable::Receivable,
     referral::{Referral, ReferralBasis, ReferralStatus},
     rule::{Basis, Rule, RuleStatus},
     statistics::Statistics,
     terms::{ReferralRate, SettingStatus, Terms},
+    totals::{MonthKey, PoolKey, ReceivableKey, TypeKey},
 };
 use rewards_messages::{Mapping, Message, OutTopic, Topic};
 use rust_decimal::Decimal;
@@ -53,7 +56,7 @@ scalars! {
         |row, at| serde_json::from_str(row.get(at)?).map_err(|_| unreadable("a rule's conditions"));
     AccrualStatus, AdjustmentKind, Basis, CancelReason, Code, ExportStatus, Language, LayoutKind, LetterStatus, OrderKind, OrderStatus,
     OutTopic, PolicyStatus, ReceiptStatus, ReferralStatus, Report, RuleStatus, Topic,
-    CompensationStatus, EventKind, Hold, HolderKind, Method, Part, Recovery, SettingStatus, Unpriced
+    CompensationStatus, EventKind, Hold, HolderKind, Method, Part, PartyKind, DatedBy, Recovery, SettingStatus, Unpriced
         => Text, |it| Cell::Value(it.name().into()), |row, at| row.named(at);
 }
 
@@ -67,7 +70,7 @@ structs! {
     Terms { meta, status, agency_id, points, period }
     ReferralRate { meta, status, partner_id, developer_id, percent, period }
     Deal { id, cancelled_at, sale, unpriced; ..accruals, referrals }
-    Sale { developer_id, agency_id, agent_id, investor_id, property, completed_at }
+    Sale { developer_id, agency_id, agent_id, investor_id, property_id, property, completed_at }
     Property { kind as "property_type", layout_id, layout_group_id, rooms, area, base_price, final_price }
     Parties { deal_id, developer_id, agency_id, agent_id, completed_at }
     AppliedRule as "rule_" { id, name, basis, percent, priority }
@@ -75,7 +78,7 @@ structs! {
     Accrual {
         meta, parties, status, amount, pricing, reason, policy_id, retention, agent_amount, confirmed_at, received_at,
         paid_at, cancel_reason, deal_cancelled, is_released, hold, taken_back, resplits, replaces_id;
-        ..receipt_id, order_id, adjustments, compensations
+        ..receipt_id, order_id, is_in_approved_order, adjustments, compensations, story
     }
     Shares as "taken_back_" { amount, fee, agent }
     Settlement { wallet_id, method, settled_at, payment_reference, deal_was_cancelled }
@@ -86,7 +89,7 @@ structs! {
     ReferralBasis { deal_id, developer_id, partner_id, bond_id, has_agent, completed_at, rate_id, percent, basis_amount }
     Referral {
         meta, basis, status, amount, paid_at, cancel_reason, deal_cancelled, hold, taken_back as "taken_back_amount", replaces_id;
-        ..order_id, adjustments, compensations
+        ..order_id, is_in_approved_order, adjustments, compensations, lacks_commission, story
     }
     Receipt { meta, number, status, developer_id, amount, received_at, payment_reference; ..accrual_ids, compensation_ids }
     ReceiptCompensation { receipt_id, status, place, compensation_id }
@@ -99,12 +102,18 @@ structs! {
     WalletEntry { id, holder, change, occurred_at, event, share_id, purpose }
     Remains { recovery, unpaid }
     Sums { earned, unpaid, paid, approved, by_hand }
-    Export { meta, company_id, report, first_day, last_day, lang, status, failure, kept_until }
-    Step { entity_id, version, action, actor, at, reason }
+    Export { meta, company_id, report, first_day, last_day, dated_by, lang, status, failure, kept_until }
+    Step { entity_id, version, action, actor, at, reason; ..occurred_at }
     Adjustment {
         entity_id, version, kind, before as "amount_before", after as "amount_after", reason, actor, at, agent_id, agent_change
     }
     Statistics { deals_completed, deals_cancelled, accrued, paid }
+    PoolKey { agency_id, agent_id, status, completed_month, received_month, paid_month }
+    ReceivableKey { until_day, developer_id, since_day, confirmed_day }
+    MonthKey { developer_id, month }
+    TypeKey { developer_id, property_type }
+    Receivable { developer_id, accruals, amount, up_to_30_days, up_to_60_days, up_to_90_days, over_90_days }
+    Label { name, number, inn, kind }
     Bond { id, opening, closed_at }
     Opening { created_at, partner_id, investor_id }
     Fixation { id, agent_id, approved_at }

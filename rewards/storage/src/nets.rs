@@ -65,8 +65,22 @@ fn parts(kind: HolderKind) -> Vec<Part> {
     vec![shares, items, by_hand]
 }
 
+/// The same for a reader. A transaction does not see its own changes in the totals, and so cannot decide by them.
+fn committed_parts(kind: HolderKind) -> Vec<Part> {
+    let mut parts = parts(kind);
+    if kind == HolderKind::Agency {
+        (parts[0].table, parts[0].sums[0]) = ("pool_totals", "pools - shares".into());
+    }
+    parts
+}
+
 /// Of these holders, or else of all. It is one statement, so that it sees a change whole or not at all.
-async fn sums(tx: &mut ReadTx, kind: HolderKind, ids: Option<&Rows<'_>>) -> Result<Vec<(Holder, Sums)>> {
+async fn sums(
+    tx: &mut ReadTx,
+    kind: HolderKind,
+    parts: Vec<Part>,
+    ids: Option<&Rows<'_>>,
+) -> Result<Vec<(Holder, Sums)>> {
     let select = |Part { table, holder, condition, sums: [a, b, c, d, e] }| {
         let rows = if ids.is_some() {
             format!("given CROSS JOIN {table} WHERE {holder} = wanted AND")
@@ -75,7 +89,7 @@ async fn sums(tx: &mut ReadTx, kind: HolderKind, ids: Option<&Rows<'_>>) -> Resu
         };
         format!("SELECT {holder} AS id, {a} AS a, {b} AS b, {c} AS c, {d} AS d, {e} AS e FROM {rows} {condition}")
     };
-    let all: Vec<_> = parts(kind).into_iter().map(select).collect();
+    let all: Vec<_> = parts.into_iter().map(select).collect();
     let totals = ["a", "b", "c", "d", "e"].map(|name| format!("CAST(sum({name}) AS bigint)")).join(", ");
     let sql = format!("SELECT '{kind}', id, {totals} FROM ({}) AS parts GROUP BY id", all.join(" UNION ALL "));
     match ids {
@@ -88,15 +102,20 @@ pub async fn of(tx: &mut ReadTx, holders: impl IntoIterator<Item = Holder>) -> R
     let (holders, mut found) = (BTreeSet::from_iter(holders), BTreeMap::new());
     for kind in HolderKind::ALL {
         let ids = columns::ids(holders.iter().filter(|it| it.kind == kind).map(|it| it.id));
-        found.extend(sums(tx, kind, Some(&ids)).await?);
+        found.extend(sums(tx, kind, parts(kind), Some(&ids)).await?);
     }
     Ok(Nets::new(found, wallet::lost_steps(tx).await?))
+}
+
+pub async fn committed(tx: &mut ReadTx, Holder { kind, id }: Holder) -> Result<Nets> {
+    let found = sums(tx, kind, committed_parts(kind), Some(&columns::ids([id]))).await?;
+    Ok(Nets::new(found.into_iter().collect(), wallet::lost_steps(tx).await?))
 }
 
 pub async fn all(tx: &mut ReadTx) -> Result<Nets> {
     let mut found = BTreeMap::new();
     for kind in HolderKind::ALL {
-        found.extend(sums(tx, kind, None).await?);
+        found.extend(sums(tx, kind, parts(kind), None).await?);
     }
     Ok(Nets::new(found, wallet::lost_steps(tx).await?))
 }

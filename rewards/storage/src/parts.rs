@@ -1,6 +1,6 @@
 //! Each entity's table, and the parts of it that lie in other tables.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use kernel_store::{ReadTx, Result, Tx, values};
 use rewards_domain::{
@@ -22,8 +22,9 @@ use crate::{
     Entity,
     columns::{self, Columns, OnConflict, by},
     deals,
-    filter::HOLDING,
+    filter::{ACCRUALS, Among, HOLDING, REFERRALS},
     nets,
+    story::{self, Share},
 };
 
 pub(crate) struct PolicyOverride {
@@ -61,6 +62,11 @@ pub(crate) struct OrderItem {
 }
 
 impl OrderItem {
+    /// Its order, and whether that is approved and not yet paid.
+    fn holder(&self) -> (Option<Uuid>, bool) {
+        (Some(self.order_id), self.status == OrderStatus::PendingPayment)
+    }
+
     pub fn item(&self) -> Item {
         let Self { id, accrual_id, referral_id, recipient_id, amount, withheld, return_id, .. } = *self;
         let share_id = accrual_id.or(referral_id).unwrap_or_default();
@@ -153,21 +159,43 @@ entities! {
     }
 
     Accrual, "accruals", "accrual" {
+        const SEARCHED: Option<Among> = Some(ACCRUALS);
+
+        async fn bring_up_to_date(tx: &mut ReadTx, all: &mut [Self]) -> Result<()> {
+            let share = |it: &Self| Share { id: it.meta.id, order_id: it.order_id, received_at: it.received_at, paid_at: it.paid_at };
+            let stories = story::of(tx, all.iter().map(share).collect()).await?;
+            all.iter_mut().zip(stories).for_each(|(it, story)| it.story = story);
+            Ok(())
+        }
+
         async fn load_parts(tx: &mut ReadTx, all: &mut [Self]) -> Result<usize> {
             let receipts = ("receipt_items", "accrual_id", "AND status <> 'Cancelled'");
             let orders = ("order_items", "accrual_id", &*format!("AND {HOLDING}"));
             attach_compensations(tx, all, |it| &mut it.compensations).await?;
             attach(tx, all, receipts, |row: &ReceiptItem| Some(row.accrual_id), |it, row| it.receipt_id = Some(row.receipt_id)).await?;
-            attach(tx, all, orders, |row: &OrderItem| row.accrual_id, |it, row| it.order_id = Some(row.order_id)).await?;
+            attach(tx, all, orders, |row: &OrderItem| row.accrual_id, |it, row| (it.order_id, it.is_in_approved_order) = row.holder()).await?;
             attach(tx, all, ADJUSTMENTS, |row: &Adjustment| Some(row.entity_id), |it, row| it.adjustments.push(row)).await
         }
     }
 
     Referral, "referrals", "referral" {
+        const SEARCHED: Option<Among> = Some(REFERRALS);
+
+        async fn bring_up_to_date(tx: &mut ReadTx, all: &mut [Self]) -> Result<()> {
+            let share = |it: &Self| Share { id: it.meta.id, order_id: it.order_id, received_at: None, paid_at: it.paid_at };
+            let stories = story::of(tx, all.iter().map(share).collect()).await?;
+            let deals = deals::without_shares(tx, all.iter().map(|it| it.basis.deal_id)).await?;
+            let unpriced: HashSet<_> = deals.iter().filter(|deal| deal.unpriced.is_some()).map(|deal| deal.id).collect();
+            for (it, story) in all.iter_mut().zip(stories) {
+                (it.story, it.lacks_commission) = (story, unpriced.contains(&it.basis.deal_id));
+            }
+            Ok(())
+        }
+
         async fn load_parts(tx: &mut ReadTx, all: &mut [Self]) -> Result<usize> {
             let orders = ("order_items", "referral_id", &*format!("AND {HOLDING}"));
             attach_compensations(tx, all, |it| &mut it.compensations).await?;
-            attach(tx, all, orders, |row: &OrderItem| row.referral_id, |it, row| it.order_id = Some(row.order_id)).await?;
+            attach(tx, all, orders, |row: &OrderItem| row.referral_id, |it, row| (it.order_id, it.is_in_approved_order) = row.holder()).await?;
             attach(tx, all, ADJUSTMENTS, |row: &Adjustment| Some(row.entity_id), |it, row| it.adjustments.push(row)).await
         }
     }

@@ -1,10 +1,10 @@
 //! Receipts' numbers and references.
 
 use kernel_store::{ReadTx, Result, Tx, values};
-use rewards_domain::{Day, Kopecks};
+use rewards_domain::{Day, Kopecks, receipt::Receipt};
 use uuid::Uuid;
 
-use crate::columns::keyed;
+use crate::columns::{from_row, keyed, selected};
 
 /// Takes the next number of a series, and says how many it had. A rollback gives the number back, so none is skipped.
 pub async fn count_in(tx: &mut Tx, series: &str) -> Result<i64> {
@@ -19,6 +19,16 @@ pub async fn references(tx: &mut ReadTx, developer_id: Uuid, (first, last): (Day
         "SELECT id, payment_reference FROM receipts WHERE developer_id = $1 AND received_at >= $2 AND received_at < $3
                AND payment_reference IS NOT NULL AND status <> 'Cancelled'";
     tx.fetch(sql, &values![developer_id, first.start(), last.end()], keyed).await
+}
+
+/// A developer's on these days that are not cancelled, without their parts.
+pub async fn of_days(tx: &mut ReadTx, developer_id: Uuid, (first, last): (Day, Day)) -> Result<Vec<Receipt>> {
+    let sql = format!(
+        "SELECT {} FROM receipts
+         WHERE developer_id = $1 AND received_at >= $2 AND received_at < $3 AND status <> 'Cancelled' ORDER BY seq",
+        selected::<Receipt>("receipts")
+    );
+    tx.fetch(&sql, &values![developer_id, first.start(), last.end()], from_row).await
 }
 
 /// What has been voided of its accruals.

@@ -1,20 +1,17 @@
-//! Sums over accruals and referrals, and an agent's payouts.
+//! Sums over accruals and referrals.
+
+use std::collections::BTreeMap;
 
 use kernel_store::{ReadTx, Result, Row, values};
 use rewards_domain::{
-    Kopecks, Timestamp,
+    DatedBy, Dates, Kopecks, Timestamp,
     accrual::AccrualStatus,
-    order::{Item, PayoutStatus},
+    net::{Holder, HolderKind},
     referral::ReferralStatus,
 };
 use uuid::Uuid;
 
-use crate::{
-    Filter,
-    columns::{Reader, from_row, keyed, selected},
-    filter::{HOLDING, STANDS},
-    parts::OrderItem,
-};
+use crate::{Filter, columns::keyed, filter::STANDS};
 
 /// Of one agent's accruals in one status, less what has been taken back.
 pub struct AccrualSum {
@@ -26,14 +23,28 @@ pub struct AccrualSum {
     pub shares: Kopecks,
 }
 
-/// In the order of the agents' ids.
-pub async fn of_accruals(tx: &mut ReadTx, filter: &Filter) -> Result<Vec<AccrualSum>> {
-    let sql = format!(
-        "SELECT agent_id, status, count(*), CAST(sum(amount - fee - taken_back_amount + taken_back_fee) AS bigint),
-                CAST(coalesce(sum(agent_amount - taken_back_agent), 0) AS bigint)
-         FROM accruals WHERE {} AND {STANDS} GROUP BY status, agent_id",
-        filter.sql
-    );
+/// Two sums for each month, by its number.
+pub type Months = BTreeMap<i64, [Kopecks; 2]>;
+
+fn month_column(by: DatedBy) -> &'static str {
+    match by {
+        DatedBy::Completed => "completed_month",
+        DatedBy::Received => "received_month",
+        DatedBy::Paid => "paid_month",
+    }
+}
+
+/// `whose` names an agency or an agent. Whole months come from the totals, so an agent and a status may come up again.
+pub async fn of_accruals(tx: &mut ReadTx, whose: &Filter, dates: Dates) -> Result<Vec<AccrualSum>> {
+    let (months, ends) = dates.in_months();
+    let whole = months.map(|months| {
+        let (column, standing) = (month_column(dates.by), whose.clone().also("status <> 'Cancelled'"));
+        let filter = standing.compare(column, ">=", Some(*months.start())).compare(column, "<=", Some(*months.end()));
+        ("pool_totals", ["accruals", "pools", "shares"], filter)
+    });
+    let figures =
+        ["1", "amount - fee - taken_back_amount + taken_back_fee", "coalesce(agent_amount - taken_back_agent, 0)"];
+    let ends = ends.into_iter().map(|days| ("accruals", figures, whose.clone().dated(days).not_cancelled()));
     let read = |row: Row| {
         Ok(AccrualSum {
             agent_id: row.get(0)?,
@@ -43,18 +54,45 @@ pub async fn of_accruals(tx: &mut ReadTx, filter: &Filter) -> Result<Vec<Accrual
             shares: row.kopecks(4)?,
         })
     };
-    let mut sums = tx.fetch(&sql, &filter.values, read).await?;
-    sums.sort_by_key(|sum| sum.agent_id);
-    Ok(sums)
+    let mut found = Vec::new();
+    for (table, figures, filter) in whole.into_iter().chain(ends) {
+        let sums = figures.map(|figure| format!("CAST(sum({figure}) AS bigint)")).join(", ");
+        let sql =
+            format!("SELECT agent_id, status, {sums} FROM {table} WHERE {} GROUP BY status, agent_id", filter.sql);
+        found.extend(tx.fetch(&sql, &filter.values(), read).await?);
+    }
+    Ok(found)
 }
 
-/// The agency and the pool of each accrual that is not yet confirmed.
-pub async fn unconfirmed(tx: &mut ReadTx, filter: &Filter) -> Result<Vec<(Uuid, Kopecks)>> {
+/// The agency, the agent and the pool of each accrual that is not yet confirmed.
+pub async fn unconfirmed(tx: &mut ReadTx, filter: &Filter) -> Result<Vec<(Uuid, Uuid, Kopecks)>> {
     let sql = format!(
-        "SELECT agency_id, amount - fee FROM accruals WHERE {} AND status || '' = 'PendingConfirmation'",
+        "SELECT agency_id, agent_id, amount - fee FROM accruals WHERE {} AND status = 'PendingConfirmation'",
         filter.sql
     );
-    tx.fetch(&sql, &filter.values, keyed).await
+    tx.fetch(&sql, &filter.values(), |row| Ok((row.get(0)?, row.get(1)?, row.kopecks(2)?))).await
+}
+
+/// An agency's own shares and its agents', once they are confirmed.
+pub async fn months_of_agency(tx: &mut ReadTx, agency_id: Uuid, by: DatedBy) -> Result<Months> {
+    let month = month_column(by);
+    let sql = format!(
+        "SELECT {month}, CAST(sum(pools - shares) AS bigint), CAST(sum(shares) AS bigint) FROM pool_totals
+         WHERE agency_id = $1 AND {month} > 0 AND status NOT IN ('PendingConfirmation', 'Cancelled') GROUP BY {month}"
+    );
+    let read = |row: Row| Ok((row.get(0)?, [row.kopecks(1)?, row.kopecks(2)?]));
+    Ok(tx.fetch(&sql, &values![agency_id], read).await?.into_iter().collect())
+}
+
+/// An agent's confirmed shares or a partner's referrals, each with the time of its deal.
+pub async fn earnings(tx: &mut ReadTx, holder: Holder) -> Result<Vec<(Timestamp, Kopecks)>> {
+    let shares = match holder.kind {
+        HolderKind::Partner => "amount FROM referrals WHERE partner_id = $1",
+        HolderKind::Agent | HolderKind::Agency => {
+            "agent_amount - taken_back_agent FROM accruals WHERE agent_id = $1 AND agent_amount > 0"
+        }
+    };
+    tx.fetch(&format!("SELECT completed_at, {shares} AND {STANDS}"), &values![holder.id], keyed).await
 }
 
 /// Of one partner's referrals in one status.
@@ -74,7 +112,7 @@ pub async fn of_referrals(tx: &mut ReadTx, filter: &Filter) -> Result<Vec<Referr
     let read = |row: Row| {
         Ok(ReferralSum { partner_id: row.get(0)?, status: row.named(1)?, count: row.get(2)?, amount: row.kopecks(3)? })
     };
-    tx.fetch(&sql, &filter.values, read).await
+    tx.fetch(&sql, &filter.values(), read).await
 }
 
 /// For each developer, how many accruals a receipt could take, and their gross.
@@ -89,47 +127,4 @@ pub async fn awaiting_receipt(tx: &mut ReadTx) -> Result<Vec<(Uuid, i64, Kopecks
 /// When the accrual that has waited longest for its money was confirmed.
 pub async fn awaiting_receipt_since(tx: &mut ReadTx) -> Result<Option<Timestamp>> {
     tx.fetch_one("SELECT min(confirmed_at) FROM accruals WHERE status = 'Confirmed'", &[]).await?.optional_time(0)
-}
-
-/// The one that pays a referral.
-pub async fn approved_item(tx: &mut ReadTx, referral_id: Uuid) -> Result<Option<Item>> {
-    let columns = selected::<OrderItem>("order_items");
-    let sql = format!("SELECT {columns} FROM order_items WHERE referral_id = $1 AND {HOLDING} AND status <> 'Draft'");
-    Ok(tx.fetch(&sql, &values![referral_id], from_row::<OrderItem>).await?.pop().map(|row| row.item()))
-}
-
-/// An item of an agency's order.
-pub struct Payout {
-    pub place: i64,
-    pub item: Item,
-    pub order_id: Uuid,
-    pub agency_id: Uuid,
-    pub status: PayoutStatus,
-    pub paid_at: Option<Timestamp>,
-}
-
-/// An agent's items in orders that were ever approved, newest first.
-pub async fn payouts(
-    tx: &mut ReadTx,
-    agent_id: Uuid,
-    status: Option<PayoutStatus>,
-    before: Option<i64>,
-    limit: i64,
-) -> Result<Vec<Payout>> {
-    let sql = format!(
-        "SELECT order_items.seq, company_id, paid_at, {} FROM order_items CROSS JOIN orders
-         WHERE orders.id = order_id AND recipient_id = $1 AND order_items.seq < $2 AND accrual_id IS NOT NULL
-             AND order_items.status IN ('PendingPayment', 'Paid', 'Rejected')
-             AND ($3 IS NULL OR $3 = CASE WHEN return_id IS NULL THEN orders.status ELSE 'Returned' END)
-         ORDER BY order_items.seq DESC LIMIT {limit}",
-        selected::<OrderItem>("order_items")
-    );
-    let read = |row: Row| {
-        let mut from = Reader { row: &row, at: 0 };
-        let (place, agency_id, paid_at, own): (_, _, Option<_>, OrderItem) =
-            (from.next()?, from.next()?, from.next()?, from.next()?);
-        let (item, paid_at) = (own.item(), paid_at.filter(|_| own.return_id.is_none()));
-        Ok(Payout { place, item, order_id: own.order_id, agency_id, status: item.status(own.status), paid_at })
-    };
-    tx.fetch(&sql, &values![agent_id, before.unwrap_or(i64::MAX), status.map(PayoutStatus::name)], read).await
 }

@@ -32,6 +32,12 @@ async fn unpriced_deals_conflicts_and_mistyped_terms_are_put_right() {
     c.sees("360 000.00").await;
     c.send("confirmation", &[]).await;
     c.sees("It is accepted").await;
+    stage.rewards.ingest([edited(deal(4), "54.3", "wide")]).await.exits(1);
+    c.go("platform/letters").await;
+    c.send("list", &[]).await;
+    c.sees("Still refused: 1").await;
+    c.leave_by("#list td a").await;
+    c.carry_out("dismiss", &[("reason", "Ошибка")], ["Dismiss this letter?", "It is dismissed"]).await;
     assert_eq!(stage.rewards.list("dlq list").await, [] as [Value; 0]);
 
     let wrong = stage.pin.all("platform/terms").await.remove(0);

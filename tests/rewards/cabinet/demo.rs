@@ -65,12 +65,14 @@ async fn a_visitor_takes_a_deal_through_both_services() {
         format!("[...document.querySelectorAll('#awaited tr')].find(it => it.cells[0].innerText == '{developer}')");
     let sum = text(&c.run(&format!("return {row}.cells[2].innerText")).await);
     c.open(&text(&c.run(&format!("return {row}.querySelector('a').href")).await)).await;
+    c.tick_all().await;
     c.send("draft", &[("amount", &sum)]).await;
     c.carry_out("status", &[], ["Register this receipt?", "Registered"]).await;
     let credited = until_agents_hold(&c, &said, |sum| sum > before).await;
 
     switch(&c, "The agency’s head").await;
     c.go("agency/orders/new").await;
+    c.tick_all().await;
     c.send("draft", &[]).await;
     c.carry_out("approve", &[], ["Approve this order?", "is to be paid"]).await;
     c.carry_out("pay", &[], ["Mark this order as paid?", "Marked as paid"]).await;

@@ -58,6 +58,7 @@ async fn nothing_is_done_twice_or_over_someones_change() {
     stage.api.confirm_and_receive().await;
     c.sign_in(&stage.agency.token).await;
     c.go("agency/orders/new").await;
+    c.tick_all().await;
     stage.agency.act("agency/accruals", &first, "distribution", json!({"agentAmount": "1", "reason": "Less"})).await;
     c.send("draft", &[]).await;
     c.sees("Someone else has changed").await;

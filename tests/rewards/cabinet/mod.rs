@@ -3,6 +3,7 @@
 mod deals;
 mod demo;
 mod guards;
+mod many;
 mod money;
 mod returns;
 mod settings;
@@ -53,12 +54,16 @@ impl Cabinet {
         eventually(condition, async || self.run(&format!("return {condition}")).await == true).await;
     }
 
-    /// Fills in a form and presses its first button.
+    /// Fills in a form and presses its main button.
     async fn send(&self, form: &str, fields: &[(&str, &str)]) {
         for (name, value) in fields {
             self.fill(&format!("#{form} [name='{name}']"), value).await;
         }
-        self.leave_by(&format!("#{form} button")).await;
+        self.leave_by(&format!("#{form}:not(:has(.counted)) button, #{form} .counted .primary")).await;
+    }
+
+    async fn tick_all(&self) {
+        self.leave_by("button[value=all]").await;
     }
 
     /// Clicks, and waits for the next page.

@@ -17,7 +17,7 @@ async fn deals_are_confirmed_corrected_received_and_paid() {
     c.show("developer/accruals", &stage.accrual(4).await).await;
     c.carry_out("reject", &[("reason", "Не наша")], ["cannot be undone", "Rejected: 300 000.00"]).await;
     c.go("developer/accruals").await;
-    c.leave_by("[name=ticks][value=all]").await;
+    c.tick_all().await;
     c.carry_out("list", &[], ["600 000.00", "Accruals confirmed: 2"]).await;
     c.press("Add an accrual").await;
     let own =
@@ -28,7 +28,8 @@ async fn deals_are_confirmed_corrected_received_and_paid() {
     c.show("platform/accruals", &stage.accrual(2).await).await;
     c.carry_out("adjust", &[("amount", "250000"), ("reason", "Скидка")], ["120 000.00", "now 250 000.00"]).await;
     c.go("platform/receipts").await;
-    c.press("Make a receipt").await;
+    c.follow("Make a receipt").await;
+    c.tick_all().await;
     c.send("draft", &[("amount", "900 000,01"), ("paymentReference", "ПП-7")]).await;
     c.sees("only when the payment is exactly").await;
     assert!(!c.text().await.contains("Register"));
@@ -70,6 +71,7 @@ async fn deals_are_confirmed_corrected_received_and_paid() {
 
 async fn pay_all(c: &Cabinet, role: &str, sum: &str) {
     c.go(&format!("{role}/orders/new")).await;
+    c.tick_all().await;
     c.send("draft", &[]).await;
     c.carry_out("approve", &[], [sum, "is to be paid"]).await;
     c.carry_out("pay", &[], ["once the bank has paid", &format!("Marked as paid: {sum}")]).await;

@@ -33,6 +33,7 @@ async fn finance_takes_money_back_and_everyone_sees_why() {
 
     c.sign_in(&stage.agency.token).await;
     c.go("agency/orders/new").await;
+    c.tick_all().await;
     c.send("draft", &[]).await;
     c.assert_tidy("order").await;
     c.carry_out("approve", &[], ["Withheld", "Approved: 150 000.00"]).await;
@@ -42,7 +43,7 @@ async fn finance_takes_money_back_and_everyone_sees_why() {
     c.show("platform/accruals", &next).await;
     c.follow("Its payout order").await;
     c.follow("A payment came back").await;
-    c.leave_by("#draft button[value=all]").await;
+    c.tick_all().await;
     c.assert_tidy("return").await;
     let fields = [("cause", "The bank sent the money back"), ("reason", "Счёт закрыт")];
     c.carry_out("draft", &fields, ["can go into a new order", "Returned: 150 000.00"]).await;
@@ -70,6 +71,7 @@ async fn a_wrong_deal_and_a_payment_entered_twice_are_put_right() {
     c.click("#compensate [name=owedAgain]").await;
     c.carry_out("compensate", &[("reason", "Не та сделка")], ["still owes it", "Opened"]).await;
     c.follow("Make a receipt").await;
+    c.tick_all().await;
     c.click("#draft [name^=netted-]").await;
     c.assert_tidy("receipt-form").await;
     c.send("draft", &[("amount", "0")]).await;
@@ -81,7 +83,7 @@ async fn a_wrong_deal_and_a_payment_entered_twice_are_put_right() {
     c.show("platform/accruals", &twice).await;
     c.follow("Its receipt").await;
     c.follow("The money never came").await;
-    c.leave_by("#draft button[value=all]").await;
+    c.tick_all().await;
     c.carry_out("draft", &[("reason", "Дважды")], ["still owes it", "Struck from the receipt: 600 000.00"]).await;
     c.sees("600 000.00 ₽ never came").await;
     assert_eq!(stage.pin.all("platform/accruals?status=Confirmed").await.len(), 3);

@@ -26,6 +26,13 @@ async fn what_people_set_prices_the_next_deal() {
     c.send("try", &[("rooms", "2")]).await;
     c.sees("45 000.00").await;
     c.carry_out("status", &[], ["can no longer be edited", "The rule is active"]).await;
+    c.follow("Replace from a date").await;
+    let successor = [("percent", "0,5"), ("effectiveFrom", "2026-04-01"), ("conditions.propertyTypes", "Квартира")];
+    c.send("draft", &successor).await;
+    c.sees("Their types have been: Apartment").await;
+    c.sees("may be too low for PIN’s terms").await;
+    c.send("confirmation", &[]).await;
+    c.sees("The rule is replaced from 2026-04-01").await;
 
     c.sign_in(&stage.agency.token).await;
     c.go("agency/policies").await;

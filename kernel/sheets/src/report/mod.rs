@@ -3,10 +3,8 @@
 mod csv;
 mod xlsx;
 
-pub use self::{
-    csv::Csv,
-    xlsx::{Xlsx, as_number},
-};
+pub(crate) use self::xlsx::as_number;
+pub use self::{csv::Csv, xlsx::Xlsx};
 use kernel_values::{Cell, Words, words};
 
 use crate::Result;

@@ -12,10 +12,8 @@ use crate::Result;
 const HEADING_BYTES_MAX: usize = 256;
 
 pub struct Column<'a> {
-    /// The first is the one to use in messages.
-    names: &'a [&'a str],
-    /// Headings that count only in a table with none of `names`.
-    lesser_names: &'a [&'a str],
+    /// Its headings, English first. Those of a later rank count only if the table has none of an earlier one.
+    ranks: [&'a [&'a str]; 3],
     is_required: bool,
 }
 
@@ -53,9 +51,8 @@ pub(super) struct Header<const N: usize> {
 impl<const N: usize> Header<N> {
     pub fn find(row: &RawRow, columns: &[Column<'_>; N]) -> Result<Option<Self>> {
         let places = columns.each_ref().map(|column| {
-            let named = row.cells.iter().filter(|(_, text)| column.is_headed(text));
-            let (own, lesser): (Vec<_>, Vec<_>) = named.partition(|(_, text)| is_among(text, column.names));
-            if own.is_empty() { lesser } else { own }
+            let named = |names: &&[&str]| Vec::from_iter(row.cells.iter().filter(|(_, text)| is_among(text, names)));
+            column.ranks.iter().map(named).find(|cells| !cells.is_empty()).unwrap_or_default()
         });
         if columns.iter().zip(&places).any(|(column, places)| column.is_required && places.is_empty()) {
             return Ok(None);
@@ -126,7 +123,7 @@ impl<const N: usize> Header<N> {
 
 impl<'a> Column<'a> {
     pub const fn required(names: &'a [&'a str]) -> Self {
-        Self { names, lesser_names: &[], is_required: true }
+        Self { ranks: [names, &[], &[]], is_required: true }
     }
 
     pub const fn optional(names: &'a [&'a str]) -> Self {
@@ -134,22 +131,23 @@ impl<'a> Column<'a> {
     }
 
     #[must_use]
-    pub const fn or_else(self, lesser_names: &'a [&'a str]) -> Self {
-        Self { lesser_names, ..self }
+    pub const fn or_else(mut self, lesser_names: &'a [&'a str]) -> Self {
+        self.ranks[if self.ranks[1].is_empty() { 1 } else { 2 }] = lesser_names;
+        self
     }
 
     pub fn name(&self) -> &'a str {
-        self.names[0]
+        self.ranks[0][0]
     }
 
     fn called(&self) -> Cell {
-        let english = self.names[0];
-        let russian = self.names[1..].iter().find(|name| !name.is_ascii());
+        let english = self.ranks[0][0];
+        let russian = self.ranks[0][1..].iter().find(|name| !name.is_ascii());
         russian.map_or(english.into(), |russian| phrase!("column", english, russian).into())
     }
 
     fn is_headed(&self, heading: &str) -> bool {
-        is_among(heading, self.names) || is_among(heading, self.lesser_names)
+        self.ranks.iter().any(|names| !names.is_empty() && is_among(heading, names))
     }
 }
 

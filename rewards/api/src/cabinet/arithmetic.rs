@@ -34,7 +34,7 @@ pub fn card(rows: Vec<Vec<Value>>) -> Card {
 
 pub async fn of_accrual(r: &CabinetRequest, tx: &mut ReadTx, it: &Accrual) -> Result<Card> {
     let mut rows = to_the_gross(it);
-    if r.role == Role::Developer || it.agent_amount.is_none() && it.status == AccrualStatus::Cancelled {
+    if r.role == Role::Developer || it.status == AccrualStatus::Cancelled {
         return Ok(card(rows));
     }
     let retention = retention(tx, it).await?;

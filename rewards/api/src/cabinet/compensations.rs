@@ -97,6 +97,7 @@ pub fn table(r: &CabinetRequest, all: &[Compensation]) -> Table {
         ]
     };
     Table::new([DEAL, words!("made"), STATUS, DEVELOPER, REASON, AMOUNT], all.iter().map(row))
+        .summed_where(words!("open-and-settled"), all.iter().map(|it| matches!(it.status, Open | Settled)))
 }
 
 pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
@@ -132,7 +133,7 @@ pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let ends_the_deal = !it.is_of_a_referral() && !it.owed_again && matches!(it.status, Open | Settled);
     let referral = referrals.first().filter(|_| ends_the_deal);
     let reminder = referral.map(|own| phrase!("deal-also-has-referral-of-see", amount = own.amount));
-    let mut page = Page::new(phrase!("compensation-on-deal", deal_id = it.deal_id))
+    let mut page = Page::new(words!("compensation-on-a-deal"))
         .status(status_badge(it.status))
         .link(share)
         .link(it.receipt_id.map(|id| link(words!("its-receipt"), "receipts", id)))
@@ -141,7 +142,7 @@ pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
         .warning(reminder)
         .card(about(&it).wide());
     page.cards.extend(actions(r, &it));
-    Ok(page.card(history::of(r, tx, &it.meta, &[]).await?))
+    Ok(page.card(history::of(tx, &it.meta, None).await?))
 }
 
 fn actions(r: &CabinetRequest, it: &Compensation) -> Vec<Card> {
@@ -278,12 +279,7 @@ pub async fn void_receipt(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Out
         storage::some(work.reading(), &Vec::from_iter(all.iter().map(|(new, _)| new.id))).await?;
     let sum = Kopecks(made.iter().map(|it| it.taken_back.amount.0).sum());
     let rows = made.iter().map(|it| row![it.deal_id, it.recipient_id, it.taken_back.agent, it.taken_back.amount]);
-    let table = Table::new([DEAL, AGENT, AGENTS_SHARE, GROSS], rows).total(row![
-        TOTAL,
-        Value::default(),
-        Value::default(),
-        sum
-    ]);
+    let table = Table::new([DEAL, AGENT, AGENTS_SHARE, GROSS], rows).summed(TOTAL);
     let card = Card::new("about").fact(REASON, r.because().reason).note(VOIDED).note(owed_again.then_some(OWED_AGAIN));
     Ok(Outcome::done(voided(sum)).after_asking(VOID_IT, NEVER_CAME, card.table(table)))
 }

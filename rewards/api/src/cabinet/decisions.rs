@@ -53,7 +53,7 @@ async fn held(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Card> {
         row![deal, it.hold.map(term), it.basis.partner_id, status_badge(it.status), it.left()]
     };
     let rows = accruals.iter().map(of_accrual).chain(referrals.iter().map(of_referral));
-    let table = Table::new([DEAL, WHY, HOLDER, STATUS, AMOUNT], rows);
+    let table = Table::new([DEAL, WHY, HOLDER, STATUS, AMOUNT], rows).summed(TOTAL);
     Ok(Card::titled("held", words!("held-shares")).table(table))
 }
 

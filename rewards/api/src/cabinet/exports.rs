@@ -23,7 +23,6 @@ use super::{
 use crate::downloads;
 
 pub const REPORTS: Words = words!("reports");
-const DOWNLOAD: Words = words!("download");
 
 impl Owned for Export {
     fn of(r: &CabinetRequest) -> Filter {
@@ -54,6 +53,7 @@ pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
         .field(one_of("report", None::<Report>, own))
         .field(Field::day("from", Day::month(today.month_number()).map(|(first, _)| first)).required())
         .field(Field::day("to", Some(today)).required())
+        .field((r.role != Role::Platform).then(|| lists::dated_by(r)))
         .button(Button::new(words!("make-report"), r.to("create")));
     let row = |it: &Export| {
         let download = file(r, it).map(|address| Value::link(DOWNLOAD, address));
@@ -77,7 +77,12 @@ pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
         .link(file(r, &it).map(|address| Button::new(DOWNLOAD, address)))
         .link((it.status == ExportStatus::Pending).then(|| Button::new(words!("refresh"), r.afresh())))
         .warning(it.failure.as_deref().map(|cause| phrase!("report-was-not-made", cause)))
-        .card(Card::new("about").fact(PERIOD, days(&it)).fact(words!("file-is-kept-until"), it.kept_until)))
+        .card(
+            Card::new("about")
+                .fact(PERIOD, days(&it))
+                .fact(term("by"), term(format!("by-{}", it.dated_by)))
+                .fact(words!("file-is-kept-until"), it.kept_until),
+        ))
 }
 
 pub async fn create(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
@@ -85,6 +90,7 @@ pub async fn create(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> 
         report: r.needed("report", typed::choice)?,
         from: Date(r.needed("from", typed::day)?),
         to: Date(r.needed("to", typed::day)?),
+        by: r.optional("by", typed::choice)?,
         lang: Some(r.lang.pick(Language::En, Language::Ru)),
     };
     exports::create(work, r.new_entity()?, r.role == Role::Platform, &given).await?;

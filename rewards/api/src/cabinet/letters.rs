@@ -1,15 +1,17 @@
 //! Messages that were refused, or that contradict what has been made.
 
-use kernel_pages::{Button, Card, Field, Page, Table, Value, row};
-use kernel_store::ReadTx;
+use axum::response::Response;
+use kernel_pages::{Button, Card, Field, Link, Page, Table, Value, row, with};
+use kernel_store::{Database, ReadTx};
 use kernel_values::{Words, phrase, text, words};
 use rewards_domain::{
-    Code,
+    Code, Refusal,
     deal::{Deal, Part},
+    given,
     incoming::{Incoming, Sale},
-    term,
+    not_found, term,
 };
-use rewards_service::{Result, Work, letters};
+use rewards_service::{Error, Result, Work, letters};
 use rewards_storage::{
     self as storage, deals,
     letters::{Letter, LetterStatus},
@@ -20,10 +22,12 @@ use super::{
     repricing,
     request::CabinetRequest,
     steps::Outcome,
+    typed,
     wording::*,
 };
 
 pub const LETTERS: Words = words!("dead-letters");
+const MESSAGE_CHARS_MAX: usize = 20_000;
 const CAUSE: Words = words!("cause");
 const DETAIL: Words = words!("for-operator");
 const ACCEPT: Words = words!("accept-it");
@@ -34,8 +38,9 @@ fn detail(letter: &Letter) -> Value {
 }
 
 pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let status = r.optional("status", typed::choice)?.unwrap_or(LetterStatus::Open);
     let after = r.optional("after", text::whole)?.unwrap_or(0);
-    let found = storage::letters::list(tx, LetterStatus::Open, after, i64::from(PAGE_ROWS) + 1).await?;
+    let found = storage::letters::list(tx, status, after, i64::from(PAGE_ROWS) + 1).await?;
     let (found, next) = lists::cut(r, found.into_iter().map(|it| (it.id, it)).collect(), "after");
     let row = |it: &Letter| {
         let number = Value::link(it.id.to_string(), format!("{}?letter={}", r.to("one"), it.id));
@@ -45,13 +50,29 @@ pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let card = Card::new("list")
         .table(Table::new(headings, found.iter().map(row)))
         .link(next)
-        .note(words!("open-conflict-to-decide-it-operator"));
-    Ok(Page::new(LETTERS).card(card))
+        .note((status == LetterStatus::Open).then_some(words!("how-to-handle-letters")));
+    let ids = Vec::from_iter(found.iter().map(|it| it.id.to_string())).join(",");
+    let replay = Button::new(words!("replay-these"), r.to("replay"));
+    let can_replay = status == LetterStatus::Open && !found.is_empty() && r.may_use(&replay.address);
+    let mut page = Page::new(LETTERS).card(if can_replay {
+        card.field(Field::hidden("letters", ids)).button(replay)
+    } else {
+        card
+    });
+    let view = |it: LetterStatus| {
+        let name = if it == LetterStatus::Open { words!("open-letters").into() } else { term(it) };
+        Link { address: with(&r.section(), "status", it), name, is_here: it == status }
+    };
+    page.views = LetterStatus::ALL.map(view).into();
+    Ok(page)
 }
 
 pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let id = r.needed("letter", text::whole)?;
-    let (letter, message) = letters::find(tx, id, LetterStatus::Open).await?;
+    let (letter, message) = storage::letters::find(tx, id).await?.ok_or_else(|| not_found("letter", id))?;
+    let text = String::from_utf8_lossy(message.value.as_deref().unwrap_or_default());
+    let text = Value::marked(format!("{text:.MESSAGE_CHARS_MAX$}"), "listing");
+    let is_open = letter.status == LetterStatus::Open;
     let deal = match letter.deal_id {
         Some(id) => deals::find(tx, id).await?,
         None => None,
@@ -69,12 +90,24 @@ pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
         .button(Button::new(ACCEPT, r.to("accept")))
         .note(words!("what-contradicts-it-is-cancelled"));
     let dismiss = form("dismiss", DISMISS).button(Button::danger(DISMISS, r.to("dismiss"))).note(STAYS);
+    let again = match letter.status {
+        LetterStatus::Open => Some((words!("replay-it"), "replay")),
+        LetterStatus::Dismissed => Some((words!("reopen-it"), "reopen")),
+        LetterStatus::Resolved => None,
+    };
+    let again = again.map(|(name, action)| {
+        let card = Card::titled(action, name).note(words!("message-is-read-again"));
+        card.field(Field::hidden("letters", id)).button(Button::new(name, r.to(action)))
+    });
     Ok(Page::new(phrase!("dead-letter", id = id.to_string()))
+        .status(status_badge(letter.status))
         .card(about)
         .card(deal.as_ref().filter(|_| is_conflict).map(|deal| versions(deal, incoming.as_ref())))
         .card(deal.as_ref().and_then(|deal| made(r, deal)))
-        .card(is_conflict.then_some(accept))
-        .card(dismiss))
+        .card((is_open && is_conflict).then_some(accept))
+        .card(again.filter(|_| !is_open || !is_conflict))
+        .card(is_open.then_some(dismiss))
+        .card(Card::titled("message", words!("the-message")).wide().note(text)))
 }
 
 const STAYS: Words = words!("what-has-been-made-stays");
@@ -141,4 +174,24 @@ pub async fn dismiss(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome>
     let question = words!("dismiss-this-letter-question");
     let card = Card::new("about").note(STAYS);
     Ok(Outcome::done(phrase!("it-is-dismissed")).after_asking(question, DISMISS, card))
+}
+
+/// Doing it twice does no more than doing it once, so it asks nothing first.
+pub async fn replay(r: CabinetRequest) -> crate::error::Result<Response> {
+    let status = if r.path().ends_with("/reopen") { LetterStatus::Dismissed } else { LetterStatus::Open };
+    let ids: Vec<i64> = r.needed("letters", typed::several(text::whole))?;
+    given::list("letters", &ids, PAGE_ROWS.into())?;
+    let mut refused = 0_usize;
+    for id in &ids {
+        match r.cabinet.app.service.replay((*id, status), None, r.user()).await {
+            // An earlier one's message, or an earlier click, has dealt with it.
+            Err(Error::Refused(Refusal { code: Code::InvalidState, .. })) => {
+                let found = storage::letters::find(&mut r.cabinet.app.service.db.begin_read().await?, *id).await?;
+                refused += usize::from(found.is_some_and(|(letter, _)| letter.status != LetterStatus::Resolved));
+            }
+            refusal => refused += usize::from(refusal?.is_some()),
+        }
+    }
+    let said = phrase!("letters-replayed", passed = ids.len() - refused, refused);
+    Ok(if refused == 0 { r.tell(&r.section(), said) } else { r.regret(&r.section(), said) })
 }

@@ -3,7 +3,11 @@
 use kernel_pages::{Button, Card, Field, Value};
 use kernel_store::ReadTx;
 use kernel_values::{Words, text, words};
-use rewards_domain::Meta;
+use rewards_domain::{
+    DatedBy, Dates, Meta,
+    search::{self, Term},
+    term,
+};
 use rewards_service::Result;
 use rewards_storage::{self as storage, Entity, Filter};
 use uuid::Uuid;
@@ -11,7 +15,7 @@ use uuid::Uuid;
 use super::{
     request::CabinetRequest,
     typed,
-    wording::{one_of, version},
+    wording::{TOTAL, one_of, version},
 };
 
 pub const PAGE_ROWS: u8 = 50;
@@ -43,12 +47,38 @@ pub fn by_party(r: &CabinetRequest, name: &str, ids: Vec<Uuid>) -> Field {
     Field::party(name, r.input.get(name), ids).or(ANY)
 }
 
-/// Narrows to the deals that were completed on the days asked for.
-pub fn in_days(r: &CabinetRequest, filter: Filter) -> Result<Filter> {
-    Ok(filter.completed(r.optional("from", typed::day)?, r.optional("to", typed::day)?))
+pub fn by_text(r: &CabinetRequest) -> Field {
+    Field::text("find", r.input.get("find"))
 }
 
-/// The form of [`in_days`], after other fields.
+pub fn terms(r: &CabinetRequest) -> Result<Vec<Term>> {
+    Ok(search::terms(r.value("find"))?)
+}
+
+pub fn dated_by(r: &CabinetRequest) -> Field {
+    Field::choice("by", r.input.get("by"), DatedBy::ALL.map(|by| (by.name().into(), term(format!("by-{by}")))))
+}
+
+/// Of a page that has [`dated_by`].
+pub fn dates(r: &CabinetRequest) -> Result<Dates> {
+    Ok(Dates { by: r.optional("by", typed::choice)?.unwrap_or(DatedBy::Completed), ..days_of_deals(r)? })
+}
+
+pub fn days_of_deals(r: &CabinetRequest) -> Result<Dates> {
+    Ok(Dates::new(None, r.optional("from", typed::day)?, r.optional("to", typed::day)?))
+}
+
+/// The label of a list's total, which is only of the rows that it shows.
+pub fn total(r: &CabinetRequest, next: &Option<Button>) -> Words {
+    if next.is_some() || r.input.has("before") { words!("on-this-page") } else { TOTAL }
+}
+
+/// The same, where only what has been paid is added up.
+pub fn total_paid(r: &CabinetRequest, next: &Option<Button>) -> Words {
+    if total(r, next) == TOTAL { words!("paid-in-all") } else { words!("paid-on-this-page") }
+}
+
+/// The form of a list's days, after other fields.
 pub fn filter(r: &CabinetRequest, fields: Vec<Field>) -> Card {
     let [from, to] = ["from", "to"].map(|name| r.value(name).parse().ok());
     let is_backwards = from.zip(to).is_some_and(|(from, to)| from > to);

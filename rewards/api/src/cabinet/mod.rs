@@ -5,8 +5,10 @@
 
 mod accrual;
 mod accruals;
+mod agency;
 mod arithmetic;
 mod compensations;
+mod deal;
 mod decisions;
 mod demo;
 mod drawing;
@@ -14,12 +16,18 @@ mod exports;
 mod history;
 mod letters;
 mod lists;
+mod manual;
 mod map;
+mod names;
+mod order_form;
 mod orders;
 mod own;
 mod payout_returns;
+mod picking;
 mod policies;
+mod receipt_form;
 mod receipts;
+mod receivables;
 mod referrals;
 mod repricing;
 mod request;
@@ -27,6 +35,7 @@ mod routing;
 mod rule_form;
 mod rules;
 mod screens;
+mod search;
 mod state;
 mod steps;
 mod terms;
@@ -70,16 +79,17 @@ pub fn router(app: &Arc<App>, of_routes: Permissions, open_id: Option<OpenId>, d
         demo_users: demo.as_ref().map(|demo| demo.users.clone()).unwrap_or_default(),
         admit: Box::new(move |caller| of_guard.sections(caller).next().map(drop).ok_or_else(no_pages)),
         menu: Box::new(move |caller, path, _| of_menu.menu(caller, path)),
-        search: None,
+        search: Some(words!("search-hint")),
         labels: &rewards_domain::WORDS,
         drafts: Drafts { store: app.service.db.store().clone(), catalogs: &CATALOGS },
-        uploads: None,
+        uploads: Some(kernel_http::Uploads::default()),
     };
     let first_page = async |r: PageRequest| {
         let first = r.menu().entries.into_iter().next().map(|link| link.address).unwrap_or_default();
         // What a form has said is told there.
         Redirect::to(&kernel_pages::with(&first, "draft", r.value("draft"))).into_response()
     };
+    let pages = pages.route(search::SEARCH, get(search::show));
     let pages = pages.route(CABINET, get(first_page)).route(demo::NEW_DEAL, post(demo::complete_a_deal));
     let cabinet = Cabinet { app: Arc::clone(app), map, demo: demo.map(Arc::new) };
     site.around(pages).layer(DefaultBodyLimit::max(BODY_BYTES_MAX)).with_state(cabinet)

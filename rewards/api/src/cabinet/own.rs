@@ -1,11 +1,24 @@
-//! An agent's payouts and figures.
+//! An agent's and a partner's own money.
 
-use kernel_pages::{Card, Page, Table, Value, row};
+use kernel_pages::{Card, Chart, Field, Page, Row, Table, Value, row, with};
 use kernel_store::ReadTx;
-use kernel_values::{Words, text, words};
-use rewards_domain::{accrual::Accrual, net::HolderKind, statistics::Achievement, term};
-use rewards_service::Result;
-use rewards_storage::{self as storage, replicas, statistics, summaries};
+use kernel_values::{Words, phrase, text, words};
+use rewards_domain::{
+    Dates, Kopecks,
+    accrual::AccrualStatus,
+    net::{Holder, HolderKind},
+    order::PayoutStatus,
+    referral::ReferralStatus,
+    stage::Stage,
+    statistics::{Achievement, Balance},
+    term,
+};
+use rewards_service::{Result, summaries};
+use rewards_storage::{
+    Filter, deals,
+    payouts::{self, Payout},
+    replicas, statistics,
+};
 
 use super::{
     lists::{self, PAGE_ROWS},
@@ -17,27 +30,107 @@ use super::{
 pub const PAYOUTS: Words = words!("my-payouts");
 pub const STATISTICS: Words = words!("my-statistics");
 
-pub async fn payouts(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
-    let found =
-        summaries::payouts(tx, r.party, None, r.optional("before", text::whole)?, i64::from(PAGE_ROWS) + 1).await?;
-    let (found, next) = lists::cut(r, found.into_iter().map(|it| (it.place, it)).collect(), "before");
-    let accruals: Vec<Accrual> = storage::some(tx, &Vec::from_iter(found.iter().map(|it| it.item.share_id))).await?;
-    let row = |it: &summaries::Payout| {
-        let accrual = accruals.iter().find(|own| own.meta.id == it.item.share_id);
-        let deal = accrual.map(|own| Value::link(own.parties.deal_id, r.at(format_args!("accruals/{}", own.meta.id))));
-        row![
-            deal.unwrap_or_default(),
-            it.agency_id,
-            status_badge(it.status),
-            it.paid_at.map(|at| at.day()),
-            it.item.withheld,
-            it.item.amount
-        ]
+pub const REFERRAL_PAYOUTS: Words = words!("referral-payouts");
+pub const YOUR_SHARE: Words = words!("your-share");
+
+/// What they are owed comes first. `on_its_way` has the stages before that, each with its status and its sum.
+async fn figures(
+    r: &CabinetRequest,
+    tx: &mut ReadTx,
+    (title, kind): (Words, HolderKind),
+    on_its_way: &[(Stage, &str, Kopecks)],
+) -> Result<Page> {
+    let Balance { owed, in_approved_orders: approved, paid_out } =
+        summaries::balance(tx, Holder { kind, id: r.party }).await?;
+    let (name, note) = match owed.0 {
+        ..0 => (words!("you-owe"), phrase!("your-next-earnings-repay-it")),
+        _ if approved > Kopecks::ZERO => (OWED, phrase!("payment-is-approved", approved)),
+        0 => (OWED, phrase!("nothing-waits-to-be-paid")),
+        _ => (OWED, phrase!("money-is-with-pin-and-waits")),
     };
-    let table = Table::new([DEAL, AGENCY, STATUS, words!("paid-on"), WITHHELD, AMOUNT], found.iter().map(row));
-    Ok(Page::new(PAYOUTS)
+    let mut page = Page::new(title);
+    page.tiles.push([Value::marked(name, "main"), Kopecks(owed.0.abs()).into(), note.into()]);
+    for &(stage, status, sum) in on_its_way {
+        let name = Value::link(own_badge(stage).cell, with(&r.section(), "status", status));
+        let note = if stage == Stage::AwaitsConfirmation { words!("on-its-way") } else { words!("on-its-way") };
+        page.tiles.push([name, sum.into(), note.into()]);
+    }
+    let payouts = r.at(if kind == HolderKind::Agent { "payouts" } else { "referral-payouts" });
+    let paid = Value::link(own_badge(Stage::Paid).cell, payouts);
+    page.tiles.push([paid, paid_out.into(), words!("in-all").into()]);
+    Ok(page)
+}
+
+const OWED: Words = words!("owed-to-you");
+
+pub async fn agents_figures(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let shares = summaries::of_agent(tx, r.party, Dates::ANY).await?.shares;
+    let on_its_way = [
+        (Stage::AwaitsMoney, AccrualStatus::Confirmed.name(), shares.confirmed),
+        (Stage::AwaitsConfirmation, AccrualStatus::PendingConfirmation.name(), shares.pending_confirmation),
+    ];
+    figures(r, tx, (words!("my-deals"), HolderKind::Agent), &on_its_way).await
+}
+
+pub async fn partners_figures(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let pending = summaries::of_referrals(tx, &Filter::by("partner_id", r.party)).await?.pending;
+    let on_its_way = [(Stage::AwaitsMoney, ReferralStatus::Pending.name(), pending)];
+    figures(r, tx, (words!("my-referrals"), HolderKind::Partner), &on_its_way).await
+}
+
+/// A choice of statuses, each called as its usual stage is.
+pub fn by_stage<S: AsRef<str>>(r: &CabinetRequest, all: impl Iterator<Item = (S, Stage)>) -> Field {
+    let choices = all.map(|(status, stage)| (status.as_ref().into(), own_badge(stage).cell));
+    Field::choice("status", r.input.get("status"), choices).or(lists::ANY)
+}
+
+pub async fn payouts(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    let is_agent = r.section() == r.at("payouts");
+    let (title, kind, section) = if is_agent {
+        (PAYOUTS, HolderKind::Agent, "accruals")
+    } else {
+        (REFERRAL_PAYOUTS, HolderKind::Partner, "referrals")
+    };
+    let holder = Holder { kind, id: r.party };
+    let found = payouts::list(tx, holder, None, r.optional("before", text::whole)?, i64::from(PAGE_ROWS) + 1).await?;
+    let (found, next) = lists::cut(r, found.into_iter().map(|it| (it.place, it)).collect(), "before");
+    let mut deals = deals::of_shares(tx, found.iter().map(|it| it.item.share_id)).await?;
+    let mut table = Table::new([DEAL, words!("paid-by"), STATUS, words!("paid-on"), WITHHELD, AMOUNT], []);
+    for Payout { item, company_id, status, paid_at, .. } in &found {
+        let address = r.at(format_args!("{section}/{}", item.share_id));
+        let deal = deals.holding(item.share_id).map(|deal| Value::link(deal.id, address));
+        let stage = if is_agent {
+            deals.accrual(item.share_id, |_| true)?.stage()
+        } else {
+            deals.referral(item.share_id)?.stage()
+        };
+        let has_failed = matches!(status, PayoutStatus::Rejected | PayoutStatus::Returned);
+        let since = match stage {
+            Stage::Due => words!("still-owed").into(),
+            _ => own_badge(stage).cell,
+        };
+        let payer = if is_agent { Value::from(company_id) } else { "PIN".into() };
+        table.rows.push(Row {
+            values: row![
+                deal.unwrap_or_default(),
+                payer,
+                own_badge(status),
+                paid_at.map(|at| at.day()),
+                item.withheld,
+                item.amount
+            ],
+            remarks: Vec::from_iter(has_failed.then(|| (words!("now"), since.into()))),
+            is_total: false,
+        });
+    }
+    let table = table.summed_where(lists::total_paid(r, &next), found.iter().map(|it| it.status == PayoutStatus::Paid));
+    let months = summaries::months(tx, holder).await?;
+    let legend = [words!("earned-on-deals"), words!("paid")];
+    let chart = (!months.is_empty()).then(|| chart_card(Chart::new(legend, months.into_iter(), |_| None)));
+    Ok(Page::new(title)
+        .card(chart)
         .card(Card::new("list").table(table).link(next))
-        .card(withheld::card(r, tx, HolderKind::Agent).await?))
+        .card(withheld::card(r, tx, kind).await?))
 }
 
 pub async fn statistics(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {

@@ -1,6 +1,6 @@
 //! Payments of an order that have come back, or were never made.
 
-use kernel_pages::{Button, Card, Field, Page, Table, Value, row};
+use kernel_pages::{Button, Card, Field, Page, Table, row};
 use kernel_store::ReadTx;
 use kernel_values::{Words, phrase, words};
 use rewards_domain::{
@@ -31,7 +31,7 @@ pub async fn form(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
         .field(one_of("cause", None::<&str>, [BY_THE_BANK, BY_MISTAKE]).or(CHOOSE).required())
         .field(Field::day("returnedAt", Some(kernel_values::now().day())))
         .field(Field::reason())
-        .table(Table::new([TICK, DEAL, RECIPIENT, AMOUNT], standing.map(row)))
+        .table(Table::new([TICK, DEAL, RECIPIENT, AMOUNT], standing.map(row)).by_name_in(2))
         .button(Button::danger(RECORD, r.to("return")));
     Ok(Page::new(CAME_BACK).card(card.with_ticks(r)))
 }
@@ -53,13 +53,12 @@ pub async fn record(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> 
     let rows = returned.map(|item| {
         row![deals.get(&item.share_id).cloned().unwrap_or_default(), item.recipient_id, item.withheld, item.amount]
     });
-    let total = row![TOTAL, Value::default(), Value::default(), it.amount];
     let card = Card::new("about")
         .fact(words!("what-happened"), term(if is_cash { BY_THE_BANK } else { BY_MISTAKE }))
         .fact(DAY, it.returned_at.or(order.paid_at).map(|at| at.day()))
         .fact(REASON, it.reason)
         .note(words!("these-sums-return-to-balances-and"))
-        .table(Table::new([DEAL, RECIPIENT, WITHHELD, AMOUNT], rows).total(total));
+        .table(Table::new([DEAL, RECIPIENT, WITHHELD, AMOUNT], rows).summed(TOTAL));
     let said = phrase!("returned-amount", amount = it.amount);
     Ok(Outcome::done(said).after_asking(words!("record-this-return-question"), RECORD, card))
 }

@@ -33,6 +33,10 @@ impl Owned for Policy {
     fn of(r: &CabinetRequest) -> Filter {
         Filter::by("agency_id", r.party)
     }
+
+    fn is_draft(&self) -> bool {
+        self.status == Draft
+    }
 }
 
 pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
@@ -57,7 +61,7 @@ fn about(it: &Policy) -> Card {
     let card = Card::new("about").wide().fact(NAME, &*it.name).fact(KEEPS, it.retention);
     let table =
         Table::new([words!("except-for"), KEEPS], it.overrides.iter().map(|own| row![own.agent_id, own.retention]));
-    if table.rows.is_empty() { card } else { card.table(table) }
+    if table.rows.is_empty() { card } else { card.table(table.by_name_in(0)) }
 }
 
 pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
@@ -70,7 +74,7 @@ pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
         .link(Button::link(COPY, format!("{}/new?copy={}", r.section(), it.meta.id)))
         .card(about(&it))
         .card((it.status != Archived).then(|| status.button(Button::danger(ARCHIVE, r.to("archive")))))
-        .card(history::of(r, tx, &it.meta, &[]).await?))
+        .card(history::of(tx, &it.meta, None).await?))
 }
 
 /// One of the two is filled in.
@@ -87,8 +91,6 @@ pub async fn form(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let old: Option<Policy> = r.original(tx).await?;
     let own: HashMap<_, _> = old.iter().flat_map(|it| &it.overrides).map(|it| (it.agent_id, it.retention)).collect();
     let agents: BTreeSet<_> = directory::agents_of(tx, r.party).await?.into_iter().chain(own.keys().copied()).collect();
-    let (mut agents, names) = (Vec::from_iter(agents.iter().copied()), directory::names(tx, agents).await?);
-    agents.sort_by_key(|id| names.get(id));
     let [of_percent, of_amount] = [words!("it-keeps-percent-of-pool"), words!("or-sum-rubles")];
     let row = |id: Uuid| {
         let [percent, amount] = fields(&id.to_string(), own.get(&id).copied());
@@ -104,7 +106,7 @@ pub async fn form(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
         .field(Field::text("name", old.as_ref().map(|it| &it.name)).required())
         .field(percent)
         .field(amount)
-        .table(Table::new([AGENT, of_percent, of_amount], agents.into_iter().map(row)));
+        .table(Table::new([AGENT, of_percent, of_amount], agents.into_iter().map(row)).by_name_in(0));
     Ok(Page::new(if r.id.is_some() { words!("edit-policy") } else { NEW }).card(card))
 }
 

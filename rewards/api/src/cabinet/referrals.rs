@@ -6,21 +6,22 @@ use kernel_values::{Words, phrase, text, words};
 use rewards_domain::{
     CancelReason, Kopecks,
     accrual::NewAmount,
-    net::HolderKind,
+    doubts,
     referral::{
         Cancellation, Referral,
         ReferralStatus::{self, Approved, Paid, Pending},
     },
+    stage::Stage,
     term,
 };
-use rewards_service::{Result, Work, referrals};
-use rewards_storage::{Filter, directory, summaries};
+use rewards_service::{Result, Work, referrals, summaries};
+use rewards_storage::{self as storage, Filter, directory, payouts, search};
 
 use super::{
-    arithmetic, compensations, history, lists,
+    arithmetic, compensations, history, lists, own,
     request::{CabinetRequest, Owned, Role},
     steps::Outcome,
-    typed, withheld,
+    typed,
     wording::*,
 };
 
@@ -34,39 +35,49 @@ impl Owned for Referral {
     }
 }
 
-pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
-    let selected = lists::in_days(r, Referral::of(r).and_if("partner_id", r.optional("partnerUserId", text::guid)?))?;
-    let status = r.optional("status", typed::choice)?.map(ReferralStatus::name);
-    let (found, next) = lists::page::<Referral>(r, tx, &selected.clone().named("status", status)).await?;
-    let sums = summaries::of_referrals(tx, &selected).await?;
-    let sum = |status| Kopecks(sums.iter().filter(|sum| sum.status == status).map(|sum| sum.amount.0).sum());
-    let page = Page::new(words!("referral-rewards"));
-    let page = [Pending, Approved, Paid].into_iter().fold(page, |page, status| page.tile(term(status), sum(status)));
-    let (mut fields, is_platform) = (vec![lists::by_status(r, ReferralStatus::ALL)], r.role == Role::Platform);
-    if is_platform {
-        fields.push(lists::by_party(r, "partnerUserId", directory::partners(tx).await?));
-    }
-    let row = |it @ Referral { meta, basis, .. }: &Referral| {
-        let party = if is_platform { basis.partner_id } else { basis.developer_id };
-        row![
-            Value::link(basis.deal_id, r.of(meta.id)),
-            basis.completed_at.day(),
-            standing_badge(it.status, it.hold, it.left()),
-            party,
-            it.left()
-        ]
-    };
-    let table = Table::new(
-        [DEAL, COMPLETED, STATUS, if is_platform { PARTNER } else { DEVELOPER }, AMOUNT],
-        found.iter().map(row),
-    );
-    let withheld = if is_platform { None } else { withheld::card(r, tx, HolderKind::Partner).await? };
-    Ok(page.card(lists::filter(r, fields)).card(Card::new("list").table(table).link(next)).card(withheld))
+fn selected(r: &CabinetRequest) -> Result<Filter> {
+    Ok(Referral::of(r).and_if("partner_id", r.optional("partnerUserId", text::guid)?).dated(lists::days_of_deals(r)?))
 }
 
-fn about(it: &Referral) -> Card {
+pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
+    if r.role == Role::Person {
+        let stages = [Stage::AwaitsMoney, Stage::Due, Stage::Paid, Stage::Cancelled];
+        let filter =
+            lists::filter(r, vec![lists::by_text(r), own::by_stage(r, ReferralStatus::ALL.into_iter().zip(stages))]);
+        return Ok(own::partners_figures(r, tx).await?.card(filter).card(card(r, tx).await?));
+    }
+    let sums = summaries::of_referrals(tx, &selected(r)?).await?;
+    let page = Page::new(words!("referral-rewards"));
+    let page = page.tile(term(Pending), sums.pending).tile(term(Approved), sums.approved).tile(term(Paid), sums.paid);
+    let partner = lists::by_party(r, "partnerUserId", directory::partners(tx).await?);
+    let fields = vec![lists::by_text(r), lists::by_status(r, ReferralStatus::ALL), partner];
+    Ok(page.card(lists::filter(r, fields)).card(card(r, tx).await?))
+}
+
+pub async fn card(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Card> {
+    let filter = selected(r)?.named("status", r.optional("status", typed::choice)?.map(ReferralStatus::name));
+    let filter = search::shares::<Referral>(tx, filter, &lists::terms(r)?).await?;
+    let (found, next) = lists::page::<Referral>(r, tx, &filter).await?;
+    let is_platform = r.role == Role::Platform;
+    let row = |it @ Referral { meta, basis, .. }: &Referral| {
+        let party = if is_platform { basis.partner_id } else { basis.developer_id };
+        let deal = Value::link(basis.deal_id, r.of(meta.id));
+        row![
+            deal,
+            basis.completed_at.day(),
+            stage_badge(r, it.stage(), it.status),
+            party,
+            it.stands().then(|| it.left())
+        ]
+    };
+    let headings = [DEAL, COMPLETED, STATUS, if is_platform { PARTNER } else { DEVELOPER }, AMOUNT];
+    let table = Table::new(headings, found.iter().map(row)).summed(lists::total(r, &next));
+    Ok(Card::new("list").table(table).link(next))
+}
+
+fn about(r: &CabinetRequest, it: &Referral) -> Card {
     Card::new("about")
-        .fact(DEAL, it.basis.deal_id)
+        .fact(DEAL, deal_link(r, it.basis.deal_id))
         .fact(COMPLETED, it.basis.completed_at.day())
         .fact(DEVELOPER, it.basis.developer_id)
         .fact(PARTNER, it.basis.partner_id)
@@ -80,7 +91,7 @@ pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
         row![words!("reward"), phrase!("referrals-of-price", percent), percent.of(price)],
     ];
     rows.extend(it.adjustments.iter().map(|row| row![term(row.kind), &*row.reason, row.after]));
-    if let Some(item) = summaries::approved_item(tx, it.meta.id).await?.filter(|item| item.withheld > Kopecks::ZERO) {
+    if let Some(item) = payouts::approved_item(tx, it.meta.id).await?.filter(|item| item.withheld > Kopecks::ZERO) {
         rows.push(row![WITHHELD, words!("towards-partners-debt"), item.withheld]);
         rows.push(row![words!("referrals-payment"), words!("rest"), item.amount]);
     }
@@ -97,37 +108,49 @@ pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
         .field(one_of("cancelReason", Some(CancelReason::Manual), [CancelReason::Manual, CancelReason::BondRevoked]))
         .field(Field::reason())
         .button(Button::danger(CANCEL, r.to("cancel")));
-    let mut page = Page::new(phrase!("referral-on-deal", deal_id = it.basis.deal_id));
-    page.status = Some(standing_badge(it.status, it.hold, it.left()));
+    let of_its_deal: Vec<Referral> = storage::all(tx, &Referral::of(r).and("deal_id", it.basis.deal_id)).await?;
+    let successor = of_its_deal.iter().find(|other| other.replaces_id == Some(it.meta.id));
+    let why_cancelled = match successor {
+        Some(it) => Some(Value::link(phrase!("was-corrected", amount = it.amount), r.of(it.meta.id))),
+        None => it.cancel_reason.map(|why| term(why).into()),
+    };
+    let mut page = Page::new(words!("referral-on-a-deal"));
+    page.status = Some(stage_badge(r, it.stage(), it.status));
+    let approved_at = it.story.iter().find(|step| step.action == Approved.name()).map(|step| step.at);
+    page.stages = vec![
+        (words!("deal-is-completed"), Some(it.basis.completed_at)),
+        (words!("referral-is-due"), approved_at),
+        (words!("partner-is-paid"), it.paid_at),
+    ];
+    page.stages.retain(|(_, time)| time.is_some() || it.stands());
     Ok(page
+        .link(successor.map(|it| Button::new(SUCCESSOR, r.of(it.meta.id))))
         .warning(it.hold.map(held))
         .link(it.replaces_id.map(|id| Button::link(words!("one-that-it-corrects"), r.of(id))))
         .link(it.order_id.map(|id| Button::link(words!("its-payout-order"), r.at(format_args!("orders/{id}")))))
-        .warning(it.cancel_reason.map(term))
+        .warning(why_cancelled)
         .warning(
             (it.deal_cancelled && it.cancel_reason.is_none() && it.hold.is_none())
                 .then_some(term(CancelReason::DealCancelled)),
         )
-        .card(about(&it).wide())
+        .card(about(r, &it).wide())
         .card(arithmetic::card(rows))
         .card(compensations::of_share(r, &it.compensations))
         .card(compensations::referral_form(r, &it))
         .card((it.status == Pending && !it.basis.has_agent).then_some(approve))
         .card(is_free.then_some(adjust))
         .card(is_free.then_some(cancel))
-        .card(history::of(r, tx, &it.meta, &it.adjustments).await?))
+        .card(history::card(history::of_referral(&it))))
 }
 
 pub async fn approve(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
     referrals::approve(work, &r.target::<Referral>()?, &r.because()).await?;
     let it: Referral = r.read(work.reading()).await?;
     let credited = words!("sum-goes-to-partners-balance");
-    let card = about(&it).fact(AMOUNT, it.amount).fact(REASON, r.because().reason).note(credited);
-    Ok(Outcome::done(phrase!("approved-for", amount = it.amount)).after_asking(
-        words!("approve-this-referral-question"),
-        APPROVE,
-        card,
-    ))
+    let card = about(r, &it).fact(AMOUNT, it.amount).fact(REASON, r.because().reason).note(credited);
+    Ok(Outcome::done(phrase!("approved-for", amount = it.amount))
+        .after_asking(words!("approve-this-referral-question"), APPROVE, card)
+        .warning(doubts::of_referral(it.amount, it.basis.basis_amount)))
 }
 
 pub async fn adjust(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
@@ -137,14 +160,16 @@ pub async fn adjust(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> 
     let it: Referral = r.own::<Referral>(id).read(work.reading()).await?;
     require_change("amount", before.amount, it.amount)?;
     let replaced = words!("it-is-on-partners-balance");
-    let card = about(&it).fact(AMOUNT, changed(before.amount, it.amount)).fact(REASON, given.reason);
+    let card = about(r, &it).fact(AMOUNT, changed(before.amount, it.amount)).fact(REASON, given.reason);
     let mut outcome = Outcome::done(phrase!("referral-is-now", amount = it.amount));
     outcome.then = Some(id);
-    Ok(outcome.after_asking(
-        words!("correct-this-referral-question"),
-        ADJUST,
-        card.note((before.status == Approved).then_some(replaced)),
-    ))
+    Ok(outcome
+        .after_asking(
+            words!("correct-this-referral-question"),
+            ADJUST,
+            card.note((before.status == Approved).then_some(replaced)),
+        )
+        .warning(doubts::of_referral(it.amount, it.basis.basis_amount)))
 }
 
 pub async fn cancel(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
@@ -152,7 +177,7 @@ pub async fn cancel(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> 
     let it: Referral = r.read(work.reading()).await?;
     referrals::cancel(work, &r.target::<Referral>()?, &given).await?;
     let debited = words!("sum-leaves-partners-balance");
-    let card = about(&it)
+    let card = about(r, &it)
         .fact(AMOUNT, it.amount)
         .fact(REASON, given.reason)
         .note((it.status == Approved).then_some(debited))

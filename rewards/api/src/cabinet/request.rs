@@ -1,5 +1,7 @@
 //! A request that is allowed.
 
+use std::collections::HashMap;
+
 use axum::{
     extract::FromRequestParts,
     http::request::Parts,
@@ -8,7 +10,7 @@ use axum::{
 use kernel_http::problem::Problem;
 use kernel_pages::PageRequest;
 use kernel_store::ReadTx;
-use kernel_values::{Phrase, text};
+use kernel_values::{Audience, Door, Phrase, phrase, text};
 use rewards_domain::{Code, Refusal};
 use rewards_service::{Author, New, Result, Target};
 use rewards_storage::{Entity, Filter};
@@ -53,22 +55,41 @@ impl FromRequestParts<Cabinet> for CabinetRequest {
 
     async fn from_request_parts(parts: &mut Parts, cabinet: &Cabinet) -> Result<Self, Response> {
         let request = PageRequest::from_request_parts(parts, cabinet).await.map_err(IntoResponse::into_response)?;
-        let admit = || {
-            let party = cabinet.map.party(request.signed_in()?, request.path())?;
-            let role = map::parts(request.path()).next().unwrap_or_default().parse().map_err(Problem::internal)?;
-            let id = map::parts(request.path()).find_map(|part| Uuid::try_parse(part).ok());
-            Ok(Self { request, cabinet: cabinet.clone(), role, party, id })
-        };
-        admit().map_err(|problem: Problem| problem.response(SERVICE))
+        let address = request.path().to_owned();
+        Self::new(request, cabinet, &address).map_err(|problem| problem.response(SERVICE))
     }
 }
 
 /// What a party may see of an entity's kind.
 pub trait Owned: Entity {
     fn of(r: &CabinetRequest) -> Filter;
+
+    fn is_draft(&self) -> bool {
+        false
+    }
 }
 
 impl CabinetRequest {
+    /// It acts as `address` does, if its caller may use that.
+    pub fn new(request: PageRequest, cabinet: &Cabinet, address: &str) -> Result<Self, Problem> {
+        let party = cabinet.map.party(request.signed_in()?, address)?;
+        let role = map::parts(address).next().unwrap_or_default().parse().map_err(Problem::internal)?;
+        let id = map::parts(address).find_map(|part| Uuid::try_parse(part).ok());
+        Ok(Self { request, cabinet: cabinet.clone(), role, party, id })
+    }
+
+    /// Whose deals its caller may be told of. PIN's staff are told of all.
+    pub fn parties(&self) -> Option<Vec<Uuid>> {
+        let company = self.caller.as_ref().and_then(|caller| caller.company);
+        (self.role != Role::Platform).then(|| company.into_iter().chain(self.user().parse().ok()).collect())
+    }
+
+    /// What a page calls these ids.
+    pub async fn names_of(&self, tx: &mut ReadTx, ids: &[Uuid]) -> Result<HashMap<Uuid, String>> {
+        let to = Audience { lang: self.lang, door: Door::Page, names: None };
+        Ok(rewards_service::names::of(tx, ids, self.parties().as_deref(), to).await?)
+    }
+
     /// A fault is refused as the domain refuses one.
     pub fn optional<T>(&self, name: &str, read: impl Fn(&str) -> Result<T, Phrase>) -> Result<Option<T>, Refusal> {
         self.request.optional(name, read).map_err(|fault| Code::InvalidValue.because(fault))
@@ -127,11 +148,19 @@ impl CabinetRequest {
         self.own::<T>(self.id.unwrap_or_default()).read(tx).await
     }
 
+    /// The entity of the address, if it has one. Only a draft can be edited.
+    pub async fn edited<T: Owned>(&self, tx: &mut ReadTx) -> Result<Option<T>> {
+        let Some(id) = self.id else { return Ok(None) };
+        let it: T = self.own::<T>(id).read(tx).await?;
+        Code::InvalidState.unless(it.is_draft(), phrase!("only-drafts-are-edited"))?;
+        Ok(Some(it))
+    }
+
     /// What a form starts from: the entity that it edits or copies.
     pub async fn original<T: Owned>(&self, tx: &mut ReadTx) -> Result<Option<T>> {
-        match self.id.or(self.optional("copy", text::guid)?) {
+        match self.optional("copy", text::guid)?.filter(|_| self.id.is_none()) {
             Some(id) => self.own::<T>(id).read(tx).await.map(Some),
-            None => Ok(None),
+            None => self.edited(tx).await,
         }
     }
 }

@@ -9,7 +9,8 @@ use kernel_http::server::apart;
 use kernel_pages::{Page, asking_first};
 use kernel_store::{Database, ReadTx};
 use kernel_values::Words;
-use rewards_service::Work;
+use rewards_domain::{Code, Refusal};
+use rewards_service::{Error, Work};
 use uuid::Uuid;
 
 use super::{
@@ -39,7 +40,7 @@ pub struct Screens {
     any_of: Option<AnyOf>,
 }
 
-async fn answer(
+pub async fn answer(
     r: CabinetRequest,
     handler: impl AsyncFnOnce(CabinetRequest) -> Result<Response> + Send + 'static,
 ) -> Response {
@@ -57,6 +58,12 @@ impl Screens {
         self.map.sections.push((path, name));
         (self.section, self.collection, self.any_of) = (path, collection, None);
         self
+    }
+
+    /// Addresses that the menu has no entry for.
+    pub fn unlisted(&mut self, path: &'static str, any_of: AnyOf) -> &mut Self {
+        self.section = path;
+        self.for_those_who(any_of)
     }
 
     /// The section's other addresses need the permission of this route.
@@ -85,8 +92,13 @@ impl Screens {
                 return Ok(Redirect::to(&r.here_with("once", Uuid::new_v4())).into_response());
             }
             let mut tx = r.cabinet.app.service.db.begin_read().await?;
-            let page = show(&r, &mut tx).await?;
-            r.draw(page, &mut tx).await
+            match (show(&r, &mut tx).await, r.id) {
+                // The entity's own page tells what it has become.
+                (Err(Error::Refused(Refusal { code: Code::InvalidState, reason })), Some(id)) => {
+                    Ok(r.regret(&r.of(id), reason))
+                }
+                (page, _) => r.draw(page?, &mut tx).await,
+            }
         };
         self.add(path, get(move |r| answer(r, show)).post(async |r: CabinetRequest| r.keep()))
     }
@@ -97,6 +109,15 @@ impl Screens {
         handler: impl AsyncFn(CabinetRequest) -> Result<Response> + Shared,
     ) -> &mut Self {
         self.add(path, get(move |r| answer(r, handler)))
+    }
+
+    /// A step that takes transactions of its own.
+    pub fn posts(
+        &mut self,
+        path: &str,
+        handler: impl AsyncFn(CabinetRequest) -> Result<Response> + Shared,
+    ) -> &mut Self {
+        self.add(path, post(move |r| answer(r, handler)))
     }
 
     /// A step that can be taken back, and so is done at once.
@@ -122,7 +143,7 @@ impl Screens {
     fn route_of(&self, path: &str) -> String {
         let collection = self.collection;
         match path {
-            "" | "{id}" | "{id}/file" => format!("GET {collection}"),
+            "" | "file" | "act" | "{id}" | "{id}/file" => format!("GET {collection}"),
             "new" | "create" => format!("POST {collection}"),
             "{id}/edit" | "{id}/save" => format!("PUT {collection}/{{id}}"),
             action => format!("POST {collection}/{{id}}/{}", action.trim_start_matches("{id}/")),

@@ -2,9 +2,9 @@
 
 use kernel_pages::{Button, Card, Field, Page, Table, Value, row};
 use kernel_store::ReadTx;
-use kernel_values::{Cell, Words, phrase, text, words};
+use kernel_values::{Cell, Phrase, Words, phrase, text, words};
 use rewards_domain::{
-    NewEnd,
+    NewEnd, doubts,
     property::{Conditions, GivenProperty},
     rule::{
         Rule,
@@ -13,7 +13,7 @@ use rewards_domain::{
     term,
 };
 use rewards_service::{Result, Work, quotes, settings::rules};
-use rewards_storage::Filter;
+use rewards_storage::{Filter, totals};
 use uuid::Uuid;
 
 use super::{
@@ -25,6 +25,7 @@ use super::{
 };
 
 pub const NEW: Words = words!("new-rule");
+pub const REPLACE: Words = words!("replace-rule");
 const DEACTIVATE: Words = words!("deactivate");
 const PRIORITY: Words = words!("priority");
 const PAYS: Words = words!("pays");
@@ -32,6 +33,10 @@ const PAYS: Words = words!("pays");
 impl Owned for Rule {
     fn of(r: &CabinetRequest) -> Filter {
         Filter::by("developer_id", r.party)
+    }
+
+    fn is_draft(&self) -> bool {
+        self.status == Draft
     }
 }
 
@@ -51,7 +56,7 @@ pub async fn list(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     Ok(Page::new(words!("rules")).link(Button::new(NEW, r.to("new"))).card(card))
 }
 
-fn about(it: &Rule) -> Card {
+pub fn about(it: &Rule) -> Card {
     let Conditions { property_types, layout_ids, layout_group_ids, rooms, area_from, area_to } = &it.conditions;
     let ids = |ids: &Option<Vec<Uuid>>| ids.as_ref().map(Cell::list);
     Card::new("about")
@@ -79,13 +84,14 @@ pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let is_live = it.status != Archived;
     Ok(Page::new(&*it.name)
         .status(status_badge(it.status))
+        .link((it.status == Active).then(|| Button::new(REPLACE, r.to("replacing"))))
         .link((it.status == Draft).then(|| Button::link(EDIT, r.to("edit"))))
         .link(Button::link(COPY, format!("{}/new?copy={}", r.section(), it.meta.id)))
         .card(about(&it).wide())
         .card(trial(r, tx, &it).await?)
         .card(is_live.then_some(status))
         .card(is_live.then(|| terms::end_form(r, &it.meta, it.period)))
-        .card(history::of(r, tx, &it.meta, &[]).await?))
+        .card(history::of(tx, &it.meta, None).await?))
 }
 
 /// What a property would earn if this rule were active beside the others.
@@ -94,15 +100,13 @@ async fn trial(r: &CabinetRequest, tx: &mut ReadTx, it: &Rule) -> Result<Card> {
     let among = |name, ids: &Option<Vec<_>>| {
         ids.clone().map(|ids| Field::party(name, ids.first().copied(), ids).or(words!("another")))
     };
+    let known = totals::property_types(tx, Some(r.party)).await?;
+    // The rule's own type would fit it, even if no deal ever will.
+    let usual = known.iter().find(|kind| property_types.iter().flatten().any(|own| own.eq_ignore_ascii_case(kind)));
+    let usual = usual.or(known.first()).or(property_types.iter().flatten().next());
     let card = Card::titled("try", words!("try-it-on-flat"))
         .wide()
-        .field(
-            Field::text(
-                "propertyType",
-                Some(property_types.iter().flatten().next().map_or("Apartment", String::as_str)),
-            )
-            .required(),
-        )
+        .field(Field::text("propertyType", Some(usual.map_or("Apartment", String::as_str))).offering(&known).required())
         .field(Field::decimal("rooms", Some("")))
         .field(Field::decimal("areaTotalM2", Some("")).required())
         .field(Field::rubles("basePrice", None).required())
@@ -138,8 +142,17 @@ async fn trial(r: &CabinetRequest, tx: &mut ReadTx, it: &Rule) -> Result<Card> {
 
 pub async fn activate(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
     rules::activate(work, &r.target::<Rule>()?).await?;
-    let card = about(&r.read(work.reading()).await?).note(words!("it-will-price-deals-that-come"));
-    Ok(Outcome::done(phrase!("rule-is-active")).after_asking(words!("activate-this-rule-question"), ACTIVATE, card))
+    let it: Rule = r.read(work.reading()).await?;
+    let card = about(&it).note(phrase!("rule-will-price", period = it.period));
+    Ok(Outcome::done(phrase!("rule-is-active"))
+        .after_asking(words!("activate-this-rule-question"), ACTIVATE, card)
+        .warning(doubts(work.reading(), &it).await?))
+}
+
+pub async fn doubts(tx: &mut ReadTx, it: &Rule) -> Result<Vec<Phrase>> {
+    let terms = rewards_storage::all(tx, &Filter::all()).await?;
+    let types = totals::property_types(tx, Some(it.developer_id)).await?;
+    Ok(doubts::of_rule(it, &terms, &types, kernel_values::now()))
 }
 
 pub async fn deactivate(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {

@@ -3,10 +3,11 @@
 use kernel_values::words;
 
 use super::{
-    accrual, accruals, compensations, decisions, exports, letters, orders, own, payout_returns, policies, receipts,
-    referrals, routing::Screens, rule_form, rules, terms, unpriced,
+    accrual, accruals, agency, compensations, deal, decisions, exports, letters, manual, names, order_form, orders,
+    own, payout_returns, policies, receipt_form, receipts, receivables, referrals, routing::Screens, rule_form, rules,
+    terms, unpriced,
 };
-use crate::Permission::{AdjustAccruals, ManageAccruals};
+use crate::access::Permission::*;
 
 pub fn add(screens: &mut Screens) {
     [developer, agency, platform, person].into_iter().for_each(|add| add(screens));
@@ -20,8 +21,13 @@ fn developer(screens: &mut Screens) {
         .asks("confirm", accruals::confirm)
         .asks("{id}/confirm", accrual::confirm)
         .asks("{id}/reject", accrual::reject)
-        .page("new", accruals::form)
-        .asks("create", accruals::create);
+        .page("new", manual::form)
+        .asks("create", manual::create);
+    screens
+        .section("developer/receivables", receivables::RECEIVABLES, "developer/receivables")
+        .list(receivables::show)
+        .answers("act", receivables::act);
+    screens.unlisted("developer/deals", &[ConfirmAccruals, ManageAccruals, ManageRules]).page("{id}", deal::show);
     screens
         .section("developer/rules", words!("rules"), "developer/rules")
         .list(rules::list)
@@ -33,7 +39,10 @@ fn developer(screens: &mut Screens) {
         .asks("{id}/activate", rules::activate)
         .asks("{id}/deactivate", rules::deactivate)
         .asks("{id}/archive", rules::archive)
-        .asks("{id}/end", rules::end);
+        .asks("{id}/end", rules::end)
+        .asks("{id}/replace", rule_form::replace)
+        .like("POST developer/rules/{id}/replace")
+        .page("{id}/replacing", rule_form::replacing);
     screens
         .section("developer/unpriced", unpriced::UNPRICED, "developer/unpriced-deals")
         .list(unpriced::list)
@@ -41,7 +50,8 @@ fn developer(screens: &mut Screens) {
 }
 
 fn agency(screens: &mut Screens) {
-    screens.section("agency/summary", words!("summary"), "agency/summary").list(accruals::by_agent);
+    screens.section("agency/summary", words!("summary"), "agency/summary").list(agency::summary);
+    screens.unlisted("agency/deals", &[ViewAllCommission]).page("{id}", deal::show);
     screens
         .section("agency/accruals", words!("commission"), "agency/accruals")
         .list(accruals::list)
@@ -67,15 +77,23 @@ fn platform(screens: &mut Screens) {
         .section("platform/receipts", words!("receipts"), "platform/receipts")
         .list(receipts::list)
         .page("{id}", receipts::show)
-        .page("new", receipts::form)
-        .page("{id}/edit", receipts::form)
-        .does("create", receipts::create)
-        .does("{id}/save", receipts::save)
+        .page("new", receipt_form::show)
+        .page("{id}/edit", receipt_form::show)
+        .does("create", receipt_form::create)
+        .does("{id}/save", receipt_form::save)
         .asks("{id}/register", receipts::register)
         .asks("{id}/cancel", receipts::cancel)
         .like("POST platform/receipts/{id}/register")
         .page("{id}/never-came", compensations::never_came_form)
         .asks("{id}/void", compensations::void_receipt);
+    screens
+        .section("platform/receivables", receivables::RECEIVABLES, "platform/receivables")
+        .list(receivables::show)
+        .answers("file", receivables::file)
+        .answers("act", receivables::act);
+    screens
+        .unlisted("platform/deals", &[AdjustAccruals, ManageReceipts, ManageAccruals, ManagePayouts])
+        .page("{id}", deal::show);
     screens.section("platform/decisions", decisions::DECISIONS, "platform/debts").list(decisions::list);
     screens
         .section("platform/accruals", words!("accruals"), "platform/accruals")
@@ -104,7 +122,8 @@ fn platform(screens: &mut Screens) {
         screens
             .section("platform/agency-orders", orders::OF_AGENCIES, "platform/agency-payout-orders")
             .list(orders::list)
-            .page("{id}", orders::show),
+            .page("{id}", orders::show)
+            .answers("{id}/file", orders::register),
     );
     screens
         .section("platform/terms", terms::TERMS, "platform/terms")
@@ -135,7 +154,16 @@ fn platform(screens: &mut Screens) {
         .page("one", letters::show)
         .for_those_who(&[AdjustAccruals])
         .asks("accept", letters::accept)
-        .asks("dismiss", letters::dismiss);
+        .asks("dismiss", letters::dismiss)
+        .posts("replay", letters::replay)
+        .posts("reopen", letters::replay);
+    screens
+        .section("platform/names", names::NAMES, "")
+        .for_those_who(&[AdjustAccruals, ManageReceipts])
+        .list(names::list)
+        .page("{id}", names::form)
+        .does("{id}/save", names::save)
+        .asks("import", names::import);
     reports(screens, "platform/reports", "platform/exports");
 }
 
@@ -147,6 +175,8 @@ fn person(screens: &mut Screens) {
         .section("my/referrals", words!("my-referrals"), "my/referral-accruals")
         .list(referrals::list)
         .page("{id}", referrals::show);
+    screens.section("my/referral-payouts", own::REFERRAL_PAYOUTS, "my/referral-payouts").list(own::payouts);
+    screens.unlisted("my/deals", &[ViewOwnCommission, ViewOwnReferrals]).page("{id}", deal::show);
 }
 
 fn payout_orders<'s>(screens: &'s mut Screens, path: &'static str, collection: &'static str) -> &'s mut Screens {
@@ -154,14 +184,15 @@ fn payout_orders<'s>(screens: &'s mut Screens, path: &'static str, collection: &
         .section(path, orders::ORDERS, collection)
         .list(orders::list)
         .page("{id}", orders::show)
-        .page("new", orders::form)
-        .does("create", orders::create)
+        .answers("{id}/file", orders::register)
+        .page("new", order_form::show)
+        .does("create", order_form::create)
         .asks("{id}/cancel", orders::cancel)
         .asks("{id}/approve", orders::approve)
         .asks("{id}/reject", orders::reject)
         .like(&format!("POST {collection}/{{id}}/items"))
-        .page("{id}/edit", orders::form)
-        .does("{id}/save", orders::save)
+        .page("{id}/edit", order_form::show)
+        .does("{id}/save", order_form::save)
         .like(&format!("POST {collection}/{{id}}/mark-paid"))
         .asks("{id}/pay", orders::pay)
 }

@@ -34,8 +34,9 @@ impl Outcome {
     }
 
     /// Shown above the question.
-    pub fn warning(mut self, warning: Option<Phrase>) -> Self {
-        self.question = self.question.map(|(page, button)| (page.warning(warning), button));
+    pub fn warning(mut self, warnings: impl IntoIterator<Item = Phrase>) -> Self {
+        let warn = |page| warnings.into_iter().map(Some).fold(page, Page::warning);
+        self.question = self.question.map(|(page, button)| (warn(page), button));
         self
     }
 }
@@ -56,7 +57,9 @@ fn as_asked(r: &CabinetRequest, is_trial: bool, mut outcome: Outcome) -> rewards
 fn fingerprint(r: &CabinetRequest) -> Vec<u8> {
     let is_typed = |(name, _): &(&String, &String)| !["draft", "back", "asked"].contains(&name.as_str());
     let fields: BTreeMap<_, _> = r.input.fields.iter().filter(is_typed).collect();
-    Sha256::digest(serde_json::to_vec(&(r.path(), r.party, r.user(), fields)).expect("they are plain data")).to_vec()
+    let typed = serde_json::to_vec(&(r.path(), r.party, r.user(), fields)).expect("they are plain data");
+    let file = r.input.file.as_ref().map_or(&[][..], |file| &file.bytes);
+    Sha256::new().chain_update(typed).chain_update(file).finalize().to_vec()
 }
 
 /// A trial does all that the step would, and is rolled back.
@@ -75,8 +78,10 @@ pub async fn take(
         .await?;
     drop(turn);
     let made = Some(once).filter(|_| r.path().ends_with("/create"));
-    let then = |other: Option<Uuid>| other.or(r.id).or(made).map_or(r.section(), |id| r.of(id));
     let form = r.form_page().to_owned();
+    // A list keeps its filter.
+    let list = if form.split('?').next() == Some(&r.section()) { form.clone() } else { r.section() };
+    let then = |other: Option<Uuid>| other.or(r.id).or(made).map_or(list.clone(), |id| r.of(id));
     Ok(match done {
         Once::Done(Outcome { question: Some((mut page, button)), .. }) if is_trial => {
             let digest = digest(&mut page);

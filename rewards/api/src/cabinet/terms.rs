@@ -2,15 +2,16 @@
 
 use kernel_pages::{Button, Card, Field, Page, Table, Value, row};
 use kernel_store::ReadTx;
-use kernel_values::{Words, phrase, text, words};
+use kernel_values::{Phrase, Words, phrase, text, words};
 use rewards_domain::{
-    Meta, NewEnd, Period,
+    Meta, NewEnd, Percent, Period,
     accrual::Accrual,
+    doubts,
     referral::Referral,
     terms::{GivenRate, GivenTerms, ReferralRate, Scoped, Terms},
 };
 use rewards_service::{Result, Work, repricing, settings::scoped};
-use rewards_storage::{Filter, directory};
+use rewards_storage::{Filter, directory, settings};
 use uuid::Uuid;
 
 use super::{
@@ -101,10 +102,14 @@ async fn list<T: Owned>(
     Ok(Card::new("list").table(Table::new(headings, found.iter().map(row))).link(next))
 }
 
+async fn gap(tx: &mut ReadTx) -> Result<Option<Phrase>> {
+    Ok(doubts::of_terms(&settings::terms(tx, None).await?, kernel_values::now()))
+}
+
 pub async fn list_terms(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let order = words!("agencys-own-terms-come-before");
     let card = list(r, tx, &[AGENCY, POINTS, PERIOD, STATUS], about_terms).await?.note(order);
-    Ok(Page::new(TERMS).link(Button::new(NEW_TERMS, r.to("new"))).card(card))
+    Ok(Page::new(TERMS).link(Button::new(NEW_TERMS, r.to("new"))).warning(gap(tx).await?).card(card))
 }
 
 pub async fn list_rates(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
@@ -127,7 +132,7 @@ async fn show<T: Scoped>(r: &CabinetRequest, tx: &mut ReadTx, it: &T, page: Page
         .card(it.is_active().then_some(withdraw))
         .card(form("reprice", REPRICE).button(Button::new(REPRICE, r.to("reprice"))).note(purpose))
         .card(priced)
-        .card(history::of(r, tx, meta, &[]).await?))
+        .card(history::of(tx, meta, None).await?))
 }
 
 fn priced(last: Words, rows: impl Iterator<Item = Vec<Value>>, next: Option<Button>) -> Card {
@@ -194,7 +199,7 @@ pub async fn create_terms(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Out
         effective_to: r.period_end(None)?,
     };
     scoped::create_terms(work, r.new_entity()?, &given).await?;
-    set(r, work, words!("set-these-terms-question"), about_terms).await
+    Ok(set(r, work, words!("set-these-terms-question"), about_terms).await?.warning(gap(work.reading()).await?))
 }
 
 pub async fn create_rate(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
@@ -206,13 +211,15 @@ pub async fn create_rate(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outc
         effective_to: r.period_end(None)?,
     };
     scoped::create_rate(work, r.new_entity()?, &given).await?;
-    set(r, work, words!("set-this-rate-question"), about_rate).await
+    let doubt = Percent::new(given.percent.0).and_then(doubts::of_rate);
+    Ok(set(r, work, words!("set-this-rate-question"), about_rate).await?.warning(doubt))
 }
 
 pub async fn end_terms(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
     let end = NewEnd { effective_to: r.period_end(Some(r.read::<Terms>(work.reading()).await?.period))? };
     scoped::end_terms(work, &r.target::<Terms>()?, &end).await?;
-    r.read(work.reading()).await.map(|it| ended(about_terms(&it), it.period))
+    let it: Terms = r.read(work.reading()).await?;
+    Ok(ended(about_terms(&it), it.period).warning(gap(work.reading()).await?))
 }
 
 pub async fn end_rate(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
@@ -233,7 +240,7 @@ async fn withdraw<T: Owned + Scoped>(
 }
 
 pub async fn withdraw_terms(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {
-    withdraw(r, work, about_terms).await
+    Ok(withdraw(r, work, about_terms).await?.warning(gap(work.reading()).await?))
 }
 
 pub async fn withdraw_rate(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {

@@ -47,7 +47,8 @@ pub async fn card(r: &CabinetRequest, tx: &mut ReadTx, kind: HolderKind) -> Resu
         return Ok(None);
     }
     rows.sort_by_key(|(at, _)| std::cmp::Reverse(*at));
-    let debt = nets::of(tx, [holder]).await?.difference(holder).map(|it| it.debt).filter(|debt| *debt > Kopecks::ZERO);
+    let debt =
+        nets::committed(tx, holder).await?.difference(holder).map(|it| it.debt).filter(|debt| *debt > Kopecks::ZERO);
     let owed = debt.map(|debt| phrase!("you-owe-pin", debt));
     let table = Table::new([DAY, words!("what"), REASON, AMOUNT], rows.into_iter().map(|(_, row)| row));
     let title = words!("taken-back-and-entered-by-hand");

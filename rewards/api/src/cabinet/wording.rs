@@ -1,9 +1,13 @@
 //! What many pages of the cabinet say in the same way.
 
-use kernel_pages::{Card, Field, Value};
-pub use kernel_sheets::report::TOTAL;
+use kernel_pages::{Card, Chart, Field, Value};
 use kernel_values::{Kopecks, Phrase, Words, phrase, words};
-use rewards_domain::{Hold, Meta, Result, given, term};
+use rewards_domain::{Hold, Meta, Result, given, stage::Stage, term};
+use uuid::Uuid;
+
+use super::request::{CabinetRequest, Role};
+
+pub use kernel_sheets::report::TOTAL;
 
 pub const DEAL: Words = words!("deal");
 pub const COMPLETED: Words = words!("completed");
@@ -22,6 +26,9 @@ pub const STATUS: Words = words!("status");
 pub const NAME: Words = words!("name");
 pub const PERIOD: Words = words!("period");
 pub const REASON: Words = words!("reason");
+pub const DEVELOPER_HAS_PAID: Words = words!("developer-has-paid");
+pub const SUCCESSOR: Words = words!("one-in-its-place");
+pub const DOWNLOAD: Words = words!("download");
 pub const DAY: Words = words!("day");
 pub const REFERENCE: Words = words!("payments-number");
 pub const TAKEN_BACK: Words = words!("wording-taken-back");
@@ -49,20 +56,43 @@ pub fn status_badge(status: impl AsRef<str>) -> Value {
         "Active" | "MoneyReceived" | "Approved" | "Registered" | "Paid" | "Ready" | "Reached" | "Settled" => {
             "badge good"
         }
-        "PendingConfirmation" | "Pending" | "PendingPayment" | "Draft" | "Open" | "Held" => "badge warning",
-        "Cancelled" | "Rejected" | "Failed" | "Reversed" | "Returned" | "Compensated" => "badge bad",
+        "PendingConfirmation"
+        | "Pending"
+        | "PendingPayment"
+        | "Draft"
+        | "Open"
+        | "Held"
+        | "Due"
+        | "InApprovedOrder"
+        | "AwaitsApproval" => "badge warning",
+        "Cancelled" | "Rejected" | "Failed" | "Reversed" | "Returned" | "Compensated" | "NoCommission" => "badge bad",
         _ => "badge",
     };
     Value::marked(term(status), badge)
 }
 
-/// A share's status, unless it is held or nothing is left of it.
-pub fn standing_badge(status: impl AsRef<str>, hold: Option<Hold>, left: Kopecks) -> Value {
-    match hold {
-        _ if left == Kopecks::ZERO => status_badge("Compensated"),
-        Some(_) if status.as_ref() != "Paid" => status_badge("Held"),
-        _ => status_badge(status),
+/// How far a share has come. Its recipient is told in their own words, and only a payment to them is green.
+pub fn stage_badge(r: &CabinetRequest, stage: Stage, status: impl AsRef<str>) -> Value {
+    use Stage::*;
+    match (r.role, stage) {
+        (Role::Person, _) => own_badge(stage),
+        (Role::Developer, InApprovedOrder | NoShare)
+        | (_, AwaitsConfirmation | AwaitsMoney | Due | Paid | Cancelled) => status_badge(status),
+        (_, AwaitsApproval | NoCommission | Held | InApprovedOrder | NoShare | Compensated) => status_badge(stage),
     }
+}
+
+pub fn own_badge(stage: impl AsRef<str>) -> Value {
+    Value { cell: term(format!("own-{}", stage.as_ref())), ..status_badge(stage) }
+}
+
+/// To the deal's own page.
+pub fn deal_link(r: &CabinetRequest, deal_id: Uuid) -> Value {
+    Value::link(deal_id, r.at(format_args!("deals/{deal_id}")))
+}
+
+pub fn chart_card(chart: Chart) -> Card {
+    Card { chart: Some(chart), ..Card::titled("chart", words!("by-month")).wide() }
 }
 
 pub fn version(meta: &Meta) -> Field {

@@ -1,9 +1,18 @@
 use axum::{http::Method, response::Response};
-use rewards_domain::{order::OrderKind, policy::Policy, statistics::Summary};
-use rewards_service::{accruals, exports, orders, settings::policies, statistics};
+use rewards_domain::{
+    DatedBy, Kopecks,
+    order::OrderKind,
+    policy::Policy,
+    statistics::{AgentSums, Summary},
+};
+use rewards_service::{
+    accruals, exports, orders,
+    settings::policies,
+    summaries::{self, Own},
+};
 use rewards_storage::Filter;
-use serde::Serialize;
-use utoipa::ToSchema;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
 use crate::{
@@ -13,8 +22,8 @@ use crate::{
     downloads,
     error::Result,
     routing::{Call, Routes, json},
-    selection::{self, Days, Selection, query},
-    views::{AccrualView, whole},
+    selection::{self, Period, query},
+    views::{AccrualView, month, whole},
 };
 
 fn own(agency_id: Uuid) -> Filter {
@@ -52,15 +61,22 @@ pub fn add(routes: &mut Routes) {
         exports::create(work, new, false, given).await
     });
 
-    let route =
-        Route::new(Method::GET, "agency/summary", &[ViewAllCommission], "Sum up the pools, by how far they have come");
-    routes.add(route.query::<Days>().answer::<AgencySummary>("200", "The sums"), summary);
+    let route = Route::new(
+        Method::GET,
+        "agency/summary",
+        &[ViewAllCommission],
+        "Sum up the pools and the shares, by how far they have come",
+    );
+    routes.add(route.query::<Period>().answer::<AgencySummary>("200", "The sums"), summary);
+    let route = Route::new(Method::GET, "agency/months", &[ViewAllCommission], "Sum up the confirmed shares, by month");
+    routes.add(route.query::<MonthsBy>().answer::<AgencyMonths>("200", "Oldest first"), months);
 }
 
 #[derive(Serialize, ToSchema)]
 struct AgencySummary {
     #[serde(flatten)]
-    total: Summary,
+    total: PoolSums,
+    own: Own,
     agents: Vec<AgentSummary>,
 }
 
@@ -69,13 +85,60 @@ struct AgencySummary {
 struct AgentSummary {
     agent_user_id: Uuid,
     #[serde(flatten)]
+    sums: PoolSums,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+struct PoolSums {
+    #[serde(flatten)]
     pools: Summary,
+    accruals: i64,
+    /// The agents' part of those pools. Until it is confirmed, it is an estimate by today's policy.
+    agents_shares: Summary,
+    /// The rest of them, whatever their status.
+    agencys_share: Kopecks,
+}
+
+impl From<&AgentSums> for PoolSums {
+    fn from(it: &AgentSums) -> Self {
+        Self { pools: it.pools, accruals: it.accruals, agents_shares: it.shares, agencys_share: it.agencys_share() }
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct MonthsBy {
+    /// Which of an accrual's days gives its month. By default, its deal's.
+    #[param(inline)]
+    by: Option<DatedBy>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct AgencyMonths {
+    items: Vec<AgencyMonth>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct AgencyMonth {
+    #[schema(example = "2026-03")]
+    month: String,
+    own: Kopecks,
+    agents: Kopecks,
 }
 
 async fn summary(call: Call) -> Result<Response> {
-    let accruals = query::<Days>(&call.uri)?.narrow(own(call.party))?;
-    let agents = statistics::pools(&mut call.begin_read().await?, &accruals).await?;
-    let total = agents.values().map(|(_, pools)| *pools).sum();
-    let agents = agents.into_iter().map(|(agent_user_id, (_, pools))| AgentSummary { agent_user_id, pools }).collect();
-    json(AgencySummary { total, agents })
+    let (dates, mut tx) = (query::<Period>(&call.uri)?.dates()?, call.begin_read().await?);
+    let agents = summaries::by_agent(&mut tx, &own(call.party), dates).await?;
+    let total = agents.values().sum();
+    let own = summaries::of_agency(&mut tx, call.party, &total, dates).await?;
+    let agents = agents.iter().map(|(id, sums)| AgentSummary { agent_user_id: *id, sums: sums.into() }).collect();
+    json(AgencySummary { total: (&total).into(), own, agents })
+}
+
+async fn months(call: Call) -> Result<Response> {
+    let by = query::<MonthsBy>(&call.uri)?.by.unwrap_or(DatedBy::Completed);
+    let found = rewards_storage::summaries::months_of_agency(&mut call.begin_read().await?, call.party, by).await?;
+    let items = found.into_iter().map(|(number, [own, agents])| AgencyMonth { month: month(number), own, agents });
+    json(AgencyMonths { items: items.collect() })
 }

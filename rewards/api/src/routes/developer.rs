@@ -1,5 +1,6 @@
 use rewards_service::{accruals, settings::rules};
 use rewards_storage::Filter;
+use uuid::Uuid;
 
 use crate::{
     Permission::{ConfirmAccruals, ManageAccruals, ManageRules, ViewRules},
@@ -18,7 +19,13 @@ pub fn add(routes: &mut Routes) {
         .step("activate", &[ManageRules], "Let it price deals", rules::activate)
         .step("deactivate", &[ManageRules], "Stop it from pricing deals, for now", rules::deactivate)
         .step("archive", &[ManageRules], "Stop it for good", rules::archive)
-        .action("end", &[ManageRules], "Move the end of its period", rules::end);
+        .action("end", &[ManageRules], "Move the end of its period", rules::end)
+        .action(
+            "replace",
+            &[ManageRules],
+            "End it where a new one starts, and answer with that, active",
+            async |work, target, given| rules::replace(work, target, Uuid::new_v4(), given).await,
+        );
 
     Collection { routes, path: "developer/accruals", own, view: AccrualView::for_developer }
         .read::<selection::Accruals>(&[ConfirmAccruals, ManageAccruals], "List what the developer owes")

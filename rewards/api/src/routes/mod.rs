@@ -5,6 +5,7 @@ mod developer;
 mod own;
 mod platform;
 mod quotes;
+mod receivables;
 mod returns;
 mod unpriced;
 
@@ -26,9 +27,17 @@ use crate::{
 
 pub fn router() -> (Router<Arc<App>>, Permissions) {
     let mut routes = Routes::new();
-    for add in
-        [developer::add, agency::add, own::add, platform::add, returns::add, unpriced::add, quotes::add, downloads::add]
-    {
+    for add in [
+        developer::add,
+        agency::add,
+        own::add,
+        platform::add,
+        receivables::add,
+        returns::add,
+        unpriced::add,
+        quotes::add,
+        downloads::add,
+    ] {
         add(&mut routes);
     }
     routes.finish()

@@ -1,5 +1,3 @@
-## In several places
-
 accruals = Accruals
 agency = Agency
 commission = Commission
@@ -26,20 +24,11 @@ type = Type
 what = What
 when = When
 who = Who
-
-## src/access.rs
-
 this-needs-permission = this needs the permission {$any_of}
 rewards-platform-company-id-is-not-set = REWARDS_PLATFORM_COMPANY_ID is not set on the server
 this-is-for-pins-own = this is for PIN's own staff
-
-## src/body.rs
-
 body-is-not-json-object = the body is not a JSON object
 is-not-field-of-this-request = {$name} is not a field of this request
-
-## src/cabinet/accrual.rs
-
 confirm = Confirm
 change-split = Change the split
 let-it-stand = Let it stand
@@ -68,9 +57,6 @@ agents-share-is-now = The agent’s share is now {$agent}.
 change-this-split-question = Change this split?
 commission-of-stands = The commission of {$amount} stands.
 let-this-commission-stand-question = Let this commission stand?
-
-## src/cabinet/accruals.rs
-
 add-accrual = Add an accrual
 confirm-those-ticked = Confirm those ticked
 these-are-pools = These are pools: what is left of each commission, after PIN’s fee, for the agency and its agent together.
@@ -85,9 +71,6 @@ deal-has-been-cancelled = The deal has been cancelled.
 this-is-on-top-of-already = This is on top of {$sum} already accrued on the deal.
 added-for-it-awaits = Added for {$amount}. It awaits confirmation.
 add-this-accrual-question = Add this accrual?
-
-## src/cabinet/arithmetic.rs
-
 why-it-is-this-sum = Why it is this sum
 as-agency-has-changed-it = As the agency has changed it
 pins-and-agencys-part = PIN’s and the agency’s part
@@ -99,9 +82,6 @@ what-compensations-have-left = What compensations have left
 shares-are-estimate-by-todays = The shares are an estimate by today’s policy. They are fixed when the developer confirms.
 of-price-by-rule = {$percent} of the price, by the rule “{$name}”
 added-by-hand = Added by hand: {$reason}
-
-## src/cabinet/compensations.rs
-
 compensations = Compensations
 money-never-came = The money never came
 take-money-back = Take money back
@@ -140,9 +120,6 @@ reversed-amount = Reversed: {$amount}.
 reverse-this-compensation-question = Reverse this compensation?
 tick-deals-whose-money-is-not-in-bank = Tick the deals whose money is not in the bank.
 receipt-money-never-came = Receipt {$number}: the money never came
-
-## src/cabinet/decisions.rs
-
 to-decide = To decide
 as = As
 open-compensations = Open compensations
@@ -154,13 +131,7 @@ nothing-waits-for-decision = Nothing waits for a decision.
 held-shares = Held shares
 lost-steps = Lost steps
 wallet-has-these-and-rewards = The wallet has these, and rewards has no record of them. Enter them again, in this order: nothing will move twice.
-
-## src/cabinet/demo.rs
-
 deal-is-completed-developers = The deal {$id} is completed. The developer’s manager can now confirm its commission.
-
-## src/cabinet/exports.rs
-
 reports = Reports
 download = Download
 first-day-to-last-day = {$first_day} to {$last_day}
@@ -171,15 +142,9 @@ refresh = Refresh
 report-was-not-made = The report could not be made: {$cause}
 file-is-kept-until = The file is kept until
 report-has-been-asked-for-it-takes = The report has been asked for. It takes a few seconds.
-
-## src/cabinet/history.rs
-
 action-before-after = {$action}: {$before} → {$after}
 automatically = Automatically
 history = History
-
-## src/cabinet/letters.rs
-
 dead-letters = Dead letters
 cause = Cause
 for-operator = For the operator
@@ -206,21 +171,12 @@ accept-this-letter-question = Accept this letter?
 it-is-accepted = It is accepted.
 dismiss-this-letter-question = Dismiss this letter?
 it-is-dismissed = It is dismissed.
-
-## src/cabinet/lists.rs
-
 any = Any
 next-page = Next page
 show = Show
 last-day-is-before-first = The last day is before the first.
 save-draft = Save the draft
-
-## src/cabinet/mod.rs
-
 tokens-company-and-permissions-open = the token's company and permissions open no page of the cabinet
-
-## src/cabinet/orders.rs
-
 payout-orders = Payout orders
 agencies-orders = Agencies’ orders
 new-payout-order = New payout order
@@ -250,9 +206,6 @@ mark-this-order-as-paid-question = Mark this order as paid?
 make-sure-that-bank-has-not-paid = Make sure that the bank has not paid it.
 order-is-rejected = The order is rejected.
 reject-this-order-question = Reject this order?
-
-## src/cabinet/own.rs
-
 my-payouts = My payouts
 my-statistics = My statistics
 achievement = Achievement
@@ -261,17 +214,11 @@ paid = Paid
 deals = Deals
 deals-cancelled = Deals cancelled
 clients-fixed = Clients fixed
-
-## src/cabinet/payout_returns.rs
-
 record-return = Record the return
 what-happened = What happened
 these-sums-return-to-balances-and = These sums return to the balances, and the shares can go into a new order.
 returned-amount = Returned: {$amount}.
 record-this-return-question = Record this return?
-
-## src/cabinet/policies.rs
-
 new-policy = New policy
 agency-keeps = The agency keeps
 with-no-active-policy-agents = With no active policy, agents get the whole pool.
@@ -292,9 +239,6 @@ policy-is-active = The policy is active.
 activate-this-policy-question = Activate this policy?
 policy-is-archived = The policy is archived.
 archive-this-policy-question = Archive this policy?
-
-## src/cabinet/receipts.rs
-
 register = Register
 payment = The payment
 received-on = Received on
@@ -312,14 +256,10 @@ amount-in-bank-statement = Amount in the bank statement
 payment-from = A payment from {$developer_id}
 add-up = Add up
 draft-is-saved-no = The draft is saved. No money moves until it is registered.
-check-date-is = Check the date: {$received_on} is before one of its deals was completed, on {$day}.
 money-goes-to-balances-of-agents = The money goes to the balances of agents, agencies and PIN. After that, only a compensation can correct it.
 registered-has-come = Registered: {$amount} has come.
 register-this-receipt-question = Register this receipt?
 its-accruals-can-then-go = Its accruals can then go into another receipt.
-
-## src/cabinet/referrals.rs
-
 referrals-approve = Approve
 correct-amount = Correct the amount
 cancel-referral = Cancel the referral
@@ -340,24 +280,15 @@ correct-this-referral-question = Correct this referral?
 sum-leaves-partners-balance = The sum leaves the partner’s balance.
 cancelled-will-not-be-paid = Cancelled: {$amount} will not be paid.
 cancel-this-referral-question = Cancel this referral?
-
-## src/cabinet/repricing.rs
-
 is-cancelled = Is cancelled
 is-made = Is made
 what-happens = What happens
 rows-that-are-not-shown = Rows that are not shown: {$more}.
-
-## src/cabinet/rule_form.rs
-
 empty-condition-fits-any-property = An empty condition fits any property. A type is the CRM’s own code, such as Apartment. Put commas between several types or numbers of rooms. Of two rules that fit, the higher priority wins.
 only-for-these-layouts = Only for these layouts
 kind = Kind
 edit-rule = Edit the rule
 draft-is-saved-it = The draft is saved. It prices nothing until it is activated.
-
-## src/cabinet/rules.rs
-
 new-rule = New rule
 deactivate = Deactivate
 priority = Priority
@@ -382,20 +313,11 @@ rule-no-longer-prices-deals = The rule no longer prices deals.
 deactivate-this-rule-question = Deactivate this rule?
 rule-is-archived = The rule is archived.
 archive-this-rule-question = Archive this rule?
-
-## src/cabinet/screens.rs
-
 referrals = Referrals
 my-referrals = My referrals
-
-## src/cabinet/steps.rs
-
 question-is-outdated = someone else has changed this meanwhile, so nothing was done. Check it as it is now, and try again
 this-has-been-done-and-was = This has been done, and was not done again.
 this-form-has-already-been = This form has already been carried out, with other values. Send it again only to do it a second time.
-
-## src/cabinet/terms.rs
-
 terms = Terms
 referral-rates = Referral rates
 new-terms = New terms
@@ -426,13 +348,7 @@ withdraw-it-question = Withdraw it?
 they-are-priced-again = They are priced again.
 price-these-again-question = Price these again?
 each-gross-stays = Each gross stays. A confirmed pool is split again by its policy, and the accrual leaves any draft receipt.
-
-## src/cabinet/typed.rs
-
 is-none-of-choices = is none of the choices
-
-## src/cabinet/unpriced.rs
-
 deals-with-no-commission = Deals with no commission
 price-those-ticked = Price those ticked
 only-latest-are-shown = Only the latest are shown. Choose days to see others.
@@ -440,16 +356,10 @@ once-rule-fits-deal-tick = Once a rule fits a deal, tick it and price it. Or the
 rule = Rule
 deals-priced = Deals priced: {$count}. They await confirmation.
 price-these-deals-question = Price these deals?
-
-## src/cabinet/withheld.rs
-
 taken-back-on-deal = Taken back on the deal {$deal_id}
 you-owe-pin = You owe PIN {$debt}. It is withheld from your next earnings.
 taken-back-and-entered-by-hand = Taken back, and entered by hand
 entered-by-pins-finance = Entered by PIN’s finance
-
-## src/cabinet/wording.rs
-
 deal = Deal
 completed = Completed
 agent = Agent
@@ -487,24 +397,114 @@ payment-came-back = A payment came back
 is-held = {$hold}. Until PIN decides what goes back, no new order can take this.
 before-and-after = {$before} → {$after}
 is-same-as-before = is the same as before
-
-## src/downloads.rs
-
 address-has-been-altered = the address has been altered
 address-has-expired = the address has expired; read the export again for a new one
-
-## src/routing.rs
-
 is-not-parameter-of-this-route = {$name} is not a parameter of this route
 id-is-not-guid = the id is not a Guid
-
-## src/selection.rs
-
 to-is-before-from = to is before from
-
-## templates/demo.html
-
 who-you-are-in-demo = Who you are in the demo
 switch = Switch
 complete-new-deal = Complete a new deal
 wallets-console = The wallet’s console
+paid-on-this-page = Paid, on this page
+agents-unconfirmed = Not yet confirmed
+agents-awaited = The developer has yet to pay
+agents-due = Due to agents
+agents-paid = Paid to agents
+held-for-agency = PIN holds for the agency
+own-share-now = Its own share, as of now
+expected-by-agency = On its way to the agency
+once-developers-pay = Once the developers pay
+paid-to-agency = Paid to the agency
+by-pin = By PIN
+agents-shares-whose-money-came = Their shares whose money has come
+agents-shares-note = Each agent’s shares, and what the agency keeps of their deals. Until the developer confirms, both are estimates by today’s policy.
+agents-shares = Agents’ shares
+earned-on-it = What is earned on it
+kind-and-step = {$kind}: {$step}
+set-contract = Set its contract’s number
+set-address = Set its address
+deal-was-cancelled-on = The deal was cancelled on {$day}
+names = Names
+import = Import
+name-or-address = Name, or address
+inn = ИНН
+id = Id
+find-a-name = Find a name or a number, or type an id
+only-first-are-shown = Only the first are shown. Search for the others.
+with-no-name = With no name yet
+many-from-a-file = Many at once, from a file
+columns-of-names = It has the column Id, and any of Name, Number, Inn and Kind. An empty name erases its entry.
+to-erase-entry = To erase the entry, empty its name and its number.
+as-it-is = As it is
+save = Save
+it-is-saved = It is saved.
+names-imported = New entries: {$new}. Changed: {$changed}. Erased: {$erased}.
+was = Was
+import-these-names-question = Import these names?
+ticked-of-person = {$person}: ticked {$count} of {$all}
+ticked-in-all = Ticked: {$count} of {$all}, for {$sum}
+more-fit-the-filter = {$hidden} more fit the filter, and are not shown. “Tick all” ticks those too.
+show-and-add-up = Show and add up
+developers-own-list = The developer’s own list, if it has sent one
+tick-by-list = Tick by the list
+sheet-or-encoding = Sheet or encoding
+list-cannot-be-read = The list cannot be read: {$fault}
+list-was-read = Lines read: {$lines}. Accruals ticked: {$found}. Lines to look at: {$faults}.
+owed-to-pin = Owed to PIN
+act-of-reconciliation = Акт сверки
+receivables-are = Commissions that were confirmed and not paid at the end of {$day}, by the days since their confirmation.
+confirmed-in-month = Confirmed
+came-in-month = Paid to PIN
+search-for = Search: {$text}
+nothing-is-found = Nothing is found. A deal is found by its contract’s number, address, agent, type, rooms, area, price, day or id. A receipt or an order is also found by its own number, sum and day.
+commission-on-a-deal = Commission on the deal
+reason-for-agent = Reason, which the agent will see
+open-and-settled = Open and settled, of these
+compensation-on-a-deal = Compensation on the deal
+split-was-undone = changed by {$change}: this undid the agency’s split, and the policy made it anew
+recorded = Recorded
+how-to-handle-letters = Open a conflict to decide it. Replay the others once their cause is put right.
+replay-these = Replay these
+open-letters = Open
+replay-it = Replay it
+reopen-it = Reopen it
+message-is-read-again = Its message is read again, by today’s rules and terms.
+the-message = The message
+letters-replayed = Passed: {$passed}. Still refused: {$refused}.
+on-this-page = On this page
+paid-in-all = Paid, in all
+search-hint = Contract, address, name, price or number
+download-register = Download the register for the bank
+register-of = Register {$number} {$status}
+referral-payouts = Referral payouts
+your-share = Your share
+you-owe = You owe PIN
+your-next-earnings-repay-it = Your next earnings repay it
+payment-is-approved = A payment of {$approved} is approved
+nothing-waits-to-be-paid = Nothing waits to be paid
+money-is-with-pin-and-waits = The money is with PIN, and waits for a payment
+on-its-way = On its way
+in-all = In all
+owed-to-you = Owed to you now
+paid-by = Paid by
+still-owed = The money is still owed to you, and can go into a new order
+now = Now
+earned-on-deals = Earned on the month’s deals
+was-corrected = It was corrected, and is now {$amount}
+referral-on-a-deal = Referral on the deal
+referral-is-due = It is due to the partner
+partner-is-paid = The partner is paid
+only-drafts-are-edited = it is no longer a draft, so it cannot be edited
+only-active-rule-can-be-replaced = only an active rule can be replaced
+how-rule-is-replaced = The old rule ends where this one starts, and still prices the deals that were completed before then.
+of-type = For the type {$kind}
+other-types = Types that no deal has had yet
+old-rule-holds = “{$name}”, {$percent}, will hold {$period}. Accruals that have been made keep their sums.
+rule-is-replaced = The rule is replaced from {$day}.
+replace-rule-by-this-one-question = Replace the rule by this one?
+replace-rule = Replace from a date
+rule-will-price = It will price the deals that are completed {$period}, as they come, and can no longer be edited.
+developer-has-paid = The developer has paid PIN
+one-in-its-place = The one that has taken its place
+by-month = By month

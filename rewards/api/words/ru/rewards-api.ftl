@@ -1,5 +1,3 @@
-## In several places
-
 accruals = Начисления
 agency = Агентство
 commission = Комиссии
@@ -26,20 +24,11 @@ type = Тип
 what = Что
 when = Когда
 who = Кто
-
-## src/access.rs
-
 this-needs-permission = для этого нужно право {$any_of}
 rewards-platform-company-id-is-not-set = на сервере не задано значение REWARDS_PLATFORM_COMPANY_ID
 this-is-for-pins-own = это доступно только сотрудникам PIN
-
-## src/body.rs
-
 body-is-not-json-object = тело запроса — не объект JSON
 is-not-field-of-this-request = в этом запросе нет поля {$name}
-
-## src/cabinet/accrual.rs
-
 confirm = Подтвердить
 change-split = Изменить доли
 let-it-stand = Оставить в силе
@@ -68,9 +57,6 @@ agents-share-is-now = Теперь доля агента равна {$agent}.
 change-this-split-question = Изменить доли?
 commission-of-stands = Комиссия на {$amount} остаётся в силе.
 let-this-commission-stand-question = Оставить комиссию в силе?
-
-## src/cabinet/accruals.rs
-
 add-accrual = Добавить начисление
 confirm-those-ticked = Подтвердить отмеченные
 these-are-pools = Это пулы: то, что остаётся от комиссии агентству вместе с агентом после доли PIN.
@@ -85,9 +71,6 @@ deal-has-been-cancelled = Сделка отменена.
 this-is-on-top-of-already = Это сверх уже начисленных по сделке {$sum}.
 added-for-it-awaits = Добавлено на {$amount}. Начисление ждёт подтверждения.
 add-this-accrual-question = Добавить начисление?
-
-## src/cabinet/arithmetic.rs
-
 why-it-is-this-sum = Как получилась сумма
 as-agency-has-changed-it = Как изменило агентство
 pins-and-agencys-part = Доля PIN и агентства
@@ -99,9 +82,6 @@ what-compensations-have-left = Остаток после компенсаций
 shares-are-estimate-by-todays = Доли оценены по нынешней политике. Они закрепляются, когда застройщик подтверждает начисление.
 of-price-by-rule = {$percent} от цены, по правилу «{$name}»
 added-by-hand = Добавлено вручную: {$reason}
-
-## src/cabinet/compensations.rs
-
 compensations = Компенсации
 money-never-came = Денег не было
 take-money-back = Вернуть деньги
@@ -140,9 +120,6 @@ reversed-amount = Сторнировано: {$amount}.
 reverse-this-compensation-question = Сторнировать компенсацию?
 tick-deals-whose-money-is-not-in-bank = Отметьте сделки, денег по которым в банке нет.
 receipt-money-never-came = Поступление {$number}: денег не было
-
-## src/cabinet/decisions.rs
-
 to-decide = Ждёт решения
 as = В роли
 open-compensations = Открытые компенсации
@@ -154,13 +131,7 @@ nothing-waits-for-decision = Ничего не ждёт решения.
 held-shares = Задержанные доли
 lost-steps = Потерянные действия
 wallet-has-these-and-rewards = В кошельке они есть, а здесь записи о них нет. Внесите их заново в этом порядке: дважды ничего не проведётся.
-
-## src/cabinet/demo.rs
-
 deal-is-completed-developers = Сделка {$id} завершена. Теперь менеджер застройщика может подтвердить комиссию.
-
-## src/cabinet/exports.rs
-
 reports = Отчёты
 download = Скачать
 first-day-to-last-day = с {$first_day} по {$last_day}
@@ -171,15 +142,9 @@ refresh = Обновить
 report-was-not-made = Отчёт не удалось составить: {$cause}
 file-is-kept-until = Файл хранится до
 report-has-been-asked-for-it-takes = Отчёт заказан. Это займёт несколько секунд.
-
-## src/cabinet/history.rs
-
 action-before-after = {$action}: {$before} → {$after}
 automatically = Автоматически
 history = История
-
-## src/cabinet/letters.rs
-
 dead-letters = Непринятые сообщения
 cause = Причина
 for-operator = Для оператора
@@ -206,21 +171,12 @@ accept-this-letter-question = Принять новые данные?
 it-is-accepted = Принято.
 dismiss-this-letter-question = Отклонить сообщение?
 it-is-dismissed = Сообщение отклонено.
-
-## src/cabinet/lists.rs
-
 any = Все
 next-page = Дальше
 show = Показать
 last-day-is-before-first = Последний день раньше первого.
 save-draft = Сохранить черновик
-
-## src/cabinet/mod.rs
-
 tokens-company-and-permissions-open = с этой компанией и правами в кабинете нет доступных страниц
-
-## src/cabinet/orders.rs
-
 payout-orders = Ведомости выплат
 agencies-orders = Ведомости агентств
 new-payout-order = Новая ведомость
@@ -250,9 +206,6 @@ mark-this-order-as-paid-question = Отметить выплату по ведо
 make-sure-that-bank-has-not-paid = Убедитесь, что банк её не исполнил.
 order-is-rejected = Ведомость отклонена.
 reject-this-order-question = Отклонить ведомость?
-
-## src/cabinet/own.rs
-
 my-payouts = Мои выплаты
 my-statistics = Моя статистика
 achievement = Достижение
@@ -261,17 +214,11 @@ paid = Выплачено
 deals = Сделок
 deals-cancelled = Отменённых сделок
 clients-fixed = Закреплено клиентов
-
-## src/cabinet/payout_returns.rs
-
 record-return = Отметить возврат
 what-happened = Что произошло
 these-sums-return-to-balances-and = Суммы вернутся на балансы, и их можно будет включить в новую ведомость.
 returned-amount = Возврат отмечен: {$amount}.
 record-this-return-question = Отметить возврат платежа?
-
-## src/cabinet/policies.rs
-
 new-policy = Новая политика
 agency-keeps = Агентство удерживает
 with-no-active-policy-agents = Без действующей политики агенты получают весь пул.
@@ -292,9 +239,6 @@ policy-is-active = Политика действует.
 activate-this-policy-question = Ввести политику в действие?
 policy-is-archived = Политика перенесена в архив.
 archive-this-policy-question = Перенести политику в архив?
-
-## src/cabinet/receipts.rs
-
 register = Зарегистрировать
 payment = Платёж
 received-on = Дата поступления
@@ -312,14 +256,10 @@ amount-in-bank-statement = Сумма по выписке банка
 payment-from = Платёж: {$developer_id}
 add-up = Пересчитать
 draft-is-saved-no = Черновик сохранён. До регистрации деньги не зачисляются.
-check-date-is = Проверьте дату: {$received_on} — раньше, чем завершена одна из сделок ({$day}).
 money-goes-to-balances-of-agents = Деньги будут зачислены на балансы агентов, агентств и PIN. После этого исправить поступление можно только компенсацией.
 registered-has-come = Поступление на {$amount} зарегистрировано.
 register-this-receipt-question = Зарегистрировать поступление?
 its-accruals-can-then-go = После этого начисления можно включить в другое поступление.
-
-## src/cabinet/referrals.rs
-
 referrals-approve = Одобрить
 correct-amount = Исправить сумму
 cancel-referral = Отменить начисление
@@ -340,24 +280,15 @@ correct-this-referral-question = Исправить начисление?
 sum-leaves-partners-balance = Сумма будет списана с баланса партнёра.
 cancelled-will-not-be-paid = Отменено: {$amount} выплачено не будет.
 cancel-this-referral-question = Отменить начисление?
-
-## src/cabinet/repricing.rs
-
 is-cancelled = Отменяется
 is-made = Создаётся
 what-happens = Что произойдёт
 rows-that-are-not-shown = Не показано строк: {$more}.
-
-## src/cabinet/rule_form.rs
-
 empty-condition-fits-any-property = Пустое условие подходит любому объекту. Тип — это код из CRM, например Apartment. Несколько типов или чисел комнат пишите через запятую. Из двух подходящих правил применяется то, у которого приоритет выше.
 only-for-these-layouts = Только для этих планировок
 kind = Вид
 edit-rule = Изменение правила
 draft-is-saved-it = Черновик сохранён. Он не применяется, пока не введён в действие.
-
-## src/cabinet/rules.rs
-
 new-rule = Новое правило
 deactivate = Приостановить
 priority = Приоритет
@@ -382,20 +313,11 @@ rule-no-longer-prices-deals = Правило больше не применяе�
 deactivate-this-rule-question = Приостановить правило?
 rule-is-archived = Правило перенесено в архив.
 archive-this-rule-question = Перенести правило в архив?
-
-## src/cabinet/screens.rs
-
 referrals = Реферальные
 my-referrals = Мои реферальные
-
-## src/cabinet/steps.rs
-
 question-is-outdated = кто-то уже изменил эти данные, поэтому ничего не выполнено. Проверьте, какие они сейчас, и повторите
 this-has-been-done-and-was = Это уже выполнено и повторно не выполнялось.
 this-form-has-already-been = Эта форма уже выполнена с другими значениями. Отправьте её снова, только если нужно выполнить её ещё раз.
-
-## src/cabinet/terms.rs
-
 terms = Условия
 referral-rates = Реферальные ставки
 new-terms = Новые условия
@@ -426,13 +348,7 @@ withdraw-it-question = Отозвать?
 they-are-priced-again = Пересчитано.
 price-these-again-question = Пересчитать?
 each-gross-stays = Комиссия не меняется. Подтверждённый пул заново делится по политике, а начисление исключается из черновика поступления.
-
-## src/cabinet/typed.rs
-
 is-none-of-choices = нет такого варианта
-
-## src/cabinet/unpriced.rs
-
 deals-with-no-commission = Сделки без комиссии
 price-those-ticked = Рассчитать отмеченные
 only-latest-are-shown = Показаны только последние. Чтобы увидеть другие, выберите дни.
@@ -440,16 +356,10 @@ once-rule-fits-deal-tick = Когда к сделке подойдёт прав�
 rule = Правило
 deals-priced = Рассчитано сделок: {$count}. Они ждут подтверждения.
 price-these-deals-question = Рассчитать сделки?
-
-## src/cabinet/withheld.rs
-
 taken-back-on-deal = Возврат по сделке {$deal_id}
 you-owe-pin = Ваш долг перед PIN: {$debt}. Он удерживается из следующих начислений.
 taken-back-and-entered-by-hand = Возвраты и ручные операции
 entered-by-pins-finance = Проведено финансистом PIN
-
-## src/cabinet/wording.rs
-
 deal = Сделка
 completed = Завершена
 agent = Агент
@@ -487,24 +397,114 @@ payment-came-back = Платёж вернулся
 is-held = {$hold}. Пока PIN не решит, что вернуть, сумму нельзя включить в новую ведомость.
 before-and-after = {$before} → {$after}
 is-same-as-before = значение не изменилось
-
-## src/downloads.rs
-
 address-has-been-altered = адрес изменён
 address-has-expired = срок адреса истёк; запросите отчёт снова
-
-## src/routing.rs
-
 is-not-parameter-of-this-route = у этого адреса нет параметра {$name}
 id-is-not-guid = идентификатор записан неверно
-
-## src/selection.rs
-
 to-is-before-from = последний день раньше первого
-
-## templates/demo.html
-
 who-you-are-in-demo = Кто вы в демонстрации
 switch = Сменить
 complete-new-deal = Завершить новую сделку
 wallets-console = Консоль кошелька
+paid-on-this-page = Оплачено, на этой странице
+agents-unconfirmed = Не подтверждено
+agents-awaited = Застройщик не заплатил
+agents-due = К выплате агентам
+agents-paid = Выплачено агентам
+held-for-agency = У PIN для агентства
+own-share-now = Собственная доля, на сейчас
+expected-by-agency = Агентству ожидается
+once-developers-pay = Когда заплатят застройщики
+paid-to-agency = Выплачено агентству
+by-pin = Платежами PIN
+agents-shares-whose-money-came = Их доли, по которым пришли деньги
+agents-shares-note = Доли каждого агента и доля агентства в его сделках. До подтверждения застройщиком это оценка по действующей политике.
+agents-shares = Доли агентов
+earned-on-it = Что по ней начислено
+kind-and-step = {$kind}: {$step}
+set-contract = Указать номер договора
+set-address = Указать адрес
+deal-was-cancelled-on = Сделка отменена {$day}
+names = Справочник
+import = Загрузить
+name-or-address = Имя, название или адрес
+inn = ИНН
+id = Идентификатор
+find-a-name = Найдите имя или номер либо введите идентификатор
+only-first-are-shown = Показаны только первые. Остальные найдёт поиск.
+with-no-name = Пока без имени
+many-from-a-file = Сразу много, из файла
+columns-of-names = В нём столбец «Идентификатор» и любые из столбцов «Наименование», «Номер», «ИНН» и «Вид». Пустое имя стирает запись.
+to-erase-entry = Чтобы стереть запись, очистите имя и номер.
+as-it-is = Как есть
+save = Сохранить
+it-is-saved = Сохранено.
+names-imported = Новых записей: {$new}. Изменённых: {$changed}. Стёртых: {$erased}.
+was = Было
+import-these-names-question = Загрузить эти записи?
+ticked-of-person = {$person}: отмечено {$count} из {$all}
+ticked-in-all = Отмечено {$count} из {$all} на {$sum}
+more-fit-the-filter = Фильтру отвечают ещё {$hidden}, они не показаны. «Отметить все» отметит и их.
+show-and-add-up = Показать и пересчитать
+developers-own-list = Список застройщика, если он есть
+tick-by-list = Отметить по списку
+sheet-or-encoding = Лист или кодировка
+list-cannot-be-read = Список не читается: {$fault}
+list-was-read = Прочитано строк: {$lines}. Отмечено начислений: {$found}. Требуют внимания строк: {$faults}.
+owed-to-pin = Задолженность перед PIN
+act-of-reconciliation = Акт сверки
+receivables-are = Комиссии, подтверждённые и не оплаченные на конец {$day}, по числу дней с подтверждения.
+confirmed-in-month = Подтверждено
+came-in-month = Оплачено PIN
+search-for = Поиск: {$text}
+nothing-is-found = Ничего не найдено. Сделку можно найти по номеру договора, адресу, агенту, типу, числу комнат, площади, цене, дате или идентификатору. Поступление и поручение — ещё и по их номеру, сумме и дате.
+commission-on-a-deal = Комиссия по сделке
+reason-for-agent = Причина (её увидит агент)
+open-and-settled = Из них открыто и проведено
+compensation-on-a-deal = Компенсация по сделке
+split-was-undone = изменилась на {$change}: доли, заданные агентством, отменены и заново рассчитаны по политике
+recorded = Внесено
+how-to-handle-letters = Конфликт откройте и решите. Остальные сообщения повторите, когда причина устранена.
+replay-these = Повторить эти
+open-letters = Открытые
+replay-it = Повторить
+reopen-it = Открыть снова
+message-is-read-again = Сообщение будет прочитано заново, по нынешним правилам и условиям.
+the-message = Сообщение
+letters-replayed = Прошло: {$passed}. По-прежнему отклонено: {$refused}.
+on-this-page = На этой странице
+paid-in-all = Итого оплачено
+search-hint = Договор, адрес, имя, цена или номер
+download-register = Скачать реестр для банка
+register-of = Реестр {$number} {$status}
+referral-payouts = Реферальные выплаты
+your-share = Ваша доля
+you-owe = Вы должны PIN
+your-next-earnings-repay-it = Долг погасят следующие начисления
+payment-is-approved = Утверждена выплата {$approved}
+nothing-waits-to-be-paid = Выплачивать пока нечего
+money-is-with-pin-and-waits = Деньги у PIN и ждут выплаты
+on-its-way = Ожидается
+in-all = За всё время
+owed-to-you = Вам причитается сейчас
+paid-by = Плательщик
+still-owed = Деньги по-прежнему причитаются вам и могут войти в новое поручение
+now = Сейчас
+earned-on-deals = Заработано на сделках месяца
+was-corrected = Начисление исправлено, теперь оно — {$amount}
+referral-on-a-deal = Реферальное начисление по сделке
+referral-is-due = Причитается партнёру
+partner-is-paid = Партнёру выплачено
+only-drafts-are-edited = это уже не черновик, поэтому изменить его нельзя
+only-active-rule-can-be-replaced = заменить можно только действующее правило
+how-rule-is-replaced = Прежнее правило закончится там, где начнётся это, и останется в силе для сделок, завершённых раньше.
+of-type = Для типа {$kind}
+other-types = Типы, которых ещё не было в сделках
+old-rule-holds = «{$name}», {$percent}, будет действовать {$period}. Уже сделанные начисления сохранят свои суммы.
+rule-is-replaced = Правило заменено с {$day}.
+replace-rule-by-this-one-question = Заменить правило этим?
+replace-rule = Заменить с даты
+rule-will-price = По нему будут рассчитываться поступающие сделки, завершённые {$period}. Изменить его будет нельзя.
+developer-has-paid = Застройщик заплатил PIN
+one-in-its-place = Начисление, которое его заменило
+by-month = По месяцам

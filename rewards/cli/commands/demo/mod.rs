@@ -57,7 +57,7 @@ pub async fn run(args: Args, context: &mut Context) -> Result<()> {
     let deals: Vec<_> = market.by_ref().collect();
     let (names, made) =
         (people::names(&market), consume(&service, deals.iter().flat_map(|deal| deal.events.clone())).await?);
-    service.name(&names).await?;
+    service.name(&[names.clone(), people::contracts(&deals)].concat()).await?;
     wallet.name(&names).await?;
     say(context, &format!("2. {} are completed.", counted(deals.len(), "deal")))?;
     if !context.out.json {
@@ -126,10 +126,10 @@ async fn compare(service: &Service, wallet: &Wallet, context: &mut Context) -> R
     for (side, all) in [balances::all(&mut tx).await?, wallet.balances().await?].into_iter().enumerate() {
         all.into_iter().for_each(|it| both.entry((it.account_kind, it.holder_id)).or_default()[side].0 += it.balance.0);
     }
-    let names = directory::names(&mut tx, both.keys().filter_map(|(_, holder)| *holder)).await?;
+    let names = directory::labels(&mut tx, both.keys().filter_map(|(_, holder)| *holder)).await?;
     let mut rows: Vec<_> = both
         .iter()
-        .map(|(&(kind, holder), sums)| (kind, holder.and_then(|id| names.get(&id)), holder, *sums))
+        .map(|(&(kind, holder), sums)| (kind, holder.and_then(|id| names.get(&id)).map(|it| &it.name), holder, *sums))
         .collect();
     rows.sort();
     say(context, "")?;

@@ -3,7 +3,7 @@
 use kernel_http::tokens::Caller;
 use kernel_values::{Lang, Words, words};
 use platform_fixtures::{
-    deals::Deals,
+    deals::{Deal, Deals},
     events::{Accrual, Referral},
 };
 use rewards_api::Permission::{self, *};
@@ -21,9 +21,17 @@ pub struct Person {
 pub fn names(market: &Deals) -> Vec<Entry> {
     let kinds = ["Демо-застройщик", "Демо-агентство", "Демо-агент"].into_iter().zip(market.parties());
     let numbered = |(kind, ids): (&'static str, Vec<_>)| {
-        (1..).zip(ids).map(move |(number, id)| Entry { id, name: format!("{kind} {number}"), kind: None })
+        (1..).zip(ids).map(move |(number, id)| Entry::named(id, format!("{kind} {number}")))
     };
     kinds.flat_map(numbered).collect()
+}
+
+pub fn contracts(deals: &[Deal]) -> Vec<Entry> {
+    let numbered =
+        |(number, deal): (u32, &Deal)| Entry {
+            id: deal.id, number: Some(format!("ДДУ-{number}")), ..Entry::default()
+        };
+    (101..).zip(deals).map(numbered).collect()
 }
 
 /// The parties to one deal, and PIN's staff, each with the permissions of their job.
@@ -54,8 +62,6 @@ pub fn of_deal(developer: Uuid, commission: Accrual, referral: Referral) -> [Per
 
 /// Those who act for a company go by their jobs.
 pub fn staff_names(people: &[Person]) -> Vec<Entry> {
-    let named = |it: &Person| {
-        Some(Entry { id: it.caller.company.and(it.caller.user().ok())?, name: Lang::Ru.say(it.name), kind: None })
-    };
+    let named = |it: &Person| Some(Entry::named(it.caller.company.and(it.caller.user().ok())?, Lang::Ru.say(it.name)));
     people.iter().filter_map(named).collect()
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::{Context as _, Result};
 use kernel_cli::service;
 use kernel_http::tokens::{Caller, Settings, Verifier};
+use kernel_sheets::act::Party;
 use kernel_values::words;
 use platform_fixtures::{deals::Deal, events::Event};
 use rewards_api::{CABINET, SERVICE};
@@ -13,7 +14,6 @@ use rewards_service::Service;
 use serde_json::json;
 use uuid::Uuid;
 use wallet_api::CONSOLE;
-use wallet_audit::act::Party;
 
 use super::{Args, consume, consume_dump, people, say, wallet::Wallet};
 use crate::{context::Context, sample::PLATFORM_ID};

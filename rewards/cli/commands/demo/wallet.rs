@@ -40,7 +40,7 @@ impl Wallet {
     }
 
     pub async fn name(&mut self, entries: &[Entry]) -> Result<()> {
-        let label = |it: &Entry| LabelChange::new(it.id, Label { name: Some(it.name.clone()), ..Label::default() });
+        let label = |it: &Entry| LabelChange::new(it.id, Label { name: it.name.clone(), ..Label::default() });
         let labels = entries.iter().map(label).collect::<Result<Vec<_>, _>>().map_err(Error::msg)?;
         let by = Attribution::new("demo", "made-up names").map_err(Error::msg)?;
         self.writer.change_directory(&labels, &by, Mode::AT_ONCE).await?;

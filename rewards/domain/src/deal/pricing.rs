@@ -55,7 +55,7 @@ impl Deal {
     /// Keeps the sale, and makes whichever of the commission and the referral is missing and applies.
     pub fn complete(&mut self, sale: &Sale, settings: Settings<'_>, change: &mut Change) -> Result<()> {
         self.require_agreement(sale)?;
-        if self.sale.as_ref().is_none_or(Sale::is_partial) {
+        if self.sale.as_ref().is_none_or(|known| known.is_partial() || known.property_id.is_none()) {
             self.sale = Some(sale.clone());
         }
         self.follow_commission();

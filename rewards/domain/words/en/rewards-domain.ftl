@@ -1,29 +1,15 @@
-## In several places
-
 must-be-above-platforms-fee = must be above the platform's fee
 must-be-above-zero = must be above zero
-
-## src/accrual.rs
-
 accrual-is-not-held-for-cancelled = the accrual {$id} is not held for a cancelled deal
 accrual-has-open-compensation = the accrual {$id} has an open compensation
 is-more-than-pool = is more than the pool
 accrual-is-in-payout-order = the accrual {$id} is in the payout order {$order}
-
-## src/cells.rs
-
 percent-of-pool = {$percent} of the pool
 amount-a-deal = {$amount} a deal, or the whole pool if that is less
 closed-period = {$first} to {$last}
 open-period = from {$first}
-
-## src/change.rs
-
 changed-meanwhile = it has been changed meanwhile, and is now at version {$version}
     .page = someone else has changed this meanwhile, so nothing was done. Check it as it is now, and try again
-
-## src/compensation/mod.rs
-
 missing-field-accrualid = missing field `accrualId`
 cannot-be-given-with-accrualid = cannot be given with accrualId
 has-nothing-left-to-take = has nothing left to take back
@@ -36,9 +22,6 @@ it-would-take-its-receipt = it would take its receipt below zero
 accrual-that-replaces-its-own = the accrual that replaces its own has been received
 its-deal-has-another-referral = its deal has another referral by now
 is-before-day-on-which-money = is before the day on which the money to take back came
-
-## src/deal/conflicts.rs
-
 deal-is-completed-after-its-cancellation = the deal {$id} is completed after its cancellation
 deal-came-before-with-another = the deal {$id} came before with another {$fields}
 deal-is-cancelled-before-its-completion = the deal {$id} is cancelled before its completion
@@ -48,36 +31,21 @@ partner = the partner {$id}
 bonds-now-give-deal-to-and-not-to = the bonds now give the deal {$deal_id} to {$whose}, and not to the partner {$partner_id}
 money-of-deal-has-come = the money of the deal {$id} has come, and must first be taken back
 referral-must-first-leave-its-payout = the referral {$id} must first leave its payout order, or be taken back
-
-## src/deal/manual.rs
-
 accrual-is-same = the accrual {$id} is the same; a second one needs an id of its own
 must-be-deals-own = must be the deal's own, {$at}
 is-below-deals-price-less = is below the deal's price, less those of its other accruals
 may-be-zero-only-beside = may be zero only beside another accrual of the deal
 deals-other-accruals-bear-too = the deal's other accruals bear too little of its price; reject those first, or correct this one
-
-## src/deal/pricing.rs
-
 deal-has-commission-by-now = the deal {$id} has a commission by now, or has been cancelled
 too-little-is-kept-of-deal = too little is kept of the deal {$id} to price it, until it comes again
-
-## src/directory.rs
-
 id-is-not-guid = the id is not a Guid
 kind-is-none-of-developer = the kind is none of Developer, Agency, Agent and Partner
 name = the name
-
-## src/export.rs
-
 is-not-one-of-this-collections = {$report} is not one of this collection's
 is-before-from = is before from
     .page = is before the first day
 period-is-longer-than-year = the period is longer than a year
 company-has-unfinished-exports = the company has {$most} unfinished exports
-
-## src/given.rs
-
 must-be-from-0-to-100 = must be from 0 to 100, with at most four decimals
 is-before-year-2000 = is before the year 2000
 is-later-than-tomorrow = is later than tomorrow
@@ -88,63 +56,33 @@ is-nil-guid = is the nil Guid
 is-of-kind-that-rewards = is of the kind that rewards keeps for itself
 has-more-than-items = has more than {$most} items
 has-twice = has {$item} twice
-
-## src/net.rs
-
 wallet-has-this-step-with-other = the wallet has this step with other amounts, under the source id {$source_id}
 not-held-for-agency = PIN no longer holds that much for the agency
 not-held-for-agent = PIN no longer holds that much for the agent
-
-## src/order.rs
-
 has-whose-agents-share-is-zero = has {$share_id}, whose agent's share is zero
 share-is-held = the share {$share_id} is held: {$hold}
 share-has-been-taken-back = the share {$share_id} has been taken back
 is-before-day-on-which-developers = is before the day on which the developer's money came
-
-## src/payout_return.rs
-
 order-has-no-item = the order has no item {$unknown}
 payment-for-has-been-returned = the payment for {$share_id} has been returned
 is-before-day-of-payment = is before the day of the payment
-
-## src/period.rs
-
 must-be-after-effectivefrom = must be after effectiveFrom
     .page = is before the first day
-
-## src/policy.rs
-
 must-have-either-percent-or-amount = must have either percent or amount
     .page = must have either a percentage or a sum
 has-who-does-not-work = has {$agent_id}, who does not work for this agency
-
-## src/pricing.rs
-
 platforms-points-are-not-below = the platform's points are not below the percent of the rule {$id}
-
-## src/property.rs
-
 is-negative = is negative
 is-below-areafrom = is below areaFrom
     .page = is below the area from
-
-## src/receipt.rs
-
 accrual-is-in-receipt = the accrual {$id} is in the receipt {$other}
 is-that-of-receipt = is that of the receipt {$other}
 is-not-sum-of-accruals = is not the sum of the accruals
 is-not-sum-of-accruals-less = is not the sum of the accruals, less the compensations
-
-## src/referral.rs
-
 its-deal-has-agent-so-only = its deal has an agent, so only the deal's receipt approves it
 must-be-bondrevoked-or-manual = must be BondRevoked or Manual
 referral-has-been-taken-back = the referral {$id} has been taken back
 referral-is-in-payout-order = the referral {$id} is in the payout order {$order}
-
-## src/refusal.rs
-
 invalid-field = {$field} {$fault}
     .page = “{$field}” {$fault}
 not-found = there is no {$what} {$id}
@@ -152,21 +90,12 @@ wrong-status = the {$what} is {$status}, and cannot be {$action}
     .page = the {$what} is “{$status}”, and cannot be {$action}
 wrong-status-of = the {$what} {$id} is {$status}, and cannot be {$action}
     .page = the {$what} {$id} is “{$status}”, and cannot be {$action}
-
-## src/rule.rs
-
 is-taken-by-active-rule = is taken by the active rule {$id}
 has-which-is-not-known = has {$id}, which is not known as this developer's
 too-many-rules = active rules may be {$rules} at most, with {$bytes} bytes of conditions among them
-
-## src/terms.rs
-
 its-period-overlaps-that-of = its period overlaps that of {$id}
 there-is-nothing-to-price = there is nothing to price again: the money has come, or no setting gives another amount
 must-be-from-0-25 = must be from 0.25 to 1.50, with at most four decimals
-
-## Names of identifiers
-
 term-Draft = Draft
 term-Active = Active
 term-Inactive = Inactive
@@ -285,7 +214,7 @@ term-retention-percent = It keeps, % of the pool
 term-retention-amount = Or a sum, ₽
 term-effectiveFrom = First day
 term-effectiveTo = Last day, if any
-term-from = Deals completed from
+term-from = From
 term-to = To
 term-at = Day of the deal
 term-completedAt = Day of the deal
@@ -309,3 +238,61 @@ term-conditions-areaFrom = Area from, m²
 term-conditions-areaTo = Area to, m²
 term-conditions-layoutIds = Layouts
 term-conditions-layoutGroupIds = Groups of layouts
+check-date-is = Check the date: {$received_on} is before one of its deals was completed, on {$day}.
+term-AwaitsApproval = Awaiting PIN’s approval
+term-NoCommission = The deal has no commission
+term-InApprovedOrder = In an approved order
+term-NoShare = The agent has no share
+term-own-AwaitsConfirmation = The developer has yet to confirm
+term-own-AwaitsMoney = The developer has yet to pay
+term-own-AwaitsApproval = PIN has yet to approve
+term-own-NoCommission = Not due: the deal has no commission
+term-own-Held = Held until PIN decides
+term-own-Due = Owed to you, not yet paid
+term-own-InApprovedOrder = The payment is approved
+term-own-Paid = Paid to you
+term-own-NoShare = You have no share
+term-own-Compensated = Taken back
+term-own-Cancelled = Cancelled
+term-own-PendingPayment = The payment is approved
+term-own-Rejected = Not paid: the order was rejected
+term-own-Returned = The payment came back
+term-by = Days of
+term-by-Completed = The deal
+term-by-Received = The developer’s money
+term-by-Paid = The payment to the agent
+term-find = Find: contract, address, name, price, area
+term-sort = Sort by
+term-ByDay = Day
+term-ByDeal = Deal
+term-ByPerson = Name
+term-ByAmount = Sum
+term-list = Paste it, with a deal on each line
+term-file = Or choose a file, CSV or XLSX
+term-encoding = Encoding of a CSV file
+term-asOf = At the end of
+term-id = Id
+term-number = Contract’s number
+term-inn = ИНН
+term-kind = Offer it in lists as
+term-Developer = Developer
+term-Agency = Agency
+term-Partner = Partner
+term-Resolved = Resolved
+term-Dismissed = Dismissed
+check-sum = Check the sum: {$amount} is more than {$most} of the price, which is {$price}.
+check-percentage = Check the percentage: {$percent} of the price is far more than usual.
+rule-may-be-too-low = {$percent} may be too low for PIN’s terms. A deal that it is too low for earns no commission, so ask PIN first.
+type-is-unknown = No deal has had the type “{$kind}”. Their types have been: {$types}.
+its-period-has-ended-so-it-prices = Its period has ended, so it prices no new deal.
+no-default-terms = From {$day}, no terms hold for any agency. PIN’s fee is then zero, unless an agency has its own.
+receipt-has-twin = The receipt {$number} has the same developer, sum and day. Make sure that the bank shows two payments.
+it-fits-several-deals-so-none = it fits several deals, so none is ticked
+no-such-deal-awaits = no confirmed deal that awaits its money is called so
+listed-line = Line {$number}, “{$text}”: {$fault}
+its-deal-is-in-list = its deal is in the list already
+listed-sum-differs = the list has {$stated}, and {$accrued} is accrued
+search-is-too-long = a search has at most {$words} words, and {$characters} characters
+number = the number
+must-be-completed-for-referrals = must be Completed for referrals
+must-be-after-start-of-rule = must be after the start of the rule that it replaces. For all of that rule's time, deactivate it

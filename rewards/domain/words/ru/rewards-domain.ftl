@@ -1,28 +1,14 @@
-## In several places
-
 must-be-above-platforms-fee = должна быть больше доли PIN
 must-be-above-zero = должно быть больше нуля
-
-## src/accrual.rs
-
 accrual-is-not-held-for-cancelled = начисление по сделке {$id} не задержано из-за отмены сделки
 accrual-has-open-compensation = по сделке {$id} открыта компенсация
 is-more-than-pool = больше пула
 accrual-is-in-payout-order = начисление по сделке {$id} входит в ведомость {$order}
-
-## src/cells.rs
-
 percent-of-pool = {$percent} от пула
 amount-a-deal = {$amount} со сделки, но не больше пула
 closed-period = с {$first} по {$last}
 open-period = с {$first}
-
-## src/change.rs
-
 changed-meanwhile = кто-то уже изменил эти данные, поэтому ничего не выполнено. Проверьте, какие они сейчас, и повторите
-
-## src/compensation/mod.rs
-
 missing-field-accrualid = не указано начисление
 cannot-be-given-with-accrualid = нельзя указывать вместе с начислением
 has-nothing-left-to-take = возвращать больше нечего
@@ -35,9 +21,6 @@ it-would-take-its-receipt = сумма поступления стала бы о
 accrual-that-replaces-its-own = по новому начислению уже поступили деньги
 its-deal-has-another-referral = по сделке уже есть другое реферальное начисление
 is-before-day-on-which-money = раньше дня, когда поступили возвращаемые деньги
-
-## src/deal/conflicts.rs
-
 deal-is-completed-after-its-cancellation = сделка {$id} завершена позже, чем отменена
 deal-came-before-with-another = сделка {$id} уже приходила с другими значениями: {$fields}
 deal-is-cancelled-before-its-completion = сделка {$id} отменена раньше, чем завершена
@@ -47,35 +30,20 @@ partner = партнёру {$id}
 bonds-now-give-deal-to-and-not-to = по привязкам сделка {$deal_id} теперь принадлежит {$whose}, а не партнёру {$partner_id}
 money-of-deal-has-come = по сделке {$id} уже поступили деньги; сначала оформите их возврат
 referral-must-first-leave-its-payout = реферальное начисление по сделке {$id} нужно сначала исключить из ведомости или вернуть
-
-## src/deal/manual.rs
-
 accrual-is-same = по сделке {$id} уже есть такое же начисление
 must-be-deals-own = должна совпадать с датой завершения сделки
 is-below-deals-price-less = меньше цены сделки за вычетом цен других её начислений
 may-be-zero-only-beside = может быть нулевой, только если у сделки уже есть начисление
 deals-other-accruals-bear-too = другие начисления покрывают не всю цену сделки; сначала отклоните их или исправьте это
-
-## src/deal/pricing.rs
-
 deal-has-commission-by-now = у сделки {$id} уже есть комиссия, или она отменена
 too-little-is-kept-of-deal = сделку {$id} нельзя рассчитать, пока она не придёт снова
-
-## src/directory.rs
-
 id-is-not-guid = идентификатор записан неверно
 kind-is-none-of-developer = вид должен быть одним из: застройщик, агентство, агент, партнёр
 name = название
-
-## src/export.rs
-
 is-not-one-of-this-collections = отчёта «{$report}» в этом разделе нет
 is-before-from = раньше первого дня
 period-is-longer-than-year = период длиннее года
 company-has-unfinished-exports = у компании уже готовятся отчёты; дождитесь их
-
-## src/given.rs
-
 must-be-from-0-to-100 = нужно число от 0 до 100, не больше четырёх знаков после запятой
 is-before-year-2000 = раньше 2000 года
 is-later-than-tomorrow = позже завтрашнего дня
@@ -86,79 +54,40 @@ is-nil-guid = нулевой идентификатор
 is-of-kind-that-rewards = такие идентификаторы сервис выдаёт сам
 has-more-than-items = больше {$most} позиций
 has-twice = {$item} встречается дважды
-
-## src/net.rs
-
 wallet-has-this-step-with-other = в кошельке это действие проведено с другими суммами (источник {$source_id})
 not-held-for-agency = у PIN больше нет такой суммы для агентства
 not-held-for-agent = у PIN больше нет такой суммы для агента
-
-## src/order.rs
-
 has-whose-agents-share-is-zero = по сделке {$share_id} доля агента нулевая
 share-is-held = доля по сделке {$share_id} задержана: «{$hold}»
 share-has-been-taken-back = доля по сделке {$share_id} возвращена
 is-before-day-on-which-developers = раньше дня, когда поступили деньги застройщика
-
-## src/payout_return.rs
-
 order-has-no-item = в ведомости нет такой строки
 payment-for-has-been-returned = платёж по сделке {$share_id} уже возвращён
 is-before-day-of-payment = раньше дня выплаты
-
-## src/period.rs
-
 must-be-after-effectivefrom = раньше первого дня
-
-## src/policy.rs
-
 must-have-either-percent-or-amount = нужен либо процент, либо сумма
 has-who-does-not-work = {$agent_id} не работает в этом агентстве
-
-## src/pricing.rs
-
 platforms-points-are-not-below = доля PIN не меньше процента по правилу {$id}
-
-## src/property.rs
-
 is-negative = отрицательное значение
 is-below-areafrom = меньше нижней границы
-
-## src/receipt.rs
-
 accrual-is-in-receipt = начисление по сделке {$id} входит в поступление {$other}
 is-that-of-receipt = уже указан в поступлении {$other}
 is-not-sum-of-accruals = не равна сумме начислений
 is-not-sum-of-accruals-less = не равна сумме начислений за вычетом компенсаций
-
-## src/referral.rs
-
 its-deal-has-agent-so-only = у сделки есть агент, поэтому начисление одобрит только поступление по ней
 must-be-bondrevoked-or-manual = можно выбрать только отзыв привязки или отмену вручную
 referral-has-been-taken-back = начисление по сделке {$id} уже возвращено
 referral-is-in-payout-order = начисление по сделке {$id} входит в ведомость {$order}
-
-## src/refusal.rs
-
 invalid-field = «{$field}»: {$fault}
 not-found = такой записи нет: {$id}
 wrong-status = в статусе «{$status}» это действие недоступно
 wrong-status-of = по сделке {$id} статус «{$status}», и это действие недоступно
-
-## src/rule.rs
-
 is-taken-by-active-rule = занят действующим правилом {$id}
 has-which-is-not-known = {$id} не относится к этому застройщику
 too-many-rules = действующих правил может быть не больше {$rules}, а их условий — не больше {$bytes} байт
-
-## src/terms.rs
-
 its-period-overlaps-that-of = период пересекается с уже заданным для тех же сторон
 there-is-nothing-to-price = пересчитывать нечего: деньги уже поступили, или действующие значения дают те же суммы
 must-be-from-0-25 = нужно число от 0,25 до 1,50, не больше четырёх знаков после запятой
-
-## Names of identifiers
-
 term-Draft = Черновик
 term-Active = Действует
 term-Inactive = Приостановлено
@@ -277,7 +206,7 @@ term-retention-percent = Удержание, % от пула
 term-retention-amount = Или сумма, ₽
 term-effectiveFrom = Первый день
 term-effectiveTo = Последний день, если есть
-term-from = Сделки, завершённые с
+term-from = С
 term-to = По
 term-at = Дата сделки
 term-completedAt = Дата сделки
@@ -301,3 +230,61 @@ term-conditions-areaFrom = Площадь от, м²
 term-conditions-areaTo = Площадь до, м²
 term-conditions-layoutIds = Планировки
 term-conditions-layoutGroupIds = Группы планировок
+check-date-is = Проверьте дату: {$received_on} — раньше, чем завершена одна из сделок ({$day}).
+term-AwaitsApproval = Ждёт одобрения PIN
+term-NoCommission = По сделке нет комиссии
+term-InApprovedOrder = В утверждённом поручении
+term-NoShare = У агента нет доли
+term-own-AwaitsConfirmation = Застройщик ещё не подтвердил
+term-own-AwaitsMoney = Застройщик ещё не заплатил
+term-own-AwaitsApproval = PIN ещё не одобрил
+term-own-NoCommission = Не к выплате: по сделке нет комиссии
+term-own-Held = Задержано до решения PIN
+term-own-Due = Причитается вам, ещё не выплачено
+term-own-InApprovedOrder = Выплата утверждена
+term-own-Paid = Выплачено вам
+term-own-NoShare = Вашей доли нет
+term-own-Compensated = Возвращено
+term-own-Cancelled = Отменено
+term-own-PendingPayment = Выплата утверждена
+term-own-Rejected = Не выплачено: поручение отклонено
+term-own-Returned = Платёж вернулся
+term-by = По дате
+term-by-Completed = Сделки
+term-by-Received = Поступления денег
+term-by-Paid = Выплаты агенту
+term-find = Найти: договор, адрес, имя, цена, площадь
+term-sort = Порядок
+term-ByDay = По дате
+term-ByDeal = По сделке
+term-ByPerson = По имени
+term-ByAmount = По сумме
+term-list = Вставьте его, по сделке в строке
+term-file = Или выберите файл CSV или XLSX
+term-encoding = Кодировка файла CSV
+term-asOf = На конец дня
+term-id = Идентификатор
+term-number = Номер договора
+term-inn = ИНН
+term-kind = Предлагать в списках как
+term-Developer = Застройщик
+term-Agency = Агентство
+term-Partner = Партнёр
+term-Resolved = Решено
+term-Dismissed = Отклонено
+check-sum = Проверьте сумму: {$amount} — больше {$most} от цены, а цена — {$price}.
+check-percentage = Проверьте процент: {$percent} от цены — намного больше обычного.
+rule-may-be-too-low = {$percent} может оказаться мало для условий PIN. Такая сделка останется без комиссии, поэтому сначала уточните у PIN.
+type-is-unknown = Сделок с типом «{$kind}» ещё не было. Встречались типы: {$types}.
+its-period-has-ended-so-it-prices = Его срок истёк, поэтому на новые сделки оно не действует.
+no-default-terms = С {$day} нет условий для любого агентства. Доля PIN будет нулевой, если у агентства нет своих условий.
+receipt-has-twin = В поступлении {$number} те же застройщик, сумма и день. Убедитесь, что в выписке два платежа.
+it-fits-several-deals-so-none = подходит несколько сделок, поэтому ни одна не отмечена
+no-such-deal-awaits = среди подтверждённых сделок, которые ждут денег, такой нет
+listed-line = Строка {$number}, «{$text}»: {$fault}
+its-deal-is-in-list = эта сделка уже есть в списке
+listed-sum-differs = в списке {$stated}, а начислено {$accrued}
+search-is-too-long = в поиске не больше {$words} слов и {$characters} знаков
+number = номер
+must-be-completed-for-referrals = для реферальных начислений — только по дате сделки
+must-be-after-start-of-rule = должен быть позже начала заменяемого правила. Чтобы заменить его на весь срок, приостановите его

@@ -40,6 +40,23 @@ pub async fn end(work: &mut Work<'_>, target: &Target, end: &NewEnd) -> Result<U
         .await
 }
 
+/// Gives the successor's id.
+pub async fn replace(work: &mut Work<'_>, target: &Target, id: Uuid, given: &GivenRule) -> Result<Uuid> {
+    let mut made = None;
+    let replace = async |rule: &mut Rule, work: &mut Work<'_>| {
+        let others = others(work, rule).await?;
+        let layouts = given.conditions.iter().flat_map(|it| it.layout_ids.iter().chain(&it.layout_group_ids)).flatten();
+        let known = replicas::find(work.tx, layouts.copied()).await?;
+        made = Some(rule.replace((id, given), &others, &known, &mut work.change)?);
+        Ok(())
+    };
+    work.edit(target, replace).await?;
+    if let Some(successor) = &made {
+        work.insert(successor).await?;
+    }
+    Ok(id)
+}
+
 /// The developer's other active rules, which stay so until the commit.
 async fn others(work: &mut Work<'_>, rule: &Rule) -> Result<Vec<Rule>> {
     work.tx.wait_for(&format!("rewards rules {}", rule.developer_id)).await?;

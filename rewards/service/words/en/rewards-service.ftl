@@ -1,19 +1,8 @@
-## src/directory.rs
-
 row-has-same-id-with-other = row {$first} has the same id, with other values
 it-has-no-rows-under = it has no rows under its header
-
-## src/exports.rs
-
 file-is-no-longer-kept = the file is no longer kept; make the export again
-
-## src/letters/mod.rs
-
 letter-is-no-conflict-about = the letter {$id} is no conflict about a deal
 letter-is = the letter {$id} is {$status}
-
-## src/reports.rs
-
 deals = Deals
 agent = Agent
 deal = Deal
@@ -46,11 +35,53 @@ to = To
 made = Made
 period-has-more-than-rows = the period has more than {$most} rows; choose a shorter one
 cancelled = Cancelled
-
-## src/repricing.rs
-
 deal-still-earns-no-commission = the deal {$id} still earns no commission: {$why}
-
-## src/work.rs
-
 id-is-that-of-something = the id {$id} is that of something else
+recipient = Recipient
+inn = ИНН
+purpose = Purpose
+recipients-id = Recipient's id
+at-the-end-of = At the end of
+owes = Owes
+up-to-30-days = Up to 30 days
+up-to-60-days = 31–60 days
+up-to-90-days = 61–90 days
+over-90-days = Over 90 days
+developers-id = Developer's id
+agents-id = Agent's id
+deals-id = Deal's id
+partners-id = Partner's id
+received-on = The money came
+paid-on = The agent was paid
+dated-by = Days of
+from = From
+agents-pending = To the agent, unconfirmed
+agents-confirmed = To the agent, awaiting the money
+agents-due = To the agent, due
+agents-paid = To the agent, paid
+pools-pending = Pools, unconfirmed
+pools-confirmed = Pools, confirmed
+pools-received = Pools, money received
+pools-paid = Pools, agent paid
+act-receipt = Payment: {$number}
+act-confirmed = Commission: {$deal}
+act-corrected = Correction of the commission: {$deal}
+act-cancelled = Cancellation of the commission: {$deal}
+act-taken-back = Commission taken back: {$deal}
+act-refund = Refund: {$deal}
+act-void = A payment that never came: {$deal}
+register = Register
+receivables = Owed to PIN
+only-approved-order-has-register = only an approved order has a register
+purpose-of-commission = Agent's commission, by the order {$number}
+purpose-of-referral = Referral reward, by the order {$number}
+days-are-backwards = the last day is before the first
+list-is-too-long = it has more than {$most} deals
+listed-amount = its sum {$fault}
+studio = studio
+with-rooms = {$rooms}-room
+square-metres = {$area} m²
+in-rubles = {$sum} ₽
+    .page = {$sum}
+deal-described = {$first} · {$second}
+no-column-of-names = its header has none of the columns Name, Number and Inn

@@ -1,19 +1,8 @@
-## src/directory.rs
-
 row-has-same-id-with-other = тот же идентификатор с другими данными в строке {$first}
 it-has-no-rows-under = под заголовком нет строк
-
-## src/exports.rs
-
 file-is-no-longer-kept = файл больше не хранится; сформируйте отчёт заново
-
-## src/letters/mod.rs
-
 letter-is-no-conflict-about = сообщение {$id} не является противоречием по сделке
 letter-is = сообщение {$id} уже закрыто
-
-## src/reports.rs
-
 deals = Сделки
 agent = Агент
 deal = Сделка
@@ -46,11 +35,53 @@ to = По
 made = Сформирован
 period-has-more-than-rows = за период больше {$most} строк; выберите период короче
 cancelled = Отменено
-
-## src/repricing.rs
-
 deal-still-earns-no-commission = по сделке {$id} комиссии по-прежнему нет: {$why}
-
-## src/work.rs
-
 id-is-that-of-something = идентификатор {$id} уже занят
+recipient = Получатель
+inn = ИНН
+purpose = Назначение платежа
+recipients-id = Идентификатор получателя
+at-the-end-of = На конец дня
+owes = Долг
+up-to-30-days = До 30 дней
+up-to-60-days = 31–60 дней
+up-to-90-days = 61–90 дней
+over-90-days = Более 90 дней
+developers-id = Идентификатор застройщика
+agents-id = Идентификатор агента
+deals-id = Идентификатор сделки
+partners-id = Идентификатор партнёра
+received-on = Деньги поступили
+paid-on = Агенту выплачено
+dated-by = По дате
+from = С
+agents-pending = Агенту, не подтверждено
+agents-confirmed = Агенту, ждёт денег
+agents-due = Агенту, к выплате
+agents-paid = Агенту, выплачено
+pools-pending = Пулы, не подтверждено
+pools-confirmed = Пулы, подтверждено
+pools-received = Пулы, деньги получены
+pools-paid = Пулы, агенту выплачено
+act-receipt = Оплата: {$number}
+act-confirmed = Комиссия: {$deal}
+act-corrected = Корректировка комиссии: {$deal}
+act-cancelled = Отмена комиссии: {$deal}
+act-taken-back = Уменьшение комиссии: {$deal}
+act-refund = Возврат оплаты: {$deal}
+act-void = Сторно оплаты: {$deal}
+register = Реестр
+receivables = Задолженность перед PIN
+only-approved-order-has-register = реестр есть только у утверждённого поручения
+purpose-of-commission = Агентское вознаграждение по поручению {$number}
+purpose-of-referral = Реферальное вознаграждение по поручению {$number}
+days-are-backwards = последний день раньше первого
+list-is-too-long = в нём больше {$most} сделок
+listed-amount = сумма: {$fault}
+studio = студия
+with-rooms = {$rooms}-комн.
+square-metres = {$area} м²
+in-rubles = {$sum} ₽
+    .page = {$sum}
+deal-described = {$first} · {$second}
+no-column-of-names = в заголовке нет ни одного из столбцов «Наименование», «Номер» и «ИНН»

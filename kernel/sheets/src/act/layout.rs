@@ -1,7 +1,7 @@
-//! The act on a sheet of A4: the platform's figures on the left, and an empty side for the holder's.
+//! The act on a sheet of A4: the platform's figures on the left, and an empty side for the other party's.
 
+use kernel_values::Kopecks;
 use rust_xlsxwriter::{Format, FormatAlign, FormatBorder, Workbook, Worksheet, XlsxError};
-use wallet_domain::Kopecks;
 
 use super::{Act, Party, russian_day};
 
@@ -108,8 +108,8 @@ impl Page<'_> {
             (4..6).try_for_each(|column| self.text((column, column), "", &boxed()))?;
             self.amounts(as_balance(row.change), &boxed())?;
         }
-        self.total("Обороты за период", [Some(act.debits), Some(act.credits)])?;
-        self.total("Сальдо конечное", as_balance(act.closing))
+        self.total("Обороты за период", act.turnover().map(Some))?;
+        self.total("Сальдо конечное", as_balance(act.closing()))
     }
 
     fn total(&mut self, label: &str, amounts: [Option<Kopecks>; 2]) -> Result {
@@ -120,7 +120,7 @@ impl Page<'_> {
 
     fn amounts(&mut self, [debit, credit]: [Option<Kopecks>; 2], format: &Format) -> Result {
         for (column, amount) in [(2, debit), (3, credit), (6, None), (7, None)] {
-            match amount.map(|amount| (amount, kernel_sheets::report::as_number(amount))) {
+            match amount.map(|amount| (amount, crate::report::as_number(amount))) {
                 Some((_, Some(number))) => {
                     self.sheet.write_number_with_format(
                         self.row,

@@ -1,0 +1,80 @@
+-- Sums over all deals. The program fills them once the schema is up to date. A month is its year times 12, plus its
+-- place from 0; one that has not come yet is 0.
+CREATE TABLE pool_totals (
+    agency_id       uuid NOT NULL,
+    agent_id        uuid NOT NULL,
+    status          text NOT NULL,
+    completed_month bigint NOT NULL,
+    received_month  bigint NOT NULL,
+    paid_month      bigint NOT NULL,
+    accruals        bigint NOT NULL,
+    pools           bigint NOT NULL,
+    shares          bigint NOT NULL,
+    PRIMARY KEY (agency_id, agent_id, status, completed_month, received_month, paid_month)
+);
+CREATE INDEX pool_totals_by_agent ON pool_totals (agent_id);
+
+-- The amount is owed at the end of each day from since_day, and before until_day. One below zero was paid in advance.
+CREATE TABLE receivable_totals (
+    until_day     text NOT NULL,
+    developer_id  uuid NOT NULL,
+    since_day     text NOT NULL,
+    confirmed_day text NOT NULL,
+    accruals      bigint NOT NULL,
+    amount        bigint NOT NULL,
+    PRIMARY KEY (until_day, developer_id, since_day, confirmed_day)
+);
+
+CREATE TABLE charge_totals (
+    developer_id uuid NOT NULL,
+    month        bigint NOT NULL,
+    charged      bigint NOT NULL,
+    received     bigint NOT NULL,
+    PRIMARY KEY (developer_id, month)
+);
+
+CREATE TABLE property_type_totals (
+    developer_id  uuid NOT NULL,
+    property_type text NOT NULL,
+    deals         bigint NOT NULL,
+    PRIMARY KEY (developer_id, property_type)
+);
+
+-- For the days that a period has beyond its whole months.
+CREATE INDEX accruals_by_completion ON accruals (agency_id, completed_at);
+CREATE INDEX accruals_by_receipt ON accruals (agency_id, received_at) WHERE received_at IS NOT NULL;
+CREATE INDEX accruals_by_payment ON accruals (agency_id, paid_at) WHERE paid_at IS NOT NULL;
+ALTER TABLE exports ADD COLUMN dated_by text NOT NULL DEFAULT 'Completed';
+
+-- What people find a deal by.
+ALTER TABLE deals ADD COLUMN property_id uuid;
+CREATE INDEX deals_by_property ON deals (property_id) WHERE property_id IS NOT NULL;
+CREATE INDEX deals_by_price ON deals (final_price) WHERE final_price IS NOT NULL;
+CREATE INDEX deals_by_completion ON deals (completed_at) WHERE completed_at IS NOT NULL;
+CREATE INDEX deals_by_rooms ON deals (rooms) WHERE rooms IS NOT NULL;
+CREATE INDEX deals_by_area ON deals (CAST(area AS numeric));
+ALTER TABLE directory ADD COLUMN number text NOT NULL DEFAULT '';
+ALTER TABLE directory ADD COLUMN inn text NOT NULL DEFAULT '';
+CREATE INDEX directory_by_name ON directory (searchable);
+CREATE INDEX directory_by_kind ON directory (kind) WHERE kind IS NOT NULL;
+
+-- An entry's number and name, from each of their words on.
+CREATE TABLE directory_words (
+    id    uuid NOT NULL,
+    words text COLLATE "C" NOT NULL,
+    PRIMARY KEY (id, words)
+);
+CREATE INDEX directory_by_words ON directory_words (words, id);
+
+-- Rules whose periods do not overlap may have one priority, which no index can tell.
+DROP INDEX one_active_rule_per_priority;
+
+-- Files that are made as they are asked for: a register, an act, the receivables.
+CREATE TABLE file_downloads (
+    kind       text NOT NULL,
+    subject_id uuid NOT NULL,
+    actor      text NOT NULL,
+    at         bigint NOT NULL
+);
+CREATE TRIGGER rows_are_final BEFORE UPDATE OR DELETE OR TRUNCATE ON file_downloads
+    EXECUTE FUNCTION refuse('an audit row cannot be changed');
