@@ -54,7 +54,7 @@ async fn each_is_told_their_own_money_and_how_far_it_has_come(app: &App) {
     };
     let whole = steps(&stage.pin, "platform/accruals").await;
     assert_eq!(whole[1..3], [format!("Confirmed by {DEVELOPER}"), format!("MoneyReceived by {PIN}")]);
-    assert_eq!(whole[3..], ["PendingPayment by AGENCY", "Paid by AGENCY"]);
+    assert_eq!(whole[3..], ["InApprovedOrder by AGENCY", "Paid by AGENCY"]);
     assert_eq!(steps(&stage.developer, "developer/accruals").await[..3], whole[..3]);
 
     let facts = app.list(&format!("explain {}", id(1))).await;

@@ -41,15 +41,19 @@ impl Browser {
                      --disable-component-update --disable-sync --window-size=1280,960";
         let is_root = std::os::unix::fs::MetadataExt::uid(&app.path("").metadata().unwrap()) == 0;
         let flags: Vec<_> = flags.split_whitespace().chain(is_root.then_some("--no-sandbox")).collect();
-        let downloads = json!({"download.default_directory": app.path("")});
-        let options =
-            json!({"goog:chromeOptions": {"binary": BROWSER, "args": flags, "prefs": downloads}});
+        let options = json!({"goog:chromeOptions": {"binary": BROWSER, "args": flags}});
         let mut builder = ClientBuilder::new(HttpConnector::new());
         let client = builder
             .capabilities(options.as_object().unwrap().clone())
             .connect(&format!("http://127.0.0.1:{port}"))
             .await;
-        Self { client: client.unwrap(), _driver: driver }
+        let client = client.unwrap();
+        let session = client.session_id().await.unwrap().unwrap();
+        let downloads = json!({"cmd": "Browser.setDownloadBehavior", "params": {"behavior": "allow", "downloadPath": app.path("")}});
+        let request =
+            http().post(format!("http://127.0.0.1:{port}/session/{session}/goog/cdp/execute")).json(&downloads);
+        request.send().await.unwrap().error_for_status().unwrap();
+        Self { client, _driver: driver }
     }
 
     pub async fn open(&self, address: &str) {

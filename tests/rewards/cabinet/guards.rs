@@ -19,14 +19,15 @@ async fn nothing_is_done_twice_or_over_someones_change() {
     assert_eq!((c.value("[name=reason]").await, count().await), ("Бонус".into(), 1));
     c.send("draft", &[]).await;
     c.confirm_unseen().await;
+    let question = c.browser.address().await;
     c.send("confirmation", &[]).await;
     c.sees("Commission on the deal").await;
     c.client.refresh().await.unwrap();
-    for _ in 0..2 {
-        c.client.back().await.unwrap();
-        c.run("document.querySelector('#confirmation button')?.click()").await;
-        c.until("/Added for|carried out|not done again/.test(document.body.innerText)").await;
-    }
+    c.client.back().await.unwrap();
+    c.run("document.querySelector('#confirmation button')?.click()").await;
+    c.until("/Added for|carried out|not done again/.test(document.body.innerText)").await;
+    c.open(&question).await;
+    c.until("/Added for|carried out|not done again/.test(document.body.innerText)").await;
     assert_eq!(count().await, 2);
 
     let first = stage.pin.all("platform/accruals").await.pop().unwrap();

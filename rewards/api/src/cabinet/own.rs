@@ -52,8 +52,7 @@ async fn figures(
     page.tiles.push([Value::marked(name, "main"), Kopecks(owed.0.abs()).into(), note.into()]);
     for &(stage, status, sum) in on_its_way {
         let name = Value::link(own_badge(stage).cell, with(&r.section(), "status", status));
-        let note = if stage == Stage::AwaitsConfirmation { words!("on-its-way") } else { words!("on-its-way") };
-        page.tiles.push([name, sum.into(), note.into()]);
+        page.tiles.push([name, sum.into(), words!("on-its-way").into()]);
     }
     let payouts = r.at(if kind == HolderKind::Agent { "payouts" } else { "referral-payouts" });
     let paid = Value::link(own_badge(Stage::Paid).cell, payouts);
