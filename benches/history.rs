@@ -163,10 +163,9 @@ async fn prepare(app: &App, history: &History, years: u8) -> (Cost, Commands) {
 async fn overview(app: &App) -> Cost {
     let (server, client, mut waits) =
         (Service::start(app, with_tokens(app.command("serve"))).await, http(), Vec::new());
+    let cookie = crate::support::session_cookie(&format!("{}/console", server.base), &token(PIN, AGENCY)).await;
     for _ in 0..21 {
-        let request = client
-            .get(format!("{}/console", server.base))
-            .header("cookie", format!("wallet_token={}", token(PIN, AGENCY)));
+        let request = client.get(format!("{}/console", server.base)).header("cookie", &cookie);
         let asked = Instant::now();
         assert_eq!(request.send().await.unwrap().status(), 200);
         waits.push(asked.elapsed().as_secs_f64());

@@ -9,6 +9,7 @@ mod bank;
 mod figures;
 mod history;
 mod kafka;
+mod load;
 mod measure;
 mod memory;
 mod order;
@@ -61,6 +62,8 @@ enum Part {
     Kafka,
     /// The rewards service, on PostgreSQL
     Rewards,
+    /// Both servers on PostgreSQL, under one client's load
+    Load,
 }
 
 #[tokio::main]
@@ -74,7 +77,14 @@ async fn main() {
         }
         println!("rewards: the median of {runs}, with the least and the most\n{figures}");
     }
-    if parts == [Part::Rewards] {
+    if wants(Part::Load) && store.as_deref() != Some("sqlite") {
+        let mut figures = Figures::default();
+        for _ in 0..runs {
+            load::run(&mut figures).await;
+        }
+        println!("load: the median of {runs}, with the least and the most\n{figures}");
+    }
+    if !parts.is_empty() && parts.iter().all(|part| [Part::Rewards, Part::Load].contains(part)) {
         return;
     }
     let workload = measure::Workload::new(commissions);

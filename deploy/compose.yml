@@ -48,7 +48,7 @@ services:
       test: [CMD, pg_isready, --host=127.0.0.1, --username=postgres]
 
   kafka:
-    image: &kafka-image apache/kafka:4.4.0
+    image: apache/kafka:4.4.0
     restart: unless-stopped
     environment:
       KAFKA_NODE_ID: 1
@@ -72,29 +72,11 @@ services:
       test: [CMD, /opt/kafka/bin/kafka-topics.sh, --bootstrap-server, "kafka:19092", --list]
 
   topics:
-    image: *kafka-image
-    command:
-      - bash
-      - -euc
-      - |
-        create() {
-          /opt/kafka/bin/kafka-topics.sh --bootstrap-server kafka:19092 \
-            --create --if-not-exists --partitions 3 --topic "$$@"
-        }
-        for name in commission-money-received payout-order-status-changed \
-          referral-accruals commission-distribution-adjusted compensations payout-returns; do
-          # Kept for good, so that a replay or a restored database can read them again.
-          create "pin.rewards.$$name.v1" --config retention.ms=-1
-          create "pin.rewards.$$name.v1.dlq"
-        done
-        create pin.wallet.transaction-recorded.v1 --config retention.ms=-1
-        for name in commission-rules reward-rule-changed commission-accrual-created commission-accrual-status-changed; do
-          create "pin.rewards.$$name.v1"
-        done
-        for name in crm.deal-completed crm.deal-cancelled crm.fixation-approved referral.bonds \
-          identity.agent-membership-changed chessboard.layout-upserted chessboard.layout-group-upserted; do
-          create "pin.$$name.v1" --config retention.ms=-1
-        done
+    <<: *wallet
+    entrypoint: [sh, -ec, "rewards topics --create && wallet topics --create"]
+    environment:
+      REWARDS_BROKERS: kafka:19092
+      WALLET_BROKERS: kafka:19092
     depends_on:
       kafka: { condition: service_healthy }
 
@@ -181,6 +163,29 @@ services:
     depends_on:
       rewards-migrate: { condition: service_completed_successfully }
 
+  reconcile:
+    <<: *wallet
+    entrypoint: [sh, -c, "while :; do bash /reconcile-daily /var/tmp; sleep 1d; done"]
+    restart: unless-stopped
+    init: true
+    volumes: ["verdict:/var/tmp", "./reconcile-daily:/reconcile-daily:ro"]
+    environment:
+      WALLET_STORE: postgres://wallet_auditor@postgres/wallet
+      PGPASSWORD: ${WALLET_AUDITOR_PASSWORD:?set it in deploy/.env}
+      REWARDS_STORE: postgres://rewards_worker@postgres/wallet
+      REWARDS_PGPASSWORD: ${REWARDS_WORKER_PASSWORD:?set it in deploy/.env}
+    depends_on:
+      worker: { condition: service_healthy }
+      rewards-worker: { condition: service_healthy }
+
+  # Shows Prometheus the file that `reconcile` leaves.
+  verdict:
+    image: prom/node-exporter:v1.9.1
+    restart: unless-stopped
+    command: [--collector.disable-defaults, --collector.textfile, --collector.textfile.directory=/verdict]
+    volumes: ["verdict:/verdict:ro"]
+    depends_on: [reconcile] # whose image makes the volume writable
+
   # Only on request, for commands that read: docker compose run --rm auditor verify
   auditor:
     <<: *wallet
@@ -227,3 +232,4 @@ volumes:
   kafka:
   prometheus:
   grafana:
+  verdict:

@@ -45,6 +45,12 @@ pub struct TopicOptions {
     returns_topic: String,
 }
 
+#[derive(Args)]
+pub struct NotificationsOption {
+    #[arg(long, value_name = "NAME", env = "WALLET_NOTIFICATIONS_TOPIC", default_value = wallet_events::NOTIFICATIONS_TOPIC)]
+    pub notifications_topic: String,
+}
+
 impl TopicOptions {
     pub fn names(&self) -> TopicNames {
         let names = [

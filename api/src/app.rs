@@ -18,7 +18,7 @@ use crate::error::Result;
 
 const READ_TIME_MAX: Duration = Duration::from_secs(10);
 const WRITE_TIME_MAX: Duration = Duration::from_secs(60);
-pub const HEAVY_TIME_MAX: Duration = Duration::from_secs(300);
+const HEAVY_TIME_MAX: Duration = Duration::from_secs(300);
 /// Scans of the whole journal that may run at once. They leave the other connections to holders.
 const HEAVY_AT_ONCE: usize = 2;
 
@@ -73,13 +73,8 @@ impl App {
     }
 
     async fn in_turn<T: Send + 'static>(&self, work: impl AsyncFnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-        let turn = self.heavy.take().await?;
-        apart(HEAVY_TIME_MAX, async move || {
-            // Held until the work ends, also if its caller has gone.
-            let _turn = turn;
-            work().await
-        })
-        .await
+        let _turn = self.heavy.take().await?;
+        apart(HEAVY_TIME_MAX, work).await
     }
 
     /// Plans or commits what a person asks for. A heavy request has a writer of its own, so that others need not wait.

@@ -1,7 +1,8 @@
-use std::time::Duration;
+use std::sync::Arc;
 
 use axum::{Router, body::Bytes, http::HeaderValue, middleware};
 use kernel_http::{
+    admission,
     api::ServerError,
     server,
     tokens::{OpenId, Verifier},
@@ -15,7 +16,7 @@ use wallet_projections::WalletDb;
 
 use crate::{
     SERVICE,
-    app::{self, App, HEAVY_TIME_MAX},
+    app::{self, App},
     console, routes,
 };
 
@@ -53,8 +54,9 @@ impl Server {
         app.sample_statement = demo.bank_statement;
         let console = console::router(&app, open_id, demo.users);
         let api = routes::router().layer(middleware::from_fn(app::read_from_standby));
+        let api = api.layer(middleware::from_fn_with_state(Arc::clone(&app.verifier), admission::by_bearer));
         let router = cors.into_iter().fold(api, Router::layer).merge(console).with_state(app.clone());
-        let server = server::Server { service: SERVICE, request_time_max: HEAVY_TIME_MAX + Duration::from_secs(1) };
+        let server = server::Server { service: SERVICE };
         server.run_api((listener, router), &app.db, &app.verifier, &stop).await
     }
 }

@@ -45,5 +45,8 @@ GRANT USAGE ON SCHEMA rewards TO rewards_worker, rewards_auditor;
 -- Triggers refuse what must not be changed or deleted, and only the owner can drop those.
 ALTER DEFAULT PRIVILEGES IN SCHEMA rewards GRANT SELECT, INSERT, UPDATE, DELETE ON TABLES TO rewards_worker;
 ALTER DEFAULT PRIVILEGES IN SCHEMA rewards GRANT SELECT ON TABLES TO rewards_auditor;
+-- pg_dump reads these too.
+ALTER DEFAULT PRIVILEGES IN SCHEMA rewards GRANT SELECT ON SEQUENCES TO rewards_auditor;
+GRANT SELECT ON ALL SEQUENCES IN SCHEMA rewards TO rewards_auditor;
 
 COMMIT;

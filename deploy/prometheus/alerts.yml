@@ -1,4 +1,5 @@
 # docs/runbook.md says what to do about each. Gauges come from the store, so every worker reports the same ones.
+# `increase` misses what a counter held when it was first scraped, so a series that is new counts whole.
 groups:
   - name: wallet
     rules:
@@ -7,6 +8,18 @@ groups:
         for: 2m
         labels: { severity: page }
         annotations: { summary: No worker is running }
+
+      - alert: WalletApiDown
+        expr: absent(up{job="wallet-api"} == 1)
+        for: 2m
+        labels: { severity: page }
+        annotations: { summary: No API server answers }
+
+      - alert: WalletApiSlow
+        expr: histogram_quantile(0.95, sum by (le) (rate(wallet_http_request_seconds_bucket{route=~"/api/v1/(my|agency)/.*"}[10m]))) > 0.3
+        for: 10m
+        labels: { severity: ticket }
+        annotations: { summary: Holders wait over 300 ms for one answer in twenty }
 
       - alert: WalletNotReady
         expr: wallet_ready == 0
@@ -37,12 +50,15 @@ groups:
       - alert: WalletDebitUncovered
         expr: >
           max(wallet_dead_letters_open{code="WALLET_BALANCE_NEGATIVE_FORBIDDEN"}) > 0
-          or sum(increase(wallet_debit_uncovered_total[15m])) > 0
+          or sum(increase(wallet_debit_uncovered_total[15m]) > 0
+          or wallet_debit_uncovered_total > 0 unless wallet_debit_uncovered_total offset 15m)
         labels: { severity: page }
         annotations: { summary: Rewards took out money that the wallet does not hold }
 
       - alert: WalletPublishErrors
-        expr: sum(increase(wallet_publish_errors_total[5m])) > 0
+        expr: >
+          sum(increase(wallet_publish_errors_total[5m]) > 0
+          or wallet_publish_errors_total > 0 unless wallet_publish_errors_total offset 5m)
         labels: { severity: ticket }
         annotations: { summary: Notifications or dead-letter copies are delayed }
 

@@ -23,3 +23,8 @@ scrape_configs:
   - job_name: rewards-api
     static_configs:
       - targets: ["rewards-api:8080"]
+
+  # The verdict of reconcile-daily.
+  - job_name: balances
+    static_configs:
+      - targets: ["verdict:9100"]

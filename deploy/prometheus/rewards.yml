@@ -1,4 +1,5 @@
 # docs/rewards/runbook.md says what to do about each. Gauges come from the store, so every worker reports the same ones.
+# `increase` misses what a counter held when it was first scraped, so a series that is new counts whole.
 groups:
   - name: rewards
     rules:
@@ -7,6 +8,28 @@ groups:
         for: 2m
         labels: { severity: page }
         annotations: { summary: No rewards worker is running }
+
+      - alert: RewardsApiDown
+        expr: absent(up{job="rewards-api"} == 1)
+        for: 2m
+        labels: { severity: page }
+        annotations: { summary: No API server of rewards answers }
+
+      - alert: RewardsApiSlow
+        expr: >
+          histogram_quantile(0.95, sum by (le) (rate(rewards_http_request_seconds_bucket{route=~"/api/.*", route!~".*/downloads/.*"}[10m])))
+          > 0.3
+        for: 10m
+        labels: { severity: ticket }
+        annotations: { summary: One answer in twenty takes over 300 ms }
+
+      - alert: RewardsCatalogueSlow
+        expr: >
+          histogram_quantile(0.95, sum by (le) (rate(rewards_http_request_seconds_bucket{route="/api/v1/rewards/internal/commission"}[10m])))
+          > 0.1
+        for: 10m
+        labels: { severity: ticket }
+        annotations: { summary: One quote in twenty takes over 100 ms }
 
       - alert: RewardsNotReady
         expr: rewards_ready == 0
@@ -18,6 +41,17 @@ groups:
         expr: max(rewards_partitions_stopped) > 0 or max(rewards_topics_compacted) > 0
         labels: { severity: page }
         annotations: { summary: "A source topic has lost unread messages, or may" }
+
+      - alert: RewardsTopicUnfit
+        expr: max(rewards_topics_unfit) > 0
+        labels: { severity: ticket }
+        annotations: { summary: A topic would refuse or lose an event }
+
+      - alert: RewardsDealsLate
+        expr: max(rewards_consumer_lag_seconds) > 60
+        for: 2m
+        labels: { severity: ticket }
+        annotations: { summary: Messages have been unread for over a minute }
 
       - alert: RewardsLagging
         expr: max(rewards_consumer_lag_seconds) > 300
@@ -41,17 +75,17 @@ groups:
         annotations: { summary: "Open dead letters with {{ $labels.code }}" }
 
       - alert: RewardsDealWithoutRule
-        expr: sum(increase(rewards_accrual_no_rule_total[1h])) > 0
+        expr: max(rewards_deals_without_rule) > 0
         labels: { severity: ticket }
         annotations: { summary: A deal was completed that no rule fits }
 
       - alert: RewardsTermsMissing
-        expr: sum(increase(rewards_platform_terms_missing_total[1h])) > 0
+        expr: max(rewards_accruals_without_terms) > 0
         labels: { severity: ticket }
         annotations: { summary: An accrual was made with no platform fee }
 
       - alert: RewardsCancelledAfterMoney
-        expr: sum(increase(rewards_cancellation_after_money_total[1h])) > 0
+        expr: max(rewards_shares_cancelled_after_money) > 0
         labels: { severity: ticket }
         annotations: { summary: A deal was cancelled after its money had come }
 
@@ -61,7 +95,9 @@ groups:
         annotations: { summary: A confirmed accrual has waited over 30 days for its receipt }
 
       - alert: RewardsOutboxErrors
-        expr: sum(increase(rewards_outbox_errors_total[5m])) > 0
+        expr: >
+          sum(increase(rewards_outbox_errors_total[5m]) > 0
+          or rewards_outbox_errors_total > 0 unless rewards_outbox_errors_total offset 5m)
         labels: { severity: ticket }
         annotations: { summary: Events are delayed }
 
@@ -76,3 +112,9 @@ groups:
         expr: pin_balances_agree == 0 or time() - pin_balances_checked_seconds > 26 * 3600
         labels: { severity: page }
         annotations: { summary: "The wallet differs from rewards, or they have not been compared for a day" }
+
+      - alert: BalancesNeverCompared
+        expr: absent(pin_balances_agree)
+        for: 26h
+        labels: { severity: ticket }
+        annotations: { summary: The daily comparison leaves no verdict }

@@ -67,6 +67,23 @@ pub async fn of_kinds(tx: &mut ReadTx, kinds: &[ActionKind]) -> Result<Vec<Logge
     Ok(found)
 }
 
+/// The requests whose decision is of this kind, or that have none, oldest first.
+pub async fn requests(tx: &mut ReadTx, decision: Option<ActionKind>) -> Result<Vec<Logged>> {
+    let later = "SELECT 1 FROM actions later WHERE later.about = actions.about AND later.number > actions.number";
+    let decided = decision
+        .map_or(format!("NOT EXISTS ({later})"), |kind| format!("EXISTS ({later} AND later.action = '{kind}')"));
+    let mut found =
+        select(tx, &format!("letter_id IS NULL AND action = '{}' AND {decided}", ActionKind::Request), &[]).await?;
+    found.sort_unstable_by_key(|logged| logged.number);
+    Ok(found)
+}
+
+/// The letters that the actions after a number are about.
+pub async fn letters_after(tx: &mut ReadTx, number: i64) -> Result<Vec<i64>> {
+    let sql = "SELECT letter_id FROM actions WHERE number > $1 AND letter_id IS NOT NULL";
+    tx.fetch(sql, &values![number], |row| row.get(0)).await
+}
+
 /// Those about any of these requests or letters' fingerprints, oldest first.
 pub async fn about(tx: &mut ReadTx, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<Logged>> {
     let given = Rows::of("wanted", ids.into_iter().map(|id| values![id]));
@@ -90,7 +107,10 @@ pub async fn check_link(tx: &mut ReadTx, Logged { number, action, hash }: &Logge
 
 /// Walks the chain up to a head, and says how the log differs from the one that ended there.
 pub async fn check_up_to(tx: &mut ReadTx, end: Head) -> Result<Option<String>> {
-    let mut head = Head::default();
+    walk(tx, Head::default(), end).await
+}
+
+async fn walk(tx: &mut ReadTx, mut head: Head, end: Head) -> Result<Option<String>> {
     while head.position < end.position {
         let next = match page(tx, head.position).await {
             Err(StoreError::Unreadable(_)) => {
@@ -116,11 +136,16 @@ pub async fn check_up_to(tx: &mut ReadTx, end: Head) -> Result<Option<String>> {
 
 /// Says how the whole log differs from what was written.
 pub async fn check(tx: &mut ReadTx) -> Result<Option<String>> {
+    check_after(tx, Head::default()).await
+}
+
+/// The same, of what follows a head that is trusted.
+pub async fn check_after(tx: &mut ReadTx, trusted: Head) -> Result<Option<String>> {
     let head = stated_head(tx).await?;
     if tx.exists("SELECT 1 FROM actions WHERE number > $1", &values![head.position]).await? {
         return Ok(Some(format!("action {} lies beyond its end, so the wallet did not write it", head.position + 1)));
     }
-    check_up_to(tx, head).await
+    walk(tx, trusted, head).await
 }
 
 async fn select(tx: &mut ReadTx, condition: &str, values: &[Value<'_>]) -> Result<Vec<Logged>> {

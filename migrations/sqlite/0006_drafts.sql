@@ -16,3 +16,15 @@ CREATE INDEX drafts_by_age ON drafts (kept_at);
 
 -- The ids and arguments of the reason, from which a page words it. Earlier letters have only the English.
 ALTER TABLE dead_letters ADD COLUMN phrase TEXT;
+
+-- Who is signed in to the pages. The tokens are encrypted with a key that only the browser has.
+CREATE TABLE sessions (
+    key_hash   BLOB PRIMARY KEY,
+    owner      TEXT NOT NULL,
+    tokens     BLOB NOT NULL,
+    renewed_at INTEGER NOT NULL,
+    -- When a request began to renew the tokens.
+    claimed_at INTEGER
+) STRICT;
+CREATE INDEX sessions_by_owner ON sessions (owner, renewed_at);
+CREATE INDEX sessions_by_age ON sessions (renewed_at);

@@ -4,3 +4,6 @@ CREATE TABLE deal_shares (
     share_id BLOB NOT NULL,
     PRIMARY KEY (deal_id, share_id)
 ) STRICT, WITHOUT ROWID;
+
+-- A report reads the open letters, and the others of its period.
+CREATE INDEX dead_letters_by_time ON dead_letters (occurred_at, made_at) WHERE state <> 'open';

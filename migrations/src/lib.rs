@@ -13,8 +13,8 @@ pub const SCHEMA: Schema = Schema {
         migration!("0003_directory.sql", "107417c6af3c66d673473ff0d7db754fa91c3b28fe887e66462b74e50f67e105"),
         migration!("0004_platform.sql", "97348ca6005baff40b391012adead9b0ec0a4948371aa341ba6c9c40a40b7f48"),
         migration!("0005_append.sql", "b722f51d53dc6b7573d79a506cd2e19a11db7391c76973f13aa26ab23f679730"),
-        migration!("0006_drafts.sql", "2b3df820d4abeb2a017caa8d768f3a25cec24ed29782362d6af635f9e47d474b"),
+        migration!("0006_drafts.sql", "cd1ed0b0969425296960f1bbe7ebf479c9a6ff8a416f31719a84eaec113f41c5"),
         migration!("0007_bank.sql", "e6f282a6ff1ea36d450b9015b34cb02dcb1d8b42868427a15c468adf9fa44c7c"),
-        migration!("0008_deals.sql", "6f7c387c0d1c4564cb9a220a44d870f713ca5ec4eb7fa7e91977262634c9f673"),
+        migration!("0008_deals.sql", "b8a0a16b5f6546b8272809e65494e5efe925600e06f7a3f1831063de08590eb8"),
     ],
 };

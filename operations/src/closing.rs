@@ -54,7 +54,7 @@ impl Request for ClosePeriod {
         if !step.mode.commits(&plan)? {
             return Ok(plan);
         }
-        if !is_sound(&mut tx, self.verifies_all, step.progress).await? {
+        if !is_sound(&mut tx, plan.to, self.verifies_all, step.progress).await? {
             return Err(Why::Conflict.with_code("WALLET_NOT_VERIFIED", words!("not-verified")));
         }
         drop(tx);
@@ -72,13 +72,14 @@ pub async fn bank_proof(tx: &mut ReadTx, from: Option<Day>, to: Day) -> wallet_a
     Ok(Some(BankProof { from: found.from.0, unexplained: found.differences, bank, wallet }))
 }
 
-async fn is_sound(tx: &mut ReadTx, verifies_all: bool, progress: Progress<'_>) -> Result<bool> {
+async fn is_sound(tx: &mut ReadTx, to: Day, verifies_all: bool, progress: Progress<'_>) -> Result<bool> {
     let Some(close) = periods::last_close(tx).await?.filter(|_| !verifies_all) else {
         return Ok(Verified::read(tx, progress).await?.is_clean());
     };
+    let times = (close.to.end().micros(), to.end().micros());
     Ok(is_sound_after(tx, close.verified_to, progress).await?
-        && actions::check(tx).await?.is_none()
-        && letters::verify(tx).await?.is_empty())
+        && actions::check_after(tx, close.logged).await?.is_none()
+        && letters::verify_period(tx, times, close.logged.position).await?.is_empty())
 }
 
 impl Request for ReopenPeriod {

@@ -7,10 +7,13 @@ use wallet_journal::Span;
 /// Each table whose index leads from an id to positions.
 const INDEXES: [(&str, &str); 3] = [("journal", "source_id"), ("facts", "group_id"), ("resplits", "accrual_id")];
 
-/// Of the facts that have one of these ids as their source, receipt or payout order, or that re-split it.
+/// Of the facts that have one of these ids as their source, receipt or payout order, that re-split it, or
+/// that do anything to it by hand.
 pub async fn spans_of_ids(tx: &mut ReadTx, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<Span>> {
-    let each =
-        INDEXES.map(|(table, column)| format!("SELECT position FROM given CROSS JOIN {table} WHERE {column} = wanted"));
+    let indexes = INDEXES.into_iter().chain([("manual_ids", "manual_ids.id")]);
+    let each = Vec::from_iter(
+        indexes.map(|(table, column)| format!("SELECT position FROM given CROSS JOIN {table} WHERE {column} = wanted")),
+    );
     tx.fetch_by_ids(ids, &each.join(" UNION ALL "), |row| Ok((row.get(0)?, row.get(0)?))).await
 }
 

@@ -32,6 +32,7 @@ pub use tables::{
     days::{bounds_of_days, spans_of_days},
     entries::{EntryFilter, EntryTotals, changes_at, changes_by_day, entries_of, entry_totals},
     manual_facts::{manual_facts, spans_of_manual_facts},
+    manual_ids::with_tied_facts,
     monthly_totals::{MonthTotal, months},
     resplits::load_resplits,
     settlements::load_settlements,

@@ -6,10 +6,10 @@ use rewards_consumers::worker::KafkaSettings;
 #[command(next_help_heading = "Kafka")]
 pub struct KafkaOptions {
     #[command(flatten)]
-    broker: BrokerOptions,
+    pub broker: BrokerOptions,
     /// Put this before each topic's name
     #[arg(long, value_name = "TEXT", env = "REWARDS_TOPIC_PREFIX")]
-    topic_prefix: Option<String>,
+    pub topic_prefix: Option<String>,
 }
 
 impl KafkaOptions {

@@ -28,6 +28,7 @@ mod snapshot;
 mod statement;
 mod status;
 mod token;
+mod topics;
 mod trial_balance;
 mod verify;
 mod worker;
@@ -48,6 +49,8 @@ kernel_cli::commands! {
     Ingest(ingest),
     /// Post the rewards topics from Kafka, publish notifications and raise dead letters
     Worker(worker),
+    /// List the Kafka topics with the settings that they need, and check or create them
+    Topics(topics),
     /// Serve the API, and the console for finance and operators
     Serve(serve),
     /// Make a token for development, signed with the shared secret

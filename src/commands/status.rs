@@ -1,6 +1,6 @@
 use anyhow::Result;
 use kernel_cli::offsets::print_readings;
-use kernel_kafka::Compaction;
+use kernel_kafka::topics::Topics;
 use kernel_values::{Cell, Lang};
 use serde_json::json;
 use wallet_api::views::StatusView;
@@ -34,7 +34,7 @@ pub async fn run(Args { kafka }: Args, context: &mut Context) -> Result<()> {
             .try_for_each(|topic| probe.extents(topic).map(|it| status.readings.see(&it)))
             .err();
         if unseen.is_none()
-            && let Ok(compacted) = Compaction::new(&settings.connection)?.among(&settings.topics.0).await
+            && let Ok(compacted) = Topics::new(&settings.connection)?.compacted_among(&settings.topics.0).await
         {
             status.readings.compacted_topics = compacted.iter().map(ToString::to_string).collect();
         }

@@ -2,13 +2,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 use wallet_domain::Timestamp;
-use wallet_events::NOTIFICATIONS_TOPIC;
 use wallet_ingest::worker::{Publishing, Worker};
 
 use crate::{
     context::Context,
     kafka_options::KafkaOptions,
-    options::{ReaderOptions, start_of},
+    options::{NotificationsOption, ReaderOptions, start_of},
     service,
 };
 
@@ -26,8 +25,8 @@ pub struct Args {
     /// Tell holders nothing of facts that occurred before this time, or before this day in Moscow
     #[arg(long, value_name = "TIME", env = "WALLET_NOTIFY_FROM", value_parser = start_of)]
     notify_from: Option<Timestamp>,
-    #[arg(long, value_name = "NAME", env = "WALLET_NOTIFICATIONS_TOPIC", default_value = NOTIFICATIONS_TOPIC)]
-    notifications_topic: String,
+    #[command(flatten)]
+    notifications: NotificationsOption,
     #[command(flatten)]
     reading: ReaderOptions,
     #[command(flatten)]
@@ -42,7 +41,7 @@ pub async fn run(mut args: Args, context: &mut Context) -> Result<()> {
     // A rehearsal's facts would spoil the real stream for good.
     let mirror = context.mirror.stream()?.filter(|_| !args.no_publish);
     let kafka = args.kafka.settings()?;
-    let publishing = Publishing { topic: args.notifications_topic, notify_from: args.notify_from };
+    let publishing = Publishing { topic: args.notifications.notifications_topic, notify_from: args.notify_from };
     let work = async |health, stop, exports_spans| {
         let worker = Worker {
             store_url: context.store_url.clone(),

@@ -48,9 +48,10 @@ fn period(action: &str) -> Step {
 /// Posts a form of the console, confirms it if it asks, and gives the last page.
 async fn send_form(api: &Api, token: &str, page: &str, fields: &[(String, String)]) -> (u16, String) {
     let (mut method, mut address) = (Method::POST, page.to_owned());
+    let cookie = api.cookie(token).await;
     loop {
         let request = http().request(method, format!("{}{address}", api.0.base)).header("origin", &api.0.base);
-        let request = request.header("cookie", format!("wallet_token={token}"));
+        let request = request.header("cookie", &cookie);
         let response = if address == page { request.form(fields) } else { request }.send().await.unwrap();
         let (status, next) = (response.status().as_u16(), response.headers().get("location").cloned());
         let shown = response.text().await.unwrap();

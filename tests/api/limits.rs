@@ -1,3 +1,8 @@
+use std::time::Duration;
+
+use kernel_http::{problem::Problem, server::apart};
+use tokio::io::AsyncReadExt;
+
 use super::*;
 
 #[tokio::test(flavor = "multi_thread")]
@@ -68,34 +73,65 @@ async fn a_store_that_is_down_is_a_503_until_it_is_back() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_request_that_never_ends_is_cut_off() {
-    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+async fn a_client_that_stops_sending_or_reading_is_cut_off() {
+    const ASKED: usize = 30;
     let app = App::on_sqlite();
     let api = Api::start(&app).await;
-    let mut socket = tokio::net::TcpStream::connect(api.0.base.trim_start_matches("http://")).await.unwrap();
-    socket.write_all(b"GET /health/live HTTP/1.1\r\nHost: x\r\n").await.unwrap();
-    let closed = tokio::time::timeout(PATIENCE, socket.read_to_end(&mut Vec::new())).await.is_ok();
-    assert!(closed);
+    let mut deaf = api.0.sent(&"GET /docs/swagger-ui-bundle.js HTTP/1.1\r\nHost: x\r\n\r\n".repeat(ASKED)).await;
+    let mut silent = api.0.sent("GET /health/live HTTP/1.1\r\nHost: x\r\n").await;
+    assert!(tokio::time::timeout(PATIENCE, silent.read_to_end(&mut Vec::new())).await.is_ok());
+
+    let mut answers = Vec::new();
+    tokio::time::timeout(PATIENCE, deaf.read_to_end(&mut answers)).await.unwrap().ok();
+    assert!((1..ASKED).contains(&String::from_utf8_lossy(&answers).matches("HTTP/1.1 200").count()));
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn stalled_uploads_take_turns_and_are_cut_off() {
-    use tokio::io::{AsyncReadExt, AsyncWriteExt};
     let app = App::on_sqlite();
     let api = Api::start(&app).await;
+    let head = format!(
+        "POST /console/reconcile HTTP/1.1\r\nHost: x\r\nSec-Fetch-Site: same-origin\r\nCookie: {}\r\n\
+         Content-Type: multipart/form-data; boundary=b\r\nContent-Length: 1000000\r\n\r\n--b\r\n",
+        api.cookie(&token(AGENT, AGENCY)).await
+    );
     let stall = async |_| {
-        let mut socket = tokio::net::TcpStream::connect(api.0.base.trim_start_matches("http://")).await.unwrap();
-        let head = format!(
-            "POST /console/reconcile HTTP/1.1\r\nHost: x\r\nSec-Fetch-Site: same-origin\r\nCookie: wallet_token={}\r\n\
-             Content-Type: multipart/form-data; boundary=b\r\nContent-Length: 1000000\r\n\r\n--b\r\n",
-            token(AGENT, AGENCY)
-        );
-        socket.write_all(head.as_bytes()).await.unwrap();
         let mut status = [0; 12];
-        socket.read_exact(&mut status).await.unwrap();
+        api.0.sent(&head).await.read_exact(&mut status).await.unwrap();
         String::from_utf8_lossy(&status[9..]).into_owned()
     };
     let mut statuses = futures_util::future::join_all((0..5).map(stall)).await;
     statuses.sort_unstable();
     assert_eq!(statuses, ["408", "408", "429", "429", "429"]);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn idle_connections_give_way_when_the_descriptors_run_out() {
+    let app = App::on_sqlite();
+    let server = Service::start(&app, with_tokens(app.command_under("exec prlimit --nofile=100", "serve"))).await;
+    let mut idle = Vec::new();
+    for start in ["", "GET / HT"].repeat(75) {
+        idle.push(server.sent(start).await);
+    }
+    // Well before a silent connection is closed in any case.
+    let probe = tokio::time::timeout(Duration::from_secs(20), server.get("/health/live")).await;
+    assert_eq!(probe.unwrap().0, 200);
+    eventually("it is logged", async || server.logged("connections-full").len() == 1).await;
+}
+
+#[apply(on_both_stores!)]
+async fn work_that_runs_out_of_time_is_called_undone_only_if_it_is(app: &App) {
+    for (commits, status, rows) in [(false, 503, 0), (true, 504, 1)] {
+        let store = app.db().await.store;
+        let stalled = apart::<(), Problem>(Duration::from_secs(2), async move || {
+            let mut tx = store.begin().await?;
+            tx.run("INSERT INTO sessions (key_hash, owner, tokens, renewed_at) SELECT head_hash, '', head_hash, 0 FROM ledger").await?;
+            if commits {
+                tx.commit().await?;
+            }
+            std::future::pending().await
+        });
+        assert_eq!(stalled.await.unwrap_err().status, status);
+        assert_eq!(app.number("SELECT count(*) FROM sessions").await, rows);
+    }
 }

@@ -21,6 +21,10 @@ use crate::support::*;
 struct Api(Service);
 
 impl Api {
+    async fn cookie(&self, token: &str) -> String {
+        session_cookie(&format!("{}/console", self.0.base), token).await
+    }
+
     async fn start(app: &App) -> Self {
         Self(Service::start(app, with_tokens(app.command("serve"))).await)
     }

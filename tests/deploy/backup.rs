@@ -38,3 +38,29 @@ async fn a_copy_of_a_sqlite_store_in_use_is_whole() {
     source.execute("VACUUM INTO $1", [copy.path("wallet.db").to_str()]).unwrap();
     copy.assert_totals(&totals).await;
 }
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs PostgreSQL"]
+async fn the_auditor_of_rewards_dumps_it_and_the_restored_store_goes_on() {
+    let deployment = Deployment::new().await;
+    let as_role = |role| Rewards { app: &deployment.app, url: deployment.url(role).replace("wallet_", "rewards_") };
+    let [migrator, worker, auditor] = ["migrator", "worker", "auditor"].map(as_role);
+    deployment.shell("for role in migrator worker auditor; do psql $ADMIN -c \"ALTER ROLE rewards_$role PASSWORD 'hunter2'\"; done").await;
+    migrator.run("migrate").await.exits(0);
+    let mut market = platform_fixtures::deals::Deals::new(1, 40, 5);
+    let api = worker.serve().await;
+    api.set_up(market.settings()).await;
+    worker.ingest(market.by_ref().take(20).flat_map(|deal| deal.events)).await.exits(0);
+    api.confirm_and_receive().await;
+    let before = worker.balances().await;
+    drop(api);
+
+    deployment.shell(&format!("pg_dump --format custom --schema rewards --file rewards.dump '{}'", auditor.url)).await;
+    deployment.shell("psql $ADMIN -c 'DROP SCHEMA rewards CASCADE'").await;
+    deployment.shell("pg_restore --single-transaction --dbname $ADMIN rewards.dump").await;
+    assert_eq!(worker.balances().await, before);
+    worker.ingest(market.by_ref().flat_map(|deal| deal.events)).await.exits(0);
+    worker.serve().await.confirm_and_receive().await;
+    assert_eq!(worker.balances().await, balances_of(&market));
+    auditor.run("verify").await.exits(0);
+}

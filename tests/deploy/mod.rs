@@ -4,6 +4,7 @@
 mod analysts;
 mod backup;
 mod managed;
+mod pooler;
 mod roles;
 
 use tokio::process::Command;

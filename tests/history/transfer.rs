@@ -95,7 +95,8 @@ async fn a_damaged_journal_is_not_exported(app: &App) {
 async fn a_copy_carries_every_table_and_column_that_no_fold_gives_back(app: &App) {
     with_letters(app).await;
     // Copied in shapes of their own, of one machine's worker or mirror, or personal data. The rest is folded from facts.
-    let left_out = ["journal", "actions", "ledger", "partition_ends", "projections", "mirrors", "directory", "drafts"];
+    let left_out =
+        ["journal", "actions", "ledger", "partition_ends", "projections", "mirrors", "directory", "drafts", "sessions"];
     let folded = PROJECTIONS.iter().map(|projection| projection.name);
     let known: Vec<_> = COPIED.into_iter().chain(left_out).chain(folded).collect();
     let mut tables = app.db().await.begin_read().await.unwrap().tables().await.unwrap();

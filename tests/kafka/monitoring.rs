@@ -19,7 +19,9 @@ async fn alerts_and_the_dashboard_use_metrics_that_exist(app: &App, kafka: &Kafk
     let worker = kafka.worker(app, "--wait-grace 0").await;
     kafka.until_caught_up(app).await;
     eventually("the gauges are set", async || worker.get("/metrics").await.1.contains("wallet_consumer_lag{")).await;
-    let metrics = worker.get("/metrics").await.1;
+    let api = Service::start(app, with_tokens(app.command("serve"))).await;
+    api.get("/api/v1/my/wallet").await;
+    let metrics = worker.get("/metrics").await.1 + &api.get("/metrics").await.1;
     serde_json::from_str::<serde_json::Value>(DASHBOARD).unwrap();
     let words = [ALERTS, DASHBOARD, RUNBOOK]
         .into_iter()
@@ -91,6 +93,19 @@ fn the_alert_rules_fire_when_they_should() {
     promtool.args(["test", "rules", "alerts.test.yml", "rewards.test.yml"]);
     Run::from(promtool.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/deploy/prometheus")).output().unwrap())
         .exits(0);
+}
+
+#[test]
+fn every_alert_has_a_test_in_which_it_fires() {
+    let rules = [ALERTS, include_str!("../../deploy/prometheus/rewards.yml")].concat();
+    let tests = [
+        include_str!("../../deploy/prometheus/alerts.test.yml"),
+        include_str!("../../deploy/prometheus/rewards.test.yml"),
+    ]
+    .concat();
+    for name in rules.lines().filter_map(|line| line.trim().strip_prefix("- alert: ")) {
+        assert!(tests.contains(&format!(r#"{{alertname="{name}"}}"#)), "{name}");
+    }
 }
 
 #[test]

@@ -1,5 +1,9 @@
 //! Topics as an administrator may have made them.
 
+use std::sync::Arc;
+
+use kernel_kafka::{Connection, Consumer, Intake, Source};
+use kernel_store::ReadTx;
 use platform_fixtures::events::{COMMISSIONS, REFERRALS};
 use rdkafka::{admin::TopicReplication, producer::FutureRecord};
 
@@ -7,8 +11,8 @@ use crate::support::*;
 
 #[apply(on_kafka!)]
 async fn a_compacted_source_is_reported_and_a_small_limit_stalls_no_notification(app: &App, kafka: &Kafka) {
-    kafka.recreate(REFERRALS, TopicReplication::Fixed(1), ("cleanup.policy", "compact,delete")).await;
-    kafka.recreate(NOTIFICATIONS, TopicReplication::Fixed(1), ("max.message.bytes", "20000")).await;
+    kafka.recreate(REFERRALS, TopicReplication::Fixed(1), &[("cleanup.policy", "compact,delete")]).await;
+    kafka.recreate(NOTIFICATIONS, TopicReplication::Fixed(1), &[("max.message.bytes", "20000")]).await;
     let (events, totals) = history(1_000);
     app.given(events).await;
     let worker = kafka.worker(app, "").await;
@@ -25,7 +29,7 @@ async fn a_compacted_source_is_reported_and_a_small_limit_stalls_no_notification
 async fn a_partition_with_no_leader_holds_back_no_other() {
     let (brokers, app) = (Server::brokers(2), &App::on_postgres().await);
     let kafka = Kafka::on(format!("{},{}", brokers[0].address(), brokers[1].address())).await;
-    kafka.recreate(COMMISSIONS, TopicReplication::Variable(&[&[2], &[1], &[1]]), ("retention.ms", "-1")).await;
+    kafka.recreate(COMMISSIONS, TopicReplication::Variable(&[&[2], &[1], &[1]]), &[("retention.ms", "-1")]).await;
     let (producer, topic) = (kafka.producer(&[]), kafka.name(COMMISSIONS));
     for partition in 0..PARTITIONS {
         let payload = commission(1 + u128::from(partition.unsigned_abs()), [0, 0, 1]).payload;
@@ -42,4 +46,23 @@ async fn a_partition_with_no_leader_holds_back_no_other() {
     brokers[1].order("start");
     kafka.until_caught_up(app).await;
     assert!(app.balances().await.contains("AGENT 3.00"));
+}
+
+#[apply(on_kafka!)]
+async fn a_consumer_ends_when_a_thread_that_fetches_for_it_panics(app: &App, kafka: &Kafka) {
+    kafka.produce([commission(1, [1, 2, 7])]).await;
+    let source = Source::<()> {
+        topic: kafka.name(COMMISSIONS).into(),
+        group: kafka.name("group").into(),
+        must_keep_all: true,
+        is_optional: false,
+        decode: Box::new(|_| panic!("a fault in a decoder")),
+    };
+    let connection = &Connection::new("wallet", &kafka.brokers, Vec::new()).unwrap();
+    let (database, health, progress) = (&app.db().await, &Default::default(), &Default::default());
+    let (intake, stop) = (Arc::new(Intake::new(1)), Default::default());
+    let consumer = Consumer { database, connection, health, progress };
+    let run = consumer.run(vec![source], &intake, async |_: &mut ReadTx| Ok(()), &stop);
+    let error = tokio::time::timeout(PATIENCE, run).await.unwrap().unwrap_err();
+    assert_eq!(error.to_string(), format!("the thread that reads {} has ended", kafka.name(COMMISSIONS)));
 }

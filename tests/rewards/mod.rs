@@ -17,6 +17,7 @@ mod returns;
 mod search;
 mod store;
 mod summaries;
+mod topics;
 mod upgrade;
 mod worker;
 

@@ -1,6 +1,6 @@
 //! Several servers and a consumer at once.
 
-use futures_util::{FutureExt, future::join_all};
+use futures_util::{FutureExt, StreamExt, future::join_all, stream::FuturesUnordered};
 
 use super::*;
 
@@ -94,4 +94,35 @@ async fn one_agencys_work_does_not_wait_for_anothers() {
     };
     tokio::join!(join_all((1..=20).map(resplit)), meanwhile);
     stage.rewards.audit().await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs PostgreSQL"]
+async fn a_companys_changes_behind_a_lock_are_bounded_and_those_turned_away_are_not_done() {
+    let app = App::on_postgres().await;
+    let stage = Stage::new(&app).await;
+    let [accrual] = stage.receive([1]).await;
+    let db = rewards_storage::Db::open(&app.url, kernel_store::Access::Write).await.unwrap();
+    let mut tx = db.begin().await.unwrap();
+    tx.run("SET LOCAL idle_in_transaction_session_timeout = 0; SELECT FROM deals FOR UPDATE").await.unwrap();
+
+    let client = http();
+    let address = format!("{}/api/v1/rewards/agency/accruals/{}/distribution", stage.api.0.base, text(&accrual["id"]));
+    let resplit = |share: i32| {
+        let body = json!({"agentAmount": share.to_string(), "reason": "r"});
+        tokio::spawn(client.post(&address).bearer_auth(&stage.agency.token).json(&body).send())
+    };
+    let mut answers: FuturesUnordered<_> = (1..=100).map(resplit).collect();
+    for _ in 0..36 {
+        let refusal = answers.next().await.unwrap().unwrap().unwrap();
+        assert_eq!((refusal.status().as_u16(), refusal.headers()["retry-after"].as_bytes()), (429, &b"5"[..]));
+    }
+    stage.agency.read("agency/accruals", &accrual).await;
+    stage.developer.post("developer/rules", rule("2", 2)).await;
+
+    tx.commit().await.unwrap();
+    while let Some(answer) = answers.next().await {
+        assert_eq!(answer.unwrap().unwrap().status(), 200);
+    }
+    assert_eq!(stage.rewards.number("SELECT resplits FROM accruals").await, 64);
 }

@@ -84,7 +84,9 @@ async fn an_operator_sees_what_went_wrong_and_reads_the_deals_again(app: &App, k
     eventually("it is published", async || worker.metric("rewards_outbox_published_total").await == 3).await;
     assert_eq!(header(&kafka.read(CREATED)[0], "traceparent"), Some(trace));
 
-    let metrics = worker.get("/metrics").await.1;
+    eventually("the topics are checked", async || worker.get("/metrics").await.1.contains("\nrewards_topics_unfit"))
+        .await;
+    let metrics = worker.get("/metrics").await.1 + &stage.api.0.get("/metrics").await.1;
     let files = [ALERTS, include_str!("../../deploy/grafana/rewards.json"), RUNBOOK];
     let words = files.into_iter().flat_map(|file| file.split(|c: char| c != '_' && !c.is_alphanumeric()));
     for name in words.filter(|word| word.starts_with("rewards_") && !ROLES.contains(word)) {
@@ -99,6 +101,27 @@ async fn an_operator_sees_what_went_wrong_and_reads_the_deals_again(app: &App, k
     let again = rewards.on_kafka(kafka, "replay --from-start --topic deal-completed --actor me").output().await;
     Run::from(again.unwrap()).exits(0);
     until_there_are(rewards, 2, "accruals, letters, rewinds").await;
+}
+
+#[apply(on_kafka!)]
+async fn a_new_worker_counts_what_waits_for_people_until_they_deal_with_it(app: &App, kafka: &Kafka) {
+    let (stage, ()) = tokio::join!(Stage::new(app), Rewards::create_topics(kafka));
+    let [received] = stage.receive([1]).await;
+    let early = json!({"name": "Early", "basis": "FinalPrice", "percent": "3", "priority": 2, "effectiveFrom": "2025-01-01T00:00:00Z"});
+    stage.activate(early).await;
+    stage.given([cancellation(1), edited(deal(2), "2026-03", "2025-03"), edited(deal(3), "2026-03", "2024-03")]).await;
+
+    let worker = stage.rewards.worker(kafka).await;
+    let until_each_is = async |count| {
+        for gauge in ["deals_without_rule", "accruals_without_terms", "shares_cancelled_after_money"] {
+            let line = format!("\nrewards_{gauge} {count}\n");
+            eventually(&line, async || worker.get("/metrics").await.1.contains(&line)).await;
+        }
+    };
+    until_each_is(1).await;
+    stage.refund(&received, json!({})).await;
+    stage.given([cancellation(2), cancellation(3)]).await;
+    until_each_is(0).await;
 }
 
 const ALERTS: &str = include_str!("../../deploy/prometheus/rewards.yml");

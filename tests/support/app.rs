@@ -57,6 +57,10 @@ impl App {
         self.folder.path().join(name)
     }
 
+    pub fn is_run_by_root(&self) -> bool {
+        std::os::unix::fs::MetadataExt::uid(&self.path("").metadata().unwrap()) == 0
+    }
+
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         std::fs::write(self.path(name), contents).unwrap();
     }

@@ -12,8 +12,9 @@ use tokio::process::{Child, Command};
 
 use super::*;
 
-/// Chromium without its own interface, which takes a fraction of the processor time.
-const BROWSER: &str = "/usr/bin/chromium-headless-shell";
+/// Chromium without its own interface, which takes a fraction of the processor time. Debian's script in front of it
+/// would keep it running after its driver.
+const BROWSER: &str = "/usr/lib/chromium/chromium-headless-shell";
 pub const ENTER: &str = "\u{e007}";
 /// Amounts that break, links too small for a finger, and anything that is off the screen or needs scrolling sideways.
 const FAULTS: &str = "
@@ -39,8 +40,8 @@ impl Browser {
         eventually("chromedriver listens", async || std::net::TcpStream::connect(("127.0.0.1", port)).is_ok()).await;
         let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
                      --disable-component-update --disable-sync --window-size=1280,960";
-        let is_root = std::os::unix::fs::MetadataExt::uid(&app.path("").metadata().unwrap()) == 0;
-        let flags: Vec<_> = flags.split_whitespace().chain(is_root.then_some("--no-sandbox")).collect();
+
+        let flags: Vec<_> = flags.split_whitespace().chain(app.is_run_by_root().then_some("--no-sandbox")).collect();
         let options = json!({"goog:chromeOptions": {"binary": BROWSER, "args": flags}});
         let mut builder = ClientBuilder::new(HttpConnector::new());
         let client = builder
@@ -146,8 +147,11 @@ impl Browser {
         assert!(english.is_empty(), "{page}: {english:?} in\n{shown}");
     }
 
-    /// Kept in `target/tmp`, for a person to look at.
+    /// Kept in `target/tmp` for a person to look at, if `WALLET_TEST_PICTURES` asks for that.
     pub async fn screenshot(&self, name: &str) {
+        if std::env::var_os("WALLET_TEST_PICTURES").is_none() {
+            return;
+        }
         std::fs::write(format!("{}/{name}.png", env!("CARGO_TARGET_TMPDIR")), self.client.screenshot().await.unwrap())
             .unwrap();
     }

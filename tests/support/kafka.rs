@@ -65,13 +65,18 @@ impl Kafka {
     }
 
     pub async fn create(&self, topic: &str, partitions: i32) {
-        self.create_with(topic, partitions, TopicReplication::Fixed(self.replicas), ("max.message.bytes", "8000000"))
-            .await;
+        self.create_with(
+            topic,
+            partitions,
+            TopicReplication::Fixed(self.replicas),
+            &[("max.message.bytes", "8000000")],
+        )
+        .await;
     }
 
-    pub async fn recreate(&self, topic: &str, replication: TopicReplication<'_>, setting: (&str, &str)) {
+    pub async fn recreate(&self, topic: &str, replication: TopicReplication<'_>, settings: &[(&str, &str)]) {
         self.delete(topic).await;
-        self.create_with(topic, PARTITIONS, replication, setting).await;
+        self.create_with(topic, PARTITIONS, replication, settings).await;
     }
 
     async fn create_with(
@@ -79,10 +84,11 @@ impl Kafka {
         topic: &str,
         partitions: i32,
         replication: TopicReplication<'_>,
-        setting: (&str, &str),
+        settings: &[(&str, &str)],
     ) {
         let name = self.name(topic);
-        let topic = NewTopic::new(&name, partitions, replication).set(setting.0, setting.1);
+        let mut topic = NewTopic::new(&name, partitions, replication);
+        topic.config.extend(settings);
         self.admin().create_topics([&topic], &AdminOptions::new()).await.unwrap().remove(0).unwrap();
     }
 

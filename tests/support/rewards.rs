@@ -8,10 +8,13 @@ use platform_fixtures::{
 };
 use reqwest::Method;
 use serde_json::{Value, json};
-use tokio::process::Command;
+use tokio::{process::Command, sync::OnceCell};
 use uuid::Uuid;
 
-use super::{App, Kafka, PARTITIONS, Run, SECRET, Service, claims, http, id, lines_of, run_with_input, signed, text};
+use super::{
+    App, Kafka, PARTITIONS, Run, SECRET, Service, claims, http, id, lines_of, run_with_input, session_cookie, signed,
+    text,
+};
 
 pub const REWARDS: &str = env!("CARGO_BIN_EXE_rewards");
 pub const PIN: Uuid = id(0x919);
@@ -179,6 +182,7 @@ pub struct User {
     pub token: String,
     base: String,
     http: reqwest::Client,
+    cookie: OnceCell<String>,
 }
 
 impl RewardsApi {
@@ -194,7 +198,12 @@ impl RewardsApi {
     pub fn with(&self, party: Uuid, permissions: &[&str]) -> User {
         let mut claims = claims(party, party, permissions);
         claims["exp"] = (jsonwebtoken::get_current_timestamp() + 86_400).into();
-        User { token: signed(&claims), base: format!("{}/api/v1/rewards/", self.0.base), http: self.1.clone() }
+        User {
+            token: signed(&claims),
+            base: format!("{}/api/v1/rewards/", self.0.base),
+            http: self.1.clone(),
+            cookie: OnceCell::new(),
+        }
     }
 
     pub async fn set_up(&self, settings: impl IntoIterator<Item = Setting>) {
@@ -270,8 +279,9 @@ impl User {
 
     /// A page or a file of the cabinet.
     pub async fn open(&self, path: &str) -> reqwest::Response {
-        let address = self.base.replace("api/v1/rewards/", "cabinet/") + path;
-        self.http.get(address).header("cookie", format!("rewards_token={}", self.token)).send().await.unwrap()
+        let site = self.base.replace("api/v1/rewards/", "cabinet");
+        let cookie = self.cookie.get_or_init(|| session_cookie(&site, &self.token)).await;
+        self.http.get(format!("{site}/{path}")).header("cookie", cookie).send().await.unwrap()
     }
 
     pub async fn post(&self, path: &str, body: Value) -> Value {

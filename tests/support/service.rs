@@ -1,7 +1,11 @@
 use std::{fs::File, path::PathBuf};
 
 use serde_json::Value;
-use tokio::process::{Child, Command};
+use tokio::{
+    io::AsyncWriteExt,
+    net::TcpStream,
+    process::{Child, Command},
+};
 use uuid::Uuid;
 
 use super::{App, Run, eventually, text};
@@ -15,6 +19,14 @@ pub struct Service {
 
 pub fn http() -> reqwest::Client {
     reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).build().unwrap()
+}
+
+/// Signs in to the pages at `site`, such as `http://host/console`. Empty if that is refused.
+pub async fn session_cookie(site: &str, token: &str) -> String {
+    let request = http().post(format!("{site}/sign-in")).header("sec-fetch-site", "same-origin");
+    let response = request.form(&[("token", token)]).send().await.unwrap();
+    let cookie = response.headers().get("set-cookie").map_or("", |line| line.to_str().unwrap());
+    cookie.split(';').next().unwrap().into()
 }
 
 impl Service {
@@ -44,6 +56,13 @@ impl Service {
     pub async fn get(&self, path: &str) -> (u16, String) {
         let response = http().get(format!("{}{path}", self.base)).send().await.unwrap();
         (response.status().as_u16(), response.text().await.unwrap())
+    }
+
+    /// A connection that has sent this much.
+    pub async fn sent(&self, start: &str) -> TcpStream {
+        let mut socket = TcpStream::connect(self.base.trim_start_matches("http://")).await.unwrap();
+        socket.write_all(start.as_bytes()).await.unwrap();
+        socket
     }
 
     pub async fn until_ready(&self) {

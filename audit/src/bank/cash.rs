@@ -12,7 +12,7 @@ use wallet_domain::{
 };
 use wallet_journal::Scan;
 use wallet_posting::bank::particulars;
-use wallet_projections::{agencies_of, spans_of_days, spans_of_ids, spans_of_manual_facts};
+use wallet_projections::{agencies_of, spans_of_days, spans_of_ids, with_tied_facts};
 
 use crate::{Error, Labels, Period, Result, error::add};
 
@@ -104,9 +104,9 @@ impl CashBook {
     /// All that occurred in `window` or has one of the `named` ids, each with all its facts, whenever they occurred.
     pub async fn read(tx: &mut ReadTx, period: Period, window: Period, named: &HashSet<Uuid>) -> Result<Self> {
         let (mut book, mut wanted, mut parts) = (Self::default(), HashSet::default(), Parts::default());
-        let (manual, of_days) =
-            (spans_of_manual_facts(tx).await?, spans_of_days(tx, window.micros(), 1..=i64::MAX).await?);
-        let mut scan = Scan::over([&manual[..], &of_days, &spans_of_ids(tx, named.iter().copied()).await?].concat());
+        let mut spans = spans_of_days(tx, window.micros(), 1..=i64::MAX).await?;
+        spans.extend(spans_of_ids(tx, named.iter().copied()).await?);
+        let mut scan = Scan::over(with_tied_facts(tx, spans).await?);
         let named = |id| named.contains(&id);
         while let Some(page) = scan.next_page(tx).await? {
             for fact in page.iter().map(|record| &record.fact) {
@@ -130,7 +130,8 @@ impl CashBook {
             check_count(wanted.len())?;
         }
         let mut sums = BTreeMap::new();
-        let mut scan = Scan::over([manual, spans_of_ids(tx, wanted.iter().copied()).await?].concat());
+        let spans = spans_of_ids(tx, wanted.iter().copied()).await?;
+        let mut scan = Scan::over(with_tied_facts(tx, spans).await?);
         while let Some(page) = scan.next_page(tx).await? {
             for fact in page.iter().map(|record| &record.fact) {
                 let Some((whole, item)) = parts.of(fact).filter(|(whole, _)| wanted.contains(&whole.id)) else {

@@ -66,11 +66,11 @@ impl BankStatement {
         let window = [first.days_back(terms.days.into()), last.days_on(terms.days.into())];
         self.recognize(tx).await?;
         let mut by_hand = ByHand::read(tx, &self.lines, window).await?;
-        let named = named::ids(tx, &self.lines).await?;
+        let named = named::ids(tx, &self.lines, window).await?;
         let all_named: HashSet<_> = named.iter().flatten().copied().chain(by_hand.cash_ids()).collect();
         let mut book = CashBook::read(tx, period, Period::new(Some(window[0]), Some(window[1]))?, &all_named).await?;
         by_hand.apply(&mut book, &self.lines, self.span().unwrap_or([from, to]));
-        let letters = letters_about(tx, |id| all_named.contains(&id) || book.has(id)).await?;
+        let letters = letters_about(tx, period, |id| all_named.contains(&id) || book.has(id)).await?;
 
         // A document may be a contract, which every month's payment names.
         let cash_named = |line: &Line, ids: &[Uuid]| {

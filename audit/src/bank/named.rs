@@ -4,19 +4,27 @@ use std::collections::BTreeSet;
 
 use kernel_store::ReadTx;
 use uuid::Uuid;
-use wallet_domain::bank::{Line, Numbers, possible_numbers, spellings};
+use wallet_domain::{
+    Day,
+    bank::{Line, Numbers, possible_numbers, spellings},
+};
 use wallet_journal::Scan;
 use wallet_posting::directory;
-use wallet_projections::spans_of_manual_facts;
+use wallet_projections::manual_facts;
 
 use crate::Result;
 
 /// Looked up at a time, since a long statement's purposes hold millions of words that may be numbers.
 const PART_NUMBERS: usize = 20_000;
 
+/// A payment's document is looked for this far from the statement's days.
+const DOCUMENT_DAYS: u64 = 92;
+
 /// For each line.
-pub(super) async fn ids(tx: &mut ReadTx, lines: &[Line]) -> Result<Vec<Box<[Uuid]>>> {
-    let (mut numbers, mut scan) = (from_directory(tx, lines).await?, Scan::over(spans_of_manual_facts(tx).await?));
+pub(super) async fn ids(tx: &mut ReadTx, lines: &[Line], [first, last]: [Day; 2]) -> Result<Vec<Box<[Uuid]>>> {
+    let mut numbers = from_directory(tx, lines).await?;
+    let by_hand = manual_facts(tx, first.days_back(DOCUMENT_DAYS), last.days_on(DOCUMENT_DAYS)).await?;
+    let mut scan = Scan::over(by_hand.into_iter().map(|(position, _)| (position, position)).collect());
     while let Some(page) = scan.next_page(tx).await? {
         page.iter()
             .filter_map(|it| Some((it.fact.origin.document()?, it.fact.key.source)))

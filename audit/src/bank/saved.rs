@@ -53,7 +53,7 @@ impl BankStatement {
         let mut lines = lines_of(tx, [start, end]).await?;
         // A number may name old money, which an old line has matched already.
         if first.is_some_and(|first| first < start) {
-            let named = named::ids(tx, &lines).await?.into_iter().flatten().collect();
+            let named = named::ids(tx, &lines, [start, end]).await?.into_iter().flatten().collect();
             let oldest = CashBook::of_ids(tx, &named).await?.cash.iter().map(|cash| cash.payment.day).min();
             if let Some(day) = oldest.map(|day| day.days_back(MARGIN_DAYS)).filter(|day| *day < start) {
                 (start, lines) = (day, lines_of(tx, [day, end]).await?);

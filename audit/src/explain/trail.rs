@@ -6,7 +6,7 @@ use uuid::Uuid;
 use wallet_domain::{Account, Concerns, Entry, Fact, Key, OperationKind, Origin};
 use wallet_journal::Scan;
 use wallet_posting::letters::{self, Letter, LetterFilter, Listing};
-use wallet_projections::{spans_of_ids, spans_of_manual_facts};
+use wallet_projections::{spans_of_ids, with_tied_facts};
 
 use crate::Result;
 
@@ -29,7 +29,7 @@ impl Trail {
     pub async fn scan(&self, tx: &mut ReadTx) -> Result<Scan> {
         let with_cancellation = |id: &Uuid| [*id, Key::new(OperationKind::ReferralCredit, *id).fact_id()];
         let ids = Vec::from_iter(self.ids.iter().flat_map(with_cancellation));
-        let mut spans = [spans_of_ids(tx, ids).await?, spans_of_manual_facts(tx).await?].concat();
+        let mut spans = spans_of_ids(tx, ids).await?;
         let (mut scan, mut amended) = (Scan::over(spans.clone()), Vec::new());
         while let Some(page) = scan.next_page(tx).await? {
             let named = page.iter().map(|it| &it.fact).filter(|fact| self.is_operation_of(fact));
@@ -41,7 +41,7 @@ impl Trail {
             return Ok(Scan::up_to(None));
         }
         spans.extend(spans_of_ids(tx, amended).await?);
-        Ok(Scan::over(spans))
+        Ok(Scan::over(with_tied_facts(tx, spans).await?))
     }
 
     fn has(&self, id: Option<Uuid>) -> bool {

@@ -10,7 +10,7 @@ use kernel_sheets::{
 use kernel_store::ReadTx;
 use kernel_values::{phrase, words};
 use uuid::Uuid;
-use wallet_domain::{Account, Fact, Kopecks, Origin, letter::State};
+use wallet_domain::{Account, Fact, Kopecks, Origin, Timestamp, letter::State};
 use wallet_journal::Scan;
 use wallet_posting::letters::{LetterFilter, Listing};
 
@@ -19,6 +19,8 @@ use crate::{Error, Labels, Money, Result, Term, Time};
 
 /// Of one account. More would not help anyone who reads them.
 const LETTERS_SHOWN_MAX: usize = 20;
+/// Adjustments that were recorded earlier are allowed for, but only counted: the daily runs have listed them.
+const DAYS_LISTED: u64 = 7;
 
 row! {
     BalanceDifference("difference", words!("differences"), optional: name, letters) {
@@ -53,6 +55,7 @@ row! {
         matched: i64 = "accounts-that-agree",
         differing: i64 = "that-differ",
         later_facts: i64 = "facts-later-than-file",
+        earlier_adjustments: i64 = "earlier-adjustments",
     }
 }
 
@@ -63,12 +66,23 @@ pub struct BalanceCheck {
     /// Each account's sum of what stands for rewards' events, and of what does not.
     sums: BTreeMap<Account, [i64; 2]>,
     allowed: Vec<Allowed>,
+    listed_since: Timestamp,
+    earlier_adjustments: i64,
     later_facts: i64,
 }
 
 impl BalanceCheck {
     pub fn new(file: BalancesFile) -> Self {
-        Self { file, scan: Scan::up_to(None), sums: BTreeMap::new(), allowed: Vec::new(), later_facts: 0 }
+        let listed_since = kernel_values::now().day().days_back(DAYS_LISTED).start();
+        Self {
+            listed_since,
+            earlier_adjustments: 0,
+            file,
+            scan: Scan::up_to(None),
+            sums: BTreeMap::new(),
+            allowed: Vec::new(),
+            later_facts: 0,
+        }
     }
 
     /// Says whether all agrees by now.
@@ -99,7 +113,9 @@ impl BalanceCheck {
         for entry in fact.transaction.entries() {
             self.sums.entry(entry.account).or_default()[usize::from(is_apart)] += entry.change().0;
         }
-        if let (Origin::Manual { reason, .. }, true) = (&*fact.origin, is_apart) {
+        if is_apart && fact.recorded_at < self.listed_since {
+            self.earlier_adjustments += 1;
+        } else if let (Origin::Manual { reason, .. }, true) = (&*fact.origin, is_apart) {
             let side = |is_credit: bool| {
                 let mut entries = fact.transaction.entries().iter();
                 entries
@@ -155,6 +171,7 @@ impl BalanceCheck {
                 matched: matched.len() as i64,
                 differing: differing.len() as i64,
                 later_facts: self.later_facts,
+                earlier_adjustments: self.earlier_adjustments,
             }],
         )?;
         Ok(sink.finish()?)

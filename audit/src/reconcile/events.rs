@@ -9,7 +9,7 @@ use wallet_domain::{Fact, Item, Key, Kopecks, Operation, OperationKind, Transact
 use wallet_events::Topic;
 use wallet_journal::{self as journal, Scan, Span, stored::kind_number};
 use wallet_posting::Delivery;
-use wallet_projections::{spans_of_days, spans_of_ids, spans_of_manual_facts};
+use wallet_projections::{spans_of_days, spans_of_ids, with_tied_facts};
 
 use super::{
     differences::{Finding, Mismatch, Reconciliation},
@@ -114,9 +114,11 @@ impl Dump {
                 _ => spans.push((at, at)),
             }
         }
-        spans.extend(spans_of_ids(tx, self.keyless.clone()).await?);
-        spans.extend(spans_of_manual_facts(tx).await?);
-        Ok(spans)
+        // What has no fact may have been settled by hand.
+        let mut ids = self.keyless.clone();
+        self.claims.for_each("SELECT source FROM claims", &[], |claim| claim.get(0).map(|id| ids.push(id)))?;
+        spans.extend(spans_of_ids(tx, ids).await?);
+        Ok(with_tied_facts(tx, spans).await?)
     }
 
     pub async fn compare(mut self, tx: &mut ReadTx) -> Result<Reconciliation> {
@@ -142,7 +144,7 @@ impl Dump {
         if self.topics.is_empty() && result.differences_count() > 0 {
             return Err(Error::Input(phrase!("dump-has-no-message-while-question")));
         }
-        each_letter(tx, |id, letter| result.name_letter(id, letter)).await?;
+        each_letter(tx, self.period, |id, letter| result.name_letter(id, letter)).await?;
         result.with_numbers(tx).await
     }
 

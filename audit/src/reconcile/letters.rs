@@ -5,9 +5,12 @@ use kernel_store::ReadTx;
 use kernel_values::{Phrase, phrase};
 use uuid::Uuid;
 use wallet_domain::{letter::State, term};
-use wallet_posting::letters::{Letter, LetterFilter, Listing, concerns_of};
+use wallet_posting::letters::{Letter, Listing, concerns_of};
 
-use crate::Result;
+use crate::{Period, Result};
+
+/// A dismissed letter is looked for this far from the period: 92 days.
+const NEAR_MICROS: i64 = 92 * 86_400 * 1_000_000;
 
 pub(crate) fn cause(letter: &Letter) -> Phrase {
     let (code, state) = (letter.refusal().code.name(), letter.status.name());
@@ -17,6 +20,7 @@ pub(crate) fn cause(letter: &Letter) -> Phrase {
 /// The oldest letter that is open, or else dismissed, for each wanted id that it names.
 pub(crate) async fn letters_about(
     tx: &mut ReadTx,
+    period: Period,
     is_wanted: impl Fn(Uuid) -> bool + Send + Sync,
 ) -> Result<HashMap<Uuid, Letter>> {
     let mut found = HashMap::default();
@@ -26,17 +30,20 @@ pub(crate) async fn letters_about(
         }
         Ok(())
     };
-    each_letter(tx, keep).await.map(|()| found)
+    each_letter(tx, period, keep).await.map(|()| found)
 }
 
 /// Each id that a letter names, with that letter: the open ones from the oldest, and then the dismissed.
 pub(super) async fn each_letter(
     tx: &mut ReadTx,
+    period: Period,
     mut each: impl FnMut(Uuid, &Letter) -> Result<()> + Send,
 ) -> Result<()> {
+    let (start, end) = period.micros();
     let mut group = ([0; 32], None);
     for state in [State::Open, State::Dismissed] {
-        let mut listing = Listing::new(tx, LetterFilter { state: Some(state), ..LetterFilter::default() }, 0).await?;
+        let mut listing =
+            Listing::of_times(tx, state, (start.saturating_sub(NEAR_MICROS), end.saturating_add(NEAR_MICROS))).await?;
         while let Some(page) = listing.next_page(tx).await? {
             for letter in page {
                 // The items of one order follow each other, and its message is read once.

@@ -163,7 +163,7 @@ impl Register {
             }
             if self.ids.contains_key(&id) { result.name_letter(id, letter) } else { Ok(()) }
         };
-        each_letter(tx, name).await.map(|()| sorts)
+        each_letter(tx, period, name).await.map(|()| sorts)
     }
 }
 

@@ -7,7 +7,7 @@ use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_domain::{Fact, Kopecks, OperationKind, Purpose, Timestamp};
 use wallet_journal::{Scan, Span};
-use wallet_projections::spans_of_manual_facts;
+use wallet_projections::with_tied_facts;
 
 use crate::{Period, Result, error::add};
 
@@ -97,13 +97,13 @@ pub(super) async fn sums(
     each_amount(tx, spans, take).await.map(|()| sums)
 }
 
-/// What each fact of the `spans`, and each manual fact, adds under each of its ids. In the journal's order.
+/// What each fact of the `spans`, and each manual fact tied to them, adds under each of its ids. In the journal's order.
 pub(super) async fn each_amount(
     tx: &mut ReadTx,
     spans: Vec<Span>,
     mut each: impl FnMut(&Fact, Sort, Uuid, Kopecks) -> Result<()> + Send,
 ) -> Result<()> {
-    let mut scan = Scan::over([spans, spans_of_manual_facts(tx).await?].concat());
+    let mut scan = Scan::over(with_tied_facts(tx, spans).await?);
     // The ids of manual adjustments, by the fact id that their reversal names.
     let mut adjustments = HashMap::default();
     while let Some(page) = scan.next_page(tx).await? {

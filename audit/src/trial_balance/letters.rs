@@ -4,22 +4,34 @@ use foldhash::{HashMap, HashSet};
 use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_domain::{Closed, Fact, Key, Kopecks, letter::State, rules::Event};
-use wallet_journal as journal;
-use wallet_posting::letters::{Letter, LetterFilter, Listing, message_of};
+use wallet_journal::{self as journal, Scan};
+use wallet_posting::letters::{Letter, Listing, message_of};
+use wallet_projections::spans_of_ids;
 
 use super::UnpostedLetter;
 use crate::{Money, Period, Result, Term, Time};
 
 /// What manual adjustments have posted in letters' places, whenever they occurred.
 #[derive(Default)]
-pub(super) struct Settled {
+struct Settled {
     by_key: HashMap<Key, i64>,
     /// For letters that have no key, by what they are filed under.
     by_subject: HashMap<Uuid, i64>,
 }
 
 impl Settled {
-    pub fn add(&mut self, fact: &Fact) {
+    /// By the facts up to the position `known`.
+    async fn read(tx: &mut ReadTx, letters: &[Letter], known: i64) -> Result<Self> {
+        let ids = letters.iter().map(|letter| letter.key().map_or(letter.subject, |key| key.source));
+        let mut scan = Scan::over(spans_of_ids(tx, Vec::from_iter(ids)).await?);
+        let mut settled = Self::default();
+        while let Some(page) = scan.next_page(tx).await? {
+            page.iter().filter(|it| it.fact.position <= known).for_each(|it| settled.add(&it.fact));
+        }
+        Ok(settled)
+    }
+
+    fn add(&mut self, fact: &Fact) {
         let Some((key, sign)) = fact.settlement() else { return };
         let change = sign * fact.transaction.total().0;
         *self.by_key.entry(key).or_default() += change;
@@ -46,7 +58,6 @@ pub(super) async fn unposted(
     tx: &mut ReadTx,
     (period, closed): (Period, Closed),
     known: i64,
-    settled: &Settled,
 ) -> Result<Vec<UnpostedLetter>> {
     let is_of_the_past = known < journal::stated_head(tx).await?.position;
     let (mut found, mut last_read) = (Vec::new(), None::<([u8; 32], Option<Event>)>);
@@ -55,9 +66,10 @@ pub(super) async fn unposted(
         if !is_unposted_today && !is_of_the_past {
             continue;
         }
-        let mut listing = Listing::new(tx, LetterFilter { state: Some(state), ..LetterFilter::default() }, 0).await?;
+        let mut listing = Listing::of_times(tx, state, period.micros()).await?;
         while let Some(mut page) = listing.next_page(tx).await? {
             page.retain(|letter| letter.made_after <= known && belongs(letter, period, closed));
+            let settled = Settled::read(tx, &page, known).await?;
             if !is_unposted_today {
                 let posted =
                     journal::facts_by_key(tx, &page.iter().filter_map(Letter::key).collect::<Vec<_>>()).await?;

@@ -13,10 +13,10 @@ use serde::Serialize;
 use wallet_domain::{AccountKind, Fact, Kopecks, OperationKind};
 use wallet_journal::{self as journal, Hash, Scan};
 use wallet_posting::periods;
-use wallet_projections::{BalanceFilter, Cutoff, past_balances, spans_of_days, spans_of_manual_facts};
+use wallet_projections::{BalanceFilter, Cutoff, past_balances, spans_of_days, with_tied_facts};
 
 pub use self::rows::*;
-use self::{letters::Settled, manual::ManualRows, sums::Sums};
+use self::{manual::ManualRows, sums::Sums};
 use crate::{Date, Labels, Money, Period, Result, Term, Time, error::add};
 
 /// Whose labels are in memory at once.
@@ -48,7 +48,8 @@ impl TrialBalance {
         let (start, end) = period.micros();
         let cutoff = Cutoff { before: start, by_booking: true, up_to_position: known };
         let opening = past_balances(tx, BalanceFilter::default(), cutoff).await?;
-        let mut spans = [spans_of_days(tx, (start, end), 1..=known).await?, spans_of_manual_facts(tx).await?].concat();
+        let of_days = spans_of_days(tx, (start, end), 1..=known).await?;
+        let mut spans = with_tied_facts(tx, of_days).await?;
         if lists_late {
             spans.extend(spans_of_days(tx, (i64::MIN, end), known + 1..=i64::MAX).await?);
         }
@@ -63,11 +64,10 @@ impl TrialBalance {
     }
 
     async fn of(tx: &mut ReadTx, period: Period, known: i64, mut sums: Sums, mut scan: Scan) -> Result<Self> {
-        let (mut settled, mut manual, mut late_facts) = (Settled::default(), ManualRows::default(), Vec::new());
+        let (mut manual, mut late_facts) = (ManualRows::default(), Vec::new());
         while let Some(page) = scan.next_page(tx).await? {
             for fact in page.iter().map(|record| &record.fact) {
                 if fact.position <= known && fact.is_manual() {
-                    settled.add(fact);
                     manual.note_reversal(fact);
                 }
                 match period.ends_after(fact.booked_at()) {
@@ -111,8 +111,7 @@ impl TrialBalance {
         by_receipt.sort_unstable_by_key(|receipt| (receipt.first_occurred_at.0, receipt.receipt_id));
 
         let closed = periods::closed(tx).await?;
-        let (letters, mut letters_amount) =
-            (letters::unposted(tx, (period, closed), known, &settled).await?, Money::default());
+        let (letters, mut letters_amount) = (letters::unposted(tx, (period, closed), known).await?, Money::default());
         letters
             .iter()
             .filter_map(|letter| letter.amount)

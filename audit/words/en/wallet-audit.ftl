@@ -235,6 +235,7 @@ occurred = Occurred
 accounts-that-agree = Accounts that agree
 that-differ = That differ
 facts-later-than-file = Facts later than the file
+earlier-adjustments = Adjustments of over a week ago
 file-lists-no-account-while-question = the file lists no account, while the wallet holds money; did the command that makes it fail?
 
 ## src/reconcile/balances_file.rs

@@ -232,6 +232,7 @@ occurred = Дата
 accounts-that-agree = Счетов совпало
 that-differ = Расходится
 facts-later-than-file = Операций позже файла
+earlier-adjustments = Корректировок старше недели
 file-lists-no-account-while-question = в файле нет ни одного счёта, а в кошельке есть деньги; не сорвалась ли команда, которая его создаёт?
 
 ## src/reconcile/balances_file.rs

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use kernel_kafka::{Outbox, Outgoing, Producer, Result, Sent, health::Check};
+use kernel_kafka::{Outbox, Outgoing, Result, health::Check};
 use kernel_store::{ReadTx, StoreError, Tx, values};
 use tokio::{sync::Notify, time::timeout};
 use wallet_domain::{Booked, Fact};
@@ -43,8 +43,8 @@ impl Outbox for Notifications<'_> {
         Ok(Some((Page { facts, holder_entries }, last)))
     }
 
-    fn send(&self, producer: &Producer, page: &Page) -> Vec<Sent> {
-        page.facts.iter().flat_map(|listed| send(producer, &self.publishing.topic, &listed.booked)).collect()
+    fn messages(&self, page: &Page, each: &mut dyn FnMut(Outgoing<'_>)) {
+        page.facts.iter().for_each(|listed| notify(&self.publishing.topic, &listed.booked, each));
     }
 
     fn confirmed(&self, messages: usize) {
@@ -61,10 +61,10 @@ impl Outbox for Notifications<'_> {
     }
 }
 
-fn send<'a>(producer: &'a Producer, topic: &'a str, booked: &'a Booked) -> impl Iterator<Item = Sent> + 'a {
+fn notify(topic: &str, booked: &Booked, send: &mut dyn FnMut(Outgoing<'_>)) {
     let Fact { origin, .. } = &*booked.fact;
     let traceparent = origin.envelope().and_then(|envelope| envelope.traceparent.as_deref());
-    Notification::all_of(booked).map(move |(_, notification)| {
+    for (_, notification) in Notification::all_of(booked) {
         let value = serde_json::to_vec(&notification).expect("a notification is plain data");
         let (entry, account) = (notification.entry_id.to_string(), notification.account_id.to_string());
         let headers = [
@@ -75,6 +75,6 @@ fn send<'a>(producer: &'a Producer, topic: &'a str, booked: &'a Booked) -> impl 
         ];
         let headers = headers.map(|(name, value)| (name, value.map(str::as_bytes)));
         let headers = &headers[..3 + usize::from(traceparent.is_some())];
-        producer.send(Outgoing { topic, key: Some(account.as_bytes()), value: Some(&value), headers })
-    })
+        send(Outgoing { topic, key: Some(account.as_bytes()), value: Some(&value), headers });
+    }
 }

@@ -13,5 +13,6 @@ pub mod saved_file;
 pub mod service;
 pub mod table;
 pub mod token_options;
+pub mod topics;
 
 pub use program::{EXIT_STATUSES, Program};

@@ -3,7 +3,10 @@
 use std::{net::SocketAddr, sync::Arc};
 
 use anyhow::{Context as _, Result};
-use kernel_http::probes::{self, Condition};
+use kernel_http::{
+    connections,
+    probes::{self, Condition},
+};
 use kernel_kafka::health::Health;
 use opentelemetry_otlp::{Protocol, SpanExporter, WithExportConfig};
 use opentelemetry_sdk::{Resource, trace::SdkTracerProvider};
@@ -48,7 +51,8 @@ pub async fn work(
         let health = Arc::clone(&health);
         let condition = move || Condition { has_started: health.has_started(), problems: health.problems() };
         let probes = probes::router(name(), condition)?;
-        tokio::spawn(axum::serve(listen(address).await?.0, probes).into_future());
+        let (listener, _) = listen(address).await?;
+        tokio::spawn(connections::serve(listener, probes, CancellationToken::new()));
     }
     let result = worker(health, stop, spans.is_some()).await;
     if let Some(Err(error)) = spans.map(|spans| spans.shutdown()) {

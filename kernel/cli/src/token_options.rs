@@ -71,6 +71,9 @@ pub struct SignInOptions {
     /// That client's secret, if it has one. Prefer the environment, where other users cannot see it
     #[arg(long, value_name = "TEXT", env = variable("OIDC_CLIENT_SECRET"), hide_env_values = true)]
     oidc_client_secret: Option<String>,
+    /// Scopes to ask for besides `openid`, separated by spaces, such as `offline_access`
+    #[arg(long, value_name = "NAMES", env = variable("OIDC_SCOPES"), value_delimiter = ' ')]
+    oidc_scopes: Vec<String>,
     /// The address at which browsers reach this server, such as https://pin.example
     #[arg(long, value_name = "URL", env = variable("PUBLIC_URL"))]
     public_url: Option<String>,
@@ -87,7 +90,7 @@ impl SignInOptions {
         let callback = format!("{}{root}{}", self.public_url(), kernel_pages::CALLBACK);
         let [id, secret] =
             [&self.oidc_client_id, &self.oidc_client_secret].map(|it| it.clone().filter(|it| !it.is_empty()));
-        Ok(id.map(|id| OpenId::new(tokens, id, secret, callback)).transpose()?)
+        Ok(id.map(|id| OpenId::new(tokens, id, secret, callback, &self.oidc_scopes)).transpose()?)
     }
 }
 

@@ -1,6 +1,9 @@
 //! What every service's HTTP API has in common.
 
+pub mod admission;
 pub mod api;
+pub mod connections;
+mod held_body;
 pub mod paging;
 pub mod probes;
 pub mod problem;

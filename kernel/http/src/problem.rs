@@ -7,7 +7,7 @@ use axum::{
     http::{HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
-use kernel_store::StoreError;
+use kernel_store::{CommitMark, StoreError};
 use kernel_values::{Cell, Phrase, phrase, words};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -28,7 +28,12 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// 429 and 503 say that nothing was done, so neither is given once the request has begun a commit.
     pub fn new(status: StatusCode, detail: impl Into<Phrase>) -> Self {
+        let is_not_done = [StatusCode::TOO_MANY_REQUESTS, StatusCode::SERVICE_UNAVAILABLE].contains(&status);
+        if is_not_done && CommitMark::current().is_set() {
+            return Self::new(StatusCode::GATEWAY_TIMEOUT, words!("it-may-have-been-done"));
+        }
         let title = status.canonical_reason().unwrap_or("Error");
         Self { r#type: "about:blank", title, status: status.as_u16(), code: String::new(), detail: detail.into() }
     }
@@ -85,12 +90,9 @@ impl Problem {
         }
         let status = StatusCode::from_u16(self.status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
         let mut response = (status, [(header::CONTENT_TYPE, CONTENT_TYPE)], Json(&self)).into_response();
-        let advice = match status {
-            StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, "Bearer")),
-            StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => Some((header::RETRY_AFTER, "5")),
-            _ => None,
-        };
-        response.headers_mut().extend(advice.map(|(name, value)| (name, HeaderValue::from_static(value))));
+        if status == StatusCode::UNAUTHORIZED {
+            response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+        }
         // So that a console can show it as a page.
         response.extensions_mut().insert(self);
         response

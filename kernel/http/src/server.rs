@@ -6,33 +6,37 @@ use std::{
 };
 
 use axum::{
-    Router,
+    Extension, Router,
     extract::{DefaultBodyLimit, MatchedPath, Request, State},
-    http::{Extensions, HeaderName, HeaderValue, Method, header},
+    http::{Extensions, HeaderName, HeaderValue, Method, StatusCode, header},
     middleware::{self, Next},
     response::Response,
-    serve::Listener,
 };
-use hyper::server::conn::http1;
-use hyper_util::{
-    rt::{TokioIo, TokioTimer},
-    server::graceful::GracefulShutdown,
-    service::TowerToHyperService,
-};
+use kernel_store::CommitMark;
 use tokio::{
     net::TcpListener,
     runtime::Handle,
     time::{sleep, timeout},
 };
 use tokio_util::sync::CancellationToken;
-use tower_http::cors::CorsLayer;
+use tower_http::{
+    catch_panic::CatchPanicLayer,
+    cors::CorsLayer,
+    timeout::{RequestBodyDeadlineLayer, RequestBodyTimeoutLayer},
+};
 
-use crate::problem::{self, Problem};
+use crate::{
+    admission::Admission,
+    connections,
+    problem::{self, Problem},
+};
 
 const BODY_BYTES_MAX: usize = 64 << 10;
 const BODY_SILENCE_MAX: Duration = Duration::from_secs(15);
-const HEAD_TIME_MAX: Duration = Duration::from_secs(30);
+/// It includes the wait for a turn.
+const BODY_TIME_MAX: Duration = Duration::from_secs(90);
 const SHUTDOWN_PATIENCE: Duration = Duration::from_secs(20);
+
 /// The pages have no scripts. Only the API's docs page has its own.
 const PAGE_POLICY: &str = "default-src 'none'; style-src 'self'; img-src 'self' data:; form-action 'self'; \
                            frame-ancestors 'none'; base-uri 'none'";
@@ -42,8 +46,6 @@ const DOCS_POLICY: &str =
 #[derive(Clone, Copy)]
 pub struct Server {
     pub service: &'static str,
-    /// No request is answered later than this.
-    pub request_time_max: Duration,
 }
 
 /// Who a request's line in the log names.
@@ -79,8 +81,10 @@ impl Server {
     pub(crate) async fn run(self, listener: TcpListener, router: Router, stop: &CancellationToken) {
         let router = router
             .layer(DefaultBodyLimit::max(BODY_BYTES_MAX))
-            .layer(tower_http::timeout::RequestBodyTimeoutLayer::new(BODY_SILENCE_MAX))
-            .layer(tower_http::catch_panic::CatchPanicLayer::new())
+            .layer(RequestBodyTimeoutLayer::new(BODY_SILENCE_MAX))
+            .layer(RequestBodyDeadlineLayer::new(BODY_TIME_MAX))
+            .layer(Extension(Admission::new(self.service)))
+            .layer(CatchPanicLayer::new())
             .layer(middleware::map_response_with_state(self.service, problem::from_framework))
             .layer(middleware::from_fn_with_state(self, around));
         let out_of_patience = async {
@@ -88,36 +92,24 @@ impl Server {
             sleep(SHUTDOWN_PATIENCE).await;
         };
         tokio::select! {
-            () = serve(listener, router, stop) => {}
+            () = connections::serve(listener, router, stop.clone()) => {}
             () = out_of_patience => {}
         }
     }
 }
 
-/// Unlike `axum::serve`, this closes a connection that sends no whole request head in time.
-async fn serve(mut listener: TcpListener, router: Router, stop: &CancellationToken) {
-    let (connections, mut http) = (GracefulShutdown::new(), http1::Builder::new());
-    http.timer(TokioTimer::new()).header_read_timeout(HEAD_TIME_MAX);
-    while let Some((socket, _)) = stop.run_until_cancelled(Listener::accept(&mut listener)).await {
-        let connection = http.serve_connection(TokioIo::new(socket), TowerToHyperService::new(router.clone()));
-        tokio::spawn(connections.watch(connection));
-    }
-    drop(listener);
-    connections.shutdown().await;
-}
-
 /// The log has the route's pattern, never its values.
-async fn around(
-    State(Server { service, request_time_max }): State<Server>,
-    mut request: Request,
-    next: Next,
-) -> Response {
+async fn around(State(Server { service }): State<Server>, mut request: Request, next: Next) -> Response {
     let route = request.extensions().get::<MatchedPath>().map_or("other", MatchedPath::as_str).to_owned();
     let (method, started) = (request.method().clone(), Instant::now());
     let user = User::default();
     request.extensions_mut().insert(user.clone());
-    let answer = timeout(request_time_max, next.run(request)).await;
-    let mut response = answer.unwrap_or_else(|_| Problem::too_slow().response(service));
+    let mut response = next.run(request).await;
+    if [StatusCode::TOO_MANY_REQUESTS, StatusCode::SERVICE_UNAVAILABLE].contains(&response.status()) {
+        response.headers_mut().insert(header::RETRY_AFTER, HeaderValue::from_static("5"));
+        // Its place goes to a client that can be served.
+        response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+    }
     for (name, value) in [
         (header::CACHE_CONTROL, "no-store"),
         (header::CONTENT_SECURITY_POLICY, if route.starts_with("/docs") { DOCS_POLICY } else { PAGE_POLICY }),
@@ -135,11 +127,14 @@ async fn around(
     response
 }
 
-/// On a thread of its own, so that work which keeps a processor busy holds up no other request.
+/// On a thread of its own, so that work which keeps a processor busy holds up no other request. At the limit
+/// the work is dropped, which rolls its transaction back.
 pub async fn apart<T: Send + 'static, E: From<Problem> + Send + 'static>(
     limit: Duration,
     work: impl AsyncFnOnce() -> Result<T, E> + Send + 'static,
 ) -> Result<T, E> {
-    let finished = tokio::task::spawn_blocking(move || Handle::current().block_on(timeout(limit, work()))).await;
-    finished.map_err(Problem::internal)?.map_err(|_| Problem::too_slow())?
+    let mark = CommitMark::current();
+    let timed = async move || timeout(limit, work()).await.unwrap_or_else(|_| Err(Problem::too_slow().into()));
+    let finished = tokio::task::spawn_blocking(move || Handle::current().block_on(mark.scope(timed()))).await;
+    finished.map_err(Problem::internal)?
 }

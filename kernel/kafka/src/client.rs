@@ -65,6 +65,14 @@ impl Connection {
         self
     }
 
+    pub(crate) fn sends_zstd(&self) -> bool {
+        let codec = self
+            .properties
+            .iter()
+            .rfind(|(name, _)| ["compression.type", "compression.codec"].contains(&name.as_str()));
+        codec.is_some_and(|(_, codec)| codec == "zstd")
+    }
+
     fn config(&self, defaults: Properties<'_>) -> ClientConfig {
         let mut config = ClientConfig::new();
         config.set("client.id", self.service);

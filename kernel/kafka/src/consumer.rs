@@ -13,9 +13,10 @@ use kernel_store::{
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Compaction, Connection, Error, Intake, Probe, Progress, Result, Source, Step,
+    Connection, Error, Intake, Probe, Progress, Result, Source, Step,
     health::{Health, KAFKA, PARTITIONS, STORE},
     subscription::Subscription,
+    topics::Topics,
 };
 
 const GROUP_POLL_PERIOD: Duration = Duration::from_millis(50);
@@ -64,6 +65,7 @@ impl<D: Database, M: Copy> Consumer<'_, D, M> {
         loop {
             let (mut changed, mut refusal) = (false, None);
             for topic in &mut *topics {
+                topic.require_fetcher()?;
                 let share = match topic.member.poll() {
                     Err(error) if !topic.is_optional => refusal.replace(error).and(None),
                     share => share.unwrap_or(None),
@@ -90,7 +92,7 @@ impl<D: Database, M: Copy> Consumer<'_, D, M> {
 
     async fn look_for_compaction(&self, topics: &[Subscription], known: &mut BTreeSet<Arc<str>>) {
         let names: Vec<_> = topics.iter().filter(|it| it.must_keep_all).map(|it| Arc::clone(&it.topic)).collect();
-        match async { Compaction::new(self.connection)?.among(&names).await }.await {
+        match async { Topics::new(self.connection)?.compacted_among(&names).await }.await {
             Ok(compacted) => {
                 compacted.difference(known).for_each(|topic| tracing::error!(%topic, "topic-compacted"));
                 *known = compacted;

@@ -31,6 +31,7 @@ impl ContinuityCheck {
         probe: &Probe,
         bookmarks: &Bookmarks,
         extents: &Extents,
+        must_keep_all: bool,
     ) -> Result<BTreeMap<Partition, String>> {
         let mut faults = BTreeMap::new();
         let (mut earlier, mut latest) = (BTreeMap::new(), BTreeMap::new());
@@ -57,7 +58,8 @@ impl ContinuityCheck {
                 latest.extend(kept(bookmark.last.as_ref()));
             }
         }
-        for partition in [probe.mismatches(earlier)?, probe.mismatches(latest.clone())?].concat() {
+        let mismatches = |marks| probe.mismatches(marks, must_keep_all);
+        for partition in [mismatches(earlier)?, mismatches(latest.clone())?].concat() {
             faults.insert(
                 partition,
                 "it was made anew or compacted: a record that was read from it is no longer the same".into(),

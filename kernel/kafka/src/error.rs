@@ -6,8 +6,8 @@ pub enum Error {
     Setting(String),
     #[error("Kafka: {0}")]
     Kafka(String),
-    #[error("Kafka: cannot publish to {0}: the message is too large")]
-    TooLarge(String),
+    #[error("the thread that reads {0} has ended")]
+    FetcherEnded(String),
     #[error("{0}")]
     Refused(String),
     #[error(transparent)]
@@ -19,7 +19,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     /// No retry can help.
     pub fn needs_a_person(&self) -> bool {
-        matches!(self, Self::Setting(_)) || matches!(self, Self::Store(error) if error.is_fatal())
+        matches!(self, Self::Setting(_) | Self::FetcherEnded(_))
+            || matches!(self, Self::Store(error) if error.is_fatal())
     }
 }
 

@@ -8,6 +8,7 @@ use std::{
         atomic::Ordering,
         mpsc::{self, TryRecvError},
     },
+    thread::JoinHandle,
     time::{Duration, SystemTime},
 };
 
@@ -50,7 +51,10 @@ pub struct Record {
 }
 
 /// The thread ends when this is dropped.
-pub(crate) struct FetcherThread(mpsc::Sender<(Partition, Option<Arc<Assignment>>)>);
+pub(crate) struct FetcherThread {
+    orders: mpsc::Sender<(Partition, Option<Arc<Assignment>>)>,
+    thread: JoinHandle<()>,
+}
 
 impl FetcherThread {
     pub fn start<T: Send + 'static>(
@@ -67,7 +71,7 @@ impl FetcherThread {
         let consumer = connection.consumer(&source.group, &properties, Trouble::default())?;
         let mut fetcher = Fetcher { consumer, source, intake, reading: HashMap::new() };
         let (orders, inbox) = mpsc::channel();
-        std::thread::spawn(move || {
+        let thread = std::thread::spawn(move || {
             loop {
                 let step = match inbox.try_recv() {
                     Ok((partition, assignment)) => fetcher.assign(&partition, assignment),
@@ -84,12 +88,17 @@ impl FetcherThread {
                 }
             }
         });
-        Ok(Self(orders))
+        Ok(Self { orders, thread })
     }
 
     /// Stops reading the partition, and starts again if there is an assignment.
     pub fn assign(&self, partition: Partition, assignment: Option<Arc<Assignment>>) {
-        self.0.send((partition, assignment)).expect("the thread runs until this is dropped");
+        self.orders.send((partition, assignment)).ok();
+    }
+
+    /// Only a panic ends it early.
+    pub fn has_ended(&self) -> bool {
+        self.thread.is_finished()
     }
 }
 

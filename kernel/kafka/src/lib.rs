@@ -4,9 +4,9 @@
 //! store says, so neither a slow store nor a rebalance can move an offset.
 
 mod client;
-mod compaction;
 mod consumer;
 mod continuity;
+mod delivery;
 mod error;
 mod fetcher;
 pub mod gauges;
@@ -23,9 +23,9 @@ mod span;
 mod step;
 mod subscription;
 mod tasks;
+pub mod topics;
 
 pub use client::Connection;
-pub use compaction::Compaction;
 pub use consumer::Consumer;
 pub use error::{Error, Result};
 pub use fetcher::{Record, Source};

@@ -79,7 +79,12 @@ impl Probe {
     }
 
     /// Of these partitions of one topic, those that do not hold the record that their mark stands for.
-    pub(crate) fn mismatches(&self, mut marks: BTreeMap<Partition, Mark>) -> Result<Vec<Partition>> {
+    /// Compaction may take a record away, but never puts another in its place.
+    pub(crate) fn mismatches(
+        &self,
+        mut marks: BTreeMap<Partition, Mark>,
+        must_keep_all: bool,
+    ) -> Result<Vec<Partition>> {
         let Some(topic) = marks.keys().next().map(|first| Arc::clone(&first.topic)) else { return Ok(Vec::new()) };
         self.0.assign(&list(marks.iter().map(|(partition, mark)| (partition, Offset::Offset(mark.offset))))?)?;
         let (mut mismatches, mut deadline) = (Vec::new(), Instant::now() + PATIENCE);
@@ -99,7 +104,9 @@ impl Probe {
                 let Some(mark) = marks.remove(&partition) else { continue };
                 self.0.incremental_unassign(&list([(&partition, Offset::Invalid)])?)?;
                 deadline = Instant::now() + PATIENCE;
-                mismatches.extend((found != Some(mark)).then_some(partition));
+                let is_gone = found.as_ref().is_none_or(|found| found.offset > mark.offset);
+                let is_in_order = found == Some(mark) || is_gone && !must_keep_all;
+                mismatches.extend((!is_in_order).then_some(partition));
             }
             Ok(())
         };

@@ -1,7 +1,7 @@
 use std::{pin::pin, sync::Arc, time::Duration};
 
 use rdkafka::{
-    error::{KafkaError, RDKafkaErrorCode},
+    error::{KafkaError, KafkaResult, RDKafkaErrorCode},
     message::{Header, OwnedHeaders},
     producer::{DeliveryFuture, FutureProducer, FutureRecord, Producer as _},
 };
@@ -65,21 +65,28 @@ impl Producer {
         Sent(self.client.send_result(record).map_err(|(error, _)| error))
     }
 
-    /// Waits for the broker's answer, for as long as `on_delay` lets it. `false` if the message is too large.
-    pub async fn fits(&self, topic: &str, sent: Sent, on_delay: &impl Fn(Error) -> Result<()>) -> Result<bool> {
-        let mut answer = pin!(async {
-            let delivered = sent.0?.await.map_err(|_| KafkaError::Canceled)?;
-            delivered.map_err(|(error, _)| error)
-        });
+    /// Waits for the broker's answer, for as long as `on_delay` lets it.
+    pub(crate) async fn answer(
+        &self,
+        topic: &str,
+        sent: Sent,
+        on_delay: &impl Fn(Error) -> Result<()>,
+    ) -> Result<KafkaResult<()>> {
+        let mut answer = pin!(sent.answer());
         loop {
             match tokio::time::timeout(PATIENCE, &mut answer).await {
-                Ok(Ok(_)) => return Ok(true),
-                Ok(Err(error)) if error.rdkafka_error_code() == Some(RDKafkaErrorCode::MessageSizeTooLarge) => {
-                    return Ok(false);
-                }
-                Ok(Err(error)) => return Err(Error::Kafka(format!("cannot publish to {topic}: {error}"))),
+                Ok(answer) => return Ok(answer.inspect(|()| self.trouble.clear())),
                 Err(_) => on_delay(self.trouble.explain(format_args!("no answer to a message on {topic}")))?,
             }
+        }
+    }
+
+    /// The same. `false` if the message is too large.
+    pub async fn fits(&self, topic: &str, sent: Sent, on_delay: &impl Fn(Error) -> Result<()>) -> Result<bool> {
+        match self.answer(topic, sent, on_delay).await? {
+            Ok(()) => Ok(true),
+            Err(error) if is_too_large(&error) => Ok(false),
+            Err(error) => Err(Error::Kafka(format!("cannot publish to {topic}: {error}"))),
         }
     }
 
@@ -87,10 +94,24 @@ impl Producer {
     pub async fn confirm(&self, topic: &str, sent: Vec<Sent>, on_delay: &impl Fn(Error) -> Result<()>) -> Result<()> {
         for sent in sent {
             if !self.fits(topic, sent, on_delay).await? {
-                return Err(Error::TooLarge(topic.into()));
+                return Err(Error::Kafka(format!("cannot publish to {topic}: the message is too large")));
             }
         }
-        self.trouble.clear();
         Ok(())
     }
+}
+
+impl Sent {
+    pub(crate) fn has_left(&self) -> bool {
+        self.0.is_ok()
+    }
+
+    pub(crate) async fn answer(self) -> KafkaResult<()> {
+        let delivered = self.0?.await.map_err(|_| KafkaError::Canceled)?;
+        delivered.map(drop).map_err(|(error, _)| error)
+    }
+}
+
+pub(crate) fn is_too_large(error: &KafkaError) -> bool {
+    error.rdkafka_error_code() == Some(RDKafkaErrorCode::MessageSizeTooLarge)
 }

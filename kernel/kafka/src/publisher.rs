@@ -1,20 +1,17 @@
 //! Publishing what the store holds past a cursor, at least once and in order, by whichever worker has the lease.
 
-use std::{
-    sync::atomic::{AtomicUsize, Ordering::Relaxed},
-    time::Duration,
-};
+use std::time::Duration;
 
 use kernel_store::{Database, ReadTx, Tx, values};
-use tokio::time::sleep;
+use tokio::{sync::Mutex, time::sleep};
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
 use crate::{
-    Connection, Error, Producer, Result, Sent,
+    Connection, Error, Outgoing, Producer, Result,
+    delivery::Delivery,
     health::{Check, Health, LEASE},
     lease::Lease,
-    producer::BATCH_BYTES,
 };
 
 const RETRY_PAUSE: Duration = Duration::from_secs(2);
@@ -25,7 +22,8 @@ pub trait Outbox {
 
     /// What follows a position, with the last position in it. `None` if nothing does.
     fn read(&self, tx: &mut ReadTx, after: i64) -> impl Future<Output = Result<Option<(Self::Page, i64)>>>;
-    fn send(&self, producer: &Producer, page: &Self::Page) -> Vec<Sent>;
+    /// Gives each of its messages, always in the same order.
+    fn messages(&self, page: &Self::Page, each: &mut dyn FnMut(Outgoing<'_>));
     /// Kafka has taken this many messages.
     fn confirmed(&self, messages: usize);
     /// Runs in the transaction that moves the cursor past a page, all of whose messages Kafka has.
@@ -40,8 +38,8 @@ pub struct Publisher<'a, D> {
     health: &'a Health,
     /// Told of each attempt that failed or stalled.
     on_error: fn(),
-    /// Lowered whenever a topic refuses a batch for its size.
-    batch_bytes: AtomicUsize,
+    /// It outlives an attempt that fails.
+    delivery: Mutex<Delivery>,
 }
 
 impl<'a, D: Database> Publisher<'a, D> {
@@ -51,7 +49,7 @@ impl<'a, D: Database> Publisher<'a, D> {
             connection,
             health,
             on_error,
-            batch_bytes: BATCH_BYTES.into(),
+            delivery: Mutex::new(Delivery::new()),
         }
     }
 
@@ -101,7 +99,8 @@ impl<'a, D: Database> Publisher<'a, D> {
     /// Returns when the cursor is no longer this worker's to move.
     pub async fn publish(&self, check: Check, topics: &[&str], outbox: &impl Outbox) -> Result<()> {
         let Lease { database, holder } = self.lease;
-        let producer = Producer::in_batches_of(self.batch_bytes.load(Relaxed), self.connection, true)?;
+        let mut delivery = self.delivery.lock().await;
+        let producer = Producer::in_batches_of(delivery.batch_bytes, self.connection, true)?;
         for topic in topics {
             producer.find(topic).await?;
         }
@@ -115,14 +114,9 @@ impl<'a, D: Database> Publisher<'a, D> {
                 outbox.wait().await;
                 continue;
             };
-            let sent = outbox.send(&producer, &page);
-            let messages = sent.len();
-            let confirmed = producer.confirm(&topics.join(" or "), sent, &self.keep_waiting(check)).await;
-            if let Err(Error::TooLarge(_)) = confirmed {
-                self.batch_bytes.store((self.batch_bytes.load(Relaxed) / 8).max(1), Relaxed);
-            }
-            confirmed?;
-            outbox.confirmed(messages);
+            let messages = |each: &mut dyn FnMut(Outgoing<'_>)| outbox.messages(&page, each);
+            let on_delay = self.keep_waiting(check);
+            outbox.confirmed(delivery.deliver((&producer, self.connection), (cursor, &messages), &on_delay).await?);
 
             let mut tx = database.store().begin().await?;
             let advance = "UPDATE publisher SET position = $1 WHERE position = $2 AND lease_holder = $3";

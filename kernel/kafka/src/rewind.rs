@@ -50,7 +50,7 @@ impl Rewind {
             gone.extend(seen.keys().filter(|partition| partition.topic == *topic && !extents.contains_key(partition)));
             let mut bookmarks = seen.clone();
             extents.keys().for_each(|partition| _ = bookmarks.entry(partition.clone()).or_default());
-            let mut faults = ContinuityCheck::default().faults(probe, &bookmarks, &extents)?;
+            let mut faults = ContinuityCheck::default().faults(probe, &bookmarks, &extents, true)?;
             for (partition, held) in
                 extents.into_iter().filter(|(it, _)| self.partition.is_none_or(|only| only == it.number))
             {

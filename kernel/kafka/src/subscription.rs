@@ -11,7 +11,7 @@ use kernel_store::{
 };
 
 use crate::{
-    Connection, Intake, Probe, Result, Source, Step, continuity::ContinuityCheck, fetcher::FetcherThread,
+    Connection, Error, Intake, Probe, Result, Source, Step, continuity::ContinuityCheck, fetcher::FetcherThread,
     member::Member, step::Assignment,
 };
 
@@ -46,6 +46,10 @@ impl Subscription {
             assignments: BTreeMap::new(),
             continuity: Default::default(),
         })
+    }
+
+    pub fn require_fetcher(&self) -> Result<()> {
+        if self.fetcher.has_ended() { Err(Error::FetcherEnded(self.topic.to_string())) } else { Ok(()) }
     }
 
     fn owns(&self, partition: &Partition) -> bool {
@@ -95,7 +99,7 @@ impl Subscription {
         let due = extents.keys().filter(|it| self.owns(it) && (checks_all || !self.assignments.contains_key(it)));
         let due = due.map(|partition| (partition.clone(), stored.get(partition).cloned().unwrap_or_default()));
         let mut due: Bookmarks = due.filter(|(_, bookmark)| bookmark.fault.is_none()).collect();
-        for (partition, fault) in self.continuity.faults(probe, &due, extents)? {
+        for (partition, fault) in self.continuity.faults(probe, &due, extents, self.must_keep_all)? {
             due.entry(partition).or_default().fault = Some(fault);
         }
         let changes = due.iter().filter(|(partition, bookmark)| stored.get(partition) != Some(bookmark));

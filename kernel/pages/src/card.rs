@@ -23,6 +23,8 @@ pub struct Card {
     pub fields: Vec<Field>,
     /// Fields that are seldom needed, and so are folded away under these words.
     pub folded: Option<(Words, Vec<Field>)>,
+    /// It stands with the folded fields.
+    pub folded_button: Option<Button>,
     pub table: Option<Table>,
     /// Enter presses the first, unless it `waits_for_a_click`.
     pub buttons: Vec<Button>,
@@ -131,7 +133,8 @@ impl Card {
     }
 
     pub(crate) fn brings_a_file(&self) -> bool {
-        self.fields.iter().any(|field| field.kind == Kind::File)
+        let folded = self.folded.iter().flat_map(|(_, fields)| fields);
+        self.fields.iter().chain(folded).any(|field| field.kind == Kind::File)
     }
 
     pub(crate) fn values(&mut self) -> impl Iterator<Item = &mut Value> {

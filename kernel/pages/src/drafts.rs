@@ -3,18 +3,20 @@
 //! So Back, a reload, another language, a new sign-in or another server shows the same page again, a file included,
 //! and no amount is in an address.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::collections::BTreeMap;
 
 use axum::http::StatusCode;
 use kernel_http::{problem::Result, server::apart};
-use kernel_store::{Row, Store, Tx, values};
+use kernel_store::{Row, Store, values};
 use kernel_values::{Catalog, Phrase};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use crate::input::{File, Input};
+use crate::{
+    input::{File, Input},
+    storing::{SECOND_MICROS, STORE_TIME_MAX, write},
+};
 
-const SECOND_MICROS: i64 = 1_000_000;
 const KEPT_MICROS: i64 = 8 * 3_600 * SECOND_MICROS;
 /// Beyond this, a user's own oldest drafts go.
 const USER_BYTES_MAX: i64 = 64 << 20;
@@ -22,7 +24,6 @@ const USER_BYTES_MAX: i64 = 64 << 20;
 const OVERHEAD_BYTES: usize = 64 << 10;
 /// A request that has been carrying a draft out for this long may have died.
 const TAKEN_MICROS_MAX: i64 = 330 * SECOND_MICROS;
-const STORE_TIME_MAX: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Default)]
 pub struct Draft {
@@ -71,7 +72,7 @@ impl Drafts {
         let form = serde_json::to_vec(&StoredForm { fields, file_name, notice }).expect("a form is plain data");
         let bytes = (OVERHEAD_BYTES + form.len() + file.as_ref().map_or(0, |file| file.len())) as i64;
         let (id, owner) = (Uuid::new_v4(), owner.to_owned());
-        self.write(async move |tx, now| {
+        write(&self.store, async move |tx, now| {
             let insert = "INSERT INTO drafts (id, owner, kept_at, bytes, form, file) VALUES ($1, $2, $3, $4, $5, $6)";
             tx.execute(insert, &values![id, owner.as_str(), now, bytes, form.as_slice(), file.as_deref()]).await?;
             tx.execute("DELETE FROM drafts WHERE kept_at < $1", &values![now - KEPT_MICROS]).await?;
@@ -110,7 +111,7 @@ impl Drafts {
 
     /// Asks to be the one request that carries the draft out.
     pub(crate) async fn claim(&self, id: Uuid) -> Result<Claim> {
-        self.write(async move |tx, now| {
+        write(&self.store, async move |tx, now| {
             let take =
                 "UPDATE drafts SET taken_at = $2 WHERE id = $1 AND outcome IS NULL AND coalesce(taken_at, 0) < $3";
             if tx.execute(take, &values![id, now, now - TAKEN_MICROS_MAX]).await? > 0 {
@@ -124,26 +125,11 @@ impl Drafts {
 
     /// With no outcome, the draft can be tried again. With one, what was typed and uploaded is no longer needed.
     pub(crate) async fn release(&self, id: Uuid, outcome: Option<String>) -> Result<()> {
-        self.write(async move |tx, _| {
+        write(&self.store, async move |tx, _| {
             tx.execute("UPDATE drafts SET taken_at = NULL WHERE id = $1", &values![id]).await?;
             let Some(outcome) = outcome else { return Ok(()) };
             let finish = "UPDATE drafts SET outcome = $2, form = $3, file = NULL WHERE id = $1 AND outcome IS NULL";
             tx.execute(finish, &values![id, outcome.as_str(), &br#"{"fields": {}}"#[..]]).await.map(drop)
-        })
-        .await
-    }
-
-    /// `work` is given the time, in microseconds.
-    async fn write<T: Send + 'static>(
-        &self,
-        work: impl AsyncFnOnce(&mut Tx, i64) -> kernel_store::Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let store = self.store.clone();
-        apart(STORE_TIME_MAX, async move || {
-            let mut tx = store.begin().await?;
-            let now = tx.now().await?.micros();
-            let done = work(&mut tx, now).await?;
-            Ok(tx.commit().await.map(|()| done)?)
         })
         .await
     }

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use axum::{
-    Form,
+    Extension, Form,
     body::Body,
     extract::{FromRequest, Query, Request, State},
     http::{HeaderMap, StatusCode},
@@ -11,6 +11,7 @@ use axum::{
     response::Response,
 };
 use kernel_http::{
+    admission::Admission,
     problem::{Problem, Result},
     server::log_user,
     tokens::Caller,
@@ -22,31 +23,55 @@ use crate::{
     cookies::{self, Cookies},
     drafts::Notice,
     page::Page,
-    session, upload,
+    sessions::Session,
+    signing_in, upload,
 };
 
 pub(crate) fn lapsed() -> Problem {
     Problem::new(StatusCode::GONE, words!("form-has-lapsed-and-nothing"))
 }
 
-/// Finds out who is asking and what they typed, and shows a problem as a page.
-pub async fn frame(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
+/// Finds out who is asking, and waits for their turn.
+pub async fn frame(
+    State(site): State<Arc<Site>>,
+    Extension(admission): Extension<Admission>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let mut r = page_request(site, &request);
+    let answer = async {
+        r.session = Session::find(&r.site.drafts.store, r.cookies.get(cookies::SESSION).unwrap_or_default()).await?;
+        r.caller = caller(&r).await;
+        let owner = || r.session.as_ref().map(|session| session.owner.clone());
+        let party = r.caller.as_ref().map(Caller::party).or_else(owner).unwrap_or_default();
+        admission.serve(party, request.method().is_safe(), serve(r.clone(), request, next)).await
+    };
+    answer.await.unwrap_or_else(|problem| Page::of_notice(r, problem.into()))
+}
+
+fn page_request(site: Arc<Site>, request: &Request) -> PageRequest {
     let headers = request.headers();
     let is_secure = text(headers, "origin").is_some_and(|it| it.starts_with("https:"))
         || site.open_id.as_ref().is_some_and(|it| it.is_secure());
-    let mut cookies = Cookies::of(headers, (site.service, site.root), is_secure);
+    let cookies = Cookies::of(headers, (site.service, site.root), is_secure);
     let root = site.root;
-    let preferred = text(headers, "accept-language").and_then(|languages| languages.get(..2)).map(String::from);
+    let preferred = text(headers, "accept-language").and_then(|languages| languages.get(..2));
     let lang = cookies.get(cookies::LANGUAGE).or(preferred).and_then(|name| name.parse().ok()).unwrap_or_default();
     let asked = request.uri().path_and_query().map_or(root, |here| here.as_str());
-    let referrer = text(headers, "referer").and_then(|address| Some(&address[address.find(root)?..]));
-    let mut r = PageRequest::new(site, lang, asked, cookies.clone());
+    let mut r = PageRequest::new(site, lang, asked, cookies);
     if !request.method().is_safe() {
-        r.page = referrer.unwrap_or(root).into();
+        r.page = referrer(headers, root).unwrap_or(root).into();
     }
-    r.caller = signed_in(&r.site, &mut cookies).await;
-    let is_from_a_page = referrer.is_some() && !request.method().is_safe();
+    r
+}
 
+fn referrer<'a>(headers: &'a HeaderMap, root: &str) -> Option<&'a str> {
+    text(headers, "referer").and_then(|address| Some(&address[address.find(root)?..]))
+}
+
+/// Reads what was typed, and shows a problem as a page.
+async fn serve(mut r: PageRequest, request: Request, next: Next) -> Response {
+    let is_from_a_page = referrer(request.headers(), r.site.root).is_some() && !request.method().is_safe();
     let response = match read(&mut r, request).await {
         Ok(mut request) => {
             if let Some(caller) = &r.caller {
@@ -63,7 +88,7 @@ pub async fn frame(State(site): State<Arc<Site>>, request: Request, next: Next) 
         None => Ok(response),
     };
     let followed = async { r.follow(answer?).await }.await;
-    cookies.add_to(followed.map_or_else(|notice| Page::of_notice(r, notice), |(response, _)| response))
+    followed.map_or_else(|notice| Page::of_notice(r, notice), |(response, _)| response)
 }
 
 /// A form that was refused is shown again as it was typed.
@@ -73,13 +98,17 @@ fn refuse(r: &mut PageRequest, notice: Notice, is_from_a_page: bool) -> Result<R
     Ok(r.go_on(&form, Draft { input: r.input.clone(), notice: Some(notice) }))
 }
 
-async fn signed_in(site: &Site, cookies: &mut Cookies) -> Option<Caller> {
-    if let Ok(caller) = site.verifier.verify(&cookies.get(cookies::TOKEN)?).await {
-        return Some(caller);
+async fn caller(r: &PageRequest) -> Option<Caller> {
+    r.site.verifier.verify(&r.session.as_ref()?.granted.access_token).await.ok()
+}
+
+async fn renew_if_expired(r: &mut PageRequest) -> Result<()> {
+    let expired = r.session.as_ref().filter(|session| r.caller.is_none() && session.granted.refresh_token.is_some());
+    if let Some((session, open_id)) = expired.zip(r.site.open_id.as_ref()) {
+        r.session = session.clone().renew(&r.site.drafts.store, open_id).await?;
+        r.caller = caller(r).await;
     }
-    let granted = site.open_id.as_ref()?.refresh(&cookies.get(cookies::REFRESH_TOKEN)?).await.ok()?;
-    cookies.set_tokens(&granted);
-    site.verifier.verify(&granted.access_token).await.ok()
+    Ok(())
 }
 
 /// Takes the address's fields, then its draft's, then those of a form in the body.
@@ -88,6 +117,7 @@ async fn read(r: &mut PageRequest, request: Request) -> Result<Request> {
     if !is_safe && !is_from_this_site(request.headers()) {
         return Err(Problem::forbidden(phrase!("form-was-not-sent-from-this-site")));
     }
+    renew_if_expired(r).await?;
     r.input.fields = Query::try_from_uri(request.uri()).map(|Query(fields)| fields).unwrap_or_default();
     // Only a form says where it stands.
     r.input.fields.remove("back");
@@ -120,7 +150,7 @@ async fn read(r: &mut PageRequest, request: Request) -> Result<Request> {
 /// For every page but those of signing in.
 pub async fn admit(r: PageRequest, request: Request, next: Next) -> Response {
     match r.caller.as_ref().map(&r.site.admit) {
-        None => session::ask_to_sign_in(&r),
+        None => signing_in::ask_to_sign_in(&r),
         Some(Err(problem)) => r.fail(problem),
         Some(Ok(())) => next.run(request).await,
     }

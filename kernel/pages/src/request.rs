@@ -18,9 +18,10 @@ use uuid::Uuid;
 use crate::{
     Value,
     address::with,
-    cookies::{self, Cookies},
+    cookies::Cookies,
     drafts::{Draft, Notice},
     input::Input,
+    sessions::Session,
     site::{Menu, Site},
 };
 
@@ -30,6 +31,8 @@ pub struct PageRequest {
     pub lang: Lang,
     pub caller: Option<Caller>,
     pub(crate) cookies: Cookies,
+    /// Also one whose tokens have expired.
+    pub(crate) session: Option<Session>,
     /// The path and query that were asked for.
     pub here: String,
     /// The same, or for a form the page that it was sent from.
@@ -73,6 +76,7 @@ impl PageRequest {
             lang,
             caller,
             cookies,
+            session: None,
             here: here.into(),
             page: here.into(),
             input,
@@ -94,7 +98,7 @@ impl PageRequest {
     }
 
     pub fn has_token(&self, token: &str) -> bool {
-        self.cookies.get(cookies::TOKEN).is_some_and(|own| own == token)
+        self.session.as_ref().is_some_and(|session| session.granted.access_token == token)
     }
 
     pub fn signed_in(&self) -> Result<&Caller> {

@@ -9,7 +9,7 @@ use axum::{
 };
 use kernel_http::problem;
 
-use crate::{gate, request::PageRequest, session, site::Site};
+use crate::{gate, request::PageRequest, signing_in, site::Site};
 
 impl Site {
     /// Adds signing in to a site's own pages, whose handlers take a [`PageRequest`].
@@ -20,11 +20,11 @@ impl Site {
         pages
             .route(&at("/{*rest}"), get(async move || PageRequest::no_such_page().response(service)))
             .route_layer(middleware::from_fn(gate::admit))
-            .route(&at(session::SIGN_IN), get(session::form).post(session::with_token))
-            .route(&at("/sign-in/start"), get(session::start))
-            .route(&at(session::CALLBACK), get(session::finish))
-            .route(&at("/sign-out"), post(session::sign_out))
-            .route(&at("/language"), post(session::choose_language))
+            .route(&at(signing_in::SIGN_IN), get(signing_in::form).post(signing_in::with_token))
+            .route(&at("/sign-in/start"), get(signing_in::start))
+            .route(&at(signing_in::CALLBACK), get(signing_in::finish))
+            .route(&at("/sign-out"), post(signing_in::sign_out))
+            .route(&at("/language"), post(signing_in::choose_language))
             .route_layer(middleware::map_response_with_state(service, problem::from_framework))
             .route_layer(middleware::from_fn_with_state(site, gate::frame))
             .route(&at("/style.css"), get(style))

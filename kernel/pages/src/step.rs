@@ -38,15 +38,11 @@ async fn guard(r: PageRequest, request: Request, next: Next) -> Response {
             let link = Button::link(words!("see-what-was-done"), outcome);
             Page::new(words!("this-form-has-been-carried")).link(link).render(&r)
         }
-        // A second click drops the first request's connection. That must not stop it from putting its outcome on record.
-        (Some(draft), false, _) => {
-            let committed = tokio::spawn(commit(r.clone(), draft, request, next)).await;
-            committed.map_err(Problem::internal).flatten().unwrap_or_else(|problem| r.fail(problem))
-        }
+        (Some(draft), false, _) => commit(&r, draft, request, next).await.unwrap_or_else(|problem| r.fail(problem)),
     }
 }
 
-async fn commit(r: PageRequest, draft: Uuid, request: Request, next: Next) -> Result<Response, Problem> {
+async fn commit(r: &PageRequest, draft: Uuid, request: Request, next: Next) -> Result<Response, Problem> {
     loop {
         match r.site.drafts.claim(draft).await? {
             Claim::Granted => break,

@@ -17,7 +17,8 @@ use crate::{
     request::PageRequest,
 };
 
-const FIELDS_MAX: usize = 200;
+/// Room for a tick on each of the most deals that a receipt may have.
+const FIELDS_MAX: usize = 20_000;
 
 pub async fn read(r: &mut PageRequest, mut request: Request) -> Result<()> {
     let Some(uploads) = r.site.uploads.clone() else { return Ok(()) };
@@ -27,6 +28,13 @@ pub async fn read(r: &mut PageRequest, mut request: Request) -> Result<()> {
     let form = Multipart::from_request(request, &()).await;
     let form = form.map_err(|refusal| Problem::unreadable(refusal.status(), refusal.body_text()))?;
     uploads.receive(receive(form, &mut r.input)).await?.0.map_err(unreadable)?;
+    if r.input.fields.len() >= FIELDS_MAX {
+        r.input.fields.clear();
+        return Err(Problem::new(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            phrase!("form-has-too-many-fields", most = FIELDS_MAX),
+        ));
+    }
     // A browser cannot fill a file in again, so the last one stays until another is chosen.
     if let Some(draft) = r.value("fileOf").parse().ok().filter(|_| r.input.file.is_none()) {
         r.input.file = r.site.drafts.find(r.user(), draft).await?.and_then(|(kept, _)| kept.input.file);

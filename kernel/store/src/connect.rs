@@ -54,11 +54,9 @@ impl Store {
         Ok(Self { pools: Pools::Sqlite { writer, readers }, name: name.into() })
     }
 
-    async fn postgres(url: &str, access: Access, schema: Option<&str>) -> Result<Self> {
-        let mut address = postgres::Address::parse(url, access)?;
-        address.hosts =
-            address.hosts.into_iter().map(|host| host.options(schema.map(|it| ("search_path", it)))).collect();
-        let pool = postgres::Pool::open(address, CONNECTIONS_MAX).await?;
+    async fn postgres(url: &str, access: Access, schema: Option<&'static str>) -> Result<Self> {
+        let address = postgres::Address::parse(url, access)?;
+        let pool = postgres::Pool::open(address, schema, CONNECTIONS_MAX).await?;
         let store = Self { name: pool.address.name.as_str().into(), pools: Pools::Postgres(pool) };
         // Asking to make one that exists would still take the right to.
         if let Some(schema) = schema.filter(|_| access == Access::Write)

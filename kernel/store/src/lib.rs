@@ -4,6 +4,7 @@
 
 mod bulk;
 mod catalog;
+mod commit_mark;
 mod connect;
 mod error;
 mod halves;
@@ -18,6 +19,7 @@ mod scratch;
 mod sqlite;
 mod tx;
 
+pub use commit_mark::CommitMark;
 pub use connect::Store;
 pub use error::{Failure, Result, StoreError};
 pub use halves::Halves;

@@ -97,7 +97,7 @@ impl Store {
             // would double or lose money. Any setting stricter than `off` is the administrator's to choose.
             // A plan made while a table was empty, even in the statement that fills it, would scan it as it grows.
             Pools::Postgres(pool) => Inner::Postgres(Box::new(
-                pool.begin(&format!(
+                pool.begin_writing(&format!(
                     "BEGIN ISOLATION LEVEL READ COMMITTED;
                      SET LOCAL idle_in_transaction_session_timeout = '{SILENCE_MAX}';
                      DISCARD PLANS; SET LOCAL enable_seqscan = off;

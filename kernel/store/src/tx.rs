@@ -5,7 +5,7 @@ use kernel_values::Timestamp;
 use sqlx::{AssertSqlSafe, Postgres, postgres::PgArguments, query::Query};
 use tokio::task::yield_now;
 
-use crate::{Dialect, Result, Row, StoreError, Value, postgres, sqlite};
+use crate::{CommitMark, Dialect, Result, Row, StoreError, Value, postgres, sqlite};
 
 /// A transaction that can only read.
 ///
@@ -150,6 +150,7 @@ impl Tx {
 
     /// After an error the outcome is unknown: the transaction may have committed.
     pub async fn commit(self) -> Result<()> {
+        CommitMark::current().set();
         match self.0.0 {
             Inner::Sqlite(session) => session.commit(),
             Inner::Postgres(session) => session.end("COMMIT").await,

@@ -1,5 +1,7 @@
 //! Names, as people type them.
 
+use unicode_normalization::UnicodeNormalization;
+
 use std::str::FromStr;
 
 use crate::{Phrase, Words, phrase, words};
@@ -21,7 +23,8 @@ pub fn searchable(text: &str) -> String {
         '"' | '«' | '»' | '“' | '”' | '„' => None,
         other => Some(other),
     };
-    text.to_lowercase().chars().filter_map(plain).collect::<String>().split_whitespace().collect::<Vec<_>>().join(" ")
+    let plain: String = text.to_lowercase().nfc().filter_map(plain).collect();
+    plain.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Its runs of letters and of digits, so that `ДДУ-17/2026` and `дду 17 2026` have the same.

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::step::{StepError, Why};
 
-const PAGE_LETTERS: i64 = 2_000;
+const PAGE_LETTERS: u16 = 2_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct LetterFilter {
@@ -57,16 +57,33 @@ pub struct Listing {
     filter: LetterFilter,
     accepted: Option<HashSet<i64>>,
     after: Option<i64>,
+    /// In place of the filter: the letters that are left, newest first.
+    chosen: Option<Vec<i64>>,
 }
 
 impl Listing {
     pub async fn new(tx: &mut ReadTx, filter: LetterFilter, after: i64) -> Result<Self> {
         let accepted = if filter.accepted { Some(accepted::letter_ids(tx).await?) } else { None };
-        Ok(Self { filter, accepted, after: Some(after) })
+        Ok(Self { filter, accepted, after: Some(after), chosen: None })
+    }
+
+    pub(super) fn of_ids(mut ids: Vec<i64>) -> Self {
+        ids.sort_unstable_by_key(|id| -id);
+        ids.dedup();
+        Self { filter: LetterFilter::default(), accepted: None, after: None, chosen: Some(ids) }
+    }
+
+    /// Those in this state that may bear on these times. An open letter may bear on any.
+    pub async fn of_times(tx: &mut ReadTx, state: State, times: (i64, i64)) -> Result<Self> {
+        Ok(Self::of_ids(ids_of_times(tx, state, times).await?))
     }
 
     /// `None` at the end. A page before the end may be empty.
     pub async fn next_page(&mut self, tx: &mut ReadTx) -> Result<Option<Vec<Letter>>> {
+        if let Some(ids) = self.chosen.as_mut().filter(|ids| !ids.is_empty()) {
+            let page = ids.split_off(ids.len().saturating_sub(PAGE_LETTERS.into()));
+            return by_ids(tx, &page).await.map(Some);
+        }
         let Some(after) = self.after else { return Ok(None) };
         let filter = &self.filter;
         // The state is spelled out so that the index of open letters is used.
@@ -79,7 +96,7 @@ impl Listing {
         );
         let arguments = values![after, filter.topic.map(Topic::name), filter.code.map(Code::name), filter.source];
         let mut page = tx.fetch(&sql, &arguments, letter).await?;
-        self.after = page.last().filter(|_| page.len() as i64 == PAGE_LETTERS).map(|last| last.id);
+        self.after = page.last().filter(|_| page.len() == usize::from(PAGE_LETTERS)).map(|last| last.id);
         let field = filter.field.as_deref().map(without_indexes);
         page.retain(|letter| {
             let own_field = || without_indexes(letter.refusal().field.as_deref().unwrap_or_default());
@@ -107,6 +124,19 @@ impl Listing {
         }
         Ok(())
     }
+}
+
+/// One that gives no time was made after its event.
+pub(super) async fn ids_of_times(tx: &mut ReadTx, state: State, (start, end): (i64, i64)) -> Result<Vec<i64>> {
+    if state == State::Open {
+        return tx.fetch("SELECT id FROM dead_letters WHERE state = 'open'", &[], |row| row.get(0)).await;
+    }
+    // As their index spells it.
+    let closed = format!("SELECT id FROM dead_letters WHERE state <> 'open' AND state = '{state}'");
+    let sql = format!(
+        "{closed} AND occurred_at >= $1 AND occurred_at < $2 UNION ALL {closed} AND occurred_at IS NULL AND made_at >= $1"
+    );
+    tx.fetch(&sql, &values![start, end], |row| row.get(0)).await
 }
 
 /// `Items[7].Amount` and `Items[8].Amount` have one cause.

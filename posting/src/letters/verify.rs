@@ -13,7 +13,9 @@ use wallet_domain::{
 use wallet_journal::{self as journal, actions, stored::Fault};
 use wallet_projections::load_settlements;
 
-use super::{Letter, LetterFilter, Listing, intents_of, load_for_intents, reread::Rereader, table};
+use super::{
+    Letter, LetterFilter, Listing, intents_of, load_for_intents, query::ids_of_times, reread::Rereader, table,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct WrongLetter {
@@ -29,9 +31,23 @@ impl fmt::Display for WrongLetter {
 
 /// It relies on the journal, its projections and the log of actions, so verify those first.
 pub async fn verify(tx: &mut ReadTx) -> Result<Vec<WrongLetter>> {
+    let all = Listing::new(tx, LetterFilter::default(), 0).await?;
+    verify_listed(tx, all).await
+}
+
+/// The same, of those that are open, that bear on these times, or that an action after this number is about.
+pub async fn verify_period(tx: &mut ReadTx, times: (i64, i64), last_action: i64) -> Result<Vec<WrongLetter>> {
+    let mut ids = actions::letters_after(tx, last_action).await?;
+    for state in State::ALL {
+        ids.extend(ids_of_times(tx, state, times).await?);
+    }
+    verify_listed(tx, Listing::of_ids(ids)).await
+}
+
+async fn verify_listed(tx: &mut ReadTx, mut listing: Listing) -> Result<Vec<WrongLetter>> {
     let deleted = deleted(tx).await?.into_iter().map(|id| WrongLetter { id, fault: "it has been deleted".into() });
     let (mut wrong, mut rereader) = (Vec::from_iter(deleted), Rereader::default());
-    let mut listing = Listing::new(tx, LetterFilter::default(), 0).await?;
+
     while let Some(page) = listing.next_page(tx).await? {
         let closings = Closings::read(tx, &page).await?;
         let live: Vec<_> = page.iter().filter(|letter| may_yet_post(letter)).collect();

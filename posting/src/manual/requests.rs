@@ -91,16 +91,22 @@ pub async fn threshold(tx: &mut ReadTx) -> Result<Threshold, StoreError> {
 
 /// Oldest first.
 pub async fn in_state(tx: &mut ReadTx, state: RequestState) -> Result<Vec<Request>, StoreError> {
-    let decisions = actions::of_kinds(tx, &[ActionKind::Approval, ActionKind::Decline, ActionKind::Withdraw]).await?;
+    let kind = match state {
+        RequestState::Pending => None,
+        RequestState::Approved => Some(ActionKind::Approval),
+        RequestState::Declined => Some(ActionKind::Decline),
+        RequestState::Withdrawn => Some(ActionKind::Withdraw),
+    };
+    let decisions = match kind {
+        Some(kind) => actions::of_kinds(tx, &[kind]).await?,
+        None => Vec::new(),
+    };
     let mut decisions: HashMap<_, _> = decisions.into_iter().map(|it| (it.action.about, it.action)).collect();
-    let mut found = Vec::new();
-    for logged in actions::of_kinds(tx, &[ActionKind::Request]).await? {
+    let with_decision = |logged: Logged| {
         let decision = decisions.remove(&logged.action.about);
-        if decision.is_none() == (state == RequestState::Pending) {
-            found.extend(Some(Request::new(logged, decision)?).filter(|request| request.state() == state));
-        }
-    }
-    Ok(found)
+        Request::new(logged, decision)
+    };
+    actions::requests(tx, kind).await?.into_iter().map(with_decision).collect()
 }
 
 async fn find(tx: &mut ReadTx, id: Uuid) -> Result<Option<Request>, StoreError> {

@@ -6,6 +6,7 @@ pub mod days;
 pub mod entries;
 pub mod facts;
 pub mod manual_facts;
+pub mod manual_ids;
 pub mod monthly_totals;
 pub mod resplits;
 pub mod settlements;
@@ -22,4 +23,5 @@ pub const PROJECTIONS: &[Projection] = &[
     facts::FACTS,
     days::DAYS,
     manual_facts::MANUAL_FACTS,
+    manual_ids::MANUAL_IDS,
 ];

@@ -76,7 +76,7 @@ impl<T: Entity + 'static, View: Serialize + ToSchema + 'static> Collection<'_, T
             let fingerprint =
                 Sha256::digest(serde_json::to_vec(&(path, call.party, &given)).expect("it was read from JSON"));
             let make = async |work: &mut Work<'_>, new| make(work, new, &given).await;
-            let _turn = call.app.turn(call.party).await;
+
             let (entity, is_new) =
                 call.app.service.create(&call.by, call.party, id.zip(Some(&fingerprint[..])), make).await?;
             Ok((if is_new { StatusCode::CREATED } else { StatusCode::OK }, Json(view(&entity, &call))).into_response())
@@ -125,7 +125,7 @@ impl<T: Entity + 'static, View: Serialize + ToSchema + 'static> Collection<'_, T
         let change = async move |call: Call| {
             let (ExpectedVersion { expected_version }, given): (_, B) = body::read(&call.body)?;
             let target = Target { id: call.id, among: own(call.party), expected_version };
-            let _turn = call.app.turn(call.party).await;
+
             json(view(&call.app.service.change(&call.by, async |work| act(work, &target, &given).await).await?, &call))
         };
         self.routes.add(route.body::<ExpectedVersion, B>().answer::<View>("200", "As it now is"), change);

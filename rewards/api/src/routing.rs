@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use axum::{
     Json, Router,
-    body::Bytes,
+    body::{Body, Bytes},
     extract::{DefaultBodyLimit, FromRequest, FromRequestParts, Path, Request, State},
     http::Uri,
     response::{IntoResponse, Response},
@@ -120,6 +120,7 @@ impl Guard {
         }
         let traceparent = parts.headers.get("traceparent").and_then(|value| value.to_str().ok()).map(Into::into);
         let uri = parts.uri.clone();
+        let body = if parts.method.is_safe() { Body::empty() } else { body };
         let body = Bytes::from_request(Request::from_parts(parts, body), &()).await;
         let body = body.map_err(|fault| Problem::unreadable(fault.status(), fault.body_text()))?;
         Ok(Call { app, party, by: Author { actor, traceparent }, id, uri, body })

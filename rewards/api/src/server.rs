@@ -1,7 +1,8 @@
 use std::{sync::Arc, time::Duration};
 
-use axum::{Router, http::HeaderValue};
+use axum::{Router, http::HeaderValue, middleware};
 use kernel_http::{
+    admission,
     api::ServerError,
     server,
     tokens::{OpenId, Verifier},
@@ -12,18 +13,12 @@ use rewards_storage::exports;
 use tokio::{
     net::TcpListener,
     runtime::Handle,
-    sync::Semaphore,
     time::{Instant, sleep},
 };
 use tokio_util::sync::CancellationToken;
 use uuid::Uuid;
 
-use crate::{
-    Demo, SERVICE,
-    app::{App, CHANGES_OF_A_PARTY_AT_ONCE},
-    cabinet, routes,
-    routing::CALL_TIME_MAX,
-};
+use crate::{Demo, SERVICE, app::App, cabinet, routes};
 
 const EXPORT_POLL_PERIOD: Duration = Duration::from_millis(500);
 const CLEANING_PERIOD: Duration = Duration::from_secs(3_600);
@@ -55,10 +50,10 @@ impl Server {
             platform_id,
             public_url,
             signing_key,
-            turns: std::array::from_fn(|_| Semaphore::new(CHANGES_OF_A_PARTY_AT_ONCE)),
         });
         let cors = Some(cors_origins).filter(|origins| !origins.is_empty()).map(server::cors);
         let (routes, permissions) = routes::router();
+        let routes = routes.layer(middleware::from_fn_with_state(Arc::clone(&app.verifier), admission::by_bearer));
         let router = cors.into_iter().fold(routes, Router::layer).with_state(Arc::clone(&app));
         let router = router.merge(cabinet::router(&app, permissions, open_id, demo));
 
@@ -68,7 +63,7 @@ impl Server {
         tokio::task::spawn_blocking(move || {
             Handle::current().block_on(exporting.run_until_cancelled(run_exports(&service)))
         });
-        let server = server::Server { service: SERVICE, request_time_max: CALL_TIME_MAX + Duration::from_secs(1) };
+        let server = server::Server { service: SERVICE };
         let serve = server.run_api((listener, router), &app.service.db, &app.verifier, &stop);
         // By then the metrics are being recorded.
         tokio::join!(biased; serve, async { rewards_service::describe_notices() }).0

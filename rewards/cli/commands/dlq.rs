@@ -2,14 +2,16 @@ use anyhow::Result;
 use kernel_cli::{actor::Actor, output::counted, table::Table};
 use kernel_store::Database;
 use kernel_values::cells;
-use rewards_domain::{Code, Refusal, given::Because};
-use rewards_service::{Author, Error};
+use rewards_domain::{Refusal, given::Because};
+use rewards_service::Author;
 use rewards_storage::letters::{self, Letter, LetterStatus};
 use serde_json::json;
 
 use crate::{context::Context, mapping_option::MappingOption};
 
-const PAGE_LETTERS: i64 = 5_000;
+const PAGE_LETTERS: u16 = 5_000;
+/// In one transaction, which holds their deals.
+const REPLAYED_AT_ONCE: usize = 2_000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -117,7 +119,7 @@ async fn for_each(
 ) -> Result<()> {
     let (mut tx, mut after) = (context.begin_read().await?, 0);
     loop {
-        let page = letters::list(&mut tx, status, after, PAGE_LETTERS).await?;
+        let page = letters::list(&mut tx, status, after, PAGE_LETTERS.into()).await?;
         let Some(last) = page.last() else { return Ok(()) };
         after = last.id;
         page.into_iter().try_for_each(|letter| each(letter, context))?;
@@ -158,21 +160,23 @@ async fn replay(
     ids.dedup();
     // A mistyped id is found before anything is done.
     let mut tx = service.db.begin_read().await?;
-    for id in &ids {
-        rewards_service::letters::find(&mut tx, *id, status).await?;
+    for part in ids.chunks(PAGE_LETTERS.into()) {
+        let found = letters::by_ids(&mut tx, part).await?;
+        let fits = |id: &&i64| found.binary_search_by_key(*id, |it| it.id).is_ok_and(|at| found[at].status == status);
+        if let Some(id) = part.iter().find(|id| !fits(id)) {
+            rewards_service::letters::find(&mut tx, *id, status).await?;
+        }
     }
     drop(tx);
-    for id in ids {
-        let refusal = match service.replay((id, status), reading.mapping, actor).await {
-            // The message of an earlier letter has resolved it.
-            Err(Error::Refused(Refusal { code: Code::InvalidState, .. })) => None,
-            refusal => refusal?,
-        };
-        context.out.needs_attention |= refusal.is_some();
-        let (code, reason) = refusal.as_ref().map(|it| (it.code.name(), &it.reason)).unzip();
-        let words = refusal.as_ref().map_or("has passed".into(), |refusal| format!("is still refused: {refusal}"));
-        let json = json!({"id": id, "resolved": refusal.is_none(), "code": code, "reason": reason});
-        context.out.result(&json, format_args!("Letter {id} {words}."))?;
+    for part in ids.chunks(REPLAYED_AT_ONCE) {
+        for Letter { id, status, refusal, .. } in service.replay((part, status), reading.mapping, actor).await? {
+            let refusal = (status != LetterStatus::Resolved).then_some(refusal);
+            context.out.needs_attention |= refusal.is_some();
+            let (code, reason) = refusal.as_ref().map(|it| (it.code.name(), &it.reason)).unzip();
+            let words = refusal.as_ref().map_or("has passed".into(), |refusal| format!("is still refused: {refusal}"));
+            let json = json!({"id": id, "resolved": refusal.is_none(), "code": code, "reason": reason});
+            context.out.result(&json, format_args!("Letter {id} {words}."))?;
+        }
     }
     Ok(())
 }

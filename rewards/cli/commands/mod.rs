@@ -11,6 +11,7 @@ mod serve;
 mod simulate;
 mod status;
 mod token;
+mod topics;
 mod verify;
 mod worker;
 
@@ -23,6 +24,8 @@ kernel_cli::commands! {
     Ingest(ingest),
     /// Consume the topics from Kafka, and publish the outbox
     Worker(worker),
+    /// List the Kafka topics with the settings that they need, and check or create them
+    Topics(topics),
     /// Serve the API and the cabinet, and make exports
     Serve(serve),
     /// Make a token for development, signed with the shared secret

@@ -63,7 +63,7 @@ async fn consume<'a>(
 ) -> Result<(), StoreError> {
     let take = async |_: &mut Locked, part: &'a [Delivery]| Ok(part.iter().map(|it| (it, it)).collect());
     loop {
-        match service.consume_all(batch, take, |_, consumed| done(consumed)).await {
+        match service.consume_all(batch, None, take, |_, consumed| done(consumed)).await {
             Err(StoreError::Failed(Failure::LockTimeout, _)) => {}
             result => return result,
         }

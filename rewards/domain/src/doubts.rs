@@ -4,6 +4,7 @@ use kernel_values::{Cell, Phrase, phrase};
 
 use crate::{
     Kopecks, Percent, Timestamp,
+    accrual::Accrual,
     receipt::Receipt,
     rule::Rule,
     terms::{Scoped, Terms},
@@ -64,13 +65,17 @@ pub fn of_terms(all: &[Terms], now: Timestamp) -> Option<Phrase> {
     Some(phrase!("no-default-terms", day = time.day()))
 }
 
-/// `others` are its developer's receipts of that day, and `last_deal` is when the latest of its deals was completed.
-pub fn of_receipt(it: &Receipt, others: &[Receipt], last_deal: Option<Timestamp>) -> Vec<Phrase> {
+/// `others` are its developer's receipts of that day.
+pub fn of_receipt(it: &Receipt, others: &[Receipt], accruals: &[Accrual]) -> Vec<Phrase> {
     let received_on = it.received_at.day();
     let twins = others.iter().filter(|other| other.meta.id != it.meta.id && other.amount == it.amount);
     let twice = twins.map(|other| phrase!("receipt-has-twin", number = &*other.number));
-    let too_early = last_deal.map(Timestamp::day).filter(|day| received_on < *day);
-    twice.chain(too_early.map(|day| phrase!("check-date-is", received_on, day))).collect()
+    let later = |time: fn(&Accrual) -> Option<Timestamp>| {
+        accruals.iter().filter_map(time).map(Timestamp::day).max().filter(|day| received_on < *day)
+    };
+    let before_a_deal = later(|it| Some(it.parties.completed_at)).map(|day| phrase!("check-date-is", received_on, day));
+    let advance = later(|it| it.confirmed_at).map(|day| phrase!("receipt-is-an-advance", received_on, day));
+    twice.chain(before_a_deal.or(advance)).collect()
 }
 
 #[cfg(test)]

@@ -22,6 +22,8 @@ pub enum Incoming {
     Layout(Layout),
     /// `None` if it changes no net that rewards keeps.
     WalletEntry(Option<WalletEntry>),
+    /// It lets a compacted topic forget a key. What is known stays, since rules and statistics may name it.
+    Tombstone,
 }
 
 /// What a deal's completion says.
@@ -90,7 +92,12 @@ impl Incoming {
     pub fn deal_id(&self) -> Option<Uuid> {
         match self {
             Self::DealCompleted { deal_id, .. } | Self::DealCancelled { deal_id, .. } => Some(*deal_id),
-            Self::Bond(_) | Self::Fixation(_) | Self::Membership(_) | Self::Layout(_) | Self::WalletEntry(_) => None,
+            Self::Bond(_)
+            | Self::Fixation(_)
+            | Self::Membership(_)
+            | Self::Layout(_)
+            | Self::WalletEntry(_)
+            | Self::Tombstone => None,
         }
     }
 }

@@ -286,7 +286,7 @@ impl Nets {
     /// What an order withholds from each of these shares, given with its recipient, its id and its amount.
     ///
     /// A lost payout is withheld from the share that it names. The shortfall then goes by the order's own order.
-    pub(crate) fn withheld(&self, shares: &[(Holder, Uuid, Kopecks)]) -> Vec<Kopecks> {
+    pub fn withheld(&self, shares: &[(Holder, Uuid, Kopecks)]) -> Vec<Kopecks> {
         let mut short = HashMap::new();
         let mut withheld = Vec::with_capacity(shares.len());
         for &(holder, id, Kopecks(amount)) in shares {

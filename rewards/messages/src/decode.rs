@@ -27,6 +27,9 @@ impl From<FieldFault> for Unreadable {
 type Read<T> = Result<T, Unreadable>;
 
 pub fn decode(topic: Topic, value: Option<&[u8]>, mapping: Option<&Mapping>, currency_id: Uuid) -> Result<Incoming> {
+    if value.is_none() && !topic.must_keep_all() {
+        return Ok(Incoming::Tombstone);
+    }
     let read = || {
         let json = kernel_messages::json_of(value, mapping)?;
         let message = Field::root(&json).mapped(mapping);

@@ -52,9 +52,11 @@ impl Service {
     /// As a rule in one transaction. A message whose rows the store refuses becomes a letter.
     ///
     /// `take` says, under the lock, which inputs are to be consumed. `done` hears of each commit.
+    /// `actor` is who has asked for it, if a person has.
     pub async fn consume_all<'a, I>(
         &self,
         inputs: &'a [I],
+        actor: Option<&str>,
         take: impl AsyncFn(&mut Locked, &'a [I]) -> Result<Vec<(&'a I, &'a Delivery)>>,
         mut done: impl FnMut(Vec<(&'a I, &'a Delivery)>, Consumed),
     ) -> Result<()> {
@@ -70,7 +72,7 @@ impl Service {
                 };
                 let refused = part.not_stored.as_ref().and_then(refuse);
                 let batch: Vec<_> = taken.iter().map(|(_, delivery)| refused.as_ref().unwrap_or(delivery)).collect();
-                let consumed = self.consume(&mut tx, &batch, None).await?;
+                let consumed = self.consume(&mut tx, &batch, actor).await?;
                 tx.commit().await.map(|()| (taken, consumed))
             };
             match commit().await {
@@ -81,7 +83,6 @@ impl Service {
         Ok(())
     }
 
-    /// `actor` is who has asked for it, if a person has.
     pub async fn consume(&self, tx: &mut Locked, batch: &[&Delivery], actor: Option<&str>) -> Result<Consumed> {
         let by = Author { actor: actor.unwrap_or(CONSUMER).into(), traceparent: None };
         let letters = letters::OfBatch::read(tx, batch).await?;
@@ -172,7 +173,11 @@ impl<'d> State<'d> {
                 Incoming::Bond(_) => {
                     _ = self.prices.of_deal(deal, |deal, settings| deal.make_referral(settings, change))
                 }
-                Incoming::Fixation(_) | Incoming::Membership(_) | Incoming::Layout(_) | Incoming::WalletEntry(_) => {}
+                Incoming::Fixation(_)
+                | Incoming::Membership(_)
+                | Incoming::Layout(_)
+                | Incoming::WalletEntry(_)
+                | Incoming::Tombstone => {}
             }
             let earlier = self.found.remove(&id).unwrap_or_default();
             let first_shown = |it| (earlier.iter().find(|(_, old)| *old == it).map_or(at, |(first, _)| *first), it);

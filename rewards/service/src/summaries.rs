@@ -7,7 +7,7 @@ use rewards_domain::{
     Dates, Kopecks, Timestamp,
     accrual::AccrualStatus,
     net::{Holder, HolderKind},
-    policy::Retention,
+    policy::{Policy, Retention},
     referral::ReferralStatus,
     statistics::{AgentSums, Balance},
 };
@@ -38,6 +38,28 @@ pub struct ReferralSums {
     pub paid: Kopecks,
 }
 
+/// What confirming would give an agent, by the agency's policy of today.
+#[derive(Default)]
+pub struct Estimates {
+    policies: HashMap<Uuid, Option<Policy>>,
+    retentions: HashMap<(Uuid, Uuid), Option<Retention>>,
+}
+
+impl Estimates {
+    pub async fn agents_share(
+        &mut self,
+        tx: &mut ReadTx,
+        (agency_id, agent_id): (Uuid, Uuid),
+        pool: Kopecks,
+    ) -> Result<Kopecks> {
+        if let Entry::Vacant(unknown) = self.policies.entry(agency_id) {
+            unknown.insert(settings::active_policy(tx, agency_id).await?);
+        }
+        let by_policy = || self.policies[&agency_id].as_ref().map(|policy| policy.retention_for(agent_id));
+        Ok(Retention::agents_share(*self.retentions.entry((agency_id, agent_id)).or_insert_with(by_policy), pool))
+    }
+}
+
 /// `whose` names an agency or an agent.
 pub async fn by_agent(tx: &mut ReadTx, whose: &Filter, dates: Dates) -> Result<BTreeMap<Uuid, AgentSums>> {
     let mut agents = BTreeMap::<_, AgentSums>::new();
@@ -47,13 +69,9 @@ pub async fn by_agent(tx: &mut ReadTx, whose: &Filter, dates: Dates) -> Result<B
         own.pools.add(sum.status, sum.pools);
         own.shares.add(sum.status, sum.shares);
     }
-    let (mut policies, mut retentions) = (HashMap::new(), HashMap::new());
+    let mut estimates = Estimates::default();
     for (agency_id, agent_id, pool) in summaries::unconfirmed(tx, &whose.clone().dated(dates)).await? {
-        if let Entry::Vacant(unknown) = policies.entry(agency_id) {
-            unknown.insert(settings::active_policy(tx, agency_id).await?);
-        }
-        let by_policy = || policies[&agency_id].as_ref().map(|policy| policy.retention_for(agent_id));
-        let share = Retention::agents_share(*retentions.entry((agency_id, agent_id)).or_insert_with(by_policy), pool);
+        let share = estimates.agents_share(tx, (agency_id, agent_id), pool).await?;
         agents.entry(agent_id).or_default().shares.add(AccrualStatus::PendingConfirmation, share);
     }
     Ok(agents)

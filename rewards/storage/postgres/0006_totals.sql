@@ -78,3 +78,8 @@ CREATE TABLE file_downloads (
 );
 CREATE TRIGGER rows_are_final BEFORE UPDATE OR DELETE OR TRUNCATE ON file_downloads
     EXECUTE FUNCTION refuse('an audit row cannot be changed');
+
+-- What waits for a person, which the alerts count.
+CREATE INDEX deals_without_rule ON deals (completed_at) WHERE unpriced = 'NoRule';
+CREATE INDEX accruals_without_terms ON accruals (seq)
+    WHERE terms_id IS NULL AND replaces_id IS NULL AND received_at IS NULL AND status <> 'Cancelled';

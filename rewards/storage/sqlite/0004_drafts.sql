@@ -13,3 +13,15 @@ CREATE TABLE drafts (
 ) STRICT;
 CREATE INDEX drafts_by_owner ON drafts (owner, kept_at);
 CREATE INDEX drafts_by_age ON drafts (kept_at);
+
+-- Who is signed in to the pages. The tokens are encrypted with a key that only the browser has.
+CREATE TABLE sessions (
+    key_hash   BLOB PRIMARY KEY,
+    owner      TEXT NOT NULL,
+    tokens     BLOB NOT NULL,
+    renewed_at INTEGER NOT NULL,
+    -- When a request began to renew the tokens.
+    claimed_at INTEGER
+) STRICT;
+CREATE INDEX sessions_by_owner ON sessions (owner, renewed_at);
+CREATE INDEX sessions_by_age ON sessions (renewed_at);

@@ -80,3 +80,8 @@ CREATE TRIGGER file_downloads_refuse_update BEFORE UPDATE ON file_downloads
 BEGIN SELECT RAISE(ABORT, 'an audit row cannot be changed'); END;
 CREATE TRIGGER file_downloads_refuse_delete BEFORE DELETE ON file_downloads
 BEGIN SELECT RAISE(ABORT, 'an audit row cannot be changed'); END;
+
+-- What waits for a person, which the alerts count.
+CREATE INDEX deals_without_rule ON deals (completed_at) WHERE unpriced = 'NoRule';
+CREATE INDEX accruals_without_terms ON accruals (seq)
+    WHERE terms_id IS NULL AND replaces_id IS NULL AND received_at IS NULL AND status <> 'Cancelled';

@@ -11,9 +11,9 @@ pub const SCHEMA: Schema = Schema {
         migration!("0001_rewards.sql", "83ecf61923cc7eba7ba79d7625306aa472c2fa7ab2488a728a7fa71a9a5ec711"),
         migration!("0002_returns.sql", "1bd6bb6be21d2ff07ca3842b37925db7a27e4dfeb3e6ea655f354dffc8b07e3e"),
         migration!("0003_deals.sql", "bfcbbc5490a30af8bb5d01fcbcd5ca65bcc6bb24b43876dd5fed0d535fedcb7b"),
-        migration!("0004_drafts.sql", "dad39630e5c638fe68b04caa04675d4297e487985989e7dcbe17b1c9a21712c7"),
+        migration!("0004_drafts.sql", "da3bfaa0c476bba50833548f40f99097ad00fb95bfafc87028d3472b36b19a18"),
         migration!("0005_orders.sql", "1053800862f6dd9e25a53944248fea7076f070f7126ae4384a0eba9e257267ed"),
-        migration!("0006_totals.sql", "664e55d7c5543ff71e891a277bee266995dbfc70012c16ad3c700b4c3b4b2302"),
+        migration!("0006_totals.sql", "262b3831f477985f060ac75b5d324e2e456bab33c84d058b56cd735da90dd9f8"),
     ],
 };
 

@@ -83,6 +83,10 @@ pub async fn find(tx: &mut ReadTx, text: &str, limit: i64) -> Result<Vec<(Uuid, 
     {
         filter = filter.also(&format!("id IN (SELECT id FROM directory_words WHERE {condition})"));
     }
+    if text.trim().is_empty() {
+        // A contract has only a number, and there are too many of those to look through.
+        filter = filter.also("searchable > ''");
+    }
     let columns = selected::<Label>("directory");
     let sql = format!("SELECT id, {columns} FROM directory WHERE {} ORDER BY searchable, id LIMIT {limit}", filter.sql);
     let mut found: Vec<(Uuid, Label)> = tx.fetch(&sql, &filter.values(), keyed).await?;

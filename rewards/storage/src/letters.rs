@@ -54,12 +54,28 @@ pub async fn of_messages(tx: &mut ReadTx, hashes: &[Vec<u8>]) -> Result<HashMap<
 }
 
 pub async fn find(tx: &mut ReadTx, id: i64) -> Result<Option<(Letter, Message)>> {
-    let sql = format!(
-        "SELECT {}, {} FROM letters WHERE id = $1",
-        selected::<Letter>("letters"),
-        selected::<Message>("letters")
-    );
-    Ok(tx.fetch(&sql, &values![id], keyed).await?.pop())
+    Ok(with_messages(tx, &[id]).await?.pop())
+}
+
+fn wanted(ids: &[i64]) -> Rows<'static> {
+    Rows::of("wanted", ids.iter().map(|id| values![*id]))
+}
+
+/// Oldest first.
+pub async fn by_ids(tx: &mut ReadTx, ids: &[i64]) -> Result<Vec<Letter>> {
+    let sql = format!("SELECT {} FROM given CROSS JOIN letters WHERE id = wanted", selected::<Letter>("letters"));
+    let mut found: Vec<Letter> = tx.fetch_given(&wanted(ids), &sql, from_row).await?;
+    found.sort_unstable_by_key(|letter| letter.id);
+    Ok(found)
+}
+
+/// Oldest first.
+pub async fn with_messages(tx: &mut ReadTx, ids: &[i64]) -> Result<Vec<(Letter, Message)>> {
+    let columns = [selected::<Letter>("letters"), selected::<Message>("letters")].join(", ");
+    let sql = format!("SELECT {columns} FROM given CROSS JOIN letters WHERE id = wanted");
+    let mut found: Vec<(Letter, Message)> = tx.fetch_given(&wanted(ids), &sql, keyed).await?;
+    found.sort_unstable_by_key(|(letter, _)| letter.id);
+    Ok(found)
 }
 
 /// Oldest first.
@@ -104,9 +120,12 @@ pub async fn set_status(
     actor: &str,
     reason: Option<&str>,
 ) -> Result<()> {
-    let sql = "UPDATE letters SET status = $2, closed_at = $3, closed_by = $4, close_reason = $5 WHERE id = $1";
-    for id in ids {
-        tx.execute(sql, &values![*id, status.name(), kernel_values::now(), actor, reason]).await?;
-    }
-    Ok(())
+    let now = kernel_values::now();
+    let changes = Rows::of(
+        "wanted, new_status, changed_at, actor, why",
+        ids.iter().map(|id| values![*id, status.name(), now, actor, reason]),
+    );
+    let sql = "UPDATE letters SET status = new_status, closed_at = changed_at, closed_by = actor, close_reason = why
+               FROM given WHERE id = wanted";
+    tx.execute_given(&changes, sql).await.map(drop)
 }

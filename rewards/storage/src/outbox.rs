@@ -16,6 +16,8 @@ use crate::{
 };
 
 const NUMBERED_AT_ONCE: i64 = 10_000;
+/// Numbering an event afterwards writes it a second time. For so many, that costs more than taking turns.
+const NUMBERED_BY_THEIR_CHANGE_MIN: usize = 200;
 /// A page ends with the event that takes it past this.
 const PAGE_BYTES: usize = 16 << 20;
 
@@ -45,9 +47,12 @@ impl Published {
 
 pub async fn append(tx: &mut Tx, change: &Change, currency_id: Uuid) -> Result<()> {
     let encoded: Vec<_> = change.events.iter().map(|(event, trace)| (encode(event, currency_id), trace)).collect();
-    let rows =
-        encoded.iter().map(|(it, trace)| values![it.topic.name(), it.key, Uuid::new_v4(), &***trace, &*it.payload]);
-    tx.insert("outbox", &Rows::of("topic, key, message_id, traceparent, payload", rows)).await?;
+    let is_large = encoded.len() >= NUMBERED_BY_THEIR_CHANGE_MIN;
+    let last = if is_large { Some(number_waiting(tx, i64::MAX).await?) } else { None };
+    let rows = encoded.iter().zip(1..).map(|((it, trace), place): (_, i64)| {
+        values![last.map(|last| last + place), it.topic.name(), it.key, Uuid::new_v4(), &***trace, &*it.payload]
+    });
+    tx.insert("outbox", &Rows::of("position, topic, key, message_id, traceparent, payload", rows)).await?;
     wallet::record_keys(tx, change.events.iter().flat_map(|(event, _)| event.wallet_keys())).await
 }
 
@@ -57,14 +62,19 @@ pub async fn number(db: &Db) -> Result<bool> {
         return Ok(false);
     }
     let mut tx = db.begin().await?;
+    number_waiting(&mut tx, NUMBERED_AT_ONCE).await?;
+    tx.commit().await.map(|()| true)
+}
+
+/// Gives the last position. Until the commit, nobody else gives one.
+async fn number_waiting(tx: &mut Tx, most: i64) -> Result<i64> {
     tx.wait_for("rewards outbox").await?;
     let sql = "UPDATE outbox SET position = $1 + numbered.place
                FROM (SELECT id, row_number() OVER (ORDER BY id) AS place
                      FROM (SELECT id FROM outbox WHERE position IS NULL ORDER BY id LIMIT $2) AS waiting) AS numbered
                WHERE outbox.id = numbered.id";
-    let last = last_position(&mut tx).await?;
-    tx.execute(sql, &values![last, NUMBERED_AT_ONCE]).await?;
-    tx.commit().await.map(|()| true)
+    let last = last_position(tx).await?;
+    Ok(last + tx.execute(sql, &values![last, most]).await?.cast_signed())
 }
 
 /// Those that are there now, however fast others come.

@@ -16,7 +16,7 @@ async fn a_form_outlives_its_server_its_sign_in_and_a_colleagues_files(c: &Conso
     for _ in 0..6 {
         let form = Form::new().part("file", Part::bytes(vec![b';'; 15 << 20]).file_name("large.csv"));
         let upload = http().post(format!("{}/console/bank", c.api.0.base)).header("origin", &c.api.0.base);
-        let upload = upload.header("cookie", format!("wallet_token={}", token(CHIEF, AGENCY))).multipart(form);
+        let upload = upload.header("cookie", c.api.cookie(&token(CHIEF, AGENCY)).await).multipart(form);
         assert_eq!(upload.send().await.unwrap().status(), 303);
     }
     assert_eq!(c.app.number(&format!("SELECT count(*) FROM drafts WHERE owner = '{CHIEF}'")).await, 4);

@@ -32,7 +32,7 @@ async fn the_console_has_the_apis_permissions_and_refuses_other_sites() {
     app.ingest([commission(1, [1, 2, 7]), payout(2, 99)]).await.exits(1);
     let api = Api::start(&app).await;
     let status = async |method, path: &str, permissions: &[&str], origin: &str| {
-        let cookie = format!("wallet_token={}", signed(&claims(AGENT, AGENCY, permissions)));
+        let cookie = api.cookie(&signed(&claims(AGENT, AGENCY, permissions))).await;
         let request =
             http().request(method, format!("{}{path}", api.0.base)).header("cookie", cookie).header("origin", origin);
         let response = request.form(&[("action", "dismiss"), ("reason", "noise")]).send().await.unwrap();
@@ -64,9 +64,10 @@ async fn the_console_has_the_apis_permissions_and_refuses_other_sites() {
     let exports = [format!("/trial-balance/{export}"), format!("/accounts/PlatformRevenue/{export}")];
     for page in pages.into_iter().chain(exports.iter().map(String::as_str)).map(|page| format!("/console{page}")) {
         assert_eq!(api.0.get(&page).await.0, 303, "{page}");
-        assert_eq!(status(Method::GET, &page, &EVERYTHING[..2], here).await, 403, "{page}");
+
         assert_eq!(status(Method::GET, &page, &["wallet.audit"], here).await, 200, "{page}");
     }
+    assert_eq!(api.cookie(&signed(&claims(AGENT, AGENCY, &EVERYTHING[..2]))).await, "");
     let request = format!("approvals/{}", id(1));
     assert_eq!(status(Method::POST, &format!("/console/{request}"), &["wallet.audit"], here).await, 403);
     for elsewhere in ["http://other.example", "null", ""] {
@@ -75,4 +76,23 @@ async fn the_console_has_the_apis_permissions_and_refuses_other_sites() {
     assert_eq!(status(Method::POST, "/console/letters/handle?letter=1", &EVERYTHING, here).await, 303);
     assert_eq!(status(Method::GET, "/api/v1/my/wallet", &EVERYTHING, here).await, 401);
     assert_eq!(app.letters().await.len(), 1);
+}
+
+#[apply(on_both_stores!)]
+async fn signing_out_ends_every_copy_of_the_cookie_on_every_server(app: &App) {
+    let (one, another) = (Api::start(app).await, Api::start(app).await);
+    let token = token(AGENT, AGENCY);
+    let (cookie, elsewhere) = (one.cookie(&token).await, one.cookie(&token).await);
+    let status = async |api: &Api, method, path: &str, cookie: &str| {
+        let request = http().request(method, format!("{}/console{path}", api.0.base)).header("origin", &api.0.base);
+        request.header("cookie", cookie).send().await.unwrap().status()
+    };
+    assert_eq!(status(&another, Method::GET, "", &cookie).await, 200);
+    assert_eq!(status(&one, Method::POST, "/sign-out", &cookie).await, 303);
+    assert_eq!(status(&another, Method::GET, "", &cookie).await, 303);
+    assert_eq!(status(&another, Method::GET, "", &elsewhere).await, 200);
+
+    let mut tx = app.db().await.begin_read().await.unwrap();
+    let stored: Vec<u8> = tx.fetch_one("SELECT tokens FROM sessions", &[]).await.unwrap().get(0).unwrap();
+    assert!(!String::from_utf8_lossy(&stored).contains(&token[..20]));
 }

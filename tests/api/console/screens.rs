@@ -1,4 +1,4 @@
-//! Every screen, in both languages and at three widths. The pictures are kept in `target/tmp`.
+//! Every screen, in both languages and at three widths.
 
 use super::*;
 

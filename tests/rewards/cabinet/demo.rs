@@ -1,4 +1,4 @@
-//! `rewards demo --serve`: the visitor's walk, and every screen. The pictures are kept in `target/tmp`.
+//! `rewards demo --serve`: the visitor's walk, and every screen.
 
 use std::collections::HashSet;
 
@@ -93,15 +93,19 @@ async fn every_screen_fits_and_none_is_left_in_english() {
     let (mut faults, mut count) = (Vec::new(), 0);
     for (person, token) in said["tokens"].as_object().unwrap() {
         c.sign_in(&text(token)).await;
-        for (lang, width) in [("en", 1280), ("ru", 390)] {
-            c.client.set_window_size(width, 1400).await.unwrap();
+        for lang in ["en", "ru"] {
             // One page of each kind that a link leads to.
             let (mut left, mut seen) = (vec![String::new()], HashSet::new());
             while let Some(page) = left.pop() {
                 c.open(&format!("{}{page}", c.address)).await;
                 let name = kind_of(&page);
-                c.screenshot(&format!("cabinet-{lang}-{person}{name}")).await;
-                faults.extend(c.layout_faults().await.iter().map(|fault| format!("{lang} {person} {page}: {fault}")));
+                for width in [390, 768, 1280] {
+                    c.client.set_window_size(width, 1400).await.unwrap();
+                    c.screenshot(&format!("cabinet-{lang}-{width}-{person}{name}")).await;
+                    faults.extend(
+                        c.layout_faults().await.iter().map(|fault| format!("{lang} {width} {person} {page}: {fault}")),
+                    );
+                }
                 assert_eq!(
                     c.run("return document.querySelector('[role=alert], .narrow')").await,
                     Value::Null,

@@ -27,17 +27,26 @@ async fn a_receipt_is_ticked_by_the_developers_list_and_its_order_goes_to_the_ba
         "list.csv",
         "Реестр\n\n№;Номер ДДУ;Комиссия\n1;дду-1;300 000,00\n2;ДДУ-2;299 000\n3;ДДУ-30;1\nИтого;;599 001",
     );
-    c.send("listed", &[("file", app.path("list.csv").to_str().unwrap())]).await;
+    c.fill("[name=amount]", "300000").await;
+    c.fill("[name=receivedAt]", "2026-07-01").await;
+    c.press("The developer’s own list, if it has sent one").await;
+    c.fill("[name=file]", app.path("list.csv").to_str().unwrap()).await;
+    c.leave_by("[name=byList]").await;
     for words in ["Ticked: 2 of 3, for 600 000.00", "the list has 299 000.00", "“ДДУ-30”: no confirmed deal"] {
         c.sees(words).await;
     }
     c.assert_tidy("receipt-by-list").await;
-    c.send("listed", &[("list", "ДДУ-3")]).await;
+    c.fill("[name=list]", "ДДУ-3").await;
+    c.leave_by("[name=byList]").await;
+    c.sees("Ticked: 3 of 3").await;
+    c.sees("none was compared: 1").await;
+    c.leave_by("button[value=none]").await;
+    c.click("#draft tbody tr:last-child input").await;
     c.fill("#draft [name=find]", &format!("ДДУ-1{ENTER}")).await;
     c.until("document.querySelectorAll('#draft tbody tr').length == 2").await;
     c.sees("Ticked: 1 of 3, for 300 000.00").await;
     assert_eq!(stage.pin.all(RECEIPTS).await.len(), 1);
-    c.send("draft", &[("amount", "300000"), ("receivedAt", "2026-07-01")]).await;
+    c.send("draft", &[]).await;
     c.carry_out("status", &[], ["RC-2026-1 has the same developer, sum and day", "Registered"]).await;
 
     c.sign_in(&stage.agency.token).await;

@@ -25,6 +25,11 @@ impl Caller {
         }
     }
 
+    /// Whom its requests are counted for: its company, or else itself.
+    pub fn party(&self) -> String {
+        self.company.map_or_else(|| self.subject.clone(), |company| company.to_string())
+    }
+
     pub fn user(&self) -> Result<Uuid> {
         guid(&self.subject).ok_or_else(|| Problem::forbidden(phrase!("tokens-user-is-not-guid")))
     }

@@ -7,7 +7,7 @@ mod open_id;
 
 use std::time::Duration;
 
-use axum::http::{header, request::Parts};
+use axum::http::{HeaderMap, header, request::Parts};
 use jsonwebtoken::{Algorithm, DecodingKey, EncodingKey, Header, Validation, errors::ErrorKind};
 use kernel_values::phrase;
 use serde_json::{Value, json};
@@ -93,13 +93,15 @@ impl Verifier {
         }
     }
 
-    /// Only a console's own gate puts a caller among the extensions. An API never reads its cookie.
+    /// A caller among the extensions has been verified on admission. An API never reads the pages' cookie.
     pub async fn caller_of(&self, parts: &Parts) -> Result<Caller> {
         let caller = match parts.extensions.get::<Caller>() {
             Some(signed_in) => signed_in.clone(),
             None => {
-                self.verify(bearer(parts).ok_or_else(|| Problem::unauthorized(phrase!("there-is-no-bearer-token")))?)
-                    .await?
+                self.verify(
+                    bearer(&parts.headers).ok_or_else(|| Problem::unauthorized(phrase!("there-is-no-bearer-token")))?,
+                )
+                .await?
             }
         };
         log_user(&parts.extensions, &caller.subject);
@@ -154,7 +156,7 @@ impl Verifier {
     }
 }
 
-fn bearer(parts: &Parts) -> Option<&str> {
-    let (scheme, token) = parts.headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+pub(crate) fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
     scheme.eq_ignore_ascii_case("Bearer").then_some(token.trim())
 }

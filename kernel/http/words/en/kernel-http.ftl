@@ -6,7 +6,8 @@ cursor-is-not-one-of-this-lists = the cursor is not one of this list's
 ## src/problem.rs
 
 unreadable-request = {$cause}
-it-took-too-long = it took too long; the same request is safe to repeat
+it-took-too-long = it took too long and was not done; the same request is safe to repeat
+it-may-have-been-done = it was cut off and may have been done; look before you repeat it
 cause-is-logged = the server's log has the cause
 store-is-not-available = the store is not available
 
@@ -38,3 +39,8 @@ identity-service-does-not-answer = the identity service does not answer
 
 other-files-are-being-read = other files are being read; try again shortly
 file-took-more-than-minute = the file took more than a minute to arrive
+
+## src/admission.rs
+
+too-many-requests-at-once = your company has too many requests under way; try again shortly
+server-is-busy = the server is busy; try again shortly

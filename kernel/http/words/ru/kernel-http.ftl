@@ -7,7 +7,8 @@ cursor-is-not-one-of-this-lists = курсор не от этого списка
 
 unreadable-request = запрос не читается ({$cause})
     .page = адрес страницы или форма не читается
-it-took-too-long = это заняло слишком много времени; можно повторить
+it-took-too-long = запрос выполнялся слишком долго и не выполнен; его можно повторить
+it-may-have-been-done = запрос прерван и мог быть выполнен; проверьте, прежде чем повторять
 cause-is-logged = причина записана в журнале сервера
 store-is-not-available = база данных недоступна
 
@@ -39,3 +40,8 @@ identity-service-does-not-answer = служба входа не отвечает
 
 other-files-are-being-read = сейчас загружаются другие файлы; повторите чуть позже
 file-took-more-than-minute = файл загружался дольше минуты
+
+## src/admission.rs
+
+too-many-requests-at-once = у вашей компании слишком много незавершённых запросов; повторите чуть позже
+server-is-busy = сервер занят; повторите чуть позже

@@ -83,7 +83,9 @@ impl Address {
         }
         let options = |url: &mut Url| {
             url.query_pairs_mut().clear().extend_pairs(&passed_on);
-            PgConnectOptions::from_url(url).map_err(|_| wrong("a parameter has a bad value"))
+            let options = PgConnectOptions::from_url(url).map_err(|_| wrong("a parameter has a bad value"))?;
+            // The driver would send that as a start-up option, which a pooler refuses.
+            Ok(options.disable_statement_logging().extra_float_digits(None))
         };
         let hosts = urls.iter_mut().map(options).collect::<Result<Vec<_>>>()?;
         let places: Vec<_> = hosts.iter().map(|host| format!("{}:{}", host.get_host(), host.get_port())).collect();

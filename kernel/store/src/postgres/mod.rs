@@ -1,46 +1,31 @@
 //! PostgreSQL's connections. The driver's own pool knows one host, and keeps a connection that has gone bad.
 
 mod address;
+mod link;
 mod watch;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use sqlx::{AssertSqlSafe, ConnectOptions, Connection, PgConnection, postgres::PgConnectOptions};
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use tokio::{
     runtime::Handle,
     sync::{OwnedSemaphorePermit, Semaphore},
     time::timeout,
 };
 
-use self::address::Target;
+use self::link::Link;
 pub(crate) use self::{address::Address, watch::Watch};
-use crate::{Failure, Result, StoreError, error::message_of};
+use crate::{Failure, Result, StoreError};
 
-const VERSION_MIN: i32 = 15;
-const SETTINGS: [(&str, &str); 5] = [
-    // Every join here looks keys up in an index. Left alone, the planner scans a growing table per batch.
-    ("enable_hashjoin", "off"),
-    ("enable_mergejoin", "off"),
-    ("plan_cache_mode", "force_custom_plan"),
-    ("jit", "off"),
-    ("client_min_messages", "warning"),
-];
-/// The server's limits are meant for people's queries, and would fail a rebuild or a large batch. The URL's own stay.
-const GREETING: &str = "
-    SELECT pg_backend_pid(), CAST(current_setting('server_version_num') AS int) / 10000, pg_is_in_recovery(),
-           current_setting('transaction_read_only') = 'on', count(set_config(name, '0', false))
-    FROM pg_settings WHERE source <> 'client' AND name IN ('statement_timeout', 'lock_timeout', 'transaction_timeout',
-                                                           'idle_session_timeout', 'idle_in_transaction_session_timeout')";
+/// Connections that writers leave free, since all the others may be waiting for locks.
+const KEPT_FOR_READERS: usize = 4;
 
 pub(crate) struct Pool {
     pub address: Address,
+    schema: Option<&'static str>,
     turns: Arc<Semaphore>,
+    writers_turns: Arc<Semaphore>,
     idle: Mutex<Vec<Link>>,
-}
-
-struct Link {
-    connection: PgConnection,
-    watch: Watch,
 }
 
 /// A connection in a transaction, which is rolled back when this is dropped.
@@ -48,16 +33,22 @@ pub(crate) struct Session {
     link: Option<Link>,
     pool: Arc<Pool>,
     turn: Option<OwnedSemaphorePermit>,
+    _writers_turn: Option<OwnedSemaphorePermit>,
 }
 
 impl Pool {
-    /// Connects once, so that a wrong address is known at the start.
-    pub async fn open(mut address: Address, size: u32) -> Result<Arc<Self>> {
-        address.hosts =
-            address.hosts.into_iter().map(|host| host.disable_statement_logging().options(SETTINGS)).collect();
-        let pool = Self { address, turns: Arc::new(Semaphore::new(size as usize)), idle: Mutex::default() };
+    /// Connects at once, so that a wrong address is known at the start.
+    pub async fn open(address: Address, schema: Option<&'static str>, size: u32) -> Result<Arc<Self>> {
+        let turns = Arc::new(Semaphore::new(size as usize));
+        let writers_turns = Arc::new(Semaphore::new(size as usize - KEPT_FOR_READERS));
+        let pool = Self { address, schema, turns, writers_turns, idle: Mutex::default() };
         let first = pool.connect().await?;
-        pool.idle().push(first);
+        let second = pool.connect().await.ok();
+        if second.as_ref().is_some_and(|second| second.watch.pid == first.watch.pid) {
+            let cause = "shares one session between connections; set its pooler to session mode";
+            return Err(StoreError::Unsupported(format!("{} {cause}", pool.address.name)));
+        }
+        pool.idle().extend(second.into_iter().chain([first]));
         Ok(Arc::new(pool))
     }
 
@@ -65,42 +56,25 @@ impl Pool {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// To the first host that answers and is of the wanted kind.
     async fn connect(&self) -> Result<Link> {
-        let Address { hosts, target, connect_timeout, name } = &self.address;
-        let (mut causes, mut second_best) = (Vec::new(), None);
-        for host in hosts {
-            let greeted = timeout(*connect_timeout, greet(host))
-                .await
-                .unwrap_or_else(|elapsed| Err(sqlx::Error::Io(elapsed.into())));
-            let cause = match greeted {
-                Ok((_, version, ..)) if version < VERSION_MIN => {
-                    return Err(StoreError::Unsupported(format!(
-                        "{name} is PostgreSQL {version}; it takes {VERSION_MIN} or later"
-                    )));
-                }
-                Ok((link, _, is_standby, is_read_only)) if target.accepts(is_standby, is_read_only) => return Ok(link),
-                Ok((link, ..)) => {
-                    second_best = second_best
-                        .or(Some(link).filter(|_| matches!(target, Target::PreferPrimary | Target::PreferStandby)));
-                    format!("it is not {target}")
-                }
-                Err(error) => message_of(&error),
-            };
-            causes.push(if hosts.len() > 1 {
-                format!("{}:{}: {cause}", host.get_host(), host.get_port())
-            } else {
-                cause
-            });
-        }
-        second_best.ok_or_else(|| StoreError::Unreachable { store: name.clone(), cause: causes.join("; ") })
+        Link::open(&self.address, self.schema).await
+    }
+
+    async fn take(&self, turns: &Arc<Semaphore>) -> Result<Option<OwnedSemaphorePermit>> {
+        let turn = timeout(self.address.connect_timeout, Arc::clone(turns).acquire_owned()).await;
+        turn.map(Result::ok).map_err(|_| StoreError::Failed(Failure::Outage, "every connection is in use".into()))
+    }
+
+    pub async fn begin_writing(self: &Arc<Self>, begin: &str) -> Result<Session> {
+        let writers_turn = self.take(&self.writers_turns).await?;
+        let mut session = self.begin(begin).await?;
+        session._writers_turn = writers_turn;
+        Ok(session)
     }
 
     pub async fn begin(self: &Arc<Self>, begin: &str) -> Result<Session> {
-        let busy = |_| StoreError::Failed(Failure::Outage, "every connection is in use".into());
-        let turn =
-            timeout(self.address.connect_timeout, Arc::clone(&self.turns).acquire_owned()).await.map_err(busy)?;
-        let mut session = Session { link: self.idle().pop(), pool: Arc::clone(self), turn: turn.ok() };
+        let turn = self.take(&self.turns).await?;
+        let mut session = Session { link: self.idle().pop(), pool: Arc::clone(self), turn, _writers_turn: None };
         // One that has been idle may have died meanwhile, and then the others have too.
         if session.link.is_none() || session.run(begin).await.inspect_err(|_| self.idle().clear()).is_err() {
             session.link = Some(self.connect().await?);
@@ -111,7 +85,7 @@ impl Pool {
 
     /// A connection of its own, which ends with the session.
     pub async fn apart(self: &Arc<Self>) -> Result<Session> {
-        Ok(Session { link: Some(self.connect().await?), pool: Arc::clone(self), turn: None })
+        Ok(Session { link: Some(self.connect().await?), pool: Arc::clone(self), turn: None, _writers_turn: None })
     }
 
     pub async fn close(&self) {
@@ -120,14 +94,6 @@ impl Pool {
             timeout(self.address.connect_timeout, link.connection.close()).await.ok();
         }
     }
-}
-
-/// With the server's major version, and whether it is a standby and whether it is read-only.
-async fn greet(host: &PgConnectOptions) -> sqlx::Result<(Link, i32, bool, bool)> {
-    let mut connection = host.connect().await?;
-    let (pid, version, is_standby, is_read_only, _): (i32, _, _, _, i64) =
-        sqlx::query_as(GREETING).fetch_one(&mut connection).await?;
-    Ok((Link { connection, watch: Watch::new(host.clone(), pid) }, version, is_standby, is_read_only))
 }
 
 impl Session {

@@ -16,7 +16,7 @@ const GRACE: Duration = Duration::from_secs(2);
 pub struct Watch {
     host: Arc<PgConnectOptions>,
     /// Of the server's process.
-    pid: i32,
+    pub pid: i32,
     pub has_failed: bool,
     /// Still set after a call that was given up, whose answer may yet come.
     pub is_in_a_call: bool,

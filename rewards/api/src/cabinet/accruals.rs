@@ -10,7 +10,7 @@ use rewards_domain::{
     doubts,
     stage::Stage,
 };
-use rewards_service::{Result, Target, Work, accruals};
+use rewards_service::{Result, Target, Work, accruals, summaries::Estimates};
 use rewards_storage::{self as storage, Filter, directory, search};
 use uuid::Uuid;
 
@@ -53,25 +53,24 @@ fn selected(r: &CabinetRequest) -> Result<Filter> {
     Ok(filter.and_if("developer_id", r.optional("developerCompanyId", text::guid)?).dated(lists::dates(r)?))
 }
 
+type Cells = fn(&Accrual, Option<Shares>) -> Vec<Value>;
+
 /// The headings of the parties and the sums that a role sees, and an accrual's. A cancelled one has no sums.
-fn columns(role: Role) -> (&'static [Words], fn(&Accrual, Option<Shares>) -> Vec<Value>) {
-    fn confirmed(it: &Accrual, left: Option<Shares>) -> Option<Shares> {
-        it.agent_amount.and(left)
-    }
+fn columns(role: Role) -> (&'static [Words], Cells) {
     match role {
         Role::Developer => (&[AGENCY, AGENT, GROSS], |it, left| {
             row![it.parties.agency_id, it.parties.agent_id, left.map(|it| it.amount)]
         }),
         Role::Agency => (&[AGENT, DEVELOPER, AGENCYS_SHARE, AGENTS_SHARE, POOL], |it, left| {
-            let [agencys, agents] = [1, 2].map(|at| confirmed(it, left).map(|left| left.rows()[at].1));
+            let [agencys, agents] = [1, 2].map(|at| left.map(|left| left.rows()[at].1));
             row![it.parties.agent_id, it.parties.developer_id, agencys, agents, left.map(Shares::pool)]
         }),
         Role::Platform => (&[DEVELOPER, AGENT, GROSS, FEE], |it, left| {
             row![it.parties.developer_id, it.parties.agent_id, left.map(|it| it.amount), left.map(|it| it.fee)]
         }),
-        Role::Person => (&[DEVELOPER, own::YOUR_SHARE], |it, left| {
-            row![it.parties.developer_id, confirmed(it, left).map(|it| it.agent)]
-        }),
+        Role::Person => {
+            (&[DEVELOPER, own::YOUR_SHARE], |it, left| row![it.parties.developer_id, left.map(|it| it.agent)])
+        }
     }
 }
 
@@ -81,16 +80,29 @@ pub async fn card(r: &CabinetRequest, tx: &mut ReadTx, may_confirm: bool) -> Res
     let (headings, columns) = columns(r.role);
     let is_pending = |it: &Accrual| it.status == AccrualStatus::PendingConfirmation;
     let can_confirm = may_confirm && found.iter().any(is_pending);
-    let row = |it: &Accrual| {
+    let mut estimates = Estimates::default();
+    let mut shares = Vec::new();
+    for it in &found {
+        let mut left = it.left();
+        if is_pending(it) {
+            left.agent = estimates.agents_share(tx, (it.parties.agency_id, it.parties.agent_id), left.pool()).await?;
+        }
+        shares.push(it.stands().then_some(left));
+    }
+    let row = |(it, left): (&Accrual, Option<Shares>)| {
         let tick = is_pending(it).then(|| lists::pick(&it.meta, it.parties.deal_id, false));
         let tick = can_confirm.then(|| tick.unwrap_or_default());
         let deal = Value::link(it.parties.deal_id, r.of(it.meta.id));
         let start = row![deal, it.parties.completed_at.day(), stage_badge(r, it.stage(), it.status)];
-        tick.into_iter().chain(start).chain(columns(it, it.stands().then(|| it.left()))).collect()
+        tick.into_iter().chain(start).chain(columns(it, left)).collect()
     };
     let headings = [&[TICK][..can_confirm.into()], &[DEAL, COMPLETED, STATUS], headings].concat();
-    let table = Table::new(headings, found.iter().map(row)).summed(lists::total(r, &next));
-    let card = Card::new("list").table(table).link(next);
+    let table = Table::new(headings, found.iter().zip(shares).map(row)).summed(lists::total(r, &next));
+    let has_estimates = matches!(r.role, Role::Agency | Role::Person) && found.iter().any(is_pending);
+    let card = Card::new("list")
+        .note(has_estimates.then_some(words!("unconfirmed-shares-are-estimates")))
+        .table(table)
+        .link(next);
     let confirm = Button::new(words!("confirm-those-ticked"), r.to("confirm"));
     Ok(if can_confirm { card.button(confirm).with_ticks(r) } else { card })
 }

@@ -56,6 +56,7 @@ pub async fn summary(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     };
     let legend = [AGENCYS_SHARE, words!("agents-shares")];
     let chart = (!months.is_empty()).then(|| chart_card(Chart::new(legend, months.into_iter(), link)));
+    let chart = chart.map(|card| card.note(words!("chart-has-confirmed-deals")));
     Ok(page
         .card(lists::filter(r, vec![lists::dated_by(r)]))
         .card(Card::titled("agents", words!("by-agent")).note(note).table(table))

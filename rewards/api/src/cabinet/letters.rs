@@ -2,16 +2,16 @@
 
 use axum::response::Response;
 use kernel_pages::{Button, Card, Field, Link, Page, Table, Value, row, with};
-use kernel_store::{Database, ReadTx};
+use kernel_store::ReadTx;
 use kernel_values::{Words, phrase, text, words};
 use rewards_domain::{
-    Code, Refusal,
+    Code,
     deal::{Deal, Part},
     given,
     incoming::{Incoming, Sale},
     not_found, term,
 };
-use rewards_service::{Error, Result, Work, letters};
+use rewards_service::{Result, Work, letters};
 use rewards_storage::{
     self as storage, deals,
     letters::{Letter, LetterStatus},
@@ -181,17 +181,8 @@ pub async fn replay(r: CabinetRequest) -> crate::error::Result<Response> {
     let status = if r.path().ends_with("/reopen") { LetterStatus::Dismissed } else { LetterStatus::Open };
     let ids: Vec<i64> = r.needed("letters", typed::several(text::whole))?;
     given::list("letters", &ids, PAGE_ROWS.into())?;
-    let mut refused = 0_usize;
-    for id in &ids {
-        match r.cabinet.app.service.replay((*id, status), None, r.user()).await {
-            // An earlier one's message, or an earlier click, has dealt with it.
-            Err(Error::Refused(Refusal { code: Code::InvalidState, .. })) => {
-                let found = storage::letters::find(&mut r.cabinet.app.service.db.begin_read().await?, *id).await?;
-                refused += usize::from(found.is_some_and(|(letter, _)| letter.status != LetterStatus::Resolved));
-            }
-            refusal => refused += usize::from(refusal?.is_some()),
-        }
-    }
-    let said = phrase!("letters-replayed", passed = ids.len() - refused, refused);
+    let after = r.cabinet.app.service.replay((&ids, status), None, r.user()).await?;
+    let refused = after.iter().filter(|letter| letter.status != LetterStatus::Resolved).count();
+    let said = phrase!("letters-replayed", passed = after.len() - refused, refused);
     Ok(if refused == 0 { r.tell(&r.section(), said) } else { r.regret(&r.section(), said) })
 }

@@ -34,11 +34,13 @@ pub const REFERRAL_PAYOUTS: Words = words!("referral-payouts");
 pub const YOUR_SHARE: Words = words!("your-share");
 
 /// What they are owed comes first. `on_its_way` has the stages before that, each with its status and its sum.
+/// `due` is the sum of the unpaid shares whose money has come.
 async fn figures(
     r: &CabinetRequest,
     tx: &mut ReadTx,
     (title, kind): (Words, HolderKind),
     on_its_way: &[(Stage, &str, Kopecks)],
+    due: Kopecks,
 ) -> Result<Page> {
     let Balance { owed, in_approved_orders: approved, paid_out } =
         summaries::balance(tx, Holder { kind, id: r.party }).await?;
@@ -50,6 +52,11 @@ async fn figures(
     };
     let mut page = Page::new(title);
     page.tiles.push([Value::marked(name, "main"), Kopecks(owed.0.abs()).into(), note.into()]);
+    let withheld = Kopecks(due.0 - owed.0.max(0));
+    if withheld > Kopecks::ZERO {
+        let note = phrase!("of-shares-that-are-due", shares = due);
+        page.tiles.push([words!("withheld-from-you").into(), withheld.into(), note.into()]);
+    }
     for &(stage, status, sum) in on_its_way {
         let name = Value::link(own_badge(stage).cell, with(&r.section(), "status", status));
         page.tiles.push([name, sum.into(), words!("on-its-way").into()]);
@@ -68,13 +75,13 @@ pub async fn agents_figures(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page>
         (Stage::AwaitsMoney, AccrualStatus::Confirmed.name(), shares.confirmed),
         (Stage::AwaitsConfirmation, AccrualStatus::PendingConfirmation.name(), shares.pending_confirmation),
     ];
-    figures(r, tx, (words!("my-deals"), HolderKind::Agent), &on_its_way).await
+    figures(r, tx, (words!("my-deals"), HolderKind::Agent), &on_its_way, shares.money_received).await
 }
 
 pub async fn partners_figures(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
-    let pending = summaries::of_referrals(tx, &Filter::by("partner_id", r.party)).await?.pending;
-    let on_its_way = [(Stage::AwaitsMoney, ReferralStatus::Pending.name(), pending)];
-    figures(r, tx, (words!("my-referrals"), HolderKind::Partner), &on_its_way).await
+    let sums = summaries::of_referrals(tx, &Filter::by("partner_id", r.party)).await?;
+    let on_its_way = [(Stage::AwaitsMoney, ReferralStatus::Pending.name(), sums.pending)];
+    figures(r, tx, (words!("my-referrals"), HolderKind::Partner), &on_its_way, sums.approved).await
 }
 
 /// A choice of statuses, each called as its usual stage is.
@@ -104,10 +111,7 @@ pub async fn payouts(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
             deals.referral(item.share_id)?.stage()
         };
         let has_failed = matches!(status, PayoutStatus::Rejected | PayoutStatus::Returned);
-        let since = match stage {
-            Stage::Due => words!("still-owed").into(),
-            _ => own_badge(stage).cell,
-        };
+        let since = if stage == Stage::Due { words!("still-owed").into() } else { own_badge(stage).cell };
         let payer = if is_agent { Value::from(company_id) } else { "PIN".into() };
         table.rows.push(Row {
             values: row![
@@ -136,9 +140,9 @@ pub async fn statistics(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let (it, fixations) = (statistics::of(tx, r.party).await?, replicas::fixations_of(tx, r.party).await?);
     let (reached, name) = (it.achievements(fixations), words!("achievement"));
     let row = |one| row![term(one), status_badge(if reached.contains(&one) { "Reached" } else { "NotYet" })];
-    Ok(Page::new(STATISTICS)
-        .tile(words!("accrued"), it.accrued)
-        .tile(words!("paid"), it.paid)
+    let mut page = Page::new(STATISTICS).tile(words!("accrued"), it.accrued).tile(words!("paid"), it.paid);
+    page.tiles.iter_mut().for_each(|[.., note]| *note = words!("less-what-was-taken-back").into());
+    Ok(page
         .tile(words!("deals"), it.deals_completed)
         .tile(words!("deals-cancelled"), it.deals_cancelled)
         .tile(words!("clients-fixed"), fixations)

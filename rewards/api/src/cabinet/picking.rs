@@ -34,6 +34,7 @@ kernel_values::named_enum! {
 }
 
 /// An accrual's or a referral's part in a receipt or an order.
+#[derive(Clone)]
 pub struct Share {
     pub meta: Meta,
     pub deal_id: Uuid,
@@ -100,12 +101,11 @@ impl Offer {
         Ok(Self { shares: all.into_iter().map(share).collect(), own: own.iter().copied().collect(), passing })
     }
 
-    fn is_ticked(&self, r: &CabinetRequest, it: &Share, listed: Option<&BTreeSet<Uuid>>) -> bool {
+    fn is_ticked(&self, r: &CabinetRequest, it: &Share) -> bool {
         let id = it.meta.id;
-        let was_ticked = match listed {
-            Some(listed) => listed.contains(&id),
-            None if r.value("form") == "draft" => r.input.has(&format!("{PICK}{id}")),
-            None => self.own.contains(&id) && it.hold.is_none() && it.amount > Kopecks::ZERO,
+        let was_ticked = match r.value("form") {
+            "draft" => r.input.has(&format!("{PICK}{id}")),
+            _ => self.own.contains(&id) && it.hold.is_none() && it.amount > Kopecks::ZERO,
         };
         match r.input.get("ticks") {
             Some(which) => which == "all" && (was_ticked || self.passing.contains(&id) || self.own.contains(&id)),
@@ -113,17 +113,18 @@ impl Offer {
         }
     }
 
-    /// Adds the filter and the table to a draft's form. Gives the sum of what is ticked.
+    /// Adds the filter and the table to a draft's form. Gives what is ticked, which includes all that is `listed`.
     pub async fn add_to(
         mut self,
         form: Card,
         (r, tx): (&CabinetRequest, &mut ReadTx),
         (person, usual): (Words, Sort),
-        listed: Option<&BTreeSet<Uuid>>,
-    ) -> Result<(Card, Kopecks)> {
+        listed: &BTreeSet<Uuid>,
+    ) -> Result<(Card, Vec<Share>)> {
         let sort = r.optional("sort", typed::choice)?.unwrap_or(usual);
         self.sort(r, tx, sort).await?;
-        let all: Vec<_> = self.shares.iter().map(|it| (it, self.is_ticked(r, it, listed))).collect();
+        let all: Vec<_> =
+            self.shares.iter().map(|it| (it, self.is_ticked(r, it) || listed.contains(&it.meta.id))).collect();
         let (count, sum) = ticked(&all);
         let (mut others, mut rows) = (0, Vec::new());
         for group in all
@@ -171,7 +172,8 @@ impl Offer {
             .with_ticks(r);
         // Enter presses the first button, and so saves nothing.
         form.buttons.insert(0, Button::link(words!("show-and-add-up"), r.afresh()));
-        Ok((Card { counts_ticks: true, ..form }, sum))
+        let chosen = all.into_iter().filter(|(_, is_ticked)| *is_ticked).map(|(it, _)| it.clone());
+        Ok((Card { counts_ticks: true, ..form }, chosen.collect()))
     }
 
     async fn sort(&mut self, r: &CabinetRequest, tx: &mut ReadTx, sort: Sort) -> Result<()> {

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use kernel_pages::{Button, Card, Field, Page, Row, Value, row};
+use kernel_pages::{Button, Field, Page, Row, Value, row};
 use kernel_store::ReadTx;
 use kernel_values::{phrase, text, words};
 use rewards_domain::{
     compensation::Compensation,
-    listed::Owed,
+    listed::{Line, Owed},
     receipt::{GivenReceipt, ITEMS_MAX, Receipt},
 };
 use rewards_service::{Result, Work, listed, names, receipts};
@@ -25,6 +25,7 @@ use super::{
 };
 
 const NETTED: &str = "netted-";
+const BY_LIST: &str = "byList";
 /// Of a list's faults, so many are told.
 const FAULTS_SHOWN_MAX: usize = 50;
 
@@ -34,7 +35,7 @@ pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
     let developer_id = it.map_or_else(|| r.needed("developerCompanyId", text::guid), |it| Ok(it.developer_id))?;
     let free = Filter::by("developer_id", developer_id).awaiting_receipt();
     let offer = Offer::read(r, tx, own, free, Share::of_developer).await?;
-    let (list, listed) = own_list(r, tx, &offer.shares).await?;
+    let (listed, checks) = own_list(r, tx, &offer.shares).await?;
 
     // The payment is never filled in from the accruals: it is the bank's figure that they are checked against.
     let amount = Field::rubles("amount", it.map(|it| it.amount)).called(words!("amount-in-bank-statement"));
@@ -44,9 +45,13 @@ pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
         .field(amount.required())
         .field(Field::day("receivedAt", Some(it.map_or(kernel_values::now(), |it| it.received_at).day())).required())
         .field(Field::text("paymentReference", it.and_then(|it| it.payment_reference.as_ref())));
-    let (mut form, ticked) = offer.add_to(form, (r, tx), (AGENT, Sort::Day), listed.as_ref()).await?;
+    let (mut form, ticked) = offer.add_to(form, (r, tx), (AGENT, Sort::Day), &listed).await?;
+    let list_fields = [Field::lines("list"), Field::file()].into_iter().chain(Field::of_table());
+    form.folded = Some((words!("developers-own-list"), list_fields.collect()));
+    form.folded_button = Some(Button::link(words!("tick-by-list"), r.afresh()).sending(BY_LIST, "1"));
+    form.checks = checks;
 
-    let (mut sums, mut netted) = (Sums { accruals: ticked.0, netted: 0 }, Vec::new());
+    let (mut sums, mut netted) = (Sums { accruals: ticked.iter().map(|it| it.amount.0).sum(), netted: 0 }, Vec::new());
     for (compensation, is_in_it) in nettable(tx, it, developer_id).await? {
         // "Tick all" is for the deals, and takes nothing back.
         let tick =
@@ -55,31 +60,27 @@ pub async fn show(r: &CabinetRequest, tx: &mut ReadTx) -> Result<Page> {
         netted.push(Row { values: [row![tick], netted_columns(r, &compensation)].concat(), ..Row::default() });
     }
     form.table.iter_mut().for_each(|table| _ = table.rows.splice(..0, netted.drain(..)));
-    Ok(with_sums(Page::new(phrase!("payment-from", developer_id)), payment, sums).card(list).card(form))
+    Ok(with_sums(Page::new(phrase!("payment-from", developer_id)), payment, sums).card(form))
 }
 
-/// Its form, and the accruals that it names once it is sent.
-async fn own_list(r: &CabinetRequest, tx: &mut ReadTx, shares: &[Share]) -> Result<(Card, Option<BTreeSet<Uuid>>)> {
-    let mut card = Card::titled("listed", words!("developers-own-list"))
-        .wide()
-        .fields([Field::lines("list"), Field::file()])
-        .button(Button::link(words!("tick-by-list"), r.afresh()));
-    card.folded = Some((words!("sheet-or-encoding"), Field::of_table().into()));
-    if r.value("form") != "listed" {
-        return Ok((card, None));
+/// The lines that were pasted, and those of the file.
+fn lines(r: &CabinetRequest) -> kernel_sheets::Result<Vec<Line>> {
+    let mut lines = listed::pasted(r.input.fields.get("list").map_or("", String::as_str))?;
+    if r.input.file.is_some() || lines.is_empty() {
+        let (file, options) = r.table().map_err(kernel_sheets::Error::Input)?;
+        lines.extend(listed::read(&file.bytes, &options)?);
     }
-    let lines = match r.input.fields.get("list").filter(|_| r.input.has("list")) {
-        Some(text) => listed::pasted(text),
-        None => r
-            .table()
-            .map_err(kernel_sheets::Error::Input)
-            .and_then(|(file, options)| listed::read(&file.bytes, &options)),
-    };
-    let lines = match lines.map_err(rewards_service::Error::from) {
-        Ok(lines) => lines,
+    Ok(lines)
+}
+
+/// The accruals that the developer's own list names, and what is to be said of it.
+async fn own_list(r: &CabinetRequest, tx: &mut ReadTx, shares: &[Share]) -> Result<(BTreeSet<Uuid>, Vec<Value>)> {
+    let lines = match r.input.has(BY_LIST).then(|| lines(r)).transpose().map_err(rewards_service::Error::from) {
+        Ok(Some(lines)) => lines,
+        Ok(None) => return Ok(Default::default()),
         Err(rewards_service::Error::Refused(refusal)) => {
-            card.checks.push(Value::marked(phrase!("list-cannot-be-read", fault = refusal.reason), "bad"));
-            return Ok((card, None));
+            let fault = Value::marked(phrase!("list-cannot-be-read", fault = refusal.reason), "bad");
+            return Ok((BTreeSet::new(), vec![fault]));
         }
         Err(error) => return Err(error),
     };
@@ -89,9 +90,11 @@ async fn own_list(r: &CabinetRequest, tx: &mut ReadTx, shares: &[Share]) -> Resu
         |it: &Share| Owed { id: it.meta.id, deal_id: it.deal_id, amount: it.amount, names: names[&it.deal_id].clone() };
     let (found, faults) = rewards_domain::listed::find(&lines, &Vec::from_iter(shares.iter().map(owed)));
     let told = phrase!("list-was-read", lines = lines.len(), found = found.len(), faults = faults.len());
-    card.checks.push(Value::marked(told, if faults.is_empty() { "good" } else { "warning" }));
-    card.checks.extend(faults.into_iter().take(FAULTS_SHOWN_MAX).map(|fault| Value::marked(fault, "bad")));
-    Ok((card, Some(found)))
+    let mut checks = vec![Value::marked(told, if faults.is_empty() { "good" } else { "warning" })];
+    let count = lines.iter().filter(|line| line.amount.is_none()).count();
+    checks.extend((count > 0).then(|| Value::marked(phrase!("lines-with-no-sum", count), "warning")));
+    checks.extend(faults.into_iter().take(FAULTS_SHOWN_MAX).map(|fault| Value::marked(fault, "bad")));
+    Ok((found, checks))
 }
 
 /// The developer's open compensations, each with whether the draft has it.

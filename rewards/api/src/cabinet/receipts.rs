@@ -149,14 +149,14 @@ pub async fn register(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome
     receipts::register(work, &r.target::<Receipt>()?).await?;
     let it: Receipt = r.read(work.reading()).await?;
     let accruals: Vec<Accrual> = storage::some(work.reading(), &it.accrual_ids).await?;
-    let last_deal = accruals.iter().map(|it| it.parties.completed_at).max();
+
     let others =
         storage::receipts::of_days(work.reading(), it.developer_id, (it.received_at.day(), it.received_at.day()))
             .await?;
     let card = about(&it).note(words!("money-goes-to-balances-of-agents"));
     Ok(Outcome::done(phrase!("registered-has-come", amount = it.amount))
         .after_asking(words!("register-this-receipt-question"), REGISTER, card)
-        .warning(doubts::of_receipt(&it, &others, last_deal)))
+        .warning(doubts::of_receipt(&it, &others, &accruals)))
 }
 
 pub async fn cancel(r: &CabinetRequest, work: &mut Work<'_>) -> Result<Outcome> {

@@ -69,14 +69,14 @@ pub async fn take(
     act: impl AsyncFn(&CabinetRequest, &mut Work<'_>) -> rewards_service::Result<Outcome>,
 ) -> Result<Response> {
     let (app, once) = (std::sync::Arc::clone(&r.cabinet.app), r.new_entity()?.id);
-    let turn = app.turn(r.party).await;
+
     let done = app
         .service
         .once(&r.author(), (once, &fingerprint(&r)), is_trial, async |work| {
             as_asked(&r, is_trial, act(&r, work).await?)
         })
         .await?;
-    drop(turn);
+
     let made = Some(once).filter(|_| r.path().ends_with("/create"));
     let form = r.form_page().to_owned();
     // A list keeps its filter.

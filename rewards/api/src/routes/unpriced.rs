@@ -70,7 +70,7 @@ async fn list(call: Call, is_developers: bool) -> Result<Response> {
 
 async fn price(call: Call, is_developers: bool) -> Result<Response> {
     let developer_id = is_developers.then_some(call.party);
-    let _turn = call.app.turn(call.party).await;
+
     let accrual: Accrual = call
         .app
         .service

@@ -56,7 +56,7 @@ async fn commit<'a>(service: &Service, steps: &'a [Step<Delivery>], exports_span
         }
         consumed.letters.iter().filter(|left| left.is_new).for_each(|left| tell_of_letter(&left.letter));
     };
-    Ok(service.consume_all(steps, take, done).await?)
+    Ok(service.consume_all(steps, None, take, done).await?)
 }
 
 fn deal_id(delivery: &Delivery) -> Option<uuid::Uuid> {

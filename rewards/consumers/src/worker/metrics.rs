@@ -15,6 +15,10 @@ const OPEN: &str = "rewards_dead_letters_open";
 const UNPUBLISHED: &str = "rewards_outbox_unpublished";
 const LOST: &str = "rewards_lost_steps";
 const WALLET_UNREAD: &str = "rewards_wallet_topic_unread";
+const UNFIT_TOPICS: &str = "rewards_topics_unfit";
+const WITHOUT_RULE: &str = "rewards_deals_without_rule";
+const WITHOUT_TERMS: &str = "rewards_accruals_without_terms";
+const CANCELLED_AFTER_MONEY: &str = "rewards_shares_cancelled_after_money";
 const AWAITING_RECEIPT: &str = "rewards_accrual_awaiting_receipt_max_age_minutes";
 
 /// Also starts each counter at zero: Prometheus cannot see the rise that brings a series into being.
@@ -28,6 +32,13 @@ pub(super) fn describe() {
     describe_gauge!(LOST, "Entries of the wallet that only rewards could have caused, and that it has no record of");
     describe_gauge!(WALLET_UNREAD, "1 while this worker cannot read the wallet's notifications");
     describe_gauge!(AWAITING_RECEIPT, "How long the oldest confirmed accrual has waited for its money");
+    describe_gauge!(UNFIT_TOPICS, "Topics whose settings would refuse or lose an event");
+    describe_gauge!(WITHOUT_RULE, "Completed deals that have no commission because no rule fits");
+    describe_gauge!(WITHOUT_TERMS, "Accruals that were made with no platform terms, and whose money has not come");
+    describe_gauge!(
+        CANCELLED_AFTER_MONEY,
+        "Shares of deals that were cancelled after their money came, still to be decided"
+    );
     Topic::ALL.into_iter().for_each(|topic| counter!(CONSUMED, "topic" => topic.short_name()).increment(0));
     Code::OF_LETTERS.into_iter().for_each(|code| counter!(REFUSED, "code" => code.name()).increment(0));
     [PUBLISHED, OUTBOX_ERRORS].into_iter().for_each(|name| counter!(name).increment(0));
@@ -51,9 +62,16 @@ pub(super) fn outbox_error() {
     counter!(OUTBOX_ERRORS).increment(1);
 }
 
+pub(super) fn unfit_topics(count: usize) {
+    gauge!(UNFIT_TOPICS).set(count as f64);
+}
+
 pub(super) fn status(status: &Status, behind: Duration, unread_topics: usize) {
     kernel_kafka::gauges::set("rewards", &status.readings, behind);
     gauge!(LOST).set(status.lost_steps.len() as f64);
+    gauge!(WITHOUT_RULE).set(status.deals_without_rule as f64);
+    gauge!(WITHOUT_TERMS).set(status.accruals_without_terms as f64);
+    gauge!(CANCELLED_AFTER_MONEY).set(status.shares_cancelled_after_money as f64);
     gauge!(WALLET_UNREAD).set(unread_topics as f64);
     gauge!(UNPUBLISHED).set(status.unpublished as f64);
     let waited = status.awaiting_receipt_since.map(|since| kernel_values::now().utc() - since.utc());

@@ -3,6 +3,7 @@
 mod consuming;
 mod metrics;
 mod publishing;
+pub mod topics;
 mod watching;
 
 use std::sync::Arc;
@@ -74,6 +75,7 @@ impl Worker {
         tasks.start(consuming::apply);
         tasks.start(publishing::run);
         tasks.start(watching::run);
+        tasks.start(topics::watch);
         tasks.run(&stop, &store).await
     }
 }

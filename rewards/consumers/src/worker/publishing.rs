@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use kernel_kafka::{Outbox, Outgoing, Producer, Publisher, Result, Sent, health::Check};
+use kernel_kafka::{Outbox, Outgoing, Publisher, Result, health::Check};
 use kernel_store::{ReadTx, Tx};
 use rewards_messages::OutTopic;
 use rewards_storage::outbox::{self, Published};
@@ -48,17 +48,16 @@ impl Outbox for Events {
         Ok(page.last().map(|last| last.position).map(|last| (page, last)))
     }
 
-    fn send(&self, producer: &Producer, page: &Self::Page) -> Vec<Sent> {
-        let send = |event: &Published| {
+    fn messages(&self, page: &Self::Page, each: &mut dyn FnMut(Outgoing<'_>)) {
+        for event in page {
             let (key, headers) = (event.key.to_string(), event.headers());
-            producer.send(Outgoing {
+            each(Outgoing {
                 topic: &self.0[event.topic as usize],
                 key: Some(key.as_bytes()),
                 value: Some(event.payload.as_bytes()),
                 headers: &headers.each_ref().map(|(name, value)| (*name, Some(value.as_bytes()))),
-            })
-        };
-        page.iter().map(send).collect()
+            });
+        }
     }
 
     fn confirmed(&self, messages: usize) {

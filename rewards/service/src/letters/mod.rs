@@ -3,15 +3,15 @@
 
 mod following;
 
-use kernel_store::{Database, ReadTx};
+use kernel_store::{Database, Locked, ReadTx};
 use kernel_values::phrase;
 use rewards_domain::{
-    Code, Refusal,
+    Code,
     given::{self, Because},
     incoming::Incoming,
     not_found, term,
 };
-use rewards_messages::{Mappings, Message};
+use rewards_messages::{Delivery, Mappings, Message};
 use rewards_storage::{
     deals,
     letters::{self, Letter, LetterStatus},
@@ -26,24 +26,35 @@ pub use self::following::Left;
 pub(crate) use self::following::{OfBatch, dismissed_deals, follow_deals};
 
 impl Service {
-    /// Reads a letter's message again, by today's settings. One that is dismissed is first reopened.
-    /// Gives the letter's refusal, if it still has one.
+    /// Reads these letters' messages again, by today's settings, if they still have this status. Those that are dismissed
+    /// are first reopened. Gives each letter as it then is, oldest first.
     pub async fn replay(
         &self,
-        (id, status): (i64, LetterStatus),
+        (ids, status): (&[i64], LetterStatus),
         mappings: Option<&Mappings>,
         actor: &str,
-    ) -> Result<Option<Refusal>> {
-        let mut tx = self.db.lock().await?;
-        let (_, message) = find(&mut tx, id, status).await?;
-        letters::set_status(&mut tx, &[id], LetterStatus::Open, actor, None).await?;
-        let delivery = message.mapped(mappings).read(self.currency_id);
-        let consumed = self.consume(&mut tx, &[&delivery], Some(actor)).await?;
-        let after = letters::find(&mut tx, id).await?;
-        tx.commit().await?;
-        consumed.announce();
-        let own = after.map(|(letter, _)| letter).filter(|letter| letter.status == LetterStatus::Open);
-        Ok(own.map(|letter| letter.refusal))
+    ) -> Result<Vec<Letter>> {
+        let mut found = letters::with_messages(&mut self.db.begin_read().await?, ids).await?;
+        found.retain(|(letter, _)| letter.status == status);
+        let read = |(letter, message): (Letter, Message)| (letter.id, message.mapped(mappings).read(self.currency_id));
+        let deliveries: Vec<_> = found.into_iter().map(read).collect();
+        self.consume_again(&deliveries, status, actor).await?;
+        Ok(letters::by_ids(&mut self.db.begin_read().await?, ids).await?)
+    }
+
+    async fn consume_again<'a>(
+        &self,
+        deliveries: &'a [(i64, Delivery)],
+        status: LetterStatus,
+        actor: &str,
+    ) -> Result<()> {
+        let take = async |tx: &mut Locked, part: &'a [(i64, Delivery)]| {
+            let current = letters::by_ids(tx, &Vec::from_iter(part.iter().map(|(id, _)| *id))).await?;
+            let due: Vec<_> = current.iter().filter(|letter| letter.status == status).map(|letter| letter.id).collect();
+            letters::set_status(tx, &due, LetterStatus::Open, actor, None).await?;
+            Ok(part.iter().filter(|(id, _)| due.binary_search(id).is_ok()).map(|it| (it, &it.1)).collect())
+        };
+        Ok(self.consume_all(deliveries, Some(actor), take, |_, consumed| consumed.announce()).await?)
     }
 }
 

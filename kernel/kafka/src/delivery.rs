@@ -1,0 +1,125 @@
+//! Handing one page's messages to Kafka, over any number of attempts. What it has confirmed is never sent again.
+
+use std::{ops::Range, sync::Arc, time::Duration};
+
+use rdkafka::error::{KafkaError, RDKafkaErrorCode};
+use tokio::time::{Instant, timeout_at};
+
+use crate::{
+    Connection, Error, Outgoing, Producer, Result, Sent,
+    producer::{BATCH_BYTES, is_too_large},
+    topics::Topics,
+};
+
+/// For the answers that were on their way when a message was refused.
+const LAST_ANSWERS_PATIENCE: Duration = Duration::from_secs(5);
+
+/// Gives each of a page's messages, always in the same order.
+pub(crate) trait Messages: Fn(&mut dyn FnMut(Outgoing<'_>)) {}
+impl<T: Fn(&mut dyn FnMut(Outgoing<'_>))> Messages for T {}
+
+pub(crate) struct Delivery {
+    /// Lowered whenever a topic refuses a batch for its size.
+    pub batch_bytes: usize,
+    /// The position that the page follows.
+    cursor: i64,
+    /// By each message's place in the page.
+    confirmed: Vec<bool>,
+    /// The place of the message that failed last.
+    refused: Option<usize>,
+}
+
+/// It failed only because another message had.
+fn is_purged(error: &KafkaError) -> bool {
+    use RDKafkaErrorCode::{Fatal, PurgeInflight, PurgeQueue};
+    matches!(error.rdkafka_error_code(), None | Some(Fatal | PurgeInflight | PurgeQueue))
+}
+
+impl Delivery {
+    pub fn new() -> Self {
+        Self { batch_bytes: BATCH_BYTES, cursor: 0, confirmed: Vec::new(), refused: None }
+    }
+
+    /// Gives the number of the page's messages once Kafka has them all.
+    pub async fn deliver(
+        &mut self,
+        (producer, connection): (&Producer, &Connection),
+        (cursor, messages): (i64, &impl Messages),
+        on_delay: &impl Fn(Error) -> Result<()>,
+    ) -> Result<usize> {
+        if cursor != self.cursor {
+            *self = Self { cursor, batch_bytes: self.batch_bytes, ..Self::new() };
+        }
+        // The one that failed goes by itself, so that nothing else is on its way if it fails again.
+        let steps = self.refused.into_iter().flat_map(|at| [0..at, at..at + 1]);
+        for places in steps.chain(std::iter::once(0..usize::MAX)) {
+            let is_alone = places.len() == 1;
+            let Some((at, error)) = self.send(producer, messages, places, on_delay).await? else { continue };
+            if is_too_large(&error) && !is_alone {
+                self.batch_bytes = (self.batch_bytes / 8).max(1);
+            }
+            self.refused = Some(at);
+            return Err(explain(connection, messages, at, &error).await);
+        }
+        self.refused = None;
+        Ok(self.confirmed.len())
+    }
+
+    /// Sends those of the places that are not confirmed. Gives the first that failed.
+    async fn send(
+        &mut self,
+        producer: &Producer,
+        messages: &impl Messages,
+        places: Range<usize>,
+        on_delay: &impl Fn(Error) -> Result<()>,
+    ) -> Result<Option<(usize, KafkaError)>> {
+        let mut all: Vec<(usize, String, Sent)> = Vec::new();
+        let mut count = 0;
+        messages(&mut |message| {
+            let is_due = places.contains(&count) && self.confirmed.get(count) != Some(&true);
+            // Nothing may overtake one that the client itself has refused.
+            if is_due && all.last().is_none_or(|(.., sent)| sent.has_left()) {
+                all.push((count, message.topic.into(), producer.send(message)));
+            }
+            count += 1;
+        });
+        self.confirmed.resize(count, false);
+
+        let mut failures = Vec::new();
+        let mut deadline = None;
+        for (at, topic, sent) in all {
+            let answer = match deadline {
+                None => producer.answer(&topic, sent, on_delay).await?,
+                Some(deadline) => timeout_at(deadline, sent.answer()).await.unwrap_or(Err(KafkaError::Canceled)),
+            };
+            self.confirmed[at] = answer.is_ok();
+            if let Err(error) = answer {
+                deadline.get_or_insert_with(|| Instant::now() + LAST_ANSWERS_PATIENCE);
+                failures.push((at, error));
+            }
+        }
+        Ok(failures.into_iter().min_by_key(|(_, error)| is_purged(error)))
+    }
+}
+
+async fn explain(connection: &Connection, messages: &impl Messages, at: usize, error: &KafkaError) -> Error {
+    let mut found = (Arc::from(""), String::new(), 0);
+    let mut count = 0;
+    messages(&mut |Outgoing { topic, key, value, headers }| {
+        if count == at {
+            let id = headers.iter().find(|(name, _)| *name == "MessageId").and_then(|(_, id)| *id);
+            let [id, key] = [id, key].map(|text| String::from_utf8_lossy(text.unwrap_or_default()));
+            found = (topic.into(), format!("the event {id} about {key}"), value.unwrap_or_default().len());
+        }
+        count += 1;
+    });
+    let (topic, event, bytes) = found;
+    if !is_too_large(error) {
+        return Error::Kafka(format!("cannot publish {event} to {topic}: {error}"));
+    }
+    let settings = async { Topics::new(connection).ok()?.settings(&[Arc::clone(&topic)]).await.ok()?.pop()? };
+    let limit = settings.await.map(|found| format!(" of {}", found.bytes_max)).unwrap_or_default();
+    Error::Kafka(format!(
+        "cannot publish {event} to {topic}: it has {bytes} bytes, and it or its batch is too large for the topic's max.message.bytes{limit}"
+    ))
+}
