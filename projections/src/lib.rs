@@ -30,7 +30,7 @@ pub use tables::{
         load_balances, totals_by_kind,
     },
     days::{bounds_of_days, spans_of_days},
-    entries::{EntryFilter, EntryTotals, changes_at, changes_by_day, entries_of, entry_totals},
+    entries::{EntryFilter, EntryTotals, changes_at, changes_by_day, entries_of, entry_totals, positions_of},
     manual_facts::{manual_facts, spans_of_manual_facts},
     manual_ids::with_tied_facts,
     monthly_totals::{MonthTotal, months},

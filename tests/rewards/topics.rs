@@ -12,6 +12,7 @@ async fn topics(rewards: &Rewards<'_>, kafka: &Kafka, arguments: &str) -> Run {
 #[apply(on_kafka!)]
 async fn missing_topics_are_named_and_created(app: &App, kafka: &Kafka) {
     let rewards = Rewards::beside(app);
+    app.skip_audit();
     kafka.run(app, "topics --check").await.exits(0);
     topics(&rewards, kafka, "--check").await.exits(1).says("it is missing");
     let made = topics(&rewards, kafka, "--create --json").await.exits(0).lines();
@@ -49,6 +50,7 @@ async fn an_event_that_its_topic_refuses_is_named_and_nothing_is_sent_again(app:
     kafka.recreate(orders, Fixed(1), &[]).await;
     eventually("all is published", async || stage.rewards.run("status --json").await.json()["unpublished"] == 0).await;
     assert_eq!(kafka.read(orders).len(), 2);
+    stage.rewards.audit().await;
 }
 
 #[apply(on_kafka!)]
@@ -80,4 +82,5 @@ async fn layouts_are_read_on_after_compaction_and_a_tombstone(app: &App, kafka: 
     until_owned_by(id(4)).await;
     worker.until_ready().await;
     rewards.run("status").await.exits(0);
+    rewards.audit().await;
 }

@@ -122,6 +122,7 @@ async fn a_new_worker_counts_what_waits_for_people_until_they_deal_with_it(app: 
     stage.refund(&received, json!({})).await;
     stage.given([cancellation(2), cancellation(3)]).await;
     until_each_is(0).await;
+    stage.rewards.audit().await;
 }
 
 const ALERTS: &str = include_str!("../../deploy/prometheus/rewards.yml");

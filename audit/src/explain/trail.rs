@@ -4,9 +4,9 @@ use foldhash::{HashMap, HashSet};
 use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_domain::{Account, Concerns, Entry, Fact, Key, OperationKind, Origin};
-use wallet_journal::Scan;
+use wallet_journal::{Scan, Span};
 use wallet_posting::letters::{self, Letter, LetterFilter, Listing};
-use wallet_projections::{spans_of_ids, with_tied_facts};
+use wallet_projections::{positions_of, spans_of_ids, with_tied_facts};
 
 use crate::Result;
 
@@ -17,6 +17,16 @@ pub(super) struct Trail {
     own_account: Option<Account>,
     /// Of the facts found so far and of their possible corrections. An amendment always comes after its source.
     keys: HashSet<Key>,
+}
+
+/// No index leads from a share to its payouts, but they are among the later entries of the person who earned it.
+async fn later_of_its_earner(tx: &mut ReadTx, credit: &Fact) -> Result<Vec<Span>> {
+    let mut accounts = credit.transaction.entries().iter().map(|entry| entry.account);
+    let Some(earner) = accounts.find(|account| matches!(account, Account::Agent(_) | Account::Referral(_))) else {
+        return Ok(Vec::new());
+    };
+    let positions = positions_of(tx, earner, credit.position, i64::MAX).await?;
+    Ok(positions.into_iter().map(|position| (position, position)).collect())
 }
 
 impl Trail {
@@ -33,7 +43,12 @@ impl Trail {
         let (mut scan, mut amended) = (Scan::over(spans.clone()), Vec::new());
         while let Some(page) = scan.next_page(tx).await? {
             let named = page.iter().map(|it| &it.fact).filter(|fact| self.is_operation_of(fact));
-            amended.extend(named.flat_map(|fact| [fact.key.source, fact.id()]));
+            for fact in named {
+                amended.extend([fact.key.source, fact.id()]);
+                if self.has(Some(fact.key.source)) {
+                    spans.extend(later_of_its_earner(tx, fact).await?);
+                }
+            }
         }
         let refused = LetterFilter { source: Some(self.id), ..LetterFilter::default() };
         if amended.is_empty() && Listing::new(tx, refused, 0).await?.next_page(tx).await?.unwrap_or_default().is_empty()

@@ -49,7 +49,7 @@ pub struct Sums {
 
 pub fn with_sums(page: Page, payment: Option<Kopecks>, Sums { accruals, netted }: Sums) -> Page {
     let difference = payment.map(|payment| match payment.0 - accruals + netted {
-        0 => Cell::from(words!("none-sums-agree")),
+        0 => Cell::from(words!("sums-agree")),
         difference => Kopecks(difference).into(),
     });
     let page = page.tile(PAYMENT, payment).tile(words!("its-accruals"), Kopecks(accruals));
