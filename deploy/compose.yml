@@ -165,7 +165,7 @@ services:
 
   reconcile:
     <<: *wallet
-    entrypoint: [sh, -c, "while :; do bash /reconcile-daily /var/tmp; sleep 1d; done"]
+    entrypoint: [sh, -c, "while :; do if bash /reconcile-daily /var/tmp; then sleep 1d; else sleep 10m; fi; done"]
     restart: unless-stopped
     init: true
     volumes: ["verdict:/var/tmp", "./reconcile-daily:/reconcile-daily:ro"]

@@ -77,9 +77,14 @@ async fn is_sound(tx: &mut ReadTx, to: Day, verifies_all: bool, progress: Progre
         return Ok(Verified::read(tx, progress).await?.is_clean());
     };
     let times = (close.to.end().micros(), to.end().micros());
+    // Which letters that close left open is not kept, and they count in this period.
+    let wrong_letters = match close.open_letters {
+        0 => letters::verify_since(tx, &close.action, close.logged.position, times).await?,
+        _ => letters::verify(tx).await?,
+    };
     Ok(is_sound_after(tx, close.verified_to, progress).await?
         && actions::check_after(tx, close.logged).await?.is_none()
-        && letters::verify_period(tx, times, close.logged.position).await?.is_empty())
+        && wrong_letters.is_empty())
 }
 
 impl Request for ReopenPeriod {

@@ -160,3 +160,31 @@ async fn a_balance_under_another_holder_stops_reports_and_closes(app: &App) {
     app.run("trial-balance --from 01.01.2027").await.exits(2).says("no sound balance row");
     app.run("rebuild").await.exits(0);
 }
+
+#[apply(on_both_stores!)]
+async fn a_close_verifies_a_letter_that_came_late_for_a_closed_month(app: &App) {
+    app.given([commission(1, [1, 2, 7])]).await;
+    app.run("period close --reason Done --to 31.03.2026").await.exits(0);
+    app.ingest([edited(commission(2, [1, 2, 7]), "RUB", "USD")]).await.exits(1);
+    app.sql("UPDATE dead_letters SET state = 'resolved'").await;
+    app.run("period close --reason Done --to 30.04.2026").await.exits(2).says("do not verify");
+    app.skip_audit();
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn the_daily_comparison_allows_for_old_adjustments_and_lists_only_new_ones() {
+    let app = App::on_sqlite();
+    let adjust = |number| {
+        format!(
+            "adjust --id {} --debit PlatformSettlement --credit PlatformRevenue --amount 1 --reason r --actor me",
+            id(number)
+        )
+    };
+    Run::from(app.command_under("exec faketime -f -9d", &adjust(1)).output().await.unwrap()).exits(0);
+    app.run(&adjust(2)).await.exits(0);
+    let rows = app.run_with_input("reconcile --balances - --wait 0 --json", b"").await.exits(0).lines();
+    assert_eq!(
+        (rows.len(), &rows[0]["sourceId"], &rows[1]["earlierAdjustments"]),
+        (2, &id(2).to_string().into(), &1.into())
+    );
+}

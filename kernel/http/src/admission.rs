@@ -28,33 +28,38 @@ use crate::{
     tokens::{Caller, Verifier, bearer},
 };
 
-const READS_OF_A_PARTY: Limits = Limits { served: 8, admitted: 64 };
-const CHANGES_OF_A_PARTY: Limits = Limits { served: 3, admitted: 64 };
-const IN_ALL: Limits = Limits { served: 32, admitted: 256 };
+const READS_OF_A_PARTY: Limits = Limits { served: 8, admitted: 64, unsent_chunks: 512 };
+const CHANGES_OF_A_PARTY: Limits = Limits { served: 3, admitted: 64, unsent_chunks: 128 };
+const READS: Limits = Limits { served: 32, admitted: 256, unsent_chunks: 2_048 };
+const CHANGES: Limits = Limits { served: 32, admitted: 256, unsent_chunks: 512 };
+/// The last places in all are only for requests whose party has a turn free.
+const PLACES_RESERVED: usize = 64;
 const WAIT_MAX: Duration = Duration::from_secs(30);
-/// Large answers that their clients have not yet taken may fill this many chunks together: 128 MiB.
-const UNSENT_CHUNKS_MAX: u32 = 2_048;
 
 struct Limits {
     served: usize,
     /// Served or waiting.
     admitted: usize,
+    /// Room for answers that their clients have not yet taken.
+    unsent_chunks: usize,
 }
 
 struct Queue {
     served: Arc<Semaphore>,
     admitted: Arc<Semaphore>,
+    unsent_chunks: Arc<Semaphore>,
 }
 
-/// A request's place in a queue, and then its turn.
+/// A request's place in a queue, then its turn too, and at last the room for its answer.
 struct Ticket {
     queue: Arc<Queue>,
     permits: Vec<OwnedSemaphorePermit>,
 }
 
 impl Queue {
-    fn new(Limits { served, admitted }: Limits) -> Arc<Self> {
-        Arc::new(Self { served: Arc::new(Semaphore::new(served)), admitted: Arc::new(Semaphore::new(admitted)) })
+    fn new(Limits { served, admitted, unsent_chunks }: Limits) -> Arc<Self> {
+        let [served, admitted, unsent_chunks] = [served, admitted, unsent_chunks].map(Semaphore::new).map(Arc::new);
+        Arc::new(Self { served, admitted, unsent_chunks })
     }
 
     fn join(self: &Arc<Self>) -> Option<Ticket> {
@@ -66,6 +71,13 @@ impl Queue {
 impl Ticket {
     async fn wait_for_turn(&mut self) {
         self.permits.extend(Arc::clone(&self.queue.served).acquire_owned().await);
+    }
+
+    /// An answer for which there is no room keeps its turn until it has been taken.
+    fn swap_turn_for_room(&mut self, chunks: u32) {
+        if let Ok(room) = Arc::clone(&self.queue.unsent_chunks).try_acquire_many_owned(chunks) {
+            self.permits = vec![room];
+        }
     }
 }
 
@@ -79,25 +91,13 @@ pub struct Admission {
     of_parties: Arc<Mutex<Queues>>,
     reads: Arc<Queue>,
     changes: Arc<Queue>,
-    unsent_chunks: Arc<Semaphore>,
-}
-
-fn overloaded() -> Problem {
-    Problem::unavailable(words!("server-is-busy"))
 }
 
 impl Admission {
     pub(crate) fn new(service: &'static str) -> Self {
-        Self {
-            service,
-            of_parties: Arc::default(),
-            reads: Queue::new(IN_ALL),
-            changes: Queue::new(IN_ALL),
-            unsent_chunks: Arc::new(Semaphore::new(UNSENT_CHUNKS_MAX as usize)),
-        }
+        Self { service, of_parties: Arc::default(), reads: Queue::new(READS), changes: Queue::new(CHANGES) }
     }
 
-    /// All who have not said who they are share the empty `party`.
     pub async fn serve(
         &self,
         party: String,
@@ -106,7 +106,10 @@ impl Admission {
     ) -> Result<Response> {
         let too_many = || Problem::new(StatusCode::TOO_MANY_REQUESTS, words!("too-many-requests-at-once"));
         let mut own = self.queue_of(party, only_reads).join().ok_or_else(too_many)?;
-        let mut in_all = if only_reads { &self.reads } else { &self.changes }.join().ok_or_else(overloaded)?;
+        let all = if only_reads { &self.reads } else { &self.changes };
+        let has_room = own.queue.served.available_permits() > 0 || all.admitted.available_permits() > PLACES_RESERVED;
+        let overloaded = || Problem::unavailable(words!("server-is-busy"));
+        let mut in_all = all.join().filter(|_| has_room).ok_or_else(overloaded)?;
         let turns = async {
             own.wait_for_turn().await;
             in_all.wait_for_turn().await;
@@ -116,16 +119,13 @@ impl Admission {
         // Work that has begun runs to its end and keeps its turn, also if its client has gone.
         let served = tokio::spawn(async move {
             let response = CommitMark::default().scope(work).await;
-            drop(in_all);
-            (response, own)
+            let chunks = response.body().size_hint().lower() / CHUNK_BYTES as u64;
+            let chunks = u32::try_from(chunks).unwrap_or(u32::MAX);
+            own.swap_turn_for_room(chunks);
+            in_all.swap_turn_for_room(chunks);
+            response.map(|body| holding(body, (own, in_all)))
         });
-        let (response, own) = served.await.map_err(Problem::internal)?;
-        let room = self.room_for(&response);
-        // What has been done must be told.
-        if room.is_none() && only_reads {
-            return Err(overloaded());
-        }
-        Ok(response.map(|body| holding(body, (own, room))))
+        served.await.map_err(Problem::internal)
     }
 
     fn queue_of(&self, party: String, only_reads: bool) -> Arc<Queue> {
@@ -138,22 +138,19 @@ impl Admission {
         *known = Arc::downgrade(&queue);
         queue
     }
-
-    /// An answer of less than a chunk takes none, and one that is larger than all the room takes half of it.
-    fn room_for(&self, response: &Response) -> Option<OwnedSemaphorePermit> {
-        let chunks = response.body().size_hint().lower() / CHUNK_BYTES as u64;
-        let chunks = u32::try_from(chunks).unwrap_or(u32::MAX).min(UNSENT_CHUNKS_MAX / 2);
-        Arc::clone(&self.unsent_chunks).try_acquire_many_owned(chunks).ok()
-    }
 }
 
-/// For an API's routes. It refuses no token: each route does that itself.
+/// For an API's routes. It refuses no token: each route does that itself. Requests with none are one party.
 pub async fn by_bearer(
     State(verifier): State<Arc<Verifier>>,
     Extension(admission): Extension<Admission>,
     mut request: Request,
     next: Next,
 ) -> Response {
+    // Those files take no work, and anyone could fill the turns that signed downloads share.
+    if request.uri().path().starts_with("/docs") {
+        return next.run(request).await;
+    }
     let caller = match bearer(request.headers()) {
         Some(token) => verifier.verify(token).await.ok(),
         None => None,

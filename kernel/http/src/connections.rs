@@ -1,11 +1,15 @@
 //! Accepting connections. A client that is silent, or that stops reading, cannot keep others out.
 
 use std::{
+    convert::Infallible,
     sync::{Arc, Mutex, PoisonError},
     time::{Duration, Instant},
 };
 
-use axum::Router;
+use axum::{
+    Router,
+    http::{HeaderValue, header},
+};
 use hyper::{
     server::conn::http1,
     service::{Service, service_fn},
@@ -55,10 +59,19 @@ pub async fn serve(listener: TcpListener, router: Router, stop: CancellationToke
         let activity = Activity::new();
         let routes = TowerToHyperService::new(router.clone());
         let of_requests = activity.clone();
+        let room = Arc::clone(&acceptor.room);
         let service = service_fn(move |request| {
             let busy = of_requests.begin();
             let answer = routes.call(request);
-            async move { answer.await.map(|response| response.map(|body| holding(body, busy))) }
+            let is_full = room.available_permits() == 0;
+            async move {
+                let Ok(mut response) = answer.await;
+                // Or clients that keep asking would never give up their places.
+                if is_full {
+                    response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+                }
+                Ok::<_, Infallible>(response.map(|body| holding(body, busy)))
+            }
         });
         let connection = connections.watch(http.serve_connection(TokioIo::new(Box::pin(socket)), service));
         let full = Arc::clone(&acceptor.full);

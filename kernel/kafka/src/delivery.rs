@@ -1,6 +1,6 @@
 //! Handing one page's messages to Kafka, over any number of attempts. What it has confirmed is never sent again.
 
-use std::{ops::Range, sync::Arc, time::Duration};
+use std::{collections::HashSet, ops::Range, sync::Arc, time::Duration};
 
 use rdkafka::error::{KafkaError, RDKafkaErrorCode};
 use tokio::time::{Instant, timeout_at};
@@ -21,12 +21,16 @@ impl<T: Fn(&mut dyn FnMut(Outgoing<'_>))> Messages for T {}
 pub(crate) struct Delivery {
     /// Lowered whenever a topic refuses a batch for its size.
     pub batch_bytes: usize,
-    /// The position that the page follows.
-    cursor: i64,
-    /// By each message's place in the page.
-    confirmed: Vec<bool>,
+    /// The ids of the page's messages that Kafka has.
+    confirmed: HashSet<Vec<u8>>,
     /// The place of the message that failed last.
     refused: Option<usize>,
+}
+
+impl Outgoing<'_> {
+    fn id(&self) -> &[u8] {
+        self.headers.iter().find(|(name, _)| *name == "MessageId").and_then(|(_, id)| *id).unwrap_or_default()
+    }
 }
 
 /// It failed only because another message had.
@@ -37,19 +41,21 @@ fn is_purged(error: &KafkaError) -> bool {
 
 impl Delivery {
     pub fn new() -> Self {
-        Self { batch_bytes: BATCH_BYTES, cursor: 0, confirmed: Vec::new(), refused: None }
+        Self { batch_bytes: BATCH_BYTES, confirmed: HashSet::new(), refused: None }
+    }
+
+    /// The store knows that the page is published.
+    pub fn next_page(&mut self) {
+        self.confirmed.clear();
     }
 
     /// Gives the number of the page's messages once Kafka has them all.
     pub async fn deliver(
         &mut self,
         (producer, connection): (&Producer, &Connection),
-        (cursor, messages): (i64, &impl Messages),
+        messages: &impl Messages,
         on_delay: &impl Fn(Error) -> Result<()>,
     ) -> Result<usize> {
-        if cursor != self.cursor {
-            *self = Self { cursor, batch_bytes: self.batch_bytes, ..Self::new() };
-        }
         // The one that failed goes by itself, so that nothing else is on its way if it fails again.
         let steps = self.refused.into_iter().flat_map(|at| [0..at, at..at + 1]);
         for places in steps.chain(std::iter::once(0..usize::MAX)) {
@@ -73,29 +79,29 @@ impl Delivery {
         places: Range<usize>,
         on_delay: &impl Fn(Error) -> Result<()>,
     ) -> Result<Option<(usize, KafkaError)>> {
-        let mut all: Vec<(usize, String, Sent)> = Vec::new();
+        let mut all: Vec<(usize, String, Vec<u8>, Sent)> = Vec::new();
         let mut count = 0;
         messages(&mut |message| {
-            let is_due = places.contains(&count) && self.confirmed.get(count) != Some(&true);
+            let is_due = places.contains(&count) && !self.confirmed.contains(message.id());
             // Nothing may overtake one that the client itself has refused.
             if is_due && all.last().is_none_or(|(.., sent)| sent.has_left()) {
-                all.push((count, message.topic.into(), producer.send(message)));
+                all.push((count, message.topic.into(), message.id().into(), producer.send(message)));
             }
             count += 1;
         });
-        self.confirmed.resize(count, false);
 
         let mut failures = Vec::new();
         let mut deadline = None;
-        for (at, topic, sent) in all {
+        for (at, topic, id, sent) in all {
             let answer = match deadline {
                 None => producer.answer(&topic, sent, on_delay).await?,
                 Some(deadline) => timeout_at(deadline, sent.answer()).await.unwrap_or(Err(KafkaError::Canceled)),
             };
-            self.confirmed[at] = answer.is_ok();
             if let Err(error) = answer {
                 deadline.get_or_insert_with(|| Instant::now() + LAST_ANSWERS_PATIENCE);
                 failures.push((at, error));
+            } else {
+                self.confirmed.insert(id);
             }
         }
         Ok(failures.into_iter().min_by_key(|(_, error)| is_purged(error)))
@@ -105,11 +111,11 @@ impl Delivery {
 async fn explain(connection: &Connection, messages: &impl Messages, at: usize, error: &KafkaError) -> Error {
     let mut found = (Arc::from(""), String::new(), 0);
     let mut count = 0;
-    messages(&mut |Outgoing { topic, key, value, headers }| {
+    messages(&mut |message| {
         if count == at {
-            let id = headers.iter().find(|(name, _)| *name == "MessageId").and_then(|(_, id)| *id);
-            let [id, key] = [id, key].map(|text| String::from_utf8_lossy(text.unwrap_or_default()));
-            found = (topic.into(), format!("the event {id} about {key}"), value.unwrap_or_default().len());
+            let [id, key] = [message.id(), message.key.unwrap_or_default()].map(String::from_utf8_lossy);
+            found =
+                (message.topic.into(), format!("the event {id} about {key}"), message.value.unwrap_or_default().len());
         }
         count += 1;
     });

@@ -22,7 +22,7 @@ pub trait Outbox {
 
     /// What follows a position, with the last position in it. `None` if nothing does.
     fn read(&self, tx: &mut ReadTx, after: i64) -> impl Future<Output = Result<Option<(Self::Page, i64)>>>;
-    /// Gives each of its messages, always in the same order.
+    /// Gives each of its messages, always in the same order, and each with a `MessageId` of its own.
     fn messages(&self, page: &Self::Page, each: &mut dyn FnMut(Outgoing<'_>));
     /// Kafka has taken this many messages.
     fn confirmed(&self, messages: usize);
@@ -116,7 +116,7 @@ impl<'a, D: Database> Publisher<'a, D> {
             };
             let messages = |each: &mut dyn FnMut(Outgoing<'_>)| outbox.messages(&page, each);
             let on_delay = self.keep_waiting(check);
-            outbox.confirmed(delivery.deliver((&producer, self.connection), (cursor, &messages), &on_delay).await?);
+            outbox.confirmed(delivery.deliver((&producer, self.connection), &messages, &on_delay).await?);
 
             let mut tx = database.store().begin().await?;
             let advance = "UPDATE publisher SET position = $1 WHERE position = $2 AND lease_holder = $3";
@@ -125,6 +125,7 @@ impl<'a, D: Database> Publisher<'a, D> {
             }
             outbox.passed(&mut tx, &page).await?;
             tx.commit().await?;
+            delivery.next_page();
             self.health.pass(check);
         }
     }

@@ -34,6 +34,8 @@ pub struct Field {
     label: Option<Cell>,
     pub(crate) kind: Kind,
     pub(crate) is_required: bool,
+    /// A tick that the page has set since its form was sent.
+    is_set: bool,
     value: String,
     /// For a text, those that it offers. Those of parties are put in the order of their names.
     choices: Vec<(String, Cell)>,
@@ -42,7 +44,7 @@ pub struct Field {
 impl Field {
     fn new(name: impl Into<String>, kind: Kind, value: Option<impl ToString>) -> Self {
         let value = value.map(|it| it.to_string()).unwrap_or_default();
-        Self { name: name.into(), label: None, kind, is_required: false, value, choices: Vec::new() }
+        Self { name: name.into(), label: None, kind, is_required: false, is_set: false, value, choices: Vec::new() }
     }
 
     pub fn text(name: &str, value: Option<impl ToString>) -> Self {
@@ -83,6 +85,12 @@ impl Field {
 
     pub fn row_tick(name: String, value: impl ToString, is_ticked: bool) -> Self {
         Self::new(name, Kind::RowTick(is_ticked), Some(value))
+    }
+
+    /// Ticks it, if `is_set`, whatever its form has sent.
+    #[must_use]
+    pub fn set(self, is_set: bool) -> Self {
+        Self { is_set, ..self }
     }
 
     pub fn file() -> Self {
@@ -159,6 +167,7 @@ impl Field {
 
     pub fn is_ticked(&self, r: &PageRequest, form: &str) -> bool {
         match r.input.get("ticks") {
+            _ if self.is_set => true,
             Some(which) if matches!(self.kind, Kind::RowTick(_)) => which == "all",
             _ if r.draft.is_some() && r.value("form") == form => r.input.has(&self.name),
             _ => matches!(self.kind, Kind::Tick(true) | Kind::RowTick(true)),

@@ -1,10 +1,10 @@
 //! What every request for a page passes through.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use axum::{
     Extension, Form,
-    body::Body,
+    body::{Body, to_bytes},
     extract::{FromRequest, Query, Request, State},
     http::{HeaderMap, StatusCode},
     middleware::Next,
@@ -17,6 +17,7 @@ use kernel_http::{
     tokens::Caller,
 };
 use kernel_values::{phrase, words};
+use tokio::time::timeout;
 
 use crate::{
     Draft, PageRequest, Site,
@@ -26,6 +27,9 @@ use crate::{
     sessions::Session,
     signing_in, upload,
 };
+
+const STRANGERS_BODY_BYTES_MAX: usize = 64 << 10;
+const STRANGERS_BODY_TIME_MAX: Duration = Duration::from_secs(3);
 
 pub(crate) fn lapsed() -> Problem {
     Problem::new(StatusCode::GONE, words!("form-has-lapsed-and-nothing"))
@@ -42,11 +46,26 @@ pub async fn frame(
     let answer = async {
         r.session = Session::find(&r.site.drafts.store, r.cookies.get(cookies::SESSION).unwrap_or_default()).await?;
         r.caller = caller(&r).await;
-        let owner = || r.session.as_ref().map(|session| session.owner.clone());
-        let party = r.caller.as_ref().map(Caller::party).or_else(owner).unwrap_or_default();
-        admission.serve(party, request.method().is_safe(), serve(r.clone(), request, next)).await
+        let request = if r.session.is_some() { request } else { of_a_stranger(request).await };
+        admission.serve(party(&r), request.method().is_safe(), serve(r.clone(), request, next)).await
     };
     answer.await.unwrap_or_else(|problem| Page::of_notice(r, problem.into()))
+}
+
+/// Whose turns a request takes. Signing out must not wait behind a company's changes.
+fn party(r: &PageRequest) -> String {
+    match (&r.caller, &r.session) {
+        (Some(caller), _) if !r.path().ends_with(signing_in::SIGN_OUT) => caller.party(),
+        (_, Some(session)) => format!("the session of {}", session.owner),
+        (_, None) => "those who are not signed in".into(),
+    }
+}
+
+/// Strangers share their turns, so one's body is read first. One that is slow or large counts as empty.
+async fn of_a_stranger(request: Request) -> Request {
+    let (parts, body) = request.into_parts();
+    let bytes = timeout(STRANGERS_BODY_TIME_MAX, to_bytes(body, STRANGERS_BODY_BYTES_MAX)).await;
+    Request::from_parts(parts, bytes.ok().and_then(Result::ok).unwrap_or_default().into())
 }
 
 fn page_request(site: Arc<Site>, request: &Request) -> PageRequest {

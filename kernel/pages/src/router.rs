@@ -23,7 +23,7 @@ impl Site {
             .route(&at(signing_in::SIGN_IN), get(signing_in::form).post(signing_in::with_token))
             .route(&at("/sign-in/start"), get(signing_in::start))
             .route(&at(signing_in::CALLBACK), get(signing_in::finish))
-            .route(&at("/sign-out"), post(signing_in::sign_out))
+            .route(&at(signing_in::SIGN_OUT), post(signing_in::sign_out))
             .route(&at("/language"), post(signing_in::choose_language))
             .route_layer(middleware::map_response_with_state(service, problem::from_framework))
             .route_layer(middleware::from_fn_with_state(site, gate::frame))

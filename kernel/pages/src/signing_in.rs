@@ -14,8 +14,9 @@ use percent_encoding::percent_decode_str;
 
 use crate::{PageRequest, cookies, encoded, sessions::Session, with};
 
-/// Both are under a site's root.
+/// These are under a site's root.
 pub const SIGN_IN: &str = "/sign-in";
+pub const SIGN_OUT: &str = "/sign-out";
 pub const CALLBACK: &str = "/sign-in/callback";
 
 #[derive(Template)]

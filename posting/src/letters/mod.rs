@@ -27,7 +27,7 @@ pub use self::{
         open_by_code, summary,
     },
     table::{concerns_of, message_of},
-    verify::{WrongLetter, verify, verify_period},
+    verify::{WrongLetter, verify, verify_since},
 };
 
 /// Read or written at a time, so that a large order's letters are not in memory twice over.

@@ -3,7 +3,7 @@
 use std::{fmt, sync::Arc};
 
 use foldhash::{HashMap, HashSet};
-use kernel_store::{ReadTx, Result};
+use kernel_store::{ReadTx, Result, values};
 use uuid::Uuid;
 use wallet_domain::{
     Action, ActionKind, Key, Ledger,
@@ -35,9 +35,13 @@ pub async fn verify(tx: &mut ReadTx) -> Result<Vec<WrongLetter>> {
     verify_listed(tx, all).await
 }
 
-/// The same, of those that are open, that bear on these times, or that an action after this number is about.
-pub async fn verify_period(tx: &mut ReadTx, times: (i64, i64), last_action: i64) -> Result<Vec<WrongLetter>> {
-    let mut ids = actions::letters_after(tx, last_action).await?;
+/// The same, of those that are open, that bear on these times, or that were made or acted on after the action with
+/// this number.
+pub async fn verify_since(tx: &mut ReadTx, last: &Action, number: i64, times: (i64, i64)) -> Result<Vec<WrongLetter>> {
+    let mut ids = actions::letters_after(tx, number).await?;
+    let made_since = "SELECT id FROM dead_letters
+        WHERE id > coalesce((SELECT id FROM dead_letters WHERE made_at < $1 ORDER BY id DESC LIMIT 1), 0)";
+    ids.extend(tx.fetch(made_since, &values![last.at], |row| row.get::<i64>(0)).await?);
     for state in State::ALL {
         ids.extend(ids_of_times(tx, state, times).await?);
     }

@@ -48,7 +48,7 @@ impl Published {
 pub async fn append(tx: &mut Tx, change: &Change, currency_id: Uuid) -> Result<()> {
     let encoded: Vec<_> = change.events.iter().map(|(event, trace)| (encode(event, currency_id), trace)).collect();
     let is_large = encoded.len() >= NUMBERED_BY_THEIR_CHANGE_MIN;
-    let last = if is_large { Some(number_waiting(tx, i64::MAX).await?) } else { None };
+    let last = if is_large { number_waiting(tx).await? } else { None };
     let rows = encoded.iter().zip(1..).map(|((it, trace), place): (_, i64)| {
         values![last.map(|last| last + place), it.topic.name(), it.key, Uuid::new_v4(), &***trace, &*it.payload]
     });
@@ -62,19 +62,20 @@ pub async fn number(db: &Db) -> Result<bool> {
         return Ok(false);
     }
     let mut tx = db.begin().await?;
-    number_waiting(&mut tx, NUMBERED_AT_ONCE).await?;
+    number_waiting(&mut tx).await?;
     tx.commit().await.map(|()| true)
 }
 
-/// Gives the last position. Until the commit, nobody else gives one.
-async fn number_waiting(tx: &mut Tx, most: i64) -> Result<i64> {
+/// Gives the last position, unless more may be waiting. Until the commit, nobody else gives one.
+async fn number_waiting(tx: &mut Tx) -> Result<Option<i64>> {
     tx.wait_for("rewards outbox").await?;
     let sql = "UPDATE outbox SET position = $1 + numbered.place
                FROM (SELECT id, row_number() OVER (ORDER BY id) AS place
                      FROM (SELECT id FROM outbox WHERE position IS NULL ORDER BY id LIMIT $2) AS waiting) AS numbered
                WHERE outbox.id = numbered.id";
     let last = last_position(tx).await?;
-    Ok(last + tx.execute(sql, &values![last, most]).await?.cast_signed())
+    let numbered = tx.execute(sql, &values![last, NUMBERED_AT_ONCE]).await?.cast_signed();
+    Ok((numbered < NUMBERED_AT_ONCE).then_some(last + numbered))
 }
 
 /// Those that are there now, however fast others come.

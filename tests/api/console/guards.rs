@@ -96,3 +96,13 @@ async fn signing_out_ends_every_copy_of_the_cookie_on_every_server(app: &App) {
     let stored: Vec<u8> = tx.fetch_one("SELECT tokens FROM sessions", &[]).await.unwrap().get(0).unwrap();
     assert!(!String::from_utf8_lossy(&stored).contains(&token[..20]));
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn strangers_who_never_finish_their_forms_keep_nobody_from_signing_in() {
+    let app = App::on_sqlite();
+    let api = Api::start(&app).await;
+    let head = "POST /console/sign-in HTTP/1.1\r\nHost: x\r\nSec-Fetch-Site: same-origin\r\n\
+                Content-Type: application/x-www-form-urlencoded\r\nContent-Length: 100\r\n\r\n";
+    let _stalled = futures_util::future::join_all((0..70).map(|_| api.0.sent(head))).await;
+    assert!(api.cookie(&token(AGENT, AGENCY)).await.starts_with("wallet_session="));
+}

@@ -35,6 +35,7 @@ async fn a_receipt_is_ticked_by_the_developers_list_and_its_order_goes_to_the_ba
     for words in ["Ticked: 2 of 3, for 600 000.00", "the list has 299 000.00", "“ДДУ-30”: no confirmed deal"] {
         c.sees(words).await;
     }
+    assert_eq!(c.run("return document.querySelectorAll('#draft td :checked').length").await, 2);
     c.assert_tidy("receipt-by-list").await;
     c.fill("[name=list]", "ДДУ-3").await;
     c.leave_by("[name=byList]").await;

@@ -35,7 +35,7 @@ async fn deals_are_confirmed_corrected_received_and_paid() {
     assert!(!c.text().await.contains("Register"));
     c.press("Edit").await;
     c.send("draft", &[("amount", "900000")]).await;
-    c.sees("the sums agree").await;
+    c.sees("Sums agree").await;
     stage.assert_balances([0; 4]).await;
     c.carry_out("status", &[], ["compensation", "Registered: 900 000.00"]).await;
     stage.assert_balances([450_000, 300_000, 30_000, 150_000]).await;

@@ -75,7 +75,7 @@ async fn a_wrong_deal_and_a_payment_entered_twice_are_put_right() {
     c.click("#draft [name^=netted-]").await;
     c.assert_tidy("receipt-form").await;
     c.send("draft", &[("amount", "0")]).await;
-    c.sees("the sums agree").await;
+    c.sees("Sums agree").await;
     c.carry_out("status", &[], ["Compensations kept out", "Registered"]).await;
     assert_eq!(stage.accrual(1).await["replacesId"], wrong["id"]);
 

@@ -6,8 +6,8 @@ use kernel_values::phrase;
 use openidconnect::{
     AuthorizationCode, ClientId, ClientSecret, CsrfToken, EndpointMaybeSet, EndpointNotSet, EndpointSet, HttpRequest,
     HttpResponse, IssuerUrl, Nonce, OAuth2TokenResponse, PkceCodeChallenge, PkceCodeVerifier,
-    ProviderMetadataWithLogout, RedirectUrl, RefreshToken, Scope, TokenResponse,
-    core::{CoreAuthPrompt, CoreAuthenticationFlow, CoreClient, CoreTokenResponse},
+    ProviderMetadataWithLogout, RedirectUrl, RefreshToken, RequestTokenError, Scope, TokenResponse,
+    core::{CoreAuthPrompt, CoreAuthenticationFlow, CoreClient, CoreErrorResponseType, CoreTokenResponse},
 };
 use serde::{Deserialize, Serialize};
 
@@ -134,8 +134,16 @@ impl OpenId {
         let token = RefreshToken::new(old.refresh_token.clone().unwrap_or_default());
         let client = self.client().await?;
         let request = client.exchange_refresh_token(&token).map_err(refused)?;
-        let answer = request.request_async(&|request| self.call(request)).await.map_err(refused)?;
-        Ok(Granted::from(answer).or(old))
+        match request.request_async(&|request| self.call(request)).await {
+            Ok(answer) => Ok(Granted::from(answer).or(old)),
+            // Asking again would not help.
+            Err(RequestTokenError::ServerResponse(refusal))
+                if *refusal.error() == CoreErrorResponseType::InvalidGrant =>
+            {
+                Ok(Granted { refresh_token: None, ..old })
+            }
+            Err(cause) => Err(refused(cause)),
+        }
     }
 
     /// Where to send the browser to end its session at the identity service, if that has such a page.

@@ -90,7 +90,7 @@ pub async fn card(r: &CabinetRequest, tx: &mut ReadTx, may_confirm: bool) -> Res
         shares.push(it.stands().then_some(left));
     }
     let row = |(it, left): (&Accrual, Option<Shares>)| {
-        let tick = is_pending(it).then(|| lists::pick(&it.meta, it.parties.deal_id, false));
+        let tick = is_pending(it).then(|| Value::from(lists::pick(&it.meta, it.parties.deal_id, false)));
         let tick = can_confirm.then(|| tick.unwrap_or_default());
         let deal = Value::link(it.parties.deal_id, r.of(it.meta.id));
         let start = row![deal, it.parties.completed_at.day(), stage_badge(r, it.stage(), it.status)];

@@ -1,6 +1,6 @@
 //! What lists share: their filter, their pages, and their ticks.
 
-use kernel_pages::{Button, Card, Field, Value};
+use kernel_pages::{Button, Card, Field};
 use kernel_store::ReadTx;
 use kernel_values::{Words, text, words};
 use rewards_domain::{
@@ -88,8 +88,8 @@ pub fn filter(r: &CabinetRequest, fields: Vec<Field>) -> Card {
         .field(Field::day("to", to))
 }
 
-pub fn pick(meta: &Meta, deal_id: Uuid, is_ticked: bool) -> Value {
-    Field::row_tick(format!("{PICK}{}", meta.id), meta.version, is_ticked).called(deal_id).into()
+pub fn pick(meta: &Meta, deal_id: Uuid, is_ticked: bool) -> Field {
+    Field::row_tick(format!("{PICK}{}", meta.id), meta.version, is_ticked).called(deal_id)
 }
 
 /// The ids of the rows that are ticked, none of which has changed since it was shown.

@@ -137,7 +137,7 @@ impl Offer {
                 others += usize::from(!is_kept && passes);
                 if is_kept || passes && others <= OTHERS_SHOWN_MAX {
                     let values = row![
-                        lists::pick(&it.meta, it.deal_id, is_ticked),
+                        lists::pick(&it.meta, it.deal_id, is_ticked).set(is_ticked),
                         it.deal(r),
                         it.completed_on,
                         it.person_id,
