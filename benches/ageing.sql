@@ -13,7 +13,8 @@ FROM accruals
 WHERE status = 'PendingConfirmation' AND completed_at < extract(epoch FROM timestamptz '2026-06-10') * 1000000;
 
 UPDATE accruals
-SET status = aged.status, agent_amount = share, created_at = completed_at, confirmed_at = completed_at + 86400000000,
+SET status = aged.status, version = array_position(ARRAY['Confirmed', 'MoneyReceived', 'Paid'], aged.status) + 1,
+    agent_amount = share, created_at = completed_at, confirmed_at = completed_at + 86400000000,
     received_at = CASE WHEN aged.status <> 'Confirmed' THEN aged.received_at END,
     paid_at = CASE WHEN aged.status = 'Paid' THEN aged.paid_at END
 FROM aged WHERE accruals.id = aged.id;

@@ -99,7 +99,7 @@ async fn rewards(app: &App, figures: &mut Figures) {
     api.set_up(market.settings()).await;
     let deals = saved(market.flat_map(|deal| deal.events));
     rewards.run(&format!("ingest {}", deals.path().display())).await.exits(0);
-    let pending = pin.all("platform/accruals?limit=1000").await;
+    let pending = pin.all("platform/accruals?status=PendingConfirmation&limit=1000").await;
     let address = |path: &str| format!("{}{ROOT}/{path}", server.base);
     let token_of = |party: &Value| api.of(guid(&text(party))).token;
 

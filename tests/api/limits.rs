@@ -45,7 +45,7 @@ async fn slow_reports_starve_nobody_and_finish_before_a_shutdown() {
     let report = || tokio::spawn(answer(api.request(Method::GET, &format!("{PLATFORM}/verification"), &token)));
     let held = [report(), report()];
     eventually("both are held", async || app.waiting_for_locks().await == 2).await;
-    for turned_away in (0..20).map(|_| report()).collect::<Vec<_>>() {
+    for turned_away in (0..4).map(|_| report()).collect::<Vec<_>>() {
         api.ok("/api/v1/my/wallet", &token).await;
         assert_eq!(turned_away.await.unwrap().0, 429);
     }

@@ -28,7 +28,7 @@ use crate::{
     tokens::{Caller, Verifier, bearer},
 };
 
-const READS_OF_A_PARTY: Limits = Limits { served: 8, admitted: 64, unsent_chunks: 512 };
+const READS_OF_A_PARTY: Limits = Limits { served: 4, admitted: 64, unsent_chunks: 512 };
 const CHANGES_OF_A_PARTY: Limits = Limits { served: 3, admitted: 64, unsent_chunks: 128 };
 const READS: Limits = Limits { served: 32, admitted: 256, unsent_chunks: 2_048 };
 const CHANGES: Limits = Limits { served: 32, admitted: 256, unsent_chunks: 512 };

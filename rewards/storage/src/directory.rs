@@ -94,12 +94,17 @@ pub async fn find(tx: &mut ReadTx, text: &str, limit: i64) -> Result<Vec<(Uuid, 
     Ok(found)
 }
 
-/// Some of the companies and agents that have earned or owed something, and have no name.
+/// Those with no name among the developers, and the parties of the latest accruals and referrals.
 pub async fn unnamed(tx: &mut ReadTx, limit: i64) -> Result<Vec<(Uuid, String)>> {
-    let sql = "SELECT id, role FROM (SELECT developer_id AS id, 'Developer' AS role FROM rules
-                   UNION SELECT agency_id, 'Agency' FROM pool_totals UNION SELECT agent_id, 'AgentCommission' FROM agent_statistics
-                   UNION SELECT partner_id, 'Partner' FROM bonds WHERE partner_id IS NOT NULL) AS parties
-               WHERE NOT EXISTS (SELECT 1 FROM directory WHERE directory.id = parties.id AND name <> '') ORDER BY role, id LIMIT $1";
+    let sql = "WITH latest AS (SELECT agency_id, agent_id FROM accruals ORDER BY seq DESC LIMIT 300)
+               SELECT id, role FROM (
+                   SELECT developer_id AS id, 'Developer' AS role FROM rules
+                   UNION SELECT agency_id, 'Agency' FROM latest
+                   UNION SELECT agent_id, 'AgentCommission' FROM latest
+                   UNION SELECT partner_id, 'Partner' FROM (SELECT partner_id FROM referrals ORDER BY seq DESC LIMIT 100) AS referred
+               ) AS parties
+               WHERE NOT EXISTS (SELECT 1 FROM directory WHERE directory.id = parties.id AND name <> '')
+               ORDER BY role, id LIMIT $1";
     tx.fetch(sql, &values![limit], keyed).await
 }
 

@@ -16,6 +16,8 @@ use crate::{
 /// A word that more names have, or a size that more sales have, is soon found row by row. A rarer one is looked up.
 const NAMED_MAX: usize = 200;
 const SIZED_MAX: usize = 3_000;
+/// So is anything among no more rows than this.
+const FEW_ROWS: usize = 1_000;
 /// Receipts and orders are found by the latest so many of the shares that fit.
 const SHARES_MAX: usize = 50;
 
@@ -88,6 +90,7 @@ pub async fn shares<T: Entity>(tx: &mut ReadTx, filter: Filter, terms: &[Term]) 
     }
 }
 
+/// Of those with no commission.
 pub async fn deals(tx: &mut ReadTx, filter: Filter, terms: &[Term]) -> Result<Filter> {
     by_deal(tx, DEALS, filter, terms).await
 }
@@ -96,11 +99,16 @@ pub async fn deals(tx: &mut ReadTx, filter: Filter, terms: &[Term]) -> Result<Fi
 async fn by_deal(tx: &mut ReadTx, among: Among, mut filter: Filter, terms: &[Term]) -> Result<Filter> {
     let Among(table, deal, person) = among;
     let types = if terms.is_empty() { Vec::new() } else { totals::property_types(tx, None).await? };
+    let beyond_a_few = format!("SELECT 1 FROM {table} WHERE {} LIMIT 1 OFFSET {FEW_ROWS}", filter.sql);
+    let are_few = !terms.is_empty() && tx.fetch_optional(&beyond_a_few, &filter.values()).await?.is_none();
+    // Only those are searched, and only those have an index of their agents.
+    let unpriced = if table == DEALS.0 { "AND unpriced IS NOT NULL" } else { "" };
     for term in terms {
         let named = Named::by(tx, term, &mut filter).await?;
         let mut own = Vec::from_iter(with_the_id(term, &format!("{table}.{deal}"), &mut filter));
         own.extend(named.iter().map(|it| it.has(&format!("{table}.{person}"))));
-        let mut of_sale = Vec::from_iter(on_the_day(term, "sale.completed_at", &mut filter));
+        own.extend(on_the_day(term, &format!("{table}.completed_at"), &mut filter));
+        let mut of_sale = Vec::new();
         of_sale.extend(term.price.map(|price| format!("sale.final_price = {}", filter.bind(price))));
         of_sale.extend(named.iter().flat_map(|it| [it.has("sale.id"), it.has("sale.property_id")]));
         of_sale.extend(of_size(term, &mut filter));
@@ -108,13 +116,19 @@ async fn by_deal(tx: &mut ReadTx, among: Among, mut filter: Filter, terms: &[Ter
         let kinds = types.iter().filter(|kind| searchable(kind).split(' ').any(|word| word.starts_with(&term.text)));
         of_sale.extend(kinds.map(|kind| format!("sale.property_type = {}", filter.bind_text(kind))));
 
-        let is_common =
-            of_sale.len() > indexed || matches!(named, Some(Named::Many(_))) || is_a_common_size(tx, term).await?;
+        if of_sale.is_empty() {
+            filter = filter.also(&any_of(&own));
+            continue;
+        }
+        let is_common = are_few
+            || of_sale.len() > indexed
+            || matches!(named, Some(Named::Many(_)))
+            || is_a_common_size(tx, term).await?;
         let (own, of_sale) = (any_of(&own), any_of(&of_sale));
         let its_sale = format!("sale.id = {table}.{deal} AND sale.developer_id = {table}.developer_id AND {of_sale}");
-        filter = filter.also(&match !is_common && table != DEALS.0 {
+        filter = filter.also(&match !is_common {
             true => format!(
-                "id IN (SELECT id FROM {table} WHERE {own} UNION ALL SELECT {table}.id FROM deals sale CROSS JOIN {table} WHERE {its_sale})"
+                "id IN (SELECT id FROM {table} WHERE {own} {unpriced} UNION ALL SELECT {table}.id FROM deals sale CROSS JOIN {table} WHERE {its_sale})"
             ),
             // The limit keeps PostgreSQL from reading all sales first.
             false => format!("({own} OR (SELECT 1 FROM deals sale WHERE {its_sale} LIMIT 1) IS NOT NULL)"),
