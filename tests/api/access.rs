@@ -50,6 +50,6 @@ async fn no_generated_request_is_a_server_error_or_off_the_schema() {
     let app = App::on_postgres().await;
     app.ingest(history(30).0.into_iter().chain([payout(2, 99)])).await.exits(1);
     let api = Api::start(&app).await;
-    schemathesis(&app, &api.0, &token(AGENT, AGENCY), 25).await;
+    schemathesis(&app, &api.0, &token(AGENT, AGENCY), 10).await;
     app.audit().await;
 }

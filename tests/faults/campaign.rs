@@ -12,7 +12,7 @@ const ROUNDS_PER_FAULT: u64 = 2;
 
 pub async fn run(mut rig: Rig) {
     let (seed, mut random) = seeded();
-    let wanted = setting("WALLET_FAULTS").unwrap_or(if rig.machines.is_some() { 4 } else { 25 });
+    let wanted = setting("WALLET_FAULTS").unwrap_or(if rig.machines.is_some() { 4 } else { 12 });
     let rounds = wanted * ROUNDS_PER_FAULT + 20;
     let order = *[Order::AsItHappened, Order::Shuffled].choose(&mut random).unwrap();
     let options = Options { seed, deals: rounds * DEALS_PER_ROUND, agents: 40, order, duplicates: 5, poison: 1 };

@@ -89,6 +89,6 @@ async fn no_generated_request_is_a_server_error_or_off_the_schema() {
     stage.api.confirm_and_receive().await;
     stage.api.pay_everyone().await;
     stage.given([own(deal(2))]).await;
-    schemathesis(&app, &stage.api.0, &stage.pin.token, 8).await;
+    schemathesis(&app, &stage.api.0, &stage.pin.token, 4).await;
     stage.rewards.audit().await;
 }

@@ -297,6 +297,8 @@ impl Accrual {
             if self.agent_amount.is_some() {
                 self.set_share(Retention::agents_share(self.retention, self.pool()), row);
             }
+            // The totals take the correction's day from it, before it is stored.
+            self.adjustments.push(row.clone());
         }
         Ok(())
     }

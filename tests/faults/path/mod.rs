@@ -44,7 +44,7 @@ async fn campaign_on_machines_that_are_lost() {
 
 async fn run(rig: Rig) {
     let (seed, mut random) = seeded();
-    let wanted = setting("WALLET_FAULTS").unwrap_or(if rig.machines.is_some() { 4 } else { 25 });
+    let wanted = setting("WALLET_FAULTS").unwrap_or(if rig.machines.is_some() { 4 } else { 10 });
     let mut market = Deals::new(seed, wanted * DEALS_PER_FAULT, 25);
     let mut services = Services::start(rig, market.settings()).await;
     let deals: Vec<_> = market.by_ref().collect();

@@ -92,7 +92,7 @@ impl Clerk {
         loop {
             let user = self.servers.read().unwrap()[self.random.random_range(0..2)].of(party);
             match timeout(patience, user.try_send(method.clone(), path, body.clone())).await {
-                Ok(Ok((status, answer))) if status != 503 => return (status, answer),
+                Ok(Ok((status, answer))) if !matches!(status, 503 | 504) => return (status, answer),
                 Ok(_) => sleep(Duration::from_millis(20)).await,
                 Err(_) => patience *= 2,
             }
