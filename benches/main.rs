@@ -60,6 +60,8 @@ enum Part {
     Memory,
     /// A backlog through the worker, and one message on an idle one
     Kafka,
+    /// A backlog after a short history, and after a long one
+    Growth,
     /// The rewards service, on PostgreSQL
     Rewards,
     /// Both servers on PostgreSQL, under one client's load
@@ -103,6 +105,9 @@ async fn main() {
             }
             if wants(Part::Memory) {
                 memory::run(&app, &mut figures).await;
+            }
+            if wants(Part::Growth) {
+                kafka::growth(&app, commissions, &mut figures).await;
             }
             if ![Part::Posting, Part::Reading, Part::Order, Part::Kafka].into_iter().any(wants) {
                 continue;

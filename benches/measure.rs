@@ -72,6 +72,17 @@ pub fn peak_mebibytes(process_id: u32) -> Option<f64> {
     Some(peak.trim().parse::<f64>().unwrap() / 1024.0)
 }
 
+/// Of all this machine's processes with that name, and of their children that have ended.
+pub fn processor_seconds(name: &str) -> f64 {
+    const TICKS_A_SECOND: f64 = 100.0;
+    let ticks = |process: std::fs::DirEntry| {
+        let stat = std::fs::read_to_string(process.path().join("stat")).ok()?;
+        let (_, fields) = stat.split_once(&format!("({name}) "))?;
+        fields.split(' ').skip(11).take(4).map(|ticks| ticks.parse::<f64>().ok()).sum::<Option<f64>>()
+    };
+    std::fs::read_dir("/proc").unwrap().flatten().filter_map(ticks).sum::<f64>() / TICKS_A_SECOND
+}
+
 pub async fn timed_command(app: &App, mut command: tokio::process::Command) -> Timed {
     settle(app).await;
     let (started, child) = (Instant::now(), command.spawn().unwrap());

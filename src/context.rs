@@ -8,9 +8,6 @@ use wallet_projections::WalletDb;
 
 use crate::{mirror::MirrorOptions, output::Output, progress};
 
-/// A writer leaves most of its memory to what it is given: a file's rows, or letters. `ingest` divides it otherwise.
-const SQLITE_CACHE_MEBIBYTES: u32 = 32;
-
 /// What every command is given: the store that the user named, and where results go.
 pub struct Context {
     pub store_url: String,
@@ -65,7 +62,6 @@ impl Context {
         if let Some(mut stream) = stream {
             mirror::hold_if_ahead(&mut stream, &db.store).await?;
         }
-        db.store.set_cache_size(SQLITE_CACHE_MEBIBYTES).await?;
         Ok(Writer::new(db))
     }
 

@@ -33,7 +33,7 @@ impl Balances {
         self.0.get(&account).map(|(_, balance)| *balance)
     }
 
-    pub(crate) fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         self.0.len()
     }
 

@@ -1,4 +1,5 @@
-//! Where messages come from: files, and the worker that reads Kafka. Both hand them to the writer.
+//! Where messages come from: files, and the worker that reads Kafka. One pipeline posts both.
 
 pub mod file;
+pub mod pipeline;
 pub mod worker;

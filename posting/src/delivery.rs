@@ -1,7 +1,8 @@
 //! A message with the operations that it asks for.
 
+use std::sync::Arc;
+
 use kernel_messages::Mappings;
-use kernel_store::{Locked, Result};
 use uuid::Uuid;
 use wallet_domain::{
     Item, Timestamp,
@@ -10,10 +11,9 @@ use wallet_domain::{
 };
 use wallet_events::{Message, Topic};
 
-/// A batch is whatever has queued up, as a rule to this weight: 18,000 operations, or 18 MB of larger messages.
-/// More would be quicker, but hold the journal's lock for longer. Each operation takes about 8 KiB of memory.
-pub const BATCH_WEIGHT_MAX: usize = 18_000 * OPERATION_WEIGHT;
-const OPERATION_WEIGHT: usize = 1_024;
+/// Messages are read ahead, and handed to a batch, in parts of at most this weight.
+pub const PART_WEIGHT_MAX: usize = 8_000 * OPERATION_WEIGHT;
+pub(crate) const OPERATION_WEIGHT: usize = 1_024;
 
 /// Decodes a message and applies its rule, with every check that needs only the message.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,7 +24,7 @@ pub struct Reader {
 
 #[derive(Debug)]
 pub struct Delivery {
-    pub message: Message,
+    pub message: Arc<Message>,
     /// The message's `AdjustmentId` or `Id`, if that can be read.
     pub id: Option<Uuid>,
     /// Also of a message that is refused, if its time can be read.
@@ -33,23 +33,6 @@ pub struct Delivery {
     pub particulars: Option<(Uuid, Particulars)>,
     pub order_kind: Option<payout::Kind>,
     pub items: Vec<Item>,
-}
-
-/// What a source hands to the writer.
-pub trait Input: Sized {
-    /// Picks those to post, once the lock is held. What it writes, such as offsets, commits with the facts.
-    fn take<'m>(tx: &mut Locked, inputs: &'m [Self]) -> impl Future<Output = Result<Vec<&'m Self>>>;
-    fn delivery(&self) -> Option<&Delivery>;
-}
-
-impl Input for Delivery {
-    async fn take<'m>(_: &mut Locked, inputs: &'m [Self]) -> Result<Vec<&'m Self>> {
-        Ok(inputs.iter().collect())
-    }
-
-    fn delivery(&self) -> Option<&Delivery> {
-        Some(self)
-    }
 }
 
 impl Reader {
@@ -68,17 +51,13 @@ impl Reader {
             Ok(event) => (event.id(), event.occurred_at(), event.items(self.currency)),
             Err(refusal) => (None, None, vec![Item::new(None, None, Err(refusal), Vec::new)]),
         };
-        Delivery { message, id, occurred_at, deal, particulars, order_kind, items }
+        Delivery { message: Arc::new(message), id, occurred_at, deal, particulars, order_kind, items }
     }
 }
 
 impl Delivery {
+    /// How much of a batch it takes up.
     pub fn weight(&self) -> usize {
-        weight(&self.message, self.items.len())
+        self.message.size().max(self.items.len() * OPERATION_WEIGHT)
     }
-}
-
-/// How much of a batch a message takes up.
-pub fn weight(message: &Message, operations: usize) -> usize {
-    message.size().max(operations * OPERATION_WEIGHT)
 }

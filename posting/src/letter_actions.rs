@@ -7,7 +7,7 @@ use kernel_store::{ReadTx, Result};
 use wallet_domain::{Action, ActionKind, Attribution, letter::State};
 
 use crate::{
-    BATCH_WEIGHT_MAX, Delivery, Reader, Writer,
+    Delivery, PART_WEIGHT_MAX, Reader, Writer,
     batch::Replayed,
     letters::{Letter, PART_LETTERS, by_ids, in_steps, message_of, verify},
 };
@@ -26,7 +26,7 @@ impl Writer {
                     next_batch(&mut self.db().begin_read().await?, &mut pending, reader).await?;
                 let mut batch = self.begin().await?;
                 batch.replay(&letters, &deliveries, expected, by).await?;
-                self.commit(batch).await?;
+                self.commit_and_log(batch).await?;
             }
         }
         Ok(())
@@ -38,7 +38,7 @@ impl Writer {
         let (ids, dismissal) = (verify::deleted(&mut batch.tx).await?, Action::new(ActionKind::Dismiss, by, batch.now));
         let gone = Action { about: Some(verify::GONE), detail: Some("deleted".into()), ..dismissal };
         batch.actions.extend(ids.iter().map(|id| Action { letter: Some(*id), ..gone.clone() }));
-        self.commit(batch).await.map(|_| ids)
+        self.commit_and_log(batch).await.map(|_| ids)
     }
 
     /// Closes those of the letters that are open. Waiting ones are spared unless asked for.
@@ -47,7 +47,7 @@ impl Writer {
         for ids in &steps {
             let mut batch = self.begin().await?;
             batch.dismiss(ids, by, waiting_too).await?;
-            self.commit(batch).await?;
+            self.commit_and_log(batch).await?;
         }
         Ok(())
     }
@@ -63,7 +63,7 @@ async fn next_batch(
     for part in pending.chunks(PART_LETTERS) {
         for letter @ Letter { id, subject, message_hash, item, .. } in by_ids(tx, part).await? {
             if let Entry::Vacant(unread) = deliveries.entry(message_hash) {
-                if weight >= BATCH_WEIGHT_MAX {
+                if weight >= PART_WEIGHT_MAX {
                     *pending = &pending[pending.partition_point(|earlier| *earlier < id)..];
                     return Ok((letters, deliveries));
                 }

@@ -2,7 +2,6 @@
 //!
 //! A refusal is a result and travels in `Ok`. An `Err` means that no answer was reached and nothing was kept.
 
-mod append;
 pub mod bank;
 mod batch;
 mod closing;
@@ -11,7 +10,7 @@ mod delivery;
 pub mod directory;
 mod letter_actions;
 pub mod letters;
-mod log;
+pub mod log;
 mod log_of_actions;
 mod manual;
 mod outcome;
@@ -21,9 +20,8 @@ pub mod step;
 pub mod transfer;
 mod writer;
 
-pub use batch::Uncommitted;
-pub use delivery::{BATCH_WEIGHT_MAX, Delivery, Input, Reader, weight};
-pub use log::logs_operations;
+pub use batch::Batch;
+pub use delivery::{Delivery, PART_WEIGHT_MAX, Reader};
 pub use log_of_actions::{Export, phrase_in, record};
 pub use manual::{Adjusted, Answer, requests};
 pub use outcome::{Outcome, Posted};

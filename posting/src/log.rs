@@ -1,41 +1,33 @@
 //! What is logged after a commit: ids, and never an amount.
 
 use tracing::{field::display, info};
-use wallet_domain::{Booked, Concerns, Key, Transaction, rules::payout::Kind};
+use wallet_domain::{Fact, rules::payout::Kind};
 
 use crate::{Delivery, Outcome};
 
-pub fn logs_operations() -> bool {
-    tracing::enabled!(tracing::Level::INFO)
-}
-
-pub(crate) fn facts(facts: &[Booked]) {
-    for Booked { fact, .. } in facts {
-        posted(fact.key, &fact.transaction, &fact.concerns, fact.position);
-    }
-}
-
-pub(crate) fn posted(key: Key, transaction: &Transaction, concerns: &Concerns, position: i64) {
+pub fn posted(fact: &Fact) {
     info!(
-        kind = key.kind.name(),
-        source_id = %key.source,
-        fact_id = %key.fact_id(),
-        receipt_id = concerns.receipt.map(display),
-        order_id = concerns.payout_order.map(display),
-        order_kind = Kind::of(key, transaction).map(Kind::name),
-        position,
+        kind = fact.key.kind.name(),
+        source_id = %fact.key.source,
+        fact_id = %fact.id(),
+        receipt_id = fact.concerns.receipt.map(display),
+        order_id = fact.concerns.payout_order.map(display),
+        order_kind = Kind::of(fact.key, &fact.transaction).map(Kind::name),
+        position = fact.position,
         "posted"
     );
 }
 
-pub(crate) fn outcomes(deliveries: &[&Delivery], outcomes: &[Outcome]) {
-    let items = deliveries.iter().flat_map(|it| it.items.iter().map(|item| (item, it.order_kind.map(Kind::name))));
-    for ((item, order_kind), outcome) in items.zip(outcomes) {
+/// Takes an outcome for each of its items.
+pub fn consumed(delivery: &Delivery, outcomes: impl Iterator<Item = Outcome>) {
+    let order_kind = delivery.order_kind.map(Kind::name);
+    info!(source_id = delivery.id.map(display), order_kind, origin = %delivery.message.origin, "consumed");
+    for (item, outcome) in delivery.items.iter().zip(outcomes) {
         let source_id = item.source_id.map(display);
         let concerns = item.operation.draft().map(|draft| &draft.concerns);
         let receipt_id = concerns.and_then(|concerns| concerns.receipt).map(display);
         let order_id = concerns.and_then(|concerns| concerns.payout_order).map(display);
-        match *outcome {
+        match outcome {
             Outcome::Duplicate => {
                 let fact_id = || item.operation.key().map(|key| display(key.fact_id()));
                 info!(source_id, receipt_id, order_id, order_kind, fact_id = fact_id(), "skipped-duplicate");

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use wallet_domain::{Booked, Code};
+use wallet_domain::{Code, Fact};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -23,17 +23,8 @@ pub enum Outcome {
 #[derive(Debug, Default)]
 pub struct Posted {
     /// With those that waiting letters became.
-    pub facts: Arc<[Booked]>,
+    pub facts: Vec<Arc<Fact>>,
     /// One for each item delivered, in order.
     pub outcomes: Vec<Outcome>,
     pub closed_letters: Vec<i64>,
-}
-
-impl Posted {
-    pub(crate) fn append(&mut self, later: Self) {
-        let both = || self.facts.iter().chain(&*later.facts).cloned().collect();
-        self.facts = if self.facts.is_empty() { Arc::clone(&later.facts) } else { both() };
-        self.outcomes.extend(later.outcomes);
-        self.closed_letters.extend(later.closed_letters);
-    }
 }

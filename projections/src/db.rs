@@ -1,19 +1,10 @@
-use std::{fmt::Display, sync::Arc};
+use std::fmt::Display;
 
 use kernel_store::{Access, Database, Locked, ReadTx, Result, Store, StoreError, values};
-use tokio::task::{JoinHandle, spawn_blocking};
-use wallet_domain::Booked;
 use wallet_journal as journal;
 use wallet_migrations::SCHEMA;
 
-use crate::{
-    PROJECTIONS, Projection,
-    fold::{Fold, finished},
-    tables::entries::ENTRIES,
-};
-
-/// They take about 20 MiB.
-const DEFERRED_ENTRIES_MAX: usize = 100_000;
+use crate::{PROJECTIONS, Projection};
 
 /// A store, and the projections that this program keeps in it. Every transaction first checks that both agree.
 #[derive(Clone)]
@@ -97,18 +88,6 @@ impl WalletDb {
         let is_current = |ours: &Projection| stored.iter().any(|(name, v)| ours.name == name && ours.version == *v);
         Ok(self.projections.iter().filter(|ours| !is_current(ours)).collect())
     }
-
-    /// Starts on another thread, so that the store can write the journal's rows meanwhile.
-    pub fn fold(&self, facts: Arc<[Booked]>, Deferred(mut earlier): Deferred) -> Folding {
-        let changes_of = move |projection: &'static Projection| {
-            let held = earlier.extract_if(.., |fold| fold.projection.name == projection.name).next();
-            let mut fold = held.unwrap_or_else(|| Fold::new(projection));
-            fold.add(&facts);
-            ((!may_be_deferred(&fold)).then(|| fold.order()), fold)
-        };
-        let projections = self.projections;
-        Folding(spawn_blocking(move || projections.iter().map(changes_of).collect()))
-    }
 }
 
 impl Database for WalletDb {
@@ -122,42 +101,6 @@ impl Database for WalletDb {
 
     async fn lock(&self) -> Result<Locked> {
         self.lock().await
-    }
-}
-
-/// Deferred for several batches, a balance is updated once, and the page of an account's latest entries is visited once.
-/// No decision reads entries, and the writer remembers the balances.
-fn may_be_deferred(fold: &Fold) -> bool {
-    fold.projection.merges() || fold.projection.name == ENTRIES.name && fold.len() < DEFERRED_ENTRIES_MAX
-}
-
-/// What new facts do to every projection, with the order of the rows that are to be written at once.
-pub struct Folding(JoinHandle<Vec<(Option<Vec<usize>>, Fold)>>);
-
-/// The changes that wait for the end of their transaction.
-#[must_use = "they must be written before the commit"]
-#[derive(Default)]
-pub struct Deferred(Vec<Fold>);
-
-impl Folding {
-    pub async fn insert(self, tx: &mut Locked) -> Result<Deferred> {
-        let mut deferred = Vec::new();
-        for (order, fold) in finished(self.0).await {
-            match order {
-                Some(order) => fold.insert(tx, fold.projection.name, &order).await?,
-                None => deferred.push(fold),
-            }
-        }
-        Ok(Deferred(deferred))
-    }
-}
-
-impl Deferred {
-    pub async fn write(self, tx: &mut Locked) -> Result<()> {
-        for fold in self.0 {
-            fold.write(tx, fold.projection.name, &fold.order()).await?;
-        }
-        Ok(())
     }
 }
 

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeSet, sync::Arc};
 use foldhash::HashMap;
 use kernel_store::{ReadTx, Result, StoreError};
 use uuid::Uuid;
-use wallet_domain::{Account, Booked, Fact, Key, Line, OperationKind};
+use wallet_domain::{Account, Balances, Booked, Fact, Key, Kopecks, Line, OperationKind};
 use wallet_journal::{self as journal, Hash, PAGE_FACTS, Record};
 
 use crate::tables::entries::{self, EntryFilter};
@@ -111,11 +111,33 @@ pub async fn with_balances(
         let mut lines = Vec::new();
         for &entry in fact.transaction.entries() {
             let Some(&account_id) = ids.get(&entry.account) else { continue };
-            let missing = || StoreError::Unreadable(format!("no entry of {} at {}", entry.account, fact.position));
-            let balance_after = balances[&(account_id, fact.position)].ok_or_else(missing)?;
+            let balance_after =
+                balances[&(account_id, fact.position)].ok_or_else(|| no_entry(entry.account, fact.position))?;
             lines.push(Line { entry, account_id, balance_after });
         }
         Ok(Listed { booked: Booked { fact, lines }, hash })
     };
     records.into_iter().map(list).collect()
+}
+
+/// Folds facts that follow those in `balances` with no gap. The store is asked only about accounts that are new to it.
+pub async fn book_next(tx: &mut ReadTx, balances: &mut Balances, facts: Vec<Fact>) -> Result<Vec<Booked>> {
+    let mut firsts = HashMap::default();
+    for fact in &facts {
+        for entry in fact.transaction.entries().iter().filter(|entry| balances.get(entry.account).is_none()) {
+            firsts.entry(entry.account).or_insert_with(|| (entry.account.id(), fact.position, entry.change()));
+        }
+    }
+    let keys = firsts.iter().map(|(account, (id, position, _))| (*id, *position, account.kind()));
+    let stored = entries::balances_after(tx, keys.collect()).await?;
+    for (account, (id, position, change)) in firsts {
+        let after = stored[&(id, position)].ok_or_else(|| no_entry(account, position))?;
+        balances.set(account, id, Kopecks(after.0.saturating_sub(change.0)));
+    }
+    let book = |fact| balances.book(Arc::new(fact)).map_err(|overflow| StoreError::Unreadable(overflow.to_string()));
+    facts.into_iter().map(book).collect()
+}
+
+fn no_entry(account: Account, position: i64) -> StoreError {
+    StoreError::Unreadable(format!("no entry of {account} at {position}"))
 }

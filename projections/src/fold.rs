@@ -63,10 +63,6 @@ impl Fold {
         Self { projection, rows: Vec::new(), by_key: HashTable::new(), hasher: RandomState::default() }
     }
 
-    pub fn len(&self) -> usize {
-        self.rows.len()
-    }
-
     pub fn add(&mut self, facts: &[Booked]) {
         let (fold, merges, key_width) = (self.projection.fold, self.projection.merges(), self.projection.key_width());
         let mut emit = |row: &[Value<'_>]| {
@@ -90,28 +86,28 @@ impl Fold {
     }
 
     /// In key order, so that the store visits each page of the index once.
-    pub fn order(&self) -> Vec<usize> {
+    fn order(&self) -> Vec<usize> {
         let leading = |row: &[Cell]| if let Cell::Uuid(Some(id)) = row[0] { id.as_u64_pair().0 } else { 0 };
         let mut rows: Vec<_> = self.rows.iter().map(|row| leading(row)).zip(0..).collect();
         rows.sort_unstable();
         rows.into_iter().map(|(_, index)| index).collect()
     }
 
-    pub async fn write(&self, tx: &mut Tx, table: &str, order: &[usize]) -> Result<()> {
+    pub async fn write(&self, tx: &mut Tx, table: &str) -> Result<()> {
         if self.projection.merges() {
-            self.projection.merge(tx, table, &self.rows_in(order)).await
+            self.projection.merge(tx, table, &self.rows()).await
         } else {
-            self.insert(tx, table, order).await
+            self.insert(tx, table).await
         }
     }
 
     /// A part at a time, so that there is no second copy of all the rows, and the store need not wait for one.
-    pub async fn insert(&self, tx: &mut Tx, table: &str, order: &[usize]) -> Result<()> {
-        if order.is_empty() {
+    pub async fn insert(&self, tx: &mut Tx, table: &str) -> Result<()> {
+        if self.rows.is_empty() {
             return Ok(());
         }
         let mut insert = tx.start_insert(table, &self.projection.column_list()).await?;
-        for part in order.chunks(PART_ROWS) {
+        for part in self.order().chunks(PART_ROWS) {
             insert.add(&self.rows_in(part)).await?;
         }
         insert.finish().await

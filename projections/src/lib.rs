@@ -2,6 +2,7 @@
 //!
 //! None of them is the truth about money. Any can be dropped and folded again.
 
+mod append;
 mod db;
 mod expected;
 mod facts;
@@ -15,9 +16,10 @@ mod tables;
 mod verify;
 mod views;
 
-pub use db::{Deferred, Folding, WalletDb};
+pub use append::Appender;
+pub use db::WalletDb;
 pub use expected::WrongRow;
-pub use facts::{FactFilter, FactPage, Listed, OwnEntry, latest_entries, list_facts, with_balances};
+pub use facts::{FactFilter, FactPage, Listed, OwnEntry, book_next, latest_entries, list_facts, with_balances};
 pub use ids::{ids_between, spans_of_ids};
 pub use past::{Cutoff, past_balances};
 pub use projection::{Column, Emit, Merge, Projection};

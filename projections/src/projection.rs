@@ -79,6 +79,11 @@ impl Projection {
         self.columns.iter().any(|column| !matches!(column.merge, Merge::Key | Merge::Fixed))
     }
 
+    /// Its rows are then made in the order of its key.
+    pub(crate) fn is_keyed_by_position(&self) -> bool {
+        !self.merges() && self.key_width() == 1
+    }
+
     /// Whether the declaration has the shape that folding and verifying count on.
     pub(crate) fn is_well_formed(&self) -> bool {
         let (key, rest) = self.columns.split_at(self.key_width());

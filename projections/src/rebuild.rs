@@ -7,25 +7,27 @@ use wallet_journal::{self as journal, Damage};
 use wallet_migrations::SCHEMA;
 
 use crate::{
-    Progress, Projection, WalletDb, db::record_version, expected::Expected, fold::Fold, refold::Refold,
+    PROJECTIONS, Progress, Projection, WalletDb, db::record_version, expected::Expected, fold::Fold, refold::Refold,
     tables::balances::BALANCES, verify::compare_balances, views,
 };
 
 const REBUILD_LOCK: Lock = Lock { key: 1_463_897_173, name: "rebuild" };
 /// Facts in one transaction on the shadow tables. More is quicker on SQLite, and takes more memory.
 const STEP_FACTS: i64 = 50_000;
-/// Writers wait while this many are caught up at the swap. It must be above one batch of theirs.
+/// Writers wait while this many are caught up at the swap. It must be above a part, which is all that they then commit at once.
 const LAST_CATCH_UP_FACTS: i64 = 30_000;
 /// Writers who outrun the rebuild this often are made to wait for it.
 const OUTRUN_ATTEMPTS_MAX: u32 = 20;
 /// Writers and readers have the store to themselves for this long between attempts to swap.
 const SWAP_RETRY_PAUSE: Duration = Duration::from_millis(900);
+/// Long enough for a writer that polls SQLite's lock to find it free.
+const PAUSE_AFTER_DROP: Duration = Duration::from_millis(4);
 
 #[derive(Debug)]
 pub struct Rebuilt {
     pub projections: Vec<&'static str>,
     pub facts: i64,
-    /// The longest that writers were held up by the swap.
+    /// The longest that writers were held up by the swap, or by dropping an old table.
     pub pause: Duration,
 }
 
@@ -77,36 +79,44 @@ pub async fn rebuild(db: &WalletDb, projections: &[&'static Projection], progres
     drop_shadows(db).await?;
     let mut shadows = Shadows { db, projections, progress, lock, refold: Refold::new() };
     let result = shadows.build_and_swap().await;
-    // Without the lock, the shadows may be another rebuild's by now.
-    if result.is_err() && shadows.lock.confirm().await.is_ok() {
-        // If this fails too, the next rebuild does it.
-        drop_shadows(db).await.ok();
-    }
+    // Without the lock, the shadows may be another rebuild's by now. If this fails, the next rebuild does it.
+    let has_lock = shadows.lock.confirm().await.is_ok();
+    let dropping = if has_lock { drop_shadows(db).await.unwrap_or_default() } else { Duration::ZERO };
     let names = projections.iter().map(|projection| projection.name).collect();
-    Ok(Rebuilt { pause: result?, projections: names, facts: shadows.refold.position() })
+    Ok(Rebuilt { pause: result?.max(dropping), projections: names, facts: shadows.refold.position() })
 }
 
 /// Also true after one that was killed, until the next.
-pub async fn is_rebuilding(db: &WalletDb, tx: &mut ReadTx) -> kernel_store::Result<bool> {
+pub async fn is_rebuilding(tx: &mut ReadTx) -> kernel_store::Result<bool> {
+    Ok(!shadows(tx).await?.is_empty())
+}
+
+async fn shadows(tx: &mut ReadTx) -> kernel_store::Result<Vec<String>> {
     let tables = tx.tables().await?;
-    Ok(db.projections.iter().any(|projection| tables.contains(&shadow(projection))))
+    Ok(PROJECTIONS.iter().map(shadow).filter(|name| tables.contains(name)).collect())
 }
 
 fn shadow(projection: &Projection) -> String {
     format!("{}_shadow", projection.name)
 }
 
-async fn drop_shadows(db: &WalletDb) -> kernel_store::Result<()> {
-    let mut tx = db.store.begin().await?;
-    for projection in db.projections {
-        tx.run(&format!("DROP TABLE IF EXISTS {}", shadow(projection))).await?;
+/// Writers get a turn after each. Returns the longest that one took.
+async fn drop_shadows(db: &WalletDb) -> kernel_store::Result<Duration> {
+    let mut longest = Duration::ZERO;
+    for table in shadows(&mut db.store.begin_read().await?).await? {
+        let mut tx = db.store.begin().await?;
+        let began = Instant::now();
+        tx.run(&format!("DROP TABLE IF EXISTS {table}")).await?;
+        tx.commit().await?;
+        longest = longest.max(began.elapsed());
+        tokio::time::sleep(PAUSE_AFTER_DROP).await;
     }
-    tx.commit().await
+    Ok(longest)
 }
 
 async fn apply(tx: &mut Tx, folds: Vec<Fold>) -> Result<()> {
     for fold in folds {
-        fold.write(tx, &shadow(fold.projection), &fold.order()).await?;
+        fold.write(tx, &shadow(fold.projection)).await?;
     }
     Ok(())
 }
@@ -166,7 +176,7 @@ impl Shadows<'_> {
             let mut tx = store.begin().await?;
             for fold in folds.iter_mut().filter(|fold| !more || !fold.projection.merges()) {
                 let fold = std::mem::replace(fold, Fold::new(fold.projection));
-                fold.insert(&mut tx, &shadow(fold.projection), &fold.order()).await?;
+                fold.insert(&mut tx, &shadow(fold.projection)).await?;
             }
             if more {
                 tx.commit().await?;

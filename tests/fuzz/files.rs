@@ -9,7 +9,7 @@ use super::*;
 fn read(name: &str, file: Vec<u8>) -> (Vec<Option<Vec<u8>>>, bool) {
     let mut records = Vec::new();
     let result = Format::default().read(Input { name: name.into(), bytes: Box::new(Cursor::new(file)) }, |record| {
-        records.push(record.ok().map(|delivery| delivery.message.value.unwrap_or_default()));
+        records.push(record.ok().map(|delivery| delivery.message.value.clone().unwrap_or_default()));
         true
     });
     (records, result.is_ok())

@@ -1,10 +1,8 @@
 //! Dumps of the topics, as JSON Lines or one JSON value.
 
-mod committing;
 mod posting;
 mod record;
 mod replay;
-mod spool;
 mod tally;
 mod trial;
 
@@ -12,7 +10,7 @@ use std::sync::Arc;
 
 use kernel_messages::dump::{FileError, Input};
 use wallet_domain::Place;
-use wallet_events::{Message, Topic, TopicNames};
+use wallet_events::{Topic, TopicNames};
 use wallet_posting::{Delivery, Reader};
 
 pub use self::{posting::ingest, replay::replay, tally::Summary, trial::Trial};
@@ -36,13 +34,9 @@ pub struct Skipped {
 impl Format {
     /// Reads a file through, or until `each` returns `false`.
     pub fn read(&self, input: Input, mut each: impl FnMut(Result<Delivery, Skipped>) -> bool) -> Result<(), FileError> {
-        self.messages(input, |message| each(message.map(|message| self.reader.read(message))))
-    }
-
-    fn messages(&self, input: Input, mut each: impl FnMut(Result<Message, Skipped>) -> bool) -> Result<(), FileError> {
         records(input, |place, record| {
             let message = record.and_then(|record| record::message(record, self, place.clone()));
-            each(message.map_err(|cause| Skipped { place, cause }))
+            each(message.map(|message| self.reader.read(message)).map_err(|cause| Skipped { place, cause }))
         })
     }
 }

@@ -4,7 +4,7 @@ use kernel_messages::dump::{FileError, Input};
 use serde::Deserialize;
 use wallet_domain::Place;
 use wallet_journal::{PortableFact, Record};
-use wallet_posting::{BATCH_WEIGHT_MAX, Delivery, Writer, step::StepError};
+use wallet_posting::{Delivery, PART_WEIGHT_MAX, Writer, step::StepError};
 
 use super::{Format, Skipped};
 
@@ -35,7 +35,7 @@ pub async fn replay(
         tell(Skipped { place, cause });
     };
     while let Some((place, manual, delivery)) = records.recv().await {
-        if !batch.is_empty() && (manual.is_some() || weight >= BATCH_WEIGHT_MAX) {
+        if !batch.is_empty() && (manual.is_some() || weight >= PART_WEIGHT_MAX) {
             writer.post(&std::mem::take(&mut batch)).await?;
             weight = 0;
         }

@@ -1,7 +1,9 @@
 //! Counting what came of the files.
 
 use roaring::RoaringTreemap;
-use wallet_posting::{Outcome, Posted};
+use wallet_posting::{Delivery, Outcome};
+
+use crate::pipeline::Committed;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Summary {
@@ -17,17 +19,18 @@ pub struct Summary {
     pub skipped_lines: u64,
 }
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Tally {
     pub summary: Summary,
-    /// Those that are open. Their numbers lie close together, so a copy is small.
+    /// Those that are open.
     pub letters: RoaringTreemap,
 }
 
 impl Tally {
-    pub fn add(&mut self, posted: Posted) {
+    pub fn add(&mut self, Committed { inputs, posted, .. }: &Committed<Delivery>) {
+        self.summary.messages += inputs.len() as u64;
         self.summary.posted += posted.facts.len() as u64;
-        for outcome in posted.outcomes {
+        for outcome in &posted.outcomes {
             match outcome {
                 Outcome::Posted { .. } => {}
                 Outcome::Duplicate => self.summary.duplicates += 1,

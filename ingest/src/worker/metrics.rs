@@ -60,7 +60,7 @@ pub(super) fn posted<'a>(batch: impl Iterator<Item = &'a Delivery>, posted: &Pos
     }
     let recorded = OperationKind::ALL.map(|kind| counter!(RECORDED, "kind" => kind.name()));
     let lag = Topic::ALL.map(|topic| histogram!(BUSINESS_LAG, "topic" => topic.short_name()));
-    for fact in posted.facts.iter().map(|booked| &booked.fact) {
+    for fact in &posted.facts {
         recorded[fact.key.kind as usize].increment(1);
         let late_by = (fact.recorded_at.utc() - fact.occurred_at.utc()).to_std().unwrap_or_default();
         Topic::of(fact.key.kind).inspect(|topic| lag[*topic as usize].record(late_by));

@@ -18,17 +18,15 @@ use kernel_kafka::{
     Intake, Producer, Progress, Result, Tasks,
     health::{Health, STORE},
 };
-use kernel_store::{Access, Dialect, Store};
+use kernel_store::Access;
 use tokio::sync::{Notify, watch};
 use tokio_util::sync::CancellationToken;
 use wallet_journal::mirror::Stream;
-use wallet_posting::BATCH_WEIGHT_MAX;
+use wallet_posting::PART_WEIGHT_MAX;
 use wallet_projections::WalletDb;
 
 use self::context::Context;
 pub use self::settings::{KafkaSettings, Publishing, Worker};
-
-const SQLITE_CACHE_MEBIBYTES: u32 = 32;
 
 impl Worker {
     /// Runs until `stop`, or until something is wrong that no retry can mend.
@@ -36,16 +34,14 @@ impl Worker {
         metrics::describe();
         if self.publishing.is_some() {
             // A wrong setting must not wait to be found until this worker takes over.
-            Producer::new(&self.kafka.connection, true)?;
+            let producer = Producer::new(&self.kafka.connection, true)?;
+            tokio::task::spawn_blocking(|| drop(producer));
         }
-        let open = async || {
-            let db = WalletDb::open(&self.store_url, Access::Write).await?;
-            Ok((divide_memory(&db.store).await?, db))
-        };
-        let Some((batch_weight, db)) = stop.run_until_cancelled(health.retry(STORE, open)).await.transpose()? else {
+        let open = async || Ok(WalletDb::open(&self.store_url, Access::Write).await?);
+        let Some(db) = stop.run_until_cancelled(health.retry(STORE, open)).await.transpose()? else {
             return Ok(());
         };
-        let (intake, progress, posted) = (Arc::new(Intake::new(batch_weight)), Progress::default(), Notify::new());
+        let (intake, progress, posted) = (Arc::new(Intake::new(PART_WEIGHT_MAX)), Progress::default(), Notify::new());
         let mirror_end = watch::Sender::new(mirror.is_none().then_some(0));
         let store = db.store.clone();
         let mut tasks = Tasks::sharing(Context {
@@ -66,14 +62,5 @@ impl Worker {
             tasks.start(async |context| mirroring::run(context, stream).await);
         }
         tasks.run(&stop, &store).await
-    }
-}
-
-/// Returns the weight of a full batch. SQLite's cache is part of the worker's memory, beside Kafka's queues. Each batch
-/// is committed by itself, so a larger cache would gain little.
-async fn divide_memory(store: &Store) -> Result<usize> {
-    match store.dialect() {
-        Dialect::Postgres => Ok(BATCH_WEIGHT_MAX),
-        Dialect::Sqlite => Ok(store.set_cache_size(SQLITE_CACHE_MEBIBYTES).await.map(|()| BATCH_WEIGHT_MAX / 3 * 2)?),
     }
 }

@@ -1,31 +1,33 @@
 //! Notifications are a cursor over the journal, so they are atomic with their facts and cost no row.
 
-use std::time::Duration;
+use std::{cell::Cell, time::Duration};
 
 use kernel_kafka::{Outbox, Outgoing, Result, health::Check};
 use kernel_store::{ReadTx, StoreError, Tx, values};
 use tokio::{sync::Notify, time::timeout};
-use wallet_domain::{Booked, Fact};
+use wallet_domain::{Balances, Booked, Fact};
 use wallet_events::Notification;
 use wallet_journal as journal;
-use wallet_projections::{Listed, with_balances};
+use wallet_projections::book_next;
 
 use super::{Publishing, metrics};
 
 /// How soon the facts of other processes are noticed.
 const IDLE_PAUSE: Duration = Duration::from_millis(250);
-/// Facts published before the cursor moves, and so the most that a crash repeats.
-const STEP_FACTS: i64 = 5_000;
+const PAGE_FACTS: i64 = 5_000;
+const KEPT_BALANCES_MAX: usize = 100_000;
 
 pub(super) const CHECK: Check = "notifications";
 
 pub(super) struct Notifications<'a> {
     pub publishing: &'a Publishing,
     pub posted: &'a Notify,
+    /// While there is a backlog: the last page's end, and balances as they were there.
+    pub kept: Cell<Option<(i64, Balances)>>,
 }
 
 pub(super) struct Page {
-    facts: Vec<Listed>,
+    facts: Vec<Booked>,
     /// With those of the facts that are passed over.
     holder_entries: i64,
 }
@@ -34,25 +36,33 @@ impl Outbox for Notifications<'_> {
     type Page = Page;
 
     async fn read(&self, tx: &mut ReadTx, after: i64) -> Result<Option<(Page, i64)>> {
-        let records = journal::read(tx, after, STEP_FACTS).await?;
-        let mut records = records.into_iter().collect::<Result<Vec<_>, _>>().map_err(StoreError::from)?;
-        let Some(last) = records.last().map(|record| record.fact.position) else { return Ok(None) };
-        let holder_entries = records.iter().map(|record| record.fact.holder_entries()).sum();
-        records.retain(|record| Some(record.fact.occurred_at) >= self.publishing.notify_from);
-        let facts = with_balances(tx, records, |account| account.holder().is_some()).await?;
+        let kept = self.kept.take().filter(|(end, balances)| *end == after && balances.count() <= KEPT_BALANCES_MAX);
+        let mut balances = kept.map(|(_, balances)| balances).unwrap_or_default();
+        let records = journal::read(tx, after, PAGE_FACTS).await?;
+        let facts = records.into_iter().map(|record| Ok(record?.fact)).collect::<Result<Vec<_>, StoreError>>()?;
+        let Some(last) = facts.last().map(|fact| fact.position) else { return Ok(None) };
+        let holder_entries = facts.iter().map(Fact::holder_entries).sum();
+        let mut facts = book_next(tx, &mut balances, facts).await?;
+        self.kept.set(Some((last, balances)));
+        facts.retain(|booked| Some(booked.fact.occurred_at) >= self.publishing.notify_from);
         Ok(Some((Page { facts, holder_entries }, last)))
     }
 
     fn messages(&self, page: &Page, each: &mut dyn FnMut(Outgoing<'_>)) {
-        page.facts.iter().for_each(|listed| notify(&self.publishing.topic, &listed.booked, each));
+        let mut buffer = Vec::new();
+        page.facts.iter().for_each(|booked| notify(&self.publishing.topic, booked, &mut buffer, each));
     }
 
     fn confirmed(&self, messages: usize) {
         metrics::published(messages);
     }
 
-    async fn passed(&self, tx: &mut Tx, page: &Page) -> Result<()> {
-        tx.execute("UPDATE publisher SET holder_entries = holder_entries + $1", &values![page.holder_entries]).await?;
+    fn count(&self, page: &Page) -> i64 {
+        page.holder_entries
+    }
+
+    async fn passed(&self, tx: &mut Tx, holder_entries: i64) -> Result<()> {
+        tx.execute("UPDATE publisher SET holder_entries = holder_entries + $1", &values![holder_entries]).await?;
         Ok(())
     }
 
@@ -61,11 +71,12 @@ impl Outbox for Notifications<'_> {
     }
 }
 
-fn notify(topic: &str, booked: &Booked, send: &mut dyn FnMut(Outgoing<'_>)) {
+fn notify(topic: &str, booked: &Booked, value: &mut Vec<u8>, send: &mut dyn FnMut(Outgoing<'_>)) {
     let Fact { origin, .. } = &*booked.fact;
     let traceparent = origin.envelope().and_then(|envelope| envelope.traceparent.as_deref());
     for (_, notification) in Notification::all_of(booked) {
-        let value = serde_json::to_vec(&notification).expect("a notification is plain data");
+        value.clear();
+        serde_json::to_writer(&mut *value, &notification).expect("a notification is plain data");
         let (entry, account) = (notification.entry_id.to_string(), notification.account_id.to_string());
         let headers = [
             ("MessageId", Some(&*entry)),
@@ -75,6 +86,6 @@ fn notify(topic: &str, booked: &Booked, send: &mut dyn FnMut(Outgoing<'_>)) {
         ];
         let headers = headers.map(|(name, value)| (name, value.map(str::as_bytes)));
         let headers = &headers[..3 + usize::from(traceparent.is_some())];
-        send(Outgoing { topic, key: Some(account.as_bytes()), value: Some(&value), headers });
+        send(Outgoing { topic, key: Some(account.as_bytes()), value: Some(value), headers });
     }
 }

@@ -12,7 +12,7 @@ pub(super) async fn run(context: &Context) -> Result<()> {
     let Context { worker, db, health, stop, .. } = context;
     let Some(publishing) = &worker.publishing else { return context.until_stopped(std::future::pending()).await };
     let publisher = Publisher::new(db, &worker.kafka.connection, health, metrics::publish_error);
-    let outbox = Notifications { publishing, posted: &context.posted };
+    let outbox = Notifications { publishing, posted: &context.posted, kept: None.into() };
     let notify = async || publisher.publish(notifications::CHECK, &[&publishing.topic], &outbox).await;
     let work = async || {
         tokio::select! {

@@ -21,7 +21,7 @@ pub(super) fn export<'a>(batch: impl Iterator<Item = (&'a Delivery, SystemTime)>
         span(&delivery.message.origin, item.source_id, received_at, *outcome);
     }
     // A waiting letter's first span ended when it was refused.
-    for fact in posted.facts.iter().map(|booked| &booked.fact).filter(|fact| !delivered.contains(&fact.position)) {
+    for fact in posted.facts.iter().filter(|fact| !delivered.contains(&fact.position)) {
         span(
             &fact.origin,
             Some(fact.key.source),

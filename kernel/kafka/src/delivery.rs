@@ -44,7 +44,6 @@ impl Delivery {
         Self { batch_bytes: BATCH_BYTES, confirmed: HashSet::new(), refused: None }
     }
 
-    /// The store knows that the page is published.
     pub fn next_page(&mut self) {
         self.confirmed.clear();
     }

@@ -119,6 +119,8 @@ impl<T> Fetcher<T> {
             self.consumer.incremental_unassign(&list([(partition, Offset::Invalid)])?)?;
         }
         if let Some(start) = start {
+            // Left to itself, a new client takes up to a second to ask for the partition's leader.
+            self.consumer.fetch_metadata(Some(&partition.topic), TICK).ok();
             self.consumer.incremental_assign(&list([(partition, Offset::Offset(start))])?)?;
         }
         Ok(())

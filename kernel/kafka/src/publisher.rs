@@ -15,6 +15,8 @@ use crate::{
 };
 
 const RETRY_PAUSE: Duration = Duration::from_secs(2);
+/// Positions published while the store is too busy to move the cursor. A crash repeats them.
+const UNRECORDED_MAX: i64 = 100_000;
 
 /// What is to be published, in the order of its positions.
 pub trait Outbox {
@@ -26,8 +28,14 @@ pub trait Outbox {
     fn messages(&self, page: &Self::Page, each: &mut dyn FnMut(Outgoing<'_>));
     /// Kafka has taken this many messages.
     fn confirmed(&self, messages: usize);
-    /// Runs in the transaction that moves the cursor past a page, all of whose messages Kafka has.
-    fn passed(&self, tx: &mut Tx, page: &Self::Page) -> impl Future<Output = Result<()>>;
+    /// What the page adds to the count that is given to `passed`.
+    fn count(&self, _page: &Self::Page) -> i64 {
+        0
+    }
+    /// Runs in the transaction that moves the cursor past some pages, all of whose messages Kafka has.
+    fn passed(&self, _tx: &mut Tx, _count: i64) -> impl Future<Output = Result<()>> {
+        async { Ok(()) }
+    }
     /// Returns when it is worth looking again.
     fn wait(&self) -> impl Future<Output = ()>;
 }
@@ -105,28 +113,57 @@ impl<'a, D: Database> Publisher<'a, D> {
             producer.find(topic).await?;
         }
         loop {
-            let mut tx = database.begin_read().await?;
-            let cursor: i64 = tx.fetch_one("SELECT position FROM publisher", &[]).await?.get(0)?;
-            let next = outbox.read(&mut tx, cursor).await?;
-            drop(tx);
-            let Some((page, last)) = next else {
-                self.health.pass(check);
-                outbox.wait().await;
-                continue;
-            };
-            let messages = |each: &mut dyn FnMut(Outgoing<'_>)| outbox.messages(&page, each);
-            let on_delay = self.keep_waiting(check);
-            outbox.confirmed(delivery.deliver((&producer, self.connection), &messages, &on_delay).await?);
-
-            let mut tx = database.store().begin().await?;
-            let advance = "UPDATE publisher SET position = $1 WHERE position = $2 AND lease_holder = $3";
-            if tx.execute(advance, &values![last, cursor, holder]).await? == 0 {
-                return Ok(());
+            let cursor = database.begin_read().await?.fetch_one("SELECT position FROM publisher", &[]).await?.get(0)?;
+            let mut published = Published { cursor, last: cursor, count: 0 };
+            let sent = self.send_pages(check, outbox, (&producer, &mut delivery), &mut published).await;
+            if published.last > cursor {
+                let mut tx = database.store().begin().await?;
+                let advance = "UPDATE publisher SET position = $1 WHERE position = $2 AND lease_holder = $3";
+                if tx.execute(advance, &values![published.last, cursor, holder]).await? == 0 {
+                    return sent;
+                }
+                outbox.passed(&mut tx, published.count).await?;
+                tx.commit().await?;
             }
-            outbox.passed(&mut tx, &page).await?;
-            tx.commit().await?;
+            sent?;
             delivery.next_page();
             self.health.pass(check);
+            if published.last == cursor {
+                outbox.wait().await;
+            }
         }
     }
+
+    /// One page, and more for as long as moving the cursor would mean waiting for a writer.
+    async fn send_pages(
+        &self,
+        check: Check,
+        outbox: &impl Outbox,
+        (producer, delivery): (&Producer, &mut Delivery),
+        published: &mut Published,
+    ) -> Result<()> {
+        let database = self.lease.database;
+        loop {
+            let next = outbox.read(&mut database.begin_read().await?, published.last).await?;
+            let Some((page, last)) = next else { return Ok(()) };
+            if published.last > published.cursor {
+                delivery.next_page();
+            }
+            let messages = |each: &mut dyn FnMut(Outgoing<'_>)| outbox.messages(&page, each);
+            let on_delay = self.keep_waiting(check);
+            outbox.confirmed(delivery.deliver((producer, self.connection), &messages, &on_delay).await?);
+            published.last = last;
+            published.count += outbox.count(&page);
+            if !database.store().is_busy() || last - published.cursor >= UNRECORDED_MAX {
+                return Ok(());
+            }
+        }
+    }
+}
+
+/// What Kafka has past the stored cursor.
+struct Published {
+    cursor: i64,
+    last: i64,
+    count: i64,
 }

@@ -36,12 +36,6 @@ pub struct Step<T> {
     pub(crate) produced_millis: Option<i64>,
 }
 
-impl<T> AsRef<Self> for Step<T> {
-    fn as_ref(&self) -> &Self {
-        self
-    }
-}
-
 impl<T> Step<T> {
     /// To be called after the commit, also for a step that was not taken.
     pub fn acknowledge(&self) {
@@ -49,25 +43,22 @@ impl<T> Step<T> {
     }
 }
 
-/// Returns the steps that were taken. The others are another worker's by now, or come from before a rewind.
-pub async fn advance_bookmarks<'a, T, S: AsRef<Step<T>>>(
+/// Says of each step whether it was taken. The others are another worker's by now, or come from before a rewind.
+pub async fn advance_bookmarks<T>(
     tx: &mut Locked,
-    steps: &'a [S],
+    steps: &[Step<T>],
     key_and_value: impl Fn(&T) -> [Option<&[u8]>; 2],
-) -> Result<Vec<&'a S>> {
+) -> Result<Vec<bool>> {
     let mut bookmarks = offsets::load(tx).await?;
-    let mut taken = Vec::with_capacity(steps.len());
-    for (given, step) in steps.iter().map(|given| (given, given.as_ref())) {
-        if let Some(bookmark) = bookmarks.get_mut(&step.assignment.partition)
-            && (bookmark.epoch, &bookmark.fault) == (step.assignment.epoch, &None)
-            && step.offsets.contains(&bookmark.next)
-        {
-            bookmark.next = step.offsets.end;
-            taken.push(given);
-        }
-    }
+    let take = |Step { assignment, offsets, .. }: &Step<T>| {
+        let current = bookmarks.get_mut(&assignment.partition).filter(|it| it.epoch == assignment.epoch);
+        let due = current.filter(|it| it.fault.is_none() && offsets.contains(&it.next));
+        due.map(|bookmark| bookmark.next = offsets.end).is_some()
+    };
+    let taken: Vec<_> = steps.iter().map(take).collect();
     // Each bookmark that moved gets a mark of its last record.
-    let (mut moved, steps) = (Bookmarks::new(), || taken.iter().map(|given| given.as_ref()));
+    let mut moved = Bookmarks::new();
+    let steps = || steps.iter().zip(&taken).filter_map(|(step, is_taken)| is_taken.then_some(step));
     for step in steps().rev().filter(|step| step.decoded.is_some()).chain(steps()) {
         let Some((partition, mut bookmark)) = bookmarks.remove_entry(&step.assignment.partition) else { continue };
         if let Some([key, value]) = step.decoded.as_ref().map(&key_and_value) {

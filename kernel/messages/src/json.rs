@@ -7,7 +7,7 @@ use std::{borrow::Cow, fmt, marker::PhantomData, str::FromStr};
 
 use kernel_values::{BadTime, FieldFault, FieldPath, Phrase, Timestamp, UnknownName, Words, phrase, words};
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde_json::error::Category;
+use serde_json::{error::Category, value::RawValue};
 use uuid::Uuid;
 
 use crate::Mapping;
@@ -228,7 +228,7 @@ impl<'a, const N: usize> Visitor<'a> for Members<'_, N> {
                 map.next_value::<IgnoredAny>()?;
                 continue;
             };
-            let value = Raw::Json(map.next_value_seed(AsWritten)?);
+            let value = Raw::Json(map.next_value::<&RawValue>()?.get());
             found[place] = match found[place] {
                 Raw::Absent | Raw::Json("null") => value,
                 earlier if earlier == value || value == Raw::Json("null") => earlier,
@@ -275,32 +275,6 @@ fn is_snake_case_of(name: &str, wanted: &str) -> bool {
     parted.map(|byte| byte.to_ascii_lowercase()).eq(name.bytes().map(|byte| byte.to_ascii_lowercase()))
 }
 
-/// A value's JSON. It asks for that as `RawValue` does, which would then check all of it a second time.
-/// The name is private to serde_json: were it to change, every test of decoding would fail.
-#[derive(Clone, Copy)]
-struct AsWritten;
-
-impl<'a> DeserializeSeed<'a> for AsWritten {
-    type Value = &'a str;
-
-    fn deserialize<D: Deserializer<'a>>(self, reader: D) -> Result<Self::Value, D::Error> {
-        reader.deserialize_newtype_struct("$serde_json::private::RawValue", self)
-    }
-}
-
-impl<'a> Visitor<'a> for AsWritten {
-    type Value = &'a str;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("any value")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut only: A) -> Result<Self::Value, A::Error> {
-        only.next_key::<IgnoredAny>()?;
-        only.next_value()
-    }
-}
-
 struct Elements(usize);
 
 impl<'a> Visitor<'a> for Elements {
@@ -312,11 +286,11 @@ impl<'a> Visitor<'a> for Elements {
 
     fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Self::Value, A::Error> {
         let mut found = Vec::new();
-        while let Some(element) = list.next_element_seed(AsWritten)? {
+        while let Some(element) = list.next_element::<&RawValue>()? {
             if found.len() == self.0 {
                 return IgnoredAny.visit_seq(list).map(|_| None);
             }
-            found.push(element);
+            found.push(element.get());
         }
         Ok(Some(found))
     }

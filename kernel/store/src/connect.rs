@@ -1,8 +1,4 @@
-use std::{
-    fmt,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{fmt, path::PathBuf, sync::Arc};
 
 use crate::{Access, Dialect, Result, StoreError, postgres, sqlite};
 
@@ -78,15 +74,9 @@ impl Store {
         if matches!(self.pools, Pools::Sqlite { .. }) { Dialect::Sqlite } else { Dialect::Postgres }
     }
 
-    /// Of the pages that SQLite's writes go through. PostgreSQL's cache is its server's.
-    pub async fn set_cache_size(&self, mebibytes: u32) -> Result<()> {
-        let Pools::Sqlite { writer, .. } = &self.pools else { return Ok(()) };
-        writer.begin(&format!("PRAGMA cache_size = -{}", mebibytes << 10)).await.map(drop).map_err(Into::into)
-    }
-
-    /// That of SQLite's file.
-    pub fn folder(&self) -> Option<&Path> {
-        if let Pools::Sqlite { writer, .. } = &self.pools { writer.path.parent() } else { None }
+    /// Whether any write would have to wait for another of this process.
+    pub fn is_busy(&self) -> bool {
+        matches!(&self.pools, Pools::Sqlite { writer, .. } if writer.is_busy())
     }
 
     /// On SQLite, also folds the write-ahead log into the database file, so that a copy of the file is whole.

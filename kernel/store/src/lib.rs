@@ -22,7 +22,7 @@ mod tx;
 pub use commit_mark::CommitMark;
 pub use connect::Store;
 pub use error::{Failure, Result, StoreError};
-pub use halves::Halves;
+pub use halves::{Half, Halves};
 pub use locks::{Database, HeldLock, Lock};
 pub use row::Row;
 pub use rows::{Rows, Value};

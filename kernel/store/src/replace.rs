@@ -66,15 +66,20 @@ impl Tx {
     }
 
     /// `old` need not exist. Its owner, grants, indexes, triggers, comments, views and publications go to `new`.
+    ///
+    /// SQLite reads all of a table to drop it. So there the old one is left under the name `new`, to be dropped later.
     pub async fn replace_table(&mut self, old: &str, new: &str) -> Result<()> {
         if self.dialect() == Dialect::Sqlite {
-            let own = "SELECT sql FROM sqlite_schema WHERE tbl_name = $1 AND type IN ('index', 'trigger') AND sql IS NOT NULL";
-            let own = self.statements(own, old, new).await?;
-            // Views go by name. Otherwise the renaming would refuse to pass those whose table is gone for the moment.
-            let swap = format!("DROP TABLE IF EXISTS {old}; ALTER TABLE {new} RENAME TO {old}");
-            return self
-                .run(&format!("PRAGMA legacy_alter_table = on; {swap}; PRAGMA legacy_alter_table = off; {own}"))
-                .await;
+            let own = "FROM sqlite_schema WHERE tbl_name = $1 AND type IN ('index', 'trigger') AND sql IS NOT NULL";
+            let drop = self.statements(&format!("SELECT format('DROP %s \"%w\"', type, name) {own}"), old, new).await?;
+            let create = self.statements(&format!("SELECT sql {own}"), old, new).await?;
+            // Views go by name. Otherwise they would follow the old table.
+            let swap = format!(
+                "{drop}; CREATE TABLE IF NOT EXISTS {old} (none); PRAGMA legacy_alter_table = on;
+                 ALTER TABLE {old} RENAME TO {old}_replaced; ALTER TABLE {new} RENAME TO {old};
+                 ALTER TABLE {old}_replaced RENAME TO {new}; PRAGMA legacy_alter_table = off; {create}"
+            );
+            return self.run(&swap).await;
         }
         self.prepare_replacement(old, new).await?;
         let grants = "

@@ -21,8 +21,8 @@ const LOCK_POLL_PERIOD: Duration = Duration::from_millis(2);
 /// A reader waits only while another process recovers the log, or folds it in on closing.
 const READER_PATIENCE: Duration = Duration::from_secs(60);
 const READING: &str = "PRAGMA query_only = on; PRAGMA cache_size = -16384";
-/// The cache holds the pages that a batch changes in one index. It is a quarter of the memory that a command may take.
-const WRITING: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -65536";
+/// The cache holds the pages that a batch changes in one index. It counts towards the process's memory.
+const WRITING: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -98304";
 /// A checkpoint rewrites most of each index of random ids, so in a larger store the log grows further before one.
 const LOG_PAGES: RangeInclusive<i64> = 50_000..=200_000;
 
@@ -74,6 +74,10 @@ impl Pool {
         connection.set_prepared_statement_cache_capacity(256);
         connection.execute_batch(settings)?;
         Ok(connection)
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.turns.available_permits() == 0
     }
 
     pub fn close(&self) {

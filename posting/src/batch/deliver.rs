@@ -17,8 +17,10 @@ use crate::{
     letters::{Fingerprint, Letter},
 };
 
-impl<'m> Batch<'m> {
-    pub async fn deliver(&mut self, deliveries: &[&'m Delivery]) -> Result<Vec<Outcome>> {
+impl Batch {
+    /// Decides one part of the batch.
+    pub async fn deliver(&mut self, deliveries: &[&Delivery]) -> Result<()> {
+        self.weight += deliveries.iter().map(|it| it.weight()).sum::<usize>();
         let items = deliveries.iter().flat_map(|delivery| delivery.items.iter().map(move |item| (*delivery, item)));
         let items: Vec<_> = items.collect();
         self.prepare(&items).await?;
@@ -28,11 +30,11 @@ impl<'m> Batch<'m> {
         bank::particulars::offer(&mut self.tx, said).await?;
         let shares = deliveries.iter().filter_map(|it| it.deal.zip(it.id)).filter(|_| self.not_stored.is_none());
         deals::offer(&mut self.tx, shares).await?;
-        let mut outcomes = Vec::with_capacity(items.len());
         for (delivery, item) in items {
-            outcomes.push(self.judge(delivery, item, None).await?);
+            let outcome = self.judge(delivery, item, None).await?;
+            self.outcomes.push(outcome);
         }
-        Ok(outcomes)
+        self.append_facts().await
     }
 
     pub(super) async fn prepare(&mut self, items: &[(&Delivery, &Item)]) -> Result<()> {
@@ -47,12 +49,7 @@ impl<'m> Batch<'m> {
     }
 
     /// `replayed` is the item's own letter, where a person has asked for it to be read again.
-    pub(super) async fn judge(
-        &mut self,
-        delivery: &'m Delivery,
-        item: &Item,
-        replayed: Option<i64>,
-    ) -> Result<Outcome> {
+    pub(super) async fn judge(&mut self, delivery: &Delivery, item: &Item, replayed: Option<i64>) -> Result<Outcome> {
         if matches!(item.operation, Operation::Reverse { .. }) {
             // Its accounts are its source's, which may have been posted only just now.
             self.load(&[&item.operation]).await?;
@@ -98,12 +95,7 @@ impl<'m> Batch<'m> {
         Ok(outcome)
     }
 
-    async fn take_up_settlement(
-        &mut self,
-        delivery: &'m Delivery,
-        item: &Item,
-        replayed: Option<i64>,
-    ) -> Result<Outcome> {
+    async fn take_up_settlement(&mut self, delivery: &Delivery, item: &Item, replayed: Option<i64>) -> Result<Outcome> {
         let made = match (&item.operation, replayed) {
             (Operation::Invalid { refusal, .. }, _) => self.refuse(delivery, item, refusal.clone(), None, replayed),
             _ => Outcome::Duplicate,
@@ -149,7 +141,7 @@ impl<'m> Batch<'m> {
 
     fn refuse(
         &mut self,
-        delivery: &'m Delivery,
+        delivery: &Delivery,
         item: &Item,
         refusal: Refusal,
         awaited: Option<Awaited>,

@@ -1,4 +1,7 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use foldhash::{HashMap, HashSet};
 use kernel_store::{Locked, ReadTx, Result};
@@ -19,7 +22,7 @@ use crate::{
 };
 
 /// The letters that one transaction has read, changed or made.
-pub(super) struct LetterSet<'m> {
+pub(super) struct LetterSet {
     last_stored_id: i64,
     last_id: i64,
     letters: HashMap<i64, Box<Letter>>,
@@ -29,7 +32,7 @@ pub(super) struct LetterSet<'m> {
     settled: HashSet<Uuid>,
     by_fingerprint: HashMap<Fingerprint, i64>,
     writes: BTreeMap<i64, Write>,
-    messages: HashMap<[u8; 32], &'m Message>,
+    messages: HashMap<[u8; 32], Arc<Message>>,
     /// The subjects of the stored letters that are settled in part.
     in_part: HashSet<Uuid>,
     rereader: Rereader,
@@ -45,7 +48,7 @@ enum Write {
     Whole,
 }
 
-impl<'m> LetterSet<'m> {
+impl LetterSet {
     pub async fn open(tx: &mut ReadTx) -> Result<Self> {
         let last_id = table::last_made(tx).await?;
         let in_part = if last_id > 0 { table::subjects_in_part(tx).await? } else { Vec::new() }.into_iter().collect();
@@ -135,13 +138,13 @@ impl<'m> LetterSet<'m> {
     }
 
     /// A message that comes again is written again, in case the store's copy has been edited.
-    pub fn mend(&mut self, subject: Uuid, message: &'m Message) {
+    pub fn mend(&mut self, subject: Uuid, message: &Arc<Message>) {
         let is_its_own = |it: &Letter| it.status.state() != State::Resolved && it.message_hash == message.hash();
         if self.any_about(subject)
             && !self.messages.contains_key(&message.hash())
             && self.about(subject).any(is_its_own)
         {
-            self.messages.insert(message.hash(), message);
+            self.messages.insert(message.hash(), Arc::clone(message));
         }
     }
 
@@ -159,6 +162,10 @@ impl<'m> LetterSet<'m> {
 
     pub fn get(&self, id: i64) -> Option<&Letter> {
         self.letters.get(&id).map(Box::as_ref)
+    }
+
+    pub fn len(&self) -> usize {
+        self.letters.len()
     }
 
     pub fn any_stored(&self) -> bool {
@@ -199,12 +206,12 @@ impl<'m> LetterSet<'m> {
     }
 
     /// Adds a letter, or replaces the one with its id.
-    pub fn put(&mut self, letter: Letter, message: &'m Message) {
+    pub fn put(&mut self, letter: Letter, message: &Arc<Message>) {
         if let Some(old) = self.letters.get(&letter.id) {
             self.by_fingerprint.remove(&old.fingerprint);
             self.by_subject.entry(old.subject).or_default().remove(&letter.id);
         }
-        self.messages.insert(letter.message_hash, message);
+        self.messages.insert(letter.message_hash, Arc::clone(message));
         self.writes.insert(letter.id, Write::Whole);
         self.checked.insert(letter.id, true);
         self.index(letter);
@@ -226,7 +233,7 @@ impl<'m> LetterSet<'m> {
         if self.last_id > self.last_stored_id {
             table::note_last_made(tx, self.last_id).await?;
         }
-        table::insert_messages(tx, &self.messages.values().copied().collect::<Vec<_>>()).await?;
+        table::insert_messages(tx, &self.messages.values().map(Arc::as_ref).collect::<Vec<_>>()).await?;
         for part in written(Write::Status).chunks(PART_LETTERS) {
             table::update_status(tx, part).await?;
         }

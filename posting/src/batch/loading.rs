@@ -11,9 +11,9 @@ use wallet_projections::{load_balances, load_resplits, load_settlements};
 
 use super::Batch;
 
-impl Batch<'_> {
+impl Batch {
     /// Reads all that it takes to decide these operations, and to post them.
-    pub async fn load(&mut self, operations: &[&Operation]) -> Result<()> {
+    pub(crate) async fn load(&mut self, operations: &[&Operation]) -> Result<()> {
         let keys = operations.iter().flat_map(|operation| [operation.key(), operation.source()]).flatten();
         self.load_keys(keys.collect()).await?;
         let unposted = operations.iter().filter(|it| it.key().is_some_and(|key| self.ledger.fact(key).is_none()));
@@ -34,12 +34,12 @@ impl Batch<'_> {
         load_resplits(&mut self.tx, &mut self.ledger, &accruals).await
     }
 
-    pub async fn load_accounts(&mut self, mut accounts: HashSet<Account>) -> Result<()> {
+    pub(crate) async fn load_accounts(&mut self, mut accounts: HashSet<Account>) -> Result<()> {
         accounts.retain(|account| !self.ledger.knows_balance(*account));
         if accounts.is_empty() { Ok(()) } else { load_balances(&mut self.tx, &mut self.ledger, accounts).await }
     }
 
-    pub async fn load_keys(&mut self, mut keys: Vec<Key>) -> Result<()> {
+    pub(crate) async fn load_keys(&mut self, mut keys: Vec<Key>) -> Result<()> {
         keys.retain(|key| self.loaded_keys.insert(*key));
         if keys.is_empty() {
             return Ok(());

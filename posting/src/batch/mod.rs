@@ -10,38 +10,48 @@ mod replay;
 mod settlements;
 mod waiting;
 
-use std::sync::Arc;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use foldhash::{HashMap, HashSet};
 use kernel_store::{Locked, Result};
 use uuid::Uuid;
-use wallet_domain::{Account, Action, Booked, Key, Ledger, Refusal, Timestamp, letter::Wait, rules::Intent};
-use wallet_journal::{self as journal, Chain, Head, actions};
-use wallet_projections::{Deferred, WalletDb};
+use wallet_domain::{Account, Action, Booked, Fact, Key, Ledger, Refusal, Timestamp, letter::Wait, rules::Intent};
+use wallet_journal::{self as journal, Head, actions};
+use wallet_projections::{Appender, WalletDb, is_rebuilding};
 
 pub(crate) use self::replay::Replayed;
 use self::{letter_set::LetterSet, queues::Queues};
-use crate::{Posted, append::append, periods};
+use crate::{Outcome, Posted, delivery::OPERATION_WEIGHT, periods};
 
+/// A batch is in memory until its commit, at about 3 KiB for an operation. This keeps a process within 512 MiB.
+const WEIGHT_MAX: usize = 56_000 * OPERATION_WEIGHT;
+/// Other writers wait for it, and a worker's lease only for 6 s.
+const AGE_MAX: Duration = Duration::from_secs(2);
 /// After a smaller batch there is no backlog, and time to read balances afresh.
 const BACKLOG_FACTS_MIN: usize = 1_000;
 const CACHED_BALANCES_MAX: usize = 100_000;
 
-pub(crate) struct Batch<'m> {
+/// All of it is lost if it is dropped, as after any error.
+pub struct Batch {
     pub tx: Locked,
-    pub ledger: Ledger,
+    pub(crate) ledger: Ledger,
     /// The real time. Facts are recorded no earlier than the head, which a fast clock may have put in the future.
-    pub now: Timestamp,
-    pub actions: Vec<Action>,
+    pub(crate) now: Timestamp,
+    pub(crate) actions: Vec<Action>,
     /// Set when the store has refused this batch's one message, so that its facts become letters instead.
     pub not_stored: Option<Refusal>,
-    /// The journal's end before `facts`.
-    chain: Chain,
-    /// Left by the transaction's earlier batches. The ledger knows every balance that they change.
-    deferred: Deferred,
-    follows_facts: bool,
-    facts: Vec<Booked>,
-    letters: LetterSet<'m>,
+    began: Instant,
+    /// Of all that has been delivered.
+    weight: usize,
+    outcomes: Vec<Outcome>,
+    facts: Vec<Arc<Fact>>,
+    /// The last of `facts`, which the appender has yet to get.
+    unwritten: Vec<Booked>,
+    appender: Appender,
+    letters: LetterSet,
     queues: Queues,
     loaded_keys: HashSet<Key>,
     /// The commissions whose re-splits have been read.
@@ -69,91 +79,81 @@ pub(crate) struct Cache {
     balances: Option<(Head, Ledger)>,
 }
 
-/// A transaction between two batches, or before its commit. All of it is lost if it is dropped, as after any error.
-pub struct Uncommitted {
-    pub(crate) tx: Locked,
-    pub(crate) cache: Cache,
-    pub(crate) deferred: Deferred,
-    /// The journal's end, if this transaction has moved it.
-    pub(crate) head: Option<Head>,
+/// A batch that only has to be committed.
+pub(crate) struct Written {
+    pub tx: Locked,
+    pub head: Head,
+    pub cache: Cache,
+    pub posted: Posted,
 }
 
-impl Uncommitted {
-    pub(crate) fn new(tx: Locked, cache: Cache) -> Self {
-        Self { tx, cache, deferred: Deferred::default(), head: None }
-    }
-}
-
-impl Batch<'_> {
-    pub async fn begin(Uncommitted { mut tx, cache, mut deferred, head }: Uncommitted) -> Result<Self> {
-        let (Cache { mut queues, balances }, chain) = (cache, journal::head(&mut tx).await?);
+impl Batch {
+    pub(crate) async fn begin(db: &WalletDb, mut tx: Locked, Cache { mut queues, balances }: Cache) -> Result<Self> {
+        let chain = journal::head(&mut tx).await?;
         let is_as_left = queues.refresh(&mut tx).await?;
         let balances = balances.filter(|(head, _)| is_as_left && *head == chain.head);
-        if balances.is_none() {
-            // Balances will be read from their table, which must then be current.
-            std::mem::take(&mut deferred).write(&mut tx).await?;
-        }
         let mut ledger = balances.map(|(_, ledger)| ledger).unwrap_or_default();
         ledger.closed = periods::closed(&mut tx).await?;
-        let letters = LetterSet::open(&mut tx).await?;
-        let now = tx.now().await?;
-        let (actions, not_stored, facts, loaded_keys, loaded_splits, intents, orders_to_measure, triggers) =
-            Default::default();
         Ok(Self {
+            letters: LetterSet::open(&mut tx).await?,
+            now: tx.now().await?,
             tx,
             ledger,
-            now,
-            actions,
-            not_stored,
-            chain,
-            deferred,
-            follows_facts: head.is_some(),
-            facts,
-            letters,
+            actions: Vec::new(),
+            not_stored: None,
+            began: Instant::now(),
+            weight: 0,
+            outcomes: Vec::new(),
+            facts: Vec::new(),
+            unwritten: Vec::new(),
+            appender: Appender::new(db, chain),
             queues,
-            loaded_keys,
-            loaded_splits,
-            intents,
-            orders_to_measure,
-            triggers,
+            loaded_keys: HashSet::default(),
+            loaded_splits: HashSet::default(),
+            intents: HashMap::default(),
+            orders_to_measure: HashSet::default(),
+            triggers: Vec::new(),
         })
     }
 
-    /// Those that are not written yet.
-    pub fn facts(&self) -> &[Booked] {
-        &self.facts
+    /// For a further part. A rebuild could not keep up with commits of more than one.
+    pub async fn has_room(&mut self) -> Result<bool> {
+        let weight = self.weight + self.letters.len() * OPERATION_WEIGHT;
+        Ok(weight < WEIGHT_MAX && self.began.elapsed() < AGE_MAX && !is_rebuilding(&mut self.tx).await?)
     }
 
-    pub fn head_position(&self) -> i64 {
-        self.chain.head.position + self.facts.len() as i64
+    pub(crate) fn head_position(&self) -> i64 {
+        self.appender.chain.head.position + self.unwritten.len() as i64
     }
 
-    /// Writes the facts so far, to free their memory. From here on, every key must be loaded again.
-    pub async fn write_facts(&mut self, db: &WalletDb) -> Result<()> {
-        let (facts, deferred) = (std::mem::take(&mut self.facts), std::mem::take(&mut self.deferred));
-        self.follows_facts |= !facts.is_empty();
-        self.ledger.forget_facts();
-        (self.loaded_keys, self.loaded_splits, self.intents) = Default::default();
-        let (chain, deferred) = append(db, &mut self.tx, (self.chain, deferred), facts.into()).await?;
-        self.chain = chain;
-        // Warnings read the entries.
-        deferred.write(&mut self.tx).await
+    pub(crate) fn unwritten(&self) -> &[Booked] {
+        &self.unwritten
     }
 
-    pub async fn write(mut self, db: &WalletDb) -> Result<(Uncommitted, Posted)> {
+    /// Deciding needs none of what this leaves unwritten: the ledger holds it.
+    async fn append_facts(&mut self) -> Result<()> {
+        self.appender.append(&mut self.tx, std::mem::take(&mut self.unwritten)).await
+    }
+
+    /// With all that they change in the projections.
+    pub(crate) async fn write_facts(&mut self) -> Result<()> {
+        self.append_facts().await?;
+        self.appender.flush(&mut self.tx).await
+    }
+
+    pub(crate) async fn write(mut self) -> Result<Written> {
         for order in std::mem::take(&mut self.orders_to_measure) {
             self.measure_settlements(order).await?;
         }
+        self.write_facts().await?;
         self.ledger.forget_facts();
-        let Self { mut tx, actions, chain, deferred, follows_facts, ledger, facts, letters, mut queues, .. } = self;
-        let facts: Arc<[Booked]> = facts.into();
-        let (Chain { head, .. }, deferred) = append(db, &mut tx, (chain, deferred), Arc::clone(&facts)).await?;
+        let Self { mut tx, actions, appender, ledger, facts, outcomes, letters, mut queues, .. } = self;
+        let head = appender.chain.head;
         let closed_letters = letters.save(&mut tx).await?;
         actions::append(&mut tx, &actions).await?;
         queues.save(&mut tx).await?;
         let is_worth_caching = facts.len() >= BACKLOG_FACTS_MIN && ledger.balances_known() <= CACHED_BALANCES_MAX;
         let cache = Cache { queues, balances: is_worth_caching.then_some((head, ledger)) };
-        let head = (follows_facts || !facts.is_empty()).then_some(head);
-        Ok((Uncommitted { tx, cache, deferred, head }, Posted { facts, outcomes: Vec::new(), closed_letters }))
+        Ok(Written { tx, head, cache, posted: Posted { facts, outcomes, closed_letters } })
     }
 }

@@ -12,7 +12,7 @@ use wallet_domain::{
 use super::{Batch, Trigger};
 use crate::letters::Letter;
 
-impl Batch<'_> {
+impl Batch {
     /// Posts a draft that the rules allowed, then every waiting letter that fits after it. Returns its position.
     pub(super) async fn post(&mut self, draft: Draft, operation: &Operation, origin: &Arc<Origin>) -> Result<i64> {
         let position = self.record_operation(draft, operation, origin)?;
@@ -46,7 +46,8 @@ impl Batch<'_> {
     }
 
     fn record_alone(&mut self, draft: Draft, origin: &Arc<Origin>) -> Result<Arc<Fact>> {
-        let (key, position, recorded_at) = (draft.key, self.head_position() + 1, self.now.max(self.chain.recorded_at));
+        let (key, position, recorded_at) =
+            (draft.key, self.head_position() + 1, self.now.max(self.appender.chain.recorded_at));
         let booked_on = self.ledger.closed.booking_day(draft.occurred_at);
         let booked =
             self.ledger.record(Fact { booked_on, ..Fact::new(draft, Arc::clone(origin), position, recorded_at) });
@@ -63,7 +64,8 @@ impl Batch<'_> {
         let order = booked.fact.concerns.payout_order;
         self.orders_to_measure.extend(order.filter(|order| self.letters.is_settled_in_part(*order)));
         let fact = Arc::clone(&booked.fact);
-        self.facts.push(booked);
+        self.facts.push(Arc::clone(&fact));
+        self.unwritten.push(booked);
         self.follow_posting(key);
         Ok(fact)
     }

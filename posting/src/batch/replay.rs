@@ -22,12 +22,12 @@ pub(crate) struct Replayed {
     pub item: Option<i64>,
 }
 
-impl<'m> Batch<'m> {
+impl Batch {
     /// Takes those of the letters that are still in the `expected` state. `deliveries` are by their message's hash.
-    pub async fn replay(
+    pub(crate) async fn replay(
         &mut self,
         letters: &[Replayed],
-        deliveries: &'m HashMap<[u8; 32], Delivery>,
+        deliveries: &HashMap<[u8; 32], Delivery>,
         expected: State,
         by: &Attribution,
     ) -> Result<()> {
@@ -63,7 +63,7 @@ impl<'m> Batch<'m> {
         Ok(())
     }
 
-    async fn replay_one(&mut self, id: i64, delivery: &'m Delivery, own: Option<&'m Item>) -> Result<()> {
+    async fn replay_one(&mut self, id: i64, delivery: &Delivery, own: Option<&Item>) -> Result<()> {
         let Some(letter) = self.letters.get(id) else { return Ok(()) };
         let (subject, is_sound) = (letter.subject, self.letters.sound(id).is_some());
         let is_invalid = |item: &Item| matches!(item.operation, Operation::Invalid { .. });
@@ -97,7 +97,7 @@ impl<'m> Batch<'m> {
     }
 
     /// A waiting letter is a good payout, so it is spared unless asked for.
-    pub async fn dismiss(&mut self, ids: &[i64], by: &Attribution, waiting_too: bool) -> Result<()> {
+    pub(crate) async fn dismiss(&mut self, ids: &[i64], by: &Attribution, waiting_too: bool) -> Result<()> {
         self.load_by_ids(ids).await?;
         let is_taken = |status: &Status| status.is_open() && (waiting_too || !status.is_waiting());
         let taken = ids.iter().filter(|id| self.letters.get(**id).is_some_and(|letter| is_taken(&letter.status)));

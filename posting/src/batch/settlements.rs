@@ -18,9 +18,9 @@ use wallet_events::Message;
 use super::Batch;
 use crate::letters::{self, Letter};
 
-impl Batch<'_> {
+impl Batch {
     /// With all that it takes to measure its settlement. `None` if there is no such letter.
-    pub async fn named_letter(&mut self, id: i64) -> Result<Option<NamedLetter>> {
+    pub(crate) async fn named_letter(&mut self, id: i64) -> Result<Option<NamedLetter>> {
         self.load_by_ids(&[id]).await?;
         self.letters.check(&mut self.tx, [id]).await?;
         let Some(letter) = self.letters.get(id) else { return Ok(None) };
@@ -29,7 +29,7 @@ impl Batch<'_> {
         Ok(Some(NamedLetter { id, status, filed_under, occurred_at, intents: self.intents(id).await?.to_vec() }))
     }
 
-    pub fn letter(&self, id: i64) -> Option<&Letter> {
+    pub(crate) fn letter(&self, id: i64) -> Option<&Letter> {
         self.letters.get(id)
     }
 
@@ -60,7 +60,7 @@ impl Batch<'_> {
     }
 
     /// The letter that has this key. The key must have been loaded.
-    pub fn letter_of(&self, key: Key) -> Option<i64> {
+    pub(crate) fn letter_of(&self, key: Key) -> Option<i64> {
         self.letters.of_key(key).map(|letter| letter.id).min()
     }
 
@@ -76,7 +76,7 @@ impl Batch<'_> {
     /// Takes in a fact that a person posts, in the place of a letter if it names one. Returns its position.
     ///
     /// Letters follow once all of the person's facts are in: see [`Self::follow_manual_facts`].
-    pub async fn record_manual(&mut self, draft: Draft, origin: Origin, letter: Option<i64>) -> Result<i64> {
+    pub(crate) async fn record_manual(&mut self, draft: Draft, origin: Origin, letter: Option<i64>) -> Result<i64> {
         let Concerns { settles, accrual, .. } = draft.concerns;
         self.load_keys(settles.into_iter().collect()).await?;
         let resplit = accrual.filter(|_| settles.is_some_and(|key| key.kind == OperationKind::Adjustment));
@@ -86,7 +86,7 @@ impl Batch<'_> {
     }
 
     /// Brings the letters of every settled key up to date, and then posts what no longer has to wait.
-    pub async fn follow_manual_facts(&mut self, recorded: &[&Draft]) -> Result<()> {
+    pub(crate) async fn follow_manual_facts(&mut self, recorded: &[&Draft]) -> Result<()> {
         let settling = recorded.iter().filter_map(|it| Some((it.concerns.settles?, it.key.kind, it.concerns)));
         let (mut subjects, mut keys) = (BTreeSet::new(), BTreeSet::new());
         for (key, kind, Concerns { letter, payout_order, referral, .. }) in settling {

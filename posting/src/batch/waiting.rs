@@ -14,7 +14,7 @@ use wallet_domain::{
 use super::{Batch, Trigger};
 use crate::letters::waiters::{self, Waiter};
 
-impl Batch<'_> {
+impl Batch {
     /// Brings an open letter's cause up to date, and queues it if it waits.
     pub(super) fn refuse_again(&mut self, id: i64, refusal: Refusal, awaited: Option<Awaited>) {
         if self.letters.change(id, |status| status.refuse_again(refusal, awaited))
@@ -73,7 +73,7 @@ impl Batch<'_> {
         Ok(())
     }
 
-    pub async fn wake_overlooked(&mut self) -> Result<()> {
+    pub(crate) async fn wake_overlooked(&mut self) -> Result<()> {
         for (id, subject) in waiters::covered(&mut self.tx).await? {
             self.retry(id, subject).await?;
             self.wake().await?;

@@ -14,7 +14,6 @@ use wallet_domain::{
     },
 };
 use wallet_journal as journal;
-use wallet_projections::WalletDb;
 
 use super::{
     answer::{Adjusted, Answer},
@@ -29,7 +28,7 @@ use crate::{
 /// A request is stored and read whole, so it holds no more. Up to this many, none is written before all are decided,
 /// because they may yet become a request.
 pub(super) const REQUEST_ADJUSTMENTS_MAX: usize = 20_000;
-/// More than that are written so many at a time, in one transaction, so that their facts need not all be in memory.
+/// More than that are written so many at a time, in one transaction, so that their rows need not all be in memory.
 const PART_ADJUSTMENTS: usize = 5_000;
 
 #[derive(Clone, Copy)]
@@ -42,24 +41,19 @@ pub(super) struct Asking<'a> {
     pub reader: Reader,
 }
 
-struct Work<'a, 'm> {
-    batch: &'a mut Batch<'m>,
+struct Work<'a> {
+    batch: &'a mut Batch,
     asking: Asking<'a>,
     letters: HashMap<i64, Option<NamedLetter>>,
     adjusted: Vec<Adjusted>,
     new_accounts: HashSet<Account>,
 }
 
-pub(super) async fn carry_out(
-    batch: &mut Batch<'_>,
-    db: &WalletDb,
-    instruction: Instruction,
-    asking: Asking<'_>,
-) -> Result<Answer> {
+pub(super) async fn carry_out(batch: &mut Batch, instruction: Instruction, asking: Asking<'_>) -> Result<Answer> {
     let (before, (letters, adjusted, new_accounts)) = (batch.head_position(), Default::default());
     let mut work = Work { batch, asking, letters, adjusted, new_accounts };
     match instruction {
-        Instruction::Adjust(adjustments) => work.adjust(db, adjustments).await?,
+        Instruction::Adjust(adjustments) => work.adjust(adjustments).await?,
         Instruction::Reverse { what, by, occurred_at } => work.reverse(what, &by, occurred_at).await?,
         Instruction::SetThreshold { threshold, by } => {
             let action = Action::new(ActionKind::RequireApprovals, &by, work.batch.now);
@@ -67,18 +61,18 @@ pub(super) async fn carry_out(
         }
     }
     let Work { batch, letters, mut adjusted, new_accounts, .. } = work;
-    let by_hand = batch.facts().len();
+    let by_hand = batch.unwritten().len();
     batch.follow_manual_facts(&Vec::from_iter(adjusted.iter().filter(|it| it.is_new).map(|it| &it.draft))).await?;
     let letters = Vec::from_iter(letters.into_values().flatten());
     warnings::add(batch, &mut adjusted, &letters, new_accounts, before).await?;
     let mut settled: Vec<_> = letters.iter().filter_map(|letter| batch.letter(letter.id).cloned()).collect();
     settled.sort_unstable_by_key(|letter| letter.id);
-    let woken = batch.facts()[by_hand..].iter().filter(|it| !it.fact.key.kind.is_debt_transfer()).count();
+    let woken = batch.unwritten()[by_hand..].iter().filter(|it| !it.fact.key.kind.is_debt_transfer()).count();
     Ok(Answer { adjusted, settled, woken, ..Answer::default() })
 }
 
-impl Work<'_, '_> {
-    async fn adjust(&mut self, db: &WalletDb, adjustments: Vec<Adjustment>) -> Result<()> {
+impl Work<'_> {
+    async fn adjust(&mut self, adjustments: Vec<Adjustment>) -> Result<()> {
         let head = self.batch.head_position();
         let last = journal::fact_at(&mut self.batch.tx, head).await?;
         let currency = self.asking.reader.currency.id.or(last.and_then(|record| record.fact.concerns.currency));
@@ -90,7 +84,7 @@ impl Work<'_, '_> {
         let mut rest = adjustments.into_iter();
         while rest.len() > 0 {
             self.adjust_part(&Vec::from_iter(rest.by_ref().take(PART_ADJUSTMENTS)), currency).await?;
-            self.batch.write_facts(db).await?;
+            self.batch.write_facts().await?;
         }
         Ok(())
     }

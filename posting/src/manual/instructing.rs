@@ -1,6 +1,5 @@
 //! Carrying out an instruction, at once or when a second person approves it.
 
-use kernel_store::StoreError;
 use kernel_values::{phrase, words};
 use uuid::Uuid;
 use wallet_domain::{
@@ -13,7 +12,7 @@ use wallet_domain::{
 };
 
 use super::{
-    answer::{Adjusted, Answer},
+    answer::Answer,
     facts::{self, Asking, REQUEST_ADJUSTMENTS_MAX},
     requests::{self, Request},
     shapes::Planned,
@@ -21,7 +20,6 @@ use super::{
 use crate::{
     Reader, Writer,
     batch::Batch,
-    log,
     step::{Denial, Mode, Result, StepError, Why},
 };
 
@@ -42,7 +40,7 @@ impl Writer {
             matches!(instruction, Instruction::SetThreshold { threshold: new, .. } if threshold.is_loosened_by(new));
         let manages_letters = person.may(&[Permission::ManageLetters]);
         let asking = Asking { at: batch.now, manages_letters, approver: None, reader };
-        let mut answer = facts::carry_out(&mut batch, self.db(), instruction, asking).await?;
+        let mut answer = facts::carry_out(&mut batch, instruction, asking).await?;
         answer.needs_approval = loosens || threshold.is_passed_by(answer.new_facts().map(|it| it.transaction.total()));
 
         match (answer.needs_approval, to_request) {
@@ -50,7 +48,7 @@ impl Writer {
                 return Err(Why::Unfit.because(phrase!("too-many-to-request", most = REQUEST_ADJUSTMENTS_MAX)));
             }
             _ if !mode.commits(&answer)? => {}
-            (false, _) => self.commit_answer(batch, &answer).await?,
+            (false, _) => _ = self.commit_and_log(batch).await?,
             (true, _) if !person.is_proven() => return Err(Why::Forbidden.because(phrase!("needs-token"))),
             (true, Some(instruction)) => {
                 // Nothing of the batch has been written.
@@ -108,21 +106,21 @@ impl Writer {
         if mode == Mode::Plan {
             return Ok((request, answer));
         }
-        self.commit_answer(batch, &answer).await?;
+        self.commit_and_log(batch).await?;
         Ok((Request { decision: Some(decision), ..request }, answer))
     }
 
     /// It does what its author saw, or nothing.
     async fn carry_out_request(
         &self,
-        batch: &mut Batch<'_>,
+        batch: &mut Batch,
         request: &Request,
         approver: Option<&str>,
         reader: Reader,
     ) -> Result<Answer> {
         // The author's permissions were checked when they asked.
         let asking = Asking { at: request.at, manages_letters: true, approver, reader };
-        let answer = facts::carry_out(batch, self.db(), request.instruction.clone(), asking).await?;
+        let answer = facts::carry_out(batch, request.instruction.clone(), asking).await?;
         let is_as_seen = match request.plan {
             Some(plan) => answer.new_facts().next().is_none() || answer.digest_of_facts(request.at) == plan.digest,
             None => !reverses_what_came_later(batch, &answer, request),
@@ -131,19 +129,6 @@ impl Writer {
             return Ok(answer);
         }
         Err(Why::Conflict.because(phrase!("request-is-outdated")))
-    }
-
-    /// The batch no longer holds the facts of the earlier parts, so those are logged from the answer.
-    async fn commit_answer(&mut self, batch: Batch<'_>, answer: &Answer) -> Result<(), StoreError> {
-        let written = batch.head_position() - batch.facts().len() as i64;
-        let (open, last_part) = batch.write(self.db()).await?;
-        self.commit_open(open).await?;
-        for Adjusted { draft, position, .. } in answer.adjusted.iter().filter(|it| it.is_new && it.position <= written)
-        {
-            log::posted(draft.key, &draft.transaction, &draft.concerns, *position);
-        }
-        log::facts(&last_part.facts);
-        Ok(())
     }
 
     /// Posts another store's manual fact as it stands, asking nobody. It is only for a scratch store.
@@ -158,12 +143,12 @@ impl Writer {
             Decision::Refuse(refusal) | Decision::Wait(refusal, _) => return Err(refusal.into()),
             Decision::Duplicate | Decision::Ignore => {}
         }
-        Ok(self.commit(batch).await.map(drop)?)
+        Ok(self.commit_and_log(batch).await.map(drop)?)
     }
 }
 
 /// For a request that was stored without its plan.
-fn reverses_what_came_later(batch: &Batch<'_>, answer: &Answer, request: &Request) -> bool {
+fn reverses_what_came_later(batch: &Batch, answer: &Answer, request: &Request) -> bool {
     let settled =
         answer.new_facts().filter(|it| it.key.kind == OperationKind::Correction).filter_map(|it| it.concerns.settles);
     let mut adjustments = settled.flat_map(|key| batch.ledger.settlement(key).adjustments());

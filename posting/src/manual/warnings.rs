@@ -23,7 +23,7 @@ use crate::{batch::Batch, letters};
 const PART_FACTS: usize = 2_000;
 
 /// Those that have no entry. Ask before any of the adjustments is written.
-pub(super) async fn new_accounts(batch: &mut Batch<'_>, adjustments: &[Adjustment]) -> Result<HashSet<Account>> {
+pub(super) async fn new_accounts(batch: &mut Batch, adjustments: &[Adjustment]) -> Result<HashSet<Account>> {
     let mut accounts = HashSet::default();
     adjustments.iter().for_each(|it| accounts.extend([it.debit, it.credit].map(Account::without_debt)));
     let open = balances_of(&mut batch.tx, accounts.iter().map(|account| account.id())).await?;
@@ -33,7 +33,7 @@ pub(super) async fn new_accounts(batch: &mut Batch<'_>, adjustments: &[Adjustmen
 
 /// The batch has taken the facts in, and may have written some. The journal ended at `before` without them.
 pub(super) async fn add(
-    batch: &mut Batch<'_>,
+    batch: &mut Batch,
     adjusted: &mut [Adjusted],
     settled: &[NamedLetter],
     mut new_accounts: HashSet<Account>,
@@ -66,7 +66,7 @@ pub(super) async fn add(
         let by_day = changes_by_day(&mut batch.tx, account, from).await?;
         changes.insert(account, (from, by_day));
     }
-    for fact in batch.facts().iter().map(|booked| &booked.fact) {
+    for fact in batch.unwritten().iter().map(|booked| &booked.fact) {
         for entry in fact.transaction.entries() {
             if let Some((from, by_day)) = changes.get_mut(&entry.account) {
                 *by_day.entry(fact.occurred_at.day().max(*from)).or_default() += entry.change().0;
@@ -82,7 +82,7 @@ pub(super) async fn add(
 }
 
 /// The adjustments of the drafts' days that have not been reversed, and those of pending requests.
-async fn others(batch: &mut Batch<'_>, drafts: &[&Draft], before: i64) -> Result<HashMap<Likeness, Other>> {
+async fn others(batch: &mut Batch, drafts: &[&Draft], before: i64) -> Result<HashMap<Likeness, Other>> {
     let (tx, mut found) = (&mut batch.tx, HashMap::default());
     let days = || drafts.iter().map(|draft| draft.occurred_at.day());
     let Some((first, last)) = days().min().zip(days().max()) else { return Ok(found) };

@@ -2,10 +2,9 @@ use foldhash::HashSet;
 use kernel_store::Locked;
 use wallet_domain::{Ledger, Overdrafts};
 use wallet_journal::{self as journal, Chain, Damage, Head, Record};
-use wallet_projections::{Deferred, WalletDb, load_balances};
+use wallet_projections::{Appender, WalletDb, load_balances};
 
 use super::{TransferError, error::Result};
-use crate::append::append;
 
 /// Held in memory before they are written.
 const STEP_FACTS: usize = 20_000;
@@ -102,9 +101,10 @@ impl<'a> Refill<'a> {
             self.held = new;
             return Ok(());
         }
-        let (chain, deferred) = append(self.db, &mut self.tx, (self.stored, Deferred::default()), facts.into()).await?;
-        self.stored = chain;
-        Ok(deferred.write(&mut self.tx).await?)
+        let mut appender = Appender::new(self.db, self.stored);
+        appender.append(&mut self.tx, facts).await?;
+        self.stored = appender.chain;
+        Ok(appender.flush(&mut self.tx).await?)
     }
 
     pub async fn commit(mut self) -> Result<Imported> {

@@ -55,16 +55,17 @@ impl Service {
     /// `actor` is who has asked for it, if a person has.
     pub async fn consume_all<'a, I>(
         &self,
-        inputs: &'a [I],
+        mut inputs: &'a [I],
         actor: Option<&str>,
         take: impl AsyncFn(&mut Locked, &'a [I]) -> Result<Vec<(&'a I, &'a Delivery)>>,
         mut done: impl FnMut(Vec<(&'a I, &'a Delivery)>, Consumed),
     ) -> Result<()> {
-        let mut parts = Halves::of(inputs);
+        let mut parts = Halves::of(inputs.len());
         while let Some(part) = parts.take() {
+            let (half, later) = inputs.split_at(part.len);
             let commit = async || {
                 let mut tx = self.db.lock().await?;
-                let taken = take(&mut tx, part.inputs).await?;
+                let taken = take(&mut tx, half).await?;
                 let refuse = |why| {
                     let (message, refusal) =
                         (taken.first()?.1.message.clone(), Code::NotStored.because(Phrase::verbatim(why)));
@@ -76,7 +77,10 @@ impl Service {
                 tx.commit().await.map(|()| (taken, consumed))
             };
             match commit().await {
-                Ok((taken, consumed)) => done(taken, consumed),
+                Ok((taken, consumed)) => {
+                    done(taken, consumed);
+                    inputs = later;
+                }
                 Err(error) => parts.failed(part, error)?,
             }
         }

@@ -5,12 +5,12 @@ use kernel_messages::dump::{FileError, Input};
 use kernel_store::ReadTx;
 use wallet_audit::{Period, reconcile::Dump};
 use wallet_ingest::file::Format;
-use wallet_posting::BATCH_WEIGHT_MAX;
+use wallet_posting::PART_WEIGHT_MAX;
 
 use crate::output::note;
 
 /// Compared at a time, so that a dump of any size takes little memory.
-const PART_WEIGHT: usize = BATCH_WEIGHT_MAX / 10;
+const PART_WEIGHT: usize = PART_WEIGHT_MAX / 4;
 
 /// Also returns the number of lines that are no record.
 pub async fn read(tx: &mut ReadTx, input: Input, format: Format, period: Period) -> Result<(Dump, u64)> {

@@ -1,4 +1,4 @@
-//! A row as a file has it, and the limits that keep reading a table within 256 MiB of memory.
+//! A row as a file has it, and the limits that keep reading a table within a command's memory.
 
 use kernel_values::{Phrase, phrase};
 

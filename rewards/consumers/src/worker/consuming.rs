@@ -44,7 +44,8 @@ async fn commit<'a>(service: &Service, steps: &'a [Step<Delivery>], exports_span
     let take = async |tx: &mut Locked, part: &'a [Step<Delivery>]| {
         let taken =
             advance_bookmarks(tx, part, |it: &Delivery| [it.message.key.as_deref(), it.message.value.as_deref()]);
-        Ok(taken.await?.into_iter().filter_map(|step| Some((step, step.decoded.as_ref()?))).collect())
+        let taken = part.iter().zip(taken.await?).filter(|(_, is_taken)| *is_taken);
+        Ok(taken.filter_map(|(step, _)| Some((step, step.decoded.as_ref()?))).collect())
     };
     let done = |taken: Vec<(&Step<Delivery>, &Delivery)>, consumed: Consumed| {
         consumed.announce();

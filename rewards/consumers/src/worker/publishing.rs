@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use kernel_kafka::{Outbox, Outgoing, Publisher, Result, health::Check};
-use kernel_store::{ReadTx, Tx};
+use kernel_store::ReadTx;
 use rewards_messages::OutTopic;
 use rewards_storage::outbox::{self, Published};
 use tokio::time::sleep;
@@ -62,10 +62,6 @@ impl Outbox for Events {
 
     fn confirmed(&self, messages: usize) {
         metrics::published(messages);
-    }
-
-    async fn passed(&self, _: &mut Tx, _: &Self::Page) -> Result<()> {
-        Ok(())
     }
 
     async fn wait(&self) {
