@@ -11,6 +11,8 @@ use wallet_posting::{Delivery, PART_WEIGHT_MAX, Posted, Writer, log};
 
 /// While this much is queued there is a backlog, and it joins the open batch. Less must not put a commit off.
 const BACKLOG_WEIGHT_MIN: usize = PART_WEIGHT_MAX / 8;
+/// More than the intake holds. After an error, all the inputs of a batch come at once.
+const PART_INPUTS_MAX: usize = 10_000;
 /// Long enough for a writer that polls SQLite's lock to find it free.
 const PAUSE_IN_A_BACKLOG: Duration = Duration::from_millis(4);
 
@@ -50,7 +52,10 @@ impl<'a, I: Input> Pipeline<'a, I> {
                     self.finish_logging().await;
                     self.logging = Some(spawn_blocking(|| committed.log()));
                 }
-                Err(error) => halves.failed(half, error)?,
+                Err(error) => {
+                    self.finish_logging().await;
+                    halves.failed(half, error)?;
+                }
             }
         }
         if self.has_backlog() {
@@ -65,10 +70,11 @@ impl<'a, I: Input> Pipeline<'a, I> {
         let may_grow = half.len == inputs.len() && half.not_stored.is_none();
         let mut claims = Vec::new();
         loop {
-            let part = &inputs[claims.len()..half.len];
-            let of_part = I::claim(&mut batch.tx, part).await?;
-            batch.deliver(&Vec::from_iter(claimed(part, &of_part).map(|(_, delivery)| delivery))).await?;
-            claims.extend(of_part);
+            for part in inputs[claims.len()..half.len].chunks(PART_INPUTS_MAX) {
+                let of_part = I::claim(&mut batch.tx, part).await?;
+                batch.deliver(&Vec::from_iter(claimed(part, &of_part).map(|(_, delivery)| delivery))).await?;
+                claims.extend(of_part);
+            }
             if !may_grow || !self.has_backlog() || !batch.has_room().await? {
                 break;
             }

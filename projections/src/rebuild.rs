@@ -79,9 +79,13 @@ pub async fn rebuild(db: &WalletDb, projections: &[&'static Projection], progres
     drop_shadows(db).await?;
     let mut shadows = Shadows { db, projections, progress, lock, refold: Refold::new() };
     let result = shadows.build_and_swap().await;
-    // Without the lock, the shadows may be another rebuild's by now. If this fails, the next rebuild does it.
+    // Without the lock, the shadows may be another rebuild's by now.
     let has_lock = shadows.lock.confirm().await.is_ok();
-    let dropping = if has_lock { drop_shadows(db).await.unwrap_or_default() } else { Duration::ZERO };
+    let dropped = if has_lock { drop_shadows(db).await } else { Ok(Duration::ZERO) };
+    let dropping = dropped.unwrap_or_else(|error| {
+        tracing::warn!("the _shadow tables are left until the next rebuild, and slow down a backlog: {error}");
+        Duration::ZERO
+    });
     let names = projections.iter().map(|projection| projection.name).collect();
     Ok(Rebuilt { pause: result?.max(dropping), projections: names, facts: shadows.refold.position() })
 }

@@ -74,6 +74,14 @@ async fn an_upgrade_of_their_tables_defines_the_views_anew(app: &App) {
     assert_eq!(app.number("SELECT count(account_kind) FROM report_entries").await, 4);
 }
 
+#[apply(on_both_stores!)]
+async fn a_foreign_key_to_a_projection_is_named_before_a_rebuild(app: &App) {
+    app.given([commission(1, [1, 2, 7])]).await;
+    app.sql("CREATE TABLE remarks (position bigint REFERENCES facts (position))").await;
+    app.run("rebuild").await.exits(2).says("the table facts cannot be replaced").says("remarks");
+    app.sql("DROP TABLE remarks").await;
+}
+
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs PostgreSQL"]
 async fn a_publication_is_carried_over_and_what_cannot_be_is_named_first() {

@@ -184,6 +184,21 @@ async fn an_order_that_was_settled_without_its_items_is_not_debited_again(app: &
 }
 
 #[apply(on_both_stores!)]
+async fn a_settlement_that_an_item_completes_holds_for_the_rest_of_its_batch(app: &App) {
+    let paid = |items| order(9, items).moved("Paid", NOON);
+    let both = [(2, AGENT, 250), (3, AGENT, 40)];
+    let first_has_no_id = edited(misspelled(paid(&both)), &id(2).to_string(), "none");
+    app.ingest([commission(1, [0, 0, 600]), first_has_no_id]).await.exits(1);
+    app.run(&adjust(0xad, "AGENT", OUTSIDE, "--amount 250 --settles 1 --accept-difference")).await.exits(0);
+    assert_eq!(app.letter(1).await["settledInPart"], true);
+
+    let batch = [delivery(&paid(&both[1..])), delivery(&paid(&both))];
+    wallet_posting::Writer::new(app.db().await).post(&batch).await.unwrap();
+    assert_eq!(issues(app).await, ["2 WALLET_DUPLICATE_CONFLICT"]);
+    assert!(app.balances().await.contains("AGENT 310.00"));
+}
+
+#[apply(on_both_stores!)]
 async fn a_stale_resplit_does_not_wake_when_a_settlement_brings_the_split_back(app: &App) {
     let (low, high) = ([100, 300, 600], [100, 250, 650]);
     let up = |number| accrual(1, low).resplit(id(number), shares(high), "2026-03-11T12:00:00+03:00");

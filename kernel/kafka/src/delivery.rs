@@ -1,9 +1,10 @@
-//! Handing one page's messages to Kafka, over any number of attempts. What it has confirmed is never sent again.
+//! Handing pages of messages to Kafka, over any number of attempts. What it has confirmed is never sent again.
 
 use std::{collections::HashSet, ops::Range, sync::Arc, time::Duration};
 
 use rdkafka::error::{KafkaError, RDKafkaErrorCode};
 use tokio::time::{Instant, timeout_at};
+use uuid::Uuid;
 
 use crate::{
     Connection, Error, Outgoing, Producer, Result, Sent,
@@ -21,15 +22,18 @@ impl<T: Fn(&mut dyn FnMut(Outgoing<'_>))> Messages for T {}
 pub(crate) struct Delivery {
     /// Lowered whenever a topic refuses a batch for its size.
     pub batch_bytes: usize,
-    /// The ids of the page's messages that Kafka has.
-    confirmed: HashSet<Vec<u8>>,
+    /// The ids of the messages past the stored cursor that Kafka has.
+    confirmed: HashSet<Uuid>,
+    /// How many of them `deliver` has yet to count.
+    uncounted: usize,
     /// The place of the message that failed last.
     refused: Option<usize>,
 }
 
 impl Outgoing<'_> {
-    fn id(&self) -> &[u8] {
-        self.headers.iter().find(|(name, _)| *name == "MessageId").and_then(|(_, id)| *id).unwrap_or_default()
+    fn id(&self) -> Uuid {
+        let text = self.headers.iter().find(|(name, _)| *name == "MessageId").and_then(|(_, id)| *id);
+        Uuid::try_parse_ascii(text.unwrap_or_default()).expect("an outbox gives each message a Guid")
     }
 }
 
@@ -41,14 +45,14 @@ fn is_purged(error: &KafkaError) -> bool {
 
 impl Delivery {
     pub fn new() -> Self {
-        Self { batch_bytes: BATCH_BYTES, confirmed: HashSet::new(), refused: None }
+        Self { batch_bytes: BATCH_BYTES, confirmed: HashSet::new(), uncounted: 0, refused: None }
     }
 
-    pub fn next_page(&mut self) {
+    pub fn cursor_moved(&mut self) {
         self.confirmed.clear();
     }
 
-    /// Gives the number of the page's messages once Kafka has them all.
+    /// Returns once Kafka has all of the page's messages, with how many it has taken since the last return.
     pub async fn deliver(
         &mut self,
         (producer, connection): (&Producer, &Connection),
@@ -67,7 +71,7 @@ impl Delivery {
             return Err(explain(connection, messages, at, &error).await);
         }
         self.refused = None;
-        Ok(self.confirmed.len())
+        Ok(std::mem::take(&mut self.uncounted))
     }
 
     /// Sends those of the places that are not confirmed. Gives the first that failed.
@@ -78,13 +82,14 @@ impl Delivery {
         places: Range<usize>,
         on_delay: &impl Fn(Error) -> Result<()>,
     ) -> Result<Option<(usize, KafkaError)>> {
-        let mut all: Vec<(usize, String, Vec<u8>, Sent)> = Vec::new();
+        let mut all: Vec<(usize, String, Uuid, Sent)> = Vec::new();
         let mut count = 0;
         messages(&mut |message| {
-            let is_due = places.contains(&count) && !self.confirmed.contains(message.id());
+            let id = message.id();
+            let is_due = places.contains(&count) && !self.confirmed.contains(&id);
             // Nothing may overtake one that the client itself has refused.
             if is_due && all.last().is_none_or(|(.., sent)| sent.has_left()) {
-                all.push((count, message.topic.into(), message.id().into(), producer.send(message)));
+                all.push((count, message.topic.into(), id, producer.send(message)));
             }
             count += 1;
         });
@@ -101,6 +106,7 @@ impl Delivery {
                 failures.push((at, error));
             } else {
                 self.confirmed.insert(id);
+                self.uncounted += 1;
             }
         }
         Ok(failures.into_iter().min_by_key(|(_, error)| is_purged(error)))
@@ -112,7 +118,7 @@ async fn explain(connection: &Connection, messages: &impl Messages, at: usize, e
     let mut count = 0;
     messages(&mut |message| {
         if count == at {
-            let [id, key] = [message.id(), message.key.unwrap_or_default()].map(String::from_utf8_lossy);
+            let (id, key) = (message.id(), String::from_utf8_lossy(message.key.unwrap_or_default()));
             found =
                 (message.topic.into(), format!("the event {id} about {key}"), message.value.unwrap_or_default().len());
         }

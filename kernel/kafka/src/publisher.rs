@@ -24,7 +24,7 @@ pub trait Outbox {
 
     /// What follows a position, with the last position in it. `None` if nothing does.
     fn read(&self, tx: &mut ReadTx, after: i64) -> impl Future<Output = Result<Option<(Self::Page, i64)>>>;
-    /// Gives each of its messages, always in the same order, and each with a `MessageId` of its own.
+    /// Gives each of its messages, always in the same order, and each with a Guid of its own for `MessageId`.
     fn messages(&self, page: &Self::Page, each: &mut dyn FnMut(Outgoing<'_>));
     /// Kafka has taken this many messages.
     fn confirmed(&self, messages: usize);
@@ -126,7 +126,7 @@ impl<'a, D: Database> Publisher<'a, D> {
                 tx.commit().await?;
             }
             sent?;
-            delivery.next_page();
+            delivery.cursor_moved();
             self.health.pass(check);
             if published.last == cursor {
                 outbox.wait().await;
@@ -146,9 +146,6 @@ impl<'a, D: Database> Publisher<'a, D> {
         loop {
             let next = outbox.read(&mut database.begin_read().await?, published.last).await?;
             let Some((page, last)) = next else { return Ok(()) };
-            if published.last > published.cursor {
-                delivery.next_page();
-            }
             let messages = |each: &mut dyn FnMut(Outgoing<'_>)| outbox.messages(&page, each);
             let on_delay = self.keep_waiting(check);
             outbox.confirmed(delivery.deliver((producer, self.connection), &messages, &on_delay).await?);

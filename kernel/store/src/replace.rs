@@ -20,7 +20,10 @@ impl ReadTx {
     /// What hangs on the table, and could not be carried over to another by this role.
     pub async fn obstacles_to_replacing(&mut self, table: &str) -> Result<Vec<String>> {
         if self.dialect() == Dialect::Sqlite {
-            return Ok(Vec::new());
+            let keys =
+                "SELECT DISTINCT 'a foreign key of ' || name FROM sqlite_schema, pragma_foreign_key_list(name) AS key
+                        WHERE type = 'table' AND key.\"table\" = $1 COLLATE NOCASE";
+            return self.fetch(keys, &[table.into()], |row| row.get(0)).await;
         }
         let is_anothers = "SELECT 1 FROM pg_class WHERE oid = to_regclass($1) AND NOT pg_has_role(relowner, 'USAGE')";
         if self.exists(is_anothers, &[table.into()]).await? {

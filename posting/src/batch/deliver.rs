@@ -30,9 +30,13 @@ impl Batch {
         bank::particulars::offer(&mut self.tx, said).await?;
         let shares = deliveries.iter().filter_map(|it| it.deal.zip(it.id)).filter(|_| self.not_stored.is_none());
         deals::offer(&mut self.tx, shares).await?;
-        for (delivery, item) in items {
-            let outcome = self.judge(delivery, item, None).await?;
-            self.outcomes.push(outcome);
+        for delivery in deliveries {
+            for item in &delivery.items {
+                let outcome = self.judge(delivery, item, None).await?;
+                self.outcomes.push(outcome);
+            }
+            // The next message may be judged by a settlement that this one has completed.
+            self.measure_orders().await?;
         }
         self.append_facts().await
     }

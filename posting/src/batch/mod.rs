@@ -11,6 +11,7 @@ mod settlements;
 mod waiting;
 
 use std::{
+    collections::BTreeSet,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -59,7 +60,7 @@ pub struct Batch {
     /// Of the letters whose settlements have been looked at.
     intents: HashMap<i64, Arc<[Intent]>>,
     /// Orders that are settled in part, and have had another item posted.
-    orders_to_measure: HashSet<Uuid>,
+    orders_to_measure: BTreeSet<Uuid>,
     /// What has happened since waiting letters were last looked at.
     triggers: Vec<Trigger>,
 }
@@ -111,7 +112,7 @@ impl Batch {
             loaded_keys: HashSet::default(),
             loaded_splits: HashSet::default(),
             intents: HashMap::default(),
-            orders_to_measure: HashSet::default(),
+            orders_to_measure: BTreeSet::new(),
             triggers: Vec::new(),
         })
     }
@@ -142,9 +143,7 @@ impl Batch {
     }
 
     pub(crate) async fn write(mut self) -> Result<Written> {
-        for order in std::mem::take(&mut self.orders_to_measure) {
-            self.measure_settlements(order).await?;
-        }
+        self.measure_orders().await?;
         self.write_facts().await?;
         self.ledger.forget_facts();
         let Self { mut tx, actions, appender, ledger, facts, outcomes, letters, mut queues, .. } = self;

@@ -113,6 +113,13 @@ impl Batch {
         self.wake().await
     }
 
+    pub(super) async fn measure_orders(&mut self) -> Result<()> {
+        while let Some(order) = self.orders_to_measure.pop_first() {
+            self.measure_settlements(order).await?;
+        }
+        Ok(())
+    }
+
     pub(super) async fn measure_settlements(&mut self, subject: Uuid) -> Result<()> {
         self.letters.load(&mut self.tx, vec![subject]).await?;
         let settled = self.letters.about(subject).filter(|letter| letter.status.has_settlement());
