@@ -8,16 +8,15 @@ use kernel_store::ReadTx;
 use wallet_domain::{Booked, Concerns, Fact, Line, letter::State};
 use wallet_journal::PAGE_FACTS;
 use wallet_posting::letters::{LetterFilter, Listing};
-use wallet_projections::{BalanceFilter, FactFilter, Listed, balances, list_facts};
+use wallet_projections::{BalanceFilter, FactFilter, FactListing, Listed, balances};
 
 use crate::Result;
 
 pub async fn write(tx: &mut ReadTx, out: &mut (dyn Write + Send)) -> Result<()> {
     writeln!(out, "# Facts in the order of posting, with each entry's change and balance")?;
-    let mut next = Some(0);
-    while let Some(after) = next {
-        let page = list_facts(tx, FactFilter::default(), after, PAGE_FACTS).await?;
-        for Listed { booked: Booked { fact, lines }, .. } in &page.facts {
+    let mut facts = FactListing::new(FactFilter::default(), 0);
+    while let Some(page) = facts.next_page(tx, PAGE_FACTS).await? {
+        for Listed { booked: Booked { fact, lines }, .. } in &page {
             let Fact { key, occurred_at, concerns: Concerns { agency, receipt, payout_order, .. }, .. } = **fact;
             let ids = [("agency", agency), ("receipt", receipt), ("order", payout_order)];
             let ids: String = ids.iter().filter_map(|(name, id)| Some(format!(", {name} {}", (*id)?))).collect();
@@ -26,7 +25,6 @@ pub async fn write(tx: &mut ReadTx, out: &mut (dyn Write + Send)) -> Result<()> 
                 writeln!(out, "  {} {} {} → {balance_after}", entry.direction, entry.account, entry.amount)?;
             }
         }
-        next = page.next;
     }
     writeln!(out, "\n# Balances")?;
     for found in balances(tx, BalanceFilter::default()).await? {

@@ -2,7 +2,7 @@
 
 use kernel_store::{Dialect, Lock, Locked, ReadTx, Result, Row, Rows, StoreError, values};
 use uuid::Uuid;
-use wallet_domain::{Booked, Fact, Key, Timestamp};
+use wallet_domain::{Booked, Fact, Key, OperationKind, Timestamp};
 
 use crate::{
     Chain, Damage, Hash, Head, Record,
@@ -91,6 +91,21 @@ pub async fn records_at(tx: &mut ReadTx, positions: impl IntoIterator<Item = i64
     let given = Rows::of("position", positions.into_iter().map(|position| values![position]));
     tx.fetch_given(&given, &format!("{SELECT} given CROSS JOIN journal j WHERE j.position = given.position"), record)
         .await
+}
+
+/// Up to `limit` facts of one kind after a position.
+pub async fn read_of_kind(tx: &mut ReadTx, kind: OperationKind, after: i64, limit: i64) -> Result<Vec<Record>> {
+    let sql = format!("{SELECT} journal j WHERE position > $1 AND kind = $2 ORDER BY position LIMIT $3");
+    tx.fetch(&sql, &values![after, kind_number(kind), limit], record).await
+}
+
+/// Of every fact that names an id, and perhaps of others. The store searches the bodies, which spares decoding them.
+pub async fn positions_naming(tx: &mut ReadTx, id: Uuid) -> Result<Vec<i64>> {
+    let sql = match tx.dialect() {
+        Dialect::Sqlite => "SELECT position FROM journal WHERE instr(body, $1) > 0",
+        Dialect::Postgres => "SELECT position FROM journal WHERE position($1 IN body) > 0",
+    };
+    tx.fetch(sql, &values![id.as_bytes().as_slice()], |row| row.get(0)).await
 }
 
 pub async fn fact_at(tx: &mut ReadTx, position: i64) -> Result<Option<Record>> {

@@ -15,8 +15,8 @@ pub mod stored;
 pub use chain::{Chain, Hash, Head, Record};
 pub use damage::Damage;
 pub use journal::{
-    LOCK, PAGE_FACTS, append, fact_at, facts_by_key, head, position_before, read, records_at, renew_stamp, stamp,
-    stated_head,
+    LOCK, PAGE_FACTS, append, fact_at, facts_by_key, head, position_before, positions_naming, read, read_of_kind,
+    records_at, renew_stamp, stamp, stated_head,
 };
 pub use portable::PortableFact;
 pub use scan::{Scan, Span};

@@ -23,34 +23,63 @@ pub struct FactFilter {
     pub account: Option<Account>,
 }
 
-pub struct FactPage {
-    /// May be empty before the end, when the filter matched nothing in this part of the journal.
-    pub facts: Vec<Listed>,
-    /// The position to go on after, or `None` at the end.
-    pub next: Option<i64>,
+/// Goes through the facts that a filter picks, in order.
+pub struct FactListing {
+    filter: FactFilter,
+    /// `None` at the end.
+    after: Option<i64>,
+    /// As they were at `after`, of the accounts that were met since the last gap.
+    balances: Balances,
 }
 
-/// Looks at up to `limit` facts after a position, in order.
-pub async fn list_facts(tx: &mut ReadTx, filter: FactFilter, after: i64, limit: i64) -> Result<FactPage> {
-    let limit = limit.min(PAGE_FACTS);
-    let mut records = if let Some(source) = filter.source {
-        let facts = journal::facts_by_key(tx, &OperationKind::ALL.map(|kind| Key::new(kind, source))).await?;
-        let mut positions: Vec<_> = facts.iter().map(|fact| fact.position).filter(|at| *at > after).collect();
-        positions.sort_unstable();
-        journal::records_at(tx, (0..limit).zip(positions).map(|(_, position)| position)).await?
-    } else if let Some(account) = filter.account {
-        let positions = entries::positions_of(tx, account, after, limit).await?;
-        journal::records_at(tx, positions).await?
-    } else {
-        journal::read(tx, after, limit).await?.into_iter().collect::<Result<_, _>>()?
-    };
-    records.sort_unstable_by_key(|record| record.fact.position);
-    let next = records.last().filter(|_| records.len() as i64 == limit).map(|record| record.fact.position);
-    records.retain(|Record { fact, .. }| {
-        filter.kind.is_none_or(|kind| kind == fact.key.kind)
-            && filter.account.is_none_or(|account| fact.transaction.change_of(account).0 != 0)
-    });
-    Ok(FactPage { facts: with_balances(tx, records, |_| true).await?, next })
+impl FactListing {
+    pub fn new(filter: FactFilter, after: i64) -> Self {
+        Self { filter, after: Some(after), balances: Balances::default() }
+    }
+
+    /// Looks at up to `limit` facts. `None` at the end. A page before the end may be empty.
+    pub async fn next_page(&mut self, tx: &mut ReadTx, limit: i64) -> Result<Option<Vec<Listed>>> {
+        let Some(after) = self.after else { return Ok(None) };
+        let (filter, limit) = (self.filter, limit.min(PAGE_FACTS));
+        let mut records = filter.candidates(tx, after, limit).await?;
+        records.sort_unstable_by_key(|record| record.fact.position);
+        let last = records.last().map_or(after, |record| record.fact.position);
+        self.after = (records.len() as i64 == limit).then_some(last);
+        records.retain(|record| filter.picks(&record.fact));
+
+        let has_gap = last.saturating_sub(after) > records.len() as i64;
+        if has_gap {
+            self.balances = Balances::default();
+            return with_balances(tx, records, |_| true).await.map(Some);
+        }
+        let (facts, hashes): (_, Vec<_>) = records.into_iter().map(|record| (record.fact, record.hash)).unzip();
+        let booked = book_next(tx, &mut self.balances, facts).await?;
+        Ok(Some(booked.into_iter().zip(hashes).map(|(booked, hash)| Listed { booked, hash }).collect()))
+    }
+}
+
+impl FactFilter {
+    /// By the condition that leaves the fewest.
+    async fn candidates(self, tx: &mut ReadTx, after: i64, limit: i64) -> Result<Vec<Record>> {
+        if let Some(source) = self.source {
+            let facts = journal::facts_by_key(tx, &OperationKind::ALL.map(|kind| Key::new(kind, source))).await?;
+            let mut positions: Vec<_> = facts.iter().map(|fact| fact.position).filter(|at| *at > after).collect();
+            positions.sort_unstable();
+            journal::records_at(tx, (0..limit).zip(positions).map(|(_, position)| position)).await
+        } else if let Some(account) = self.account {
+            let positions = entries::positions_of(tx, account, after, limit).await?;
+            journal::records_at(tx, positions).await
+        } else if let Some(kind) = self.kind {
+            journal::read_of_kind(tx, kind, after, limit).await
+        } else {
+            Ok(journal::read(tx, after, limit).await?.into_iter().collect::<Result<_, _>>()?)
+        }
+    }
+
+    fn picks(self, fact: &Fact) -> bool {
+        self.kind.is_none_or(|kind| kind == fact.key.kind)
+            && self.account.is_none_or(|account| fact.transaction.change_of(account).0 != 0)
+    }
 }
 
 /// An entry without the other side of its fact.

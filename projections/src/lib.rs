@@ -19,7 +19,7 @@ mod views;
 pub use append::Appender;
 pub use db::WalletDb;
 pub use expected::WrongRow;
-pub use facts::{FactFilter, FactPage, Listed, OwnEntry, book_next, latest_entries, list_facts, with_balances};
+pub use facts::{FactFilter, FactListing, Listed, OwnEntry, book_next, latest_entries, with_balances};
 pub use ids::{ids_between, spans_of_ids};
 pub use past::{Cutoff, past_balances};
 pub use projection::{Column, Emit, Merge, Projection};

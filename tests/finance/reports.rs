@@ -129,6 +129,22 @@ async fn explain_follows_any_id(app: &App) {
     app.run(&format!("explain {}", id(77))).await.exits(0).says("Nothing in the wallet has the id");
 }
 
+#[apply(on_both_stores!)]
+async fn explain_of_a_holder_has_the_facts_that_do_not_touch_their_account(app: &App) {
+    let of_agency = platform_fixtures::events::PayoutOrder { agency: Some(AGENCY), ..order(0xf1, &[(4, AGENT, 60)]) };
+    let own = [commission(1, [10, 0, 70]), commission(2, [10, 20, 70]), commission(3, [10, 20, 0])];
+    // Other holders' facts lie between, since a fact's neighbour is read with it.
+    let anothers =
+        |number| edited(referral(number, 5, "Pending", "Approved"), &AGENT.to_string(), &OTHER_AGENT.to_string());
+    let between = |first| (first..first + 3).map(anothers);
+    let own = own.into_iter().chain([of_agency.moved("Paid", NOON)]).zip([10, 20, 30, 40]);
+    app.given(own.flat_map(|(event, first)| between(first).chain([event]))).await;
+    for holder in [AGENCY, AGENT] {
+        let rows = app.list(&format!("explain {holder}")).await;
+        assert_eq!(Vec::from_iter(rows.iter().filter_map(|row| row["position"].as_i64())), [4, 8, 12, 16], "{holder}");
+    }
+}
+
 #[tokio::test]
 #[ignore = "needs hledger"]
 async fn every_command_of_the_month_end_page_does_what_it_says() {

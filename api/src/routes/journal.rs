@@ -11,7 +11,7 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 use wallet_audit::verification::Verified;
 use wallet_posting::status::Status;
-use wallet_projections::{FactFilter, Listed, list_facts, with_balances};
+use wallet_projections::{FactFilter, FactListing, Listed, with_balances};
 
 use crate::{
     app::App,
@@ -39,8 +39,9 @@ pub async fn facts(
 ) -> Result<Json<Page<FactView>>> {
     let pager = page.of("facts")?;
     let ([after], wanted) = (pager.after.unwrap_or([feed.after.unwrap_or(0)]), pager.wanted());
-    let found = app.read(async move |tx| Ok(list_facts(tx, FactFilter::default(), after, wanted).await?)).await?;
-    Ok(Json(pager.page(found.facts, |listed| [listed.booked.fact.position], |listed| listed.into())))
+    let mut listing = FactListing::new(FactFilter::default(), after);
+    let found = app.read(async move |tx| Ok(listing.next_page(tx, wanted).await?)).await?;
+    Ok(Json(pager.page(found.unwrap_or_default(), |listed| [listed.booked.fact.position], |listed| listed.into())))
 }
 
 pub async fn find(app: &App, position: i64) -> Result<Listed> {

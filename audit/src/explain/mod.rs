@@ -8,7 +8,6 @@ use kernel_sheets::report::{Sink, section};
 use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_domain::directory::{Label, searchable};
-use wallet_journal::Scan;
 use wallet_posting::{deals, directory};
 
 use self::{
@@ -56,9 +55,8 @@ async fn explain(tx: &mut ReadTx, id: Uuid, sink: &mut dyn Sink) -> Result<bool>
     });
     section(sink, &held.collect::<Vec<_>>())?;
 
-    let own_account = accounts.iter().find(|found| found.id == id).map(|found| found.account);
-    let mut trail = Trail::new(id, &deals::shares_of(tx, id).await?, own_account);
-    let mut scan = if accounts.is_empty() { trail.scan(tx).await? } else { Scan::up_to(None) };
+    let mut trail = Trail::new(id, &deals::shares_of(tx, id).await?, accounts.iter().map(|it| it.account).collect());
+    let mut scan = trail.scan(tx).await?;
     let mut has_facts = false;
     while let Some(page) = scan.next_page(tx).await? {
         let facts: Vec<_> = page.iter().map(|record| &record.fact).filter(|fact| trail.follows(fact)).collect();

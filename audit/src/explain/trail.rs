@@ -4,7 +4,8 @@ use foldhash::{HashMap, HashSet};
 use kernel_store::ReadTx;
 use uuid::Uuid;
 use wallet_domain::{Account, Concerns, Entry, Fact, Key, OperationKind, Origin};
-use wallet_journal::{Scan, Span};
+use wallet_events::Message;
+use wallet_journal::{Scan, Span, positions_naming};
 use wallet_posting::letters::{self, Letter, LetterFilter, Listing};
 use wallet_projections::{positions_of, spans_of_ids, with_tied_facts};
 
@@ -14,39 +15,46 @@ pub(super) struct Trail {
     id: Uuid,
     /// That id, and if it is a deal's, those of its accruals and referrals.
     ids: Vec<Uuid>,
+    accounts: Vec<Account>,
     own_account: Option<Account>,
     /// Of the facts found so far and of their possible corrections. An amendment always comes after its source.
     keys: HashSet<Key>,
 }
 
 /// No index leads from a share to its payouts, but they are among the later entries of the person who earned it.
-async fn later_of_its_earner(tx: &mut ReadTx, credit: &Fact) -> Result<Vec<Span>> {
+fn earner_in(credit: &Fact) -> Option<Account> {
     let mut accounts = credit.transaction.entries().iter().map(|entry| entry.account);
-    let Some(earner) = accounts.find(|account| matches!(account, Account::Agent(_) | Account::Referral(_))) else {
-        return Ok(Vec::new());
-    };
-    let positions = positions_of(tx, earner, credit.position, i64::MAX).await?;
-    Ok(positions.into_iter().map(|position| (position, position)).collect())
+    accounts.find(|account| matches!(account, Account::Agent(_) | Account::Referral(_)))
+}
+
+fn single(position: i64) -> Span {
+    (position, position)
 }
 
 impl Trail {
-    pub fn new(id: Uuid, shares: &[Uuid], own_account: Option<Account>) -> Self {
-        Self { id, ids: [&[id], shares].concat(), own_account, keys: HashSet::default() }
+    /// `accounts` are those that the id is of, or whose holder it is.
+    pub fn new(id: Uuid, shares: &[Uuid], accounts: Vec<Account>) -> Self {
+        let own_account = accounts.iter().copied().find(|account| account.id() == id);
+        Self { id, ids: [&[id], shares].concat(), accounts, own_account, keys: HashSet::default() }
     }
 
     /// Of every fact that it may follow. No index has the ids of messages, facts and entries, so for an id that is not
-    /// known as anything else, that is the whole journal.
+    /// known as anything else, that is the whole journal. So it is for the system's accounts, which most facts touch.
     pub async fn scan(&self, tx: &mut ReadTx) -> Result<Scan> {
-        let with_cancellation = |id: &Uuid| [*id, Key::new(OperationKind::ReferralCredit, *id).fact_id()];
-        let ids = Vec::from_iter(self.ids.iter().flat_map(with_cancellation));
-        let mut spans = spans_of_ids(tx, ids).await?;
-        let (mut scan, mut amended) = (Scan::over(spans.clone()), Vec::new());
+        if self.accounts.iter().any(|account| account.holder().is_none()) {
+            return Ok(Scan::up_to(None));
+        }
+        let mut spans = self.first_spans(tx).await?;
+        let (mut scan, mut amended, mut earners) = (Scan::over(spans.clone()), Vec::new(), HashMap::default());
         while let Some(page) = scan.next_page(tx).await? {
-            let named = page.iter().map(|it| &it.fact).filter(|fact| self.is_operation_of(fact));
-            for fact in named {
-                amended.extend([fact.key.source, fact.id()]);
-                if self.has(Some(fact.key.source)) {
-                    spans.extend(later_of_its_earner(tx, fact).await?);
+            for fact in page.iter().map(|it| &it.fact) {
+                let is_a_holders =
+                    !self.accounts.is_empty() && self.names(fact.key, &fact.concerns, fact.transaction.entries());
+                if is_a_holders || self.is_operation_of(fact) {
+                    amended.extend([fact.key.source, fact.id()]);
+                }
+                if let Some(earner) = earner_in(fact).filter(|_| is_a_holders || self.has(Some(fact.key.source))) {
+                    earners.entry(earner).or_insert(fact.position);
                 }
             }
         }
@@ -55,8 +63,25 @@ impl Trail {
         {
             return Ok(Scan::up_to(None));
         }
+        for (earner, credited_at) in earners {
+            spans.extend(positions_of(tx, earner, credited_at, i64::MAX).await?.into_iter().map(single));
+        }
         spans.extend(spans_of_ids(tx, amended).await?);
         Ok(Scan::over(with_tied_facts(tx, spans).await?))
+    }
+
+    /// Of the facts that have the id themselves.
+    async fn first_spans(&self, tx: &mut ReadTx) -> Result<Vec<Span>> {
+        let with_cancellation = |id: &Uuid| [*id, Key::new(OperationKind::ReferralCredit, *id).fact_id()];
+        let mut spans = spans_of_ids(tx, Vec::from_iter(self.ids.iter().flat_map(with_cancellation))).await?;
+        for account in &self.accounts {
+            spans.extend(positions_of(tx, *account, 0, i64::MAX).await?.into_iter().map(single));
+        }
+        // A fact can name a holder and not touch their account, as an agent's payout names the agency.
+        if !self.accounts.is_empty() && self.own_account.is_none() {
+            spans.extend(positions_naming(tx, self.id).await?.into_iter().map(single));
+        }
+        Ok(spans)
     }
 
     fn has(&self, id: Option<Uuid>) -> bool {
@@ -127,8 +152,9 @@ impl Trail {
 
     pub async fn letters(&self, tx: &mut ReadTx) -> Result<Vec<Letter>> {
         let mut listing = Listing::new(tx, LetterFilter::default(), 0).await?;
-        let (mut found, mut mentions) = (Vec::new(), HashMap::default());
+        let mut found = Vec::new();
         while let Some(page) = listing.next_page(tx).await? {
+            let mentions = self.mentions(tx, &page).await?;
             for letter in page {
                 let is_found = match letter.draft() {
                     _ if self.has(letter.source_id) || letter.holders.contains(&self.id) => true,
@@ -138,10 +164,10 @@ impl Trail {
                         self.names(draft.key, &draft.concerns, draft.transaction.entries())
                             || self.amends(draft.key, &draft.concerns)
                     }
-                    None => match mentions.get(&letter.message_hash) {
-                        Some(mentioned) => *mentioned,
-                        None => *mentions.entry(letter.message_hash).or_insert(self.is_in_message(tx, &letter).await?),
-                    },
+                    // Another item's id says nothing of this item.
+                    None => mentions
+                        .get(&letter.message_hash)
+                        .is_some_and(|is_its_own| *is_its_own || letter.item.is_none()),
                 };
                 found.extend(is_found.then_some(letter));
             }
@@ -149,12 +175,17 @@ impl Trail {
         Ok(found)
     }
 
-    /// A message too broken to give an operation can still hold the id. Another item's id says nothing of this item.
-    async fn is_in_message(&self, tx: &mut ReadTx, letter: &Letter) -> Result<bool> {
-        let message = letters::message_of(tx, letter).await?;
-        let text = String::from_utf8_lossy(message.value.as_deref().unwrap_or_default()).to_ascii_lowercase();
-        Ok(text.contains(&self.id.to_string())
-            && (letter.item.is_none()
-                || wallet_events::decode(&message).ok().and_then(|event| event.id()) == Some(self.id)))
+    /// A message too broken to give an operation can still hold the id. By its hash: whether that is its own id.
+    async fn mentions(&self, tx: &mut ReadTx, page: &[Letter]) -> Result<HashMap<[u8; 32], bool>> {
+        let broken = page.iter().filter(|letter| letter.draft().is_none());
+        let by_message: HashMap<_, _> = broken.map(|letter| (letter.message_hash, letter)).collect();
+        let id = self.id.to_string();
+        let look = |message: Message, letter: &Letter| {
+            let text = String::from_utf8_lossy(message.value.as_deref().unwrap_or_default()).to_ascii_lowercase();
+            let own_id = || wallet_events::decode(&message).ok().and_then(|event| event.id());
+            text.contains(&id).then(|| (letter.message_hash, own_id() == Some(self.id)))
+        };
+        let found = letters::map_messages(tx, &Vec::from_iter(by_message.into_values()), look).await?;
+        Ok(found.into_iter().flatten().collect())
     }
 }

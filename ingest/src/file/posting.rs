@@ -18,32 +18,25 @@ pub async fn ingest(
     format: Format,
     mut on_skip: impl FnMut(Skipped) + Send + 'static,
 ) -> Result<Summary, FileError> {
-    let intake = ClosesOnDrop(Arc::new(Intake::new(PART_WEIGHT_MAX)));
-    let queue = ClosesOnDrop(Arc::clone(&intake.0));
+    let (queue, intake) = Queue::pair();
     let reading = tokio::task::spawn_blocking(move || {
-        let (queue, mut skipped_lines) = (queue, 0);
+        let mut skipped_lines = 0;
         for input in inputs {
-            format.read(input?, |record| {
-                match record {
-                    Ok(delivery) => queue.0.push(delivery.weight(), delivery),
-                    Err(skipped) => {
-                        skipped_lines += 1;
-                        on_skip(skipped);
-                    }
+            format.read(input?, |record| match record {
+                Ok(delivery) => queue.push(delivery),
+                Err(skipped) => {
+                    skipped_lines += 1;
+                    on_skip(skipped);
+                    true
                 }
-                queue.0.wait_for_room(Duration::MAX)
             })?;
         }
         Ok::<_, FileError>(skipped_lines)
     });
 
-    let mut pipeline = Pipeline::new(writer, &intake.0);
     let mut tally = Tally::default();
-    tally.add(&pipeline.wake_overlooked().await?);
-    while let Some(deliveries) = intake.0.take().await {
-        post(&mut pipeline, deliveries, &mut tally).await?;
-    }
-    pipeline.finish_logging().await;
+    tally.add(&Pipeline::new(writer, &intake.0).wake_overlooked().await?);
+    intake.post(writer, &mut tally).await?;
     let skipped_lines = reading.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?;
     let mut tx = writer.db().begin_read().await?;
     let open_letters = letters::count_open(&mut tx, tally.letters.into_iter().map(u64::cast_signed)).await?;
@@ -78,10 +71,33 @@ impl pipeline::Input for Delivery {
     }
 }
 
-/// Whichever side stops, for whatever reason, the other does not wait for it.
-struct ClosesOnDrop(Arc<Intake<Delivery>>);
+/// One end of an intake. Whichever side stops, for whatever reason, the other does not wait for it.
+pub(super) struct Queue(Arc<Intake<Delivery>>);
 
-impl Drop for ClosesOnDrop {
+impl Queue {
+    pub fn pair() -> (Self, Self) {
+        let intake = Arc::new(Intake::new(PART_WEIGHT_MAX));
+        (Self(Arc::clone(&intake)), Self(intake))
+    }
+
+    /// Waits while it is full. Says whether the other end is still there.
+    pub fn push(&self, delivery: Delivery) -> bool {
+        self.0.push(delivery.weight(), delivery);
+        self.0.wait_for_room(Duration::MAX)
+    }
+
+    /// All that comes, until the other end is dropped.
+    pub async fn post(self, writer: &mut Writer, tally: &mut Tally) -> Result<(), StoreError> {
+        let mut pipeline = Pipeline::new(writer, &self.0);
+        while let Some(deliveries) = self.0.take().await {
+            post(&mut pipeline, deliveries, tally).await?;
+        }
+        pipeline.finish_logging().await;
+        Ok(())
+    }
+}
+
+impl Drop for Queue {
     fn drop(&mut self) {
         self.0.close();
     }

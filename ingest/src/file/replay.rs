@@ -2,57 +2,70 @@
 
 use kernel_messages::dump::{FileError, Input};
 use serde::Deserialize;
-use wallet_domain::Place;
+use tokio::sync::mpsc::{Sender, channel};
+use wallet_domain::{Fact, Place};
 use wallet_journal::{PortableFact, Record};
-use wallet_posting::{Delivery, PART_WEIGHT_MAX, Writer, step::StepError};
+use wallet_posting::{Writer, step::StepError};
 
-use super::{Format, Skipped};
+use super::{Format, Skipped, posting::Queue, tally::Tally};
 
 #[derive(Deserialize)]
 struct ManualRecord {
     payload: PortableFact,
 }
 
+/// Each is posted in full before the next.
+enum Stretch {
+    Messages(Queue),
+    Manual(Place, Box<Fact>),
+}
+
 /// Returns how many lines were skipped.
-pub async fn replay(
-    writer: &mut Writer,
-    input: Input,
-    format: &Format,
-    tell: impl Fn(Skipped),
-) -> Result<u64, FileError> {
-    let (sender, mut records) = tokio::sync::mpsc::channel(1_000);
+pub async fn replay(writer: &mut Writer, input: Input, format: &Format, tell: fn(Skipped)) -> Result<u64, FileError> {
+    let (sender, mut stretches) = channel(1);
     let format = format.clone();
-    let reading = tokio::task::spawn_blocking(move || {
-        super::records(input, |place, record| {
-            let manual = record.as_ref().ok().and_then(|record| manual_fact(record));
-            let message = record.and_then(|record| super::record::message(record, &format, place.clone()));
-            sender.blocking_send((place, manual, message.map(|message| format.reader.read(message)))).is_ok()
-        })
-    });
-    let (mut batch, mut weight, mut skipped) = (Vec::<Delivery>::new(), 0, 0);
-    let mut skip = |place: Place, cause| {
-        skipped += 1;
-        tell(Skipped { place, cause });
-    };
-    while let Some((place, manual, delivery)) = records.recv().await {
-        if !batch.is_empty() && (manual.is_some() || weight >= PART_WEIGHT_MAX) {
-            writer.post(&std::mem::take(&mut batch)).await?;
-            weight = 0;
-        }
-        match (manual, delivery) {
-            (Some(Record { fact, .. }), _) => match writer.repeat_manual(&fact).await {
+    let reading = tokio::task::spawn_blocking(move || read(input, &format, &sender, tell));
+    let mut refused = 0;
+    while let Some(stretch) = stretches.recv().await {
+        match stretch {
+            Stretch::Messages(queue) => queue.post(writer, &mut Tally::default()).await?,
+            Stretch::Manual(place, fact) => match writer.repeat_manual(&fact).await {
+                Ok(()) => {}
                 Err(StepError::Store(error)) => return Err(error.into()),
-                result => result.unwrap_or_else(|refusal| skip(place, refusal.to_string())),
+                Err(refusal) => {
+                    refused += 1;
+                    tell(Skipped { place, cause: refusal.to_string() });
+                }
             },
-            (None, Ok(delivery)) => {
-                weight += delivery.weight();
-                batch.push(delivery);
-            }
-            (None, Err(cause)) => skip(place, cause),
         }
     }
-    reading.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?;
-    writer.post(&batch).await?;
+    Ok(refused + reading.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?)
+}
+
+fn read(input: Input, format: &Format, stretches: &Sender<Stretch>, tell: fn(Skipped)) -> Result<u64, FileError> {
+    let (mut open, mut skipped) = (None::<Queue>, 0);
+    super::records(input, |place, record| {
+        if let Some(Record { fact, .. }) = record.as_ref().ok().and_then(|record| manual_fact(record)) {
+            open = None;
+            return stretches.blocking_send(Stretch::Manual(place, Box::new(fact))).is_ok();
+        }
+        match record.and_then(|record| super::record::message(record, format, place.clone())) {
+            Ok(message) => {
+                let queue = open.get_or_insert_with(|| {
+                    let (ours, theirs) = Queue::pair();
+                    // If nobody takes it, it closes.
+                    stretches.blocking_send(Stretch::Messages(theirs)).ok();
+                    ours
+                });
+                queue.push(format.reader.read(message))
+            }
+            Err(cause) => {
+                skipped += 1;
+                tell(Skipped { place, cause });
+                true
+            }
+        }
+    })?;
     Ok(skipped)
 }
 

@@ -26,7 +26,7 @@ pub use self::{
         Group, LetterFilter, Listing, OpenLetters, by_ids, count_open, last_id, named, oldest_open_of, open_before,
         open_by_code, summary,
     },
-    table::{concerns_of, message_of},
+    table::{concerns_of, map_messages, message_of},
     verify::{WrongLetter, verify, verify_since},
 };
 

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use kernel_store::{ReadTx, Result, Row, Rows, values};
+use kernel_store::{ReadTx, Result};
 use uuid::Uuid;
 use wallet_domain::{Item, Operation, rules::Currency};
 use wallet_events::{Message, Topic};
 use wallet_journal::stored::Fault;
 
-use super::{Fingerprint, Letter, shapes, table::kept_message};
+use super::{Fingerprint, Letter, shapes, table::map_messages};
 
 /// Whose messages are in memory at once.
 const STEP_LETTERS: usize = 500;
@@ -45,7 +45,7 @@ impl Rereader {
         for step in letters.chunks(STEP_LETTERS) {
             let unread = step.iter().map(|letter| (reading(letter), *letter));
             let unread: HashMap<_, _> = unread.filter(|(reading, _)| !self.0.contains_key(reading)).collect();
-            self.0.extend(read(tx, &Vec::from_iter(unread.into_values())).await?);
+            self.0.extend(read(tx, unread.into_values().collect()).await?);
             verdicts.extend(step.iter().map(|letter| verdict(letter, self.0.get(&reading(letter)))));
             let is_full = self.0.values().map(|it| it.items.len()).sum::<usize>() > KEPT_ITEMS_MAX;
             self.0.retain(|_, reread| (reread.is_large || reread.items.len() > 1) && !is_full);
@@ -54,20 +54,16 @@ impl Rereader {
     }
 }
 
-async fn read(tx: &mut ReadTx, letters: &[&Letter]) -> Result<Vec<(Reading, Reread)>> {
-    let given = (0..).zip(letters).map(|(place, letter)| values![place, letter.message_hash.as_slice()]);
-    let sql = "SELECT place, key, value FROM given CROSS JOIN refused_messages WHERE hash = wanted";
-    let reread = |row: Row| {
-        let letter = letters[usize::try_from(row.get::<i64>(0)?).unwrap_or_default()];
-        let mut message = kept_message(letter, row.get(1)?, row.get(2)?, Vec::new());
+async fn read(tx: &mut ReadTx, letters: Vec<&Letter>) -> Result<Vec<(Reading, Reread)>> {
+    let reread = |mut message: Message, letter: &Letter| {
         let is_needed = message.hash() == letter.message_hash && letter.operation.is_some();
         let event = is_needed.then(|| wallet_events::decode(&message).ok()).flatten();
         let items = event.map(|event| event.items(Currency { id: reading(letter).1 })).unwrap_or_default();
         let is_large = message.size() >= KEPT_MESSAGE_BYTES_MIN;
         (message.key, message.value) = (None, None);
-        Ok((reading(letter), Reread { message, items, is_large }))
+        (reading(letter), Reread { message, items, is_large })
     };
-    tx.fetch_given(&Rows::of("place, wanted", given), sql, reread).await
+    map_messages(tx, &letters, reread).await
 }
 
 fn verdict(letter: &Letter, reread: Option<&Reread>) -> Verdict {

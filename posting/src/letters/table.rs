@@ -225,13 +225,23 @@ pub async fn message_of(tx: &mut ReadTx, letter: &Letter) -> Result<Message> {
     Ok(kept_message(letter, key, value, headers))
 }
 
+/// What `look` makes of each letter's message, without its headers. One that has been deleted is left out.
+pub async fn map_messages<T>(
+    tx: &mut ReadTx,
+    letters: &[&Letter],
+    look: impl Fn(Message, &Letter) -> T,
+) -> Result<Vec<T>> {
+    let given = (0..).zip(letters).map(|(place, letter)| values![place, letter.message_hash.as_slice()]);
+    let sql = "SELECT place, key, value FROM given CROSS JOIN refused_messages WHERE hash = wanted";
+    let read = |row: Row| {
+        let letter = letters[usize::try_from(row.get::<i64>(0)?).unwrap_or_default()];
+        Ok(look(kept_message(letter, row.get(1)?, row.get(2)?, Vec::new()), letter))
+    };
+    tx.fetch_given(&Rows::of("place, wanted", given), sql, read).await
+}
+
 /// To be read as it was when the letter was made.
-pub(super) fn kept_message(
-    letter: &Letter,
-    key: Option<Vec<u8>>,
-    value: Option<Vec<u8>>,
-    headers: Vec<Header>,
-) -> Message {
+fn kept_message(letter: &Letter, key: Option<Vec<u8>>, value: Option<Vec<u8>>, headers: Vec<Header>) -> Message {
     let mut message = Message::kept(letter.topic, Arc::clone(&letter.origin), key, value, headers);
     message.mapping = letter.mapping.as_deref().and_then(Mapping::kept);
     message

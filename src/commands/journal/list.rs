@@ -6,7 +6,7 @@ use wallet_api::views::FactView;
 use wallet_audit::account_called;
 use wallet_domain::{Booked, Direction, OperationKind};
 use wallet_journal::PAGE_FACTS;
-use wallet_projections::{FactFilter, Listed, list_facts};
+use wallet_projections::{FactFilter, FactListing, Listed};
 
 use crate::{context::Context, table::Table};
 
@@ -44,15 +44,15 @@ impl Selection {
 
     /// Goes through the facts until `each` returns `false`.
     pub async fn each(&self, tx: &mut ReadTx, mut each: impl FnMut(&Listed) -> Result<bool>) -> Result<()> {
-        let (filter, mut next) = (self.filter(tx).await?, Some(self.after).filter(|_| self.limit != Some(0)));
-        while let Some(after) = next {
-            let page = list_facts(tx, filter, after, PAGE_FACTS).await?;
-            for fact in &page.facts {
+        let mut listing = FactListing::new(self.filter(tx).await?, self.after);
+        while self.limit != Some(0)
+            && let Some(page) = listing.next_page(tx, PAGE_FACTS).await?
+        {
+            for fact in &page {
                 if !each(fact)? {
                     return Ok(());
                 }
             }
-            next = page.next;
         }
         Ok(())
     }

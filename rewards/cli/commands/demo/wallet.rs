@@ -19,7 +19,7 @@ use wallet_domain::{
 use wallet_events::{NOTIFICATIONS_TOPIC, Notification};
 use wallet_ingest::file::{self, Format};
 use wallet_posting::{Writer, step::Mode};
-use wallet_projections::{BalanceFilter, FactFilter, Listed, WalletDb, list_facts};
+use wallet_projections::{BalanceFilter, FactFilter, FactListing, Listed, WalletDb};
 
 use crate::commands::events;
 
@@ -60,9 +60,10 @@ impl Wallet {
 
     /// Those that have not been taken yet, as a dump.
     pub async fn notifications(&mut self) -> Result<Vec<u8>> {
-        let page = list_facts(&mut self.db.begin_read().await?, FactFilter::default(), self.notified, i64::MAX).await?;
+        let mut listing = FactListing::new(FactFilter::default(), self.notified);
+        let page = listing.next_page(&mut self.db.begin_read().await?, i64::MAX).await?.unwrap_or_default();
         let mut dump = Vec::new();
-        for Listed { booked, .. } in &page.facts {
+        for Listed { booked, .. } in &page {
             for (_, notification) in Notification::all_of(booked) {
                 let payload = serde_json::to_string(&notification)?;
                 writeln!(dump, r#"{{"topic":"{NOTIFICATIONS_TOPIC}","payload":{payload}}}"#)?;
