@@ -233,6 +233,11 @@ impl Status {
         matches!(self.stage, Stage::Settled | Stage::SettledInPart)
     }
 
+    /// The same, or dismissed after a part was settled.
+    pub fn is_held_against_a_settlement(&self) -> bool {
+        self.has_settlement() || self.is_settled_in_part()
+    }
+
     pub fn is_damaged(&self) -> bool {
         self.refusal.code == Code::Damaged
     }

@@ -121,6 +121,11 @@ impl Operation {
         if let Self::Resplit(_, claim) = self { Some(claim.accrual) } else { None }
     }
 
+    /// The order that it pays an item of.
+    pub fn paid_order(&self) -> Option<Uuid> {
+        self.draft().filter(|draft| draft.key.kind == OperationKind::PayoutDebit)?.concerns.payout_order
+    }
+
     pub fn draft(&self) -> Option<&Draft> {
         match self {
             Self::Post(draft) | Self::Resplit(draft, _) | Self::Compensate(draft) | Self::Undo(draft, _) => Some(draft),

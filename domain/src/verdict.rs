@@ -70,6 +70,11 @@ pub fn judge(ledger: &Ledger, operation: &Operation, precedents: &Precedents<'_>
     }
 }
 
+/// Of a payout that may be the money which that letter's settlement has paid.
+pub fn settled_unnamed(id: i64) -> Refusal {
+    Code::DuplicateConflict.because(phrase!("settled-unnamed", id))
+}
+
 impl Precedents<'_> {
     fn closed_by_a_person(&self, is_settled: bool) -> Option<Verdict> {
         // Of an order that was settled whole, the items that no adjustment stands for post as usual.
@@ -87,8 +92,7 @@ impl Precedents<'_> {
 
     /// To posting what the rules allow.
     fn objection(&self) -> Option<Refusal> {
-        let conflict = |id| Code::DuplicateConflict.because(phrase!("settled-unnamed", id));
-        self.not_stored.cloned().or(self.settled_unnamed_by.map(conflict))
+        self.not_stored.cloned().or(self.settled_unnamed_by.map(settled_unnamed))
     }
 }
 

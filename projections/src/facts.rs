@@ -40,7 +40,7 @@ impl FactListing {
     /// Looks at up to `limit` facts. `None` at the end. A page before the end may be empty.
     pub async fn next_page(&mut self, tx: &mut ReadTx, limit: i64) -> Result<Option<Vec<Listed>>> {
         let Some(after) = self.after else { return Ok(None) };
-        let (filter, limit) = (self.filter, limit.min(PAGE_FACTS));
+        let (filter, limit) = (self.filter, limit.clamp(1, PAGE_FACTS));
         let mut records = filter.candidates(tx, after, limit).await?;
         records.sort_unstable_by_key(|record| record.fact.position);
         let last = records.last().map_or(after, |record| record.fact.position);

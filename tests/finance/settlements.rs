@@ -184,18 +184,31 @@ async fn an_order_that_was_settled_without_its_items_is_not_debited_again(app: &
 }
 
 #[apply(on_both_stores!)]
-async fn a_settlement_that_an_item_completes_holds_for_the_rest_of_its_batch(app: &App) {
-    let paid = |items| order(9, items).moved("Paid", NOON);
-    let both = [(2, AGENT, 250), (3, AGENT, 40)];
-    let first_has_no_id = edited(misspelled(paid(&both)), &id(2).to_string(), "none");
-    app.ingest([commission(1, [0, 0, 600]), first_has_no_id]).await.exits(1);
-    app.run(&adjust(0xad, "AGENT", OUTSIDE, "--amount 250 --settles 1 --accept-difference")).await.exits(0);
-    assert_eq!(app.letter(1).await["settledInPart"], true);
+async fn an_item_that_was_settled_without_its_id_is_not_debited_while_others_are_left(app: &App) {
+    let paid = || order(9, &[(2, AGENT, 250), (3, AGENT, 40)]).moved("Paid", NOON);
+    let first_has_no_id = || edited(misspelled(paid()), &id(2).to_string(), "none");
+    for (app, is_dismissed) in [(app, false), (&app.another().await, true)] {
+        app.ingest([commission(1, [0, 0, 600]), first_has_no_id()]).await.exits(1);
+        app.run(&adjust(0xad, "AGENT", OUTSIDE, "--amount 250 --settles 1 --accept-difference")).await.exits(0);
+        assert_eq!(app.letter(1).await["settledInPart"], true);
+        if is_dismissed {
+            app.run("dlq dismiss 1 --reason 'the rest will come again'").await.exits(0);
+        }
+        app.ingest([paid()]).await.exits(1);
+        assert_eq!(issues(app).await, ["2 WALLET_DUPLICATE_CONFLICT"]);
+        assert!(app.balances().await.contains("AGENT 310.00"));
+    }
+}
 
-    let batch = [delivery(&paid(&both[1..])), delivery(&paid(&both))];
-    wallet_posting::Writer::new(app.db().await).post(&batch).await.unwrap();
+#[apply(on_both_stores!)]
+async fn an_item_that_was_settled_without_its_id_is_not_debited_after_a_wait(app: &App) {
+    let paid = || order(9, &[(2, AGENT, 250)]).moved("Paid", NOON);
+    app.ingest([commission(1, [0, 0, 300]), edited(paid(), "\"Items\"", "\"Rows\"")]).await.exits(1);
+    app.run(&adjust(0xad, "AGENT", OUTSIDE, "--amount 250 --settles 1 --accept-difference")).await.exits(0);
+    app.ingest([paid()]).await.exits(1);
+    app.given([commission(3, [0, 0, 400])]).await;
     assert_eq!(issues(app).await, ["2 WALLET_DUPLICATE_CONFLICT"]);
-    assert!(app.balances().await.contains("AGENT 310.00"));
+    assert!(app.balances().await.contains("AGENT 450.00"));
 }
 
 #[apply(on_both_stores!)]

@@ -39,9 +39,9 @@ impl Trail {
     }
 
     /// Of every fact that it may follow. No index has the ids of messages, facts and entries, so for an id that is not
-    /// known as anything else, that is the whole journal. So it is for the system's accounts, which most facts touch.
+    /// known as anything else, that is the whole journal. So it is for an account's id.
     pub async fn scan(&self, tx: &mut ReadTx) -> Result<Scan> {
-        if self.accounts.iter().any(|account| account.holder().is_none()) {
+        if self.own_account.is_some() {
             return Ok(Scan::up_to(None));
         }
         let mut spans = self.first_spans(tx).await?;
@@ -78,7 +78,7 @@ impl Trail {
             spans.extend(positions_of(tx, *account, 0, i64::MAX).await?.into_iter().map(single));
         }
         // A fact can name a holder and not touch their account, as an agent's payout names the agency.
-        if !self.accounts.is_empty() && self.own_account.is_none() {
+        if !self.accounts.is_empty() {
             spans.extend(positions_naming(tx, self.id).await?.into_iter().map(single));
         }
         Ok(spans)

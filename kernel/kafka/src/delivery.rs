@@ -22,6 +22,8 @@ impl<T: Fn(&mut dyn FnMut(Outgoing<'_>))> Messages for T {}
 pub(crate) struct Delivery {
     /// Lowered whenever a topic refuses a batch for its size.
     pub batch_bytes: usize,
+    /// The last position that any attempt has sent.
+    pub furthest: i64,
     /// The ids of the messages past the stored cursor that Kafka has.
     confirmed: HashSet<Uuid>,
     /// How many of them `deliver` has yet to count.
@@ -45,11 +47,13 @@ fn is_purged(error: &KafkaError) -> bool {
 
 impl Delivery {
     pub fn new() -> Self {
-        Self { batch_bytes: BATCH_BYTES, confirmed: HashSet::new(), uncounted: 0, refused: None }
+        Self { batch_bytes: BATCH_BYTES, furthest: 0, confirmed: HashSet::new(), uncounted: 0, refused: None }
     }
 
-    pub fn cursor_moved(&mut self) {
+    /// The cursor is past all that has been sent.
+    pub fn forget(&mut self) {
         self.confirmed.clear();
+        self.furthest = 0;
     }
 
     /// Returns once Kafka has all of the page's messages, with how many it has taken since the last return.

@@ -126,9 +126,12 @@ impl<'a, D: Database> Publisher<'a, D> {
                 tx.commit().await?;
             }
             sent?;
-            delivery.cursor_moved();
+            let is_idle = published.last == cursor;
+            if is_idle || published.last >= delivery.furthest {
+                delivery.forget();
+            }
             self.health.pass(check);
-            if published.last == cursor {
+            if is_idle {
                 outbox.wait().await;
             }
         }
@@ -146,6 +149,7 @@ impl<'a, D: Database> Publisher<'a, D> {
         loop {
             let next = outbox.read(&mut database.begin_read().await?, published.last).await?;
             let Some((page, last)) = next else { return Ok(()) };
+            delivery.furthest = delivery.furthest.max(last);
             let messages = |each: &mut dyn FnMut(Outgoing<'_>)| outbox.messages(&page, each);
             let on_delay = self.keep_waiting(check);
             outbox.confirmed(delivery.deliver((producer, self.connection), &messages, &on_delay).await?);

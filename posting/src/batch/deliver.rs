@@ -30,13 +30,9 @@ impl Batch {
         bank::particulars::offer(&mut self.tx, said).await?;
         let shares = deliveries.iter().filter_map(|it| it.deal.zip(it.id)).filter(|_| self.not_stored.is_none());
         deals::offer(&mut self.tx, shares).await?;
-        for delivery in deliveries {
-            for item in &delivery.items {
-                let outcome = self.judge(delivery, item, None).await?;
-                self.outcomes.push(outcome);
-            }
-            // The next message may be judged by a settlement that this one has completed.
-            self.measure_orders().await?;
+        for (delivery, item) in items {
+            let outcome = self.judge(delivery, item, None).await?;
+            self.outcomes.push(outcome);
         }
         self.append_facts().await
     }
@@ -58,12 +54,7 @@ impl Batch {
             // Its accounts are its source's, which may have been posted only just now.
             self.load(&[&item.operation]).await?;
         }
-        let settled_unnamed_by = match (delivery.id, item.index) {
-            (Some(order), Some(_)) if self.letters.has_keyless_settlement(order) => {
-                self.may_be_settled_unnamed(order, item).await?
-            }
-            _ => None,
-        };
+        let settled_unnamed_by = self.may_be_settled_unnamed(&item.operation, item.index).await?;
         self.letters.mend(subject(delivery, item), &delivery.message);
 
         let precedents = Precedents { settled_unnamed_by, ..self.precedents(delivery, item) };
@@ -127,7 +118,7 @@ impl Batch {
         let letters =
             by_bytes.chain(by_meaning).map(|(it, likeness)| Precedent { id: it.id, status: &it.status, likeness });
 
-        let is_held = |it: &Letter| it.status.has_settlement() || it.status.is_settled_in_part();
+        let is_held = |it: &Letter| it.status.is_held_against_a_settlement();
         let is_settled = item.operation.key().is_some_and(|key| self.ledger.is_settled(key));
         let is_whole_order = delivery.message.topic == Topic::Payouts && item.index.is_none();
         let is_settled_whole = |it: &Letter| it.item.is_none() && it.status.has_settlement();

@@ -33,7 +33,7 @@ pub(super) struct LetterSet {
     by_fingerprint: HashMap<Fingerprint, i64>,
     writes: BTreeMap<i64, Write>,
     messages: HashMap<[u8; 32], Arc<Message>>,
-    /// The subjects of the stored letters that are settled in part.
+    /// The subjects of the letters that are settled in part, or were during this batch.
     in_part: HashSet<Uuid>,
     rereader: Rereader,
     /// Whether each letter that has been held against its message is sound.
@@ -134,7 +134,7 @@ impl LetterSet {
 
     pub fn has_keyless_settlement(&self, subject: Uuid) -> bool {
         self.settled.contains(&subject)
-            && self.about(subject).any(|letter| letter.key().is_none() && letter.status.has_settlement())
+            && self.about(subject).any(|letter| letter.key().is_none() && letter.status.is_held_against_a_settlement())
     }
 
     /// A message that comes again is written again, in case the store's copy has been edited.
@@ -155,7 +155,7 @@ impl LetterSet {
 
     fn index(&mut self, letter: Letter) {
         self.by_subject.entry(letter.subject).or_default().insert(letter.id);
-        self.settled.extend(letter.status.has_settlement().then_some(letter.subject));
+        self.settled.extend(letter.status.is_held_against_a_settlement().then_some(letter.subject));
         self.by_fingerprint.insert(letter.fingerprint, letter.id);
         self.letters.insert(letter.id, Box::new(letter));
     }
@@ -193,7 +193,8 @@ impl LetterSet {
         let Some(letter) = self.letters.get_mut(&id) else { return false };
         let applies = transition(&mut letter.status);
         if applies {
-            self.settled.extend(letter.status.has_settlement().then_some(letter.subject));
+            self.settled.extend(letter.status.is_held_against_a_settlement().then_some(letter.subject));
+            self.in_part.extend(letter.status.is_settled_in_part().then_some(letter.subject));
             let write = if letter.status.state() == State::Resolved { Write::Resolved } else { Write::Status };
             self.writes.entry(id).and_modify(|earlier| *earlier = write.max(*earlier)).or_insert(write);
         }

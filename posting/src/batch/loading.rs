@@ -102,6 +102,7 @@ impl Batch {
         self.letters.check(&mut self.tx, letters.iter().map(|(id, _)| *id)).await?;
         let operations: Vec<_> =
             letters.iter().filter_map(|(id, _)| self.letters.sound(*id)?.operation.clone()).collect();
+        self.letters.load(&mut self.tx, operations.iter().filter_map(|it| it.paid_order()).collect()).await?;
         self.load(&operations.iter().map(AsRef::as_ref).collect::<Vec<_>>()).await
     }
 

@@ -11,7 +11,6 @@ mod settlements;
 mod waiting;
 
 use std::{
-    collections::BTreeSet,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -60,7 +59,7 @@ pub struct Batch {
     /// Of the letters whose settlements have been looked at.
     intents: HashMap<i64, Arc<[Intent]>>,
     /// Orders that are settled in part, and have had another item posted.
-    orders_to_measure: BTreeSet<Uuid>,
+    orders_to_measure: HashSet<Uuid>,
     /// What has happened since waiting letters were last looked at.
     triggers: Vec<Trigger>,
 }
@@ -112,7 +111,7 @@ impl Batch {
             loaded_keys: HashSet::default(),
             loaded_splits: HashSet::default(),
             intents: HashMap::default(),
-            orders_to_measure: BTreeSet::new(),
+            orders_to_measure: HashSet::default(),
             triggers: Vec::new(),
         })
     }
@@ -143,7 +142,9 @@ impl Batch {
     }
 
     pub(crate) async fn write(mut self) -> Result<Written> {
-        self.measure_orders().await?;
+        for order in std::mem::take(&mut self.orders_to_measure) {
+            self.measure_settlements(order).await?;
+        }
         self.write_facts().await?;
         self.ledger.forget_facts();
         let Self { mut tx, actions, appender, ledger, facts, outcomes, letters, mut queues, .. } = self;

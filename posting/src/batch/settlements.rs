@@ -5,8 +5,8 @@ use std::{collections::BTreeSet, sync::Arc};
 use kernel_store::Result;
 use uuid::Uuid;
 use wallet_domain::{
-    Concerns, Draft, Item, Key, OperationKind, Origin,
-    letter::{State, Status},
+    Concerns, Draft, Key, Operation, OperationKind, Origin,
+    letter::Status,
     rules::{
         Intent,
         settling::{Extent, NamedLetter, extent},
@@ -43,15 +43,16 @@ impl Batch {
         self.measure_settlements(subject).await
     }
 
-    /// The order was settled by hand without this item's id, so the item may be that money again.
-    pub(super) async fn may_be_settled_unnamed(&mut self, order: Uuid, item: &Item) -> Result<Option<i64>> {
-        let covers_it =
-            |letter: &&Letter| letter.key().is_none() && letter.item.is_none_or(|it| Some(it) == item.index);
-        let settled =
-            self.letters.about(order).filter(|letter| letter.status.state() == State::Settled).filter(covers_it);
-        for id in settled.map(|letter| letter.id).collect::<Vec<_>>() {
+    /// The letter that settled the item's order by hand without the item's id, so that the item may be that money again.
+    pub(super) async fn may_be_settled_unnamed(&mut self, item: &Operation, index: Option<i64>) -> Result<Option<i64>> {
+        let Some(order) = item.paid_order().filter(|order| self.letters.has_keyless_settlement(*order)) else {
+            return Ok(None);
+        };
+        let covers_it = |letter: &&Letter| letter.key().is_none() && (letter.item.is_none() || letter.item == index);
+        let settled = self.letters.about(order).filter(|letter| letter.status.is_held_against_a_settlement());
+        for id in settled.filter(covers_it).map(|letter| letter.id).collect::<Vec<_>>() {
             let intents = self.intents(id).await?;
-            let is_named = intents.iter().any(|intent| Some(intent.key) == item.operation.key());
+            let is_named = intents.iter().any(|intent| Some(intent.key) == item.key());
             if !is_named && intents.iter().any(|intent| intent.has_made_up_key && self.ledger.is_settled(intent.key)) {
                 return Ok(Some(id));
             }
@@ -111,13 +112,6 @@ impl Batch {
             self.follow_settled_key(key).await?;
         }
         self.wake().await
-    }
-
-    pub(super) async fn measure_orders(&mut self) -> Result<()> {
-        while let Some(order) = self.orders_to_measure.pop_first() {
-            self.measure_settlements(order).await?;
-        }
-        Ok(())
     }
 
     pub(super) async fn measure_settlements(&mut self, subject: Uuid) -> Result<()> {

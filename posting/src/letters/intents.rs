@@ -59,5 +59,5 @@ pub async fn settled_by(tx: &mut ReadTx, fact: &Fact) -> Result<Option<Letter>> 
     let Some(key) = fact.concerns.settles else { return Ok(None) };
     let mut letters = by_subjects(tx, &[fact.concerns.letter.unwrap_or(key.source)]).await?;
     letters.retain(|letter| letter.key().is_none_or(|own| own == key));
-    Ok(letters.into_iter().min_by_key(|it| (!it.status.has_settlement() && !it.status.is_settled_in_part(), it.id)))
+    Ok(letters.into_iter().min_by_key(|it| (!it.status.is_held_against_a_settlement(), it.id)))
 }
