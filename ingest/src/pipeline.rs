@@ -9,12 +9,18 @@ use tokio::task::{JoinHandle, spawn_blocking};
 use wallet_domain::Code;
 use wallet_posting::{Delivery, PART_WEIGHT_MAX, Posted, Writer, log};
 
+/// Enough to keep the readers busy while a batch's projections are written and it commits.
+const PARTS_READ_AHEAD: usize = 3;
 /// While this much is queued there is a backlog, and it joins the open batch. Less must not put a commit off.
 const BACKLOG_WEIGHT_MIN: usize = PART_WEIGHT_MAX / 8;
-/// More than the intake holds. After an error, all the inputs of a batch come at once.
+/// More than a part has. After an error, all the inputs of a batch come at once.
 const PART_INPUTS_MAX: usize = 10_000;
 /// Long enough for a writer that polls SQLite's lock to find it free.
 const PAUSE_IN_A_BACKLOG: Duration = Duration::from_millis(4);
+
+pub(crate) fn intake<I>() -> Intake<I> {
+    Intake::new(PART_WEIGHT_MAX, PARTS_READ_AHEAD)
+}
 
 /// What a source queues.
 pub trait Input: Send + Sized + 'static {

@@ -60,7 +60,7 @@ async fn a_consumer_ends_when_a_thread_that_fetches_for_it_panics(app: &App, kaf
     };
     let connection = &Connection::new("wallet", &kafka.brokers, Vec::new()).unwrap();
     let (database, health, progress) = (&app.db().await, &Default::default(), &Default::default());
-    let (intake, stop) = (Arc::new(Intake::new(1)), Default::default());
+    let (intake, stop) = (Arc::new(Intake::new(1, 1)), Default::default());
     let consumer = Consumer { database, connection, health, progress };
     let run = consumer.run(vec![source], &intake, async |_: &mut ReadTx| Ok(()), &stop);
     let error = tokio::time::timeout(PATIENCE, run).await.unwrap().unwrap_err();

@@ -39,7 +39,7 @@ async fn post_history(app: &App, sql: &str, is_queued: bool) -> Run {
     app.sql(sql).await;
     let mut first = history();
     let mut second = first.split_off(first.len() * (100 - BACKLOG_PERCENT) / 100);
-    let intake = Intake::new(usize::MAX);
+    let intake = Intake::new(usize::MAX, 1);
     if is_queued {
         second.drain(..).for_each(|delivery| intake.push(delivery.weight(), delivery));
     }

@@ -6,7 +6,7 @@ use backon::{BackoffBuilder, ExponentialBuilder};
 use kernel_kafka::Intake;
 use kernel_messages::dump::{FileError, Input};
 use kernel_store::{Locked, StoreError};
-use wallet_posting::{Delivery, PART_WEIGHT_MAX, Writer, letters};
+use wallet_posting::{Delivery, Writer, letters};
 
 use super::{Format, Skipped, Summary, tally::Tally};
 use crate::pipeline::{self, Pipeline};
@@ -76,7 +76,7 @@ pub(super) struct Queue(Arc<Intake<Delivery>>);
 
 impl Queue {
     pub fn pair() -> (Self, Self) {
-        let intake = Arc::new(Intake::new(PART_WEIGHT_MAX));
+        let intake = Arc::new(pipeline::intake());
         (Self(Arc::clone(&intake)), Self(intake))
     }
 

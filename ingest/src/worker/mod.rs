@@ -15,18 +15,18 @@ mod spans;
 use std::sync::Arc;
 
 use kernel_kafka::{
-    Intake, Producer, Progress, Result, Tasks,
+    Producer, Progress, Result, Tasks,
     health::{Health, STORE},
 };
 use kernel_store::Access;
 use tokio::sync::{Notify, watch};
 use tokio_util::sync::CancellationToken;
 use wallet_journal::mirror::Stream;
-use wallet_posting::PART_WEIGHT_MAX;
 use wallet_projections::WalletDb;
 
 use self::context::Context;
 pub use self::settings::{KafkaSettings, Publishing, Worker};
+use crate::pipeline;
 
 impl Worker {
     /// Runs until `stop`, or until something is wrong that no retry can mend.
@@ -41,7 +41,7 @@ impl Worker {
         let Some(db) = stop.run_until_cancelled(health.retry(STORE, open)).await.transpose()? else {
             return Ok(());
         };
-        let (intake, progress, posted) = (Arc::new(Intake::new(PART_WEIGHT_MAX)), Progress::default(), Notify::new());
+        let (intake, progress, posted) = (Arc::new(pipeline::intake()), Progress::default(), Notify::new());
         let mirror_end = watch::Sender::new(mirror.is_none().then_some(0));
         let store = db.store.clone();
         let mut tasks = Tasks::sharing(Context {

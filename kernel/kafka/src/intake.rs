@@ -1,6 +1,7 @@
 //! The bounded queue between the threads that read messages and the writer.
 
 use std::{
+    collections::VecDeque,
     sync::{Condvar, Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
@@ -8,6 +9,7 @@ use std::{
 use tokio::sync::Notify;
 
 pub struct Intake<T> {
+    part_weight: usize,
     capacity: usize,
     state: Mutex<State<T>>,
     room: Condvar,
@@ -15,16 +17,17 @@ pub struct Intake<T> {
 }
 
 struct State<T> {
-    queued: Vec<T>,
+    /// Each with its weight.
+    parts: VecDeque<(usize, Vec<T>)>,
     weight: usize,
     closed: bool,
 }
 
 impl<T> Intake<T> {
-    /// It is full once what is queued weighs `capacity`.
-    pub fn new(capacity: usize) -> Self {
-        let state = Mutex::new(State { queued: Vec::new(), weight: 0, closed: false });
-        Self { capacity, state, room: Condvar::new(), arrival: Notify::new() }
+    /// What is queued is taken in parts of about `part_weight`. It is full once it weighs as much as so many `parts`.
+    pub fn new(part_weight: usize, parts: usize) -> Self {
+        let state = Mutex::new(State { parts: VecDeque::new(), weight: 0, closed: false });
+        Self { part_weight, capacity: part_weight * parts, state, room: Condvar::new(), arrival: Notify::new() }
     }
 
     fn state(&self) -> MutexGuard<'_, State<T>> {
@@ -45,10 +48,16 @@ impl<T> Intake<T> {
 
     pub fn push(&self, weight: usize, item: T) {
         let mut state = self.state();
-        state.queued.push(item);
         state.weight += weight;
-        if state.queued.len() == 1 {
-            self.arrival.notify_one();
+        match state.parts.back_mut().filter(|(of_part, _)| *of_part < self.part_weight) {
+            Some((of_part, items)) => {
+                *of_part += weight;
+                items.push(item);
+            }
+            None => {
+                state.parts.push_back((weight, vec![item]));
+                self.arrival.notify_one();
+            }
         }
     }
 
@@ -59,16 +68,15 @@ impl<T> Intake<T> {
         self.arrival.notify_one();
     }
 
-    /// Everything that is queued, as soon as there is anything. `None` once closed and empty.
+    /// The first part, as soon as there is anything. `None` once closed and empty.
     pub async fn take(&self) -> Option<Vec<T>> {
         loop {
             {
                 let mut state = self.state();
-                if !state.queued.is_empty() {
-                    state.weight = 0;
+                if let Some((weight, items)) = state.parts.pop_front() {
+                    state.weight -= weight;
                     self.room.notify_all();
-                    let room = Vec::with_capacity(state.queued.len());
-                    return Some(std::mem::replace(&mut state.queued, room));
+                    return Some(items);
                 }
                 if state.closed {
                     return None;
@@ -76,5 +84,22 @@ impl<T> Intake<T> {
             }
             self.arrival.notified().await;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn it_gives_parts_in_order_and_has_room_again_after_each() {
+        let intake = Intake::new(10, 2);
+        [6, 6, 30, 1, 2].into_iter().for_each(|weight| intake.push(weight, weight));
+        assert_eq!(intake.take().await, Some(vec![6, 6]));
+        assert!(!intake.wait_for_room(Duration::ZERO));
+        assert_eq!(intake.take().await, Some(vec![30]));
+        assert!(intake.wait_for_room(Duration::ZERO));
+        intake.close();
+        assert_eq!([intake.take().await, intake.take().await], [Some(vec![1, 2]), None]);
     }
 }

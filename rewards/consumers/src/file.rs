@@ -28,7 +28,7 @@ pub async fn ingest(
     (bare, mappings): (Option<Topic>, Option<&'static Mappings>),
     skip: impl Fn(String) + Send + 'static,
 ) -> Result<Summary, FileError> {
-    let (intake, currency_id) = (Arc::new(Intake::new(Message::BATCH_WEIGHT_MAX)), service.currency_id);
+    let (intake, currency_id) = (Arc::new(Intake::new(Message::BATCH_WEIGHT_MAX, 1)), service.currency_id);
     let queue = Arc::clone(&intake);
     let reading = tokio::task::spawn_blocking(move || {
         let push = |message: Message| {

@@ -67,7 +67,7 @@ impl Worker {
             worker: self,
             service,
             health,
-            intake: Arc::new(Intake::new(Message::BATCH_WEIGHT_MAX)),
+            intake: Arc::new(Intake::new(Message::BATCH_WEIGHT_MAX, 1)),
             progress: Progress::default(),
             stop: stop.clone(),
         });
