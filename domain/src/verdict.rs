@@ -57,22 +57,23 @@ pub enum Verdict {
 
 pub fn judge(ledger: &Ledger, operation: &Operation, precedents: &Precedents<'_>) -> Verdict {
     let is_settled = operation.key().is_some_and(|key| ledger.is_settled(key));
-    match (rules::decide(ledger, operation), precedents.closed_by_a_person(is_settled)) {
+    match (decide(ledger, operation, precedents), precedents.closed_by_a_person(is_settled)) {
         (Decision::Duplicate, None) if is_settled && !precedents.has_settled_letter => Verdict::TakeUpSettlement,
         (Decision::Duplicate, _) => Verdict::Duplicate,
         (Decision::Ignore, _) => Verdict::Ignore,
         (_, Some(verdict)) => verdict,
-        (Decision::Post(draft), None) => {
-            precedents.objection().map_or(Verdict::Post(draft), |it| Verdict::Refuse(it, None))
-        }
+        (Decision::Post(draft), None) => Verdict::Post(draft),
         (Decision::Refuse(refusal), None) => Verdict::Refuse(refusal, None),
         (Decision::Wait(refusal, awaited), None) => Verdict::Refuse(refusal, Some(awaited)),
     }
 }
 
-/// Of a payout that may be the money which that letter's settlement has paid.
-pub fn settled_unnamed(id: i64) -> Refusal {
-    Code::DuplicateConflict.because(phrase!("settled-unnamed", id))
+/// What the rules answer, unless they would post something that a precedent forbids.
+pub fn decide(ledger: &Ledger, operation: &Operation, precedents: &Precedents<'_>) -> Decision {
+    match (rules::decide(ledger, operation), precedents.objection()) {
+        (Decision::Post(_), Some(objection)) => Decision::Refuse(objection),
+        (decision, _) => decision,
+    }
 }
 
 impl Precedents<'_> {
@@ -92,6 +93,7 @@ impl Precedents<'_> {
 
     /// To posting what the rules allow.
     fn objection(&self) -> Option<Refusal> {
+        let settled_unnamed = |id: i64| Code::DuplicateConflict.because(phrase!("settled-unnamed", id));
         self.not_stored.cloned().or(self.settled_unnamed_by.map(settled_unnamed))
     }
 }

@@ -13,8 +13,6 @@ use wallet_posting::{Delivery, PART_WEIGHT_MAX, Posted, Writer, log};
 const PARTS_READ_AHEAD: usize = 3;
 /// While this much is queued there is a backlog, and it joins the open batch. Less must not put a commit off.
 const BACKLOG_WEIGHT_MIN: usize = PART_WEIGHT_MAX / 8;
-/// More than a part has. After an error, all the inputs of a batch come at once.
-const PART_INPUTS_MAX: usize = 10_000;
 /// Long enough for a writer that polls SQLite's lock to find it free.
 const PAUSE_IN_A_BACKLOG: Duration = Duration::from_millis(4);
 
@@ -52,16 +50,11 @@ impl<'a, I: Input> Pipeline<'a, I> {
     pub async fn post(&mut self, inputs: &mut Vec<I>, mut done: impl FnMut(&Committed<I>)) -> Result<()> {
         let mut halves = Halves::of(inputs.len());
         while let Some(mut half) = halves.take() {
-            match self.commit(inputs, &mut half).await {
-                Ok(committed) => {
-                    done(&committed);
-                    self.finish_logging().await;
-                    self.logging = Some(spawn_blocking(|| committed.log()));
-                }
-                Err(error) => {
-                    self.finish_logging().await;
-                    halves.failed(half, error)?;
-                }
+            let committed = self.commit(inputs, &mut half).await.inspect(&mut done);
+            self.finish_logging().await;
+            match committed {
+                Ok(committed) => self.logging = Some(spawn_blocking(|| committed.log())),
+                Err(error) => halves.failed(half, error)?,
             }
         }
         if self.has_backlog() {
@@ -75,17 +68,15 @@ impl<'a, I: Input> Pipeline<'a, I> {
         batch.not_stored = half.not_stored.as_ref().map(|why| Code::NotStored.because(Phrase::verbatim(why)));
         let may_grow = half.len == inputs.len() && half.not_stored.is_none();
         let mut claims = Vec::new();
-        loop {
-            for part in inputs[claims.len()..half.len].chunks(PART_INPUTS_MAX) {
-                let of_part = I::claim(&mut batch.tx, part).await?;
-                batch.deliver(&Vec::from_iter(claimed(part, &of_part).map(|(_, delivery)| delivery))).await?;
-                claims.extend(of_part);
+        while claims.len() < half.len {
+            let part = first_part(&inputs[claims.len()..half.len]);
+            let of_part = I::claim(&mut batch.tx, part).await?;
+            batch.deliver(&Vec::from_iter(claimed(part, &of_part).map(|(_, delivery)| delivery))).await?;
+            claims.extend(of_part);
+            if claims.len() == half.len && may_grow && self.has_backlog() && batch.has_room().await? {
+                inputs.extend(self.intake.take().await.unwrap_or_default());
+                half.len = inputs.len();
             }
-            if !may_grow || !self.has_backlog() || !batch.has_room().await? {
-                break;
-            }
-            inputs.extend(self.intake.take().await.unwrap_or_default());
-            half.len = inputs.len();
         }
         let posted = self.writer.commit(batch).await?;
         let later = inputs.split_off(half.len);
@@ -96,16 +87,21 @@ impl<'a, I: Input> Pipeline<'a, I> {
         self.intake.weight() >= BACKLOG_WEIGHT_MIN
     }
 
-    /// Retries the letters whose wait has ended unnoticed.
-    pub async fn wake_overlooked(&mut self) -> Result<Committed<I>> {
-        Ok(Committed { inputs: Vec::new(), claims: Vec::new(), posted: self.writer.wake_overlooked().await? })
-    }
-
     pub async fn finish_logging(&mut self) {
         if let Some(logging) = self.logging.take() {
             logging.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
         }
     }
+}
+
+/// As the intake cuts them. After an error, all the inputs of a batch come at once.
+fn first_part<I: Input>(inputs: &[I]) -> &[I] {
+    let mut weight = 0;
+    let fills_it = |input: &I| {
+        weight += input.delivery().map_or(0, Delivery::weight);
+        weight >= PART_WEIGHT_MAX
+    };
+    inputs.iter().position(fills_it).map_or(inputs, |last| &inputs[..=last])
 }
 
 fn claimed<'a, I: Input>(inputs: &'a [I], claims: &[bool]) -> impl Iterator<Item = (&'a I, &'a Delivery)> {
@@ -114,6 +110,11 @@ fn claimed<'a, I: Input>(inputs: &'a [I], claims: &[bool]) -> impl Iterator<Item
 }
 
 impl<I: Input> Committed<I> {
+    /// What waiting letters have become, with no new input.
+    pub(crate) fn woken(posted: Posted) -> Self {
+        Self { inputs: Vec::new(), claims: Vec::new(), posted }
+    }
+
     /// Those that the outcomes are of.
     pub fn delivered(&self) -> impl Iterator<Item = (&I, &Delivery)> {
         claimed(&self.inputs, &self.claims)

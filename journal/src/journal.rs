@@ -57,7 +57,7 @@ pub async fn append(tx: &mut Locked, mut chain: Chain, facts: &[Booked]) -> Resu
         }
         insert.add(&rows).await?;
     }
-    insert.finish().await?;
+    insert.finish().await;
     let Head { position, hash } = chain.head;
     let holder_entries: i64 = facts.iter().map(|booked| booked.fact.holder_entries()).sum();
     let sql = "UPDATE ledger SET head_position = $1, head_hash = $2, holder_entries = holder_entries + $3

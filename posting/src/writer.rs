@@ -8,7 +8,7 @@ use wallet_journal::{self as journal, Head};
 use wallet_projections::WalletDb;
 
 use crate::{
-    Delivery, Posted,
+    Posted,
     batch::{Batch, Cache, Written},
     letters::upgrade,
     log,
@@ -52,13 +52,6 @@ impl Writer {
         let posted = self.commit(batch).await?;
         posted.facts.iter().for_each(|fact| log::posted(fact));
         Ok(posted)
-    }
-
-    /// In a batch of their own.
-    pub async fn post(&mut self, deliveries: &[Delivery]) -> Result<Posted> {
-        let mut batch = self.begin().await?;
-        batch.deliver(&Vec::from_iter(deliveries)).await?;
-        self.commit_and_log(batch).await
     }
 
     /// Retries letters whose wait ended with no fact to wake them, because a rebuild corrected a balance.

@@ -106,11 +106,13 @@ impl Fold {
         if self.rows.is_empty() {
             return Ok(());
         }
+        let order = self.order();
         let mut insert = tx.start_insert(table, &self.projection.column_list()).await?;
-        for part in self.order().chunks(PART_ROWS) {
+        for part in order.chunks(PART_ROWS) {
             insert.add(&self.rows_in(part)).await?;
         }
-        insert.finish().await
+        insert.finish().await;
+        Ok(())
     }
 
     fn rows_in(&self, order: &[usize]) -> Rows<'_> {

@@ -127,7 +127,7 @@ impl Model {
             deliveries.push(delivery(&fault.map_or(message.clone(), |(from, to)| edited(message, from, to))));
         }
         places.iter().for_each(|place| self.truths[*place].is_delivered = true);
-        self.writer.post(&deliveries).await.unwrap();
+        post_batch(&mut self.writer, &deliveries).await;
     }
 
     async fn handle(&mut self, action: LetterAction, ids: Vec<i64>) {

@@ -24,6 +24,23 @@ async fn a_compacted_source_is_reported_and_a_small_limit_stalls_no_notification
     }
 }
 
+#[apply(on_kafka!)]
+async fn a_cursor_that_could_not_be_moved_repeats_no_notification(app: &App, kafka: &Kafka) {
+    app.given([commission(1, [1, 2, 7])]).await;
+    // A sequence is not rolled back, so the cursor is refused only once.
+    app.sql(
+        "CREATE SEQUENCE tries;
+         CREATE FUNCTION refuse_once() RETURNS trigger LANGUAGE plpgsql AS $$
+         BEGIN IF nextval('tries') = 1 THEN RAISE 'unlucky'; END IF; RETURN NEW; END $$;
+         CREATE TRIGGER unlucky BEFORE UPDATE OF position ON publisher FOR EACH ROW EXECUTE FUNCTION refuse_once()",
+    )
+    .await;
+    let _worker = kafka.worker(app, "").await;
+    kafka.until_caught_up(app).await;
+    assert_eq!(app.number("SELECT last_value FROM tries").await, 2);
+    assert_eq!(kafka.notifications().len(), 2);
+}
+
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs Kafka and PostgreSQL"]
 async fn a_partition_with_no_leader_holds_back_no_other() {

@@ -7,11 +7,11 @@ use crate::support::*;
 /// Credits the agent with 1,000 rubles, in a batch large enough to be remembered.
 async fn post_backlog(writer: &mut Writer, first_id: u128) {
     let batch: Vec<_> = (first_id..first_id + 1_000).map(|id| delivery(&commission(id, [0, 0, 1]))).collect();
-    assert_eq!(writer.post(&batch).await.unwrap().facts.len(), 1_000);
+    assert_eq!(post_batch(writer, &batch).await.facts.len(), 1_000);
 }
 
 async fn pays(writer: &mut Writer, item: u128, rubles: i64) -> bool {
-    matches!(writer.post(&[delivery(&payout(item, rubles))]).await.unwrap().outcomes[..], [Outcome::Posted { .. }])
+    matches!(post_batch(writer, &[delivery(&payout(item, rubles))]).await.outcomes[..], [Outcome::Posted { .. }])
 }
 
 #[apply(on_both_stores!)]

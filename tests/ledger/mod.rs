@@ -9,6 +9,7 @@ mod damaged_letters;
 mod files;
 mod format;
 mod guards;
+mod inserts;
 mod letters;
 mod mappings;
 mod messages;

@@ -19,7 +19,7 @@ async fn post_in_batches(app: &App, events: &[Event], batch_max: usize, random: 
     while !rest.is_empty() {
         let (batch, later) = rest.split_at(random.random_range(1..=batch_max.min(rest.len())));
         let batch: Vec<_> = batch.iter().map(delivery).collect();
-        outcomes.extend(writers[random.random_range(0..2)].post(&batch).await.unwrap().outcomes);
+        outcomes.extend(post_batch(&mut writers[random.random_range(0..2)], &batch).await.outcomes);
         rest = later;
     }
     outcomes

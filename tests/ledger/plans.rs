@@ -13,7 +13,7 @@ async fn tables_that_were_analysed_while_empty_are_not_scanned() {
     let mut writer = Writer::new(app.db().await);
     postgres::execute(&app.url, "VACUUM ANALYZE").await.unwrap();
     for batch in events.chunks(50) {
-        writer.post(&batch.iter().map(delivery).collect::<Vec<_>>()).await.unwrap();
+        post_batch(&mut writer, &batch.iter().map(delivery).collect::<Vec<_>>()).await;
     }
     writer.db().store.close().await;
 

@@ -5,7 +5,7 @@ use super::*;
 const UNPRICED: &str = "developer/unpriced-deals";
 const ACCRUALS: &str = "developer/accruals";
 
-fn by_hand(deal: u128, basis: &str) -> Value {
+pub(super) fn by_hand(deal: u128, basis: &str) -> Value {
     json!({"dealId": id(deal), "agencyCompanyId": AGENCY, "agentUserId": AGENT, "amount": "300000", "basisAmount": basis,
            "completedAt": NOON, "reason": "Agreed"})
 }

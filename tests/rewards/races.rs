@@ -62,6 +62,24 @@ async fn of_a_cancellation_and_a_registration_only_the_first_takes_effect() {
     stage.rewards.audit().await;
 }
 
+/// The first has stored the deal, and is kept from committing until the second has come to it.
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs PostgreSQL"]
+async fn a_deal_that_two_meet_at_once_is_stored_by_one_and_changed_by_the_other() {
+    let app = App::on_postgres().await;
+    let stage = Stage::new(&app).await;
+    let db = rewards_storage::Db::open(&app.url, kernel_store::Access::Write).await.unwrap();
+    let waiting = async |count| eventually("they queue", async || app.waiting_for_locks().await >= count).await;
+    let mut tx = db.begin().await.unwrap();
+    tx.run("LOCK TABLE history IN SHARE MODE").await.unwrap();
+    let add = stage.developer.post("developer/accruals", deals::by_hand(1, "10000000"));
+    let cancel = waiting(1).then(|()| stage.given([cancellation(1)]));
+    let (_, (), released) = tokio::join!(add, cancel, waiting(2).then(|()| tx.commit()));
+    released.unwrap();
+    assert_eq!(stage.accrual(1).await["status"], "Cancelled");
+    stage.rewards.audit().await;
+}
+
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs PostgreSQL"]
 async fn one_agencys_work_does_not_wait_for_anothers() {

@@ -7,7 +7,7 @@ use platform_fixtures::{
 use uuid::Uuid;
 use wallet_domain::Place;
 use wallet_events::Message;
-use wallet_posting::{Delivery, Reader};
+use wallet_posting::{Delivery, Posted, Reader, Writer};
 
 pub const AGENT: Uuid = id(0xa1);
 pub const OTHER_AGENT: Uuid = id(0xa2);
@@ -79,4 +79,11 @@ pub fn delivery(event: &Event) -> Delivery {
     let topic = (event.topic.parse().unwrap(), event.topic.into());
     let place = Place::Kafka { partition: 0, offset: 0 };
     Reader::default().read(Message::new(topic, place, None, Some(event.payload.clone().into()), Vec::new()))
+}
+
+/// In a batch of their own.
+pub async fn post_batch(writer: &mut Writer, deliveries: &[Delivery]) -> Posted {
+    let mut batch = writer.begin().await.unwrap();
+    batch.deliver(&Vec::from_iter(deliveries)).await.unwrap();
+    writer.commit(batch).await.unwrap()
 }

@@ -48,8 +48,7 @@ impl Trail {
         let (mut scan, mut amended, mut earners) = (Scan::over(spans.clone()), Vec::new(), HashMap::default());
         while let Some(page) = scan.next_page(tx).await? {
             for fact in page.iter().map(|it| &it.fact) {
-                let is_a_holders =
-                    !self.accounts.is_empty() && self.names(fact.key, &fact.concerns, fact.transaction.entries());
+                let is_a_holders = self.is_holder() && self.names(fact.key, &fact.concerns, fact.transaction.entries());
                 if is_a_holders || self.is_operation_of(fact) {
                     amended.extend([fact.key.source, fact.id()]);
                 }
@@ -63,6 +62,7 @@ impl Trail {
         {
             return Ok(Scan::up_to(None));
         }
+        earners.retain(|earner, _| !self.accounts.contains(earner));
         for (earner, credited_at) in earners {
             spans.extend(positions_of(tx, earner, credited_at, i64::MAX).await?.into_iter().map(single));
         }
@@ -78,10 +78,14 @@ impl Trail {
             spans.extend(positions_of(tx, *account, 0, i64::MAX).await?.into_iter().map(single));
         }
         // A fact can name a holder and not touch their account, as an agent's payout names the agency.
-        if !self.accounts.is_empty() {
+        if self.is_holder() {
             spans.extend(positions_naming(tx, self.id).await?.into_iter().map(single));
         }
         Ok(spans)
+    }
+
+    fn is_holder(&self) -> bool {
+        self.own_account.is_none() && !self.accounts.is_empty()
     }
 
     fn has(&self, id: Option<Uuid>) -> bool {

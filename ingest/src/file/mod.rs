@@ -34,10 +34,12 @@ pub struct Skipped {
 impl Format {
     /// Reads a file through, or until `each` returns `false`.
     pub fn read(&self, input: Input, mut each: impl FnMut(Result<Delivery, Skipped>) -> bool) -> Result<(), FileError> {
-        records(input, |place, record| {
-            let message = record.and_then(|record| record::message(record, self, place.clone()));
-            each(message.map(|message| self.reader.read(message)).map_err(|cause| Skipped { place, cause }))
-        })
+        records(input, |place, record| each(self.delivery(place, record)))
+    }
+
+    fn delivery(&self, place: Place, record: Result<&[u8], String>) -> Result<Delivery, Skipped> {
+        let message = record.and_then(|record| record::message(record, self, place.clone()));
+        message.map(|message| self.reader.read(message)).map_err(|cause| Skipped { place, cause })
     }
 }
 

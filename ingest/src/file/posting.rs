@@ -9,7 +9,7 @@ use kernel_store::{Locked, StoreError};
 use wallet_posting::{Delivery, Writer, letters};
 
 use super::{Format, Skipped, Summary, tally::Tally};
-use crate::pipeline::{self, Pipeline};
+use crate::pipeline::{self, Committed, Pipeline};
 
 /// Posts everything in the files. When it returns, all that it counted is durable.
 pub async fn ingest(
@@ -35,8 +35,8 @@ pub async fn ingest(
     });
 
     let mut tally = Tally::default();
-    tally.add(&Pipeline::new(writer, &intake.0).wake_overlooked().await?);
-    intake.post(writer, &mut tally).await?;
+    tally.add(&Committed::woken(writer.wake_overlooked().await?));
+    intake.post(writer, |committed| tally.add(committed)).await?;
     let skipped_lines = reading.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))?;
     let mut tx = writer.db().begin_read().await?;
     let open_letters = letters::count_open(&mut tx, tally.letters.into_iter().map(u64::cast_signed)).await?;
@@ -47,11 +47,11 @@ pub async fn ingest(
 async fn post(
     pipeline: &mut Pipeline<'_, Delivery>,
     mut deliveries: Vec<Delivery>,
-    tally: &mut Tally,
+    mut done: impl FnMut(&Committed<Delivery>),
 ) -> Result<(), StoreError> {
     let mut pauses = ExponentialBuilder::new().with_min_delay(Duration::from_millis(100)).with_max_times(4).build();
     loop {
-        match (pipeline.post(&mut deliveries, |committed| tally.add(committed)).await, pauses.next()) {
+        match (pipeline.post(&mut deliveries, &mut done).await, pauses.next()) {
             (Err(error), Some(pause)) if error.is_outage() => {
                 tracing::warn!("{error}; trying again");
                 tokio::time::sleep(pause).await;
@@ -87,10 +87,10 @@ impl Queue {
     }
 
     /// All that comes, until the other end is dropped.
-    pub async fn post(self, writer: &mut Writer, tally: &mut Tally) -> Result<(), StoreError> {
+    pub async fn post(self, writer: &mut Writer, mut done: impl FnMut(&Committed<Delivery>)) -> Result<(), StoreError> {
         let mut pipeline = Pipeline::new(writer, &self.0);
         while let Some(deliveries) = self.0.take().await {
-            post(&mut pipeline, deliveries, tally).await?;
+            post(&mut pipeline, deliveries, &mut done).await?;
         }
         pipeline.finish_logging().await;
         Ok(())

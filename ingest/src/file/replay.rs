@@ -7,7 +7,7 @@ use wallet_domain::{Fact, Place};
 use wallet_journal::{PortableFact, Record};
 use wallet_posting::{Writer, step::StepError};
 
-use super::{Format, Skipped, posting::Queue, tally::Tally};
+use super::{Format, Skipped, posting::Queue};
 
 #[derive(Deserialize)]
 struct ManualRecord {
@@ -28,7 +28,7 @@ pub async fn replay(writer: &mut Writer, input: Input, format: &Format, tell: fn
     let mut refused = 0;
     while let Some(stretch) = stretches.recv().await {
         match stretch {
-            Stretch::Messages(queue) => queue.post(writer, &mut Tally::default()).await?,
+            Stretch::Messages(queue) => queue.post(writer, |_| {}).await?,
             Stretch::Manual(place, fact) => match writer.repeat_manual(&fact).await {
                 Ok(()) => {}
                 Err(StepError::Store(error)) => return Err(error.into()),
@@ -49,19 +49,19 @@ fn read(input: Input, format: &Format, stretches: &Sender<Stretch>, tell: fn(Ski
             open = None;
             return stretches.blocking_send(Stretch::Manual(place, Box::new(fact))).is_ok();
         }
-        match record.and_then(|record| super::record::message(record, format, place.clone())) {
-            Ok(message) => {
+        match format.delivery(place, record) {
+            Ok(delivery) => {
                 let queue = open.get_or_insert_with(|| {
                     let (ours, theirs) = Queue::pair();
                     // If nobody takes it, it closes.
                     stretches.blocking_send(Stretch::Messages(theirs)).ok();
                     ours
                 });
-                queue.push(format.reader.read(message))
+                queue.push(delivery)
             }
-            Err(cause) => {
+            Err(line) => {
                 skipped += 1;
-                tell(Skipped { place, cause });
+                tell(line);
                 true
             }
         }

@@ -27,7 +27,7 @@ pub(super) async fn run(context: &Context) -> Result<()> {
         let attempt = async || {
             pipeline.writer.mirror_end = context.mirror_end.borrow().unwrap_or_default();
             if steps.is_empty() {
-                tell(context, &pipeline.wake_overlooked().await?);
+                tell(context, &Committed::woken(pipeline.writer.wake_overlooked().await?));
             } else {
                 pipeline.post(&mut steps, |committed| tell(context, committed)).await?;
             }

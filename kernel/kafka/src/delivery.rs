@@ -23,7 +23,7 @@ pub(crate) struct Delivery {
     /// Lowered whenever a topic refuses a batch for its size.
     pub batch_bytes: usize,
     /// The last position that any attempt has sent.
-    pub furthest: i64,
+    furthest: i64,
     /// The ids of the messages past the stored cursor that Kafka has.
     confirmed: HashSet<Uuid>,
     /// How many of them `deliver` has yet to count.
@@ -50,10 +50,17 @@ impl Delivery {
         Self { batch_bytes: BATCH_BYTES, furthest: 0, confirmed: HashSet::new(), uncounted: 0, refused: None }
     }
 
-    /// The cursor is past all that has been sent.
-    pub fn forget(&mut self) {
-        self.confirmed.clear();
-        self.furthest = 0;
+    /// A page that ends at this position is about to be sent.
+    pub fn reaches(&mut self, position: i64) {
+        self.furthest = self.furthest.max(position);
+    }
+
+    /// Forgets what Kafka has, if the stored cursor is past all that has been sent.
+    pub fn cursor_is_at(&mut self, position: i64, is_at_the_end: bool) {
+        if is_at_the_end || position >= self.furthest {
+            self.confirmed.clear();
+            self.furthest = 0;
+        }
     }
 
     /// Returns once Kafka has all of the page's messages, with how many it has taken since the last return.

@@ -127,9 +127,7 @@ impl<'a, D: Database> Publisher<'a, D> {
             }
             sent?;
             let is_idle = published.last == cursor;
-            if is_idle || published.last >= delivery.furthest {
-                delivery.forget();
-            }
+            delivery.cursor_is_at(published.last, is_idle);
             self.health.pass(check);
             if is_idle {
                 outbox.wait().await;
@@ -149,7 +147,7 @@ impl<'a, D: Database> Publisher<'a, D> {
         loop {
             let next = outbox.read(&mut database.begin_read().await?, published.last).await?;
             let Some((page, last)) = next else { return Ok(()) };
-            delivery.furthest = delivery.furthest.max(last);
+            delivery.reaches(last);
             let messages = |each: &mut dyn FnMut(Outgoing<'_>)| outbox.messages(&page, each);
             let on_delay = self.keep_waiting(check);
             outbox.confirmed(delivery.deliver((producer, self.connection), &messages, &on_delay).await?);

@@ -1,12 +1,12 @@
 //! Many rows in few statements: arrays and COPY on PostgreSQL, multi-row VALUES on SQLite.
 
 use futures_util::TryStreamExt;
-use sqlx::{AssertSqlSafe, PgConnection, postgres::PgCopyIn};
+use sqlx::AssertSqlSafe;
 use uuid::Uuid;
 
 use crate::{
-    Failure, ReadTx, Result, Row, Rows, StoreError, Tx, Value,
-    postgres::Watch,
+    ReadTx, Result, Row, Rows, Tx, Value,
+    postgres::CopyIn,
     tx::{Inner, PgQuery},
     values,
 };
@@ -15,7 +15,6 @@ use crate::{
 const SQLITE_ROWS_MAX: usize = 512;
 /// Asked for in one statement, which holds a second copy of them.
 const PART_IDS: usize = 32_768;
-const COPY_PIECE_BYTES: usize = 64 << 10;
 
 impl ReadTx {
     /// Runs `sql` with `rows` as the table `given`, perhaps a part of them at a time.
@@ -61,7 +60,7 @@ impl ReadTx {
                 let sql = statement(&format!("SELECT * FROM unnest({})", arrays.join(", ")));
                 let query =
                     (0..rows.width).fold(sqlx::query(AssertSqlSafe(sql)), |query, c| bind_column(query, rows, c));
-                let (connection, watch) = session.parts();
+                let (connection, watch) = session.parts().await?;
                 let mut stream = query.fetch(connection);
                 while let Some(row) = watch.call(stream.try_next()).await? {
                     found.push(read(Row::Postgres(row))?);
@@ -101,24 +100,21 @@ impl Tx {
         if matches!(self.0.0, Inner::Sqlite(_)) { "OR FAIL" } else { "" }
     }
 
+    /// It does not wait for PostgreSQL's answer. If the rows are refused, the transaction's next call fails.
     pub async fn insert(&mut self, table: &str, rows: &Rows<'_>) -> Result<()> {
         if rows.is_empty() {
             return Ok(());
         }
         let mut insert = self.start_insert(table, &rows.columns).await?;
         insert.add(rows).await?;
-        insert.finish().await
+        insert.finish().await;
+        Ok(())
     }
 
     pub async fn start_insert<'t>(&'t mut self, table: &'t str, columns: &str) -> Result<Insert<'t>> {
         match self {
             Self(ReadTx(Inner::Sqlite(_))) => Ok(Insert::Sqlite { tx: self, table }),
-            Self(ReadTx(Inner::Postgres(session))) => {
-                let ((connection, watch), sql) =
-                    (session.parts(), format!("COPY {table} ({columns}) FROM STDIN (FORMAT binary)"));
-                let copy = watch.call(connection.copy_in_raw(&sql)).await?;
-                Ok(Insert::Postgres { copy, watch, piece: b"PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0".to_vec() })
-            }
+            Self(ReadTx(Inner::Postgres(session))) => Ok(Insert::Postgres(session.start_copy(table, columns).await?)),
         }
     }
 }
@@ -126,33 +122,22 @@ impl Tx {
 /// Takes rows a part at a time, so that the server works on one part while the next is made.
 pub enum Insert<'t> {
     Sqlite { tx: &'t mut Tx, table: &'t str },
-    Postgres { copy: PgCopyIn<&'t mut PgConnection>, watch: &'t mut Watch, piece: Vec<u8> },
+    Postgres(CopyIn),
 }
 
 impl Insert<'_> {
     pub async fn add(&mut self, rows: &Rows<'_>) -> Result<()> {
-        let (copy, watch, piece) = match self {
-            Self::Sqlite { tx, table } => return tx.upsert(table, rows, "").await,
-            Self::Postgres { copy, watch, piece } => (copy, watch, piece),
-        };
-        for row in rows.iter() {
-            let too_large = |_| StoreError::Failed(Failure::Statement, "a row is too large to store".into());
-            encode_copy_row(row, piece).map_err(too_large)?;
-            if piece.len() >= COPY_PIECE_BYTES {
-                watch.call(copy.send(piece.as_slice())).await?;
-                piece.clear();
-            }
+        match self {
+            Self::Sqlite { tx, table } => tx.upsert(table, rows, "").await,
+            Self::Postgres(copy) => copy.add(rows).await,
         }
-        Ok(())
     }
 
-    pub async fn finish(self) -> Result<()> {
-        if let Self::Postgres { mut copy, watch, mut piece } = self {
-            piece.extend((-1_i16).to_be_bytes());
-            watch.call(copy.send(piece)).await?;
-            watch.call(copy.finish()).await?;
+    /// As with [`Tx::insert`], an error may come with the transaction's next call.
+    pub async fn finish(self) {
+        if let Self::Postgres(copy) = self {
+            copy.finish().await;
         }
-        Ok(())
     }
 }
 
@@ -169,23 +154,4 @@ fn bind_column<'q>(query: PgQuery<'q>, rows: &Rows<'_>, column: usize) -> PgQuer
         Value::Text(_) => array_of!(Text),
         Value::Bytes(_) => array_of!(Bytes),
     }
-}
-
-fn encode_copy_row(row: &[Value<'_>], out: &mut Vec<u8>) -> Result<(), std::num::TryFromIntError> {
-    out.extend(i16::try_from(row.len())?.to_be_bytes());
-    for value in row {
-        let bytes: &[u8] = match value {
-            Value::Int(Some(number)) => &number.to_be_bytes(),
-            Value::Uuid(Some(id)) => id.as_bytes(),
-            Value::Text(Some(text)) => text.as_bytes(),
-            Value::Bytes(Some(bytes)) => bytes,
-            Value::Int(None) | Value::Uuid(None) | Value::Text(None) | Value::Bytes(None) => {
-                out.extend((-1_i32).to_be_bytes());
-                continue;
-            }
-        };
-        out.extend(i32::try_from(bytes.len())?.to_be_bytes());
-        out.extend_from_slice(bytes);
-    }
-    Ok(())
 }

@@ -20,9 +20,9 @@ impl ReadTx {
     /// What hangs on the table, and could not be carried over to another by this role.
     pub async fn obstacles_to_replacing(&mut self, table: &str) -> Result<Vec<String>> {
         if self.dialect() == Dialect::Sqlite {
-            let keys =
-                "SELECT DISTINCT 'a foreign key of ' || name FROM sqlite_schema, pragma_foreign_key_list(name) AS key
-                        WHERE type = 'table' AND key.\"table\" = $1 COLLATE NOCASE";
+            let keys = "
+                SELECT DISTINCT 'a foreign key of ' || name FROM sqlite_schema, pragma_foreign_key_list(name) AS key
+                WHERE type = 'table' AND key.\"table\" = $1 COLLATE NOCASE";
             return self.fetch(keys, &[table.into()], |row| row.get(0)).await;
         }
         let is_anothers = "SELECT 1 FROM pg_class WHERE oid = to_regclass($1) AND NOT pg_has_role(relowner, 'USAGE')";
@@ -70,7 +70,7 @@ impl Tx {
 
     /// `old` need not exist. Its owner, grants, indexes, triggers, comments, views and publications go to `new`.
     ///
-    /// SQLite reads all of a table to drop it. So there the old one is left under the name `new`, to be dropped later.
+    /// Dropping a large table takes long, so the old one is left under the name `new`, to be dropped later.
     pub async fn replace_table(&mut self, old: &str, new: &str) -> Result<()> {
         if self.dialect() == Dialect::Sqlite {
             let own = "FROM sqlite_schema WHERE tbl_name = $1 AND type IN ('index', 'trigger') AND sql IS NOT NULL";
@@ -99,7 +99,7 @@ impl Tx {
             "SELECT format('ALTER INDEX %I RENAME TO %I', {INTERIM_NAME}, relname) FROM {INDEXES} AND $2 <> ''
              UNION ALL SELECT format('ALTER PUBLICATION %I ADD TABLE %s', pubname, $1) FROM {PUBLICATIONS}
              UNION ALL SELECT pg_get_triggerdef(oid) FROM pg_trigger WHERE tgrelid = to_regclass($1) AND NOT tgisinternal
-UNION ALL SELECT format('ALTER TABLE %s %s TRIGGER %I', $1, CASE tgenabled WHEN 'D' THEN 'DISABLE'
+             UNION ALL SELECT format('ALTER TABLE %s %s TRIGGER %I', $1, CASE tgenabled WHEN 'D' THEN 'DISABLE'
                                      WHEN 'R' THEN 'ENABLE REPLICA' ELSE 'ENABLE ALWAYS' END, tgname)
                  FROM pg_trigger WHERE tgrelid = to_regclass($1) AND NOT tgisinternal AND tgenabled <> 'O'
              UNION ALL SELECT format('COMMENT ON %s %s IS %L', CASE objsubid WHEN 0 THEN 'TABLE' ELSE 'COLUMN' END,
@@ -111,10 +111,12 @@ UNION ALL SELECT format('ALTER TABLE %s %s TRIGGER %I', $1, CASE tgenabled WHEN 
         );
         let (grants, views) = (self.statements(grants, old, new).await?, self.statements(&views, old, new).await?);
         let rest = self.statements(&rest, old, new).await?;
-        // A view is bound to its table and not to the name, so it is defined again before the old one goes.
+        let free_names = format!("SELECT format('DROP INDEX %I', relname) FROM {INDEXES} AND $2 <> ''");
+        let free_names = self.statements(&free_names, old, new).await?;
+        // A view is bound to its table and not to the name, so it is defined again.
         self.run(&format!(
-            "{grants}; ALTER TABLE IF EXISTS {old} RENAME TO {old}_replaced; ALTER TABLE {new} RENAME TO {old}; {views};
-             DROP TABLE IF EXISTS {old}_replaced; {rest}"
+            "{grants}; {free_names}; ALTER TABLE IF EXISTS {old} RENAME TO {old}_replaced; ALTER TABLE {new} RENAME TO {old}; {views};
+             ALTER TABLE IF EXISTS {old}_replaced RENAME TO {new}; {rest}"
         ))
         .await
     }

@@ -76,7 +76,7 @@ impl ReadTx {
                 session.query(sql, values, each)?;
             }
             Inner::Postgres(session) => {
-                let (connection, watch) = session.parts();
+                let (connection, watch) = session.parts().await?;
                 let mut rows = query(sql, values).fetch(connection);
                 while let Some(row) = watch.call(rows.try_next()).await? {
                     each(Row::Postgres(row))?;
@@ -142,7 +142,7 @@ impl Tx {
         match &mut self.0.0 {
             Inner::Sqlite(session) => session.query(sql, values, |_| Ok(())),
             Inner::Postgres(session) => {
-                let (connection, watch) = session.parts();
+                let (connection, watch) = session.parts().await?;
                 Ok(watch.call(query(sql, values).execute(connection)).await?.rows_affected())
             }
         }
@@ -153,7 +153,7 @@ impl Tx {
         CommitMark::current().set();
         match self.0.0 {
             Inner::Sqlite(session) => session.commit(),
-            Inner::Postgres(session) => session.end("COMMIT").await,
+            Inner::Postgres(session) => session.commit().await,
         }
     }
 

@@ -30,11 +30,13 @@ impl Batch {
         bank::particulars::offer(&mut self.tx, said).await?;
         let shares = deliveries.iter().filter_map(|it| it.deal.zip(it.id)).filter(|_| self.not_stored.is_none());
         deals::offer(&mut self.tx, shares).await?;
+        // Only now, so that the server writes the part before while this one is decided.
+        self.append_facts().await?;
         for (delivery, item) in items {
             let outcome = self.judge(delivery, item, None).await?;
             self.outcomes.push(outcome);
         }
-        self.append_facts().await
+        Ok(())
     }
 
     pub(super) async fn prepare(&mut self, items: &[(&Delivery, &Item)]) -> Result<()> {

@@ -8,7 +8,7 @@ use uuid::Uuid;
 use wallet_domain::{
     Awaited, Code, Decision, Refusal,
     letter::{Status, Wait},
-    rules, verdict,
+    verdict::{self, Precedents},
 };
 
 use super::{Batch, Trigger};
@@ -61,15 +61,13 @@ impl Batch {
         let origin = Arc::clone(&letter.origin);
         let Some(operation) = letter.operation.clone() else { return Ok(()) };
         let settled_unnamed_by = self.may_be_settled_unnamed(&operation, letter.item).await?;
-        match rules::decide(&self.ledger, &operation) {
+        let precedents = Precedents { settled_unnamed_by, ..Precedents::default() };
+        match verdict::decide(&self.ledger, &operation, &precedents) {
             // Only a letter of format 1 can be dated so.
             Decision::Post(draft) if draft.occurred_at.is_far_ahead_of(self.now) => {
                 self.refuse_again(id, Code::Malformed.because(phrase!("it-is-dated-more-than-year")), None);
             }
-            Decision::Post(draft) => match settled_unnamed_by {
-                Some(letter) => self.refuse_again(id, verdict::settled_unnamed(letter), None),
-                None => _ = self.record_operation(draft, &operation, &origin)?,
-            },
+            Decision::Post(draft) => _ = self.record_operation(draft, &operation, &origin)?,
             Decision::Refuse(refusal) => self.refuse_again(id, refusal, None),
             Decision::Wait(refusal, awaited) => self.refuse_again(id, refusal, Some(awaited)),
             Decision::Duplicate | Decision::Ignore => _ = self.letters.change(id, Status::resolve),

@@ -20,6 +20,9 @@ use crate::{
     columns::{self, OnConflict, by, from_row, selected},
 };
 
+/// A deal that is not stored yet has no row to lock, so those who store one take turns.
+const NEW_DEALS: &str = "rewards new deals";
+
 type OwnRow = (Option<Timestamp>, Option<Sale>, Option<Unpriced>);
 
 /// Deals that no other transaction can change until this one ends.
@@ -34,9 +37,17 @@ pub struct Held {
 
 /// Also those that are not known yet. They are locked in the order of their ids, as everyone locks them.
 pub async fn hold(tx: &mut Tx, ids: impl IntoIterator<Item = Uuid>) -> Result<Held> {
-    let ids = columns::ids(ids);
-    tx.upsert("deals", &Rows::of("id", ids.iter()), "ON CONFLICT (id) DO NOTHING").await?;
-    lock(tx, &ids).await
+    let wanted = Vec::from_iter(ids);
+    let ids = columns::ids(wanted.iter().copied());
+    let is_new = "SELECT 1 FROM given WHERE NOT EXISTS (SELECT 1 FROM deals WHERE id = wanted) LIMIT 1";
+    if !tx.fetch_given(&ids, is_new, |_| Ok(())).await?.is_empty() {
+        tx.wait_for(NEW_DEALS).await?;
+    }
+    let mut held = lock(tx, &ids).await?;
+    for id in wanted {
+        held.deals.by_id.entry(id).or_insert_with(|| Deal { id, ..Deal::default() });
+    }
+    Ok(held)
 }
 
 /// The deals of these accruals, referrals and compensations.
@@ -200,8 +211,10 @@ impl Held {
     /// `order` is that in which the new ones were made, which lists keep.
     pub async fn save(&self, tx: &mut Tx, order: &HashMap<Uuid, usize>) -> Result<()> {
         let all = || self.deals.by_id.values();
-        let changed = all().filter(|deal| self.rows.get(&deal.id) != Some(&row(deal)));
+        let changed = all().filter(|deal| self.rows.get(&deal.id).is_some_and(|stored| *stored != row(deal)));
+        let new = all().filter(|deal| !self.rows.contains_key(&deal.id));
         columns::write(tx, "deals", changed, OnConflict::Replace("id")).await?;
+        columns::write(tx, "deals", new, OnConflict::Fail).await?;
         self.save_shares(tx, all().flat_map(|deal| &deal.accruals), order).await?;
         self.save_shares(tx, all().flat_map(|deal| &deal.referrals), order).await?;
         self.save_shares(tx, all().flat_map(Deal::compensations), order).await

@@ -1,6 +1,6 @@
 //! What is kept of other services' data. Only the holder of the consumers' lock writes it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use kernel_store::{Locked, ReadTx, Result, values};
 use rewards_domain::incoming::{Bond, Fixation, Layout, Membership};
@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use crate::columns::{self, Columns, OnConflict, by};
 
-pub trait Replica: Columns + Copy {
+pub trait Replica: Columns + Copy + PartialEq {
     const TABLE: &str;
     /// The columns that tell one from another. The first holds its `id`.
     const KEY: &str;
@@ -47,11 +47,15 @@ pub async fn save<'a, T: Replica + 'a>(tx: &mut Locked, all: impl IntoIterator<I
 /// Stores each, `merged` with what is known under its id.
 pub async fn merge<T: Replica>(tx: &mut Locked, news: &[T], merged: fn(T, T) -> T) -> Result<()> {
     let known: Vec<T> = find(tx, news.iter().map(T::id)).await?;
-    let mut all = HashMap::new();
-    for it in known.iter().chain(news) {
+    let known: HashMap<_, _> = known.into_iter().map(|it| (it.id(), it)).collect();
+    let mut all = BTreeMap::new();
+    for it in known.values().chain(news) {
         all.entry(it.id()).and_modify(|earlier| *earlier = merged(*earlier, *it)).or_insert(*it);
     }
-    save(tx, all.values()).await
+    let changed = all.values().filter(|it| known.get(&it.id()).is_some_and(|before| before != *it));
+    let new = all.values().filter(|it| !known.contains_key(&it.id()));
+    save(tx, changed).await?;
+    columns::write(tx, T::TABLE, new, OnConflict::Fail).await
 }
 
 pub async fn bonds_of(tx: &mut ReadTx, investors: impl IntoIterator<Item = Uuid>) -> Result<Vec<Bond>> {

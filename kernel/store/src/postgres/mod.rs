@@ -1,6 +1,7 @@
 //! PostgreSQL's connections. The driver's own pool knows one host, and keeps a connection that has gone bad.
 
 mod address;
+mod copy;
 mod link;
 mod watch;
 
@@ -13,12 +14,13 @@ use tokio::{
     time::timeout,
 };
 
-use self::link::Link;
-pub(crate) use self::{address::Address, watch::Watch};
+pub(crate) use self::{address::Address, copy::CopyIn, watch::Watch};
+use self::{copy::Copying, link::Link};
 use crate::{Failure, Result, StoreError};
 
 /// Connections that writers leave free, since all the others may be waiting for locks.
 const KEPT_FOR_READERS: usize = 4;
+const HAS_A_LINK: &str = "a session that has begun has a connection";
 
 pub(crate) struct Pool {
     pub address: Address,
@@ -31,6 +33,10 @@ pub(crate) struct Pool {
 /// A connection in a transaction, which is rolled back when this is dropped.
 pub(crate) struct Session {
     link: Option<Link>,
+    /// It has the link meanwhile.
+    copying: Option<Copying>,
+    /// The server would answer a COMMIT by rolling back, with no error.
+    has_lost_rows: bool,
     pool: Arc<Pool>,
     turn: Option<OwnedSemaphorePermit>,
     _writers_turn: Option<OwnedSemaphorePermit>,
@@ -74,7 +80,7 @@ impl Pool {
 
     pub async fn begin(self: &Arc<Self>, begin: &str) -> Result<Session> {
         let turn = self.take(&self.turns).await?;
-        let mut session = Session { link: self.idle().pop(), pool: Arc::clone(self), turn, _writers_turn: None };
+        let mut session = Session::new(self, self.idle().pop(), turn);
         // One that has been idle may have died meanwhile, and then the others have too.
         if session.link.is_none() || session.run(begin).await.inspect_err(|_| self.idle().clear()).is_err() {
             session.link = Some(self.connect().await?);
@@ -85,7 +91,7 @@ impl Pool {
 
     /// A connection of its own, which ends with the session.
     pub async fn apart(self: &Arc<Self>) -> Result<Session> {
-        Ok(Session { link: Some(self.connect().await?), pool: Arc::clone(self), turn: None, _writers_turn: None })
+        Ok(Session::new(self, Some(self.connect().await?), None))
     }
 
     pub async fn close(&self) {
@@ -97,15 +103,43 @@ impl Pool {
 }
 
 impl Session {
+    fn new(pool: &Arc<Pool>, link: Option<Link>, turn: Option<OwnedSemaphorePermit>) -> Self {
+        Self { link, copying: None, has_lost_rows: false, pool: Arc::clone(pool), turn, _writers_turn: None }
+    }
+
     /// Every call on the connection must go through the watch.
-    pub fn parts(&mut self) -> (&mut PgConnection, &mut Watch) {
-        let Link { connection, watch } = self.link.as_mut().expect("a session that has begun has a connection");
-        (connection, watch)
+    pub async fn parts(&mut self) -> Result<(&mut PgConnection, &mut Watch)> {
+        self.finish_copy().await?;
+        let Link { connection, watch } = self.link.as_mut().expect(HAS_A_LINK);
+        Ok((connection, watch))
+    }
+
+    pub async fn start_copy(&mut self, table: &str, columns: &str) -> Result<CopyIn> {
+        self.finish_copy().await?;
+        let (copy, copying) = CopyIn::start(self.link.take().expect(HAS_A_LINK), table, columns);
+        self.copying = Some(copying);
+        Ok(copy)
+    }
+
+    async fn finish_copy(&mut self) -> Result<()> {
+        let Some(copying) = &mut self.copying else { return Ok(()) };
+        let (link, copied) = copying.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
+        self.link = Some(link);
+        self.copying = None;
+        self.has_lost_rows |= copied.is_err();
+        copied
     }
 
     pub async fn run(&mut self, sql: &str) -> Result<()> {
-        let (connection, watch) = self.parts();
+        let (connection, watch) = self.parts().await?;
         watch.call(sqlx::raw_sql(AssertSqlSafe(sql)).execute(connection)).await.map(drop)
+    }
+
+    pub async fn commit(self) -> Result<()> {
+        if self.has_lost_rows {
+            return Err(StoreError::Failed(Failure::Statement, "an insert of this transaction has failed".into()));
+        }
+        self.end("COMMIT").await
     }
 
     /// `sql` ends the transaction.
@@ -118,6 +152,8 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
+        // That closes its connection, as after any call that was given up.
+        self.copying.iter().for_each(Copying::abort);
         let (Some(mut link), Some(turn), Ok(runtime)) = (self.link.take(), self.turn.take(), Handle::try_current())
         else {
             return;

@@ -1,6 +1,6 @@
 //! Looks at the store now and then, for the gauges.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use kernel_kafka::Result;
 use kernel_store::Database;
@@ -13,8 +13,11 @@ const PERIOD: Duration = Duration::from_millis(500);
 pub(super) async fn run(context: &Context) -> Result<()> {
     let watch = async {
         loop {
+            let started = Instant::now();
             context.health.retry("watching", async || look(context).await).await?;
-            tokio::time::sleep(PERIOD).await;
+            // Counting takes longer in a large store, and must leave the server to the consumer.
+            let pause = (started.elapsed() * 50).clamp(PERIOD, PERIOD * 20);
+            tokio::time::sleep(pause).await;
         }
     };
     context.stop.run_until_cancelled(watch).await.unwrap_or(Ok(()))
