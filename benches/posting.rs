@@ -1,3 +1,5 @@
+use std::time::{Duration, Instant};
+
 use crate::{
     figures::Figures,
     measure::{Workload, timed, timed_ingest},
@@ -37,5 +39,21 @@ pub async fn run(app: &App, workload: &Workload, ingest: f64, figures: &mut Figu
         figures.note(format!("{name} / ingest"), f64::from(workload.commissions) / run.seconds / ingest);
         figures.note(format!("{name}, peak MiB"), run.peak_mebibytes);
     }
-    figures.note("rebuild, writers' pause in ms", rebuild.run.json()["pauseMs"].as_f64().unwrap());
+    figures.note("rebuild, the pause that it reports, ms", rebuild.run.json()["pauseMs"].as_f64().unwrap());
+    figures.note("rebuild, a writer's longest wait, ms", longest_wait_in_a_rebuild(app).await.as_secs_f64() * 1e3);
+}
+
+/// Of one who takes the journal's lock again and again, and writes nothing.
+async fn longest_wait_in_a_rebuild(app: &App) -> Duration {
+    let (db, mut longest) = (app.db().await, Duration::ZERO);
+    let take_turns = async {
+        loop {
+            let asked = Instant::now();
+            db.lock().await.unwrap().rollback().await.unwrap();
+            longest = longest.max(asked.elapsed());
+            tokio::time::sleep(Duration::from_millis(5)).await;
+        }
+    };
+    tokio::select! { _ = timed(app, "rebuild") => {}, () = take_turns => {} }
+    longest
 }

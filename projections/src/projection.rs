@@ -131,21 +131,7 @@ impl Projection {
     /// Adds the rows, or merges each into the stored one with its key.
     pub(crate) async fn merge(&self, tx: &mut Tx, table: &str, rows: &Rows<'_>) -> Result<()> {
         let (key, set) = (self.key_list(), self.assignments(table));
-        match tx.dialect() {
-            Dialect::Sqlite => tx.upsert(table, rows, &format!("ON CONFLICT ({key}) DO UPDATE SET {set}")).await,
-            // ON CONFLICT would first lock each row, against writers that the journal's lock has shut out already.
-            Dialect::Postgres => {
-                let of =
-                    |table: &str, columns: &[Column]| list(columns.iter().map(|it| format!("{table}.{}", it.name)));
-                let key = &self.columns[..self.key_width()];
-                let (stored, given, all) = (of(table, key), of("excluded", key), of("excluded", self.columns));
-                let merge = format!(
-                    "MERGE INTO {table} USING given excluded ON ({stored}) = ({given})
-                     WHEN MATCHED THEN UPDATE SET {set} WHEN NOT MATCHED THEN INSERT VALUES ({all})"
-                );
-                tx.execute_given(rows, &merge).await
-            }
-        }
+        tx.upsert(table, rows, &format!("ON CONFLICT ({key}) DO UPDATE SET {set}")).await
     }
 
     /// Merges the new row, `excluded`, into the stored one.

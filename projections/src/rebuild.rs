@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use kernel_store::{Dialect, HeldLock, Lock, Locked, ReadTx, StoreError, Tx};
+use kernel_store::{HeldLock, Lock, Locked, ReadTx, StoreError, Tx};
 use wallet_journal::{self as journal, Damage};
 use wallet_migrations::SCHEMA;
 
@@ -104,19 +104,16 @@ fn shadow(projection: &Projection) -> String {
     format!("{}_shadow", projection.name)
 }
 
-/// Returns the longest that writers were held up. On SQLite they are, and get a turn after each table.
+/// Writers get a turn after each. Returns the longest that one took.
 async fn drop_shadows(db: &WalletDb) -> kernel_store::Result<Duration> {
     let mut longest = Duration::ZERO;
     for table in shadows(&mut db.store.begin_read().await?).await? {
         let mut tx = db.store.begin().await?;
-        let holds_writers = tx.dialect() == Dialect::Sqlite;
         let began = Instant::now();
         tx.run(&format!("DROP TABLE IF EXISTS {table}")).await?;
         tx.commit().await?;
-        if holds_writers {
-            longest = longest.max(began.elapsed());
-            tokio::time::sleep(PAUSE_AFTER_DROP).await;
-        }
+        longest = longest.max(began.elapsed());
+        tokio::time::sleep(PAUSE_AFTER_DROP).await;
     }
     Ok(longest)
 }

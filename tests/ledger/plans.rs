@@ -8,10 +8,27 @@ use crate::support::*;
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs PostgreSQL"]
 async fn tables_that_were_analysed_while_empty_are_not_scanned() {
+    assert_nothing_is_scanned_after("VACUUM ANALYZE").await;
+}
+
+/// As after a long dry run. The planner then takes a table to have no rows, however it grows.
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs PostgreSQL"]
+async fn tables_that_were_analysed_after_a_rollback_are_not_scanned() {
+    assert_nothing_is_scanned_after(
+        "BEGIN;
+         INSERT INTO journal SELECT n, 1, gen_random_uuid(), '', '' FROM generate_series(1, 200) n;
+         INSERT INTO balances SELECT gen_random_uuid(), '', NULL, 0, 0, 0, 0 FROM generate_series(1, 200);
+         ROLLBACK; ANALYZE",
+    )
+    .await;
+}
+
+async fn assert_nothing_is_scanned_after(sql: &str) {
     let app = App::on_postgres().await;
     let (events, totals) = simulated(Options { deals: 1_000, order: Order::PayoutsFirst, ..Options::default() });
     let mut writer = Writer::new(app.db().await);
-    postgres::execute(&app.url, "VACUUM ANALYZE").await.unwrap();
+    postgres::execute(&app.url, sql).await.unwrap();
     for batch in events.chunks(50) {
         post_batch(&mut writer, &batch.iter().map(delivery).collect::<Vec<_>>()).await;
     }
@@ -20,7 +37,7 @@ async fn tables_that_were_analysed_while_empty_are_not_scanned() {
     let statistic = async |what: &str, table: &str| {
         app.number(&format!("SELECT {what} FROM pg_stat_user_tables WHERE relname = '{table}'")).await
     };
-    let all_counted = async || statistic("n_tup_ins", "journal").await.cast_unsigned() == totals.facts;
+    let all_counted = async || statistic("n_tup_ins", "journal").await.cast_unsigned() >= totals.facts;
     eventually("the writer's statistics arrive", all_counted).await;
     for table in ["journal", "dead_letters", "balances", "agency_agents"] {
         // Setting the store up takes a few, such as one for each index.

@@ -18,7 +18,9 @@ pub struct Service {
 }
 
 pub fn http() -> reqwest::Client {
-    reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).build().unwrap()
+    // Reading the system's certificates takes longer than most requests.
+    let client = reqwest::Client::builder().no_proxy().tls_certs_only([]);
+    client.redirect(reqwest::redirect::Policy::none()).build().unwrap()
 }
 
 /// Signs in to the pages at `site`, such as `http://host/console`. Empty if that is refused.

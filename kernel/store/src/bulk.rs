@@ -5,7 +5,7 @@ use sqlx::AssertSqlSafe;
 use uuid::Uuid;
 
 use crate::{
-    ReadTx, Result, Row, Rows, Tx, Value,
+    Dialect, ReadTx, Result, Row, Rows, Tx, Value,
     postgres::CopyIn,
     tx::{Inner, PgQuery},
     values,
@@ -17,16 +17,26 @@ const SQLITE_ROWS_MAX: usize = 512;
 const PART_IDS: usize = 32_768;
 
 impl ReadTx {
-    /// Runs `sql` with `rows` as the table `given`, perhaps a part of them at a time.
+    /// Runs `sql` with `rows` as the table `given`, in their order and any number at a time. So it must not sort, count
+    /// or group across them.
     ///
-    /// Write joins as `given CROSS JOIN table WHERE …`, which makes SQLite look each row up.
+    /// Write joins as `given CROSS JOIN table WHERE …`, which makes SQLite look each row up. PostgreSQL is given one row
+    /// at a time: if its statistics said that the table is empty, it would read all of it for each row of a join.
     pub async fn fetch_given<T>(
         &mut self,
         rows: &Rows<'_>,
         sql: &str,
         read: impl Fn(Row) -> Result<T>,
     ) -> Result<Vec<T>> {
-        self.with_rows(rows, |source| format!("WITH given ({}) AS ({source}) {sql}", rows.columns), read).await
+        let (dialect, columns) = (self.dialect(), &rows.columns);
+        let statement = |source: &str| match dialect {
+            Dialect::Sqlite => format!("WITH given ({columns}) AS ({source}) {sql}"),
+            Dialect::Postgres => format!(
+                "SELECT found.* FROM ({source}) AS one ({columns})
+                 CROSS JOIN LATERAL (WITH given AS NOT MATERIALIZED (SELECT one.*) {sql}) AS found"
+            ),
+        };
+        self.with_rows(rows, statement, read).await
     }
 
     /// The same, of a table `given (wanted)` that has each id once. In their order, an index's pages are each read once.
@@ -84,8 +94,10 @@ impl ReadTx {
 }
 
 impl Tx {
+    /// Changes rows by the table `given`.
     pub async fn execute_given(&mut self, rows: &Rows<'_>, sql: &str) -> Result<()> {
-        self.fetch_given(rows, sql, |_| Ok(())).await.map(drop)
+        let statement = |source: &str| format!("WITH given ({}) AS ({source}) {sql}", rows.columns);
+        self.with_rows(rows, statement, |_| Ok(())).await.map(drop)
     }
 
     /// Inserts rows that may be there already. `on_conflict` is the whole `ON CONFLICT` clause.

@@ -70,7 +70,7 @@ impl Tx {
 
     /// `old` need not exist. Its owner, grants, indexes, triggers, comments, views and publications go to `new`.
     ///
-    /// Dropping a large table takes long, so the old one is left under the name `new`, to be dropped later.
+    /// SQLite reads all of a table to drop it. So there the old one is left under the name `new`, to be dropped later.
     pub async fn replace_table(&mut self, old: &str, new: &str) -> Result<()> {
         if self.dialect() == Dialect::Sqlite {
             let own = "FROM sqlite_schema WHERE tbl_name = $1 AND type IN ('index', 'trigger') AND sql IS NOT NULL";
@@ -111,12 +111,11 @@ impl Tx {
         );
         let (grants, views) = (self.statements(grants, old, new).await?, self.statements(&views, old, new).await?);
         let rest = self.statements(&rest, old, new).await?;
-        let free_names = format!("SELECT format('DROP INDEX %I', relname) FROM {INDEXES} AND $2 <> ''");
-        let free_names = self.statements(&free_names, old, new).await?;
-        // A view is bound to its table and not to the name, so it is defined again.
+        // A view is bound to its table and not to the name, so it is defined again before the old one goes.
+        // Whatever else still hangs on the old one fails the drop, and so undoes the swap.
         self.run(&format!(
-            "{grants}; {free_names}; ALTER TABLE IF EXISTS {old} RENAME TO {old}_replaced; ALTER TABLE {new} RENAME TO {old}; {views};
-             ALTER TABLE IF EXISTS {old}_replaced RENAME TO {new}; {rest}"
+            "{grants}; ALTER TABLE IF EXISTS {old} RENAME TO {old}_replaced; ALTER TABLE {new} RENAME TO {old}; {views};
+             DROP TABLE IF EXISTS {old}_replaced; {rest}"
         ))
         .await
     }

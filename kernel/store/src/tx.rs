@@ -153,7 +153,7 @@ impl Tx {
         CommitMark::current().set();
         match self.0.0 {
             Inner::Sqlite(session) => session.commit(),
-            Inner::Postgres(session) => session.commit().await,
+            Inner::Postgres(session) => session.end("COMMIT").await,
         }
     }
 

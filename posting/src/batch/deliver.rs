@@ -30,7 +30,7 @@ impl Batch {
         bank::particulars::offer(&mut self.tx, said).await?;
         let shares = deliveries.iter().filter_map(|it| it.deal.zip(it.id)).filter(|_| self.not_stored.is_none());
         deals::offer(&mut self.tx, shares).await?;
-        // Only now, so that the server writes the part before while this one is decided.
+        // Only now, so that the server is still writing the part before while this one is decided.
         self.append_facts().await?;
         for (delivery, item) in items {
             let outcome = self.judge(delivery, item, None).await?;

@@ -11,7 +11,7 @@ pub async fn append(tx: &mut Tx, change: &Change) -> Result<()> {
     columns::write(tx, "adjustments", &change.adjustments, OnConflict::Fail).await
 }
 
-/// Oldest first.
+/// Each entity's are oldest first.
 pub async fn history(tx: &mut ReadTx, ids: impl IntoIterator<Item = Uuid>) -> Result<Vec<Step>> {
     by(tx, ("history", "entity_id"), &columns::ids(ids), "ORDER BY version").await
 }

@@ -159,12 +159,16 @@ pub fn keyed<K: Columns, T: Columns>(row: Row) -> Result<(K, T)> {
     Ok((from.next()?, from.next()?))
 }
 
+/// Each once and in order, which is also the order in which rows are locked.
 pub fn ids(ids: impl IntoIterator<Item = Uuid>) -> Rows<'static> {
     let mut ids: Vec<_> = ids.into_iter().collect();
     ids.sort_unstable();
     ids.dedup();
     Rows::of("wanted", ids.into_iter().map(|id| [id.into()]))
 }
+
+/// Without the sum, PostgreSQL might read the whole index of `seq` for each key, to spare itself a sort.
+pub const OLDEST_FIRST: &str = "ORDER BY seq + 0";
 
 /// The rows whose `column` is one of `keys`. `rest` may add conditions, and an order for rows with the same key.
 pub async fn by<T: Columns>(

@@ -39,7 +39,7 @@ pub struct Held {
 pub async fn hold(tx: &mut Tx, ids: impl IntoIterator<Item = Uuid>) -> Result<Held> {
     let wanted = Vec::from_iter(ids);
     let ids = columns::ids(wanted.iter().copied());
-    let is_new = "SELECT 1 FROM given WHERE NOT EXISTS (SELECT 1 FROM deals WHERE id = wanted) LIMIT 1";
+    let is_new = "SELECT 1 FROM given WHERE NOT EXISTS (SELECT 1 FROM deals WHERE id = wanted)";
     if !tx.fetch_given(&ids, is_new, |_| Ok(())).await?.is_empty() {
         tx.wait_for(NEW_DEALS).await?;
     }
@@ -117,7 +117,7 @@ pub async fn unpriced(
     tx.fetch(&sql, &filter.values(), from_row).await
 }
 
-/// Their ids. Before it has statistics, PostgreSQL would scan the investors once for each deal that a condition leaves.
+/// Their ids.
 pub async fn of_investors(tx: &mut ReadTx, investors: impl IntoIterator<Item = Uuid>) -> Result<Vec<Uuid>> {
     let sql = "SELECT id FROM given CROSS JOIN deals WHERE investor_id = wanted";
     tx.fetch_given(&columns::ids(investors), sql, from_row).await
@@ -148,8 +148,8 @@ async fn deal_ids(tx: &mut ReadTx, shares: impl IntoIterator<Item = Uuid>) -> Re
 }
 
 async fn lock(tx: &mut Tx, ids: &Rows<'_>) -> Result<Held> {
-    let in_order = format!("ORDER BY id {}", tx.for_update());
-    let bare = by(tx, ("deals", "id"), ids, &in_order).await?;
+    let for_update = tx.for_update();
+    let bare = by(tx, ("deals", "id"), ids, for_update).await?;
     let deals = fill(tx, bare).await?;
     let all = || deals.by_id.values();
     let versions = all().flat_map(Deal::metas).map(|meta| (meta.id, meta.version)).collect();
@@ -168,7 +168,7 @@ fn statistics(deals: &Deals) -> impl Iterator<Item = (Uuid, Statistics)> {
 
 async fn fill(tx: &mut ReadTx, bare: Vec<Deal>) -> Result<Deals> {
     async fn shares<T: Entity>(tx: &mut ReadTx, ids: &Rows<'_>) -> Result<Vec<T>> {
-        let mut found = by(tx, (T::TABLE, "deal_id"), ids, "ORDER BY seq").await?;
+        let mut found = by(tx, (T::TABLE, "deal_id"), ids, columns::OLDEST_FIRST).await?;
         T::load_parts(tx, &mut found).await.map(|_| found)
     }
     let mut deals: BTreeMap<_, _> = bare.into_iter().map(|deal| (deal.id, deal)).collect();

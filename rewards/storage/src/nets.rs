@@ -134,6 +134,6 @@ pub async fn of_the_affected(tx: &mut ReadTx) -> Result<Nets> {
 pub async fn hold(tx: &mut Tx, holders: impl IntoIterator<Item = Holder>) -> Result<()> {
     let ids = columns::ids(holders.into_iter().map(|holder| holder.id));
     tx.upsert("holders", &Rows::of("id", ids.iter()), "ON CONFLICT (id) DO NOTHING").await?;
-    let sql = format!("SELECT id FROM given CROSS JOIN holders WHERE id = wanted ORDER BY id {}", tx.for_update());
+    let sql = format!("SELECT id FROM given CROSS JOIN holders WHERE id = wanted {}", tx.for_update());
     tx.fetch_given(&ids, &sql, from_row::<Uuid>).await.map(drop)
 }

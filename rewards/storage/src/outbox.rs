@@ -128,8 +128,9 @@ pub async fn read(tx: &mut ReadTx, after: i64, limit: i64) -> Result<Vec<Publish
 
 /// What the events with each of these keys have told.
 pub async fn published(tx: &mut ReadTx, keys: impl IntoIterator<Item = Uuid>) -> Result<HashMap<Uuid, EventSummary>> {
-    let (sql, mut all) =
-        ("SELECT key, topic, payload FROM given CROSS JOIN outbox WHERE key = wanted ORDER BY id", HashMap::new());
+    // The sum keeps PostgreSQL to the index of keys.
+    let sql = "SELECT key, topic, payload FROM given CROSS JOIN outbox WHERE key = wanted ORDER BY id + 0";
+    let mut all = HashMap::new();
     for row in tx.fetch_given(&columns::ids(keys), sql, Ok).await? {
         add_to_summary(all.entry(row.get(0)?).or_default(), row.named(1)?, row.get(2)?);
     }

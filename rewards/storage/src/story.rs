@@ -23,12 +23,11 @@ pub(crate) async fn of(tx: &mut ReadTx, shares: Vec<Share>) -> Result<Vec<Vec<St
     }
     let payments_of =
         |id| histories.get(&id).into_iter().flatten().filter(|step| step.action == OrderStatus::Paid.name()).count();
-    let returned = shares.iter().filter(|it| payments_of(it.id) > usize::from(it.paid_at.is_some()));
-    let sql = "SELECT wanted, paid_at FROM order_items CROSS JOIN given CROSS JOIN orders
-               WHERE return_id IS NOT NULL AND coalesce(accrual_id, referral_id) = wanted AND orders.id = order_id
-               ORDER BY order_items.seq";
+    let any_returned = shares.iter().any(|it| payments_of(it.id) > usize::from(it.paid_at.is_some()));
+    let sql = "SELECT coalesce(accrual_id, referral_id), paid_at FROM order_items CROSS JOIN orders
+               WHERE return_id IS NOT NULL AND orders.id = order_id ORDER BY order_items.seq";
     let returned: Vec<(Uuid, Timestamp)> =
-        tx.fetch_given(&columns::ids(returned.map(|it| it.id)), sql, columns::keyed).await?;
+        if any_returned { tx.fetch(sql, &[], columns::keyed).await? } else { Vec::new() };
     let story = |it: Share| {
         let own = histories.remove(&it.id).unwrap_or_default();
         let mut of_order = it.order_id.and_then(|id| histories.get(&id)).into_iter().flatten();

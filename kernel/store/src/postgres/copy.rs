@@ -68,9 +68,7 @@ async fn send_all(Link { connection, watch }: &mut Link, sql: &str, mut queued: 
             return watch.call(copy.finish()).await.map(drop);
         }
     }
-    let cause = "an insert was given up";
-    watch.call(copy.abort(cause)).await?;
-    Err(StoreError::Failed(Failure::Statement, cause.into()))
+    Err(StoreError::Failed(Failure::Statement, "an insert was given up".into()))
 }
 
 fn encode(row: &[Value<'_>], out: &mut Vec<u8>) -> Result<(), TryFromIntError> {

@@ -20,7 +20,6 @@ use crate::{Failure, Result, StoreError};
 
 /// Connections that writers leave free, since all the others may be waiting for locks.
 const KEPT_FOR_READERS: usize = 4;
-const HAS_A_LINK: &str = "a session that has begun has a connection";
 
 pub(crate) struct Pool {
     pub address: Address,
@@ -32,11 +31,9 @@ pub(crate) struct Pool {
 
 /// A connection in a transaction, which is rolled back when this is dropped.
 pub(crate) struct Session {
+    /// `None` during a COPY, and for good after one that has failed: no later call may succeed, least of all a commit.
     link: Option<Link>,
-    /// It has the link meanwhile.
     copying: Option<Copying>,
-    /// The server would answer a COMMIT by rolling back, with no error.
-    has_lost_rows: bool,
     pool: Arc<Pool>,
     turn: Option<OwnedSemaphorePermit>,
     _writers_turn: Option<OwnedSemaphorePermit>,
@@ -104,29 +101,34 @@ impl Pool {
 
 impl Session {
     fn new(pool: &Arc<Pool>, link: Option<Link>, turn: Option<OwnedSemaphorePermit>) -> Self {
-        Self { link, copying: None, has_lost_rows: false, pool: Arc::clone(pool), turn, _writers_turn: None }
+        Self { link, copying: None, pool: Arc::clone(pool), turn, _writers_turn: None }
     }
 
     /// Every call on the connection must go through the watch.
     pub async fn parts(&mut self) -> Result<(&mut PgConnection, &mut Watch)> {
         self.finish_copy().await?;
-        let Link { connection, watch } = self.link.as_mut().expect(HAS_A_LINK);
+        let Link { connection, watch } = self.link.as_mut().ok_or_else(insert_has_failed)?;
         Ok((connection, watch))
     }
 
     pub async fn start_copy(&mut self, table: &str, columns: &str) -> Result<CopyIn> {
         self.finish_copy().await?;
-        let (copy, copying) = CopyIn::start(self.link.take().expect(HAS_A_LINK), table, columns);
+        let link = self.link.take().ok_or_else(insert_has_failed)?;
+        let (copy, copying) = CopyIn::start(link, table, columns);
         self.copying = Some(copying);
         Ok(copy)
     }
 
     async fn finish_copy(&mut self) -> Result<()> {
         let Some(copying) = &mut self.copying else { return Ok(()) };
-        let (link, copied) = copying.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()));
-        self.link = Some(link);
+        let ended = copying.await;
         self.copying = None;
-        self.has_lost_rows |= copied.is_err();
+        let (link, copied) = ended.map_err(|_| insert_has_failed())?;
+        if copied.is_ok() {
+            self.link = Some(link);
+        } else if link.watch.has_failed {
+            self.pool.idle().clear();
+        }
         copied
     }
 
@@ -135,19 +137,16 @@ impl Session {
         watch.call(sqlx::raw_sql(AssertSqlSafe(sql)).execute(connection)).await.map(drop)
     }
 
-    pub async fn commit(self) -> Result<()> {
-        if self.has_lost_rows {
-            return Err(StoreError::Failed(Failure::Statement, "an insert of this transaction has failed".into()));
-        }
-        self.end("COMMIT").await
-    }
-
     /// `sql` ends the transaction.
     pub async fn end(mut self, sql: &str) -> Result<()> {
         self.run(sql).await?;
         self.pool.idle().extend(self.link.take());
         Ok(())
     }
+}
+
+fn insert_has_failed() -> StoreError {
+    StoreError::Failed(Failure::Statement, "an insert of this transaction has failed".into())
 }
 
 impl Drop for Session {
