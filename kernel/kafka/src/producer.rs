@@ -6,13 +6,19 @@ use rdkafka::{
     producer::{DeliveryFuture, FutureProducer, FutureRecord, Producer as _},
 };
 
-use crate::{Connection, Error, Result, client::Trouble, probe::partitions_in};
+use crate::{
+    Connection, Error, Result,
+    client::{Properties, Trouble},
+    probe::partitions_in,
+};
 
 /// A broker that has acknowledged nothing for this long is reported, though the wait goes on.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// A topic's `max.message.bytes` limits a whole batch.
 pub(crate) const BATCH_BYTES: usize = 128 << 10;
+/// Once a message has waited this long behind an unanswered batch, librdkafka's thread spins until the answer comes.
+const PAGE_LINGER_MS: &str = "30";
 
 /// An idempotent producer that never gives up on a broker that is down. Dropping it discards what is not yet sent.
 pub struct Producer {
@@ -33,19 +39,23 @@ pub struct Sent(Result<DeliveryFuture, KafkaError>);
 impl Producer {
     /// With `in_order`, nothing is delivered after a message that failed.
     pub fn new(connection: &Connection, in_order: bool) -> Result<Self> {
-        Self::in_batches_of(BATCH_BYTES, connection, in_order)
+        Self::with(connection, in_order, &[("batch.size", &BATCH_BYTES.to_string())])
     }
 
-    pub(crate) fn in_batches_of(bytes: usize, connection: &Connection, in_order: bool) -> Result<Self> {
+    /// For pages of many messages, in order.
+    pub(crate) fn in_batches_of(bytes: usize, connection: &Connection) -> Result<Self> {
+        Self::with(connection, true, &[("batch.size", &bytes.to_string()), ("linger.ms", PAGE_LINGER_MS)])
+    }
+
+    fn with(connection: &Connection, in_order: bool, batching: Properties<'_>) -> Result<Self> {
         let properties = [
-            ("batch.size", &*bytes.to_string()),
             ("enable.idempotence", "true"),
             ("enable.gapless.guarantee", if in_order { "true" } else { "false" }),
             ("message.timeout.ms", "0"),
             ("topic.metadata.propagation.max.ms", "3000"),
         ];
         let trouble = Trouble::default();
-        Ok(Self { client: connection.client(&properties, trouble.clone())?, trouble })
+        Ok(Self { client: connection.client(&[&properties, batching].concat(), trouble.clone())?, trouble })
     }
 
     /// A broker that makes topics on first use makes this one now.

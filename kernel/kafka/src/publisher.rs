@@ -108,7 +108,7 @@ impl<'a, D: Database> Publisher<'a, D> {
     pub async fn publish(&self, check: Check, topics: &[&str], outbox: &impl Outbox) -> Result<()> {
         let Lease { database, holder } = self.lease;
         let mut delivery = self.delivery.lock().await;
-        let producer = Producer::in_batches_of(delivery.batch_bytes, self.connection, true)?;
+        let producer = Producer::in_batches_of(delivery.batch_bytes, self.connection)?;
         for topic in topics {
             producer.find(topic).await?;
         }
