@@ -99,10 +99,10 @@ pub async fn deals(tx: &mut ReadTx, filter: Filter, terms: &[Term]) -> Result<Fi
 async fn by_deal(tx: &mut ReadTx, among: Among, mut filter: Filter, terms: &[Term]) -> Result<Filter> {
     let Among(table, deal, person) = among;
     let types = if terms.is_empty() { Vec::new() } else { totals::property_types(tx, None).await? };
-    let beyond_a_few = format!("SELECT 1 FROM {table} WHERE {} LIMIT 1 OFFSET {FEW_ROWS}", filter.sql);
-    let are_few = !terms.is_empty() && tx.fetch_optional(&beyond_a_few, &filter.values()).await?.is_none();
-    // Only those are searched, and only those have an index of their agents.
+    // Only those are searched, and only those have indexes of their developers and agents.
     let unpriced = if table == DEALS.0 { "AND unpriced IS NOT NULL" } else { "" };
+    let beyond_a_few = format!("SELECT 1 FROM {table} WHERE {} {unpriced} LIMIT 1 OFFSET {FEW_ROWS}", filter.sql);
+    let are_few = !terms.is_empty() && tx.fetch_optional(&beyond_a_few, &filter.values()).await?.is_none();
     for term in terms {
         let named = Named::by(tx, term, &mut filter).await?;
         let mut own = Vec::from_iter(with_the_id(term, &format!("{table}.{deal}"), &mut filter));
