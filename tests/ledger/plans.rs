@@ -8,7 +8,7 @@ use crate::support::*;
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs PostgreSQL"]
 async fn tables_that_were_analysed_while_empty_are_not_scanned() {
-    assert_nothing_is_scanned_after("VACUUM ANALYZE").await;
+    assert_nothing_is_scanned_after("VACUUM ANALYZE", 0).await;
 }
 
 /// As after a long dry run. The planner then takes a table to have no rows, however it grows.
@@ -20,11 +20,13 @@ async fn tables_that_were_analysed_after_a_rollback_are_not_scanned() {
          INSERT INTO journal SELECT n, 1, gen_random_uuid(), '', '' FROM generate_series(1, 200) n;
          INSERT INTO balances SELECT gen_random_uuid(), '', NULL, 0, 0, 0, 0 FROM generate_series(1, 200);
          ROLLBACK; ANALYZE",
+        200,
     )
     .await;
 }
 
-async fn assert_nothing_is_scanned_after(sql: &str) {
+/// The statistics also count the rows that `sql` has added to the journal and rolled back.
+async fn assert_nothing_is_scanned_after(sql: &str, rolled_back: u64) {
     let app = App::on_postgres().await;
     let (events, totals) = simulated(Options { deals: 1_000, order: Order::PayoutsFirst, ..Options::default() });
     let mut writer = Writer::new(app.db().await);
@@ -37,7 +39,7 @@ async fn assert_nothing_is_scanned_after(sql: &str) {
     let statistic = async |what: &str, table: &str| {
         app.number(&format!("SELECT {what} FROM pg_stat_user_tables WHERE relname = '{table}'")).await
     };
-    let all_counted = async || statistic("n_tup_ins", "journal").await.cast_unsigned() >= totals.facts;
+    let all_counted = async || statistic("n_tup_ins", "journal").await.cast_unsigned() == totals.facts + rolled_back;
     eventually("the writer's statistics arrive", all_counted).await;
     for table in ["journal", "dead_letters", "balances", "agency_agents"] {
         // Setting the store up takes a few, such as one for each index.
