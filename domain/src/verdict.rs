@@ -70,10 +70,9 @@ pub fn judge(ledger: &Ledger, operation: &Operation, precedents: &Precedents<'_>
 
 /// What the rules answer, unless they would post something that a precedent forbids.
 pub fn decide(ledger: &Ledger, operation: &Operation, precedents: &Precedents<'_>) -> Decision {
-    match (rules::decide(ledger, operation), precedents.objection()) {
-        (Decision::Post(_), Some(objection)) => Decision::Refuse(objection),
-        (decision, _) => decision,
-    }
+    let decision = rules::decide(ledger, operation);
+    let objection = if matches!(decision, Decision::Post(_)) { precedents.objection() } else { None };
+    objection.map_or(decision, Decision::Refuse)
 }
 
 impl Precedents<'_> {

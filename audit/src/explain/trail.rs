@@ -85,7 +85,7 @@ impl Trail {
     }
 
     fn is_holder(&self) -> bool {
-        self.own_account.is_none() && !self.accounts.is_empty()
+        !self.accounts.is_empty()
     }
 
     fn has(&self, id: Option<Uuid>) -> bool {

@@ -69,7 +69,7 @@ pub async fn release(work: &mut Work<'_>, target: &Target, given: &Because) -> R
 async fn hold(work: &mut Work<'_>, target: &Target) -> Result<Held> {
     // Its parties never change, so whose it is can be told before the lock.
     let Accrual { parties, .. } = target.read(work.tx).await?;
-    let mut held = deals::hold(work.tx, [parties.deal_id]).await?;
+    let mut held = deals::hold_known(work.tx, [parties.deal_id]).await?;
     target.require_version(held.deals.accrual(target.id, |_| true)?)?;
     Ok(held)
 }

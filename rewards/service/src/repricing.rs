@@ -52,7 +52,7 @@ pub async fn by_terms(work: &mut Work<'_>, target: &Target, given: &Because) -> 
         let in_scope = Filter::all().and_if("agency_id", terms.agency_id).completed_in(terms.period);
         let mut ids = deals::awaiting_money::<Accrual>(work.tx, in_scope).await?;
         ids.extend(deals::awaiting_money::<Accrual>(work.tx, Filter::by("terms_id", target.id)).await?);
-        let mut held = deals::hold(work.tx, ids).await?;
+        let mut held = deals::hold_known(work.tx, ids).await?;
         let agencies = held.deals.by_id.values().flat_map(|deal| &deal.accruals).map(|it| it.parties.agency_id);
         let all = settings::terms(work.tx, agencies).await?;
         held.deals.by_id.values_mut().for_each(|deal| deal.reprice_accruals(&all, &mut work.change));
@@ -69,7 +69,7 @@ pub async fn by_rate(work: &mut Work<'_>, target: &Target, given: &Because) -> R
         let mut ids = deals::without_referrals(work.tx, &in_scope).await?;
         ids.extend(deals::awaiting_money::<Referral>(work.tx, in_scope.and_if("partner_id", rate.partner_id)).await?);
         ids.extend(deals::awaiting_money::<Referral>(work.tx, Filter::by("rate_id", target.id)).await?);
-        let mut held = deals::hold(work.tx, ids).await?;
+        let mut held = deals::hold_known(work.tx, ids).await?;
         let partners = held.deals.by_id.values().flat_map(|deal| &deal.referrals).map(|it| it.basis.partner_id);
         let all = settings::rates(work.tx, partners).await?;
         held.deals.by_id.values_mut().for_each(|deal| deal.reprice_referral(&all, &mut work.change));

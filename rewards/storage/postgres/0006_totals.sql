@@ -84,3 +84,6 @@ CREATE TRIGGER rows_are_final BEFORE UPDATE OR DELETE OR TRUNCATE ON file_downlo
 CREATE INDEX deals_without_rule ON deals (completed_at) WHERE unpriced = 'NoRule';
 CREATE INDEX accruals_without_terms ON accruals (seq)
     WHERE terms_id IS NULL AND replaces_id IS NULL AND received_at IS NULL AND status <> 'Cancelled';
+
+-- A share's story tells of its payments that came back.
+CREATE INDEX returned_items_by_share ON order_items (coalesce(accrual_id, referral_id)) WHERE return_id IS NOT NULL;

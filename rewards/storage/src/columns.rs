@@ -167,9 +167,6 @@ pub fn ids(ids: impl IntoIterator<Item = Uuid>) -> Rows<'static> {
     Rows::of("wanted", ids.into_iter().map(|id| [id.into()]))
 }
 
-/// Without the sum, PostgreSQL might read the whole index of `seq` for each key, to spare itself a sort.
-pub const OLDEST_FIRST: &str = "ORDER BY seq + 0";
-
 /// The rows whose `column` is one of `keys`. `rest` may add conditions, and an order for rows with the same key.
 pub async fn by<T: Columns>(
     tx: &mut ReadTx,
@@ -180,6 +177,40 @@ pub async fn by<T: Columns>(
     let sql =
         format!("SELECT {} FROM given CROSS JOIN {table} WHERE {table}.{column} = wanted {rest}", selected::<T>(table));
     tx.fetch_given(keys, &sql, from_row).await
+}
+
+/// The same, in the order in which they were stored.
+pub async fn oldest_first_by<T: Columns>(
+    tx: &mut ReadTx,
+    (table, column): (&str, &str),
+    keys: &Rows<'_>,
+) -> Result<Vec<T>> {
+    let sql = format!("SELECT seq, {} FROM given CROSS JOIN {table} WHERE {column} = wanted", selected::<T>(table));
+    in_order(tx, keys, &sql, |rest| rest.next()).await
+}
+
+/// Sorts by the query's first column. Asked to, PostgreSQL might read that column's whole index for each key.
+pub async fn in_order<T>(
+    tx: &mut ReadTx,
+    keys: &Rows<'_>,
+    sql: &str,
+    read_rest: fn(&mut Reader<'_>) -> Result<T>,
+) -> Result<Vec<T>> {
+    let read = |row: Row| Ok((row.get::<i64>(0)?, read_rest(&mut Reader { row: &row, at: 1 })?));
+    let mut found = tx.fetch_given(keys, sql, read).await?;
+    found.sort_by_cached_key(|(place, _)| *place);
+    Ok(found.into_iter().map(|(_, it)| it).collect())
+}
+
+/// The new ones are written apart, since rows that cannot conflict go in more quickly.
+pub async fn save<'a, T: Columns + 'a>(
+    tx: &mut Tx,
+    (table, key): (&str, &str),
+    changed: impl IntoIterator<Item = &'a T>,
+    new: impl IntoIterator<Item = &'a T>,
+) -> Result<()> {
+    write(tx, table, changed, OnConflict::Replace(key)).await?;
+    write(tx, table, new, OnConflict::Fail).await
 }
 
 pub enum OnConflict<'a> {

@@ -13,7 +13,7 @@ pub const SCHEMA: Schema = Schema {
         migration!("0003_deals.sql", "bfcbbc5490a30af8bb5d01fcbcd5ca65bcc6bb24b43876dd5fed0d535fedcb7b"),
         migration!("0004_drafts.sql", "da3bfaa0c476bba50833548f40f99097ad00fb95bfafc87028d3472b36b19a18"),
         migration!("0005_orders.sql", "1053800862f6dd9e25a53944248fea7076f070f7126ae4384a0eba9e257267ed"),
-        migration!("0006_totals.sql", "48964bba867f99d6b81aa58199f283e466291db65a080524089298cb2f91b54c"),
+        migration!("0006_totals.sql", "57015e687299c5dda44b1e5caa21a6f03275789dcc0d220fc9474184bde3ec74"),
     ],
 };
 

@@ -17,7 +17,7 @@ use uuid::Uuid;
 
 use crate::{
     Entity, Filter,
-    columns::{self, OnConflict, by, from_row, selected},
+    columns::{self, by, from_row, selected},
 };
 
 /// A deal that is not stored yet has no row to lock, so those who store one take turns.
@@ -48,6 +48,11 @@ pub async fn hold(tx: &mut Tx, ids: impl IntoIterator<Item = Uuid>) -> Result<He
         held.deals.by_id.entry(id).or_insert_with(|| Deal { id, ..Deal::default() });
     }
     Ok(held)
+}
+
+/// Only those that are stored.
+pub async fn hold_known(tx: &mut Tx, ids: impl IntoIterator<Item = Uuid>) -> Result<Held> {
+    lock(tx, &columns::ids(ids)).await
 }
 
 /// The deals of these accruals, referrals and compensations.
@@ -168,7 +173,7 @@ fn statistics(deals: &Deals) -> impl Iterator<Item = (Uuid, Statistics)> {
 
 async fn fill(tx: &mut ReadTx, bare: Vec<Deal>) -> Result<Deals> {
     async fn shares<T: Entity>(tx: &mut ReadTx, ids: &Rows<'_>) -> Result<Vec<T>> {
-        let mut found = by(tx, (T::TABLE, "deal_id"), ids, columns::OLDEST_FIRST).await?;
+        let mut found = columns::oldest_first_by(tx, (T::TABLE, "deal_id"), ids).await?;
         T::load_parts(tx, &mut found).await.map(|_| found)
     }
     let mut deals: BTreeMap<_, _> = bare.into_iter().map(|deal| (deal.id, deal)).collect();
@@ -213,8 +218,7 @@ impl Held {
         let all = || self.deals.by_id.values();
         let changed = all().filter(|deal| self.rows.get(&deal.id).is_some_and(|stored| *stored != row(deal)));
         let new = all().filter(|deal| !self.rows.contains_key(&deal.id));
-        columns::write(tx, "deals", changed, OnConflict::Replace("id")).await?;
-        columns::write(tx, "deals", new, OnConflict::Fail).await?;
+        columns::save(tx, ("deals", "id"), changed, new).await?;
         self.save_shares(tx, all().flat_map(|deal| &deal.accruals), order).await?;
         self.save_shares(tx, all().flat_map(|deal| &deal.referrals), order).await?;
         self.save_shares(tx, all().flat_map(Deal::compensations), order).await
@@ -229,7 +233,6 @@ impl Held {
         let touched = all.filter(|it| self.is_changed(*it));
         let (changed, mut new): (Vec<_>, Vec<_>) = touched.partition(|it| self.versions.contains_key(&it.meta().id));
         new.sort_by_key(|it| order.get(&it.meta().id));
-        columns::write(tx, T::TABLE, changed, OnConflict::Replace("id")).await?;
-        columns::write(tx, T::TABLE, new, OnConflict::Fail).await
+        columns::save(tx, (T::TABLE, "id"), changed, new).await
     }
 }

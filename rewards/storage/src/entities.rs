@@ -1,7 +1,5 @@
 //! Finding, listing and saving anything that has an id and a version.
 
-use std::collections::BTreeMap;
-
 use kernel_store::{ReadTx, Result, Tx};
 use rewards_domain::Meta;
 use uuid::Uuid;
@@ -62,10 +60,7 @@ pub async fn oldest<T: Entity>(tx: &mut ReadTx, filter: &Filter, limit: usize) -
 
 /// Whoever's they are, oldest first.
 pub async fn some<T: Entity>(tx: &mut ReadTx, ids: &[Uuid]) -> Result<Vec<T>> {
-    let (table, ids) = (T::TABLE, columns::ids(ids.iter().copied()));
-    let sql = format!("SELECT seq, {} FROM given CROSS JOIN {table} WHERE id = wanted", selected::<T>(table));
-    let by_age: BTreeMap<i64, T> = tx.fetch_given(&ids, &sql, columns::keyed).await?.into_iter().collect();
-    let mut found = Vec::from_iter(by_age.into_values());
+    let mut found = columns::oldest_first_by(tx, (T::TABLE, "id"), &columns::ids(ids.iter().copied())).await?;
     T::load_parts(tx, &mut found).await.map(|_| found)
 }
 

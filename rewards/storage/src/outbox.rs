@@ -11,7 +11,7 @@ use uuid::Uuid;
 
 use crate::{
     Db,
-    columns::{self, from_row, selected},
+    columns::{self, Reader, from_row, selected},
     wallet,
 };
 
@@ -128,11 +128,11 @@ pub async fn read(tx: &mut ReadTx, after: i64, limit: i64) -> Result<Vec<Publish
 
 /// What the events with each of these keys have told.
 pub async fn published(tx: &mut ReadTx, keys: impl IntoIterator<Item = Uuid>) -> Result<HashMap<Uuid, EventSummary>> {
-    // The sum keeps PostgreSQL to the index of keys.
-    let sql = "SELECT key, topic, payload FROM given CROSS JOIN outbox WHERE key = wanted ORDER BY id + 0";
+    let sql = "SELECT id, key, topic, payload FROM given CROSS JOIN outbox WHERE key = wanted";
+    let read = |rest: &mut Reader<'_>| Ok((rest.next()?, rest.next()?, rest.next::<String>()?));
     let mut all = HashMap::new();
-    for row in tx.fetch_given(&columns::ids(keys), sql, Ok).await? {
-        add_to_summary(all.entry(row.get(0)?).or_default(), row.named(1)?, row.get(2)?);
+    for (key, topic, payload) in columns::in_order(tx, &columns::ids(keys), sql, read).await? {
+        add_to_summary(all.entry(key).or_default(), topic, &payload);
     }
     Ok(all)
 }

@@ -111,7 +111,7 @@ async fn attach_compensations<T: Entity>(
 ) -> Result<()> {
     let places: HashMap<_, _> = shares.iter().enumerate().map(|(at, it)| (it.meta().id, at)).collect();
     let ids = columns::ids(places.keys().copied());
-    let mut found = by(tx, (Compensation::TABLE, "share_id"), &ids, columns::OLDEST_FIRST).await?;
+    let mut found = columns::oldest_first_by(tx, (Compensation::TABLE, "share_id"), &ids).await?;
     Compensation::load_parts(tx, &mut found).await?;
     found.into_iter().for_each(|it| list(&mut shares[places[&it.share_id]]).push(it));
     Ok(())

@@ -54,8 +54,7 @@ pub async fn merge<T: Replica>(tx: &mut Locked, news: &[T], merged: fn(T, T) -> 
     }
     let changed = all.values().filter(|it| known.get(&it.id()).is_some_and(|before| before != *it));
     let new = all.values().filter(|it| !known.contains_key(&it.id()));
-    save(tx, changed).await?;
-    columns::write(tx, T::TABLE, new, OnConflict::Fail).await
+    columns::save(tx, (T::TABLE, T::KEY), changed, new).await
 }
 
 pub async fn bonds_of(tx: &mut ReadTx, investors: impl IntoIterator<Item = Uuid>) -> Result<Vec<Bond>> {

@@ -13,18 +13,19 @@ const PERIOD: Duration = Duration::from_millis(500);
 pub(super) async fn run(context: &Context) -> Result<()> {
     let watch = async {
         loop {
-            let started = Instant::now();
-            context.health.retry("watching", async || look(context).await).await?;
+            let took = context.health.retry("watching", async || look(context).await).await?;
             // Counting takes longer in a large store, and must leave the server to the consumer.
-            let pause = (started.elapsed() * 50).clamp(PERIOD, PERIOD * 20);
+            let pause = (took * 50).clamp(PERIOD, PERIOD * 20);
             tokio::time::sleep(pause).await;
         }
     };
     context.stop.run_until_cancelled(watch).await.unwrap_or(Ok(()))
 }
 
-async fn look(context: &Context) -> Result<()> {
+/// Returns how long it took.
+async fn look(context: &Context) -> Result<Duration> {
+    let started = Instant::now();
     let status = Status::read(&mut context.service.db.begin_read().await?).await?;
     metrics::status(&status, context.progress.behind(), context.health.unread_topics());
-    Ok(())
+    Ok(started.elapsed())
 }
