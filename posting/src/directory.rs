@@ -162,8 +162,7 @@ async fn change(tx: &mut Locked, changes: &[LabelChange], counts: &mut Changed, 
         }
         label != before
     });
-    let ids = Rows::of("id", new.keys().map(|id| values![*id]));
-    tx.execute_given(&ids, "DELETE FROM directory WHERE id IN (SELECT id FROM given)").await?;
+    tx.execute_by_ids("DELETE FROM directory", new.keys().copied()).await?;
     let plain = |it: &Label| [it.name.as_deref().map(searchable), it.number.as_deref().map(searchable_number)];
     let kept: Vec<_> = new.iter().filter(|(_, label)| **label != none).map(|(id, it)| (*id, it, plain(it))).collect();
     let rows = kept.iter().map(|(id, Label { name, inn, number }, [plain_name, plain_number])| {

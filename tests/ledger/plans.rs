@@ -19,6 +19,10 @@ async fn tables_that_were_analysed_after_a_rollback_are_not_scanned() {
         "BEGIN;
          INSERT INTO journal SELECT n, 1, gen_random_uuid(), '', '' FROM generate_series(1, 200) n;
          INSERT INTO balances SELECT gen_random_uuid(), '', NULL, 0, 0, 0, 0 FROM generate_series(1, 200);
+         INSERT INTO dead_letters (id, subject, fingerprint, topic, holders, message_hash, origin, made_at, made_after,
+                                   code, reason, state, posted_late)
+             SELECT n, gen_random_uuid(), gen_random_uuid(), '', '', '', '', 0, 0, '', '', 'open', 0
+             FROM generate_series(1, 200) n;
          ROLLBACK; ANALYZE",
         200,
     )

@@ -100,6 +100,22 @@ impl Tx {
         self.with_rows(rows, statement, |_| Ok(())).await.map(drop)
     }
 
+    /// Runs an UPDATE or a DELETE that has no WHERE, on the rows with these ids. As with a look-up, PostgreSQL is not
+    /// given a join, for which it might read the whole table.
+    pub async fn execute_by_ids<'a, I: Into<Value<'a>>>(
+        &mut self,
+        sql: &str,
+        ids: impl IntoIterator<Item = I>,
+    ) -> Result<()> {
+        let dialect = self.dialect();
+        let statement = |source: &str| match dialect {
+            Dialect::Sqlite => format!("{sql} WHERE id IN ({source})"),
+            Dialect::Postgres => format!("{sql} WHERE id = ANY($1)"),
+        };
+        let ids = Rows::of("id", ids.into_iter().map(|id| [id.into()]));
+        self.with_rows(&ids, statement, |_| Ok(())).await.map(drop)
+    }
+
     /// Inserts rows that may be there already. `on_conflict` is the whole `ON CONFLICT` clause.
     pub async fn upsert(&mut self, table: &str, rows: &Rows<'_>, on_conflict: &str) -> Result<()> {
         let or_fail = self.or_fail();

@@ -261,5 +261,6 @@ pub async fn open_by_code(tx: &mut ReadTx) -> Result<Vec<OpenLetters>> {
 
 /// Zero if there is no letter.
 pub async fn last_id(tx: &mut ReadTx) -> Result<i64> {
-    tx.fetch_one("SELECT coalesce(max(id), 0) FROM dead_letters", &[]).await?.get(0)
+    // For `max`, PostgreSQL reads the whole index while its statistics say that the table is empty.
+    tx.fetch_one("SELECT coalesce((SELECT id FROM dead_letters ORDER BY id DESC LIMIT 1), 0)", &[]).await?.get(0)
 }

@@ -14,7 +14,7 @@ use wallet_domain::{
 use wallet_events::{Message, Topic};
 use wallet_journal::stored::{Fault, OriginV1, from_bytes, kind_number, numbered_kind, to_bytes};
 
-use super::{Fingerprint, Letter, shapes};
+use super::{Fingerprint, Letter, last_id, shapes};
 
 /// Those of a letter's [`Status`].
 macro_rules! status_columns {
@@ -140,7 +140,7 @@ fn reason_of(letter: &Letter) -> (String, Option<String>) {
     (reason.to_string(), (!reason.is_verbatim()).then(|| reason.stored()))
 }
 
-pub(crate) async fn insert(tx: &mut Locked, letters: &[&Letter]) -> Result<()> {
+async fn write(tx: &mut Locked, letters: &[&Letter], on_conflict: Option<&str>) -> Result<()> {
     let encode = |letter: &&Letter| {
         let holders: Vec<u8> = letter.holders.iter().flat_map(|holder| holder.into_bytes()).collect();
         (
@@ -171,29 +171,31 @@ pub(crate) async fn insert(tx: &mut Locked, letters: &[&Letter]) -> Result<()> {
         [id_and_status(letter, reason).as_slice(), &rest].concat()
     });
     let rows = Rows::of(COLUMNS, rows);
-    tx.insert("dead_letters", &rows).await
+    match on_conflict {
+        None => tx.insert("dead_letters", &rows).await,
+        Some(clause) => tx.upsert("dead_letters", &rows, clause).await,
+    }
 }
 
+pub(crate) async fn insert(tx: &mut Locked, letters: &[&Letter]) -> Result<()> {
+    write(tx, letters, None).await
+}
+
+/// An UPDATE from a join could be planned to read the whole table.
 pub(crate) async fn update_status(tx: &mut Locked, letters: &[&Letter]) -> Result<()> {
-    let reasons: Vec<_> = letters.iter().map(|letter| reason_of(letter)).collect();
-    let rows = letters.iter().zip(&reasons).map(|(letter, reason)| id_and_status(letter, reason));
-    let given = Rows::of(concat!("id, ", status_columns!()), rows);
-    let set: Vec<_> = status_columns!().split(", ").map(|column| format!("{column} = given.{column}")).collect();
-    let sql = format!("UPDATE dead_letters SET {} FROM given WHERE dead_letters.id = given.id", set.join(", "));
-    tx.execute_given(&given, &sql).await
+    let set: Vec<_> = status_columns!().split(", ").map(|column| format!("{column} = excluded.{column}")).collect();
+    write(tx, letters, Some(&format!("ON CONFLICT (id) DO UPDATE SET {}", set.join(", ")))).await
 }
 
 /// The usual end of a waiting letter, which is worth a narrower statement.
 pub(crate) async fn mark_resolved(tx: &mut Locked, letters: &[&Letter]) -> Result<()> {
-    let given = Rows::of("id", letters.iter().map(|letter| values![letter.id]));
     let set = "state = 'resolved', waits_for = NULL, waits_amount = NULL, settled_in_part = NULL";
-    let sql = format!("UPDATE {} dead_letters SET {set} FROM given WHERE dead_letters.id = given.id", tx.or_fail());
-    tx.execute_given(&given, &sql).await
+    let sql = format!("UPDATE {} dead_letters SET {set}", tx.or_fail());
+    tx.execute_by_ids(&sql, letters.iter().map(|letter| letter.id)).await
 }
 
 pub(crate) async fn delete(tx: &mut Locked, ids: &[i64]) -> Result<()> {
-    let given = Rows::of("id", ids.iter().map(|id| values![*id]));
-    tx.execute_given(&given, "DELETE FROM dead_letters WHERE id IN (SELECT id FROM given)").await
+    tx.execute_by_ids("DELETE FROM dead_letters", ids.iter().copied()).await
 }
 
 pub(crate) async fn by_subjects(tx: &mut ReadTx, subjects: &[Uuid]) -> Result<Vec<Letter>> {
@@ -249,9 +251,8 @@ fn kept_message(letter: &Letter, key: Option<Vec<u8>>, value: Option<Vec<u8>>, h
 
 /// The number of the newest letter that was made, also if it has since been deleted.
 pub(crate) async fn last_made(tx: &mut ReadTx) -> Result<i64> {
-    let row =
-        tx.fetch_one("SELECT last_letter, (SELECT coalesce(max(id), 0) FROM dead_letters) FROM ledger", &[]).await?;
-    Ok(row.get::<i64>(0)?.max(row.get(1)?))
+    let noted: i64 = tx.fetch_one("SELECT last_letter FROM ledger", &[]).await?.get(0)?;
+    Ok(noted.max(last_id(tx).await?))
 }
 
 pub(crate) async fn note_last_made(tx: &mut Locked, id: i64) -> Result<()> {

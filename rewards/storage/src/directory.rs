@@ -25,9 +25,8 @@ pub async fn save(tx: &mut Tx, entries: &[Entry]) -> Result<()> {
             None => erased.push(entry.id),
         }
     }
-    let changed = columns::ids(entries.iter().map(|entry| entry.id));
-    tx.execute_given(&changed, "DELETE FROM directory_words WHERE id IN (SELECT wanted FROM given)").await?;
-    tx.execute_given(&columns::ids(erased), "DELETE FROM directory WHERE id IN (SELECT wanted FROM given)").await?;
+    tx.execute_by_ids("DELETE FROM directory_words", entries.iter().map(|entry| entry.id)).await?;
+    tx.execute_by_ids("DELETE FROM directory", erased).await?;
     write(tx, &kept).await
 }
 
