@@ -112,10 +112,11 @@ impl<'a, D: Database> Publisher<'a, D> {
         for topic in topics {
             producer.find(topic).await?;
         }
+        let mut ahead = None;
         loop {
             let cursor = database.begin_read().await?.fetch_one("SELECT position FROM publisher", &[]).await?.get(0)?;
             let mut published = Published { cursor, last: cursor, count: 0 };
-            let sent = self.send_pages(check, outbox, (&producer, &mut delivery), &mut published).await;
+            let sent = self.send_pages(check, outbox, (&producer, &mut delivery), &mut published, &mut ahead).await;
             if published.last > cursor {
                 let mut tx = database.store().begin().await?;
                 let advance = "UPDATE publisher SET position = $1 WHERE position = $2 AND lease_holder = $3";
@@ -136,28 +137,48 @@ impl<'a, D: Database> Publisher<'a, D> {
     }
 
     /// One page, and more for as long as moving the cursor would mean waiting for a writer.
-    async fn send_pages(
+    async fn send_pages<O: Outbox>(
         &self,
         check: Check,
-        outbox: &impl Outbox,
+        outbox: &O,
         (producer, delivery): (&Producer, &mut Delivery),
         published: &mut Published,
+        ahead: &mut Option<Page<O>>,
     ) -> Result<()> {
         let database = self.lease.database;
         loop {
-            let next = outbox.read(&mut database.begin_read().await?, published.last).await?;
-            let Some((page, last)) = next else { return Ok(()) };
+            let next = match ahead.take().filter(|page| page.after == published.last) {
+                None => self.read(outbox, published.last).await?,
+                page => page,
+            };
+            let Some(Page { last, contents, .. }) = next else { return Ok(()) };
             delivery.reaches(last);
-            let messages = |each: &mut dyn FnMut(Outgoing<'_>)| outbox.messages(&page, each);
+            let messages = |each: &mut dyn FnMut(Outgoing<'_>)| outbox.messages(&contents, each);
             let on_delay = self.keep_waiting(check);
-            outbox.confirmed(delivery.deliver((producer, self.connection), &messages, &on_delay).await?);
+            let delivering = delivery.deliver((producer, self.connection), &messages, &on_delay);
+            let (confirmed, following) = tokio::join!(delivering, self.read(outbox, last));
+            // A page that could not be read is read again in its turn.
+            *ahead = following.unwrap_or_default();
+            outbox.confirmed(confirmed?);
             published.last = last;
-            published.count += outbox.count(&page);
+            published.count += outbox.count(&contents);
             if !database.store().is_busy() || last - published.cursor >= UNRECORDED_MAX {
                 return Ok(());
             }
         }
     }
+
+    async fn read<O: Outbox>(&self, outbox: &O, after: i64) -> Result<Option<Page<O>>> {
+        let found = outbox.read(&mut self.lease.database.begin_read().await?, after).await?;
+        Ok(found.map(|(contents, last)| Page { after, last, contents }))
+    }
+}
+
+/// The next one is read while Kafka answers.
+struct Page<O: Outbox> {
+    after: i64,
+    last: i64,
+    contents: O::Page,
 }
 
 /// What Kafka has past the stored cursor.
