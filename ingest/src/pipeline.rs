@@ -1,7 +1,5 @@
 //! From the intake to the journal. Other threads read the next messages and log the last batch meanwhile.
 
-use std::time::Duration;
-
 use kernel_kafka::Intake;
 use kernel_store::{Half, Halves, Locked, Result};
 use kernel_values::Phrase;
@@ -13,8 +11,6 @@ use wallet_posting::{Delivery, PART_WEIGHT_MAX, Posted, Writer, log};
 const PARTS_READ_AHEAD: usize = 3;
 /// While this much is queued there is a backlog, and it joins the open batch. Less must not put a commit off.
 const BACKLOG_WEIGHT_MIN: usize = PART_WEIGHT_MAX / 8;
-/// Long enough for a writer that polls SQLite's lock to find it free.
-const PAUSE_IN_A_BACKLOG: Duration = Duration::from_millis(4);
 
 pub(crate) fn intake<I>() -> Intake<I> {
     Intake::new(PART_WEIGHT_MAX, PARTS_READ_AHEAD)
@@ -58,7 +54,7 @@ impl<'a, I: Input> Pipeline<'a, I> {
             }
         }
         if self.has_backlog() {
-            tokio::time::sleep(PAUSE_IN_A_BACKLOG).await;
+            self.writer.db().store.give_way().await;
         }
         Ok(())
     }

@@ -1,13 +1,13 @@
 //! What a projection's table should hold, kept in memory that follows the number of accounts.
 
-use std::{fmt, hash::BuildHasher};
+use std::fmt;
 
-use foldhash::{HashMap, quality::RandomState};
+use foldhash::HashMap;
 use kernel_store::{ReadTx, Result, Row, StoreError, Value};
 use uuid::Uuid;
 use wallet_domain::Booked;
 
-use crate::{Projection, fold::Fold};
+use crate::{Projection, digests::Digests, fold::Fold};
 
 pub(crate) struct Expected {
     pub projection: &'static Projection,
@@ -17,8 +17,7 @@ pub(crate) struct Expected {
 enum Contents {
     /// Every row, where they merge and so are few.
     Rows(Fold),
-    /// For each leading id, the sum of its rows' hashes. The hash is seeded afresh, so no edit can be made to fit it.
-    Digests(RandomState, HashMap<Uuid, u64>),
+    Digests(Digests),
 }
 
 /// A place where a table is not what the journal gives.
@@ -35,7 +34,7 @@ impl Expected {
         let contents = if projection.merges() {
             Contents::Rows(Fold::new(projection))
         } else {
-            Contents::Digests(RandomState::default(), HashMap::default())
+            Contents::Digests(Digests::default())
         };
         Self { projection, contents }
     }
@@ -43,9 +42,8 @@ impl Expected {
     pub fn add(&mut self, facts: &[Booked]) {
         match &mut self.contents {
             Contents::Rows(fold) => fold.add(facts),
-            Contents::Digests(hasher, digests) => {
-                let mut emit = |row: &[Value<'_>]| add_to_digest(digests, hasher, row, u64::wrapping_add);
-                facts.iter().for_each(|booked| (self.projection.fold)(booked, &mut emit));
+            Contents::Digests(digests) => {
+                facts.iter().for_each(|booked| (self.projection.fold)(booked, &mut |row| digests.add(row)));
             }
         }
     }
@@ -69,12 +67,14 @@ impl Expected {
                     found.extend(difference(projection, None, Some(row)).map(|fault| wrong(leading_id(row), fault)));
                 }
             }
-            Contents::Digests(hasher, digests) => {
+            Contents::Digests(digests) => {
                 let mut rest = digests.clone();
-                let subtract = |row: &[Value<'_>]| add_to_digest(&mut rest, hasher, row, u64::wrapping_sub);
-                found.extend(read_rows(tx, projection, table, subtract).await?);
-                let differing = rest.into_iter().filter(|(_, rest)| *rest != 0);
-                found.extend(differing.map(|(id, _)| wrong(Some(id), "its rows differ from the journal's".into())));
+                found.extend(read_rows(tx, projection, table, |row| rest.remove(row)).await?);
+                let (ids, are_all) = rest.differing();
+                found.extend(ids.into_iter().map(|id| wrong(Some(id), "its rows differ from the journal's".into())));
+                if !are_all {
+                    found.push(wrong(None, "rows of ids that are not listed differ from the journal's".into()));
+                }
             }
         }
         found.sort_by_key(|wrong| wrong.id);
@@ -102,11 +102,6 @@ async fn read_rows(
 /// A key that outlives the row that it was read from.
 fn key_text(row: &[Value<'_>], width: usize) -> String {
     format!("{:?}", &row[..width])
-}
-
-fn add_to_digest(digests: &mut HashMap<Uuid, u64>, hasher: &RandomState, row: &[Value<'_>], add: fn(u64, u64) -> u64) {
-    let digest = digests.entry(leading_id(row).unwrap_or_default()).or_default();
-    *digest = add(*digest, hasher.hash_one(row));
 }
 
 pub(crate) fn leading_id(row: &[Value<'_>]) -> Option<Uuid> {

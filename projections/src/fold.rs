@@ -2,7 +2,7 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
-use kernel_store::{Result, Rows, Tx, Value};
+use kernel_store::{Result, Rows, Store, Tx, Value};
 use tokio::task::JoinHandle;
 use uuid::Uuid;
 use wallet_domain::Booked;
@@ -11,6 +11,8 @@ use crate::{Merge, Projection};
 
 /// Put in order at a time, so that the rows are not in memory twice over.
 const PART_ROWS: usize = 1_024;
+/// Inserted while other writers wait.
+const TURN_ROWS: usize = 16_384;
 
 /// What a run of facts does to one projection, with one row for each key.
 pub(crate) struct Fold {
@@ -97,16 +99,26 @@ impl Fold {
         if self.projection.merges() {
             self.projection.merge(tx, table, &self.rows()).await
         } else {
-            self.insert(tx, table).await
+            self.insert(tx, table, &self.order()).await
         }
     }
 
+    /// For a table that has none of these keys. Other writers get a turn between its transactions.
+    pub async fn insert_in_turns(&self, store: &Store, table: &str) -> Result<()> {
+        for turn in self.order().chunks(TURN_ROWS) {
+            let mut tx = store.begin().await?;
+            self.insert(&mut tx, table, turn).await?;
+            tx.commit().await?;
+            store.give_way().await;
+        }
+        Ok(())
+    }
+
     /// A part at a time, so that there is no second copy of all the rows, and the store need not wait for one.
-    pub async fn insert(&self, tx: &mut Tx, table: &str) -> Result<()> {
-        if self.rows.is_empty() {
+    async fn insert(&self, tx: &mut Tx, table: &str, order: &[usize]) -> Result<()> {
+        if order.is_empty() {
             return Ok(());
         }
-        let order = self.order();
         let mut insert = tx.start_insert(table, &self.projection.column_list()).await?;
         for part in order.chunks(PART_ROWS) {
             insert.add(&self.rows_in(part)).await?;

@@ -4,6 +4,7 @@
 
 mod append;
 mod db;
+mod digests;
 mod expected;
 mod facts;
 mod fold;

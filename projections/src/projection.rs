@@ -115,7 +115,9 @@ impl Projection {
         let parts = columns.chain(self.check.map(|check| format!("CHECK ({check})")));
         match dialect {
             Dialect::Sqlite => {
-                (format!("CREATE TABLE {table} ({}) STRICT, WITHOUT ROWID", list(parts.chain(self.keys()))), None)
+                // As the row's id, a position is added at the end with no search.
+                let options = if self.is_keyed_by_position() { "STRICT" } else { "STRICT, WITHOUT ROWID" };
+                (format!("CREATE TABLE {table} ({}) {options}", list(parts.chain(self.keys()))), None)
             }
             // Room on each page lets a row be updated without touching an index, and sorting once is much quicker
             // than growing an index row by row.

@@ -12,7 +12,7 @@ use crate::{
 };
 
 const REBUILD_LOCK: Lock = Lock { key: 1_463_897_173, name: "rebuild" };
-/// Facts in one transaction on the shadow tables. More is quicker on SQLite, and takes more memory.
+/// Facts that are folded before their rows are written. More is quicker on SQLite, and takes more memory.
 const STEP_FACTS: i64 = 50_000;
 /// Writers wait while this many are caught up at the swap. It must be above a part, which is all that they then commit at once.
 const LAST_CATCH_UP_FACTS: i64 = 30_000;
@@ -20,14 +20,12 @@ const LAST_CATCH_UP_FACTS: i64 = 30_000;
 const OUTRUN_ATTEMPTS_MAX: u32 = 20;
 /// Writers and readers have the store to themselves for this long between attempts to swap.
 const SWAP_RETRY_PAUSE: Duration = Duration::from_millis(900);
-/// Long enough for a writer that polls SQLite's lock to find it free.
-const PAUSE_AFTER_DROP: Duration = Duration::from_millis(4);
 
 #[derive(Debug)]
 pub struct Rebuilt {
     pub projections: Vec<&'static str>,
     pub facts: i64,
-    /// The longest that writers were held up by the swap, or by dropping an old table.
+    /// The longest that writers were held up by the swap.
     pub pause: Duration,
 }
 
@@ -81,13 +79,11 @@ pub async fn rebuild(db: &WalletDb, projections: &[&'static Projection], progres
     let result = shadows.build_and_swap().await;
     // Without the lock, the shadows may be another rebuild's by now.
     let has_lock = shadows.lock.confirm().await.is_ok();
-    let dropped = if has_lock { drop_shadows(db).await } else { Ok(Duration::ZERO) };
-    let dropping = dropped.unwrap_or_else(|error| {
+    if has_lock && let Err(error) = drop_shadows(db).await {
         tracing::warn!("the _shadow tables are left until the next rebuild, and slow down a backlog: {error}");
-        Duration::ZERO
-    });
+    }
     let names = projections.iter().map(|projection| projection.name).collect();
-    Ok(Rebuilt { pause: result?.max(dropping), projections: names, facts: shadows.refold.position() })
+    Ok(Rebuilt { pause: result?, projections: names, facts: shadows.refold.position() })
 }
 
 /// Also true after one that was killed, until the next.
@@ -104,18 +100,12 @@ fn shadow(projection: &Projection) -> String {
     format!("{}_shadow", projection.name)
 }
 
-/// Writers get a turn after each. Returns the longest that one took.
-async fn drop_shadows(db: &WalletDb) -> kernel_store::Result<Duration> {
-    let mut longest = Duration::ZERO;
-    for table in shadows(&mut db.store.begin_read().await?).await? {
-        let mut tx = db.store.begin().await?;
-        let began = Instant::now();
-        tx.run(&format!("DROP TABLE IF EXISTS {table}")).await?;
-        tx.commit().await?;
-        longest = longest.max(began.elapsed());
-        tokio::time::sleep(PAUSE_AFTER_DROP).await;
+async fn drop_shadows(db: &WalletDb) -> kernel_store::Result<()> {
+    let tables = shadows(&mut db.store.begin_read().await?).await?;
+    for table in tables {
+        db.store.drop_table(&table).await?;
     }
-    Ok(longest)
+    Ok(())
 }
 
 async fn apply(tx: &mut Tx, folds: Vec<Fold>) -> Result<()> {
@@ -173,28 +163,26 @@ impl Shadows<'_> {
 
         let mut expected: Vec<_> = self.projections.iter().map(|projection| Expected::new(projection)).collect();
         let mut folds = self.new_folds();
-        loop {
+        let mut more = true;
+        while more {
             let mut snapshot = store.begin_read().await?;
-            let more = self.read_step(&mut snapshot, &mut folds, &mut expected).await? && self.refold.position() < head;
+            more = self.read_step(&mut snapshot, &mut folds, &mut expected).await? && self.refold.position() < head;
             drop(snapshot);
-            let mut tx = store.begin().await?;
             for fold in folds.iter_mut().filter(|fold| !more || !fold.projection.merges()) {
                 let fold = std::mem::replace(fold, Fold::new(fold.projection));
-                fold.insert(&mut tx, &shadow(fold.projection)).await?;
+                fold.insert_in_turns(store, &shadow(fold.projection)).await?;
             }
-            if more {
-                tx.commit().await?;
-                continue;
-            }
-            for finish in self.projections.iter().filter_map(|projection| definition(projection).1) {
-                tx.run(&finish).await?;
-            }
-            for projection in self.projections {
-                tx.prepare_replacement(projection.name, &shadow(projection)).await?;
-            }
-            tx.commit().await?;
-            return Ok(expected);
         }
+
+        let mut tx = store.begin().await?;
+        for finish in self.projections.iter().filter_map(|projection| definition(projection).1) {
+            tx.run(&finish).await?;
+        }
+        for projection in self.projections {
+            tx.prepare_replacement(projection.name, &shadow(projection)).await?;
+        }
+        tx.commit().await?;
+        Ok(expected)
     }
 
     async fn check(&self, expected: &[Expected]) -> Result<()> {
@@ -210,6 +198,7 @@ impl Shadows<'_> {
         Ok(())
     }
 
+    /// A whole step in each transaction: taking turns, it might never catch up with a busy writer.
     async fn catch_up(&mut self) -> Result<()> {
         loop {
             let mut folds = self.new_folds();

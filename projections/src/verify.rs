@@ -97,7 +97,11 @@ pub async fn is_sound_after(tx: &mut ReadTx, position: i64, progress: Progress<'
     for expected in replay(tx, &mut refold, &checked, progress).await? {
         let rows = match expected.projection.name {
             "days" => format!("* FROM days WHERE block >= {block}"),
-            // Its key starts with the account.
+            // These two have keys that start with an id.
+            "documents" => format!(
+                "documents.* FROM facts CROSS JOIN documents WHERE facts.position > {after}
+                 AND document_id = coalesce(receipt_id, payout_order_id) AND documents.position = facts.position"
+            ),
             "entries" => format!(
                 "entries.* FROM balances CROSS JOIN entries
                  WHERE entries.account_id = balances.account_id AND position > {after}"

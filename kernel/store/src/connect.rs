@@ -79,6 +79,13 @@ impl Store {
         matches!(&self.pools, Pools::Sqlite { writer, .. } if writer.is_busy())
     }
 
+    /// Between one writer's transactions. SQLite keeps no queue for its lock, so the others must find it free.
+    pub async fn give_way(&self) {
+        if self.dialect() == Dialect::Sqlite {
+            tokio::time::sleep(sqlite::LOCK_POLL_PERIOD * 2).await;
+        }
+    }
+
     /// On SQLite, also folds the write-ahead log into the database file, so that a copy of the file is whole.
     pub async fn close(&self) {
         match &self.pools {

@@ -1,6 +1,6 @@
 //! Putting a new table in an old one's place, with all that hangs on it.
 
-use crate::{Dialect, Failure, ReadTx, Result, StoreError, Tx};
+use crate::{Dialect, Failure, ReadTx, Result, Store, StoreError, Tx, values};
 
 /// The views and other rules that read the table `$1`.
 const READERS: &str = "
@@ -15,6 +15,25 @@ const INDEXES: &str = "
     WHERE indrelid = to_regclass($1) AND NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = indexrelid)";
 /// An index on the new table has such a name until the old one is gone.
 const INTERIM_NAME: &str = "'replacing_' || indexrelid";
+/// Deleted while other writers wait.
+const TURN_ROWS: i64 = 100_000;
+
+impl Store {
+    /// SQLite reads all of a table to drop it. So there a large one is first emptied, and other writers get turns.
+    pub async fn drop_table(&self, table: &str) -> Result<()> {
+        let mut is_large = true;
+        while is_large {
+            let mut tx = self.begin().await?;
+            is_large = self.dialect() == Dialect::Sqlite && tx.delete_first_rows(table).await?;
+            if !is_large {
+                tx.run(&format!("DROP TABLE IF EXISTS {table}")).await?;
+            }
+            tx.commit().await?;
+            self.give_way().await;
+        }
+        Ok(())
+    }
+}
 
 impl ReadTx {
     /// What hangs on the table, and could not be carried over to another by this role.
@@ -50,6 +69,15 @@ impl ReadTx {
 }
 
 impl Tx {
+    /// About a turn's, in the order of a SQLite table's key. `false` if it has no more than that, or no key.
+    async fn delete_first_rows(&mut self, table: &str) -> Result<bool> {
+        let key = self.fetch_optional("SELECT name FROM pragma_table_info($1) WHERE pk = 1", &values![table]).await?;
+        let Some(key) = key.map(|row| row.get::<String>(0)).transpose()? else { return Ok(false) };
+        let last = format!("SELECT \"{key}\" FROM {table} ORDER BY 1 LIMIT 1 OFFSET $1");
+        let delete = format!("DELETE FROM {table} WHERE \"{key}\" <= ({last})");
+        Ok(self.execute(&delete, &values![TURN_ROWS]).await? > 0)
+    }
+
     /// The statements that a query writes. `$1` is the old table, and `$2` the new.
     async fn statements(&mut self, sql: &str, old: &str, new: &str) -> Result<String> {
         Ok(self.fetch(sql, &[old.into(), new.into()], |row| row.get::<String>(0)).await?.join("; "))
@@ -70,7 +98,7 @@ impl Tx {
 
     /// `old` need not exist. Its owner, grants, indexes, triggers, comments, views and publications go to `new`.
     ///
-    /// SQLite reads all of a table to drop it. So there the old one is left under the name `new`, to be dropped later.
+    /// On SQLite the old one is left under the name `new`, for [`Store::drop_table`].
     pub async fn replace_table(&mut self, old: &str, new: &str) -> Result<()> {
         if self.dialect() == Dialect::Sqlite {
             let own = "FROM sqlite_schema WHERE tbl_name = $1 AND type IN ('index', 'trigger') AND sql IS NOT NULL";
@@ -118,5 +146,37 @@ impl Tx {
              DROP TABLE IF EXISTS {old}_replaced; {rest}"
         ))
         .await
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::Access;
+
+    #[tokio::test]
+    async fn another_writer_gets_turns_while_a_large_table_is_dropped() {
+        let folder = tempfile::tempdir().expect("a folder can be made");
+        let url = format!("sqlite://{}", folder.path().join("store.db").display());
+        let store = Store::connect(&url, Access::Write).await.unwrap();
+        let mut tx = store.begin().await.unwrap();
+        tx.run("CREATE TABLE large (n INTEGER PRIMARY KEY)").await.unwrap();
+        let fill = "WITH each (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM each WHERE n < $1)
+                    INSERT INTO large SELECT n FROM each";
+        tx.execute(fill, &values![TURN_ROWS * 5 / 2]).await.unwrap();
+        tx.commit().await.unwrap();
+
+        let other_writer = async {
+            let mut sizes = BTreeSet::<i64>::new();
+            while let Ok(row) = store.begin().await.unwrap().fetch_one("SELECT count(*) FROM large", &[]).await {
+                sizes.insert(row.get(0).unwrap());
+            }
+            sizes
+        };
+        let (dropped, sizes) = tokio::join!(store.drop_table("large"), other_writer);
+        dropped.unwrap();
+        assert_eq!(Vec::from_iter(sizes), [TURN_ROWS / 2 - 2, TURN_ROWS * 3 / 2 - 1]);
     }
 }

@@ -17,7 +17,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use crate::{Access, Result, Row, StoreError, Value, row::Cell};
 
 /// Short, so that a writer finds the gap between two batches of another.
-const LOCK_POLL_PERIOD: Duration = Duration::from_millis(2);
+pub(crate) const LOCK_POLL_PERIOD: Duration = Duration::from_millis(2);
 /// A reader waits only while another process recovers the log, or folds it in on closing.
 const READER_PATIENCE: Duration = Duration::from_secs(60);
 const READING: &str = "PRAGMA query_only = on; PRAGMA cache_size = -16384";

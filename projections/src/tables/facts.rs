@@ -8,7 +8,7 @@ use crate::{Column, Emit, Merge, Projection};
 /// Those are half of all entries. Nearly every fact has them, so as rows of their own they would only repeat this key.
 pub const FACTS: Projection = Projection {
     name: "facts",
-    version: 3,
+    version: 4,
     columns: &[
         Column::int("position", Merge::Key),
         Column::int("occurred_at", Merge::Fixed),
@@ -21,15 +21,13 @@ pub const FACTS: Projection = Projection {
         Column::text("purpose", Merge::Fixed).nullable(),
         Column::text("actor", Merge::Fixed).nullable(),
         Column::text("reason", Merge::Fixed).nullable(),
-        // Its receipt or its payout order, so that one index finds both.
-        Column::uuid("group_id", Merge::Fixed).nullable(),
         Column::int("settlement_change", Merge::Fixed).nullable(),
         Column::int("settlement_after", Merge::Fixed).nullable(),
         Column::int("revenue_change", Merge::Fixed).nullable(),
         Column::int("revenue_after", Merge::Fixed).nullable(),
     ],
     check: None,
-    second_key: Some("group_id, position"),
+    second_key: None,
     fold,
 };
 
@@ -53,7 +51,6 @@ fn fold(Booked { fact, lines }: &Booked, emit: Emit<'_>) {
         fact.purpose(),
         actor,
         reason,
-        receipt.or(payout_order),
         settlement.map(|line| line.entry.change()),
         settlement.map(|line| line.balance_after),
         revenue.map(|line| line.entry.change()),

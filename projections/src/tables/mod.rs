@@ -3,6 +3,7 @@
 pub mod agency_agents;
 pub mod balances;
 pub mod days;
+pub mod documents;
 pub mod entries;
 pub mod facts;
 pub mod manual_facts;
@@ -21,6 +22,7 @@ pub const PROJECTIONS: &[Projection] = &[
     agency_agents::AGENCY_AGENTS,
     monthly_totals::MONTHLY_TOTALS,
     facts::FACTS,
+    documents::DOCUMENTS,
     days::DAYS,
     manual_facts::MANUAL_FACTS,
     manual_ids::MANUAL_IDS,
