@@ -1,6 +1,7 @@
 use std::time::{Duration, Instant};
 
 use kernel_store::Store;
+use platform_fixtures::{Options, Order, Simulation};
 
 use crate::{
     figures::{Figures, percentile},
@@ -23,13 +24,17 @@ struct Backlog {
 }
 
 impl Backlog {
-    async fn consume(app: &App, commissions: u32) -> Self {
+    async fn of_commissions(app: &App, commissions: u32) -> Self {
         let kafka = Kafka::shared().await;
-        let store = app.db().await.store;
         for first in (0..commissions).step_by(10_000) {
             kafka.produce((first..commissions.min(first + 10_000)).map(|_| new_commission())).await;
         }
-        let end = app.number("SELECT head_position FROM ledger").await + i64::from(commissions);
+        Self::consume(app, kafka, commissions.into()).await
+    }
+
+    async fn consume(app: &App, kafka: Kafka, facts: i64) -> Self {
+        let store = app.db().await.store;
+        let end = app.number("SELECT head_position FROM ledger").await + facts;
         settle(app).await;
         let before = PROGRAMS.map(|(_, name)| processor_seconds(name));
         let started = Instant::now();
@@ -51,7 +56,7 @@ impl Backlog {
 }
 
 pub async fn run(app: &App, workload: &Workload, ingest: f64, figures: &mut Figures) {
-    let backlog = Backlog::consume(app, workload.commissions).await;
+    let backlog = Backlog::of_commissions(app, workload.commissions).await;
     let count = f64::from(workload.commissions);
     figures.note("Kafka backlog posted, commissions/s", count / backlog.posted);
     figures.note("Kafka backlog posted / ingest", count / backlog.posted / ingest);
@@ -83,7 +88,7 @@ pub async fn growth(like: &App, commissions: u32, figures: &mut Figures) {
         let app = like.another().await;
         timed_ingest(&app, &Workload::new(history).file).await;
         app.sql("UPDATE publisher SET position = (SELECT head_position FROM ledger)").await;
-        let backlog = Backlog::consume(&app, commissions).await;
+        let backlog = Backlog::of_commissions(&app, commissions).await;
         let seconds = backlog.posted;
         backlog.remove().await;
         seconds
@@ -91,6 +96,20 @@ pub async fn growth(like: &App, commissions: u32, figures: &mut Figures) {
     let short = seconds_after(commissions).await;
     let long = seconds_after(commissions * 10).await;
     figures.note("Kafka backlog, time at ten times the history", long / short);
+}
+
+/// A worker needs most memory when all its topics have a backlog, and many payouts wait as letters.
+pub async fn mixed_backlog(app: &App, figures: &mut Figures) {
+    let kafka = Kafka::shared().await;
+    let options = Options { deals: 100_000, agents: 2_000, order: Order::PayoutsFirst, ..Options::default() };
+    let mut history = Simulation::new(options);
+    let mut events = history.by_ref().peekable();
+    while events.peek().is_some() {
+        kafka.produce(events.by_ref().take(10_000)).await;
+    }
+    let backlog = Backlog::consume(app, kafka, history.totals().facts.cast_signed()).await;
+    figures.note("a worker with a mixed backlog, peak MiB", peak_mebibytes(backlog.worker.process_id()).unwrap());
+    backlog.remove().await;
 }
 
 async fn until_reaches(store: &Store, what: &str, position: i64, period: Duration) {

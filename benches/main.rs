@@ -105,6 +105,7 @@ async fn main() {
             }
             if wants(Part::Memory) {
                 memory::run(&app, &mut figures).await;
+                kafka::mixed_backlog(&app.another().await, &mut figures).await;
             }
             if wants(Part::Growth) {
                 kafka::growth(&app, commissions, &mut figures).await;

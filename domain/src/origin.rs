@@ -87,7 +87,7 @@ impl From<&Origin> for Phrase {
             Origin::Message(Envelope { topic, place: Place::Kafka { partition, offset }, .. }) => {
                 phrase!("from-kafka", topic = &**topic, partition = i64::from(*partition), offset = *offset)
             }
-            Origin::Message(Envelope { topic, place, .. }) => Phrase::verbatim(format_args!("{topic}, {place}")),
+            Origin::Message(_) => Phrase::verbatim(origin),
             Origin::Manual { actor, reason, approver: None, .. } => {
                 phrase!("by-hand", actor = Cell::person(actor), reason)
             }
@@ -100,7 +100,10 @@ impl From<&Origin> for Phrase {
 
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Phrase::from(self).fmt(f)
+        match self {
+            Self::Message(Envelope { topic, place, .. }) => write!(f, "{topic}, {place}"),
+            Self::Manual { .. } => Phrase::from(self).fmt(f),
+        }
     }
 }
 

@@ -6,12 +6,10 @@ use rdkafka::error::{KafkaError, RDKafkaErrorCode};
 use tokio::time::{Instant, timeout_at};
 use uuid::Uuid;
 
-use crate::{
-    Connection, Error, Outgoing, Producer, Result, Sent,
-    producer::{BATCH_BYTES, is_too_large},
-    topics::Topics,
-};
+use crate::{Connection, Error, Outgoing, Producer, Result, Sent, producer::is_too_large, topics::Topics};
 
+/// A topic takes this much unless it is set otherwise.
+const FIRST_BATCH_BYTES: usize = 1_000_000;
 /// For the answers that were on their way when a message was refused.
 const LAST_ANSWERS_PATIENCE: Duration = Duration::from_secs(5);
 
@@ -47,7 +45,7 @@ fn is_purged(error: &KafkaError) -> bool {
 
 impl Delivery {
     pub fn new() -> Self {
-        Self { batch_bytes: BATCH_BYTES, furthest: 0, confirmed: HashSet::new(), uncounted: 0, refused: None }
+        Self { batch_bytes: FIRST_BATCH_BYTES, furthest: 0, confirmed: HashSet::new(), uncounted: 0, refused: None }
     }
 
     /// A page that ends at this position is about to be sent.

@@ -16,7 +16,7 @@ use crate::{
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// A topic's `max.message.bytes` limits a whole batch.
-pub(crate) const BATCH_BYTES: usize = 128 << 10;
+const BATCH_BYTES: &str = "131072";
 /// Once a message has waited this long behind an unanswered batch, librdkafka's thread spins until the answer comes.
 const PAGE_LINGER_MS: &str = "30";
 
@@ -39,7 +39,7 @@ pub struct Sent(Result<DeliveryFuture, KafkaError>);
 impl Producer {
     /// With `in_order`, nothing is delivered after a message that failed.
     pub fn new(connection: &Connection, in_order: bool) -> Result<Self> {
-        Self::with(connection, in_order, &[("batch.size", &BATCH_BYTES.to_string())])
+        Self::with(connection, in_order, &[("batch.size", BATCH_BYTES)])
     }
 
     /// For pages of many messages, in order.

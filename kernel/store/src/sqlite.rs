@@ -22,7 +22,7 @@ pub(crate) const LOCK_POLL_PERIOD: Duration = Duration::from_millis(2);
 const READER_PATIENCE: Duration = Duration::from_secs(60);
 const READING: &str = "PRAGMA query_only = on; PRAGMA cache_size = -16384";
 /// The cache holds the pages that a batch changes in one index. It counts towards the process's memory.
-const WRITING: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -98304";
+const WRITING: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA cache_size = -81920";
 /// A checkpoint rewrites most of each index of random ids, so in a larger store the log grows further before one.
 const LOG_PAGES: RangeInclusive<i64> = 50_000..=200_000;
 

@@ -27,7 +27,7 @@ use self::{letter_set::LetterSet, queues::Queues};
 use crate::{Outcome, Posted, delivery::OPERATION_WEIGHT, periods};
 
 /// A batch is in memory until its commit, at about 3 KiB for an operation. This keeps a process within 512 MiB.
-const WEIGHT_MAX: usize = 48_000 * OPERATION_WEIGHT;
+const WEIGHT_MAX: usize = 40_000 * OPERATION_WEIGHT;
 /// Other writers wait for it, and a worker's lease only for 6 s.
 const AGE_MAX: Duration = Duration::from_secs(2);
 /// After a smaller batch there is no backlog, and time to read balances afresh.
