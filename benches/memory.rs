@@ -75,13 +75,14 @@ async fn write_tables(app: &App) {
     app.write("names.csv", format!("Id;Name;Inn\n{}", (0..499_000).map(name).collect::<String>()));
     // An id of each sort, so that the register is expected to have them all.
     let few = "SELECT source_id FROM journal WHERE position IN (SELECT min(position) FROM journal GROUP BY kind)
-               UNION SELECT document_id FROM documents WHERE position IN (SELECT min(position) FROM journal GROUP BY kind)";
+               UNION SELECT group_id FROM receipts_and_orders
+                     WHERE position IN (SELECT min(position) FROM journal GROUP BY kind)";
     let few = tx.fetch(few, &[], |row| Ok(format!("{};1\n", row.get::<Uuid>(0)?))).await.unwrap();
     app.write("few.csv", format!("Id;Amount\n{}", few.concat()));
 
-    let payments = "SELECT min(occurred_at), document_id, CAST(-sum(settlement_change) AS bigint), min(number)
-                    FROM documents JOIN facts USING (position) LEFT JOIN directory ON id = document_id
-                    GROUP BY document_id HAVING sum(settlement_change) <> 0
+    let payments = "SELECT min(occurred_at), group_id, CAST(-sum(settlement_change) AS bigint), min(number)
+                    FROM receipts_and_orders JOIN facts USING (position) LEFT JOIN directory ON id = group_id
+                    GROUP BY group_id HAVING sum(settlement_change) <> 0
                     ORDER BY 1 LIMIT 99000";
     let row = |row: Row| {
         let number = row.get::<Option<String>>(3)?.unwrap_or(row.get::<Uuid>(1)?.to_string());

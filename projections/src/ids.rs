@@ -5,7 +5,8 @@ use uuid::Uuid;
 use wallet_journal::Span;
 
 /// Each table whose index leads from an id to positions.
-const INDEXES: [(&str, &str); 3] = [("journal", "source_id"), ("documents", "document_id"), ("resplits", "accrual_id")];
+const INDEXES: [(&str, &str); 3] =
+    [("journal", "source_id"), ("receipts_and_orders", "group_id"), ("resplits", "accrual_id")];
 
 /// Of the facts that have one of these ids as their source, receipt or payout order, that re-split it, or
 /// that do anything to it by hand.

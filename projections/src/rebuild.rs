@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use kernel_store::{HeldLock, Lock, Locked, ReadTx, StoreError, Tx};
+use kernel_store::{HeldLock, Lock, Locked, ReadTx, StoreError, Tx, values};
 use wallet_journal::{self as journal, Damage};
 use wallet_migrations::SCHEMA;
 
@@ -61,11 +61,12 @@ pub async fn migrate(db: &WalletDb, progress: Progress<'_>) -> Result<(i64, Opti
 
 pub async fn rebuild(db: &WalletDb, projections: &[&'static Projection], progress: Progress<'_>) -> Result<Rebuilt> {
     let lock = db.store.try_hold(REBUILD_LOCK).await?.ok_or(RebuildError::AlreadyRunning)?;
-    for Projection { name: table, columns, .. } in projections {
+    for Projection { name: table, version, columns, .. } in projections {
         let mut tx = db.store.begin_read().await?;
         let mut obstacles = tx.obstacles_to_replacing(table).await?;
         // An older version's columns are not known here.
-        if db.outdated(&mut tx).await?.iter().all(|outdated| outdated.name != *table) {
+        let is_older = "SELECT 1 FROM projections WHERE name = $1 AND version < $2";
+        if !tx.exists(is_older, &values![*table, *version]).await? {
             let added =
                 tx.columns(table).await?.into_iter().filter(|(name, _)| columns.iter().all(|it| it.name != name));
             obstacles.extend(added.map(|(name, _)| format!("column {name}")));

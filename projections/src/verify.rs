@@ -97,11 +97,12 @@ pub async fn is_sound_after(tx: &mut ReadTx, position: i64, progress: Progress<'
     for expected in replay(tx, &mut refold, &checked, progress).await? {
         let rows = match expected.projection.name {
             "days" => format!("* FROM days WHERE block >= {block}"),
-            // These two have keys that start with an id.
-            "documents" => format!(
-                "documents.* FROM facts CROSS JOIN documents WHERE facts.position > {after}
-                 AND document_id = coalesce(receipt_id, payout_order_id) AND documents.position = facts.position"
+            // Its key starts with an id. A row too many only makes a report read a fact that it then passes over.
+            "receipts_and_orders" => format!(
+                "own.* FROM facts CROSS JOIN receipts_and_orders own WHERE facts.position > {after}
+                 AND group_id = coalesce(receipt_id, payout_order_id) AND own.position = facts.position"
             ),
+            // Its key starts with the account.
             "entries" => format!(
                 "entries.* FROM balances CROSS JOIN entries
                  WHERE entries.account_id = balances.account_id AND position > {after}"

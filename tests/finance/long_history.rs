@@ -118,6 +118,7 @@ async fn a_close_verifies_what_came_after_the_last_one(app: &App) {
         ("entries", "amount", "position = 1900"),
         ("facts", "amount", "position = 1900"),
         ("facts", "settlement_after", "position BETWEEN 1900 AND 1910"),
+        ("receipts_and_orders", "position", "position IN (SELECT max(position) FROM receipts_and_orders)"),
         ("days", "last_position", "block = 1"),
         ("balances", "balance", "account_kind = 'PlatformRevenue'"),
         ("balances", "entry_total", "account_kind = 'PlatformRevenue'"),

@@ -19,6 +19,7 @@ async fn a_compacted_source_is_reported_and_a_small_limit_stalls_no_notification
     kafka.assert_totals(app, &totals).await;
     eventually("it alerts", async || worker.metric("wallet_topics_compacted").await == 1).await;
     assert_eq!(worker.logged("topic-compacted").len(), 1);
+    assert_eq!(worker.metric("wallet_publish_errors_total").await, 0);
     for status in [app.run("status").await, kafka.run(app, "status").await] {
         status.exits(1).says(&format!("{} is compacted", kafka.name(REFERRALS)));
     }

@@ -115,6 +115,7 @@ async fn verify_names_each_wrong_row_and_rebuild_puts_it_right(app: &App) {
             "UPDATE facts SET actor = 'someone' WHERE position = 1",
             "table facts: at position 1, actor is someone, should be null",
         ),
+        ("DELETE FROM receipts_and_orders WHERE position = 1", "at position 1, the row is missing"),
     ] {
         app.sql(tampering).await;
         app.run("verify").await.exits(1).says(found);
@@ -123,6 +124,21 @@ async fn verify_names_each_wrong_row_and_rebuild_puts_it_right(app: &App) {
         app.run("rebuild").await.exits(0);
         assert_eq!((app.balances().await, app.list("journal").await), sound, "{tampering}");
     }
+}
+
+#[apply(on_both_stores!)]
+async fn an_operators_own_table_is_not_taken_for_a_new_projection(app: &App) {
+    three_facts(app).await;
+    app.sql(
+        "DELETE FROM projections WHERE name = 'receipts_and_orders'; DROP TABLE receipts_and_orders;
+         CREATE TABLE receipts_and_orders AS SELECT 1 AS mine",
+    )
+    .await;
+    app.run("migrate").await.exits(2).says("receipts_and_orders cannot be replaced").says("column mine");
+    app.sql("ALTER TABLE receipts_and_orders RENAME TO own").await;
+    app.run("migrate").await.exits(0);
+    assert_eq!(app.number("SELECT count(mine) FROM own").await, 1);
+    app.run("verify").await.exits(0);
 }
 
 #[apply(on_both_stores!)]

@@ -8,7 +8,7 @@ use uuid::Uuid;
 
 use crate::{Connection, Error, Outgoing, Producer, Result, Sent, producer::is_too_large, topics::Topics};
 
-/// A topic takes this much unless it is set otherwise.
+/// What a topic's `max.message.bytes`, which limits a whole batch, allows by default.
 const FIRST_BATCH_BYTES: usize = 1_000_000;
 /// For the answers that were on their way when a message was refused.
 const LAST_ANSWERS_PATIENCE: Duration = Duration::from_secs(5);
@@ -73,10 +73,11 @@ impl Delivery {
         for places in steps.chain(std::iter::once(0..usize::MAX)) {
             let is_alone = places.len() == 1;
             let Some((at, error)) = self.send(producer, messages, places, on_delay).await? else { continue };
+            self.refused = Some(at);
             if is_too_large(&error) && !is_alone {
                 self.batch_bytes = (self.batch_bytes / 8).max(1);
+                return Err(Error::BatchTooLarge);
             }
-            self.refused = Some(at);
             return Err(explain(connection, messages, at, &error).await);
         }
         self.refused = None;

@@ -6,6 +6,9 @@ pub enum Error {
     Setting(String),
     #[error("Kafka: {0}")]
     Kafka(String),
+    /// Not a failure: the publisher goes on by itself.
+    #[error("a batch was too large for its topic's max.message.bytes; smaller ones will be sent")]
+    BatchTooLarge,
     #[error("the thread that reads {0} has ended")]
     FetcherEnded(String),
     #[error("{0}")]

@@ -84,6 +84,7 @@ impl<'a, D: Database> Publisher<'a, D> {
         loop {
             match publish().await {
                 Err(error) if error.needs_a_person() => return error,
+                Err(error @ Error::BatchTooLarge) => tracing::warn!("{error}"),
                 Err(error) => self.report(check, error),
                 Ok(()) => {}
             }

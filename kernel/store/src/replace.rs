@@ -70,8 +70,12 @@ impl ReadTx {
 
 impl Tx {
     /// About a turn's, in the order of a SQLite table's key. `false` if it has no more than that, or no key.
+    ///
+    /// Also `false` if it has a second key: each turn would rewrite most of that index.
     async fn delete_first_rows(&mut self, table: &str) -> Result<bool> {
-        let key = self.fetch_optional("SELECT name FROM pragma_table_info($1) WHERE pk = 1", &values![table]).await?;
+        let only_key = "SELECT name FROM pragma_table_info($1)
+                        WHERE pk = 1 AND NOT EXISTS (SELECT 1 FROM pragma_index_list($1) WHERE origin <> 'pk')";
+        let key = self.fetch_optional(only_key, &values![table]).await?;
         let Some(key) = key.map(|row| row.get::<String>(0)).transpose()? else { return Ok(false) };
         let last = format!("SELECT \"{key}\" FROM {table} ORDER BY 1 LIMIT 1 OFFSET $1");
         let delete = format!("DELETE FROM {table} WHERE \"{key}\" <= ({last})");

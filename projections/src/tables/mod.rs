@@ -3,12 +3,12 @@
 pub mod agency_agents;
 pub mod balances;
 pub mod days;
-pub mod documents;
 pub mod entries;
 pub mod facts;
 pub mod manual_facts;
 pub mod manual_ids;
 pub mod monthly_totals;
+pub mod receipts_and_orders;
 pub mod resplits;
 pub mod settlements;
 
@@ -22,7 +22,7 @@ pub const PROJECTIONS: &[Projection] = &[
     agency_agents::AGENCY_AGENTS,
     monthly_totals::MONTHLY_TOTALS,
     facts::FACTS,
-    documents::DOCUMENTS,
+    receipts_and_orders::RECEIPTS_AND_ORDERS,
     days::DAYS,
     manual_facts::MANUAL_FACTS,
     manual_ids::MANUAL_IDS,

@@ -6,17 +6,17 @@ use crate::{Column, Emit, Merge, Projection};
 /// The facts of each receipt and each payout order.
 ///
 /// An index on `facts` would take these random ids one by one. A table of their own takes a whole batch's in order.
-pub const DOCUMENTS: Projection = Projection {
-    name: "documents",
+pub const RECEIPTS_AND_ORDERS: Projection = Projection {
+    name: "receipts_and_orders",
     version: 1,
-    columns: &[Column::uuid("document_id", Merge::Key), Column::int("position", Merge::Key)],
+    columns: &[Column::uuid("group_id", Merge::Key), Column::int("position", Merge::Key)],
     check: None,
     second_key: None,
     fold,
 };
 
 fn fold(Booked { fact, .. }: &Booked, emit: Emit<'_>) {
-    if let Some(document) = fact.concerns.receipt.or(fact.concerns.payout_order) {
-        emit(&values![document, fact.position]);
+    if let Some(id) = fact.concerns.receipt.or(fact.concerns.payout_order) {
+        emit(&values![id, fact.position]);
     }
 }
