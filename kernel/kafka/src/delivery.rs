@@ -6,10 +6,12 @@ use rdkafka::error::{KafkaError, RDKafkaErrorCode};
 use tokio::time::{Instant, timeout_at};
 use uuid::Uuid;
 
-use crate::{Connection, Error, Outgoing, Producer, Result, Sent, producer::is_too_large, topics::Topics};
+use crate::{
+    Connection, Error, Outgoing, Producer, Result, Sent,
+    producer::is_too_large,
+    topics::{Topics, USUAL_BYTES_MAX},
+};
 
-/// What a topic's `max.message.bytes`, which limits a whole batch, allows by default.
-const FIRST_BATCH_BYTES: usize = 1_000_000;
 /// For the answers that were on their way when a message was refused.
 const LAST_ANSWERS_PATIENCE: Duration = Duration::from_secs(5);
 
@@ -18,7 +20,7 @@ pub(crate) trait Messages: Fn(&mut dyn FnMut(Outgoing<'_>)) {}
 impl<T: Fn(&mut dyn FnMut(Outgoing<'_>))> Messages for T {}
 
 pub(crate) struct Delivery {
-    /// Lowered whenever a topic refuses a batch for its size.
+    /// Lowered whenever a topic refuses a batch: its `max.message.bytes` limits a whole one.
     pub batch_bytes: usize,
     /// The last position that any attempt has sent.
     furthest: i64,
@@ -45,7 +47,7 @@ fn is_purged(error: &KafkaError) -> bool {
 
 impl Delivery {
     pub fn new() -> Self {
-        Self { batch_bytes: FIRST_BATCH_BYTES, furthest: 0, confirmed: HashSet::new(), uncounted: 0, refused: None }
+        Self { batch_bytes: USUAL_BYTES_MAX, furthest: 0, confirmed: HashSet::new(), uncounted: 0, refused: None }
     }
 
     /// A page that ends at this position is about to be sent.

@@ -11,7 +11,7 @@ use crate::{Connection, Error, Result, client::Trouble};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 /// Kafka's default for a topic, which takes each of our events once it is compressed.
-const USUAL_BYTES_MAX: usize = 1_000_000;
+pub(crate) const USUAL_BYTES_MAX: usize = 1_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Keeps {
