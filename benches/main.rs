@@ -105,7 +105,6 @@ async fn main() {
             }
             if wants(Part::Memory) {
                 memory::run(&app, &mut figures).await;
-                kafka::mixed_backlog(&app.another().await, &mut figures).await;
             }
             if wants(Part::Growth) {
                 kafka::growth(&app, commissions, &mut figures).await;
@@ -122,6 +121,7 @@ async fn main() {
             }
             if wants(Part::Order) {
                 order::run(&app, commissions, &mut figures).await;
+                kafka::mixed_backlog(&app.another().await, &mut figures).await;
             }
             if wants(Part::Kafka) {
                 kafka::run(&app.another().await, &workload, ingest, &mut figures).await;

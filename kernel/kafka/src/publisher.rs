@@ -17,6 +17,8 @@ use crate::{
 const RETRY_PAUSE: Duration = Duration::from_secs(2);
 /// Positions published while the store is too busy to move the cursor. A crash repeats them.
 const UNRECORDED_MAX: i64 = 100_000;
+/// After a page of fewer positions, there is seldom another to read ahead.
+const BACKLOG_PAGE_MIN: i64 = 500;
 
 /// What is to be published, in the order of its positions.
 pub trait Outbox {
@@ -157,9 +159,13 @@ impl<'a, D: Database> Publisher<'a, D> {
             let messages = |each: &mut dyn FnMut(Outgoing<'_>)| outbox.messages(&contents, each);
             let on_delay = self.keep_waiting(check);
             let delivering = delivery.deliver((producer, self.connection), &messages, &on_delay);
-            let (confirmed, following) = tokio::join!(delivering, self.read(outbox, last));
-            // A page that could not be read is read again in its turn.
-            *ahead = following.unwrap_or_default();
+            let reading_ahead = async {
+                if last - published.last >= BACKLOG_PAGE_MIN {
+                    // A page that cannot be read now is read again in its turn.
+                    *ahead = self.read(outbox, last).await.unwrap_or_default();
+                }
+            };
+            let (confirmed, ()) = tokio::join!(delivering, reading_ahead);
             outbox.confirmed(confirmed?);
             published.last = last;
             published.count += outbox.count(&contents);

@@ -9,7 +9,7 @@ use wallet_events::Topic;
 
 use super::{
     Letter, accepted,
-    table::{COLUMNS, holders_in, letter},
+    table::{COLUMNS, LAST_ID, holders_in, letter},
 };
 use crate::step::{StepError, Why};
 
@@ -261,6 +261,5 @@ pub async fn open_by_code(tx: &mut ReadTx) -> Result<Vec<OpenLetters>> {
 
 /// Zero if there is no letter.
 pub async fn last_id(tx: &mut ReadTx) -> Result<i64> {
-    // For `max`, PostgreSQL reads the whole index while its statistics say that the table is empty.
-    tx.fetch_one("SELECT coalesce((SELECT id FROM dead_letters ORDER BY id DESC LIMIT 1), 0)", &[]).await?.get(0)
+    tx.fetch_one(&format!("SELECT {LAST_ID}"), &[]).await?.get(0)
 }

@@ -14,7 +14,7 @@ use wallet_domain::{
 use wallet_events::{Message, Topic};
 use wallet_journal::stored::{Fault, OriginV1, from_bytes, kind_number, numbered_kind, to_bytes};
 
-use super::{Fingerprint, Letter, last_id, shapes};
+use super::{Fingerprint, Letter, shapes};
 
 /// Those of a letter's [`Status`].
 macro_rules! status_columns {
@@ -30,6 +30,9 @@ pub(super) const COLUMNS: &str = concat!(
     ", subject, key_kind, fingerprint, topic, source_id, holders, message_hash, item, origin, operation, made_at, \
      made_after, occurred_at, mapping"
 );
+
+/// For `max`, PostgreSQL reads the whole index while its statistics say that the table is empty.
+pub(super) const LAST_ID: &str = "coalesce((SELECT id FROM dead_letters ORDER BY id DESC LIMIT 1), 0)";
 
 /// One damaged row must not hide the others, so it is read as far as it can be, and set aside.
 pub(super) fn letter(row: Row) -> Result<Letter> {
@@ -251,8 +254,8 @@ fn kept_message(letter: &Letter, key: Option<Vec<u8>>, value: Option<Vec<u8>>, h
 
 /// The number of the newest letter that was made, also if it has since been deleted.
 pub(crate) async fn last_made(tx: &mut ReadTx) -> Result<i64> {
-    let noted: i64 = tx.fetch_one("SELECT last_letter FROM ledger", &[]).await?.get(0)?;
-    Ok(noted.max(last_id(tx).await?))
+    let row = tx.fetch_one(&format!("SELECT last_letter, {LAST_ID} FROM ledger"), &[]).await?;
+    Ok(row.get::<i64>(0)?.max(row.get(1)?))
 }
 
 pub(crate) async fn note_last_made(tx: &mut Locked, id: i64) -> Result<()> {
